@@ -1,0 +1,100 @@
+import type { Page, Receipt } from './common.js';
+
+export const PERMISSIONS = [
+  'skill.use',
+  'ai_skill.get',
+  'ai_skill.get.mtd',
+  'history.read',
+  'ai_skill.set',
+  'ai_skill.set.mtd',
+  'ai_skill.del',
+  'skill.author',
+  'run.report',
+  'automation.run',
+  'skill.approve',
+  'org.admin',
+] as const;
+export type Permission = (typeof PERMISSIONS)[number];
+
+export const ROLES = ['owner', 'reviewer', 'author', 'viewer', 'agent'] as const;
+export type Role = (typeof ROLES)[number];
+
+const VIEWER = ['skill.use', 'ai_skill.get', 'ai_skill.get.mtd', 'history.read'] as const;
+const AUTHOR = [
+  ...VIEWER,
+  'ai_skill.set',
+  'ai_skill.set.mtd',
+  'ai_skill.del',
+  'skill.author',
+  'run.report',
+] as const;
+
+export const ROLE_PERMISSIONS: Record<Role, readonly Permission[]> = {
+  owner: PERMISSIONS,
+  reviewer: [...AUTHOR, 'skill.approve'],
+  author: AUTHOR,
+  viewer: VIEWER,
+  agent: ['skill.use', 'skill.author', 'run.report', 'automation.run'],
+};
+
+export interface Org {
+  id: string;
+  slug: string;
+}
+export interface OrgPage extends Page<Org> {}
+
+export interface CreatedOrg extends Org, Receipt {
+  /** An owner's key. It is shown once. */
+  apiKey: string;
+}
+
+export interface KeyRequest {
+  name: string;
+  /** Give either `role` or `permissions`. */
+  role?: Role;
+  permissions?: Permission[];
+  expiresAt?: string;
+  project?: string;
+  profile?: string;
+  agentId?: string;
+  format?: 'uuid';
+}
+
+export interface Key {
+  id: string;
+  name: string;
+  /** Null for a key with its own set of permissions. */
+  role: Role | null;
+  permissions: Permission[];
+  project: string | null;
+  profile: string | null;
+  agentId: string | null;
+  expiresAt: string | null;
+  createdAt: string;
+}
+export interface KeyPage extends Page<Key> {}
+
+export interface IssuedKey extends Receipt {
+  id: string;
+  /** Shown once: the server keeps only its hash. */
+  apiKey: string;
+}
+
+export interface Identity {
+  org: Org;
+  key: Key;
+}
+
+export interface Profile {
+  id: string;
+  model: string | null;
+}
+export interface ProfilePage extends Page<Profile> {}
+export interface ProfileReceipt extends Profile, Receipt {}
+
+export interface Project {
+  id: string;
+  /** How many skills the project holds or switches off. */
+  skills: number;
+}
+export interface ProjectPage extends Page<Project> {}

@@ -1,0 +1,45 @@
+import type * as access from './access.js';
+import type { Audit } from './audit.js';
+import type { Health, Receipt } from './common.js';
+import type { Problem } from './errors.js';
+import type * as history from './history.js';
+import type { Settings, SettingsReceipt } from './settings.js';
+import type * as skills from './skills.js';
+import type { ToolPage, ToolResult } from './tools.js';
+
+/** Every JSON answer by name. The build turns these into the OpenAPI document's schemas. */
+export interface Answers {
+  ActivityPage: history.ActivityPage;
+  Audit: Audit;
+  CreatedOrg: access.CreatedOrg;
+  EventPage: history.EventPage;
+  Health: Health;
+  Identity: access.Identity;
+  ImportReceipt: skills.ImportReceipt;
+  InstallReceipt: skills.InstallReceipt;
+  IssuedKey: access.IssuedKey;
+  Key: access.Key;
+  KeyPage: access.KeyPage;
+  Org: access.Org;
+  OrgPage: access.OrgPage;
+  Problem: Problem;
+  Profile: access.Profile;
+  ProfilePage: access.ProfilePage;
+  ProfileReceipt: access.ProfileReceipt;
+  ProjectPage: access.ProjectPage;
+  ProjectionPage: history.ProjectionPage;
+  ProjectionStatus: history.ProjectionStatus;
+  Receipt: Receipt;
+  ReviewPage: skills.ReviewPage;
+  Settings: Settings;
+  SettingsReceipt: SettingsReceipt;
+  SignedHead: history.SignedHead;
+  SkillDetail: skills.SkillDetail;
+  SkillDiff: skills.SkillDiff;
+  SkillPage: skills.SkillPage;
+  SkillReceipt: skills.SkillReceipt;
+  ToolPage: ToolPage;
+  ToolResult: ToolResult;
+  Verification: history.Verification;
+  VersionPage: skills.VersionPage;
+}

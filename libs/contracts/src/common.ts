@@ -1,0 +1,30 @@
+export interface Page<Item> {
+  items: Item[];
+  /** Pass it as `cursor` for the next page; null at the end. */
+  nextCursor: string | null;
+}
+
+export interface PageQuery {
+  limit?: number;
+  cursor?: string;
+}
+
+export const DEFAULT_PAGE_SIZE = 100;
+export const MAX_PAGE_SIZE = 1000;
+
+export interface Receipt {
+  /** The position in the org's log at which the write is visible. */
+  position: number;
+}
+
+/** `global` (the org), `project:<name>` or `profile:<id>`. */
+export type Scope = string;
+
+export interface ScopeQuery {
+  project?: string;
+  profile?: string;
+}
+
+export interface Health {
+  status: 'ok';
+}

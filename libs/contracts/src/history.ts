@@ -1,0 +1,71 @@
+import type { Page, PageQuery, Scope } from './common.js';
+
+export interface EventQuery extends PageQuery {
+  after?: number;
+  type?: string;
+}
+
+export interface LoggedEvent {
+  position: number;
+  type: string;
+  at: string;
+  /** A key's id, `operator` or `system`. */
+  actor: string;
+  data: Record<string, unknown>;
+  hash: string;
+}
+export interface EventPage extends Page<LoggedEvent> {}
+
+/** The end of an org's log. Keep a copy: `verify` can later prove that the log still holds it. */
+export interface SignedHead {
+  position: number;
+  hash: string;
+  /** Null once the log has grown from a head that the server did not sign. */
+  signature: string | null;
+}
+
+/** A head that was exported earlier. */
+export interface VerifyQuery {
+  position?: number;
+  hash?: string;
+}
+
+export interface Verification {
+  ok: boolean;
+  /** The last position that was found whole, and its hash. */
+  position: number;
+  hash: string;
+  /** The first position that is wrong or missing. */
+  brokenAt?: number;
+  reason?: string;
+}
+
+export interface ActivityQuery extends PageQuery {
+  /** Only entries about this skill key, key id or profile. */
+  subject?: string;
+}
+
+export interface Activity {
+  position: number;
+  at: string;
+  type: string;
+  actor: string;
+  /** The name of the actor's key. */
+  actorName: string;
+  subject: string | null;
+  scope: Scope | null;
+  summary: string;
+  reason: string | null;
+}
+export interface ActivityPage extends Page<Activity> {}
+
+export interface ProjectionStatus {
+  name: string;
+  /** How far the serving copy has read the log. */
+  position: number;
+  lag: number;
+  rebuilding: boolean;
+  /** The event that could not be applied. It is retried, never skipped. */
+  parked: { position: number; error: string; attempts: number; retryAt: string } | null;
+}
+export interface ProjectionPage extends Page<ProjectionStatus> {}

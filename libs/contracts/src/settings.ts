@@ -1,0 +1,40 @@
+import type { Receipt } from './common.js';
+
+export const FLAG_STATES = ['default-on', 'opt-in', 'off'] as const;
+export type FlagState = (typeof FLAG_STATES)[number];
+
+export const STAGED_FLAGS = [
+  'skill_manifest_v2',
+  'progressive_skill_loading_v2',
+  'skills_hub_v2',
+  'session_search',
+  'routing_feedback',
+  'skill_synthesis_drafts',
+] as const;
+export type StagedFlag = (typeof STAGED_FLAGS)[number];
+
+export interface Flags extends Record<StagedFlag, FlagState> {
+  ENABLE_SKILLS: boolean;
+}
+export type FlagName = keyof Flags;
+
+export interface Policy {
+  /** Hold versions that pass the audit, too. Built-in skills are exempt. */
+  requireApproval: boolean;
+  /** Refuse an approval by the key that submitted the version. */
+  fourEyes: boolean;
+}
+
+export interface Settings {
+  /** The org's own values. */
+  flags: Flags;
+  /** The flags that the server's environment fixes. They win over `flags`. */
+  flagOverrides: Partial<Flags>;
+  policy: Policy;
+}
+export interface SettingsReceipt extends Settings, Receipt {}
+
+export interface SettingsPatch {
+  flags?: Partial<Record<StagedFlag, FlagState | 'on'> & { ENABLE_SKILLS: boolean }>;
+  policy?: Partial<Policy>;
+}

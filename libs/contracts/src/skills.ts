@@ -1,0 +1,216 @@
+import type { Audit, Verdict } from './audit.js';
+import type { Page, PageQuery, Receipt, Scope, ScopeQuery } from './common.js';
+
+export const SKILL_STATES = ['active', 'pending', 'disabled', 'archived', 'blocked'] as const;
+export type SkillState = (typeof SKILL_STATES)[number];
+
+export type VersionStatus =
+  'pending' | 'approved' | 'rejected' | 'superseded' | 'blocked' | 'recalled' | 'purged';
+export type Trust = 'builtin' | 'official' | 'trusted' | 'community' | 'untrusted';
+export type Operation = 'install' | 'update' | 'rollback';
+export type Readiness = 'hidden' | 'platform_incompatible' | 'blocked' | 'not_ready' | 'active';
+
+export const PLATFORMS = ['linux', 'darwin', 'win32'] as const;
+export type Platform = (typeof PLATFORMS)[number];
+
+export const SKILL_SWITCHES = ['enable', 'disable', 'pin', 'unpin', 'archive', 'restore'] as const;
+export type SkillSwitch = (typeof SKILL_SWITCHES)[number];
+
+export interface UploadedFile {
+  path: string;
+  content: string;
+  encoding?: 'utf8' | 'base64';
+  executable?: boolean;
+}
+
+export interface SkillUpload {
+  files: UploadedFile[];
+  /** Where the files came from, as `local:<path>`. Without it, the upload edits whatever holds the key. */
+  source?: string;
+  /** Take over a key that another source holds. */
+  force?: boolean;
+}
+
+/** What the caller has. Whatever it leaves unsaid counts as met. */
+export interface Abilities {
+  platform?: Platform;
+  tools?: string[];
+  bins?: string[];
+  /** Names of environment variables, never their values. */
+  env?: string[];
+}
+
+export interface SkillListQuery extends PageQuery, ScopeQuery {
+  category?: string;
+  state?: SkillState | 'all';
+  /** A position in the log, or a time. */
+  asOf?: string;
+}
+
+export interface VersionQuery extends ScopeQuery {
+  version?: number;
+  asOf?: string;
+}
+
+export interface DiffQuery extends ScopeQuery {
+  /** Default: the served version, or the one before `to`. */
+  from?: number;
+  /** Default: the held version, else the newest. */
+  to?: number;
+}
+
+export interface ListingQuery extends ScopeQuery, Abilities {
+  budget?: number;
+  format?: 'text' | 'xml';
+}
+
+export interface SkillItem {
+  key: string;
+  scope: Scope;
+  name: string;
+  description: string;
+  category: string;
+  version: number;
+  digest: string;
+  state: SkillState;
+  verdict: Verdict;
+  source: string;
+  trust: Trust;
+  pinned: boolean;
+  /** A newer version that waits for approval. Only callers with `history.read` are told. */
+  heldVersion?: number;
+}
+
+export interface SkippedSkill {
+  key: string;
+  reason: string;
+}
+
+export interface SkillPage extends Page<SkillItem> {
+  /** The latest refusal of each key. Empty for callers without `ai_skill.get`. */
+  skipped: SkippedSkill[];
+}
+
+export interface StoredFile {
+  path: string;
+  size: number;
+  sha256: string;
+  executable: boolean;
+}
+
+export interface Requirements {
+  /** Empty when any platform will do. */
+  platforms: string[];
+  bins: string[];
+  envVars: string[];
+  tools: string[];
+}
+
+export interface SkillDetail extends SkillItem {
+  /** The status of the version shown. */
+  status: VersionStatus;
+  frontmatter: Record<string, unknown>;
+  body: string;
+  files: StoredFile[];
+  audit: Audit;
+  requirements: Requirements;
+  readiness: Readiness;
+  missingBins: string[];
+  missingEnvVars: string[];
+  missingTools: string[];
+}
+
+export interface SkillVersion {
+  version: number;
+  digest: string;
+  status: VersionStatus;
+  /** Whether agents get this version now. */
+  served: boolean;
+  operation: Operation;
+  verdict: Verdict;
+  trust: Trust;
+  /** The id of the key that submitted it, or `system`. */
+  submittedBy: string;
+  submittedAt: string;
+  /** Who approved or rejected it; null if it needed no decision or still waits for one. */
+  decidedBy: string | null;
+  decidedAt: string | null;
+}
+export interface VersionPage extends Page<SkillVersion> {}
+
+export interface FileChange {
+  path: string;
+  change: 'added' | 'removed' | 'modified';
+  /** The new execute bit, if it changed. */
+  executable?: boolean;
+  /** A unified diff, or null with `note` saying why there is none. */
+  patch: string | null;
+  note?: string;
+}
+
+export interface SkillDiff {
+  key: string;
+  /** Null when `to` is compared with nothing. */
+  from: number | null;
+  to: number;
+  files: FileChange[];
+}
+
+export interface InstallReceipt extends Receipt {
+  key: string;
+  scope: Scope;
+  version: number;
+  digest: string;
+  /** `pending` if this version is held, though an older one may be served. */
+  state: SkillState;
+  /** `unchanged` if the write added no version. */
+  change: 'created' | 'updated' | 'unchanged';
+  audit: Audit;
+}
+
+export interface SkillReceipt extends Receipt {
+  key: string;
+  scope: Scope;
+  /** The skill's state afterwards; `removed` if the scope holds nothing under the key. */
+  state: SkillState | 'removed';
+  /** The version that the write concerned, or the current one. */
+  version: number | null;
+  digest: string | null;
+  pinned: boolean;
+}
+
+export interface ImportedSkill {
+  /** The skill's folder, relative to the top of the tree. */
+  path: string;
+  key: string;
+  state: SkillState;
+  audit: Audit;
+  /** Absent for a blocked skill, as are `digest` and `change`. */
+  version?: number;
+  digest?: string;
+  change?: InstallReceipt['change'];
+  /** Why the key is not the folder's name, or which skill this one is a copy of. */
+  note?: string;
+}
+
+export interface ImportReport {
+  items: ImportedSkill[];
+  skipped: { path: string; reason: string }[];
+}
+export interface ImportReceipt extends ImportReport, Receipt {}
+
+export interface Review {
+  key: string;
+  scope: Scope;
+  version: number;
+  digest: string;
+  operation: Operation;
+  source: string;
+  trust: Trust;
+  audit: Audit;
+  /** The version that agents keep meanwhile. */
+  servedVersion: number | null;
+  submittedBy: string;
+  submittedAt: string;
+}
+export interface ReviewPage extends Page<Review> {}

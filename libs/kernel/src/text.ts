@@ -1,0 +1,21 @@
+/** Cuts to at most `limit` code points, the last of them `…` if anything was cut. */
+export function truncate(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const points = Array.from(text.slice(0, 2 * limit + 1));
+  return points.length <= limit ? text : `${points.slice(0, limit - 1).join('')}…`;
+}
+
+/** Folds every run of white space and control characters into one space. */
+export function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+}
+
+/** A caller's text, made short and inert enough to stand inside an error message. */
+export function quote(text: string): string {
+  return JSON.stringify(truncate(text, 120));
+}
+
+/** Orders by UTF-16 code unit, whatever the locale. */
+export function compareText(left: string, right: string): number {
+  return left < right ? -1 : left > right ? 1 : 0;
+}

@@ -1,0 +1,69 @@
+// Builds dist/, installing dependencies first when they are absent or outdated. It runs before
+// anything is installed, so it may import only Node's own modules at the top.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const BUILD_STAMP = 'dist/.sources';
+
+function run(command, args, options = {}) {
+  // Standard output stays free for the command that follows the build.
+  const { status } = spawnSync(command, args, { stdio: ['ignore', 2, 2], ...options });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function dependenciesAreCurrent() {
+  const { packages } = JSON.parse(readFileSync('package-lock.json', 'utf8'));
+  const { dependencies, devDependencies } = packages[''];
+  return Object.keys({ ...dependencies, ...devDependencies }).every((name) => {
+    const manifest = `node_modules/${name}/package.json`;
+    const wanted = packages[`node_modules/${name}`].version;
+    return existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).version === wanted;
+  });
+}
+
+function digestOfSources() {
+  const sources = ['apps', 'libs']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => `${folder}/${path}`))
+    .filter((path) => !path.endsWith('.spec.ts') && statSync(path).isFile())
+    .sort();
+  const hash = createHash('sha256');
+  for (const path of ['package-lock.json', 'tsconfig.json', ...sources]) {
+    hash.update(`${path}\0`).update(readFileSync(path));
+  }
+  return hash.digest('hex');
+}
+
+/** The OpenAPI document describes answers with the very types that server and client compile against. */
+async function writeWireSchemas() {
+  const { createGenerator } = await import('ts-json-schema-generator');
+  const { definitions } = createGenerator({
+    path: 'libs/contracts/src/answers.ts',
+    tsconfig: 'tsconfig.json',
+    skipTypeCheck: true,
+    additionalProperties: true,
+  }).createSchema('Answers');
+  delete definitions.Answers;
+  const text = JSON.stringify(definitions).replaceAll('#/definitions/', '#/components/schemas/');
+  writeFileSync('dist/wire-schemas.json', text);
+}
+
+if (!dependenciesAreCurrent()) {
+  console.error('Installing dependencies…');
+  const args = ['ci', '--ignore-scripts', '--include=dev', '--global=false', '--prefix', '.'];
+  run('npm', [...args, '--no-audit', '--no-fund'], { shell: process.platform === 'win32' });
+}
+
+const digest = digestOfSources();
+const isCurrent = existsSync(BUILD_STAMP) && readFileSync(BUILD_STAMP, 'utf8') === digest;
+if (!isCurrent || !process.argv.includes('--if-stale')) {
+  console.error('Building…');
+  rmSync('dist', { recursive: true, force: true });
+  run(process.execPath, ['node_modules/@nestjs/cli/bin/nest.js', 'build']);
+  await writeWireSchemas();
+  chmodSync('dist/apps/cli/src/main.js', 0o755);
+  writeFileSync(BUILD_STAMP, digest);
+}
