@@ -1,0 +1,4 @@
+export * from './credentials.js';
+export * from './data-dir.js';
+export * from './folder-lock.js';
+export * from './private-file.js';

@@ -1,0 +1,27 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+/** Replaces a JSON file in one step, readable by its owner alone. */
+export function writePrivateJson(path: string, value: object): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
+  renameSync(draft, path);
+}
+
+/** Undefined if the file does not exist. */
+export function readPrivateJson(path: string): unknown {
+  let text: string;
+  try {
+    text = readFileSync(path, 'utf8');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    // The parser's own message would quote the file, secrets included.
+    throw new Error(`${path} is not valid JSON. Mend it, or restore it from a back-up.`);
+  }
+}
