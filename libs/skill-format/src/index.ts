@@ -1,0 +1,13 @@
+export * from './bundle/bundle.js';
+export { type BundleLimits, DEFAULT_BUNDLE_LIMITS } from './bundle/limits.js';
+export { isJunk, SKILL_FILE } from './bundle/paths.js';
+export * from './bundle/upload.js';
+export { isSkillKey, toSkillKey } from './key.js';
+export * from './manifest/document.js';
+export * from './manifest/manifest.js';
+export * from './manifest/sections.js';
+export * from './text.js';
+export * from './tree/archive.js';
+export { type ArchiveLimits, DEFAULT_ARCHIVE_LIMITS } from './tree/archive-budget.js';
+export * from './tree/discover.js';
+export type { TreeEntry } from './tree/entry.js';

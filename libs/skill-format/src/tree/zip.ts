@@ -1,0 +1,59 @@
+import { isUtf8 } from 'node:buffer';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { quote, Refusal } from '#libs/kernel';
+import type { ArchiveBudget } from './archive-budget.js';
+import { toTreePath } from './archive-path.js';
+import { fileInMemory, type TreeEntry } from './entry.js';
+
+const UNIX_HOSTS = new Set([3, 19]);
+const TYPE = { mask: 0o170000, file: 0o100000, folder: 0o040000, symlink: 0o120000 };
+
+export async function readZip(archive: Buffer, budget: ArchiveBudget): Promise<TreeEntry[]> {
+  // Names and sizes are checked here instead, to refuse each fault by its own code.
+  const zip = await yauzl.fromBufferPromise(archive, { decodeStrings: false, validateEntrySizes: false });
+  budget.addEntries(zip.entryCount);
+  const members: Entry[] = [];
+  for await (const member of zip.eachEntry()) members.push(member);
+  budget.expectBytes(members.reduce((sum, member) => sum + member.uncompressedSize, 0));
+  // Entries that share their data would make the work quadratic in the archive's size.
+  if (members.reduce((sum, member) => sum + member.compressedSize, 0) > archive.length) {
+    throw new Error('its entries overlap');
+  }
+
+  const entries: TreeEntry[] = [];
+  for (const member of members) {
+    const name = nameOf(member);
+    const path = toTreePath(name);
+    const mode = UNIX_HOSTS.has(member.versionMadeBy >> 8) ? member.externalFileAttributes >>> 16 : 0;
+    const type = mode & TYPE.mask;
+    if (type === TYPE.symlink) entries.push({ path, kind: 'symlink' });
+    else if (type === TYPE.folder || /[/\\]$/.test(name)) continue;
+    else if (type !== TYPE.file && type !== 0) entries.push({ path, kind: 'special' });
+    else entries.push(fileInMemory(path, await inflate(zip, member, budget), mode));
+  }
+  return entries;
+}
+
+function nameOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string {
+  // macOS and Info-ZIP write UTF-8 without setting the flag that says so.
+  return isUtf8(fileNameRaw)
+    ? fileNameRaw.toString()
+    : yauzl.getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, true);
+}
+
+async function inflate(zip: ZipFile, member: Entry, budget: ArchiveBudget): Promise<Buffer> {
+  if (member.isEncrypted()) {
+    throw new Refusal('invalid_archive', 'The archive is encrypted. Pack it again without a password.');
+  }
+  const chunks: Buffer[] = [];
+  for await (const chunk of (await zip.openReadStreamPromise(member)) as AsyncIterable<Buffer>) {
+    budget.addBytes(chunk.length);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  if (bytes.length !== member.uncompressedSize || crc32(bytes) !== member.crc32) {
+    throw new Error(`${quote(nameOf(member))} does not match its checksum`);
+  }
+  return bytes;
+}
