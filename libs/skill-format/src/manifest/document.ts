@@ -1,22 +1,46 @@
-import { parse } from 'yaml';
-import { decodeText } from '../text.js';
-import { parseError } from './values.js';
+import { Refusal } from '#libs/kernel';
+import { decodeText, isText } from '../text.js';
+import { splitAtFences } from './fences.js';
+import { readToml } from './toml.js';
+import type { Frontmatter } from './values.js';
+import { readYaml } from './yaml.js';
 
 export interface SkillDocument {
+  /** Only JSON values. Keys are as written, unknown ones too. */
   frontmatter: Record<string, unknown>;
+  /** All that follows the closing fence, with LF line ends. */
   body: string;
+  /** The line on which the body starts, counted from 1. */
   bodyLine: number;
+  /** What was read leniently or may not be what its author meant. */
   advice: string[];
+  /** Whether a strict YAML parser reads the decoded file the same way. If not, agents need a rewrite. */
+  strictYaml: boolean;
 }
 
+const MAX_ADVICE = 20;
+
 export function parseSkillDocument(bytes: Uint8Array): SkillDocument {
-  const lines = decodeText(bytes).split('\n');
-  const end = lines.indexOf('---', 1);
-  if (lines[0] !== '---' || end < 0) throw parseError(1, 'there is no frontmatter');
-  try {
-    const frontmatter = (parse(lines.slice(1, end).join('\n')) ?? {}) as Record<string, unknown>;
-    return { frontmatter, body: lines.slice(end + 1).join('\n'), bodyLine: end + 2, advice: [] };
-  } catch {
-    throw parseError(2, 'the frontmatter is not valid YAML');
+  if (!isText(bytes)) {
+    throw new Refusal(
+      'skill_file_unreadable',
+      'SKILL.md is not a text file. Save it as plain text, in UTF-8.',
+    );
   }
+  const { format, source, sourceLine, body, bodyLine, exactFences } = splitAtFences(decodeText(bytes));
+  const { values, advice, strictYaml } =
+    format === 'toml' ? readToml(source, sourceLine) : readYamlOrToml(source, sourceLine);
+  return {
+    frontmatter: values,
+    body,
+    bodyLine,
+    advice: advice.slice(0, MAX_ADVICE),
+    strictYaml: strictYaml && exactFences,
+  };
+}
+
+function readYamlOrToml(source: string, sourceLine: number): Frontmatter {
+  if (!/^[ \t]*[\w-]+[ \t]*=/.test(source.trimStart())) return readYaml(source, sourceLine);
+  const advice = ['The frontmatter was read as TOML. Put it between "+++" lines.'];
+  return { ...readToml(source, sourceLine), advice };
 }

@@ -2,6 +2,7 @@ import { PLATFORMS } from '#libs/contracts';
 import { quote } from '#libs/kernel';
 import type { SkillDocument } from './document.js';
 import { Fields } from './fields.js';
+import { splitOutsideBrackets } from './split.js';
 import { isMap } from './values.js';
 
 /** What Skillhive understands of a frontmatter. It is stored, so it holds only JSON. */
@@ -126,22 +127,6 @@ function readReference(item: unknown, fields: Fields): Manifest['references'][nu
 
 function splitWords(text: string): string[] {
   return splitOutsideBrackets(text, /[\s,]/);
-}
-
-/** `Bash(gh pr:*)` is one tool and `*.{ts,js}` one glob. */
-function splitOutsideBrackets(text: string, separator: RegExp): string[] {
-  const parts: string[] = [];
-  let part = '';
-  let depth = 0;
-  for (const char of text) {
-    if ('({['.includes(char)) depth++;
-    else if (')}]'.includes(char) && depth > 0) depth--;
-    if (depth === 0 && separator.test(char)) {
-      parts.push(part);
-      part = '';
-    } else part += char;
-  }
-  return [...parts, part];
 }
 
 function withoutAbsent<T extends object>(object: T): T {

@@ -36,7 +36,7 @@ function parseHeadings(lines: string[]): Heading[] {
     fence = /^\s*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(text)?.[1];
     if (fence) continue;
     const heading = hashHeading(text) ?? underlinedHeading(lines, line);
-    if (heading?.title) headings.push({ ...heading, line });
+    if (heading?.title) headings.push({ title: heading.title, level: heading.level, line });
   }
   return headings;
 }

@@ -19,8 +19,8 @@ const DATA_FIELDS = new Set(['hooks', 'verification']);
 export interface Frontmatter {
   values: Record<string, unknown>;
   advice: string[];
-  /** False if a parser of the format would fail on it or read something else. */
-  strict: boolean;
+  /** Whether a strict YAML parser reads the same from it. */
+  strictYaml: boolean;
 }
 
 /** Known keys match in any letter case, with `-` or `_`. */
@@ -54,4 +54,8 @@ export function parseError(line: number, fault: string): Refusal {
 export function tooDeep(): Refusal {
   const message = `The frontmatter is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
   return new Refusal('nesting_too_deep', message, { limit: MAX_DEPTH });
+}
+
+export function tooLarge(fault: string): Refusal {
+  return new Refusal('frontmatter_too_large', `The frontmatter ${fault}.`, { limit: MAX_FRONTMATTER_LENGTH });
 }

@@ -1,0 +1,72 @@
+import { MAX_FRONTMATTER_LENGTH, parseError, tooLarge } from './values.js';
+import { blockScalarTracker } from './yaml-lines.js';
+
+export interface FencedText {
+  format: 'yaml' | 'toml';
+  source: string;
+  /** The file's line on which `source` starts. */
+  sourceLine: number;
+  body: string;
+  bodyLine: number;
+  /** The fences are bare and the first is on line 1. */
+  exactFences: boolean;
+}
+
+const FORMATS = [
+  { format: 'yaml', fence: '---', opens: /^-{3,}\s*(ya?ml|#.*)?$/i, closes: /^(-{3,}|\.{3})$/ },
+  { format: 'toml', fence: '+++', opens: /^\+{3,}$/, closes: /^\+{3,}$/ },
+] as const;
+
+/** Only the first pair of fences counts: a body may hold more such lines. */
+export function splitAtFences(text: string): FencedText {
+  const start = Math.max(text.search(/[^\s\u200b]/), 0);
+  const opening = lineAt(text, start);
+  const openingLine = countLines(text, start);
+  const kind = FORMATS.find(({ opens }) => opens.test(visible(opening)));
+  if (!kind) {
+    throw parseError(
+      openingLine,
+      'there is no frontmatter. Start the file with a "---" line, then "description: …", then another "---" line',
+    );
+  }
+
+  const sourceStart = start + opening.length + 1;
+  const inBlockScalar = blockScalarTracker();
+  const lines: string[] = [];
+  for (let at = sourceStart; at < text.length;) {
+    if (at - sourceStart > MAX_FRONTMATTER_LENGTH) {
+      if (!text.includes(kind.fence, at)) break;
+      throw tooLarge(`is longer than ${MAX_FRONTMATTER_LENGTH} characters. Move long text into the body`);
+    }
+    const line = lineAt(text, at);
+    at += line.length + 1;
+    const isContent = inBlockScalar(line.slice(0, MAX_FRONTMATTER_LENGTH)) || /^\s+\./.test(line);
+    if (!isContent && kind.closes.test(visible(line))) {
+      return {
+        format: kind.format,
+        source: lines.map((content) => `${content}\n`).join(''),
+        sourceLine: openingLine + 1,
+        body: text.slice(at),
+        bodyLine: openingLine + lines.length + 2,
+        exactFences: start === 0 && opening === kind.fence && line === kind.fence,
+      };
+    }
+    lines.push(line);
+  }
+  throw parseError(openingLine, `the frontmatter is never closed. End it with a "${kind.fence}" line`);
+}
+
+function lineAt(text: string, start: number): string {
+  const end = text.indexOf('\n', start);
+  return text.slice(start, end === -1 ? undefined : end);
+}
+
+function countLines(text: string, end: number): number {
+  let lines = 1;
+  for (let at = 0; at < end; at++) if (text[at] === '\n') lines++;
+  return lines;
+}
+
+function visible(line: string): string {
+  return line.replaceAll('\u200b', '').trim();
+}
