@@ -42,6 +42,7 @@ describe('fences', () => {
   it.each([
     ['', 'no frontmatter'],
     ['# Title\n---\na: b\n---\n', 'no frontmatter'],
+    ['```markdown\n---\na: b\n---\n```', 'code fence'],
     ['---\na: b\n', 'never closed'],
   ])('are missed in %j', (text, words) => {
     expect(() => parse(text)).toThrow(refusal('parse_error', words, { line: 1 }));
@@ -84,6 +85,7 @@ describe('loose YAML', () => {
     ['requires:\n\tbins:\n\t\t- git', { requires: { bins: ['git'] } }],
     ['requires:\n\u00a0\u00a0bins:\u00a0[git]', { requires: { bins: ['git'] } }],
     ['a: |\n  b: c: d\ne: f: g', { a: 'b: c: d\n', e: 'f: g' }],
+    ['\x1b[32mdescription: a\x1b[0m\n\u200bname: b', { description: 'a', name: 'b' }],
     ['a: b\na: b', { a: 'b' }],
     ['user-invocable: no', { 'user-invocable': false }],
   ])('reads %j with advice', (source, frontmatter) => {

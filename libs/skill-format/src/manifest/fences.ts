@@ -23,6 +23,12 @@ export function splitAtFences(text: string): FencedText {
   const opening = lineAt(text, start);
   const openingLine = countLines(text, start);
   const kind = FORMATS.find(({ opens }) => opens.test(visible(opening)));
+  if (opening.startsWith('```')) {
+    throw parseError(
+      openingLine,
+      'there is no frontmatter, as the file starts with a code fence. Remove the fence',
+    );
+  }
   if (!kind) {
     throw parseError(
       openingLine,

@@ -25,7 +25,7 @@ export class Fields {
     const value = this.get(name);
     if (value === undefined) return undefined;
     if (!isScalar(value)) throw this.wrongType(name, 'text', value, 'Put the value in quotes');
-    return String(value).trim() || undefined;
+    return tidy(value) || undefined;
   }
 
   flag(name: string): boolean | undefined {
@@ -49,7 +49,7 @@ export class Fields {
     const texts = items?.map((item) => {
       if (!isScalar(item))
         throw this.invalid(name, `must list texts, but holds ${kindOf(item)}. Quote each item`);
-      return String(item).trim();
+      return tidy(item);
     });
     return texts?.filter(Boolean);
   }
@@ -73,6 +73,11 @@ export class Fields {
 
 function isScalar(value: unknown): value is string | number | boolean {
   return ['string', 'number', 'boolean'].includes(typeof value);
+}
+
+/** Text pasted from a web page has non-breaking spaces, which no search would match. */
+function tidy(value: string | number | boolean): string {
+  return String(value).replaceAll('\u00a0', ' ').trim();
 }
 
 function kindOf(value: unknown): string {

@@ -12,20 +12,21 @@ export interface Mended {
 
 /** Indentation and list dashes, then a key if there is one, then the value. */
 const ENTRY = /^( *(?:- +)*)(?:([\p{L}\p{N}_.-]+|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]+|$))?(.*)$/su;
+const COLOUR_CODE = /\p{Cc}(?<!\t)\[[\d;]*m/gu;
 const BLOCK_HEADER = /^[|>][1-9+-]{0,2}(\s+#|$)/;
 
-/** Mends the spacing that YAML either rejects or quietly takes for part of a key. */
+/** Mends the spacing and invisible characters that YAML either rejects or quietly takes for part of a key. */
 export function mendSpacing(source: string): Mended {
   const inBlockScalar = blockScalarTracker();
   const notes: Mended['notes'] = [];
   const lines = source.split('\n').map((written, line) => {
-    const isContent = inBlockScalar(written);
-    if (isContent && written.startsWith(' ')) return written;
-    const indented = written.replace(/^[\t\p{Zs}]+/u, (indent) =>
-      plainSpaces(indent.replaceAll('\t', '    ')),
-    );
+    const text = written.replace(COLOUR_CODE, '');
+    if (text !== written) notes.push({ line, note: 'Remove the terminal colour codes' });
+    const isContent = inBlockScalar(text);
+    if (isContent && text.startsWith(' ')) return text;
+    const indented = text.replace(/^[\t\p{Zs}]+/u, (indent) => plainSpaces(indent.replaceAll('\t', '    ')));
     const mended = isContent ? indented : withPlainSeparators(indented);
-    if (mended !== written && written.trim()) {
+    if (mended !== text && text.trim()) {
       notes.push({ line, note: 'Use plain spaces to indent, and a plain ": " after a key' });
     }
     return mended;
@@ -35,6 +36,7 @@ export function mendSpacing(source: string): Mended {
 
 function withPlainSeparators(line: string): string {
   return line
+    .replace(/^[ \w\p{Cf}-]+:/u, (key) => key.replace(/\p{Cf}/gu, ''))
     .replace(/^([a-z][\w-]*)(?::(?=[^\s/])|\uff1a)/i, '$1: ')
     .replace(/^ *(?:-\p{Zs}+)*(?:[\w.-]+\p{Zs}*:\p{Zs}*)?/u, plainSpaces);
 }

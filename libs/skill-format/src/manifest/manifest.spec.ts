@@ -16,7 +16,7 @@ metadata: { lemon: { category: engineering } }`;
 
 it('reads known keys in any case, and trims text', () => {
   expect(
-    read('Name: 007\nDESCRIPTION: >\n  Sorts logs.\nArgument_Hint: a file\nauthor:\nother: 1'),
+    read('Name: 007\nDESCRIPTION: >\n  Sorts\u00a0logs.\nArgument_Hint: a file\nauthor:\nother: 1'),
   ).toMatchObject({
     manifestVersion: 1,
     name: '007',

@@ -101,6 +101,13 @@ it('refuses a tar cut between two entries', async () => {
   expect(await codeOf((await tarOf(emptyFiles(2))).subarray(0, 512))).toBe('invalid_archive');
 });
 
+it('does not wait for the content that a tar’s folder claims', async () => {
+  const archive = await tarOf([{ name: 'a', text: 'x'.repeat(2000) }]);
+  archive.write('5', 156);
+  archive.write((parseInt(archive.toString('latin1', 148, 154), 8) + 5).toString(8).padStart(6, '0'), 148);
+  expect(await codeOf(archive)).toBe('invalid_archive');
+});
+
 it('reports hard links and special files', async () => {
   const archive = await tarOf([
     { name: 'hard', type: 'link' },

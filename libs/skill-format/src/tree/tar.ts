@@ -36,7 +36,7 @@ async function collect(extract: tar.Extract, budget: ArchiveBudget): Promise<Tre
   const entries: TreeEntry[] = [];
   for await (const member of extract) {
     budget.addEntries(1);
-    const { name, type, mode = 0 } = member.header;
+    const { name, type, mode } = member.header;
     const path = toTreePath(name);
     if (type === 'directory') {
       member.resume();
