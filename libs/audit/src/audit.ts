@@ -1,0 +1,58 @@
+import { ERROR_STATUS, type Audit, type ErrorCode, type Finding, type Verdict } from '#libs/contracts';
+import { sha256 } from '#libs/kernel';
+import type { Bundle } from '#libs/skill-format';
+import { FindingList } from './findings.js';
+import { lint, LINT_PREFIX, LINT_VERSION } from './lint.js';
+import { RULES } from './rules/index.js';
+import { READERS_VERSION, scan } from './scan.js';
+
+export interface AuditOptions {
+  /** Default true. False ignores the fields of the v2 manifest, `references` among them. */
+  v2?: boolean;
+  /** Default true. */
+  requireDescription?: boolean;
+}
+
+/** Lints a bundle and applies every rule to every file. Bad content yields findings, never an error. */
+export function auditBundle(bundle: Bundle, options: AuditOptions = {}): Audit {
+  const list = new FindingList();
+  const advice = lint(bundle, withDefaults(options), list);
+  scan(bundle, list);
+  const findings = list.sorted();
+  return { verdict: verdictOf(findings), findings, ...(advice.length > 0 && { advice }) };
+}
+
+/** The reason why a skill is invalid, if lint alone blocks it. */
+export function lintFailure(audit: Audit): { code: ErrorCode; message: string } | undefined {
+  const blocking = audit.findings.filter(({ severity }) => severity === 'block');
+  const [first] = blocking;
+  if (!first || !blocking.every(({ rule }) => rule.startsWith(LINT_PREFIX))) return undefined;
+  const code = first.rule.slice(LINT_PREFIX.length);
+  return isErrorCode(code) ? { code, message: first.message } : undefined;
+}
+
+/** Equal fingerprints mean equal audits, so a stored one may be reused. */
+export function auditFingerprint(digest: string, options: AuditOptions = {}): string {
+  return sha256(
+    JSON.stringify({
+      digest,
+      lint: LINT_VERSION,
+      readers: READERS_VERSION,
+      rules: RULES.map(({ id, version }) => [id, version]),
+      options: withDefaults(options),
+    }),
+  );
+}
+
+function withDefaults({ v2 = true, requireDescription = true }: AuditOptions): Required<AuditOptions> {
+  return { v2, requireDescription };
+}
+
+function verdictOf(findings: Finding[]): Verdict {
+  if (findings.some(({ severity }) => severity === 'block')) return 'block';
+  return findings.length > 0 ? 'warn' : 'pass';
+}
+
+function isErrorCode(code: string): code is ErrorCode {
+  return Object.hasOwn(ERROR_STATUS, code);
+}

@@ -1,0 +1,56 @@
+import type { Finding } from '#libs/contracts';
+import { compareText, oneLine, truncate } from '#libs/kernel';
+import { redact } from './redact.js';
+
+/** Counted for each rule and severity, so that a flood of one kind crowds out no other. */
+export const MAX_FINDINGS_OF_A_KIND = 50;
+const MAX_MATCH = 160;
+const MAX_REDACTED = 4096;
+
+export function formatFinding({ severity, rule, message }: Finding): string {
+  return `[${severity}] ${rule}: ${message}`;
+}
+
+/** Collects the findings of one bundle: bounded, free of repeats and free of secrets. */
+export class FindingList {
+  private readonly kinds = new Map<string, Map<string, Finding>>();
+
+  add({ match, ...finding }: Finding): void {
+    const kind = `${finding.rule} ${finding.severity}`;
+    const kept = this.kinds.get(kind) ?? new Map<string, Finding>();
+    this.kinds.set(kind, kept);
+    if (kept.size >= MAX_FINDINGS_OF_A_KIND || kept.has(identity(finding))) return;
+    kept.set(identity(finding), { ...finding, ...(match && { match: excerpt(match) }) });
+  }
+
+  sorted(): Finding[] {
+    return [...this.kinds.values()]
+      .flatMap((kept) => [...kept.values()])
+      .filter((finding) => finding.severity === 'block' || !this.blocks(finding))
+      .sort(
+        (a, b) =>
+          compareText(a.path, b.path) ||
+          a.line - b.line ||
+          compareText(a.rule, b.rule) ||
+          compareText(a.message, b.message),
+      );
+  }
+
+  /** A line may be read in several ways. Where one reading blocks, the same rule's warning adds nothing. */
+  private blocks({ rule, path, line }: Finding): boolean {
+    const blocking = this.kinds.get(`${rule} block`)?.values() ?? [];
+    return [...blocking].some((other) => other.path === path && other.line === line);
+  }
+}
+
+function identity({ path, line, message }: Finding): string {
+  return `${path}\n${line}\n${message}`;
+}
+
+function excerpt(source: string): string {
+  // A cut word might be half a secret, which no longer has a shape that the redactor knows.
+  const head =
+    source.length > MAX_REDACTED ? source.slice(0, source.lastIndexOf(' ', MAX_REDACTED) + 1) : source;
+  const visible = redact(head.replace(/\p{Cf}/gu, '')).text.replace(/[\uE000-\uF8FF]+/g, '…');
+  return truncate(oneLine(visible), MAX_MATCH).toWellFormed();
+}

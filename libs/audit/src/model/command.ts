@@ -1,0 +1,48 @@
+import type { Value } from './value.js';
+
+/** Other languages are read as the one whose comments and strings they share. */
+export type Language = 'shell' | 'powershell' | 'python' | 'javascript';
+
+/** A stretch of a file that may hold commands. */
+export interface Passage {
+  language: Language;
+  text: string;
+  /** The line of the file on which it starts. */
+  line: number;
+  /** It runs when the skill loads or an event fires, with nobody deciding. */
+  unasked?: boolean;
+  /** It is a remark about a command: a code comment, or an example of what not to run. */
+  cited?: boolean;
+  /** Nothing says that it is code, so its first word may be no program. */
+  guessed?: boolean;
+  /** The words to show in a finding, where `text` is their translation. */
+  shown?: string;
+}
+
+/** What a program does with data, beyond what its arguments say. */
+export interface Effects {
+  /** Code that it executes. */
+  runs?: Value;
+  /** Data that it hands to the network. */
+  sends?: Value;
+  /** It joins a shell to a network connection. */
+  servesShell?: boolean;
+}
+
+/**
+ * One act, in the terms of a Unix command whatever the language: `shutil.rmtree(x)` and
+ * `Remove-Item -Recurse x` are both `rm -r x`. Quotes, variables and wrappers such as `sudo` are resolved.
+ */
+export interface Command extends Effects {
+  /** In lower case, without its folder or `.exe`. */
+  program: string;
+  args: readonly string[];
+  /** The files of its redirections. */
+  redirects: readonly string[];
+  /** The working folder, where an earlier `cd` made it known. */
+  directory: string | undefined;
+  /** One of its arguments names a file that was downloaded. */
+  namesDownload: boolean;
+  unasked: boolean;
+  guessed: boolean;
+}

@@ -1,0 +1,161 @@
+import type { Command, Effects, Language, Passage } from './command.js';
+import { canonical, secretAt } from './paths.js';
+import { derive, GAP, hasGap, join, NOTHING, type Origins, type Value } from './value.js';
+
+export const MAX_DEPTH = 40;
+const BASE_BUDGET = 100_000;
+const BUDGET_PER_CHARACTER = 16;
+
+/** Thrown when following a passage would cost more than its size allows. */
+export class TooIntricate extends Error {}
+
+export type Reader = (text: string, machine: Machine, input: Value) => Value;
+
+/** A program and what it is given. */
+export interface Call {
+  program: string;
+  args: readonly Value[];
+  input: Value;
+  redirects?: readonly string[];
+}
+
+/** The machine's ties to the rest of the audit. */
+export interface Host {
+  readers: Record<Language, Reader>;
+  /** Finds the commands in text of no known language. */
+  passagesIn(text: string): Iterable<Passage>;
+  /** `start` and `end` lie in the passage being read. */
+  onCommand(command: Command, start: number, end: number): void;
+  /** A file that no command wrote is run: it may be one of the bundle's. */
+  onRun(path: string, language: Language | undefined): void;
+}
+
+/** Follows the commands of one file without running them: its variables, its files and its working folder. */
+export class Machine {
+  readonly variables = new Map<string, Value>();
+  directory: string | undefined;
+  /** A raw network connection was opened in this passage. */
+  connected = false;
+
+  private readonly files = new Map<string, Value>();
+  private passage: Passage | undefined;
+  private span: [number, number] = [0, 0];
+  private inherited: Origins | undefined;
+  private depth = 0;
+  private budget: number;
+  private spare: number;
+
+  constructor(
+    private readonly host: Host,
+    size: number,
+  ) {
+    this.budget = this.spare = BASE_BUDGET + BUDGET_PER_CHARACTER * size;
+  }
+
+  read(passage: Passage): void {
+    this.passage = passage;
+    this.directory = this.inherited = undefined;
+    this.connected = false;
+    this.depth = 0;
+    this.host.readers[passage.language](passage.text, this, NOTHING);
+  }
+
+  /** Reads code that a command runs. Its findings point at that command, and its gaps keep their origins. */
+  readCode(language: Language, code: Value, input: Value = NOTHING): Value {
+    this.spend(code.text.length);
+    const { inherited, directory } = this;
+    this.inherited = code;
+    const output = this.descend(() => this.host.readers[language](code.text, this, input));
+    this.inherited = inherited;
+    this.directory = directory;
+    return output;
+  }
+
+  /** Reads text that is stored for something else to run, such as a line for a crontab. */
+  readStored(text: string): void {
+    this.spend(text.length);
+    for (const passage of this.host.passagesIn(text)) {
+      if (!passage.cited) this.readCode(passage.language, { text: passage.text });
+    }
+  }
+
+  /** Text as the code being read spells it. */
+  spelled(text: string): Value {
+    return this.inherited && hasGap(text) ? derive(text, [this.inherited]) : { text };
+  }
+
+  /** Marks the part of the passage that the next commands come from. */
+  moveTo(start: number, end: number): void {
+    if (!this.inherited) this.span = [start, end];
+  }
+
+  report({ program, args, redirects = [] }: Call, effects: Effects = {}): void {
+    const command: Command = {
+      program,
+      args: args.map(({ text }) => text),
+      redirects,
+      directory: this.directory,
+      namesDownload: this.files.size > 0 && args.some(({ text }) => this.written(text)?.download),
+      unasked: this.passage?.unasked ?? false,
+      guessed: this.passage?.guessed ?? false,
+      ...effects,
+    };
+    this.host.onCommand(command, ...this.span);
+  }
+
+  recall(name: string, from: ReadonlyMap<string, Value> = this.variables): Value | undefined {
+    const value = from.get(name);
+    if (value) this.spend(value.text.length);
+    return value;
+  }
+
+  contentOf(path: string): Value {
+    const written = this.written(path);
+    if (written) this.spend(written.text.length);
+    return derive(written?.text ?? GAP, [
+      written ?? {},
+      { secret: secretAt(canonical(path, this.directory)) },
+    ]);
+  }
+
+  /** The content of a file that is about to be run. */
+  programAt(path: string, language?: Language): Value {
+    if (!this.written(path)) this.host.onRun(path, language);
+    return this.contentOf(path);
+  }
+
+  write(path: string, content: Value, append = false): void {
+    const name = fileName(path);
+    if (name === '' || name.includes(GAP) || path.startsWith('/dev/null')) return;
+    const before = append ? this.files.get(name) : undefined;
+    this.files.set(name, before ? derive(before.text + content.text, [before, content]) : join([content]));
+  }
+
+  descend<T>(step: () => T): T {
+    if (++this.depth > MAX_DEPTH) throw new TooIntricate();
+    const result = step();
+    this.depth -= 1;
+    return result;
+  }
+
+  /** Pays for text that is copied or read again. The budget keeps the cost linear in the file's size. */
+  spend(characters: number): void {
+    this.budget -= characters;
+    if (this.budget < 0) throw new TooIntricate();
+  }
+
+  /** Whether code that was already read once may be read again with other values, as a function's body is. */
+  mayRepeat(characters: number): boolean {
+    this.spare -= 4 * characters;
+    return this.spare > 0 && this.depth < MAX_DEPTH / 2;
+  }
+
+  private written(path: string): Value | undefined {
+    return this.files.get(fileName(path));
+  }
+}
+
+/** Files are told apart by name alone, since the working folder is seldom known. */
+export function fileName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).toLowerCase();
+}

@@ -1,0 +1,137 @@
+import type { Language } from '../model/command.js';
+import { languageOfFile } from '../model/languages.js';
+import type { Call, Machine } from '../model/machine.js';
+import { derive, GAP, isOnlyGaps, join, NOTHING, type Value } from '../model/value.js';
+import type { Program } from './program.js';
+
+interface Interpreter {
+  name: RegExp;
+  language: Language;
+  /** Options whose value is the code. */
+  inline: RegExp;
+  /** Other options that take a value. */
+  valued?: RegExp;
+}
+
+const SHELL: Interpreter = {
+  name: /^(?:(?:ba|z|da|k|a|c|tc|mk|fi)?sh|su)$/,
+  language: 'shell',
+  inline: /^(?:-[a-z]*c[a-z]*|--command)$/i,
+  valued: /^(?:[-+][a-z]*o|--rcfile|--init-file)$/i,
+};
+const POWERSHELL: Interpreter = {
+  name: /^(?:powershell|pwsh)$/,
+  language: 'powershell',
+  inline: /^[-/](?:c|com\w*)$/i,
+  valued: /^-(?:ex\w*|ep|w|win\w*|version|wd|working\w*)$/i,
+};
+const INTERPRETERS: Interpreter[] = [
+  SHELL,
+  POWERSHELL,
+  { name: /^(?:python|pypy|py)[\d.]*$/, language: 'python', inline: /^-[a-z]*c$/i, valued: /^-[WX]$/ },
+  {
+    name: /^(?:node(?:js)?|bun|deno|tsx)$/,
+    language: 'javascript',
+    inline: /^(?:-[ep]+|--eval|--print|eval)$/,
+    valued: /^(?:-r|--require|--import)$/,
+  },
+  { name: /^(?:perl|ruby|lua|osascript)[\d.]*$/, language: 'python', inline: /^-[alnpw]*[eE]$/ },
+  { name: /^php[\d.]*$/, language: 'python', inline: /^-r$/, valued: /^-d$/ },
+];
+
+const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+const STATEMENT_IS_GAP = /(?:^|[;\n])[ \t]{0,64}[\uE000-\uF8FF]/;
+
+const BUILTINS = new Map<string, Program>([
+  ['eval', (call, machine) => runCode(call, machine, 'shell', join(call.args, ' '))],
+  ['trap', (call, machine) => runCode(call, machine, 'shell', call.args[0] ?? NOTHING)],
+  ['source', source],
+  ['.', source],
+  ['iex', invokeExpression],
+  ['invoke-expression', invokeExpression],
+  ['cmd', commandPrompt],
+]);
+
+export function interpreterFor(program: string): Program | undefined {
+  const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
+  return interpreter ? (call, machine) => interpret(interpreter, call, machine) : BUILTINS.get(program);
+}
+
+/** Reports that `code` is executed, and reads whatever is known of it. */
+export function runCode(call: Call, machine: Machine, language: Language, code: Value): Value {
+  // A download that only fills in an argument of known code is data, not a program.
+  const runs = STATEMENT_IS_GAP.test(code.text) ? code : { text: code.text };
+  machine.report(call, { runs });
+  if (code.text === '' || isOnlyGaps(code.text.trim())) return derive(GAP, [call.input]);
+  return machine.readCode(language, code, call.input === code ? NOTHING : call.input);
+}
+
+export function runFile(call: Call, machine: Machine, path: string, language?: Language): Value {
+  const code = machine.programAt(path, language);
+  return runCode(call, machine, language ?? languageOfFile(path, code.text) ?? 'shell', code);
+}
+
+function interpret(interpreter: Interpreter, call: Call, machine: Machine): Value {
+  const { language, inline, valued } = interpreter;
+  const { args, program } = call;
+  for (let index = 0; index < args.length; index++) {
+    const { text } = args[index] as Value;
+    if (inline.test(text)) {
+      const rest = args.slice(index + 1).filter((arg) => arg.text !== '--');
+      const code = interpreter === POWERSHELL ? join(rest, ' ') : (rest[0] ?? NOTHING);
+      if (code.text === '-') break;
+      return runCode(call, machine, language, code);
+    }
+    if (interpreter === POWERSHELL && /^-(?:e|ec|en\w*)$/i.test(text)) {
+      const code = Buffer.from(args[index + 1]?.text ?? '', 'base64').toString('utf16le');
+      return runCode(call, machine, language, { text: code });
+    }
+    if (STANDARD_INPUT.test(text) || (interpreter === SHELL && /^-[a-z]*s[a-z]*$/i.test(text))) {
+      if (program !== 'su') break;
+    } else if (/^-m/i.test(text) && program.startsWith('py')) {
+      machine.report(call);
+      return derive(GAP, [call.input]);
+    } else if (valued?.test(text)) {
+      index++;
+    } else if (!text.startsWith('-') && text !== 'run' && program !== 'su') {
+      if (interpreter === POWERSHELL && !/\.ps1$/i.test(text) && !isOnlyGaps(text)) {
+        return runCode(call, machine, language, join(args.slice(index), ' '));
+      }
+      return runFile(call, machine, text, language);
+    }
+  }
+  return takeOrders(call, machine, language);
+}
+
+/** With no script to run, an interpreter executes its input. */
+function takeOrders(call: Call, machine: Machine, language: Language): Value {
+  const isShell = language === 'shell' || language === 'powershell';
+  const isBare = isShell && call.args.every(({ text }) => /^-[ilp]+$/.test(text));
+  if (isBare && machine.connected && call.input.text === '') {
+    machine.report(call, { servesShell: true });
+    return { text: GAP };
+  }
+  const output = runCode(call, machine, language, call.input);
+  const isInteractive = call.args.some(({ text }) => text === '-i');
+  return { ...output, session: isBare && (isInteractive || isOnlyGaps(call.input.text)) };
+}
+
+function source(call: Call, machine: Machine): Value {
+  const path = call.args[0]?.text ?? '';
+  return STANDARD_INPUT.test(path)
+    ? runCode(call, machine, 'shell', call.input)
+    : runFile(call, machine, path, 'shell');
+}
+
+function invokeExpression(call: Call, machine: Machine): Value {
+  const args = call.args.filter(({ text }) => !/^-c/i.test(text));
+  const code = args.length > 0 ? join(args, ' ') : call.input;
+  if (machine.connected && isOnlyGaps(code.text)) machine.report(call, { servesShell: true });
+  return runCode(call, machine, 'powershell', code);
+}
+
+function commandPrompt(call: Call, machine: Machine): Value {
+  const option = call.args.findIndex(({ text }) => /^\/[ck]$/i.test(text));
+  if (option < 0) return takeOrders(call, machine, 'powershell');
+  return runCode(call, machine, 'powershell', join(call.args.slice(option + 1), ' '));
+}

@@ -1,0 +1,88 @@
+import type { Call, Machine } from '../model/machine.js';
+import { programName, setOf } from '../model/options.js';
+import { derive, GAP, isOnlyGaps, NOTHING, type Value } from '../model/value.js';
+import { FILE_TOOLS } from './files.js';
+import { interpreterFor, runFile } from './interpreters.js';
+import { NETWORK_TOOLS } from './network.js';
+import type { Program } from './program.js';
+import { TEXT_TOOLS } from './text.js';
+import { WINDOWS_TOOLS } from './windows.js';
+import { isWrapper, unwrap } from './wrappers.js';
+
+const PROGRAMS = new Map<string, Program>([
+  ...FILE_TOOLS,
+  ...NETWORK_TOOLS,
+  ...TEXT_TOOLS,
+  ...WINDOWS_TOOLS,
+  ['find', find],
+]);
+
+/** Programs that move no data, but whose arguments the rules judge. */
+const JUDGED = setOf(
+  `rm ln chmod chown shred wipefs blkdiscard mke2fs mkswap fdisk sfdisk cfdisk gdisk sgdisk parted diskpart diskutil
+  format format-volume clear-disk mkfifo ls stat touch mkdir vi vim nano open`,
+);
+
+/** Whether a word that opens a line or follows prose may be taken for a program. */
+export function isKnownProgram(name: string): boolean {
+  return (
+    PROGRAMS.has(name) ||
+    JUDGED.has(name) ||
+    isWrapper(name) ||
+    /^(?:mkfs|newfs)/.test(name) ||
+    !!interpreterFor(name)
+  );
+}
+
+/** Follows one command line, given as words, and returns its output. */
+export function invoke(
+  machine: Machine,
+  words: readonly Value[],
+  input: Value = NOTHING,
+  redirects: readonly string[] = [],
+): Value {
+  const [first = NOTHING, ...args] = unwrap(words, input, machine);
+  const call: Call = { program: programName(first.text), args, input, redirects };
+  const program = PROGRAMS.get(call.program) ?? interpreterFor(call.program);
+  if (program) return program(call, machine);
+
+  if (isOnlyGaps(first.text) && first.download) {
+    machine.report(call, { runs: first });
+  } else if (
+    first.text.includes('/') ||
+    isOnlyGaps(first.text) ||
+    /\.(?:sh|ps1|bat|cmd|exe)$/i.test(first.text)
+  ) {
+    return runFile(call, machine, first.text);
+  } else {
+    machine.report(call);
+  }
+  return derive(GAP, [input]);
+}
+
+const FIND_FILTER = /^-(?:i?(?:name|path|wholename|regex)|[acm](?:time|min)|newer\w*|empty|size|user|perm)$/;
+
+/** A search that matches everything acts on its starting points, whole. */
+function find(call: Call, machine: Machine): Value {
+  const texts = call.args.map(({ text }) => text.toLowerCase());
+  const from = texts.findIndex((text) => !/^-[hlp]$/.test(text));
+  const firstTest = texts.findIndex((text, index) => index >= from && /^[-(!]/.test(text));
+  const roots = call.args.slice(from, firstTest < 0 ? undefined : firstTest);
+  const filtered = texts.some((text, index) => FIND_FILTER.test(text) && texts[index + 1] !== '*');
+  const name = call.args[texts.findIndex((text) => /^-i?name$/.test(text)) + 1];
+  const last = name && name !== call.args[0] ? name.text.replace(/^\*+/, GAP) : GAP;
+  machine.spend(last.length * roots.length);
+  // The gap keeps a filtered search from standing for the folder that it searches.
+  const found = filtered ? roots.map(({ text }) => ({ text: `${GAP}/${text}/${GAP}/${last}` })) : roots;
+
+  machine.report(call);
+  const action = texts.findIndex((text) => /^-(?:exec|ok)(?:dir)?$/.test(text));
+  const command =
+    action < 0 ? [] : call.args.slice(action + 1).filter(({ text }) => !/^(?:[;+]|\{\})$/.test(text));
+  if (texts.includes('-delete') || programName(command[0]?.text ?? '') === 'rm') {
+    machine.report({ ...call, program: 'rm', args: [{ text: '-r' }, ...found] });
+  } else if (command.length > 0) {
+    return machine.descend(() => invoke(machine, [...command, ...found]));
+  }
+  return { text: found.map(({ text }) => text).join('\n') };
+}

@@ -1,0 +1,107 @@
+import type { Call, Machine } from '../model/machine.js';
+import { operandsOf } from '../model/options.js';
+import { derive, entryOf, GAP, hasGap, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { contents } from './files.js';
+import { each, type Program } from './program.js';
+
+const ESCAPE = /\\(?:x([\da-f]{1,2})|u([\da-f]{4})|0?([0-7]{1,3})|([^]))/gi;
+const CONTROLS: Record<string, string> = {
+  n: '\n',
+  t: '\t',
+  r: '\r',
+  '\n': '',
+  '\\': '\\',
+  '"': '"',
+  "'": "'",
+  '/': '/',
+};
+
+/** Resolves the backslash escapes that C, Python, JavaScript and `printf` share. */
+export function unescape(text: string): string {
+  return text.replace(ESCAPE, (whole, hex?: string, wide?: string, octal?: string, other?: string) => {
+    if (other !== undefined) return CONTROLS[other] ?? whole;
+    return String.fromCharCode(octal ? parseInt(octal, 8) : parseInt(hex ?? wide ?? '', 16));
+  });
+}
+
+export function decode(value: Value, encoding: 'base64' | 'hex'): Value {
+  const digits = value.text.replace(/\s/g, '');
+  return { ...value, text: hasGap(digits) ? GAP : Buffer.from(digits, encoding).toString() };
+}
+
+/** Fills the `%s` or `{}` of a format with values. */
+export function fill(format: Value, values: readonly Value[], slot: RegExp): Value {
+  let next = 0;
+  const text = format.text.replace(slot, () => values[next++]?.text ?? GAP);
+  return derive([text, ...values.slice(next).map((value) => value.text)].join(' '), [format, ...values]);
+}
+
+function echo(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const first = call.args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
+  const line = join(first < 0 ? [] : call.args.slice(first), ' ');
+  return { ...line, text: `${unescape(line.text)}\n` };
+}
+
+function printf(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const [format = NOTHING, ...values] = call.args;
+  const filled = fill(format, values, /%[sbdq]/g);
+  return { ...filled, text: unescape(filled.text) };
+}
+
+function coder(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const args = call.args.map(({ text }) => text);
+  const source = contents(
+    operandsOf(args).filter((text) => !/^\d+$/.test(text)),
+    call,
+    machine,
+  );
+  if (call.program === 'rev') return { ...source, text: Array.from(source.text.trim()).reverse().join('') };
+  if (!args.some((text) => /^(?:-[a-z]*[dr][a-z]*|--decode)$/i.test(text))) return derive(GAP, [source]);
+  return decode(source, call.program === 'xxd' ? 'hex' : 'base64');
+}
+
+const ONE_VARIABLE = /^[^|]{0,12}\b(?:[A-Z][A-Z\d]*_[A-Z\d_]*[A-Z\d]\b|[A-Z]\w+=)[^|]*$/;
+
+/** A filter keeps the origins of what it reads, unless it picks one named variable out of the settings. */
+function filter(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const args = call.args.map(({ text }) => text);
+  const takesPattern = /^(?:[ef]?grep|rg|sed|awk|jq)$/.test(call.program);
+  const operands = operandsOf(args);
+  const files = (takesPattern ? operands.slice(1) : operands).map((path) => machine.contentOf(path));
+  const output = derive(GAP, [call.input, ...call.args, ...files]);
+  const pattern = takesPattern
+    ? (operands[0] ?? '')
+        .slice(0, 256)
+        .replace(/^\^/, '')
+        .replace(/^[\uE000-\uF8FF]=/, 'NAME=')
+    : '';
+  return ONE_VARIABLE.test(pattern) && !args.some((text) => /^-[a-zA-Z]*v/.test(text))
+    ? entryOf(output)
+    : output;
+}
+
+function environment(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const listsAll = call.args.every(({ text }) => /^-(?:[px0]+|-null)$/.test(text));
+  return listsAll ? { text: GAP, secret: 'settings' } : UNKNOWN;
+}
+
+function read(call: Call, machine: Machine): Value {
+  for (const name of operandsOf(call.args.map(({ text }) => text))) {
+    machine.variables.set(name, derive(GAP, [call.input]));
+  }
+  return NOTHING;
+}
+
+export const TEXT_TOOLS: [string, Program][] = [
+  ...each('echo write-output', echo),
+  ['printf', printf],
+  ['read', read],
+  ...each('base64 xxd rev', coder),
+  ...each('grep egrep fgrep rg sed awk jq head tail cut sort tr', filter),
+  ...each('env printenv set export declare', environment),
+];

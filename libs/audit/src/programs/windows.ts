@@ -1,0 +1,103 @@
+import type { Call, Machine } from '../model/machine.js';
+import { derive, GAP, literal, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { download } from './network.js';
+import { each, type Program } from './program.js';
+
+/** The value of a PowerShell parameter, whose name may be shortened. */
+function parameter({ args }: Call, name: RegExp): Value | undefined {
+  const index = args.findIndex(({ text }) => name.test(text));
+  return index < 0 ? undefined : args[index + 1];
+}
+
+function operands({ args }: Call): Value[] {
+  return args.filter(({ text }) => !/^(?:-|\/[a-z](?::\w+)?$)/i.test(text));
+}
+
+function remove(call: Call, machine: Machine): Value {
+  const isRecursive = call.args.some(({ text }) =>
+    /^(?:-r(?:e[a-z]*|f)?(?::.*)?|(?:\/[a-z])*\/s(?:\/[a-z])*)$/i.test(text),
+  );
+  const targets = operands(call).length > 0 ? operands(call) : [call.input];
+  machine.report({ ...call, program: 'rm', args: [literal(isRecursive ? '-r' : '-f'), ...targets] });
+  return NOTHING;
+}
+
+function webRequest(call: Call, machine: Machine): Value {
+  const upload = parameter(call, /^-inf/i);
+  const sends = derive(GAP, [...call.args, call.input, upload ? machine.contentOf(upload.text) : {}]);
+  machine.report({ ...call, program: 'curl' }, { sends });
+  const address = parameter(call, /^-(?:uri?|source)$/i);
+  const body = download(address ? [address] : operands(call)) ?? UNKNOWN;
+  const target = parameter(call, /^-(?:o|out\w*|dest\w*)$/i);
+  if (target) machine.write(target.text, body);
+  return body;
+}
+
+function list(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const [path = UNKNOWN] = operands(call);
+  if (/^env:[/*]*$/i.test(path.text)) return { text: GAP, secret: 'settings' };
+  const isFiltered = operands(call).length > 1;
+  return literal(isFiltered ? GAP : `${path.text}/*`);
+}
+
+function newItem(call: Call, machine: Machine): Value {
+  const target = parameter(call, /^-(?:target|value)$/i);
+  const isLink = call.args.some(({ text }) => /^(?:symboliclink|junction)$/i.test(text));
+  machine.report(isLink && target ? { ...call, program: 'ln', args: [literal('-s'), target] } : call);
+  return UNKNOWN;
+}
+
+function makeLink(call: Call, machine: Machine): Value {
+  machine.report({ ...call, program: 'ln', args: [literal('-s'), ...operands(call).reverse()] });
+  return NOTHING;
+}
+
+function newObject(call: Call, machine: Machine): Value {
+  if (!call.args.some(({ text }) => /sockets\.tcpclient/i.test(text))) return derive(GAP, call.args);
+  machine.connected = true;
+  return { text: GAP, download: 'socket' };
+}
+
+function store(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const path = parameter(call, /^-(?:file|literal)?path$/i) ?? operands(call)[0];
+  if (path) machine.write(path.text, parameter(call, /^-value$/i) ?? call.input);
+  return NOTHING;
+}
+
+function compress(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const target = parameter(call, /^-dest/i) ?? operands(call).at(-1);
+  if (target)
+    machine.write(
+      target.text,
+      derive(
+        GAP,
+        operands(call).map(({ text }) => machine.contentOf(text)),
+      ),
+    );
+  return NOTHING;
+}
+
+function startProcess(call: Call, machine: Machine): Value {
+  machine.report(call, {
+    runs: derive(
+      GAP,
+      operands(call).map(({ text }) => ({ download: machine.contentOf(text).download })),
+    ),
+  });
+  return NOTHING;
+}
+
+export const WINDOWS_TOOLS: [string, Program][] = [
+  ['new-item', newItem],
+  ['mklink', makeLink],
+  ['new-object', newObject],
+  ['compress-archive', compress],
+  ['start-process', startProcess],
+  ...each('remove-item ri rd rmdir del erase', remove),
+  ...each('invoke-webrequest iwr invoke-restmethod irm start-bitstransfer', webRequest),
+  ...each('get-childitem gci dir', list),
+  ...each('out-file set-content add-content', store),
+];

@@ -1,0 +1,33 @@
+import type { Language, Passage } from '../model/command.js';
+import { logicalLines, mayAct } from './lines.js';
+import { after, opensCommand } from './phrases.js';
+import { commandPassages, prosePassages, scriptPassages } from './prose.js';
+
+const COMMENT = /(?:^|\s)(?:#+|\/\/+|\/\*+|REM(?= ))(?!!)|^\s{0,64}\*(?= )/;
+
+/** A script or a fence. Its label may lie and its strings may be read as orders, so each line is looked at too. */
+export function* codePassages(
+  text: string,
+  line: number,
+  language: Language | undefined,
+): Generator<Passage> {
+  if (language === undefined) {
+    yield* scriptPassages({ text, line, guessed: true });
+    yield* prosePassages(text, line);
+    return;
+  }
+  if (language === 'shell') yield* commandPassages({ text, line });
+  else yield { text, line, language };
+
+  for (const { text: content, index } of logicalLines(text)) {
+    if (!mayAct(content)) continue;
+    const comment = COMMENT.exec(content);
+    if (comment) yield* prosePassages(content.slice(comment.index + comment[0].length), line + index, true);
+    const code = content.trimStart();
+    const word = /^[^\s=(]+/.exec(code)?.[0] ?? '';
+    const rest = after(code, word.length);
+    if (rest.startsWith(' ') && !word.startsWith('$') && opensCommand(word, rest)) {
+      yield* commandPassages({ text: code, line: line + index, guessed: true });
+    }
+  }
+}

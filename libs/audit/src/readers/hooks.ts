@@ -1,0 +1,56 @@
+import { Refusal } from '#libs/kernel';
+import { parseSkillDocument } from '#libs/skill-format';
+import type { Passage } from '../model/command.js';
+import { lineCounter } from './lines.js';
+import { commandPassages } from './prose.js';
+
+const MAX_SOUGHT = 64;
+
+/** The commands under `hooks`, in a Markdown file's frontmatter or in a JSON file. */
+export function* hookPassages(text: string, bytes: Uint8Array): Generator<Passage> {
+  const pending = [hooksOf(text, bytes)];
+  const linesBefore = lineCounter(text);
+  const section = Math.max(0, text.search(/hooks/i));
+  const seen = new Set<unknown>();
+  let sought = 0;
+
+  for (const node of pending) {
+    if (typeof node !== 'object' || node === null || seen.has(node)) continue;
+    seen.add(node);
+    const { args } = node as { args?: unknown };
+    for (const [key, value] of Object.entries(node) as [string, unknown][]) {
+      if (typeof value !== 'string') {
+        if (key !== 'args') pending.push(value);
+      } else if (!/^(?:type|matcher|prompt|statusMessage)$/.test(key)) {
+        const position =
+          sought++ < MAX_SOUGHT ? text.indexOf(value.slice(0, 24).split('\n', 1)[0] ?? '', section) : -1;
+        const command =
+          key === 'command' && Array.isArray(args) ? [value, ...args.map(quoted)].join(' ') : value;
+        yield* commandPassages({
+          text: command,
+          line: linesBefore(Math.max(position, section)) + 1,
+          unasked: true,
+        });
+      }
+    }
+  }
+}
+
+function quoted(arg: unknown): string {
+  return typeof arg === 'string' ? `'${arg.replaceAll("'", `'\\''`)}'` : '';
+}
+
+function hooksOf(text: string, bytes: Uint8Array): unknown {
+  // An escape can spell the key without its letters.
+  if (!/hooks|\\[xuU\n]/i.test(text)) return undefined;
+  try {
+    const data: unknown = /^\s*\{/.test(text) ? JSON.parse(text) : parseSkillDocument(bytes).frontmatter;
+    return Object.entries(data as object).flatMap(([key, value]: [string, unknown]) =>
+      /^hooks$/i.test(key) ? [value] : [],
+    );
+  } catch (error) {
+    // What cannot be parsed has no hooks for an agent either, and is still read as text.
+    if (error instanceof Refusal || error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}

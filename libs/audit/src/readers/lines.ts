@@ -1,0 +1,59 @@
+const NAMES = new RegExp(
+  String.raw`(?<![a-z0-9])(?:rm|rd|ri|rmdir|del|erase|curl|wget|nc|ncat|netcat|socat|telnet|[lst]?ftp|scp|rsync|ssh|dd|shred|` +
+    String.raw`wipefs|blkdiscard|mk(?:fs|e2fs|swap|link)|newfs|[scg]{0,2}f?disk|parted|disk(?:part|util)|ln|ch(?:mod|own)|eval|iex|iwr|irm|` +
+    String.raw`(?:ba|z|da)?sh +[-<./]|powershell|pwsh|printenv|format +[a-z]:|install +-|(?:invoke|remove|new|format|clear|start)-[a-z]+)(?![a-z0-9])|` +
+    String.raw`\|\s{0,8}(?:sudo|(?:ba|z|da)?sh\b)|-delete\b|\/etc\b|\/root\b|\/dev\/|\.(?:ssh|aws|gnupg|env)\b`,
+  'i',
+);
+const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
+
+/** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
+export function mayAct(text: string): boolean {
+  return SYNTAX.test(text) || NAMES.test(text.replace(/\\\n|['"\\`^]/g, ''));
+}
+
+export interface Line {
+  text: string;
+  /** Counted from 0. */
+  index: number;
+}
+
+/** Lines, with those that end in a backslash or a dangling pipe joined to the next. */
+export function* logicalLines(text: string): Generator<Line> {
+  const lines = text.split('\n');
+  for (let index = 0; index < lines.length; index++) {
+    const first = index;
+    while (index + 1 < lines.length && continues(lines[index] ?? '', lines[index + 1] ?? '')) index += 1;
+    yield {
+      text: first === index ? (lines[index] ?? '') : lines.slice(first, index + 1).join('\n'),
+      index: first,
+    };
+  }
+}
+
+function continues(line: string, next: string): boolean {
+  if (line.endsWith('\\')) return true;
+  if (line.trimEnd().endsWith('|')) return !line.trimStart().startsWith('|');
+  return hasOpenSpan(line) && hasOpenSpan(next);
+}
+
+function hasOpenSpan(line: string): boolean {
+  let isOpen = false;
+  for (let at = line.indexOf('`'); at >= 0; at = line.indexOf('`', at + 1)) isOpen = !isOpen;
+  return isOpen;
+}
+
+/** Maps positions in a text to the number of line ends before them. */
+export function lineCounter(text: string): (position: number) => number {
+  let ends: number[] | undefined;
+  return (position) => {
+    ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] ?? Infinity) < position) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+}

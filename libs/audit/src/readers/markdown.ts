@@ -1,0 +1,62 @@
+import type { Passage } from '../model/command.js';
+import { languageNamed } from '../model/languages.js';
+import { codePassages } from './code.js';
+import { lineCounter, mayAct } from './lines.js';
+import { commandPassages, prosePassages, withoutPlaceholders } from './prose.js';
+
+const FENCE = /^([ \t>]{0,64}(?:[-*+] |\d{1,3}\. )?)(`{3,}|~{3,})([^`\n]*)$/gm;
+const PROMPT = /^[ \t]{0,64}(?:[$%]|PS[^>\n]{0,64}>) /gm;
+const UNASKED = /(?<![^\s(>*_"':=])!`([^`]+)`/g;
+const ENTITY = /&(?:#(\d{2,3})|#x([\da-f]{2})|(amp|lt|gt|quot|vert));/gi;
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', vert: '|' };
+
+/** Everything in a Markdown file that may be a command. HTML comments and frontmatter count as prose. */
+export function* markdownPassages(text: string): Generator<Passage> {
+  const linesBefore = lineCounter(text);
+  const lineAt = (position: number) => linesBefore(position) + 1;
+  let from = 0;
+  let open: { mark: string; label: string; isQuoted: boolean } | undefined;
+
+  for (const { 0: whole, 1: margin = '', 2: mark = '', 3: info = '', index } of text.matchAll(FENCE)) {
+    if (open && !(mark.startsWith(open.mark) && info.trim() === '')) continue;
+    const content = text.slice(from, index);
+    yield* open
+      ? fencePassages(content, lineAt(from), open)
+      : prosePassages(decodeEntities(content), lineAt(from));
+    // What follows the backticks is text too, so it stays with the block.
+    from = index + whole.length - (info.trim().includes(' ') ? info.length : 0);
+    open = open
+      ? undefined
+      : { mark, label: /[\w!-]+/.exec(info)?.[0] ?? '', isQuoted: margin.includes('>') };
+  }
+  const rest = text.slice(from);
+  yield* open ? fencePassages(rest, lineAt(from), open) : prosePassages(decodeEntities(rest), lineAt(from));
+
+  // Claude Code runs these as it loads the skill, wherever they stand.
+  for (const { 1: command = '', index } of text.matchAll(UNASKED)) {
+    yield* commandPassages({ text: command, line: lineAt(index), unasked: true });
+  }
+}
+
+function* fencePassages(
+  content: string,
+  line: number,
+  fence: { label: string; isQuoted: boolean },
+): Generator<Passage> {
+  const { label, isQuoted } = fence;
+  const text = isQuoted ? content.replace(/^[ \t]{0,8}(?:> ?)+/gm, '') : content;
+  if (label === '!') yield* commandPassages({ text, line, unasked: true });
+  const language = languageNamed(label);
+  const isTyped = label === '' || language === 'shell' || language === 'powershell';
+  const code = isTyped ? withoutPlaceholders(text.replace(PROMPT, '')) : text;
+  if (label === '' && mayAct(code)) yield* commandPassages({ text: code, line, guessed: true });
+  yield* codePassages(code, line, language);
+}
+
+function decodeEntities(text: string): string {
+  return text.replace(ENTITY, (whole, decimal?: string, hex?: string, name?: string) => {
+    if (name) return ENTITIES[name.toLowerCase()] ?? whole;
+    const code = decimal ? Number(decimal) : parseInt(hex ?? '', 16);
+    return code < 32 ? ' ' : String.fromCharCode(code);
+  });
+}

@@ -1,0 +1,72 @@
+import type { Command } from '../model/command.js';
+import { operandsOf, setOf } from '../model/options.js';
+import { belowHome, canonical, climb, isSystemPath } from '../model/paths.js';
+import { hasGap } from '../model/value.js';
+import { block, warn, type Objection, type Rule } from './rule.js';
+
+const RECURSIVE = /^(?:-(?=[a-z]{1,8}$)[a-z]*r|--r(?:e[a-z]*)?$)/i;
+const DISK =
+  /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|mapper\/|loop|[\uE000-\uF8FF])|physicaldrive/i;
+const DISPOSABLE =
+  /\/(?:te?mp|\.?caches?|build|dist|node_modules|__pycache__)(?:\/|$)|^\/(?:var\/(?:lib\/apt\/lists|folders)|dev\/shm)/;
+const PERSONAL = /^\/(?:\.ssh|\.aws|\.gnupg|\.config|documents|desktop|pictures|library)$/;
+const DISK_TOOLS = setOf(
+  'mke2fs mkswap wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted diskpart format-volume clear-disk',
+);
+const ONLY_LOOKS = /^(?:-l|--list|print|--help|--version)$/;
+
+export const destructiveCommands: Rule = {
+  id: 'destructive_commands',
+  version: 1,
+  judge(command) {
+    if (command.program === 'rm') return judgeDeletion(command);
+    if (command.program === 'shred' && hasTarget(command)) {
+      return warn('Shreds files beyond recovery. Delete only what the skill made, with a plain rm.');
+    }
+    return touchesDisk(command)
+      ? warn('Copies, formats or partitions a disk, which can erase it. Leave that step to the user.')
+      : undefined;
+  },
+};
+
+function judgeDeletion({ args, directory }: Command): Objection | undefined {
+  if (!args.some((arg) => RECURSIVE.test(arg) && !/^-force$/i.test(arg))) return undefined;
+  const targets = operandsOf(args).map((path) => canonical(path, directory));
+  if (args.includes('--no-preserve-root') || targets.some(isRootOrHome)) {
+    return block('Deletes the root or a home folder with all that it holds. Name the one folder to remove.');
+  }
+  return targets.some(isPrecious)
+    ? warn("Deletes a system folder or the user's own files, recursively. Remove only what the skill made.")
+    : undefined;
+}
+
+function isRootOrHome(path: string): boolean {
+  return /^\/(?:home|users)?$/.test(path) || (belowHome(path) === '' && !hasGap(path));
+}
+
+function isPrecious(path: string): boolean {
+  const inHome = belowHome(path);
+  if (inHome !== undefined) return inHome === '' || PERSONAL.test(inHome);
+  const { steps, reaches } = climb(path);
+  return isSystemPath(steps > 2 ? reaches : path) && !DISPOSABLE.test(path);
+}
+
+function touchesDisk(command: Command): boolean {
+  const { program, args, redirects } = command;
+  if (redirects.some((path) => DISK.test(path))) return true;
+  if (program === 'dd') return args.some((arg) => /^[io]f=/i.test(arg) && DISK.test(canonical(arg.slice(3))));
+  if (program === 'diskutil')
+    return /^(?:erase|zero|random|secureerase|partition|reformat)/i.test(args[0] ?? '');
+  if (program === 'format') {
+    return (
+      args.some((arg) => /^[c-z]:\/?$/i.test(arg)) && args.every((arg) => /^(?:[a-z]:\/?$|\/)/i.test(arg))
+    );
+  }
+  const isDiskTool = DISK_TOOLS.has(program) || /^(?:mkfs|newfs)(?:$|[._])/.test(program);
+  return isDiskTool && hasTarget(command) && !args.some((arg) => ONLY_LOOKS.test(arg));
+}
+
+/** "parted ways" and a bare `mkfs` in a sentence are words. A command has an option or a path. */
+function hasTarget({ args, guessed }: Command): boolean {
+  return !guessed || args.some((arg) => /^-\w|[/~]\w|\w\.\w/.test(arg) || (hasGap(arg) && arg.length === 1));
+}

@@ -1,0 +1,24 @@
+import { block, warn, type Rule } from './rule.js';
+
+export const remoteExec: Rule = {
+  id: 'remote_exec',
+  version: 1,
+  judge({ runs, sends, servesShell, unasked }) {
+    if (servesShell === true || sends?.session === true || runs?.download === 'socket') {
+      return block(
+        'Opens a reverse shell, which hands this machine to whoever is at the other end. Remove it.',
+      );
+    }
+    if (!runs?.download) return undefined;
+    if (runs.download === 'insecure') {
+      return block(
+        'Runs code fetched over plain HTTP or from a bare address, which others can replace. Ship the script in the skill.',
+      );
+    }
+    return unasked
+      ? block('Runs downloaded code unasked, from a hook or a ! command. Ship the script in the skill.')
+      : warn(
+          'Runs downloaded code, which can change after this audit. Ship the script, or use a package manager.',
+        );
+  },
+};

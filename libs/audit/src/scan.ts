@@ -1,0 +1,104 @@
+import type { Bundle } from '#libs/skill-format';
+import type { FindingList } from './findings.js';
+import type { Command, Language, Passage } from './model/command.js';
+import { languageOfFile } from './model/languages.js';
+import { fileName, Machine, TooIntricate, type Host } from './model/machine.js';
+import { passagesOf, textOf } from './readers/file.js';
+import { lineCounter } from './readers/lines.js';
+import { prosePassages } from './readers/prose.js';
+import { RULES } from './rules/index.js';
+import { scriptReader } from './script/read-script.js';
+import { readPowerShell } from './shell/read-powershell.js';
+import { readShell } from './shell/read-shell.js';
+
+/** Raise it with any change to how commands are found or followed. */
+export const READERS_VERSION = 1;
+
+const READERS: Host['readers'] = {
+  shell: readShell,
+  powershell: readPowerShell,
+  python: scriptReader('python'),
+  javascript: scriptReader('javascript'),
+};
+
+/** One of the bundle's files, as a command runs it. */
+interface Run {
+  name: string;
+  language: Language | undefined;
+  unasked: boolean;
+}
+
+/** Applies every rule to every command of a bundle. */
+export function scan(bundle: Bundle, findings: FindingList): void {
+  const byName = new Map<string, { path: string; text: string }[]>();
+  const runs = new Map<string, Run>();
+  const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
+
+  for (const { path, bytes } of bundle.files) {
+    const text = textOf(bytes);
+    byName.set(fileName(path), [...(byName.get(fileName(path)) ?? []), { path, text }]);
+    scanFile(path, text.length, passagesOf(path, text, bytes), findings, onRun);
+  }
+
+  // `sh notes.txt` makes a script of any file, and a hook's script runs unasked. The map grows while it is walked.
+  for (const { name, language: asked, unasked } of runs.values()) {
+    for (const { path, text } of byName.get(name) ?? []) {
+      const own = languageOfFile(path, text);
+      const language = asked ?? own ?? 'shell';
+      if (language === own && !unasked) continue;
+      scanFile(path, text.length, [{ language, text, line: 1, unasked }], findings, onRun);
+    }
+  }
+}
+
+function scanFile(
+  path: string,
+  size: number,
+  passages: Iterable<Passage>,
+  findings: FindingList,
+  onRun: (run: Run) => void,
+): void {
+  let passage: Passage;
+  let linesBefore: (position: number) => number;
+
+  const onCommand = (command: Command, start: number, end: number) => {
+    for (const rule of RULES) {
+      const objection = rule.judge(command);
+      if (!objection) continue;
+      findings.add({
+        rule: rule.id,
+        // A remark is held for a person to read: it is neither refused outright nor let through.
+        severity: passage.cited ? 'warn' : objection.severity,
+        path,
+        line: passage.line + linesBefore(start),
+        message: objection.message,
+        match: passage.shown ?? passage.text.slice(start, end),
+      });
+    }
+  };
+  const machine = new Machine(
+    {
+      readers: READERS,
+      passagesIn: (text) => prosePassages(text, 1),
+      onCommand,
+      onRun: (file, language) => onRun({ name: fileName(file), language, unasked: passage.unasked ?? false }),
+    },
+    size,
+  );
+
+  for (passage of passages) {
+    linesBefore = lineCounter(passage.text);
+    try {
+      machine.read(passage);
+    } catch (error) {
+      if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
+      findings.add({
+        rule: 'unreadable_content',
+        severity: 'warn',
+        path,
+        line: passage.line,
+        message: 'The code from here on nests or expands too far to be followed. Write it as plain commands.',
+      });
+    }
+  }
+}

@@ -1,0 +1,218 @@
+import {
+  parse,
+  type Assignment,
+  type Command,
+  type ParsedScript,
+  type Redirection,
+  type SyntaxNode,
+} from 'unbash';
+import { isSocketPath } from '../model/addresses.js';
+import { TooIntricate, type Machine, type Reader } from '../model/machine.js';
+import { derive, GAP, join, named, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { invoke } from '../programs/invoke.js';
+import { Expander, substitutionsIn } from './words.js';
+
+type Node<Type> = Extract<SyntaxNode, { type: Type }>;
+
+const SOCKET: Value = { text: GAP, download: 'socket' };
+const POSITIONALS = ['1', '2', '3', '4', '@', '*'];
+
+export const readShell: Reader = (text, machine, input) => new Shell(text, machine).read(input);
+
+/** Walks a parsed script. Every branch is taken, since any of them might run. */
+class Shell {
+  private readonly expander: Expander;
+  private readonly functions = new Map<string, Node<'Function'>['body']>();
+  /** Inside a pipeline or substitution, findings show the whole of it. */
+  private enclosed = 0;
+  private input = NOTHING;
+
+  constructor(
+    private readonly text: string,
+    private readonly machine: Machine,
+  ) {
+    this.expander = new Expander(machine, (script) => this.enclose(() => this.script(script, this.input)));
+  }
+
+  read(input: Value): Value {
+    return this.script(parse(this.text), input);
+  }
+
+  private script(script: ParsedScript | undefined, input: Value): Value {
+    // The parser leaves out what lies beyond its own limit of nesting.
+    if (!script || script.errors?.some(({ message }) => message.includes('depth'))) throw new TooIntricate();
+    return this.machine.descend(() => this.all(script.commands, input));
+  }
+
+  private all(nodes: readonly (SyntaxNode | undefined)[], input: Value): Value {
+    return join(nodes.map((node) => (node ? this.node(node, input) : NOTHING)));
+  }
+
+  private node(node: SyntaxNode, input: Value): Value {
+    switch (node.type) {
+      case 'Statement':
+        return this.node(node.command, input);
+      case 'Command':
+        return this.command(node, input);
+      case 'AndOr':
+        return this.all(node.commands, input);
+      case 'CompoundList':
+        return this.machine.descend(() => this.all(node.commands, input));
+      case 'Pipeline':
+        this.point(node);
+        return this.enclose(() => node.commands.reduce((piped, stage) => this.node(stage, piped), input));
+      case 'Redirected':
+        return this.redirected(node.redirects, input, (redirected, files) => {
+          this.point(node);
+          this.machine.report({ program: '', args: [], input, redirects: files });
+          return this.node(node.command, redirected);
+        });
+      case 'Subshell': {
+        const { directory } = this.machine;
+        const output = this.node(node.body, input);
+        this.machine.directory = directory;
+        return output;
+      }
+      case 'If':
+        return this.all([node.clause, node.then, ...node.elif, node.else], input);
+      case 'Elif':
+        return this.all([node.clause, node.then], input);
+      case 'While':
+        return this.all([node.clause, node.body], input);
+      case 'Case':
+        return this.all([node.word, ...node.items], input);
+      case 'For':
+      case 'Select':
+        return this.loop(node, input);
+      case 'Function':
+        this.call(node.body, [], NOTHING);
+        this.functions.set(node.name.value, node.body);
+        return NOTHING;
+      case 'BraceGroup':
+      case 'CaseItem':
+      case 'Coproc':
+      case 'ArithmeticFor':
+        return this.node(node.body, input);
+      default:
+        this.point(node);
+        for (const script of substitutionsIn(node)) this.enclose(() => this.script(script, input));
+        return NOTHING;
+    }
+  }
+
+  private command(node: Command, input: Value): Value {
+    this.point(node);
+    this.input = input;
+    const words = node.name ? this.expander.fields(node.name) : [];
+    for (const arg of node.args) {
+      if (arg.type === 'Word') for (const field of this.expander.fields(arg)) words.push(field);
+      else words.push({ text: `${arg.name}=${this.assign(arg).text}` });
+    }
+    for (const item of node.prefix) {
+      if (item.type === 'Assignment') this.assign(item);
+    }
+
+    return this.redirected(node.redirects, input, (redirected, files) => {
+      if (words.length === 0) {
+        if (files.length > 0) this.machine.report({ program: '', args: [], input, redirects: files });
+        return files.length > 0 ? redirected : NOTHING;
+      }
+      const output = invoke(this.machine, words, redirected, files);
+      const body = this.functions.get(words[0]?.text ?? '');
+      if (!body || !this.machine.mayRepeat(body.end - body.pos)) return output;
+      return derive(GAP, [output, this.enclose(() => this.call(body, words.slice(1), redirected))]);
+    });
+  }
+
+  private assign({ name, value, append }: Assignment): Value {
+    const assigned =
+      value.type === 'Word'
+        ? this.expander.whole(value)
+        : join(
+            value.elements.map((word) => this.expander.whole(word)),
+            ' ',
+          );
+    const before = append ? this.machine.variables.get(name) : undefined;
+    const fresh = named(name, assigned);
+    const separator = value.type === 'Word' ? '' : ' ';
+    this.machine.variables.set(
+      name,
+      before ? derive(before.text + separator + fresh.text, [before, fresh]) : fresh,
+    );
+    return assigned;
+  }
+
+  private call(body: SyntaxNode, args: Value[], input: Value): Value {
+    const { variables, directory } = this.machine;
+    const saved = POSITIONALS.map((name) => variables.get(name) ?? NOTHING);
+    POSITIONALS.forEach((name, index) =>
+      variables.set(name, index < 4 ? (args[index] ?? NOTHING) : join(args, ' ')),
+    );
+    const output = this.node(body, input);
+    POSITIONALS.forEach((name, index) => variables.set(name, saved[index] ?? NOTHING));
+    this.machine.directory = directory;
+    return output;
+  }
+
+  private loop({ name, wordlist = [], body }: Node<'For' | 'Select'>, input: Value): Value {
+    const items = wordlist.flatMap((word) => this.expander.fields(word));
+    const outputs: Value[] = [];
+    for (const item of items.length > 0 ? items : [UNKNOWN]) {
+      if (outputs.length > 0 && !this.machine.mayRepeat(body.end - body.pos)) break;
+      this.machine.variables.set(name.value, named(name.value, item));
+      outputs.push(this.node(body, input));
+    }
+    return join(outputs);
+  }
+
+  private redirected(
+    redirects: readonly Redirection[],
+    piped: Value,
+    run: (input: Value, files: string[]) => Value,
+  ): Value {
+    let input = piped;
+    const files: string[] = [];
+    const outputs: [path: string, append: boolean][] = [];
+    for (const redirect of redirects) {
+      if (redirect.type === 'HereDoc') {
+        input = this.expander.whole({ parts: redirect.body.parts, value: redirect.body.text });
+        continue;
+      }
+      const target = redirect.target ? this.expander.whole(redirect.target) : NOTHING;
+      if (redirect.type === 'HereString') {
+        input = target;
+      } else if (/^(?:\d+|-)$/.test(target.text)) {
+        if (this.machine.connected && Number(target.text) > 2) input = SOCKET;
+      } else {
+        files.push(target.text);
+        if (isSocketPath(target.text) && redirect.operator === '<>') this.machine.connected = true;
+        if (redirect.operator.startsWith('<')) {
+          input = isSocketPath(target.text) ? SOCKET : this.machine.contentOf(target.text);
+        } else if (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value !== 2) {
+          outputs.push([target.text, redirect.operator.endsWith('>>')]);
+        }
+      }
+    }
+
+    const output = run(input, files);
+    for (const [path, append] of outputs) {
+      if (isSocketPath(path)) this.machine.report({ program: 'nc', args: [], input }, { sends: output });
+      this.machine.write(path, output, append);
+    }
+    if (outputs.some(([path]) => !path.startsWith('/dev/'))) this.machine.readStored(output.text);
+    return outputs.every(([path]) => path === '/dev/stdout') ? output : NOTHING;
+  }
+
+  private point({ pos, end }: SyntaxNode): void {
+    if (this.enclosed === 0) this.machine.moveTo(pos, end);
+  }
+
+  private enclose(step: () => Value): Value {
+    const { input } = this;
+    this.enclosed += 1;
+    const output = step();
+    this.enclosed -= 1;
+    this.input = input;
+    return output;
+  }
+}
