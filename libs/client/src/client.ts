@@ -1,0 +1,43 @@
+import type { CreatedOrg, Health, Identity, OrgPage, PageQuery, ScopeQuery } from '#libs/contracts';
+import { OrgClient } from './org-client.js';
+import { Transport, type CallOptions, type ClientOptions, type WriteOptions } from './transport.js';
+
+/** The REST API, typed. It needs only `fetch`, so it runs in Node and in a browser. */
+export class SkillhiveClient {
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.transport = new Transport(options);
+  }
+
+  get url(): string {
+    return this.transport.url;
+  }
+
+  health(options?: CallOptions): Promise<Health> {
+    return this.transport.json({ ...options, path: ['healthz'] });
+  }
+
+  ready(options?: CallOptions): Promise<Health> {
+    return this.transport.json({ ...options, path: ['readyz'] });
+  }
+
+  whoami(options?: CallOptions): Promise<Identity> {
+    return this.transport.json({ ...options, path: ['v1', 'whoami'] });
+  }
+
+  /** Needs the operator's token. */
+  createOrg(slug: string, options?: WriteOptions): Promise<CreatedOrg> {
+    return this.transport.json({ ...options, method: 'POST', path: ['v1', 'orgs'], body: { slug } });
+  }
+
+  /** Needs the operator's token. */
+  listOrgs(query?: PageQuery, options?: CallOptions): Promise<OrgPage> {
+    return this.transport.json({ ...options, path: ['v1', 'orgs'], query });
+  }
+
+  /** One org, by slug or id. The scope applies to every call about skills. */
+  org(org: string, scope: ScopeQuery = {}): OrgClient {
+    return new OrgClient(this.transport, org, scope);
+  }
+}

@@ -1,0 +1,106 @@
+import type * as wire from '#libs/contracts';
+import { Resource } from './resource.js';
+import { SkillsClient } from './skills-client.js';
+import type { CallOptions, Transport, WriteOptions } from './transport.js';
+
+/** The project or profile that an answer's `scope` names. */
+export function scopeQueryOf(scope: wire.Scope): wire.ScopeQuery {
+  const name = scope.slice(scope.indexOf(':') + 1);
+  if (scope.startsWith('project:')) return { project: name };
+  return scope.startsWith('profile:') ? { profile: name } : {};
+}
+
+export class OrgClient {
+  readonly skills: SkillsClient;
+  private readonly routes: Resource;
+
+  constructor(
+    private readonly transport: Transport,
+    readonly org: string,
+    scope: wire.ScopeQuery,
+  ) {
+    const path = ['v1', 'orgs', org];
+    this.routes = new Resource(transport, path);
+    this.skills = new SkillsClient(new Resource(transport, path, scope));
+  }
+
+  /** The same org, seen from another scope. */
+  in(scope: wire.ScopeQuery): OrgClient {
+    return new OrgClient(this.transport, this.org, scope);
+  }
+
+  get(options?: CallOptions): Promise<wire.Org> {
+    return this.routes.read([], {}, options);
+  }
+
+  createKey(request: wire.KeyRequest, options?: WriteOptions): Promise<wire.IssuedKey> {
+    return this.routes.write('POST', ['keys'], request, options);
+  }
+
+  listKeys(query?: wire.PageQuery, options?: CallOptions): Promise<wire.KeyPage> {
+    return this.routes.read(['keys'], query, options);
+  }
+
+  getKey(id: string, options?: CallOptions): Promise<wire.Key> {
+    return this.routes.read(['keys', id], {}, options);
+  }
+
+  revokeKey(id: string, options?: WriteOptions): Promise<wire.Receipt> {
+    return this.routes.write('DELETE', ['keys', id], undefined, options);
+  }
+
+  getSettings(options?: CallOptions): Promise<wire.Settings> {
+    return this.routes.read(['settings'], {}, options);
+  }
+
+  updateSettings(patch: wire.SettingsPatch, options?: WriteOptions): Promise<wire.SettingsReceipt> {
+    return this.routes.write('PATCH', ['settings'], patch, options);
+  }
+
+  listProfiles(query?: wire.PageQuery, options?: CallOptions): Promise<wire.ProfilePage> {
+    return this.routes.read(['profiles'], query, options);
+  }
+
+  getProfile(id: string, options?: CallOptions): Promise<wire.Profile> {
+    return this.routes.read(['profiles', id], {}, options);
+  }
+
+  putProfile(id: string, profile: { model?: string }, options?: WriteOptions): Promise<wire.ProfileReceipt> {
+    return this.routes.write('PUT', ['profiles', id], profile, options);
+  }
+
+  listProjects(query?: wire.PageQuery, options?: CallOptions): Promise<wire.ProjectPage> {
+    return this.routes.read(['projects'], query, options);
+  }
+
+  /** Audits files and stores nothing. */
+  audit(files: wire.UploadedFile[], options?: CallOptions): Promise<wire.Audit> {
+    return this.routes.write('POST', ['audit'], { files }, options);
+  }
+
+  /** Newest first. */
+  listActivity(query?: wire.ActivityQuery, options?: CallOptions): Promise<wire.ActivityPage> {
+    return this.routes.read(['activity'], query, options);
+  }
+
+  listEvents(query?: wire.EventQuery, options?: CallOptions): Promise<wire.EventPage> {
+    return this.routes.read(['events'], query, options);
+  }
+
+  getHead(options?: CallOptions): Promise<wire.SignedHead> {
+    return this.routes.read(['events', 'head'], {}, options);
+  }
+
+  verifyEvents(query?: wire.VerifyQuery, options?: CallOptions): Promise<wire.Verification> {
+    return this.routes.read(['events', 'verify'], query, options);
+  }
+
+  listProjections(options?: CallOptions): Promise<wire.ProjectionPage> {
+    return this.routes.read(['projections'], {}, options);
+  }
+
+  /** Answers once the rebuild has begun. */
+  rebuildProjection(name: string, options?: WriteOptions): Promise<wire.ProjectionStatus> {
+    return this.routes.write('POST', ['projections', name, 'rebuild'], undefined, options);
+  }
+}
