@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { auditBundle } from '#libs/audit';
+import type { Audit, ErrorCode } from '#libs/contracts';
+import { oneLine } from '#libs/kernel';
+import { createBundle, SKILL_FILE } from '#libs/skill-format';
+import type { Session } from '../session.js';
+import { openLocalSource, type LocalSource } from '../sources/local-source.js';
+import type { Style } from '../terminal/style.js';
+import { auditLines } from '../views/findings.js';
+import { count, indent, reasons, section, toned } from '../views/words.js';
+
+interface AuditReport {
+  items: (Audit & { path: string })[];
+  skipped: { path: string; reason: string }[];
+}
+
+/** What cannot even be bundled would be refused, so it counts as blocked. */
+function refused(code: ErrorCode, message: string): Audit {
+  const finding = { rule: `lint/${code}`, severity: 'block', path: SKILL_FILE, line: 1, message } as const;
+  return { verdict: 'block', findings: [finding] };
+}
+
+async function auditSource(source: LocalSource, advance: () => void): Promise<AuditReport['items']> {
+  const audits = source.skipped.map(({ path, code, reason }) => ({ path, ...refused(code, reason) }));
+  for (const skill of source.skills) {
+    audits.push({ path: skill.path, ...auditBundle(createBundle(await skill.load())) });
+    advance();
+  }
+  if (audits.length === 0) {
+    audits.push({
+      path: '.',
+      ...refused('missing_skill_file', 'There is no SKILL.md here or in any folder below.'),
+    });
+  }
+  return audits.map((item) => ({ ...item, path: join(source.location, item.path) }));
+}
+
+function reportView({ items, skipped }: AuditReport, style: Style): string[] {
+  const remarkable = items.filter(({ verdict, advice }) => verdict !== 'pass' || advice?.length);
+  const totals = (['pass', 'warn', 'block'] as const).flatMap((wanted) => {
+    const amount = items.filter(({ verdict }) => verdict === wanted).length;
+    return amount > 0 ? `${amount} ${toned(wanted, style)}` : [];
+  });
+  const passedOver = skipped.map(({ path, reason }): [string, string] => [path, reason]);
+  return [
+    ...remarkable.flatMap((item) => [
+      `${style.bold(oneLine(item.path))}: ${toned(item.verdict, style)}`,
+      ...indent(auditLines(item, style)),
+      '',
+    ]),
+    `${style.bold(count(items.length, 'skill'))}: ${totals.join(', ')}.`,
+    ...section('Not audited', reasons(passedOver, style), style),
+  ];
+}
+
+export async function audit(session: Session, { paths }: { paths: string[] }): Promise<void> {
+  const { terminal } = session;
+  const report: AuditReport = { items: [], skipped: [] };
+  for (const path of paths) {
+    const source = await terminal.progress('Looking for skills', null, () => openLocalSource(path));
+    const items = await terminal.progress('Auditing', source.skills.length, (advance) =>
+      auditSource(source, advance),
+    );
+    report.items.push(...items);
+    report.skipped.push(
+      ...source.passedOver.map((place) => ({ ...place, path: join(source.location, place.path) })),
+    );
+  }
+  if (report.items.some(({ verdict }) => verdict === 'block')) session.exitCode = 1;
+  terminal.answer(report, reportView);
+}

@@ -1,0 +1,85 @@
+import { allPages } from '#libs/client';
+import type { ActivityQuery, EventQuery, VerifyQuery } from '#libs/contracts';
+import { UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import { table } from '../terminal/table.js';
+import { count, fields, shortTime } from '../views/words.js';
+
+const ACTIVITY_SHOWN = 30;
+const VERIFY_TIMEOUT_MS = 3_600_000;
+
+export async function activity(session: Session, { subject, limit }: ActivityQuery): Promise<void> {
+  const { terminal } = session;
+  const org = await session.org();
+  const wanted = limit ?? (terminal.isJson ? Infinity : ACTIVITY_SHOWN);
+  const feed = await allPages((page) => org.listActivity({ ...page, subject }), wanted);
+  terminal.answer(feed, ({ items, nextCursor }, style) => [
+    ...table(
+      items,
+      [
+        { title: 'time', cell: ({ at }) => shortTime(at), paint: () => style.dim },
+        { title: 'who', cell: ({ actorName }) => actorName, cut: 'end' },
+        {
+          title: 'what',
+          cell: ({ summary, reason }) => (reason ? `${summary} (${reason})` : summary),
+          cut: 'end',
+        },
+      ],
+      style,
+      'No activity.',
+    ),
+    ...(nextCursor ? [style.dim('There is more: raise --limit.')] : []),
+  ]);
+}
+
+export async function listEvents(session: Session, { after, type, limit }: EventQuery): Promise<void> {
+  const org = await session.org();
+  const events = await allPages((page) => org.listEvents({ ...page, after, type }), limit);
+  session.terminal.answer(events, ({ items }, style) =>
+    table(
+      items,
+      [
+        { title: 'position', cell: ({ position }) => position, align: 'right' },
+        { title: 'time', cell: ({ at }) => shortTime(at), paint: () => style.dim },
+        { title: 'type', cell: (event) => event.type },
+        { title: 'data', cell: ({ data }) => JSON.stringify(data), cut: 'end', paint: () => style.dim },
+      ],
+      style,
+      'No events.',
+    ),
+  );
+}
+
+export async function verify(session: Session, { position, hash }: VerifyQuery): Promise<void> {
+  if ((position === undefined) !== (hash === undefined))
+    throw new UsageError('Give --position and --hash together.');
+  const org = await session.org();
+  const verification = await session.terminal.progress('Verifying the log', null, () =>
+    org.verifyEvents({ position, hash }, { timeoutMs: VERIFY_TIMEOUT_MS }),
+  );
+  if (!verification.ok) session.exitCode = 1;
+  session.terminal.answer(verification, (result, style) =>
+    result.ok
+      ? [
+          `${style.green('The log is whole')}: ${count(result.position, 'event')}.`,
+          style.dim(`Head ${result.hash}`),
+        ]
+      : [
+          style.red(`The log is broken at position ${result.brokenAt ?? result.position + 1}.`),
+          ...(result.reason ? [result.reason] : []),
+        ],
+  );
+}
+
+export async function head(session: Session): Promise<void> {
+  session.terminal.answer(await (await session.org()).getHead(), ({ position, hash, signature }, style) =>
+    fields(
+      [
+        ['Position', String(position)],
+        ['Hash', hash],
+        ['Signature', signature ?? style.red('none: run "skillhive events verify"')],
+      ],
+      style,
+    ),
+  );
+}

@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { OrgClient } from '#libs/client';
+import type { ProjectionStatus } from '#libs/contracts';
+import { Failure } from '../failure.js';
+import type { Session } from '../session.js';
+import { table } from '../terminal/table.js';
+import { reasons, section } from '../views/words.js';
+
+const POLL_MS = 200;
+
+async function orgFor(session: Session, org: string | undefined): Promise<OrgClient> {
+  return org ? (await session.operator()).org(org) : session.org();
+}
+
+function stateOf({ parked, rebuilding, lag }: ProjectionStatus): string {
+  if (parked) return `parked at ${parked.position}`;
+  if (rebuilding) return 'rebuilding';
+  return lag > 0 ? 'catching up' : 'current';
+}
+
+export async function list(session: Session, input: { org?: string }): Promise<void> {
+  const org = await orgFor(session, input.org);
+  session.terminal.answer(await org.listProjections(), ({ items }, style) => {
+    const faults = items.flatMap(({ name, parked }): [string, string][] =>
+      parked ? [[name, `${parked.error} (attempt ${parked.attempts}, next at ${parked.retryAt})`]] : [],
+    );
+    const tone = ({ parked, rebuilding, lag }: ProjectionStatus) =>
+      parked ? style.red : rebuilding || lag > 0 ? style.yellow : style.green;
+    return [
+      ...table(
+        items,
+        [
+          { title: 'name', cell: ({ name }) => name },
+          { title: 'position', cell: ({ position }) => position, align: 'right' },
+          { title: 'lag', cell: ({ lag }) => lag, align: 'right' },
+          { title: 'state', cell: stateOf, paint: tone },
+        ],
+        style,
+      ),
+      ...section('Parked', reasons(faults, style), style),
+    ];
+  });
+}
+
+async function awaitRebuild(org: OrgClient, begun: ProjectionStatus): Promise<ProjectionStatus> {
+  let status = begun;
+  while (status.rebuilding) {
+    await sleep(POLL_MS);
+    status = (await org.listProjections()).items.find(({ name }) => name === begun.name) ?? begun;
+    if (status.rebuilding && status.parked) {
+      const { position, error } = status.parked;
+      throw new Failure(
+        'parked',
+        `${status.name} is parked at position ${position}, and will retry: ${error}`,
+      );
+    }
+  }
+  return status;
+}
+
+export async function rebuild(
+  session: Session,
+  input: { name: string; wait?: boolean; org?: string },
+): Promise<void> {
+  const org = await orgFor(session, input.org);
+  const begun = await org.rebuildProjection(input.name);
+  const status = input.wait
+    ? await session.terminal.progress(`Rebuilding ${begun.name}`, null, () => awaitRebuild(org, begun))
+    : begun;
+  session.terminal.answer(status, ({ name, rebuilding, position }, style) => [
+    rebuilding
+      ? `Rebuilding ${style.bold(name)}. "skillhive projection list" shows when it is done.`
+      : `Rebuilt ${style.bold(name)} up to position ${position}.`,
+  ]);
+}

@@ -1,0 +1,42 @@
+import { allPages } from '#libs/client';
+import type { Session } from '../session.js';
+import { table } from '../terminal/table.js';
+
+export async function listProjects(session: Session): Promise<void> {
+  const org = await session.org();
+  session.terminal.answer(await allPages((page) => org.listProjects(page)), ({ items }, style) =>
+    table(
+      items,
+      [
+        { title: 'project', cell: ({ id }) => id },
+        { title: 'skills', cell: ({ skills }) => skills, align: 'right' },
+      ],
+      style,
+      'No projects. The first write with --project <name> makes one.',
+    ),
+  );
+}
+
+export async function listProfiles(session: Session): Promise<void> {
+  const org = await session.org();
+  session.terminal.answer(await allPages((page) => org.listProfiles(page)), ({ items }, style) =>
+    table(
+      items,
+      [
+        { title: 'profile', cell: ({ id }) => id },
+        { title: 'model', cell: ({ model }) => model, cut: 'end' },
+      ],
+      style,
+      'No profiles. "skillhive profile set <id>" makes one.',
+    ),
+  );
+}
+
+export async function setProfile(
+  session: Session,
+  { id, model }: { id: string; model?: string },
+): Promise<void> {
+  session.terminal.answer(await (await session.org()).putProfile(id, { model }), (profile, style) => [
+    `Saved the profile ${style.bold(profile.id)}${profile.model ? `, with the model ${profile.model}` : ''}.`,
+  ]);
+}

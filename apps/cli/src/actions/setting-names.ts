@@ -1,0 +1,70 @@
+import type { Settings, SettingsPatch } from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import { UsageError } from '../failure.js';
+
+export interface Setting {
+  section: string;
+  name: string;
+  value: unknown;
+  /** The value that the server's environment imposes instead. */
+  override?: unknown;
+}
+
+const BOOLEANS = new Map([
+  ...['true', 'on', 'yes'].map((word) => [word, true] as const),
+  ...['false', 'off', 'no'].map((word) => [word, false] as const),
+]);
+
+export const fullName = ({ section, name }: Setting): string => `${section}.${name}`;
+
+const loosely = (name: string) => name.toLowerCase().replace(/[_-]/g, '');
+
+export function listSettings({ flagOverrides, ...sections }: Settings): Setting[] {
+  const overrides = new Map(Object.entries(flagOverrides).map(([name, value]) => [`flags.${name}`, value]));
+  return Object.entries(sections).flatMap(([section, values]) =>
+    Object.entries<unknown>({ ...values }).map(([name, value]) => ({
+      section,
+      name,
+      value,
+      override: overrides.get(`${section}.${name}`),
+    })),
+  );
+}
+
+/** By its full name or its last part, in camelCase, snake_case or kebab-case. */
+export function findSetting(settings: Setting[], wanted: string): Setting {
+  const [setting, ...others] = settings.filter((candidate) =>
+    [fullName(candidate), candidate.name].map(loosely).includes(loosely(wanted)),
+  );
+  if (setting && others.length === 0) return setting;
+  throw new UsageError(
+    `${quote(wanted)} names no single setting. There are: ${settings.map(fullName).join(', ')}.`,
+  );
+}
+
+/** Any number of `name=value`, or one `name value`. */
+export function splitChanges(words: string[]): [name: string, value: string][] {
+  const [first = '', second] = words;
+  if (words.length === 2 && second !== undefined && !first.includes('=')) return [[first, second]];
+  return words.map((word) => {
+    const at = word.indexOf('=');
+    if (at < 1) throw new UsageError(`Write ${quote(word)} as name=value.`);
+    return [word.slice(0, at), word.slice(at + 1)];
+  });
+}
+
+function valueFor(setting: Setting, text: string): unknown {
+  if (typeof setting.value !== 'boolean') return text;
+  const value = BOOLEANS.get(text.toLowerCase());
+  if (value === undefined) throw new UsageError(`${fullName(setting)} is true or false, not ${quote(text)}.`);
+  return value;
+}
+
+export function patchOf(settings: Setting[], changes: [string, string][]): SettingsPatch {
+  const patch: Record<string, object> = {};
+  for (const [name, text] of changes) {
+    const setting = findSetting(settings, name);
+    patch[setting.section] = { ...patch[setting.section], [setting.name]: valueFor(setting, text) };
+  }
+  return patch;
+}

@@ -1,0 +1,75 @@
+import type { SkillReceipt, SkillSwitch } from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import { UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { auditLines } from '../views/findings.js';
+import { commandLine, indent, inScope } from '../views/words.js';
+
+interface Target {
+  key: string;
+  version?: number;
+  yes?: boolean;
+}
+
+const DONE: Record<SkillSwitch, string> = {
+  enable: 'Enabled',
+  disable: 'Disabled',
+  pin: 'Pinned',
+  unpin: 'Unpinned',
+  archive: 'Archived',
+  restore: 'Restored',
+};
+
+const named = ({ key, scope }: Pick<SkillReceipt, 'key' | 'scope'>, style: Style) =>
+  style.bold(key) + inScope(scope);
+
+function versionOf({ version }: Target): number {
+  if (version === undefined)
+    throw new UsageError('Name the version. "skillhive skill history <key>" lists them.');
+  return version;
+}
+
+export const switchTo =
+  (action: SkillSwitch) =>
+  async (session: Session, { key }: Target): Promise<void> => {
+    session.terminal.answer(await (await session.skills()).switch(key, action), (receipt, style) => {
+      const isStillUnserved =
+        ['enable', 'restore'].includes(action) && !['active', 'removed'].includes(receipt.state);
+      return [
+        `${DONE[action]} ${named(receipt, style)}${isStillUnserved ? `, but it is ${receipt.state}` : ''}.`,
+      ];
+    });
+  };
+
+export async function remove(session: Session, { key, yes }: Target): Promise<void> {
+  const skills = await session.skills();
+  await session.terminal.confirm(`Remove the skill ${quote(key)}?`, yes);
+  session.terminal.answer(await skills.remove(key), (receipt, style) => [
+    `Removed ${named(receipt, style)}. Its history stays.`,
+  ]);
+}
+
+export async function rollback(session: Session, target: Target): Promise<void> {
+  const from = versionOf(target);
+  session.terminal.answer(await (await session.skills()).rollback(target.key, from), (receipt, style) => {
+    const { key, scope, version, state, change, audit } = receipt;
+    const result =
+      change === 'unchanged'
+        ? `${named(receipt, style)} has the content of v${from} already, as v${version}.`
+        : `Rolled ${named(receipt, style)} back to the content of v${from}, as v${version}.`;
+    if (state !== 'pending') return [result];
+    const approve = style.cyan(commandLine(`skill approve ${key}`, scope));
+    return [result, ...indent(auditLines(audit, style)), `It is ${style.yellow('held')} until: ${approve}`];
+  });
+}
+
+export async function purge(session: Session, target: Target & { reason: string }): Promise<void> {
+  const { key, reason, yes } = target;
+  const version = versionOf(target);
+  const skills = await session.skills();
+  await session.terminal.confirm(`Erase the files of ${quote(key)} v${version} for good?`, yes);
+  session.terminal.answer(await skills.purge(key, { version, reason }), (receipt, style) => [
+    `Erased the files of v${version} of ${named(receipt, style)}.`,
+  ]);
+}

@@ -1,0 +1,47 @@
+import { allPages } from '#libs/client';
+import type * as wire from '#libs/contracts';
+import type { Session } from '../session.js';
+import { diffLines } from '../views/diff.js';
+import { historyView, skillDetailView, skillListView } from '../views/skills.js';
+import { listSkills, listVisibleSkills } from './skill-catalog.js';
+
+interface Keyed {
+  key: string;
+}
+
+const textView = ({ text }: { text: string }) => (text ? [text.trimEnd()] : []);
+
+export async function list(session: Session, { category, state, asOf }: wire.SkillListQuery): Promise<void> {
+  const read = state || session.terminal.isJson ? listSkills : listVisibleSkills;
+  session.terminal.answer(await read(await session.skills(), { category, state, asOf }), skillListView);
+}
+
+export async function inspect(
+  session: Session,
+  { key, version, asOf }: Keyed & wire.VersionQuery,
+): Promise<void> {
+  session.terminal.answer(await (await session.skills()).get(key, { version, asOf }), skillDetailView);
+}
+
+export async function history(session: Session, { key }: Keyed): Promise<void> {
+  const skills = await session.skills();
+  session.terminal.answer(await allPages((page) => skills.listVersions(key, page)), historyView);
+}
+
+export async function diff(session: Session, { key, from, to }: Keyed & wire.DiffQuery): Promise<void> {
+  session.terminal.answer(await (await session.skills()).diff(key, { from, to }), diffLines);
+}
+
+export async function listing(session: Session, input: wire.ListingQuery): Promise<void> {
+  const { budget, format, tools, platform } = input;
+  const text = await (await session.skills()).listing({ budget, format, tools, platform });
+  session.terminal.answer({ text }, textView);
+}
+
+export async function read(
+  session: Session,
+  { key, view, section, path, maxChars }: wire.ReadSkillArguments & { maxChars?: number },
+): Promise<void> {
+  const result = await (await session.skills()).read({ key, view, section, path, max_chars: maxChars });
+  session.terminal.answer(result, textView);
+}

@@ -1,0 +1,143 @@
+import { allPages, scopeQueryOf, type OrgClient, type SkillsClient } from '#libs/client';
+import type { Problem, ReviewPage, SkillItem, SkillReceipt } from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import { concernsOneRequest, Failure, toProblem, UsageError } from '../failure.js';
+import { poll } from '../poll.js';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { heldLines, queueView, requestView } from '../views/reviews.js';
+import { count, inScope, shortDigest } from '../views/words.js';
+import { listSkills } from './skill-catalog.js';
+
+type Verb = 'approve' | 'reject';
+type Held = Pick<SkillItem, 'key' | 'scope' | 'digest'>;
+
+interface DecisionInput {
+  keys: string[];
+  all?: boolean;
+  digest?: string;
+  reason?: string;
+  yes?: boolean;
+}
+
+const DONE = { approve: 'Approved', reject: 'Rejected' } as const;
+const QUEUE_PATIENCE_MS = 3000;
+
+const listHeld = async (skills: SkillsClient) => (await listSkills(skills, { state: 'pending' })).items;
+const identity = ({ scope, key, digest }: Held) => `${scope} ${key} ${digest}`;
+
+/** The org's own version comes first; another scope's is meant only if it is the only one. */
+function pick<Item extends Held>(items: Item[], key: string): Item {
+  const matches = items.filter((item) => item.key === key);
+  const item = matches.length === 1 ? matches[0] : matches.find(({ scope }) => scope === 'global');
+  if (item) return item;
+  if (matches.length === 0) {
+    throw new Failure(
+      'not_found',
+      `No version of ${quote(key)} is held. "skillhive skill review" lists those that are.`,
+    );
+  }
+  const scopes = matches.map(({ scope }) => scope).join(' and ');
+  throw new Failure('ambiguous', `${quote(key)} is held in ${scopes}. Choose with --project or --profile.`);
+}
+
+/** The queue lags a little, so this gives it a moment to show what the catalog already holds. */
+async function currentQueue({ terminal }: Session, skills: SkillsClient): Promise<ReviewPage> {
+  const readQueue = () => allPages((page) => skills.listReviews(page));
+  const current = await poll(QUEUE_PATIENCE_MS, async () => {
+    const [queue, held] = await Promise.all([readQueue(), listHeld(skills)]);
+    const queued = new Set(queue.items.map(identity));
+    return queued.size === held.length && held.every((item) => queued.has(identity(item)))
+      ? queue
+      : undefined;
+  });
+  if (!current)
+    terminal.note('The review queue is behind the log. "skillhive skill list --state pending" never is.');
+  return current ?? readQueue();
+}
+
+export async function review(session: Session, { key }: { key?: string }): Promise<void> {
+  const org = await session.org();
+  const queue = await currentQueue(session, org.skills);
+  if (key === undefined) {
+    session.terminal.answer(queue, queueView);
+    return;
+  }
+  const request = pick(queue.items, key);
+  const { skills } = org.in(scopeQueryOf(request.scope));
+  const diff = await skills.diff(key, { from: request.servedVersion ?? undefined, to: request.version });
+  session.terminal.answer({ ...request, diff }, requestView);
+}
+
+function decidedLine(verb: Verb, { key, version, scope, digest, state }: SkillReceipt, style: Style): string {
+  const name = `${style.bold(key)}${version === null ? '' : ` v${version}`}${inScope(scope)}`;
+  const aside = verb === 'approve' && state !== 'active' ? `; the skill is ${state}` : '';
+  return `${DONE[verb]} ${name}${digest ? style.dim(` (${shortDigest(digest)})`) : ''}${aside}.`;
+}
+
+/** Decides on exactly the digest whose findings it shows. */
+async function decideOn(session: Session, org: OrgClient, verb: Verb, held: SkillItem, reason?: string) {
+  const { key, version, digest, scope } = held;
+  const { skills } = org.in(scopeQueryOf(scope));
+  const { audit } = await skills.get(key, { version });
+  const receipt = await skills[verb](key, { digest, reason });
+  session.terminal.show({ receipt, audit }, (shown, style) => [
+    decidedLine(verb, shown.receipt, style),
+    ...heldLines(shown, style),
+  ]);
+  return receipt;
+}
+
+async function decideOnMany(session: Session, org: OrgClient, verb: Verb, input: DecisionInput) {
+  const { terminal } = session;
+  const held = await listHeld(org.skills);
+  const targets = input.all
+    ? held.map((item) => ({ key: item.key, find: () => item }))
+    : [...new Set(input.keys)].map((key) => ({ key, find: () => pick(held, key) }));
+  if (verb === 'reject' && targets.length > 0) {
+    await terminal.confirm(`Discard ${count(targets.length, 'held version')}?`, input.yes);
+  }
+
+  const items: SkillReceipt[] = [];
+  const failed: { key: string; problem: Problem }[] = [];
+  await terminal.progress('Deciding', targets.length, async (advance) => {
+    for (const { key, find } of targets) {
+      try {
+        items.push(await decideOn(session, org, verb, find(), input.reason));
+      } catch (error) {
+        if (!(error instanceof Failure || concernsOneRequest(error))) throw error;
+        failed.push({ key, problem: toProblem(error) });
+        terminal.error(`${key}: ${error.message}`);
+      }
+      advance();
+    }
+  });
+  if (failed.length > 0) session.exitCode = 1;
+  terminal.answer({ items, failed }, (_, style) => {
+    if (targets.length === 0) return ['Nothing waits for review.'];
+    const failures = failed.length > 0 ? `; ${style.red(`${failed.length} failed`)}` : '';
+    return ['', `${DONE[verb]} ${count(items.length, 'version')}${failures}.`];
+  });
+}
+
+export const decide =
+  (verb: Verb) =>
+  async (session: Session, input: DecisionInput): Promise<void> => {
+    const { keys, all = false, digest, reason } = input;
+    const [key] = keys;
+    if (all === (key !== undefined)) throw new UsageError(`Either name the skills to ${verb} or give --all.`);
+    if (digest && keys.length > 1) throw new UsageError('--digest names the version of one skill.');
+
+    const org = await session.org();
+    if (key === undefined || keys.length > 1) return decideOnMany(session, org, verb, input);
+    if (verb === 'reject')
+      await session.terminal.confirm(`Discard the held version of ${quote(key)}?`, input.yes);
+    if (digest) {
+      const receipt = await org.skills[verb](key, { digest, reason });
+      session.terminal.answer(receipt, (shown, style) => [decidedLine(verb, shown, style)]);
+    } else {
+      session.terminal.json(
+        await decideOn(session, org, verb, pick(await listHeld(org.skills), key), reason),
+      );
+    }
+  };

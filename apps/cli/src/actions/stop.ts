@@ -1,0 +1,9 @@
+import { stopLocalServer } from '../connection/background.js';
+import type { Session } from '../session.js';
+
+export async function stop(session: Session): Promise<void> {
+  const pid = await stopLocalServer(session);
+  session.terminal.answer({ stopped: pid !== null, pid }, ({ stopped }) => [
+    stopped ? 'Stopped the local server.' : 'The local server is not running.',
+  ]);
+}

@@ -1,0 +1,106 @@
+import { ROLES } from '#libs/contracts';
+import type { Spec } from './spec.js';
+import { choice, flag, list, text, yes } from './values.js';
+
+const logins = () => import('../actions/login.js');
+const orgs = () => import('../actions/org.js');
+const keys = () => import('../actions/key.js');
+
+const use = () => flag('--use', 'log in with the new key');
+
+export const login: Spec = {
+  usage: 'login [url]',
+  summary: 'Check a key and remember it',
+  details:
+    'The key comes from --key, standard input or a hidden prompt. Without a URL, it is for ' +
+    'SKILLHIVE_URL or else the local server, which needs no login unless you want another key.',
+  options: [
+    text('--url <url>', 'the same as the operand'),
+    text('--key <key>', "the key; a pipe or the prompt keeps it out of the shell's history"),
+  ],
+  examples: ['login https://skills.example.com', 'login https://skills.example.com < reviewer.key'],
+  load: async () => (await logins()).login,
+};
+
+export const logout: Spec = {
+  usage: 'logout',
+  summary: 'Forget the remembered key',
+  examples: ['logout'],
+  load: async () => (await logins()).logout,
+};
+
+export const whoami: Spec = {
+  usage: 'whoami',
+  summary: 'Show the server, org and key in use',
+  examples: ['whoami'],
+  load: async () => (await logins()).whoami,
+};
+
+export const org: Spec = {
+  usage: 'org',
+  summary: "Create and list orgs, with the operator's token",
+  details: "The token is SKILLHIVE_ADMIN_TOKEN, else SKILLHIVE_TOKEN, else the local server's own.",
+  examples: ['org create acme --use', 'org list'],
+  commands: [
+    {
+      usage: 'create <slug>',
+      summary: "Create an org and its first owner's key",
+      options: [use()],
+      examples: ['org create acme', 'org create acme --use'],
+      load: async () => (await orgs()).create,
+    },
+    {
+      usage: 'list',
+      summary: 'List the orgs',
+      examples: ['org list'],
+      load: async () => (await orgs()).list,
+    },
+    {
+      usage: 'recover <slug>',
+      summary: "Issue an owner's key for an org that has lost its own",
+      details: "The org's log records that the operator did so.",
+      options: [text('--name <name>', "the key's name").default('recovery'), use()],
+      examples: ['org recover acme --use'],
+      load: async () => (await orgs()).recover,
+    },
+  ],
+};
+
+export const key: Spec = {
+  usage: 'key',
+  summary: 'Create, list and revoke API keys',
+  examples: ['key create ci --role author', 'key list'],
+  commands: [
+    {
+      usage: 'create [name]',
+      summary: 'Create a key, which is shown once',
+      details: '--project or --profile binds the key to that scope.',
+      options: [
+        text('--name <name>', 'the same as the operand'),
+        choice('--role <role>', 'a named set of permissions', ROLES).conflicts('permissions'),
+        list('--permissions <list>', 'its own set, comma-separated'),
+        text('--expires-at <time>', 'when it stops working, in ISO 8601'),
+        text('--agent-id <id>', 'the agent that it identifies'),
+        choice('--format <format>', "the key's shape, for clients that demand one", ['uuid']),
+      ],
+      examples: [
+        'key create support-bot --role agent --project support',
+        'key create auditor --permissions skill.use,history.read',
+      ],
+      load: async () => (await keys()).create,
+    },
+    {
+      usage: 'list',
+      summary: 'List the keys',
+      examples: ['key list'],
+      load: async () => (await keys()).list,
+    },
+    {
+      usage: 'revoke <id>',
+      summary: 'Revoke a key, by its id or its name',
+      options: [yes()],
+      examples: ['key revoke support-bot'],
+      load: async () => (await keys()).revoke,
+    },
+  ],
+};

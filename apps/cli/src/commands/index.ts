@@ -1,0 +1,16 @@
+import { key, login, logout, org, whoami } from './access.js';
+import { audit } from './audit.js';
+import { activity, events, projection } from './history.js';
+import { profile, project } from './scopes.js';
+import { serve, stop } from './server.js';
+import { settings } from './settings.js';
+import { skill } from './skill.js';
+import type { Spec } from './spec.js';
+
+/** Every top-level command, under its heading in `--help`. */
+export const GROUPS: Record<string, Spec[]> = {
+  Skills: [skill, audit],
+  Organisation: [org, key, settings, project, profile],
+  History: [activity, events, projection],
+  Server: [serve, stop, login, logout, whoami],
+};

@@ -1,0 +1,42 @@
+import type { Spec } from './spec.js';
+import { text } from './values.js';
+
+const actions = () => import('../actions/scopes.js');
+
+export const project: Spec = {
+  usage: 'project',
+  summary: 'List projects',
+  details: 'A project comes into being with its first write.',
+  examples: ['project list', 'skill install ./deploy --project billing'],
+  commands: [
+    {
+      usage: 'list',
+      summary: 'List the projects',
+      isDefault: true,
+      examples: ['project list'],
+      load: async () => (await actions()).listProjects,
+    },
+  ],
+};
+
+export const profile: Spec = {
+  usage: 'profile',
+  summary: 'List, create and change profiles',
+  examples: ['profile set ops', 'profile list'],
+  commands: [
+    {
+      usage: 'list',
+      summary: 'List the profiles',
+      isDefault: true,
+      examples: ['profile list'],
+      load: async () => (await actions()).listProfiles,
+    },
+    {
+      usage: 'set <id>',
+      summary: 'Create or replace a profile',
+      options: [text('--model <model>', 'the model that its agents use')],
+      examples: ['profile set ops', 'profile set ops --model openai:gpt-4o-mini'],
+      load: async () => (await actions()).setProfile,
+    },
+  ],
+};

@@ -1,0 +1,20 @@
+import type { Spec } from './spec.js';
+import { choice } from './values.js';
+
+export const serve: Spec = {
+  usage: 'serve',
+  summary: 'Run the server in the foreground',
+  details:
+    'It uses SKILLHIVE_DATABASE_URL and SKILLHIVE_REDIS_URL if they are set, and else an embedded ' +
+    'database in SKILLHIVE_DATA_DIR. It listens on SKILLHIVE_HOST and SKILLHIVE_PORT.',
+  options: [choice('--role <role>', 'what this process does', ['all', 'api', 'worker']).default('all')],
+  examples: ['serve', 'serve --role worker'],
+  load: async () => (await import('../actions/serve.js')).serve,
+};
+
+export const stop: Spec = {
+  usage: 'stop',
+  summary: 'Stop the local server',
+  examples: ['stop'],
+  load: async () => (await import('../actions/stop.js')).stop,
+};

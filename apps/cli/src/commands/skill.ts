@@ -1,0 +1,192 @@
+import { PLATFORMS, SKILL_STATES, type SkillSwitch } from '#libs/contracts';
+import type { CommandSpec, Spec } from './spec.js';
+import { choice, flag, integer, list, text, yes } from './values.js';
+
+const reading = () => import('../actions/skill-read.js');
+const reviewing = () => import('../actions/skill-review.js');
+const changing = () => import('../actions/skill-change.js');
+
+const asOf = () => text('--as-of <when>', 'as it was at this position in the log, or this time');
+
+const decisionOptions = () => [
+  flag('--all', 'every held version, in all scopes unless one is given'),
+  text('--digest <digest>', 'only if this is the digest held').conflicts('all'),
+  text('--reason <reason>', 'why, for the record'),
+];
+
+const switchCommand = (action: SkillSwitch, summary: string, details?: string): CommandSpec => ({
+  usage: `${action} <key>`,
+  summary,
+  details,
+  examples: [`skill ${action} deploy`, `skill ${action} deploy --project billing`],
+  load: async () => (await changing()).switchTo(action),
+});
+
+const LIBRARY: CommandSpec[] = [
+  {
+    heading: 'Library',
+    usage: 'install <source>',
+    summary: 'Audit and install one skill or many',
+    details:
+      "The source is a skill's folder or its SKILL.md, a tree of skills, a zip, .skill or tar.gz of " +
+      'either, or builtin:<key>. Installing again updates what has changed. The exit code is 1 if any ' +
+      'skill was blocked or skipped.',
+    options: [
+      flag('--force', 'take over keys that other sources hold'),
+      text('--key <key>', "a single skill's key, in place of its folder's name"),
+    ],
+    examples: [
+      'skill install ./skills',
+      'skill install deploy.zip --project billing',
+      'skill install builtin:commit-message',
+    ],
+    load: async () => (await import('../actions/skill-install.js')).install,
+  },
+  {
+    usage: 'list',
+    summary: 'List skills, then those that were skipped',
+    details: 'It shows every state if the key may see them. With --json and no --state, only served skills.',
+    options: [
+      text('--category <category>', 'only this category'),
+      choice('--state <state>', 'only this state', [...SKILL_STATES, 'all']),
+      asOf(),
+    ],
+    examples: ['skill list', 'skill list --state pending', 'skill list --as-of 2026-03-01T09:00:00Z'],
+    load: async () => (await reading()).list,
+  },
+  {
+    usage: 'inspect <key>',
+    summary: "Show a skill's details, frontmatter and body",
+    options: [integer('--version <version>', 'this version'), asOf()],
+    examples: ['skill inspect deploy', 'skill inspect deploy --version 2'],
+    load: async () => (await reading()).inspect,
+  },
+  {
+    usage: 'check [key]',
+    summary: 'Show readiness on this machine, and the verdict',
+    details: "Readiness is judged by this machine's platform, PATH and the names of its variables.",
+    examples: ['skill check', 'skill check deploy'],
+    load: async () => (await import('../actions/skill-check.js')).check,
+  },
+  {
+    usage: 'remove <key>',
+    summary: 'Remove a skill; its history stays',
+    options: [yes()],
+    examples: ['skill remove deploy'],
+    load: async () => (await changing()).remove,
+  },
+];
+
+const REVIEW: CommandSpec[] = [
+  {
+    heading: 'Review',
+    usage: 'review [key]',
+    summary: 'List held versions, or show one with its diff',
+    examples: ['skill review', 'skill review deploy'],
+    load: async () => (await reviewing()).review,
+  },
+  {
+    usage: 'approve [keys...]',
+    summary: 'Approve held versions, so that they are served',
+    details:
+      'Without --digest it shows the findings of the version held now, and approves those bytes alone.',
+    options: decisionOptions(),
+    examples: ['skill approve deploy --reason "Known installer"', 'skill approve --all'],
+    load: async () => (await reviewing()).decide('approve'),
+  },
+  {
+    usage: 'reject [keys...]',
+    summary: 'Discard held versions; served ones stay',
+    options: [...decisionOptions(), yes()],
+    examples: ['skill reject deploy --reason "Pipes a download into sh"'],
+    load: async () => (await reviewing()).decide('reject'),
+  },
+];
+
+const STATE: CommandSpec[] = [
+  { heading: 'State', ...switchCommand('enable', 'Serve a disabled skill again') },
+  switchCommand('disable', 'Stop serving a skill', "In a project, this switches the org's skill off there."),
+  switchCommand('pin', 'Protect a skill from curation'),
+  switchCommand('unpin', 'Lift that protection'),
+  switchCommand('archive', 'Put an unused skill away'),
+  switchCommand('restore', 'Bring an archived skill back'),
+];
+
+const VERSIONS: CommandSpec[] = [
+  {
+    heading: 'Versions',
+    usage: 'history <key>',
+    summary: "List a skill's versions",
+    examples: ['skill history deploy'],
+    load: async () => (await reading()).history,
+  },
+  {
+    usage: 'diff <key> [from] [to]',
+    summary: 'Compare two versions',
+    details:
+      'By default it compares the held version with the served one, else the newest with the one before.',
+    options: [integer('--from <version>', 'the older side'), integer('--to <version>', 'the newer side')],
+    examples: ['skill diff deploy', 'skill diff deploy 1 3'],
+    load: async () => (await reading()).diff,
+  },
+  {
+    usage: 'rollback <key> [version]',
+    summary: "Add a version with an earlier one's content",
+    options: [integer('--version <version>', 'the same as the operand')],
+    examples: ['skill rollback deploy 2'],
+    load: async () => (await changing()).rollback,
+  },
+  {
+    usage: 'purge <key> [version]',
+    summary: 'Erase the files of a version that is not served',
+    details: 'This is for a leaked secret, and cannot be undone.',
+    options: [
+      integer('--version <version>', 'the same as the operand'),
+      text('--reason <reason>', 'why, for the record (required)').makeOptionMandatory(),
+      yes(),
+    ],
+    examples: ['skill purge deploy 2 --reason "Held a live token"'],
+    load: async () => (await changing()).purge,
+  },
+];
+
+const AS_AN_AGENT: CommandSpec[] = [
+  {
+    heading: 'What agents get',
+    usage: 'listing',
+    summary: 'Print the listing for a system prompt',
+    options: [
+      integer('--budget <characters>', 'its greatest length (default: 4000)'),
+      choice('--format <format>', 'its form', ['text', 'xml']),
+      list('--tools <list>', "the agent's tools, comma-separated"),
+      choice('--platform <platform>', "the agent's platform", PLATFORMS),
+    ],
+    examples: ['skill listing', 'skill listing --budget 20000 --tools bash,read'],
+    load: async () => (await reading()).listing,
+  },
+  {
+    usage: 'read <key>',
+    summary: 'Call the read_skill tool',
+    options: [
+      choice('--view <view>', 'how much', ['full', 'summary', 'section', 'file']),
+      text('--section <heading>', 'this section alone').implies({ view: 'section' }),
+      text('--path <path>', 'this file alone').implies({ view: 'file' }).conflicts('section'),
+      integer('--max-chars <count>', 'cut the text at this length'),
+    ],
+    examples: ['skill read deploy', 'skill read deploy --section Rollback'],
+    load: async () => (await reading()).read,
+  },
+];
+
+export const skill: Spec = {
+  usage: 'skill',
+  aliases: ['skills'],
+  summary: 'Install, review and manage skills',
+  examples: [
+    'skill install ./skills',
+    'skill review',
+    'skill approve deploy',
+    'skill list --project billing',
+  ],
+  commands: [...LIBRARY, ...REVIEW, ...STATE, ...VERSIONS, ...AS_AN_AGENT],
+};

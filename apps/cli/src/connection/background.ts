@@ -1,0 +1,105 @@
+import { spawn } from 'node:child_process';
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { findLocalServer } from '#libs/local';
+import { Failure } from '../failure.js';
+import { poll } from '../poll.js';
+import type { Surroundings } from './server.js';
+
+const START_TIMEOUT_MS = 180_000;
+const STOP_TIMEOUT_MS = 60_000;
+const LOG_BYTES_KEPT = 1024 * 1024;
+const LOG_LINES_SHOWN = 15;
+
+interface Launch {
+  hasEnded: boolean;
+  /** The end of what this launch wrote. */
+  output(): string;
+}
+
+const logPath = (dataDir: string) => join(dataDir, 'server.log');
+
+function openLog(path: string): number {
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  if (size > LOG_BYTES_KEPT) renameSync(path, `${path}.1`);
+  return openSync(path, 'a', 0o600);
+}
+
+function launch({ env, dataDir }: Surroundings): Launch {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const log = openLog(logPath(dataDir));
+  const start = fstatSync(log).size;
+  const launched: Launch = {
+    hasEnded: false,
+    output() {
+      const lines = readFileSync(logPath(dataDir)).subarray(start).toString().trimEnd().split('\n');
+      return lines.slice(-LOG_LINES_SHOWN).join('\n');
+    },
+  };
+  const end = () => (launched.hasEnded = true);
+  spawn(process.execPath, [fileURLToPath(new URL('../main.js', import.meta.url)), 'serve'], {
+    cwd: dataDir,
+    env: { ...env, SKILLHIVE_DATA_DIR: dataDir },
+    stdio: ['ignore', log, log],
+    detached: true,
+    windowsHide: true,
+  })
+    .on('error', end)
+    .on('exit', end)
+    .unref();
+  closeSync(log);
+  return launched;
+}
+
+/** Waits for the data folder's server, starting one if none holds the folder, and gives its URL. */
+export async function ensureLocalServer(surroundings: Surroundings): Promise<string> {
+  const { dataDir, terminal } = surroundings;
+  let launched: Launch | undefined;
+  const readyUrl = async () => {
+    const holder = await findLocalServer(dataDir);
+    if (holder?.url && launched) terminal.note(`It runs at ${holder.url}; "skillhive stop" ends it.`);
+    // Another command may have won the race to start it, which serves as well.
+    if (holder) return holder.url ?? undefined;
+    if (launched?.hasEnded) {
+      const message = `The local server did not start. The end of ${logPath(dataDir)}:`;
+      throw new Failure('start_failed', `${message}\n${launched.output()}`);
+    }
+    if (!launched) terminal.note('Starting the local server in the background…');
+    launched ??= launch(surroundings);
+    return undefined;
+  };
+  const url = await terminal.progress('Waiting for the local server', null, () =>
+    poll(START_TIMEOUT_MS, readyUrl),
+  );
+  if (url) return url;
+  const waited = `${START_TIMEOUT_MS / 1000} s`;
+  throw new Failure(
+    'start_failed',
+    `The local server is not ready after ${waited}. See ${logPath(dataDir)}.`,
+  );
+}
+
+/** Ends the data folder's server and gives its process id; null if none was running. */
+export async function stopLocalServer({ dataDir, terminal }: Surroundings): Promise<number | null> {
+  // A holder that is too busy to give its id is asked again.
+  const holderPid = async () => {
+    const holder = await findLocalServer(dataDir);
+    return holder ? (holder.pid ?? undefined) : null;
+  };
+  const stillRunning = (which: string) =>
+    new Failure('stop_failed', `${which} is still running after ${STOP_TIMEOUT_MS / 1000} s.`);
+
+  return terminal.progress('Stopping the local server', null, async () => {
+    const pid = await poll(STOP_TIMEOUT_MS, holderPid);
+    if (pid === undefined) throw stillRunning(`The server that holds ${dataDir}`);
+    if (pid === null) return null;
+    process.kill(pid, 'SIGTERM');
+    const hasEnded = async () => {
+      const current = await holderPid();
+      return current === undefined || current === pid ? undefined : true;
+    };
+    if (await poll(STOP_TIMEOUT_MS, hasEnded)) return pid;
+    throw stillRunning(`Process ${pid}`);
+  });
+}

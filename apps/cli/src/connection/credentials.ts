@@ -1,0 +1,57 @@
+import { SkillhiveClient } from '#libs/client';
+import { credentialsPath, readLocalCredentials } from '#libs/local';
+import { Failure } from '../failure.js';
+import { variable } from '../host.js';
+import { readLogin } from './login.js';
+import type { Server, Surroundings } from './server.js';
+
+export interface Credential {
+  token: string;
+  /** The key's org, if it was stored with the key. */
+  org?: string;
+  origin: string;
+}
+
+type Sources = Pick<Surroundings, 'env' | 'dataDir'>;
+
+function fromVariable(env: NodeJS.ProcessEnv, name: string): Credential | undefined {
+  const token = variable(env, name);
+  return token ? { token, origin: name } : undefined;
+}
+
+function fromLogin(dataDir: string, server: Server): Credential | undefined {
+  const login = readLogin(dataDir);
+  if (!login || !(login.url === null ? server.isLocal : login.url === server.url)) return undefined;
+  return { token: login.token, org: login.org, origin: '"skillhive login"; "skillhive logout" forgets it' };
+}
+
+function fromDataFolder(dataDir: string, server: Server, kind: 'apiKey' | 'adminToken') {
+  if (!server.isLocal) return undefined;
+  const { [kind]: token, org } = readLocalCredentials(dataDir);
+  return token ? { token, org, origin: credentialsPath(dataDir) } : undefined;
+}
+
+async function refuse({ url }: Server, message: string): Promise<never> {
+  // A wrong address is the likelier mistake, so it is named first.
+  await new SkillhiveClient({ url, retries: 0, timeoutMs: 10_000 }).health();
+  throw new Failure('no_credentials', message);
+}
+
+/** A stored key goes only to the server that it belongs to. */
+export async function orgKey({ env, dataDir }: Sources, server: Server): Promise<Credential> {
+  return (
+    fromVariable(env, 'SKILLHIVE_TOKEN') ??
+    fromLogin(dataDir, server) ??
+    fromDataFolder(dataDir, server, 'apiKey') ??
+    refuse(server, `There is no key for ${server.url}. Run "skillhive login", or set SKILLHIVE_TOKEN.`)
+  );
+}
+
+export async function operatorKey({ env, dataDir }: Sources, server: Server): Promise<Credential> {
+  return (
+    fromVariable(env, 'SKILLHIVE_ADMIN_TOKEN') ??
+    fromVariable(env, 'SKILLHIVE_TOKEN') ??
+    fromDataFolder(dataDir, server, 'adminToken') ??
+    refuse(server, `This needs the operator's token for ${server.url}. Set SKILLHIVE_ADMIN_TOKEN.`)
+  );
+}

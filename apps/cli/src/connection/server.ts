@@ -1,0 +1,81 @@
+import { normalizeUrl, SkillhiveClient } from '#libs/client';
+import { DEFAULT_HOST, DEFAULT_PORT, findLocalServer } from '#libs/local';
+import { Failure, messageOf } from '../failure.js';
+import { variable } from '../host.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { readLogin } from './login.js';
+
+export interface Surroundings {
+  env: NodeJS.ProcessEnv;
+  dataDir: string;
+  terminal: Terminal;
+}
+
+export interface Server {
+  url: string;
+  /** Whether it holds the data folder, and so may be sent the credentials that lie there. */
+  isLocal: boolean;
+}
+
+const PROBE_TIMEOUT_MS = 2000;
+const LOOPBACK_OF_WILDCARD = new Map([
+  ['0.0.0.0', '127.0.0.1'],
+  ['::', '::1'],
+]);
+
+function urlFrom(origin: string, text: string): string {
+  try {
+    return normalizeUrl(text);
+  } catch (error) {
+    throw new Failure('invalid_url', `${messageOf(error)} Check ${origin}.`);
+  }
+}
+
+/** Where a server started with this environment would be reached. */
+export function listeningAddress(env: NodeJS.ProcessEnv): string {
+  const configured = variable(env, 'SKILLHIVE_HOST') ?? DEFAULT_HOST;
+  const host = LOOPBACK_OF_WILDCARD.get(configured) ?? configured;
+  const port = variable(env, 'SKILLHIVE_PORT') ?? DEFAULT_PORT;
+  const bracketed = host.includes(':') && !host.startsWith('[') ? `[${host}]` : host;
+  return urlFrom('SKILLHIVE_HOST and SKILLHIVE_PORT', `http://${bracketed}:${port}`);
+}
+
+function answers(url: string): Promise<boolean> {
+  return new SkillhiveClient({ url, retries: 0, timeoutMs: PROBE_TIMEOUT_MS }).health().then(
+    () => true,
+    () => false,
+  );
+}
+
+export async function serverAt(dataDir: string, origin: string, address: string): Promise<Server> {
+  const url = urlFrom(origin, address);
+  const localUrl = (await findLocalServer(dataDir))?.url;
+  return { url, isLocal: !!localUrl && normalizeUrl(localUrl) === url };
+}
+
+/** The server on this machine. It is started if need be, unless it would run on a database of its own. */
+export async function defaultServer(surroundings: Surroundings, hasOwnKey: boolean): Promise<Server> {
+  const { env, dataDir } = surroundings;
+  const holder = await findLocalServer(dataDir);
+  if (holder?.url) return { url: normalizeUrl(holder.url), isLocal: true };
+
+  if (!holder) {
+    // A server on Postgres holds no lock, so only its address tells of it.
+    const url = listeningAddress(env);
+    const isExternal = !!variable(env, 'SKILLHIVE_DATABASE_URL') || (hasOwnKey && (await answers(url)));
+    if (isExternal) return { url, isLocal: false };
+  }
+  const { ensureLocalServer } = await import('./background.js');
+  return { url: normalizeUrl(await ensureLocalServer(surroundings)), isLocal: true };
+}
+
+/** SKILLHIVE_URL wins over the login, which wins over the local server. */
+export function locateServer(surroundings: Surroundings): Promise<Server> {
+  const { env, dataDir } = surroundings;
+  const configured = variable(env, 'SKILLHIVE_URL');
+  if (configured) return serverAt(dataDir, 'SKILLHIVE_URL', configured);
+  const stored = readLogin(dataDir)?.url;
+  if (stored) return serverAt(dataDir, '"skillhive login"', stored);
+  const ownKey = variable(env, 'SKILLHIVE_TOKEN') ?? variable(env, 'SKILLHIVE_ADMIN_TOKEN');
+  return defaultServer(surroundings, ownKey !== undefined);
+}

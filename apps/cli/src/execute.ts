@@ -1,0 +1,30 @@
+import type { Audit, Problem } from '#libs/contracts';
+import type { CommandSpec } from './commands/spec.js';
+import { toProblem, UsageError } from './failure.js';
+import type { Host } from './host.js';
+import { Session, type GlobalOptions } from './session.js';
+import { Terminal } from './terminal/terminal.js';
+import { findingLines } from './views/findings.js';
+
+function report(terminal: Terminal, problem: Problem, keyOrigin?: string): void {
+  terminal.failure(problem, ({ audit, code }, style) => [
+    ...findingLines((audit as Audit | undefined)?.findings ?? [], style),
+    ...(code === 'unauthorized' && keyOrigin ? [style.dim(`The key came from ${keyOrigin}.`)] : []),
+  ]);
+}
+
+export function reportUsageAsJson(host: Host, message: string): void {
+  report(new Terminal(host, true), toProblem(new UsageError(message)));
+}
+
+export async function execute(spec: CommandSpec, input: GlobalOptions, host: Host): Promise<number> {
+  const session = new Session(host, input);
+  try {
+    const action = await spec.load();
+    await action(session, input as never);
+    return session.exitCode;
+  } catch (error) {
+    report(session.terminal, toProblem(error), session.keyOrigin);
+    return error instanceof UsageError ? 2 : 1;
+  }
+}

@@ -1,0 +1,33 @@
+import { ApiError, problemOf } from '#libs/client';
+import { ERROR_STATUS, type Problem } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+
+/** The command line is wrong: exit code 2. */
+export class UsageError extends Error {}
+
+/** The command could not be done: exit code 1. */
+export class Failure extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof ApiError) return error.problem;
+  if (error instanceof Refusal) {
+    return { ...error.details, ...problemOf(error.code, error.message, ERROR_STATUS[error.code]) };
+  }
+  if (error instanceof UsageError) return problemOf('invalid_usage', error.message);
+  return problemOf(error instanceof Failure ? error.code : 'failed', messageOf(error));
+}
+
+/** Whether the server refused this one request, so that the next of a batch may still succeed. */
+export function concernsOneRequest(error: unknown): error is ApiError {
+  if (!(error instanceof ApiError)) return false;
+  return !['unreachable', 'unauthorized', 'forbidden'].includes(error.code);
+}

@@ -1,0 +1,61 @@
+import { SkillhiveClient, type OrgClient, type SkillsClient } from '#libs/client';
+import type { ScopeQuery } from '#libs/contracts';
+import { dataDirOf } from '#libs/local';
+import { operatorKey, orgKey, type Credential } from './connection/credentials.js';
+import { locateServer, type Server } from './connection/server.js';
+import { variable, type Host } from './host.js';
+import { Terminal } from './terminal/terminal.js';
+
+export interface GlobalOptions extends ScopeQuery {
+  json?: boolean;
+}
+
+/** What a command works with. It reaches for a server only when a command asks for one. */
+export class Session {
+  readonly terminal: Terminal;
+  readonly env: NodeJS.ProcessEnv;
+  readonly dataDir: string;
+  readonly scope: ScopeQuery;
+  /** A command that has printed its answer but did not wholly succeed sets this to 1. */
+  exitCode = 0;
+  /** Where the key in use came from, to explain a refusal. */
+  keyOrigin?: string;
+  private located?: Promise<Server>;
+
+  constructor(host: Host, { json = false, project, profile }: GlobalOptions) {
+    this.terminal = new Terminal(host, json);
+    this.env = host.env;
+    this.dataDir = dataDirOf(host.env);
+    this.scope = { project, profile };
+  }
+
+  server(): Promise<Server> {
+    return (this.located ??= locateServer(this));
+  }
+
+  /** A client with an org's key, and that org if it is known without asking. */
+  async member(): Promise<{ client: SkillhiveClient; org?: string }> {
+    const credential = await orgKey(this, await this.server());
+    return { client: await this.clientWith(credential), org: credential.org };
+  }
+
+  async operator(): Promise<SkillhiveClient> {
+    return this.clientWith(await operatorKey(this, await this.server()));
+  }
+
+  /** The caller's org, in the scope that `--project` and `--profile` select. */
+  async org(): Promise<OrgClient> {
+    const { client, org } = await this.member();
+    const slug = variable(this.env, 'SKILLHIVE_ORG') ?? org ?? (await client.whoami()).org.slug;
+    return client.org(slug, this.scope);
+  }
+
+  async skills(): Promise<SkillsClient> {
+    return (await this.org()).skills;
+  }
+
+  private async clientWith({ token, origin }: Credential): Promise<SkillhiveClient> {
+    this.keyOrigin = origin;
+    return new SkillhiveClient({ url: (await this.server()).url, token });
+  }
+}

@@ -1,0 +1,108 @@
+import { open, readFile, realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, dirname, join, posix, resolve } from 'node:path';
+import { compareText, quote, Refusal } from '#libs/kernel';
+import * as format from '#libs/skill-format';
+import { Failure } from '../failure.js';
+import { walkFolder } from './folder.js';
+
+export interface LocalSource extends format.Discovery {
+  /** The folder or archive as the user named it. */
+  location: string;
+  /** Places outside any skill that may hold skills but were not entered. */
+  passedOver: { path: string; reason: string }[];
+  /** The `source` that the server records for the skill at a path. */
+  sourceOf(path: string): string;
+}
+
+type Limits = format.BundleLimits | undefined;
+
+const ARCHIVE_HEAD_BYTES = 512;
+
+/** A shell leaves the tilde alone after `local:`. */
+const pathOf = (argument: string) => argument.replace(/^local:/, '').replace(/^~(?=$|\/)/, () => homedir());
+
+function isInsideSkill(path: string, folders: Set<string>): boolean {
+  let folder = path;
+  do {
+    folder = posix.dirname(folder);
+    if (folders.has(folder)) return true;
+  } while (folder !== posix.dirname(folder));
+  return false;
+}
+
+async function openFolder(location: string, limits: Limits): Promise<LocalSource> {
+  const root = await realpath(location);
+  const { entries, unreadable } = await walkFolder(root);
+  const discovery = await format.discoverSkills(entries, { rootName: basename(resolve(location)), limits });
+  const folders = new Set([...discovery.skills, ...discovery.skipped].map(({ path }) => path));
+
+  const passedOver = unreadable
+    .filter(({ path }) => !isInsideSkill(path, folders))
+    .map(({ path, error }) => ({ path, reason: `It cannot be read (${error.message}).` }));
+  for (const { path, kind } of entries) {
+    if (kind !== 'symlink' || isInsideSkill(path, folders)) continue;
+    const target = await stat(join(root, path)).catch(() => null);
+    if (!target?.isDirectory()) continue;
+    passedOver.push({
+      path,
+      reason: 'It is a link to a folder, and links are not followed. Name it directly.',
+    });
+  }
+  passedOver.sort((left, right) => compareText(left.path, right.path));
+  return { ...discovery, location, passedOver, sourceOf: (path) => `local:${join(root, path)}` };
+}
+
+async function startsAsArchive(path: string): Promise<boolean> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(ARCHIVE_HEAD_BYTES));
+    return format.isArchive(buffer.subarray(0, bytesRead));
+  } finally {
+    await file.close();
+  }
+}
+
+async function openArchive(location: string, size: number, limits: Limits): Promise<LocalSource> {
+  const limit = format.DEFAULT_ARCHIVE_LIMITS.maxInflatedBytes;
+  if (size > limit) {
+    throw new Refusal(
+      'archive_too_large',
+      `The archive is above ${limit} bytes. Unpack it, and name the folder.`,
+    );
+  }
+  const archive = await realpath(location);
+  const entries = await format.readArchive(await readFile(archive));
+  const rootName = basename(location).replace(/(\.tar)?\.(zip|skill|tar|tgz|gz)$/i, '');
+  const discovery = await format.discoverSkills(entries, { rootName, limits });
+  const sourceOf = (path: string) => `local:${archive}${path === '.' ? '' : `//${path}`}`;
+  return { ...discovery, location, passedOver: [], sourceOf };
+}
+
+async function openPath(location: string, limits: Limits): Promise<LocalSource> {
+  const stats = await stat(location);
+  if (stats.isDirectory()) return openFolder(location, limits);
+  if (stats.isFile()) {
+    // A skill is its whole folder: the manifest alone would lose the files that it refers to.
+    const isManifest = basename(location).toLowerCase() === format.SKILL_FILE.toLowerCase();
+    if (isManifest) return openFolder(dirname(location), limits);
+    if (await startsAsArchive(location)) return openArchive(location, stats.size, limits);
+  }
+  const kinds = 'a folder, a SKILL.md, or a zip, .skill or tar.gz archive';
+  throw new Failure('unsupported_source', `${quote(location)} is not ${kinds}.`);
+}
+
+/** Finds the skills in a folder, beside a SKILL.md or in an archive. */
+export async function openLocalSource(argument: string, limits?: format.BundleLimits): Promise<LocalSource> {
+  const location = pathOf(argument);
+  try {
+    return await openPath(location, limits);
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    if (code === 'ENOENT' || code === 'ENOTDIR') {
+      throw new Failure('not_found', `There is no folder or file at ${JSON.stringify(location)}.`);
+    }
+    throw new Failure('unreadable', `${JSON.stringify(location)} cannot be read (${code ?? syscall}).`);
+  }
+}

@@ -1,0 +1,52 @@
+import fc from 'fast-check';
+import stringWidth from 'string-width';
+import { styleOf } from './style.js';
+import { table, type Column } from './table.js';
+
+type Row = [key: string, name: string, source: string];
+
+const COLUMNS: Column<Row>[] = [
+  { title: 'key', cell: ([key]) => key },
+  { title: 'name', cell: ([, name]) => name, cut: 'end' },
+  { title: 'source', cell: ([, , source]) => source, cut: 'start' },
+];
+
+const screen = (columns?: number) => styleOf({ write() {}, isTTY: !!columns, columns }, { NO_COLOR: '1' });
+
+it('aligns by what the terminal shows, one line a row', () => {
+  const rows: Row[] = [
+    ['a', '語語語', 'x'],
+    ['b', 'two\nlines', 'y'],
+  ];
+  expect(table(rows, COLUMNS, screen())).toEqual([
+    'KEY  NAME       SOURCE',
+    'a    語語語     x',
+    'b    two lines  y',
+  ]);
+});
+
+it('leaves out a column with nothing in it', () => {
+  expect(table([['a', '', 'x']], COLUMNS, screen())).toEqual(['KEY  SOURCE', 'a    x']);
+});
+
+it('cuts on the stated side for a terminal, and never for a pipe', () => {
+  const row: Row = ['a-rather-long-key', 'A name that goes on and on', '/srv/library/skills/deploy'];
+  expect(table([row], COLUMNS, screen(50))[1]).toBe('a-rather-long-key  A name that g…  …skills/deploy');
+  expect(table([row], COLUMNS, screen())[1]).toBe(row.join('  '));
+});
+
+it('fits the terminal whatever the text', () => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', ' ', '語', '👩‍💻', 'e\u0301'),
+    maxLength: 90,
+    size: 'max',
+  });
+  const rows = fc.array(fc.tuple(fc.constant('key'), text, text), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(rows, fc.integer({ min: 32, max: 120 }), (rows, width) => {
+      for (const line of table(rows, COLUMNS, screen(width)))
+        expect(stringWidth(line)).toBeLessThanOrEqual(width);
+    }),
+    { seed: 1, numRuns: 40 },
+  );
+});

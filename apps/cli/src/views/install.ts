@@ -1,0 +1,102 @@
+import type { ImportedSkill, ImportReport, ScopeQuery } from '#libs/contracts';
+import { oneLine } from '#libs/kernel';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { auditLines, ruleSummary } from './findings.js';
+import { commandLine, count, indent, reasons, section, toneOf } from './words.js';
+
+export interface InstallSummary extends ImportReport {
+  /** The paths of the items that only repeat another. */
+  copies: string[];
+  scope: ScopeQuery;
+}
+
+/** Above this, only the skills that need attention are named. */
+const MOST_LISTED = 10;
+
+const CHANGES = { created: 'installed', updated: 'updated', unchanged: 'unchanged' } as const;
+
+const isHeld = ({ state }: ImportedSkill) => state === 'pending';
+const isBlocked = ({ state }: ImportedSkill) => state === 'blocked';
+
+function outcomeOf({ state, change = 'unchanged' }: ImportedSkill): string {
+  if (state === 'pending') return 'held for review';
+  if (state === 'blocked') return 'blocked';
+  return state === 'active' ? CHANGES[change] : `${CHANGES[change]} but ${state}`;
+}
+
+function entry(item: ImportedSkill, style: Style): string[] {
+  const name = style.bold(item.key) + (item.version === undefined ? '' : ` v${item.version}`);
+  return [`${name}: ${toneOf(item.state, style)(outcomeOf(item))}`, ...indent(auditLines(item.audit, style))];
+}
+
+function overview(skills: ImportedSkill[], style: Style): string[] {
+  const held = table(
+    skills.filter(isHeld),
+    [
+      { title: 'key', cell: ({ key }) => key },
+      { title: 'findings', cell: ({ audit }) => ruleSummary(audit), cut: 'end', paint: () => style.yellow },
+    ],
+    { ...style, width: style.width - 2 },
+  );
+  const blocked = skills.filter(isBlocked).flatMap(({ key, path, audit }) => {
+    const findings = audit.findings.filter(({ severity }) => severity === 'block');
+    return [
+      `${key} ${style.dim(oneLine(path))}`,
+      ...indent(auditLines({ verdict: 'block', findings }, style)),
+    ];
+  });
+  return [...section('Held for review', held, style), ...section('Blocked', blocked, style)];
+}
+
+function total(skills: ImportedSkill[], { copies, skipped }: InstallSummary, style: Style): string {
+  const outcomes = skills.map(outcomeOf);
+  const usual = ['installed', 'updated', 'unchanged', 'held for review', 'blocked'];
+  const parts = [...new Set([...usual, ...outcomes])]
+    .map((outcome): [number, string] => [outcomes.filter((other) => other === outcome).length, outcome])
+    .concat([
+      [copies.length, copies.length === 1 ? 'exact copy' : 'exact copies'],
+      [skipped.length, 'skipped'],
+    ])
+    .flatMap(([amount, outcome]) => (amount > 0 ? `${amount} ${outcome}` : []));
+  return `${style.bold(count(skills.length + copies.length + skipped.length, 'skill'))}: ${parts.join(', ')}.`;
+}
+
+function nextSteps(skills: ImportedSkill[], { skipped, scope }: InstallSummary, style: Style): string[] {
+  const [held, ...moreHeld] = skills.filter(isHeld);
+  const only = held && moreHeld.length === 0 ? held.key : undefined;
+  const command = (words: string) => style.cyan(commandLine(words, scope));
+  const steps = held
+    ? [
+        `Read the findings:  ${command(only ? `skill review ${only}` : 'skill review')}`,
+        `Then serve ${only ? 'it:  ' : 'them:'}    ${command(`skill approve ${only ?? '<key>'}`)}${only ? '' : ' (or --all)'}`,
+      ]
+    : [];
+  if (skills.some(isBlocked) || skipped.length > 0) {
+    steps.push('Mend what was blocked or skipped and install again. Nothing else is repeated.');
+  }
+  return section('Next', steps, style);
+}
+
+export function installView(summary: InstallSummary, style: Style): string[] {
+  const copies = new Set(summary.copies);
+  const skills = summary.items.filter(({ path }) => !copies.has(path));
+  const renamed = table(
+    skills.filter(({ note }) => note),
+    [
+      { title: 'key', cell: ({ key }) => key },
+      { title: 'folder', cell: ({ path }) => path, cut: 'start', paint: () => style.dim },
+    ],
+    { ...style, width: style.width - 2 },
+  );
+  const skipped = summary.skipped.map(({ path, reason }): [string, string] => [path, reason]);
+  const isSingle = summary.items.length === 1 && skipped.length === 0;
+  const lines = [
+    ...(skills.length > MOST_LISTED ? overview(skills, style) : skills.flatMap((item) => entry(item, style))),
+    ...section("Renamed, since different skills share a folder's name", renamed, style),
+    ...section('Skipped', reasons(skipped, style), style),
+    ...(isSingle ? [] : ['', total(skills, summary, style)]),
+    ...nextSteps(skills, summary, style),
+  ];
+  return lines[0] === '' ? lines.slice(1) : lines;
+}

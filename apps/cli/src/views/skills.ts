@@ -1,0 +1,96 @@
+import type { SkillDetail, SkillItem, SkillPage, VersionPage } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { auditLines } from './findings.js';
+import * as words from './words.js';
+
+function statusOf({ state, pinned, heldVersion, version }: SkillItem): string {
+  const held = heldVersion !== undefined && heldVersion !== version && `v${heldVersion} held`;
+  return [state, pinned && 'pinned', held].filter(Boolean).join(', ');
+}
+
+function tally(items: SkillItem[]): string {
+  const states = [...new Set(items.map(({ state }) => state))].sort();
+  const parts = states.map((state) => `${items.filter((item) => item.state === state).length} ${state}`);
+  return words.count(items.length, 'skill') + (parts.length > 1 ? `: ${parts.join(', ')}` : '');
+}
+
+export function skillListView({ items, skipped }: SkillPage, style: Style): string[] {
+  const rows = table(
+    items,
+    [
+      { title: 'key', cell: ({ key }) => key },
+      { title: 'name', cell: ({ name }) => name, cut: 'end' },
+      { title: 'source', cell: ({ source }) => source, cut: 'start', paint: () => style.dim },
+      { title: 'scope', cell: ({ scope }) => words.narrowScope(scope) },
+      { title: 'status', cell: statusOf, paint: ({ state }) => words.toneOf(state, style) },
+    ],
+    style,
+  );
+  const refusals = skipped.map(({ key, reason }): [string, string] => [key, reason]);
+  return [
+    ...(items.length > 0 ? [...rows, '', style.dim(tally(items))] : ['No skills.']),
+    ...words.section('Skipped', words.reasons(refusals, style), style),
+  ];
+}
+
+export function skillDetailView(skill: SkillDetail, style: Style): string[] {
+  const files = table(
+    skill.files,
+    [
+      { title: 'path', cell: ({ path }) => path, cut: 'start' },
+      { title: 'size', cell: ({ size }) => words.size(size), align: 'right' },
+      { title: 'mode', cell: ({ executable }) => (executable ? 'executable' : '') },
+    ],
+    { ...style, width: style.width - 2 },
+  );
+  const frontmatter = Object.entries(skill.frontmatter).map(([name, value]): [string, string] => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+  return [
+    ...words.fields(
+      [
+        ['Key', style.bold(skill.key)],
+        ['Scope', words.narrowScope(skill.scope)],
+        ['Status', words.toneOf(skill.state, style)(statusOf(skill))],
+        ['Version', `${skill.version} (${skill.status})`],
+        ['Digest', skill.digest],
+        ['Source', `${skill.source} (${skill.trust})`],
+        ['Category', skill.category],
+        ['Audit', words.toned(skill.audit.verdict, style)],
+      ],
+      style,
+    ),
+    ...words.section('Findings', auditLines(skill.audit, style), style),
+    ...words.section('Files', files, style),
+    ...words.section('Frontmatter', words.reasons(frontmatter, style), style),
+    '',
+    style.bold('Body'),
+    skill.body.trim(),
+  ];
+}
+
+export function historyView({ items }: VersionPage, style: Style): string[] {
+  return table(
+    items,
+    [
+      { title: 'version', cell: ({ version }) => version, align: 'right' },
+      {
+        title: 'status',
+        cell: ({ status, served }) => (served ? 'served' : status),
+        paint: ({ status, served }) => (served ? style.bold : words.toneOf(status, style)),
+      },
+      { title: 'operation', cell: ({ operation }) => operation },
+      {
+        title: 'audit',
+        cell: ({ verdict }) => verdict,
+        paint: ({ verdict }) => words.toneOf(verdict, style),
+      },
+      { title: 'digest', cell: ({ digest }) => words.shortDigest(digest) },
+      { title: 'submitted', cell: ({ submittedAt }) => words.shortTime(submittedAt) },
+      { title: 'by', cell: ({ submittedBy }) => submittedBy, cut: 'end', paint: () => style.dim },
+    ],
+    style,
+  );
+}

@@ -1,0 +1,61 @@
+import type { ScopeQuery, Scope } from '#libs/contracts';
+import { oneLine } from '#libs/kernel';
+import { scopeQueryOf } from '#libs/client';
+import type { Paint, Style } from '../terminal/style.js';
+
+const TONES = {
+  green: ['active', 'approved', 'pass'],
+  yellow: ['pending', 'warn', 'not_ready', 'platform_incompatible'],
+  red: ['blocked', 'block', 'rejected', 'recalled'],
+} as const;
+
+/** The colour of a state, status, verdict or readiness. */
+export function toneOf(word: string, style: Style): Paint {
+  const colours = Object.keys(TONES) as (keyof typeof TONES)[];
+  return style[colours.find((colour) => (TONES[colour] as readonly string[]).includes(word)) ?? 'dim'];
+}
+
+export const toned = (word: string, style: Style): string => toneOf(word, style)(word);
+
+export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+
+export const shortDigest = (digest: string): string => digest.slice(0, 12);
+
+/** To the second, and still fit for `--as-of`. */
+export const shortTime = (time: string | null): string => time?.replace(/\.\d+Z$/, 'Z') ?? '';
+
+export function size(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1024 ** 2 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}
+
+/** Empty for the org's own scope, so that a table of such rows drops the column. */
+export const narrowScope = (scope: Scope | null): string => (scope && scope !== 'global' ? scope : '');
+
+export const inScope = (scope: Scope): string => narrowScope(scope) && ` in ${scope}`;
+
+const shellWord = (word: string) => (/^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+/** A command to copy, with the flags that select a scope. */
+export function commandLine(words: string, scope: Scope | ScopeQuery = {}): string {
+  const { project, profile } = typeof scope === 'string' ? scopeQueryOf(scope) : scope;
+  const flags = [project && `--project ${shellWord(project)}`, profile && `--profile ${shellWord(profile)}`];
+  return ['skillhive', words, ...flags].filter(Boolean).join(' ');
+}
+
+export const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
+
+/** Aligned labels and values. A row without a value is left out. */
+export function fields(rows: [string, string | null | undefined][], style: Style): string[] {
+  const shown = rows.flatMap(([label, value]) => (value ? [{ label, value }] : []));
+  const width = Math.max(...shown.map(({ label }) => label.length));
+  return shown.map(({ label, value }) => `${style.dim(label.padEnd(width))}  ${value.replaceAll('\n', ' ')}`);
+}
+
+/** A titled block after a blank line, or nothing if it has no lines. */
+export const section = (title: string, lines: string[], style: Style): string[] =>
+  lines.length > 0 ? ['', style.bold(title), ...indent(lines)] : [];
+
+/** Names with their reasons, which are too important to be cut to fit a table. */
+export const reasons = (rows: [name: string, reason: string][], style: Style): string[] =>
+  rows.map(([name, reason]) => `${style.cyan(oneLine(name))}: ${oneLine(reason)}`);
