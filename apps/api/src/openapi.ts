@@ -1,0 +1,119 @@
+import type { INestApplication } from '@nestjs/common';
+import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
+import { problemResponse, readPackageJson, type Access } from '#libs/platform';
+
+type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & { 'x-access': Access };
+
+const DESCRIPTION =
+  "Governs an organisation's AI-agent skills. Errors are RFC 9457 problems with a stable `code`. " +
+  "Another org's resource answers 404, as a missing one does.";
+
+const PATH_PARAMETERS: Record<string, string> = {
+  org: "The org's slug or id.",
+  key: "The skill's key.",
+  path: "The file's path inside the skill. It may hold slashes.",
+  id: 'Its id.',
+  name: 'Its name.',
+};
+
+const parameter = (place: 'path' | 'query' | 'header', name: string, description?: string) => ({
+  in: place,
+  name,
+  description,
+  required: place === 'path',
+  schema: { type: 'string' },
+});
+
+function commonParameters(method: string, path: string, { needs, scoped }: Access) {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) =>
+    parameter('path', name, PATH_PARAMETERS[name]),
+  );
+  if (needs === 'public') return inPath;
+  const forScope = [
+    parameter('query', 'project', "A project's scope. Reads resolve profile, then project, then org."),
+    parameter('query', 'profile', "A profile's scope."),
+    parameter(
+      'header',
+      'X-Skillhive-Features',
+      'The opt-in flags that this call asks for, separated by commas.',
+    ),
+  ];
+  const forRead = [
+    parameter('header', 'If-None-Match', 'An ETag that the caller has; answers 304 while it holds.'),
+  ];
+  const forWrite = [
+    parameter(
+      'header',
+      'Idempotency-Key',
+      'A repeat within 24 hours gets the first answer and changes nothing.',
+    ),
+    parameter('header', 'If-Match', 'The ETag of the matching GET; answers 412 if it is stale.'),
+  ];
+  return [...inPath, ...(scoped ? forScope : []), ...(method === 'get' ? forRead : forWrite)];
+}
+
+function commonResponses(method: string, { needs }: Access) {
+  const unavailable = { 503: problemResponse('`unavailable`: the database is out of reach. Retry later.') };
+  if (needs === 'public') return unavailable;
+  const forRead = { 304: { description: 'Not modified' } };
+  const forWrite = {
+    412: problemResponse('`precondition_failed`'),
+    413: problemResponse('`body_too_large`'),
+    422: problemResponse('`idempotency_mismatch`'),
+    429: problemResponse('`queue_full`: retry after `Retry-After`.'),
+  };
+  return {
+    400: problemResponse('The request is malformed; `detail` names the field.'),
+    401: problemResponse('`unauthorized`: the key is missing, unknown, revoked or expired.'),
+    403: problemResponse('The key lacks the permission or the scope.'),
+    404: problemResponse('`not_found`'),
+    ...(method === 'get' ? forRead : forWrite),
+    ...unavailable,
+  };
+}
+
+/** Adds what all routes share, which follows from each one's method and access rule. */
+function complete(operation: Operation, method: string, path: string): void {
+  const access = operation['x-access'];
+  const own = (operation.parameters ?? []).filter(
+    (candidate) => 'in' in candidate && candidate.in !== 'path',
+  );
+  operation.parameters = [...own, ...commonParameters(method, path, access)];
+  operation.responses = { ...commonResponses(method, access), ...operation.responses };
+  operation.security = access.needs === 'public' ? [] : [{ bearer: [] }];
+}
+
+function createDocument(app: INestApplication): OpenAPIObject {
+  const { version } = readPackageJson('package.json') as { version: string };
+  const base = new DocumentBuilder()
+    .setOpenAPIVersion('3.1.0')
+    .setTitle('Skillhive')
+    .setDescription(DESCRIPTION)
+    .setVersion(version)
+    .addSecurity('bearer', { type: 'http', scheme: 'bearer', description: "A key, or the operator's token." })
+    .build();
+  const document = SwaggerModule.createDocument(app, base, {
+    operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '')}_${method}`,
+  });
+
+  const paths = Object.entries(document.paths).map(([route, item]) => {
+    const path = route.replace(/\*$/, '{path}');
+    for (const [method, operation] of Object.entries(item)) complete(operation as Operation, method, path);
+    return [path, item] as const;
+  });
+  const schemas = {
+    ...document.components?.schemas,
+    ...(readPackageJson('dist/wire-schemas.json') as object),
+  };
+  return { ...document, paths: Object.fromEntries(paths), components: { ...document.components, schemas } };
+}
+
+/** Serves `/openapi.json`, and `/docs` from files in the package, with no call to any other host. */
+export function serveOpenApi(app: INestApplication): void {
+  SwaggerModule.setup('docs', app, () => createDocument(app), {
+    raw: ['json'],
+    jsonDocumentUrl: 'openapi.json',
+    customSiteTitle: 'Skillhive API',
+    swaggerOptions: { validatorUrl: null },
+  });
+}

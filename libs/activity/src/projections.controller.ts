@@ -1,0 +1,34 @@
+import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { ProjectionPage, ProjectionStatus } from '#libs/contracts';
+import { Projections } from '#libs/event-store';
+import { Acting, type Caller } from '#libs/orgs';
+import { Endpoint, pageOf, PageParams } from '#libs/platform';
+
+const ADMIN = { needs: 'org.admin', orOperator: true } as const;
+
+@ApiTags('History')
+@Controller('v1/orgs/:org/projections')
+export class ProjectionsController {
+  constructor(private readonly projections: Projections) {}
+
+  @Get()
+  @Endpoint({
+    ...ADMIN,
+    summary: 'Tell how far each read model has read the log',
+    answers: { 200: 'ProjectionPage' },
+  })
+  async list(@Acting() { head }: Caller, @Query() page: PageParams): Promise<ProjectionPage> {
+    return pageOf(await this.projections.statuses(head), page, ({ name }) => name);
+  }
+
+  @Post(':name/rebuild')
+  @Endpoint({
+    ...ADMIN,
+    summary: 'Rebuild a read model from the log, while the old one serves',
+    answers: { 202: 'ProjectionStatus' },
+  })
+  rebuild(@Acting() { head }: Caller, @Param('name') name: string): Promise<ProjectionStatus> {
+    return this.projections.rebuild(head, name);
+  }
+}

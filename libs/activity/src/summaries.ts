@@ -1,0 +1,63 @@
+import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
+import type { SkillEvent } from '#libs/skills';
+
+export type KnownEvent = OrgEvent | KeyEvent | ProfileEvent | SkillEvent;
+
+const INSTALLED = { install: 'installed', update: 'updated to', rollback: 'rolled back, as' };
+
+function summariseSkill(event: SkillEvent): string | null {
+  const { key } = event;
+  switch (event.type) {
+    // Each comes with an event that says more.
+    case 'SkillAudited':
+    case 'SkillRefusalCleared':
+      return null;
+    case 'SkillRefused':
+      return `An upload of ${key} was refused (${event.code})`;
+    case 'SkillHeld':
+      return `${key} v${event.version} is held for approval`;
+    case 'SkillInstalled':
+      return `${key} ${INSTALLED[event.operation]} v${event.version}`;
+    case 'SkillApproved':
+    case 'SkillRejected':
+    case 'SkillSuperseded':
+    case 'SkillPurged':
+      return `${key} v${event.version} ${verbOf(event)}`;
+    default:
+      return `${key} ${verbOf(event)}`;
+  }
+}
+
+const verbOf = ({ type }: SkillEvent) => type.slice('Skill'.length).toLowerCase();
+
+/** One line for people, made of the event alone; null for an event that the feed leaves out. */
+export function summarise(event: KnownEvent): string | null {
+  switch (event.type) {
+    case 'OrgCreated':
+      return `The org ${event.slug} was made`;
+    case 'SettingsChanged': {
+      const changes = Object.entries({ ...event.flags, ...event.policy }).map(
+        ([name, value]) => `${name}=${String(value)}`,
+      );
+      return `Settings changed: ${changes.join(', ')}`;
+    }
+    case 'KeyIssued':
+      return `A key was issued with ${'role' in event.grant ? `the role ${event.grant.role}` : event.grant.permissions.join(', ')}`;
+    case 'KeyRevoked':
+      return 'A key was revoked';
+    case 'ProfileSaved':
+      return `The profile ${event.profile} was saved`;
+    default:
+      return summariseSkill(event);
+  }
+}
+
+export function subjectOf(event: KnownEvent): string | null {
+  return 'key' in event
+    ? event.key
+    : 'keyId' in event
+      ? event.keyId
+      : 'profile' in event
+        ? event.profile
+        : null;
+}

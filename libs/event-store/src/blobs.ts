@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { sha256 } from '#libs/kernel';
+import { Database } from '#libs/platform';
+
+export interface Blob {
+  digest: string;
+  bytes: Uint8Array;
+}
+
+export function jsonBlob(value: unknown): Blob {
+  const bytes = Buffer.from(JSON.stringify(value));
+  return { digest: sha256(bytes), bytes };
+}
+
+const READ_BLOBS = { name: 'read_blobs', text: 'SELECT * FROM read_blobs($1, $2)' };
+const DIGESTS_PER_QUERY = 1000;
+
+/** Reads an org's blobs. They are written and erased by appends alone; an erased one is simply absent. */
+@Injectable()
+export class Blobs {
+  constructor(private readonly database: Database) {}
+
+  async read(orgId: string, digests: Iterable<string>): Promise<Map<string, Buffer>> {
+    const wanted = [...new Set(digests)];
+    const found = new Map<string, Buffer>();
+    for (let start = 0; start < wanted.length; start += DIGESTS_PER_QUERY) {
+      const some = wanted.slice(start, start + DIGESTS_PER_QUERY);
+      const rows = await this.database.call<{ digest: string; base64: string | null }>(READ_BLOBS, [
+        orgId,
+        some,
+      ]);
+      for (const { digest, base64 } of rows) {
+        if (base64 === null) continue;
+        const bytes = Buffer.from(base64, 'base64');
+        // An approval covers these bytes and no others, whoever can write to the database.
+        if (sha256(bytes) !== digest)
+          throw new Error(`The blob ${digest} of the org ${orgId} has been altered.`);
+        found.set(digest, bytes);
+      }
+    }
+    return found;
+  }
+
+  /** The caller names the type that it stored with `jsonBlob`. */
+  async readJson<Value>(orgId: string, digests: Iterable<string>): Promise<Map<string, Value>> {
+    const found = await this.read(orgId, digests);
+    return new Map([...found].map(([digest, bytes]) => [digest, JSON.parse(bytes.toString()) as Value]));
+  }
+}

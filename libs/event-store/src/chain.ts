@@ -1,0 +1,24 @@
+import { sha256 } from '#libs/kernel';
+import type { Secrets } from '#libs/platform';
+import type { EventRow } from './tables.js';
+
+export type HashedFields = Omit<EventRow, 'org_id' | 'hash' | 'at'>;
+
+/** The hash before an org's first event. It keeps one org's chain from passing as another's. */
+export const genesisHash = (orgId: string): string => sha256(`skillhive:${orgId}`);
+
+/** Covers every stored column. This is a stored format: a change would break each existing chain. */
+export function eventHash(previousHash: string, at: string, event: HashedFields): string {
+  const { position, stream, stream_version, type, schema_version, actor, data } = event;
+  return sha256(
+    JSON.stringify([previousHash, position, stream, stream_version, type, schema_version, at, actor, data]),
+  );
+}
+
+export function headSignature(
+  secrets: Secrets,
+  orgId: string,
+  head: { position: number; hash: string },
+): string {
+  return secrets.sign('head', `${orgId}:${head.position}:${head.hash}`);
+}

@@ -1,0 +1,74 @@
+import type { DomainEvent, Stamp } from '#libs/kernel';
+import { erased, streamName, type Aggregate } from './aggregate.js';
+import type { Proposal, ReadStream } from './append/proposal.js';
+import type { Blob } from './blobs.js';
+import type { Streams } from './streams.js';
+
+export interface Decision<State, Event> {
+  before: State;
+  /** Its times are provisional: the real ones are stamped when the events are appended. */
+  after: State;
+  events: Event[];
+}
+
+/** What one command reads and decides, over any number of an org's streams. Nothing is written until it returns. */
+export class Changes {
+  readonly proposal: Proposal;
+  private readonly loaded = new Map<string, { found: ReadStream; state: unknown }>();
+
+  constructor(
+    private readonly streams: Streams,
+    readonly orgId: string,
+    private readonly stamp: Stamp,
+  ) {
+    this.proposal = { actor: stamp.actor, streams: [], events: [], holds: [], released: [] };
+  }
+
+  /** If the stream changes before this command commits, the command runs again. */
+  async read<State, Command, Event extends DomainEvent>(
+    aggregate: Aggregate<State, Command, Event>,
+    id: string,
+  ): Promise<State> {
+    return (await this.load(aggregate, id)).state as State;
+  }
+
+  async decide<State, Command, Event extends DomainEvent>(
+    aggregate: Aggregate<State, Command, Event>,
+    id: string,
+    command: NoInfer<Command>,
+  ): Promise<Decision<State, Event>> {
+    const stream = await this.load(aggregate, id);
+    const before = stream.state as State;
+    const events = aggregate.decide(command, before);
+    const after = events.reduce((state, event) => aggregate.evolve(state, event, this.stamp), before);
+    stream.state = after;
+    this.proposal.events.push(...events.map((event) => ({ stream: stream.found, event })));
+    return { before, after, events };
+  }
+
+  /** Stores blobs for as long as `holder` is not released. */
+  hold(holder: string, blobs: Blob[]): void {
+    for (const blob of blobs) this.proposal.holds.push({ holder, blob });
+  }
+
+  release(holder: string): void {
+    this.proposal.released.push(holder);
+  }
+
+  private async load<State, Command, Event extends DomainEvent>(
+    aggregate: Aggregate<State, Command, Event>,
+    id: string,
+  ) {
+    const name = streamName(aggregate, id);
+    const known = this.loaded.get(name);
+    if (known) return known;
+    const { state, version } = await this.streams.load(this.orgId, aggregate, id);
+    const stream = this.loaded.get(name) ?? {
+      found: { aggregate: erased(aggregate), name, version, state },
+      state,
+    };
+    if (!this.loaded.has(name)) this.proposal.streams.push(stream.found);
+    this.loaded.set(name, stream);
+    return stream;
+  }
+}

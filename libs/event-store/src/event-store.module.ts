@@ -1,0 +1,34 @@
+import { Module } from '@nestjs/common';
+import { Aggregates } from './aggregate.js';
+import { Appender } from './append/appender.js';
+import { BatchWriter } from './append/batch-writer.js';
+import { Blobs } from './blobs.js';
+import { Catalog } from './catalog.js';
+import { ChainVerifier } from './chain-verifier.js';
+import { EventLog } from './event-log.js';
+import { EventStore } from './event-store.js';
+import { Heads } from './heads.js';
+import { ProjectionWorker } from './projections/projection-worker.js';
+import { Projections } from './projections/projections.js';
+import { Projector } from './projections/projector.js';
+import { Replies } from './replies.js';
+import { Streams } from './streams.js';
+
+const shared = [
+  Aggregates,
+  Blobs,
+  Catalog,
+  ChainVerifier,
+  EventLog,
+  EventStore,
+  Heads,
+  Projections,
+  Replies,
+  Streams,
+];
+
+@Module({ providers: [...shared, Appender, BatchWriter], exports: shared })
+export class EventStoreModule {}
+
+@Module({ imports: [EventStoreModule], providers: [Projector, ProjectionWorker] })
+export class ProjectionWorkerModule {}

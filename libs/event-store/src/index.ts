@@ -1,0 +1,22 @@
+export {
+  Aggregates,
+  idOf,
+  kindOf,
+  streamName,
+  type Aggregate,
+  type RecordedEvent,
+  type Upcaster,
+} from './aggregate.js';
+export * from './blobs.js';
+export * from './catalog-cache.js';
+export * from './catalog.js';
+export * from './chain-verifier.js';
+export type { Changes, Decision } from './changes.js';
+export { EventLog } from './event-log.js';
+export * from './event-store.js';
+export * from './event-store.module.js';
+export * from './heads.js';
+export * from './projections/projection.js';
+export { Projections } from './projections/projections.js';
+export type { Idempotency } from './replies.js';
+export { Streams } from './streams.js';

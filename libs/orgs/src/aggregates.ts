@@ -1,0 +1,34 @@
+import type { Profile } from '#libs/contracts';
+import type { Aggregate } from '#libs/event-store';
+import { keyRules, type KeyCommand, type KeyEvent, type KeyState } from './domain/key.js';
+import { orgRules, type Choices, type OrgCommand, type OrgEvent } from './domain/org.js';
+import { profileRules, type ProfileEvent } from './domain/profile.js';
+
+/** An org has one stream of this kind. */
+export const ORG_STREAM_ID = 'settings';
+
+export const orgAggregate: Aggregate<Choices, OrgCommand, OrgEvent, Choices> = {
+  ...orgRules,
+  kind: 'org',
+  section: 'keys',
+  events: { OrgCreated: [], SettingsChanged: [] },
+  entry: (choices) => choices,
+};
+
+/** A revoked key keeps its entry, so that history can still name it, and loses the alias that finds it. */
+export const keyAggregate: Aggregate<KeyState | null, KeyCommand, KeyEvent, KeyState> = {
+  ...keyRules,
+  kind: 'key',
+  section: 'keys',
+  events: { KeyIssued: [], KeyRevoked: [] },
+  entry: (key) => key,
+  alias: (key) => (key && !key.revoked ? key.secretDigest : undefined),
+};
+
+export const profileAggregate: Aggregate<Profile | null, Profile, ProfileEvent, Profile> = {
+  ...profileRules,
+  kind: 'profile',
+  section: 'keys',
+  events: { ProfileSaved: [] },
+  entry: (profile) => profile,
+};

@@ -1,0 +1,33 @@
+import type { Key, Permission } from '#libs/contracts';
+import type { Author, Head } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import type { Preconditions } from '#libs/platform';
+import type { View } from './domain/view.js';
+
+export const OPERATOR = 'operator';
+export const SYSTEM = 'system';
+
+/** Who asks, in which org and view. Commands and queries take this and never a request. */
+export interface Caller extends Author, Preconditions {
+  /** Read after the request arrived, so caches that match it hold every acknowledged write. */
+  head: Head;
+  /** Null for the operator, who holds no permission in the org. */
+  key: Key | null;
+  view: View;
+  /** The opt-in flags that the call asks for. */
+  features: readonly string[];
+}
+
+export const can = ({ key }: Caller, permission: Permission): boolean =>
+  !!key?.permissions.includes(permission);
+
+/** `purpose` begins the sentence "… needs the permission …". */
+export function demand(caller: Caller, permission: Permission, purpose = 'This'): void {
+  if (can(caller, permission)) return;
+  const holder = caller.key?.role ? `the role ${caller.key.role}` : 'this key';
+  throw new Refusal(
+    'forbidden',
+    `${purpose} needs the permission ${permission}, which ${holder} lacks. Ask an owner for a key that has it.`,
+    { permission },
+  );
+}

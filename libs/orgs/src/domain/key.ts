@@ -1,0 +1,63 @@
+import { ROLE_PERMISSIONS, type Permission, type Role } from '#libs/contracts';
+import { Refusal, type Decider } from '#libs/kernel';
+
+/** A role is kept by name, so that it follows the role when a release adds a permission. */
+export type Grant = { role: Role } | { permissions: Permission[] };
+
+export interface KeyFacts {
+  keyId: string;
+  secretDigest: string;
+  /** The blob that holds the key's name and agent. */
+  label: string;
+  grant: Grant;
+  project: string | null;
+  profile: string | null;
+  expiresAt: string | null;
+}
+
+export type KeyEvent = ({ type: 'KeyIssued' } & KeyFacts) | { type: 'KeyRevoked'; keyId: string };
+
+export type KeyCommand =
+  { type: 'issue'; key: KeyFacts; makerHolds: readonly Permission[]; now: string } | { type: 'revoke' };
+
+export interface KeyState extends KeyFacts {
+  createdAt: string;
+  revoked: boolean;
+}
+
+export const permissionsOf = (grant: Grant): readonly Permission[] =>
+  'role' in grant ? ROLE_PERMISSIONS[grant.role] : grant.permissions;
+
+export const hasExpired = ({ expiresAt }: { expiresAt: string | null }, now: string): boolean =>
+  expiresAt !== null && Date.parse(expiresAt) <= Date.parse(now);
+
+export const noSuchKey = (): Refusal =>
+  new Refusal('not_found', 'There is no key with that id. List the keys to find it.');
+
+export const keyRules: Decider<KeyState | null, KeyCommand, KeyEvent> = {
+  initial: null,
+
+  decide(command, state) {
+    if (command.type === 'revoke') {
+      if (!state) throw noSuchKey();
+      return state.revoked ? [] : [{ type: 'KeyRevoked', keyId: state.keyId }];
+    }
+    const { key, makerHolds, now } = command;
+    const excess = permissionsOf(key.grant).filter((permission) => !makerHolds.includes(permission));
+    if (excess.length > 0) {
+      throw new Refusal(
+        'forbidden',
+        `A key cannot hold more than its maker, and yours lacks ${excess.join(', ')}.`,
+      );
+    }
+    if (hasExpired(key, now))
+      throw new Refusal('invalid_request', 'expiresAt lies in the past. Give a later time, or none.');
+    return [{ type: 'KeyIssued', ...key }];
+  },
+
+  evolve(state, event, { at }) {
+    if (event.type === 'KeyRevoked') return state && { ...state, revoked: true };
+    const { type, ...facts } = event;
+    return { ...facts, createdAt: at, revoked: false };
+  },
+};

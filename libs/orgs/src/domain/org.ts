@@ -1,0 +1,52 @@
+import type { FlagName, Flags, Policy } from '#libs/contracts';
+import type { Decider } from '#libs/kernel';
+
+/** Only what the org has chosen, so that the rest follows the defaults of the running release. */
+export interface Choices {
+  flags: Partial<Flags>;
+  policy: Partial<Policy>;
+}
+
+export type OrgEvent = { type: 'OrgCreated'; slug: string } | ({ type: 'SettingsChanged' } & Choices);
+export type OrgCommand = { type: 'create'; slug: string } | ({ type: 'configure' } & Choices);
+
+export const DEFAULT_FLAGS: Flags = {
+  skill_manifest_v2: 'default-on',
+  progressive_skill_loading_v2: 'default-on',
+  skills_hub_v2: 'default-on',
+  session_search: 'default-on',
+  routing_feedback: 'default-on',
+  skill_synthesis_drafts: 'default-on',
+  ENABLE_SKILLS: true,
+};
+export const DEFAULT_POLICY: Policy = { requireApproval: false, fourEyes: false };
+
+function changed<Values extends object>(current: Values, wanted: Values): Values {
+  const differs = ([name, value]: [string, unknown]) =>
+    value !== undefined && value !== current[name as keyof Values];
+  return Object.fromEntries(Object.entries(wanted).filter(differs)) as Values;
+}
+
+export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
+  initial: { flags: {}, policy: {} },
+
+  decide(command, choices) {
+    if (command.type === 'create') return [{ type: 'OrgCreated', slug: command.slug }];
+    const flags = changed({ ...DEFAULT_FLAGS, ...choices.flags }, command.flags);
+    const policy = changed({ ...DEFAULT_POLICY, ...choices.policy }, command.policy);
+    return Object.keys({ ...flags, ...policy }).length > 0
+      ? [{ type: 'SettingsChanged', flags, policy }]
+      : [];
+  },
+
+  evolve(choices, event) {
+    if (event.type === 'OrgCreated') return choices;
+    return { flags: { ...choices.flags, ...event.flags }, policy: { ...choices.policy, ...event.policy } };
+  },
+};
+
+/** `asked` holds the flags that the call opted in to. */
+export function isFlagOn(flags: Flags, name: FlagName, asked: readonly string[]): boolean {
+  const value = flags[name];
+  return value === true || value === 'default-on' || (value === 'opt-in' && asked.includes(name));
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Key } from '#libs/contracts';
+import type { Head } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import { Secrets, type Access } from '#libs/platform';
+import { Authenticator } from '../authenticator.js';
+import { demand, OPERATOR, type Caller } from '../caller.js';
+import { describeBinding, isBound, resolveView, type Selection } from '../domain/view.js';
+import { checkName, SCOPE_NAME } from '../names.js';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    caller: Caller | null;
+  }
+}
+
+const UNBOUND: Selection = { project: null, profile: null };
+
+/** The same answer whether the org is missing or merely not the caller's. */
+const noSuchOrg = () =>
+  new Refusal('not_found', 'There is no such org. Check its slug, and that the key belongs to it.');
+
+function tokenOf({ headers }: FastifyRequest): string {
+  const token = /^bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (token) return token;
+  throw new Refusal('unauthorized', 'This needs a key. Send it as "Authorization: Bearer <key>".');
+}
+
+function selectionOf(request: FastifyRequest): Selection {
+  const query = request.query as Record<string, unknown>;
+  const part = (name: keyof Selection) =>
+    query[name] === undefined ? null : checkName(name, query[name], SCOPE_NAME);
+  return { project: part('project'), profile: part('profile') };
+}
+
+function callerOf(request: FastifyRequest, access: Access, head: Head, key: Key | null): Caller {
+  const { headers } = request;
+  return {
+    orgId: head.orgId,
+    actor: key?.id ?? OPERATOR,
+    head,
+    key,
+    view: resolveView(key ?? UNBOUND, access.scoped ? selectionOf(request) : UNBOUND),
+    features:
+      headers['x-skillhive-features']
+        ?.toString()
+        .split(',')
+        .map((name) => name.trim()) ?? [],
+    ifMatch: headers['if-match'],
+    ifNoneMatch: headers['if-none-match'],
+  };
+}
+
+/** Applies each route's access rule before its body is read, so a stranger's upload costs nothing. */
+@Injectable()
+export class Gate {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly secrets: Secrets,
+  ) {}
+
+  guard(fastify: FastifyInstance): void {
+    fastify.decorateRequest('caller', null);
+    fastify.addHook('onRoute', ({ url, config }) => {
+      if (url.startsWith('/v1') && !config?.access) throw new Error(`The route ${url} has no access rule.`);
+    });
+    fastify.addHook('onRequest', async (request) => {
+      const { access } = request.routeOptions.config;
+      if (access && access.needs !== 'public') request.caller = await this.admit(request, access);
+    });
+  }
+
+  private async admit(request: FastifyRequest, access: Access): Promise<Caller | null> {
+    const token = tokenOf(request);
+    const org = (request.params as { org?: string }).org?.toLowerCase();
+    if (this.secrets.isOperatorToken(token)) return this.admitOperator(request, access, org);
+
+    const { head, key } = await this.authenticator.holderOf(token);
+    if (org !== undefined && org !== head.slug && org !== head.orgId) throw noSuchOrg();
+    const { needs } = access;
+    if (needs === 'operator')
+      throw new Refusal('forbidden', "This needs the operator's token, SKILLHIVE_ADMIN_TOKEN.");
+    const caller = callerOf(request, access, head, key);
+    if (needs === 'key' || needs === 'public') return caller;
+
+    demand(caller, needs);
+    if (isBound(key) && !access.scoped) {
+      throw new Refusal(
+        'forbidden',
+        `This concerns the whole org, and the key is bound to ${describeBinding(key)}. Use an unbound key.`,
+      );
+    }
+    return caller;
+  }
+
+  private async admitOperator(
+    request: FastifyRequest,
+    access: Access,
+    org: string | undefined,
+  ): Promise<Caller | null> {
+    if (access.needs === 'operator') return null;
+    if (!access.orOperator || org === undefined) {
+      throw new Refusal(
+        'forbidden',
+        "The operator's token manages orgs and reads none of their content. Use a key of the org.",
+      );
+    }
+    const head = await this.authenticator.headOf(org);
+    if (!head) throw noSuchOrg();
+    return callerOf(request, access, head, null);
+  }
+}

@@ -1,0 +1,45 @@
+import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Profile, ProfilePage, ProfileReceipt } from '#libs/contracts';
+import { Endpoint, Name, pageOf, PageParams } from '#libs/platform';
+import type { Caller } from '../caller.js';
+import { checkName, SCOPE_NAME } from '../names.js';
+import { Profiles } from '../profiles.js';
+import { Acting } from './acting.js';
+
+const MODEL = { pattern: /^[!-~]{1,200}$/, expects: '1 to 200 ASCII characters without spaces' };
+
+class ProfileBody {
+  @Name("The model that the profile's agent prefers.", MODEL, { optional: true })
+  model?: string;
+}
+
+const profileId = (id: string) => checkName("A profile's id", id, SCOPE_NAME);
+
+@ApiTags('Profiles')
+@Controller('v1/orgs/:org/profiles')
+export class ProfilesController {
+  constructor(private readonly profiles: Profiles) {}
+
+  @Get()
+  @Endpoint({ summary: 'List the profiles', needs: 'org.admin', answers: { 200: 'ProfilePage' } })
+  async list(@Acting() caller: Caller, @Query() page: PageParams): Promise<ProfilePage> {
+    return pageOf(await this.profiles.list(caller), page, ({ id }) => id);
+  }
+
+  @Get(':id')
+  @Endpoint({ summary: 'Read a profile', needs: 'org.admin', answers: { 200: 'Profile' } })
+  get(@Acting() caller: Caller, @Param('id') id: string): Promise<Profile> {
+    return this.profiles.get(caller, profileId(id));
+  }
+
+  @Put(':id')
+  @Endpoint({ summary: 'Make or replace a profile', needs: 'org.admin', answers: { 200: 'ProfileReceipt' } })
+  save(
+    @Acting() caller: Caller,
+    @Param('id') id: string,
+    @Body() { model }: ProfileBody,
+  ): Promise<ProfileReceipt> {
+    return this.profiles.save(caller, { id: profileId(id), model: model ?? null });
+  }
+}

@@ -1,0 +1,13 @@
+export * from './authenticator.js';
+export * from './caller.js';
+export type { KeyEvent } from './domain/key.js';
+export type { OrgEvent } from './domain/org.js';
+export type { ProfileEvent } from './domain/profile.js';
+export { GLOBAL_SCOPE, isBound, projectOf, type View } from './domain/view.js';
+export { Acting } from './http/acting.js';
+export * from './http/gate.js';
+export { Keys } from './keys.js';
+export * from './orgs.js';
+export * from './orgs.module.js';
+export * from './profiles.js';
+export * from './settings.js';

@@ -1,0 +1,29 @@
+import { Module } from '@nestjs/common';
+import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { keyAggregate, orgAggregate, profileAggregate } from './aggregates.js';
+import { Authenticator } from './authenticator.js';
+import { Gate } from './http/gate.js';
+import { KeysController } from './http/keys.controller.js';
+import { OrgsController } from './http/orgs.controller.js';
+import { ProfilesController } from './http/profiles.controller.js';
+import { SettingsController } from './http/settings.controller.js';
+import { Keys } from './keys.js';
+import { Orgs } from './orgs.js';
+import { Profiles } from './profiles.js';
+import { OrgSettings } from './settings.js';
+
+const providers = [Authenticator, Gate, Keys, Orgs, OrgSettings, Profiles];
+
+@Module({
+  imports: [EventStoreModule],
+  controllers: [OrgsController, KeysController, SettingsController, ProfilesController],
+  providers,
+  exports: providers,
+})
+export class OrgsModule {
+  constructor(aggregates: Aggregates) {
+    aggregates.register(orgAggregate);
+    aggregates.register(keyAggregate);
+    aggregates.register(profileAggregate);
+  }
+}

@@ -1,0 +1,66 @@
+import { Kysely, PostgresDialect, sql, type Transaction } from 'kysely';
+import type pg from 'pg';
+
+export interface Statement {
+  /** Statements are prepared once per connection, under this name. */
+  name: string;
+  text: string;
+}
+
+export const APP_ROLE = 'skillhive_app';
+
+export function kyselyOver<Schema>(pool: pg.Pool): Kysely<Schema> {
+  return new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) });
+}
+
+/** The server's way to the database. Its connections have a role that row-level security binds. */
+export class Database {
+  private readonly kysely: Kysely<unknown>;
+
+  constructor(private readonly pool: pg.Pool) {
+    this.kysely = kyselyOver(pool);
+  }
+
+  /**
+   * A transaction that sees one org's rows, in the tables that the caller names. Await nothing but
+   * `tx` inside it: the embedded database has a single connection.
+   */
+  inOrg<Schema, Result>(orgId: string, work: (tx: Transaction<Schema>) => Promise<Result>): Promise<Result> {
+    return this.transaction('skillhive.org', orgId, work);
+  }
+
+  /** A transaction under the sweeper's role, which sees a few columns of every org. */
+  acrossOrgs<Schema, Result>(work: (tx: Transaction<Schema>) => Promise<Result>): Promise<Result> {
+    return this.transaction('role', 'skillhive_sweeper', work);
+  }
+
+  /** One prepared statement, for SQL functions that name their org themselves. */
+  call<Row extends pg.QueryResultRow>(statement: Statement, values: unknown[]): Promise<Row[]> {
+    return this.withConnection(async (client) => (await client.query<Row>({ ...statement, values })).rows);
+  }
+
+  /** Unlike `pool.query`, this keeps the connection after an SQL error. The pool drops broken ones. */
+  async withConnection<Result>(work: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect();
+    try {
+      return await work(client);
+    } finally {
+      client.release();
+    }
+  }
+
+  close(): Promise<void> {
+    return this.pool.end();
+  }
+
+  private transaction<Schema, Result>(
+    setting: string,
+    value: string,
+    work: (tx: Transaction<Schema>) => Promise<Result>,
+  ): Promise<Result> {
+    return (this.kysely as Kysely<Schema>).transaction().execute(async (tx) => {
+      await sql`SELECT set_config(${setting}, ${value}, true)`.execute(tx);
+      return work(tx);
+    });
+  }
+}

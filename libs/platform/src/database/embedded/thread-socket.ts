@@ -1,0 +1,47 @@
+import { Duplex } from 'node:stream';
+import type { Worker } from 'node:worker_threads';
+
+const TERMINATE = Buffer.from([0x58, 0, 0, 0, 4]);
+
+/** Looks like a TCP socket to the pg driver, and carries its bytes to the PGlite thread. */
+export class ThreadSocket extends Duplex {
+  private readonly onReply = (reply: Uint8Array) => {
+    this.push(Buffer.from(reply.buffer, reply.byteOffset, reply.byteLength));
+  };
+
+  constructor(private readonly thread: Worker) {
+    super();
+  }
+
+  connect(): this {
+    this.thread.on('message', this.onReply);
+    process.nextTick(() => this.emit('connect'));
+    return this;
+  }
+
+  setNoDelay = (): this => this;
+  setKeepAlive = (): this => this;
+  ref = (): this => this;
+  unref = (): this => this;
+
+  override _read(): void {
+    // Replies are pushed as they arrive.
+  }
+
+  override _writev(writes: { chunk: Buffer }[], done: () => void): void {
+    const bytes = Buffer.concat(writes.map(({ chunk }) => chunk));
+    // The one session outlives its clients.
+    if (!bytes.equals(TERMINATE)) this.thread.postMessage(new Uint8Array(bytes));
+    done();
+  }
+
+  override _final(done: () => void): void {
+    done();
+    this.destroy();
+  }
+
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    this.thread.off('message', this.onReply);
+    done(error);
+  }
+}

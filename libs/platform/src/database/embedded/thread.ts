@@ -1,0 +1,92 @@
+// The entry point of the thread that runs PGlite. It speaks the Postgres wire protocol over its port.
+import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parentPort, workerData } from 'node:worker_threads';
+import { PGlite } from '@electric-sql/pglite';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+
+interface OpenFile {
+  /** The host's descriptor. A directory has none. */
+  nfd?: number;
+  node: unknown;
+}
+interface HostFileSystem {
+  stream_ops: { fsync?: (file: OpenFile) => number };
+  realPath(node: unknown): string;
+}
+
+function syncPath(path: string): void {
+  if (process.platform === 'win32') return;
+  const descriptor = openSync(path, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function syncTree(folder: string): void {
+  for (const path of ['.', ...readdirSync(folder, { recursive: true, encoding: 'utf8' })])
+    syncPath(join(folder, path));
+}
+
+/** PGlite's file system accepts fsync and does nothing. This one passes it on to the disk. */
+class DurableFS extends NodeFS {
+  override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
+    const { emscriptenOpts } = await super.init(...args);
+    const passSyncOn = (module: unknown) => {
+      const { NODEFS } = module as { NODEFS: HostFileSystem };
+      NODEFS.stream_ops.fsync = (file) => {
+        if (file.nfd === undefined) syncPath(NODEFS.realPath(file.node));
+        else fsyncSync(file.nfd);
+        return 0;
+      };
+    };
+    return { emscriptenOpts: { ...emscriptenOpts, preRun: [...(emscriptenOpts.preRun ?? []), passSyncOn] } };
+  }
+}
+
+function open(folder: string): Promise<PGlite> {
+  // -F turns fsync off, and the default method, fdatasync, is an empty stub in this build.
+  const startParams = PGlite.defaultStartParams.filter((param) => param !== '-F');
+  return PGlite.create({
+    fs: new DurableFS(folder),
+    startParams: [...startParams, '-c', 'wal_sync_method=fsync'],
+  });
+}
+
+/** A first start that is killed half-way must leave no folder that looks like a database. */
+async function initialise(folder: string): Promise<void> {
+  const unfinished = `${folder}.new`;
+  rmSync(unfinished, { recursive: true, force: true });
+  await (await open(unfinished)).close();
+  syncTree(unfinished);
+  renameSync(unfinished, folder);
+  syncPath(dirname(folder));
+}
+
+const port = parentPort;
+if (!port) throw new Error('This file runs as a worker thread.');
+const { folder } = workerData as { folder: string };
+if (!existsSync(folder)) await initialise(folder);
+const database = await open(folder);
+
+async function handle(message: Uint8Array | 'close'): Promise<void> {
+  if (message === 'close') {
+    await database.close();
+    port?.close();
+    return;
+  }
+  // The chunks are views of memory that the next write reuses.
+  const chunks: Uint8Array[] = [];
+  await database.execProtocolRawStream(message, {
+    onRawData: (chunk) => void chunks.push(Buffer.from(chunk)),
+  });
+  if (chunks.length > 0) port?.postMessage(Buffer.concat(chunks));
+}
+
+let previous = Promise.resolve();
+port.on('message', (message: Uint8Array | 'close') => {
+  previous = previous.then(() => handle(message));
+});
+port.postMessage('ready');

@@ -1,0 +1,27 @@
+import type { Log } from '../../log.js';
+import { repeat, type Repeating } from '../../repeat.js';
+import { APP_ROLE, type Database } from '../database.js';
+
+const PAUSE_MS = 30_000;
+const PASSES_PER_VACUUM = 10;
+
+export function runUpkeep(database: Database, { vacuum }: { vacuum: boolean }): Promise<void> {
+  return database.withConnection(async (client) => {
+    await client.query('SET ROLE NONE');
+    try {
+      if (vacuum) await client.query('VACUUM (ANALYZE)');
+      await client.query('CHECKPOINT');
+    } finally {
+      await client.query(`SET ROLE ${APP_ROLE}`);
+    }
+  });
+}
+
+/** PGlite has no background processes: without this, its WAL and its dead rows only grow. */
+export function scheduleUpkeep(database: Database, log: Log): Repeating {
+  let passes = 0;
+  return repeat('Upkeep of the embedded database', PAUSE_MS, log, () =>
+    // The first vacuum waits for the second pass, so that it does not delay the start.
+    runUpkeep(database, { vacuum: passes++ % PASSES_PER_VACUUM === 1 }),
+  );
+}

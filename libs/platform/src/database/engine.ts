@@ -1,0 +1,45 @@
+import pg from 'pg';
+
+/** Where the SQL runs: a Postgres server, or PGlite in a thread. */
+export interface Engine {
+  /** `setup` runs on each new connection. The caller ends the pool. */
+  createPool(setup: string): pg.Pool;
+  /** Whether all pools share one session, and so only one may be in use at a time. */
+  readonly singleSession: boolean;
+  close(): Promise<void>;
+}
+
+const types = new pg.TypeOverrides();
+// Positions and counts stay far below 2^53.
+types.setTypeParser(pg.types.builtins.INT8, Number);
+
+export function createPool(config: pg.PoolConfig, setup: string): pg.Pool {
+  const pool = new pg.Pool({
+    ...config,
+    types,
+    application_name: 'skillhive',
+    // eslint-disable-next-line @typescript-eslint/no-misused-promises -- the pool awaits it, whatever its typings say
+    onConnect: async (client) => {
+      // A broken connection fails its queries; as an unheard event it would end the process too.
+      client.on('error', () => undefined);
+      await client.query(setup);
+    },
+  });
+  return pool.on('error', () => undefined);
+}
+
+export function postgresEngine(connectionString: string, max: number): Engine {
+  const config = {
+    connectionString,
+    max,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    // A frozen node must not keep an org's head locked.
+    idle_in_transaction_session_timeout: 30_000,
+  };
+  return {
+    singleSession: false,
+    createPool: (setup) => createPool(config, setup),
+    close: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,46 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { runMigrations as migrateQueues } from 'bullmq';
+import { Migrator, sql, type Migration } from 'kysely';
+import type pg from 'pg';
+import { SetupError } from '../config.js';
+import { packagePath } from '../package-files.js';
+import { APP_ROLE, Database, kyselyOver } from './database.js';
+
+async function readMigrations(): Promise<Record<string, Migration>> {
+  const migrations: Record<string, Migration> = {};
+  for (const file of await readdir(packagePath('migrations'))) {
+    if (!file.endsWith('.sql')) continue;
+    const script = await readFile(packagePath(`migrations/${file}`), 'utf8');
+    migrations[file.replace(/\.sql$/, '')] = { up: async (db) => void (await sql.raw(script).execute(db)) };
+  }
+  return migrations;
+}
+
+/** Applies pending migrations in one transaction, under a lock that other starting nodes wait for. */
+export async function migrate(ownerPool: pg.Pool): Promise<void> {
+  const migrator = new Migrator({
+    db: kyselyOver(ownerPool),
+    provider: { getMigrations: readMigrations },
+    migrationTableSchema: 'skillhive_migrations',
+  });
+  const { error } = await migrator.migrateToLatest();
+  if (!error) return;
+  const { message } = error as Error;
+  throw new SetupError(
+    message.startsWith('corrupted migrations')
+      ? `A later release of Skillhive has migrated this database. Upgrade this one. (${message})`
+      : `The database could not be migrated: ${message}`,
+  );
+}
+
+/** BullMQ's own tables, for when no Redis is given. Jobs are wake-ups and hold no org's data. */
+export function installQueueTables(ownerPool: pg.Pool): Promise<void> {
+  return new Database(ownerPool).withConnection(async (client) => {
+    await migrateQueues(client);
+    await client.query(`
+      SELECT pg_advisory_xact_lock(hashtext('skillhive queue grants'));
+      GRANT USAGE ON SCHEMA bullmq TO ${APP_ROLE};
+      GRANT ALL ON ALL TABLES IN SCHEMA bullmq TO ${APP_ROLE};
+      GRANT ALL ON ALL SEQUENCES IN SCHEMA bullmq TO ${APP_ROLE}`);
+  });
+}

@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { Refusal } from '#libs/kernel';
+import type { Config } from '../config.js';
+import { addEtags } from './etag.js';
+import { parseJsonBody } from './json-body.js';
+import { sendProblem } from './problem.js';
+
+const MIB = 1 << 20;
+export const MAX_ARCHIVE_BYTES = 64 * MIB;
+
+/** Every body is JSON unless its route says otherwise, so `curl -d` works without a Content-Type. */
+function parseBodies(fastify: FastifyInstance, config: Config): void {
+  // Base64 and JSON's escapes make a body larger than the files in it.
+  const limits = { skill: 2 * config.bundleLimits.maxBytes + MIB, archive: MAX_ARCHIVE_BYTES };
+  fastify.addHook('onRoute', (route) => {
+    if (route.config?.upload) route.bodyLimit = limits[route.config.upload];
+  });
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, body: Buffer, done) => {
+    try {
+      done(null, request.routeOptions.config.upload === 'archive' ? body : parseJsonBody(body));
+    } catch (error) {
+      done(error as Error);
+    }
+  });
+}
+
+/** Cross-cutting work lives in Fastify hooks, which cost far less per request than Nest interceptors. */
+export function createHttpAdapter(config: Config): FastifyAdapter {
+  const adapter = new FastifyAdapter({
+    bodyLimit: MIB,
+    requestTimeout: 300_000,
+    forceCloseConnections: 'idle',
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2000 },
+    genReqId: () => randomUUID(),
+    frameworkErrors: (_error: Error, _request: FastifyRequest, reply: FastifyReply) =>
+      sendProblem(
+        reply,
+        new Refusal('invalid_request', 'The URL is malformed or too long. Percent-encode it as UTF-8.'),
+      ),
+  });
+  const fastify = adapter.getInstance<FastifyInstance>();
+  parseBodies(fastify, config);
+  addEtags(fastify);
+  return adapter;
+}

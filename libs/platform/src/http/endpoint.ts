@@ -1,0 +1,86 @@
+import { STATUS_CODES } from 'node:http';
+import { applyDecorators, HttpCode } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
+import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import { ERROR_STATUS, type Answers, type ErrorCode, type Permission } from '#libs/contracts';
+import { PROBLEM_TYPE } from './problem.js';
+
+/** Who may call a route. The server refuses to start with an API route that does not say. */
+export interface Access {
+  /** `public` needs no token, `operator` the operator's, `key` any key; else a key with that permission. */
+  needs: Permission | 'public' | 'operator' | 'key';
+  /** The operator's token is accepted too. */
+  orOperator?: boolean;
+  /** The route takes `?project=` and `?profile=`. Otherwise it concerns the whole org, and a bound key is refused. */
+  scoped?: boolean;
+}
+
+export interface RouteSettings {
+  access?: Access;
+  /** What the body holds, if not a small JSON object. This sets its size limit. */
+  upload?: 'skill' | 'archive';
+}
+
+declare module 'fastify' {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merged into Fastify's own
+  interface FastifyContextConfig extends RouteSettings {}
+}
+
+type MediaType = `${string}/${string}`;
+
+export interface EndpointOptions extends Access, Pick<RouteSettings, 'upload'> {
+  summary: string;
+  description?: string;
+  /** By status: the name of a JSON answer, or a media type. The lowest status is the default. */
+  answers: Partial<Record<number, keyof Answers | MediaType>>;
+  /** The codes that only this route gives. */
+  refuses?: ErrorCode[];
+}
+
+const schemaRef = (name: keyof Answers) => ({ $ref: `#/components/schemas/${name}` });
+const isMediaType = (answer: string): answer is MediaType => answer.includes('/');
+
+export function problemResponse(description: string) {
+  return { description, content: { [PROBLEM_TYPE]: { schema: schemaRef('Problem') } } };
+}
+
+function describeAccess({ needs, orOperator }: Access): string {
+  if (needs === 'public') return 'Needs no token.';
+  if (needs === 'operator') return "Needs the operator's token.";
+  return `Needs ${needs === 'key' ? 'any key' : `the permission \`${needs}\``}${orOperator ? ", or the operator's token" : ''}.`;
+}
+
+/** Declares a route's access rule and its documentation in one place. */
+export function Endpoint({
+  summary,
+  description,
+  answers,
+  refuses = [],
+  upload,
+  ...access
+}: EndpointOptions) {
+  const successes = Object.entries(answers).map(([status, answer = 'Receipt']) =>
+    ApiResponse({
+      status: Number(status),
+      description: STATUS_CODES[status],
+      content: isMediaType(answer)
+        ? { [answer]: { schema: { type: 'string' } } }
+        : { 'application/json': { schema: schemaRef(answer) } },
+    }),
+  );
+  const failures = [...new Set(refuses.map((code) => ERROR_STATUS[code]))].map((status) => {
+    const codes = refuses.filter((code) => ERROR_STATUS[code] === status);
+    return ApiResponse({ status, ...problemResponse(codes.map((code) => `\`${code}\``).join(', ')) });
+  });
+  return applyDecorators(
+    RouteConfig({ access, upload } satisfies RouteSettings),
+    HttpCode(Math.min(...Object.keys(answers).map(Number))),
+    ApiOperation({
+      summary,
+      description: [description, describeAccess(access)].filter(Boolean).join('\n\n'),
+    }),
+    ApiExtension('x-access', access),
+    ...successes,
+    ...failures,
+  );
+}

@@ -1,0 +1,142 @@
+// Each decorator both validates a field and describes it, so the OpenAPI document cannot drift.
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { Transform, Type } from 'class-transformer';
+import {
+  IsArray,
+  IsBoolean,
+  IsIn,
+  IsInt,
+  IsISO8601,
+  IsObject,
+  IsOptional,
+  IsString,
+  Matches,
+  Max,
+  Min,
+  ValidateBy,
+  ValidateNested,
+} from 'class-validator';
+
+interface Common {
+  optional?: boolean;
+}
+
+export interface NameRule {
+  pattern: RegExp;
+  /** Ends the sentence "<field> must be …". */
+  expects: string;
+}
+
+export const DIGEST: NameRule = { pattern: /^[0-9a-f]{64}$/, expects: '64 lower-case hex digits' };
+
+const convert = (change: (value: unknown) => unknown) => Transform(({ value }) => change(value));
+const must = (what: string) => ({ message: `must be ${what}` });
+
+function field(description: string, { optional }: Common, schema: object, ...checks: PropertyDecorator[]) {
+  const options = { description, required: !optional, ...schema } as ApiPropertyOptions;
+  const absence = optional ? [IsOptional(), convert((value) => value ?? undefined)] : [];
+  return applyDecorators(ApiProperty(options), ...absence, ...checks);
+}
+
+/** Free text: not blank, and at most `max` characters. */
+export function Text(description: string, options: Common & { max: number }) {
+  const validate = (value: unknown) =>
+    typeof value === 'string' && value.length <= options.max && !!value.trim();
+  const check = ValidateBy(
+    { name: 'text', validator: { validate } },
+    must(`text of 1 to ${options.max} characters`),
+  );
+  return field(description, options, { type: String, minLength: 1, maxLength: options.max }, check);
+}
+
+/** Any string, the empty one too. */
+export function Content(description: string, options: Common = {}) {
+  return field(description, options, { type: String }, IsString(must('a string')));
+}
+
+export function Name(description: string, { pattern, expects }: NameRule, options: Common = {}) {
+  return field(
+    description,
+    options,
+    { type: String, pattern: pattern.source },
+    Matches(pattern, must(expects)),
+  );
+}
+
+export function Integer(description: string, options: Common & { min: number; max?: number }) {
+  const { min, max = Number.MAX_SAFE_INTEGER } = options;
+  const message = must(
+    options.max ? `a whole number from ${min} to ${max}` : `a whole number, ${min} or more`,
+  );
+  const fromQuery = convert((value) =>
+    typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value,
+  );
+  const schema = { type: 'integer', minimum: min, maximum: options.max };
+  return field(description, options, schema, fromQuery, IsInt(message), Min(min, message), Max(max, message));
+}
+
+export function Flag(description: string, options: Common = {}) {
+  const fromQuery = convert((value) => (value === 'true' ? true : value === 'false' ? false : value));
+  return field(description, options, { type: Boolean }, fromQuery, IsBoolean(must('true or false')));
+}
+
+export function OneOf(description: string, values: readonly string[], options: Common = {}) {
+  return field(
+    description,
+    options,
+    { type: String, enum: values },
+    IsIn(values, must(`one of ${values.join(', ')}`)),
+  );
+}
+
+export function SomeOf(description: string, values: readonly string[], options: Common = {}) {
+  const message = must(`a list of ${values.join(', ')}`);
+  const schema = { type: String, enum: values, isArray: true };
+  return field(description, options, schema, IsArray(message), IsIn(values, { ...message, each: true }));
+}
+
+/** In a query: `a,b`, or the parameter repeated. An empty value is the empty list. */
+export function CommaList(description: string) {
+  const split = convert((value) =>
+    value === undefined
+      ? value
+      : [value]
+          .flat()
+          .join(',')
+          .split(',')
+          .map((item) => item.trim())
+          .filter(Boolean),
+  );
+  return field(`${description} Separated by commas.`, { optional: true }, { type: String }, split, IsArray());
+}
+
+export function Time(description: string, options: Common = {}) {
+  const message = must('a time with its zone, such as 2030-01-31T09:00:00Z');
+  const zoned = Matches(/^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/, message);
+  return field(
+    description,
+    options,
+    { type: String, format: 'date-time' },
+    zoned,
+    IsISO8601({ strict: true }, message),
+  );
+}
+
+export function Nested(
+  description: string,
+  type: new () => object,
+  options: Common & { list?: boolean } = {},
+) {
+  const message = must(options.list ? 'a list of objects' : 'an object');
+  const shape = options.list ? [IsArray(message), IsObject({ ...message, each: true })] : [IsObject(message)];
+  const schema = { type, isArray: options.list };
+  return field(
+    description,
+    options,
+    schema,
+    Type(() => type),
+    ...shape,
+    ValidateNested(message),
+  );
+}

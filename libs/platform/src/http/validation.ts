@@ -1,0 +1,45 @@
+import {
+  ValidationPipe,
+  type ArgumentMetadata,
+  type PipeTransform,
+  type ValidationError,
+} from '@nestjs/common';
+import { quote, Refusal } from '#libs/kernel';
+
+const MAX_FAULTS_SHOWN = 5;
+
+function faultsOf(error: ValidationError, parent: string): string[] {
+  const path = /^\d+$/.test(error.property)
+    ? `${parent}[${error.property}]`
+    : parent
+      ? `${parent}.${error.property}`
+      : error.property;
+  if (error.constraints?.whitelistValidation) return [`${quote(path)} is not a field of this request`];
+  const [message] = Object.values(error.constraints ?? {});
+  if (message)
+    return [error.value === undefined ? `${path} is missing, and ${message}` : `${path} ${message}`];
+  return (error.children ?? []).flatMap((child) => faultsOf(child, path));
+}
+
+function refuse(errors: ValidationError[]): Refusal {
+  const faults = errors.flatMap((error) => faultsOf(error, ''));
+  const more = faults.length > MAX_FAULTS_SHOWN ? `; and ${faults.length - MAX_FAULTS_SHOWN} more` : '';
+  return new Refusal('invalid_request', `${faults.slice(0, MAX_FAULTS_SHOWN).join('; ')}${more}.`);
+}
+
+const shared = { transform: true, whitelist: true, exceptionFactory: refuse };
+
+/** A misspelt field in a body is refused, as ignoring an `expiresAt` would do harm. A query may carry more. */
+export class InputPipe implements PipeTransform {
+  private readonly bodies = new ValidationPipe({ ...shared, forbidNonWhitelisted: true });
+  private readonly queries = new ValidationPipe(shared);
+
+  transform(value: unknown, metadata: ArgumentMetadata): unknown {
+    if (metadata.type === 'query') return this.queries.transform(value, metadata);
+    if (metadata.type !== 'body' || metadata.metatype === Buffer) return value;
+    if (value !== undefined && (typeof value !== 'object' || value === null || Array.isArray(value))) {
+      throw new Refusal('invalid_request', 'The body must be a JSON object. /docs lists its fields.');
+    }
+    return this.bodies.transform(value ?? {}, metadata);
+  }
+}

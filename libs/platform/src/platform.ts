@@ -1,0 +1,118 @@
+import { randomBytes } from 'node:crypto';
+import { Module, type DynamicModule } from '@nestjs/common';
+import { lockFolder, readLocalCredentials, saveLocalCredentials, type FolderLock } from '#libs/local';
+import { Clock } from './clock.js';
+import { Config, SetupError } from './config.js';
+import { APP_ROLE, Database } from './database/database.js';
+import { embeddedEngine } from './database/embedded/embedded-engine.js';
+import { SharedSession } from './database/embedded/shared-session.js';
+import { scheduleUpkeep } from './database/embedded/upkeep.js';
+import { postgresEngine, type Engine } from './database/engine.js';
+import { installQueueTables, migrate } from './database/migrate.js';
+import { Log } from './log.js';
+import { postgresBackend, Queues, redisBackend, type QueueBackend } from './queues.js';
+import { Secrets } from './secrets.js';
+
+/** The outside world, opened before Nest starts and closed after it stops. */
+export interface Platform {
+  config: Config;
+  clock: Clock;
+  log: Log;
+  secrets: Secrets;
+  database: Database;
+  queues: Queues;
+  /** Held while the embedded database is open. */
+  folderLock: FolderLock | undefined;
+  close(): Promise<void>;
+}
+
+const SESSION_SETUP = `SET ROLE ${APP_ROLE}; SET search_path = public, bullmq; SET timezone = 'UTC'`;
+
+function loadSecrets({ secretKey, adminToken, databaseUrl, dataDir }: Config): Secrets {
+  if (secretKey && databaseUrl) return new Secrets(secretKey, adminToken);
+  const saved = readLocalCredentials(dataDir);
+  const savedOrNew = (name: 'secretKey' | 'adminToken') => {
+    const value = saved[name] ?? randomBytes(32).toString('hex');
+    if (!saved[name]) saveLocalCredentials(dataDir, { [name]: value });
+    return value;
+  };
+  return new Secrets(secretKey ?? savedOrNew('secretKey'), adminToken ?? savedOrNew('adminToken'));
+}
+
+async function prepareSchema(engine: Engine, config: Config): Promise<void> {
+  const ownerPool = engine.createPool('SET search_path = public');
+  try {
+    await ownerPool.query('SELECT').catch((error: unknown) => {
+      const { message, code } = error as NodeJS.ErrnoException;
+      throw new SetupError(
+        `Postgres cannot be reached (${message || String(code)}). Check SKILLHIVE_DATABASE_URL.`,
+      );
+    });
+    await migrate(ownerPool);
+    if (!config.redisUrl) await installQueueTables(ownerPool);
+  } finally {
+    await ownerPool.end();
+  }
+}
+
+function queueBackend(engine: Engine, database: Database, config: Config): QueueBackend {
+  if (config.redisUrl) return redisBackend(config.redisUrl);
+  return postgresBackend(
+    engine.singleSession ? new SharedSession(database) : engine.createPool(SESSION_SETUP),
+  );
+}
+
+export async function openPlatform(config: Config, clock = new Clock()): Promise<Platform> {
+  const log = new Log(config.logLevel);
+  const closers: (() => Promise<void>)[] = [];
+  const close = async () => {
+    for (const closer of closers.splice(0).reverse()) await closer();
+  };
+
+  try {
+    const folderLock = config.databaseUrl ? undefined : await lockFolder(config.dataDir);
+    if (folderLock) closers.push(() => folderLock.release());
+    const secrets = loadSecrets(config);
+
+    const engine = config.databaseUrl
+      ? postgresEngine(config.databaseUrl, config.poolSize)
+      : await embeddedEngine(config.dataDir);
+    closers.push(() => engine.close());
+    await prepareSchema(engine, config);
+
+    const database = new Database(engine.createPool(SESSION_SETUP));
+    closers.push(() => database.close());
+    if (engine.singleSession) {
+      const upkeep = scheduleUpkeep(database, log);
+      closers.push(() => upkeep.stop());
+    }
+
+    const queues = new Queues(queueBackend(engine, database, config), log);
+    closers.push(() => queues.close());
+    return { config, clock, log, secrets, database, queues, folderLock, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+@Module({})
+class PlatformModule {}
+
+/** Offers an open platform's parts to every Nest module. */
+export function platformModule({ config, clock, log, secrets, database, queues }: Platform): DynamicModule {
+  const providers = [
+    { provide: Config, useValue: config },
+    { provide: Clock, useValue: clock },
+    { provide: Log, useValue: log },
+    { provide: Secrets, useValue: secrets },
+    { provide: Database, useValue: database },
+    { provide: Queues, useValue: queues },
+  ];
+  return {
+    module: PlatformModule,
+    global: true,
+    providers,
+    exports: providers.map(({ provide }) => provide),
+  };
+}

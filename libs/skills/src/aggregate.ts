@@ -1,0 +1,52 @@
+import type { Scope } from '#libs/contracts';
+import { streamName, type Aggregate } from '#libs/event-store';
+import { toSkillKey } from '#libs/skill-format';
+import { entryOf, type SkillEntry } from './domain/entry.js';
+import type { Address, SkillEvent } from './domain/events.js';
+import type { SkillHistory } from './domain/history.js';
+import { noSuchSkill } from './domain/refusals.js';
+import { skillRules, type SkillCommand } from './domain/skill.js';
+
+export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, SkillEntry> = {
+  ...skillRules,
+  kind: 'skill',
+  section: 'catalog',
+  events: {
+    SkillAudited: [],
+    SkillRefused: [],
+    SkillRefusalCleared: [],
+    SkillHeld: [],
+    SkillInstalled: [],
+    SkillApproved: [],
+    SkillRejected: [],
+    SkillSuperseded: [],
+    SkillPurged: [],
+    SkillEnabled: [],
+    SkillDisabled: [],
+    SkillArchived: [],
+    SkillRestored: [],
+    SkillPinned: [],
+    SkillUnpinned: [],
+    SkillRemoved: [],
+  },
+  entry: entryOf,
+};
+
+/** The widest form of a key. Agents receive it with its dots and underscores as hyphens. */
+const STORED_KEY = /^[a-z0-9][a-z0-9._-]{0,63}$/;
+
+export const isStoredKey = (key: string): boolean => STORED_KEY.test(key);
+
+/** Refuses text that can be no key, so that none reaches the database. */
+export function skillStreamId(scope: Scope, key: string): string {
+  if (!isStoredKey(key)) throw noSuchSkill(key);
+  return `${scope}/${toSkillKey(key)}`;
+}
+
+/** Holds what outlasts any one version: sources, reasons, and the audits of refused uploads. */
+export const skillHolder = ({ scope, key }: Address): string =>
+  streamName(skillAggregate, skillStreamId(scope, key));
+
+/** Holds what a purge erases. */
+export const versionHolder = (address: Address, version: number): string =>
+  `${skillHolder(address)}@${version}`;

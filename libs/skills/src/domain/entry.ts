@@ -1,0 +1,76 @@
+import type { SkillState } from '#libs/contracts';
+import { sha256 } from '#libs/kernel';
+import type { Address, Revision } from './events.js';
+import { currentOf, findVersion, heldOf, type Mode, type SkillHistory } from './history.js';
+
+/** What the catalog keeps of one key in one scope. `Rev` is a revision, with or without its text. */
+export interface SkillEntry<Rev extends Revision = Revision> extends Address {
+  current: Rev | null;
+  held: Rev | null;
+  /** The newest version that may no longer be served, if no approved one is left. */
+  withdrawn: Rev | null;
+  mode: Mode;
+  pinned: boolean;
+  /** The blob that says why the last upload was refused. */
+  refusal: string | null;
+}
+
+export function entryOf(history: SkillHistory): SkillEntry | null {
+  const { scope, key, mode, pinned } = history;
+  const current = currentOf(history)?.revision ?? null;
+  const held = heldOf(history)?.revision ?? null;
+  const lastWithdrawn = () =>
+    findVersion(history, ({ status }) => status === 'recalled' || status === 'blocked');
+  const withdrawn = current ? null : (lastWithdrawn()?.revision ?? null);
+  const refusal = history.refusal?.reason ?? null;
+  const isEmpty = !current && !held && !withdrawn && !refusal && mode === 'enabled';
+  return isEmpty ? null : { scope, key, current, held, withdrawn, mode, pinned, refusal };
+}
+
+export function revisionOf<Rev extends Revision>(entry: SkillEntry<Rev> | null | undefined): Rev | undefined {
+  return entry?.current ?? entry?.held ?? entry?.withdrawn ?? undefined;
+}
+
+/** Whether the scope holds a skill or a switch under the key, and not just the memory of a refusal. */
+export const isOccupied = (entry: SkillEntry | null): entry is SkillEntry =>
+  !!entry && (!!revisionOf(entry) || entry.mode !== 'enabled');
+
+export function stateOf({ mode, current, held }: SkillEntry): SkillState {
+  if (mode !== 'enabled') return mode;
+  return current ? 'active' : held ? 'pending' : 'blocked';
+}
+
+export interface Resolved<Rev extends Revision = Revision> {
+  entry: SkillEntry<Rev>;
+  revision: Rev;
+  state: SkillState;
+}
+
+/**
+ * What a key means in a view, given its entries from the narrowest scope to the widest. A served skill
+ * replaces the wider ones, a disabled one hides them, and one with nothing to serve lets them through.
+ */
+export function resolve<Rev extends Revision>(
+  entries: readonly SkillEntry<Rev>[],
+): Resolved<Rev> | undefined {
+  const deciding =
+    entries.find(({ current, mode }) => !!current || mode !== 'enabled') ?? entries.find(revisionOf);
+  if (!deciding) return undefined;
+  // A scope may switch a wider scope's skill off without holding any version itself.
+  const revision = revisionOf(entries.slice(entries.indexOf(deciding)).find(revisionOf));
+  return revision && { entry: deciding, revision, state: stateOf(deciding) };
+}
+
+/** Changes with anything that a write could depend on. A refused upload changes nothing, so it is left out. */
+export function tagOfEntries(entries: readonly SkillEntry[]): string | undefined {
+  if (!resolve(entries)) return undefined;
+  const facts = entries
+    .filter(isOccupied)
+    .map(({ scope, mode, pinned, current, held, withdrawn }) => [
+      scope,
+      mode,
+      pinned,
+      ...[current, held, withdrawn].map((revision) => revision && [revision.version, revision.digest]),
+    ]);
+  return sha256(JSON.stringify(facts)).slice(0, 32);
+}

@@ -1,0 +1,110 @@
+import type { VersionStatus } from '#libs/contracts';
+import type { Stamp } from '#libs/kernel';
+import type { Address, Revision, SkillEvent } from './events.js';
+
+export type Mode = 'enabled' | 'disabled' | 'archived';
+
+export interface Version {
+  revision: Revision;
+  status: VersionStatus;
+  submitted: Stamp;
+  /** Null if it needed no reviewer, or still waits for one. */
+  decided: Stamp | null;
+}
+
+/** All that has happened to one key in one scope. */
+export interface SkillHistory extends Address {
+  /** Version n is at index n - 1. */
+  versions: readonly Version[];
+  /** How many of them came before the last removal. They stay readable, and are never served again. */
+  removedThrough: number;
+  mode: Mode;
+  pinned: boolean;
+  refusal: { reason: string; digest: string | null } | null;
+}
+
+export const NO_HISTORY: SkillHistory = {
+  scope: '',
+  key: '',
+  versions: [],
+  removedThrough: 0,
+  mode: 'enabled',
+  pinned: false,
+  refusal: null,
+};
+
+/** The newest version since the last removal that passes `test`. */
+export function findVersion(
+  { versions, removedThrough }: SkillHistory,
+  test: (version: Version) => boolean,
+): Version | undefined {
+  for (let index = versions.length - 1; index >= removedThrough; index--) {
+    const version = versions[index];
+    if (version && test(version)) return version;
+  }
+  return undefined;
+}
+
+/** The version that agents get while the skill is enabled. */
+export const currentOf = (history: SkillHistory): Version | undefined =>
+  findVersion(history, ({ status }) => status === 'approved');
+
+/** Only the newest version can be held, as each upload replaces the held one. */
+export function heldOf({ versions }: SkillHistory): Version | undefined {
+  const newest = versions.at(-1);
+  return newest?.status === 'pending' ? newest : undefined;
+}
+
+function change(
+  { versions }: SkillHistory,
+  number: number,
+  changes: Partial<Version>,
+): Pick<SkillHistory, 'versions'> {
+  const version = versions[number - 1];
+  return { versions: version ? versions.with(number - 1, { ...version, ...changes }) : versions };
+}
+
+function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Partial<SkillHistory> {
+  switch (event.type) {
+    case 'SkillAudited':
+      return {};
+    case 'SkillRefused':
+      return { refusal: { reason: event.reason, digest: event.digest } };
+    case 'SkillRefusalCleared':
+      return { refusal: null };
+    case 'SkillHeld':
+    case 'SkillInstalled': {
+      const { type, scope, key, ...revision } = event;
+      const status = type === 'SkillHeld' ? 'pending' : 'approved';
+      if (revision.version <= history.versions.length) return change(history, revision.version, { status });
+      return {
+        versions: [...history.versions, { revision, status, submitted: stamp, decided: null }],
+        refusal: null,
+      };
+    }
+    case 'SkillApproved':
+      return change(history, event.version, { decided: stamp });
+    case 'SkillRejected':
+      return change(history, event.version, { status: 'rejected', decided: stamp });
+    case 'SkillSuperseded':
+      return change(history, event.version, { status: 'superseded' });
+    case 'SkillPurged':
+      return change(history, event.version, { status: 'purged' });
+    case 'SkillEnabled':
+    case 'SkillRestored':
+      return { mode: 'enabled' };
+    case 'SkillDisabled':
+      return { mode: 'disabled' };
+    case 'SkillArchived':
+      return { mode: 'archived' };
+    case 'SkillPinned':
+    case 'SkillUnpinned':
+      return { pinned: event.type === 'SkillPinned' };
+    case 'SkillRemoved':
+      return { removedThrough: history.versions.length, mode: 'enabled', pinned: false, refusal: null };
+  }
+}
+
+export function evolveSkill(history: SkillHistory, event: SkillEvent, stamp: Stamp): SkillHistory {
+  return { ...history, scope: event.scope, key: event.key, ...changesOf(history, event, stamp) };
+}

@@ -1,0 +1,43 @@
+import { Refusal } from '#libs/kernel';
+import type { SkillFact } from './events.js';
+import { currentOf, heldOf, type SkillHistory } from './history.js';
+
+export interface Review {
+  type: 'approve' | 'reject';
+  digest: string;
+  reason: string | null;
+  reviewer: string;
+  fourEyes: boolean;
+}
+
+function whyStale(history: SkillHistory, digest: string): string {
+  const held = heldOf(history)?.revision;
+  if (held)
+    return `That digest is not the one held. Review version ${held.version}, whose digest is ${held.digest}.`;
+  if (currentOf(history)?.revision.digest === digest)
+    return 'That digest is approved already; nothing is held.';
+  return `No version of ${history.key} is held in the scope ${history.scope}.`;
+}
+
+export function decideReview(
+  { type, digest, reason, reviewer, fourEyes }: Review,
+  history: SkillHistory,
+): SkillFact[] {
+  const held = heldOf(history);
+  // A decision covers the bytes that the reviewer saw, never a later upload.
+  if (held?.revision.digest !== digest) throw new Refusal('stale_digest', whyStale(history, digest));
+
+  const { revision, submitted } = held;
+  const decision = { version: revision.version, digest, reason };
+  if (type === 'reject') return [{ type: 'SkillRejected', ...decision }];
+  if (fourEyes && submitted.actor === reviewer) {
+    throw new Refusal(
+      'four_eyes',
+      "This org's policy forbids approving your own submission. Ask another reviewer.",
+    );
+  }
+  return [
+    { type: 'SkillApproved', ...decision },
+    { type: 'SkillInstalled', ...revision },
+  ];
+}

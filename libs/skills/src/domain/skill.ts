@@ -1,0 +1,54 @@
+import { Refusal, type Decider } from '#libs/kernel';
+import { entryOf, isOccupied } from './entry.js';
+import type { Address, SkillEvent, SkillFact } from './events.js';
+import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
+import { noSuchSkill } from './refusals.js';
+import { decideReview, type Review } from './review.js';
+import { decideRefuse, decideSubmit, type Refuse, type Submit } from './submission.js';
+import { decidePurge, decideRemove, decideSwitch, type Purge, type Switch } from './upkeep.js';
+
+export type SkillAction = Submit | Refuse | Review | Switch | Purge | { type: 'remove' };
+export type SkillCommand = SkillAction & Address;
+
+function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
+  const demandVersions = () => {
+    if (history.versions.length === 0) throw noSuchSkill(history.key, history.scope);
+  };
+  switch (action.type) {
+    case 'submit':
+      return decideSubmit(action, history);
+    case 'refuse':
+      return decideRefuse(action, history);
+    case 'approve':
+    case 'reject':
+      demandVersions();
+      return decideReview(action, history);
+    case 'purge':
+      demandVersions();
+      return decidePurge(action, history);
+    case 'remove':
+      return decideRemove(history);
+    default:
+      return decideSwitch(action, history);
+  }
+}
+
+/** The rules of one key in one scope. Keys that agents would receive under one name share a stream. */
+export const skillRules: Decider<SkillHistory, SkillCommand, SkillEvent> = {
+  initial: NO_HISTORY,
+
+  decide(command, history) {
+    const { scope } = command;
+    const taken = isOccupied(entryOf(history));
+    if (taken && command.type === 'submit' && command.key !== history.key) {
+      throw new Refusal(
+        'key_conflict',
+        `${command.key} and ${history.key} would reach agents under one name. Choose another key.`,
+      );
+    }
+    const key = taken ? history.key : command.key;
+    return factsOf(command, { ...history, scope, key }).map((fact) => ({ ...fact, scope, key }));
+  },
+
+  evolve: evolveSkill,
+};

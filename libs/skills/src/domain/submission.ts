@@ -1,0 +1,85 @@
+import type { ErrorCode } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { entryOf, revisionOf } from './entry.js';
+import type { AuditFacts, Revision, SkillFact } from './events.js';
+import { currentOf, findVersion, heldOf, type SkillHistory } from './history.js';
+
+export interface Submit {
+  type: 'submit';
+  candidate: Omit<Revision, 'version' | 'operation'>;
+  /** Null for a built-in skill with its shipped bytes, which alone skips the audit. */
+  audit: AuditFacts | null;
+  isRollback: boolean;
+  /** Whether it may take the key from another source. */
+  force: boolean;
+  requireApproval: boolean;
+}
+
+export interface Refuse {
+  type: 'refuse';
+  code: ErrorCode;
+  reason: string;
+  /** Null if the upload was refused before it could be audited. */
+  audit: AuditFacts | null;
+}
+
+/** The version that holds the key, and whose source an edit keeps. */
+export const occupantOf = (history: SkillHistory): Revision | undefined =>
+  heldOf(history)?.revision ?? revisionOf(entryOf(history));
+
+export function supersedeHeld(history: SkillHistory): SkillFact[] {
+  const held = heldOf(history)?.revision;
+  return held ? [{ type: 'SkillSuperseded', version: held.version, digest: held.digest }] : [];
+}
+
+const audited = (audit: AuditFacts | null): SkillFact[] =>
+  audit ? [{ type: 'SkillAudited', ...audit }] : [];
+
+function needsApproval({ candidate, requireApproval }: Submit, history: SkillHistory): boolean {
+  if (candidate.trust === 'builtin' || (candidate.verdict === 'pass' && !requireApproval)) return false;
+  // An approval covers the bytes and the findings that the reviewer saw, whichever version they come back as.
+  const covered = findVersion(
+    history,
+    ({ status, decided, revision }) =>
+      status === 'approved' &&
+      !!decided &&
+      revision.digest === candidate.digest &&
+      revision.blobs.audit === candidate.blobs.audit,
+  );
+  return !covered;
+}
+
+export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[] {
+  const { candidate, force, isRollback } = command;
+  if (candidate.verdict === 'block')
+    throw new Refusal('audit_blocked', 'The audit blocked this version. Mend its findings.');
+
+  const cleared: SkillFact[] = history.refusal ? [{ type: 'SkillRefusalCleared' }] : [];
+  if (heldOf(history)?.revision.digest === candidate.digest) return cleared;
+  if (currentOf(history)?.revision.digest === candidate.digest)
+    return [...supersedeHeld(history), ...cleared];
+
+  const occupant = occupantOf(history);
+  if (
+    occupant &&
+    occupant.blobs.source !== candidate.blobs.source &&
+    occupant.trust !== 'builtin' &&
+    !force
+  ) {
+    throw new Refusal(
+      'source_conflict',
+      `The key ${history.key} holds a skill from another source. Replace it with --force ("force": true), or choose another key.`,
+    );
+  }
+
+  const operation = isRollback ? 'rollback' : occupant ? 'update' : 'install';
+  const revision = { version: history.versions.length + 1, operation, ...candidate } as const;
+  const type = needsApproval(command, history) ? 'SkillHeld' : 'SkillInstalled';
+  return [...audited(command.audit), ...supersedeHeld(history), { type, ...revision }];
+}
+
+export function decideRefuse({ code, reason, audit }: Refuse, { refusal }: SkillHistory): SkillFact[] {
+  const digest = audit?.digest ?? null;
+  if (refusal?.reason === reason && refusal.digest === digest) return [];
+  return [...audited(audit), { type: 'SkillRefused', code, reason, digest }];
+}

@@ -1,0 +1,66 @@
+import type { SkillSwitch } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { entryOf, revisionOf } from './entry.js';
+import type { SkillFact } from './events.js';
+import { currentOf, type SkillHistory } from './history.js';
+import { noSuchSkill, versionOf } from './refusals.js';
+import { supersedeHeld } from './submission.js';
+
+export interface Switch {
+  type: SkillSwitch;
+  /** Whether a wider scope has a skill under this key, which this scope can then switch off. */
+  coversWider: boolean;
+}
+
+export interface Purge {
+  type: 'purge';
+  version: number;
+  reason: string;
+}
+
+function demandUnpinned({ key, pinned }: SkillHistory, action: string): void {
+  if (pinned) throw new Refusal('pinned', `${key} is pinned, so it cannot be ${action}. Unpin it first.`);
+}
+
+export function decideSwitch({ type, coversWider }: Switch, history: SkillHistory): SkillFact[] {
+  const { key, scope, mode, pinned } = history;
+  const appliesToWider = (type === 'disable' || type === 'enable') && (coversWider || mode !== 'enabled');
+  if (!revisionOf(entryOf(history)) && !appliesToWider) throw noSuchSkill(key, scope);
+
+  switch (type) {
+    case 'enable':
+      return mode === 'enabled' ? [] : [{ type: 'SkillEnabled' }];
+    case 'restore':
+      return mode === 'enabled' ? [] : [{ type: 'SkillRestored' }];
+    case 'disable':
+      return mode === 'disabled' ? [] : [{ type: 'SkillDisabled' }];
+    case 'archive':
+      if (mode === 'archived') return [];
+      demandUnpinned(history, 'archived');
+      return [{ type: 'SkillArchived' }];
+    case 'pin':
+      return pinned ? [] : [{ type: 'SkillPinned' }];
+    case 'unpin':
+      return pinned ? [{ type: 'SkillUnpinned' }] : [];
+  }
+}
+
+export function decideRemove(history: SkillHistory): SkillFact[] {
+  const entry = entryOf(history);
+  if (!entry) throw noSuchSkill(history.key, history.scope);
+  if (revisionOf(entry)) demandUnpinned(history, 'removed');
+  return [...supersedeHeld(history), { type: 'SkillRemoved' }];
+}
+
+export function decidePurge({ version, reason }: Purge, history: SkillHistory): SkillFact[] {
+  const target = versionOf(history, version);
+  if (target.status === 'purged') return [];
+  if (target === currentOf(history) && history.mode === 'enabled') {
+    throw new Refusal(
+      'version_served',
+      `Version ${version} of ${history.key} is being served. Update, disable or remove the skill first.`,
+    );
+  }
+  const unheld = target.status === 'pending' ? supersedeHeld(history) : [];
+  return [...unheld, { type: 'SkillPurged', version, digest: target.revision.digest, reason }];
+}

@@ -1,0 +1,33 @@
+import { availableParallelism } from 'node:os';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Piscina } from 'piscina';
+import { packagePath, Turns } from '#libs/platform';
+import type * as tasks from './heavy-work.thread.js';
+
+type Tasks = typeof tasks;
+
+const MAX_WAITING_PER_ORG = 1000;
+
+/** Runs audits and diffs off the event loop. An org has one thread at a time, so it cannot crowd out the rest. */
+@Injectable()
+export class HeavyWork implements OnApplicationShutdown {
+  private readonly turns = new Turns(MAX_WAITING_PER_ORG);
+  private readonly pool = new Piscina({
+    filename: packagePath('dist/libs/skills/src/heavy-work.thread.js'),
+    minThreads: 0,
+    maxThreads: Math.max(2, availableParallelism() - 1),
+    idleTimeout: 300_000,
+  });
+
+  run<Name extends keyof Tasks>(
+    orgId: string,
+    name: Name,
+    input: Parameters<Tasks[Name]>[0],
+  ): Promise<ReturnType<Tasks[Name]>> {
+    return this.turns.take(orgId, () => this.pool.run(input, { name }) as Promise<ReturnType<Tasks[Name]>>);
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.pool.destroy();
+  }
+}

@@ -1,0 +1,105 @@
+import { Controller, Get, Param, Query, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { ProjectPage, SkillDiff, SkillPage, VersionPage } from '#libs/contracts';
+import { Acting, type Caller } from '#libs/orgs';
+import { Endpoint, PageParams, sendDownload, variantEtag } from '#libs/platform';
+import { Listings } from '../reading/listings.js';
+import { SkillQueries } from '../reading/skill-queries.js';
+import { VersionQueries } from '../reading/version-queries.js';
+import { DetailParams, DiffParams, ListingParams, ListParams, VersionParams } from './requests.js';
+
+const USE = { needs: 'skill.use', scoped: true } as const;
+const HISTORY = { needs: 'history.read', scoped: true } as const;
+
+@ApiTags('Skills')
+@Controller('v1/orgs/:org')
+export class ReadingController {
+  constructor(
+    private readonly skills: SkillQueries,
+    private readonly versions: VersionQueries,
+    private readonly listings: Listings,
+  ) {}
+
+  @Get('skills')
+  @Endpoint({
+    ...USE,
+    summary: 'List skills, and the uploads that were refused',
+    answers: { 200: 'SkillPage' },
+  })
+  list(@Acting() caller: Caller, @Query() query: ListParams): Promise<SkillPage> {
+    return this.skills.list(caller, query);
+  }
+
+  @Get('skills/:key')
+  @Endpoint({ ...USE, summary: 'Read a skill', answers: { 200: 'SkillDetail' }, refuses: ['purged'] })
+  async get(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Query() query: DetailParams,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const { detail, tag } = await this.skills.detail(caller, key, query);
+    const body = JSON.stringify(detail);
+    await reply.header('etag', variantEtag(tag, body)).type('application/json').send(body);
+  }
+
+  @Get('skills/:key/files/*')
+  @Endpoint({
+    ...USE,
+    summary: 'Download a file as it was uploaded',
+    answers: { 200: 'application/octet-stream' },
+    refuses: ['purged'],
+  })
+  async file(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Param('*') path: string,
+    @Query() query: VersionParams,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const { bytes, tag } = await this.skills.file(caller, key, path, query);
+    await sendDownload(reply.header('etag', variantEtag(tag, bytes)), bytes);
+  }
+
+  @Get('skills/:key/versions')
+  @Endpoint({ ...HISTORY, summary: "List a skill's versions, oldest first", answers: { 200: 'VersionPage' } })
+  history(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Query() page: PageParams,
+  ): Promise<VersionPage> {
+    return this.versions.list(caller, key, page);
+  }
+
+  @Get('skills/:key/diff')
+  @Endpoint({
+    ...HISTORY,
+    summary: 'Compare two versions',
+    answers: { 200: 'SkillDiff' },
+    refuses: ['purged'],
+  })
+  diff(@Acting() caller: Caller, @Param('key') key: string, @Query() query: DiffParams): Promise<SkillDiff> {
+    return this.versions.diff(caller, key, query);
+  }
+
+  @Get('listing')
+  @Endpoint({
+    ...USE,
+    summary: 'List the served skills for a system prompt, within a budget',
+    answers: { 200: 'text/plain' },
+  })
+  listing(@Acting() caller: Caller, @Query() query: ListingParams): Promise<string> {
+    return this.listings.render(caller, query);
+  }
+
+  @Get('projects')
+  @Endpoint({
+    summary: 'List the projects that hold skills',
+    needs: 'ai_skill.get',
+    answers: { 200: 'ProjectPage' },
+  })
+  projects(@Acting() caller: Caller, @Query() page: PageParams): Promise<ProjectPage> {
+    return this.skills.projects(caller, page);
+  }
+}

@@ -1,0 +1,168 @@
+import { IntersectionType } from '@nestjs/swagger';
+import {
+  PLATFORMS,
+  SKILL_STATES,
+  type Abilities,
+  type DiffQuery,
+  type ListingQuery,
+  type Platform,
+  type SkillListQuery,
+  type SkillUpload,
+  type UploadedFile,
+  type VersionQuery,
+} from '#libs/contracts';
+import {
+  CommaList,
+  Content,
+  DIGEST,
+  Flag,
+  Integer,
+  Name,
+  Nested,
+  OneOf,
+  PageParams,
+  Text,
+} from '#libs/platform';
+import { DEFAULT_LISTING_BUDGET } from '../domain/listing.js';
+
+const optional = { optional: true };
+const AsOf = () =>
+  Text('The library as it was at this position in the log, or this time. Needs `history.read`.', {
+    max: 40,
+    optional: true,
+  });
+const Force = () => Flag('Take over a key that another source holds.', optional);
+const VersionNumber = (description: string, options = {}) => Integer(description, { min: 1, ...options });
+
+class FileBody implements UploadedFile {
+  @Content('Relative to the skill, with forward slashes.')
+  path!: string;
+
+  @Content("The file's bytes, in the given encoding.")
+  content!: string;
+
+  @OneOf('Default: utf8.', ['utf8', 'base64'], optional)
+  encoding?: 'utf8' | 'base64';
+
+  @Flag('The execute bit.', optional)
+  executable?: boolean;
+}
+
+export class FilesBody {
+  @Nested("All of the skill's files, SKILL.md among them.", FileBody, { list: true })
+  files!: FileBody[];
+}
+
+/** A caller cannot claim a source of higher trust for its own upload. */
+const LOCAL_SOURCE = {
+  pattern: /^local:.{1,2000}$/,
+  expects: '"local:" and the path that the files came from',
+};
+
+export class UploadBody extends FilesBody implements SkillUpload {
+  @Name(
+    'Where the files came from. Without it, the upload edits whatever holds the key.',
+    LOCAL_SOURCE,
+    optional,
+  )
+  source?: string;
+
+  @Force()
+  force?: boolean;
+}
+
+export class SourceBody {
+  @Text('Such as `builtin:commit-message`.', { max: 2000 })
+  source!: string;
+
+  @Force()
+  force?: boolean;
+}
+
+export class ImportParams {
+  @Text("The archive's file name. It names the source, and a skill that lies at the top.", {
+    max: 255,
+    optional: true,
+  })
+  name?: string;
+
+  @Force()
+  force?: boolean;
+}
+
+export class DecisionBody {
+  @Name('The digest of the version that was reviewed.', DIGEST)
+  digest!: string;
+
+  @Text('Why. It shows in the activity feed.', { max: 2000, optional: true })
+  reason?: string;
+}
+
+export class VersionBody {
+  @VersionNumber('The version, counted from 1.')
+  version!: number;
+}
+
+export class ReasonedVersionBody extends VersionBody {
+  @Text('Why. It shows in the activity feed.', { max: 2000 })
+  reason!: string;
+}
+
+export class ListParams extends PageParams implements SkillListQuery {
+  @Text('Only skills of this category.', { max: 200, optional: true })
+  category?: string;
+
+  @OneOf(
+    'Default: those that agents are served. `pending` gives the held versions.',
+    [...SKILL_STATES, 'all'],
+    optional,
+  )
+  state?: SkillListQuery['state'];
+
+  @AsOf()
+  asOf?: string;
+}
+
+export class VersionParams implements VersionQuery {
+  @VersionNumber('Default: the served one. Any other needs `history.read`.', optional)
+  version?: number;
+
+  @AsOf()
+  asOf?: string;
+}
+
+class AbilityParams implements Abilities {
+  @OneOf("The caller's platform.", PLATFORMS, optional)
+  platform?: Platform;
+
+  @CommaList('The tools that the caller has.')
+  tools?: string[];
+
+  @CommaList('The programs that the caller has.')
+  bins?: string[];
+
+  @CommaList('The names of the environment variables that the caller has.')
+  env?: string[];
+}
+
+export class DetailParams extends IntersectionType(VersionParams, AbilityParams) {}
+
+export class ListingParams extends AbilityParams implements ListingQuery {
+  @Integer(`The most characters that the text may have. Default: ${DEFAULT_LISTING_BUDGET}.`, {
+    min: 0,
+    max: 10_000_000,
+    optional: true,
+  })
+  budget?: number;
+
+  @OneOf('Default: text.', ['text', 'xml'], optional)
+  format?: 'text' | 'xml';
+}
+
+export class DiffParams implements DiffQuery {
+  @VersionNumber('Default: the current version if `to` is held, else the one before `to`.', optional)
+  from?: number;
+
+  @VersionNumber('Default: the newest version.', optional)
+  to?: number;
+}

@@ -1,0 +1,54 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { ReviewPage, SkillReceipt } from '#libs/contracts';
+import { Acting, type Caller } from '#libs/orgs';
+import { Endpoint, PageParams } from '#libs/platform';
+import { ReviewQueue } from '../review/review-queue.js';
+import { SkillCommands } from '../skill-commands.js';
+import { DecisionBody } from './requests.js';
+
+const DECIDES = { needs: 'skill.approve', scoped: true, answers: { 200: 'SkillReceipt' } } as const;
+
+@ApiTags('Review')
+@Controller('v1/orgs/:org')
+export class ReviewController {
+  constructor(
+    private readonly commands: SkillCommands,
+    private readonly queue: ReviewQueue,
+  ) {}
+
+  @Get('reviews')
+  @Endpoint({
+    summary: 'List the held versions with their findings, oldest first',
+    needs: 'history.read',
+    scoped: true,
+    answers: { 200: 'ReviewPage' },
+  })
+  list(@Acting() caller: Caller, @Query() page: PageParams): Promise<ReviewPage> {
+    return this.queue.list(caller, page);
+  }
+
+  @Post('skills/:key/approve')
+  @Endpoint({ ...DECIDES, summary: 'Approve the held version, by its digest', refuses: ['stale_digest'] })
+  approve(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Body() body: DecisionBody,
+  ): Promise<SkillReceipt> {
+    return this.commands.review(caller, key, 'approve', body);
+  }
+
+  @Post('skills/:key/reject')
+  @Endpoint({
+    ...DECIDES,
+    summary: 'Reject the held version, and keep the served one',
+    refuses: ['stale_digest'],
+  })
+  reject(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Body() body: DecisionBody,
+  ): Promise<SkillReceipt> {
+    return this.commands.review(caller, key, 'reject', body);
+  }
+}

@@ -1,0 +1,2 @@
+export type { SkillEvent } from './domain/events.js';
+export * from './skills.module.js';

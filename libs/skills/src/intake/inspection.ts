@@ -1,0 +1,38 @@
+import { auditBundle, auditFingerprint } from '#libs/audit';
+import type { Audit } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { parseSkillDocument, readManifest, SKILL_FILE, type Bundle, type Manifest } from '#libs/skill-format';
+
+export interface InspectionTask {
+  bundle: Bundle;
+  /** Whether the fields of the v2 manifest count. */
+  v2: boolean;
+}
+
+export interface Inspection {
+  audit: Audit;
+  fingerprint: string;
+  /** Absent if the audit blocks. */
+  manifest?: Manifest;
+}
+
+/** Keeps sound v2 fields even while the org ignores them, so that they count once it turns them on. */
+export function manifestOf({ files }: Bundle): Manifest {
+  const document = parseSkillDocument(
+    files.find(({ path }) => path === SKILL_FILE)?.bytes ?? new Uint8Array(),
+  );
+  try {
+    return readManifest(document);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return readManifest(document, { v2: false });
+  }
+}
+
+export function inspect({ bundle, ...options }: InspectionTask): Inspection {
+  const audit = auditBundle(bundle, options);
+  const fingerprint = auditFingerprint(bundle.digest, options);
+  return audit.verdict === 'block'
+    ? { audit, fingerprint }
+    : { audit, fingerprint, manifest: manifestOf(bundle) };
+}

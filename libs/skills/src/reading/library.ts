@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { Blobs, Catalog, CatalogCache, type Head, type Snapshot } from '#libs/event-store';
+import { readManifest, toSkillKey, type Manifest } from '#libs/skill-format';
+import { skillAggregate } from '../aggregate.js';
+import type { SkillEntry } from '../domain/entry.js';
+import type { Revision } from '../domain/events.js';
+import { Shelf, type Described, type DescribedEntry } from './shelf.js';
+
+const CACHE_BYTES = 256 << 20;
+
+/** Stands in for the manifest of a purged version. */
+const ERASED_MANIFEST = readManifest({
+  frontmatter: {},
+  body: '',
+  bodyLine: 1,
+  advice: [],
+  strictYaml: true,
+});
+
+const revisionsOf = ({ current, held, withdrawn }: SkillEntry) =>
+  [current, held, withdrawn].filter((revision) => !!revision);
+
+/** Gives an org's shelf: the present one from memory, an earlier one from the catalog's ranges. */
+@Injectable()
+export class Library {
+  private readonly cache: CatalogCache<SkillEntry, DescribedEntry>;
+  private readonly shelves = new WeakMap<Snapshot<DescribedEntry>, Shelf>();
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly blobs: Blobs,
+  ) {
+    this.cache = new CatalogCache(catalog, skillAggregate, {
+      maxBytes: CACHE_BYTES,
+      hydrate: (orgId, rows) =>
+        this.describeEntries(
+          orgId,
+          rows.map(({ entry }) => entry),
+        ),
+    });
+  }
+
+  async shelf(head: Head): Promise<Shelf> {
+    const snapshot = await this.cache.at(head);
+    const shelf = this.shelves.get(snapshot) ?? new Shelf(snapshot.values());
+    this.shelves.set(snapshot, shelf);
+    return shelf;
+  }
+
+  async shelfAsOf(orgId: string, position: number): Promise<Shelf> {
+    const rows = await this.catalog.asOf(orgId, skillAggregate, position);
+    return new Shelf(
+      await this.describeEntries(
+        orgId,
+        rows.map(({ entry }) => entry),
+      ),
+    );
+  }
+
+  /** Fetches the text of these revisions in one go, and gives the function that joins it to each. */
+  async describer(orgId: string, revisions: Revision[]): Promise<(revision: Revision) => Described> {
+    const texts = await this.blobs.readJson<unknown>(
+      orgId,
+      revisions.flatMap(({ blobs }) => [blobs.manifest, blobs.source]),
+    );
+    return (revision) => ({
+      ...revision,
+      manifest: (texts.get(revision.blobs.manifest) as Manifest | undefined) ?? ERASED_MANIFEST,
+      source: (texts.get(revision.blobs.source) as string | undefined) ?? '',
+    });
+  }
+
+  private async describeEntries(orgId: string, entries: SkillEntry[]): Promise<DescribedEntry[]> {
+    const describe = await this.describer(orgId, entries.flatMap(revisionsOf));
+    const refusals = await this.blobs.readJson<string>(
+      orgId,
+      entries.flatMap(({ refusal }) => refusal ?? []),
+    );
+    return entries.map((entry) => ({
+      ...entry,
+      name: toSkillKey(entry.key),
+      current: entry.current && describe(entry.current),
+      held: entry.held && describe(entry.held),
+      withdrawn: entry.withdrawn && describe(entry.withdrawn),
+      refusalText: entry.refusal && (refusals.get(entry.refusal) ?? null),
+    }));
+  }
+}

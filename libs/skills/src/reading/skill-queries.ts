@@ -1,0 +1,142 @@
+import { Injectable } from '@nestjs/common';
+import type {
+  Abilities,
+  PageQuery,
+  ProjectPage,
+  SkillDetail,
+  SkillListQuery,
+  SkillPage,
+  SkippedSkill,
+  VersionQuery,
+} from '#libs/contracts';
+import { compareText } from '#libs/kernel';
+import { can, demand, GLOBAL_SCOPE, isBound, OrgSettings, projectOf, type Caller } from '#libs/orgs';
+import { pageOf } from '#libs/platform';
+import { isOccupied } from '../domain/entry.js';
+import { assess, requirementsOf } from '../domain/readiness.js';
+import { Contents } from './contents.js';
+import { manifestIn, toItem } from './items.js';
+import { Library } from './library.js';
+import type { Shelf, Skill } from './shelf.js';
+import { SkillFinder } from './skill-finder.js';
+
+const orderOf = ({ key, entry }: Skill) => `${key} ${entry.scope}`;
+
+/** Lists of held versions cover the whole org, unless the caller names a scope. Undefined stands for all. */
+export function reviewScopes({ view }: Caller): string[] | undefined {
+  return isBound(view) ? view.scopes.filter((scope) => scope !== GLOBAL_SCOPE) : undefined;
+}
+
+function heldVersions(caller: Caller, shelf: Shelf): Skill[] {
+  return shelf
+    .entriesIn(reviewScopes(caller) ?? shelf.scopes())
+    .flatMap((entry) =>
+      entry.held ? [{ key: entry.key, entry, revision: entry.held, state: 'pending' as const }] : [],
+    )
+    .sort((left, right) => compareText(orderOf(left), orderOf(right)));
+}
+
+function skillsInState(
+  caller: Caller,
+  shelf: Shelf,
+  state: SkillListQuery['state'] = 'active',
+): readonly Skill[] {
+  const { all, served } = shelf.view(caller.view.scopes);
+  if (state === 'active') return served;
+  const onlySwitchedOff = state === 'disabled' || state === 'archived';
+  demand(caller, onlySwitchedOff ? 'ai_skill.get' : 'history.read', `state=${state}`);
+  if (state === 'pending') return heldVersions(caller, shelf);
+  const mayBeUnapproved = can(caller, 'history.read');
+  return all.filter(
+    (skill) =>
+      (state === 'all' || skill.state === state) &&
+      (mayBeUnapproved || skill.revision === skill.entry.current),
+  );
+}
+
+function skippedIn(caller: Caller, shelf: Shelf): SkippedSkill[] {
+  if (!can(caller, 'ai_skill.get')) return [];
+  // Widest first, so that a narrower scope's reason replaces it.
+  const refused = shelf
+    .entriesIn(caller.view.scopes.toReversed())
+    .flatMap(({ key, refusalText }) => (refusalText ? [[key, refusalText] as const] : []));
+  return [...new Map(refused)]
+    .map(([key, reason]) => ({ key, reason }))
+    .sort((left, right) => compareText(left.key, right.key));
+}
+
+@Injectable()
+export class SkillQueries {
+  constructor(
+    private readonly library: Library,
+    private readonly finder: SkillFinder,
+    private readonly contents: Contents,
+    private readonly settings: OrgSettings,
+  ) {}
+
+  async list(caller: Caller, query: SkillListQuery): Promise<SkillPage> {
+    const shelf =
+      query.asOf === undefined
+        ? await this.library.shelf(caller.head)
+        : await this.library.shelfAsOf(caller.orgId, await this.finder.positionOf(caller, query.asOf));
+    const features = await this.settings.features(caller);
+    const category = query.category?.toLowerCase();
+    const inState = skillsInState(caller, shelf, query.state);
+    const skills = category
+      ? inState.filter((skill) => manifestIn(features, skill).category.toLowerCase() === category)
+      : inState;
+
+    const { items, nextCursor } = pageOf(skills, query, orderOf);
+    const showHeld = can(caller, 'history.read');
+    return {
+      items: items.map((skill) => toItem(skill, features, { showHeld })),
+      nextCursor,
+      skipped: skippedIn(caller, shelf),
+    };
+  }
+
+  async detail(
+    caller: Caller,
+    key: string,
+    query: VersionQuery & Abilities,
+  ): Promise<{ detail: SkillDetail; tag: string }> {
+    const skill = await this.finder.find(caller, key, query);
+    const features = await this.settings.features(caller);
+    const { files, document, audit } = await this.contents.open(caller.orgId, skill);
+    const requirements = requirementsOf(manifestIn(features, skill));
+    const detail = {
+      ...toItem(skill, features, { showHeld: can(caller, 'history.read') }),
+      status: skill.status,
+      frontmatter: document.frontmatter,
+      body: document.body,
+      files,
+      audit,
+      requirements,
+      ...assess(skill.state, requirements, query),
+    };
+    return { detail, tag: skill.tag };
+  }
+
+  async file(
+    caller: Caller,
+    key: string,
+    path: string,
+    query: VersionQuery,
+  ): Promise<{ bytes: Buffer; tag: string }> {
+    const skill = await this.finder.find(caller, key, query);
+    return { bytes: await this.contents.file(caller.orgId, skill, path), tag: skill.tag };
+  }
+
+  async projects({ head }: Caller, page: PageQuery): Promise<ProjectPage> {
+    const shelf = await this.library.shelf(head);
+    const projects = shelf.scopes().flatMap((scope) => {
+      const id = projectOf(scope);
+      return id ? [{ id, skills: shelf.entriesIn([scope]).filter(isOccupied).length }] : [];
+    });
+    return pageOf(
+      projects.sort((left, right) => compareText(left.id, right.id)),
+      page,
+      ({ id }) => id,
+    );
+  }
+}

@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import type { SkillReceipt, SkillSwitch } from '#libs/contracts';
+import { jsonBlob } from '#libs/event-store';
+import { OrgSettings, type Caller } from '#libs/orgs';
+import { redact } from '#libs/audit';
+import { skillHolder, versionHolder } from './aggregate.js';
+import { entryOf, resolve, type SkillEntry } from './domain/entry.js';
+import type { Revision } from './domain/events.js';
+import type { SkillHistory } from './domain/history.js';
+import { SkillWrites, type SkillWrite } from './skill-writes.js';
+
+type Answer = Omit<SkillReceipt, 'position'>;
+
+const ownEntry = (history: SkillHistory) => [entryOf(history) ?? []].flat();
+
+function answer({ address }: SkillWrite, entries: SkillEntry[], concerned?: Revision): Answer {
+  const resolved = resolve(entries);
+  const revision = concerned ?? resolved?.revision;
+  return {
+    ...address,
+    state: resolved?.state ?? 'removed',
+    version: revision?.version ?? null,
+    digest: revision?.digest ?? null,
+    pinned: resolved?.entry.pinned ?? false,
+  };
+}
+
+/** Stores a reason outside the chain, and gives its digest. Whoever purges a secret may well quote it. */
+function keepReason({ changes, address }: SkillWrite, reason: string): string {
+  const blob = jsonBlob(redact(reason.trim()).text);
+  changes.hold(skillHolder(address), [blob]);
+  return blob.digest;
+}
+
+/** The writes that bring no new content. Those that do go through the Installer. */
+@Injectable()
+export class SkillCommands {
+  constructor(
+    private readonly writes: SkillWrites,
+    private readonly settings: OrgSettings,
+  ) {}
+
+  review(
+    caller: Caller,
+    key: string,
+    type: 'approve' | 'reject',
+    { digest, reason }: { digest: string; reason?: string },
+  ): Promise<SkillReceipt> {
+    return this.writes.run(caller, key, async (write) => {
+      const { fourEyes } = await this.settings.policyIn(write.changes);
+      const kept = reason ? keepReason(write, reason) : null;
+      const { after } = await write.decide({ type, digest, reason: kept, reviewer: caller.actor, fourEyes });
+      return answer(write, ownEntry(after), after.versions.at(-1)?.revision);
+    });
+  }
+
+  flip(caller: Caller, key: string, type: SkillSwitch): Promise<SkillReceipt> {
+    return this.writes.run(caller, key, async (write) => {
+      const wider = (await write.entriesInView()).filter(({ scope }) => scope !== write.address.scope);
+      await write.decide({ type, coversWider: !!resolve(wider) });
+      return answer(write, await write.entriesInView());
+    });
+  }
+
+  remove(caller: Caller, key: string): Promise<SkillReceipt> {
+    return this.writes.run(caller, key, async (write) => {
+      await write.decide({ type: 'remove' });
+      return answer(write, []);
+    });
+  }
+
+  purge(
+    caller: Caller,
+    key: string,
+    { version, reason }: { version: number; reason: string },
+  ): Promise<SkillReceipt> {
+    return this.writes.run(caller, key, async (write) => {
+      const { after } = await write.decide({ type: 'purge', version, reason: keepReason(write, reason) });
+      write.changes.release(versionHolder(write.address, version));
+      return answer(write, ownEntry(after), after.versions[version - 1]?.revision);
+    });
+  }
+}

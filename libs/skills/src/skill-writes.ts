@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import type { Receipt } from '#libs/contracts';
+import { EventStore, type Changes, type Decision } from '#libs/event-store';
+import { Profiles, type Caller } from '#libs/orgs';
+import { checkPreconditions } from '#libs/platform';
+import { skillAggregate, skillStreamId } from './aggregate.js';
+import { entryOf, tagOfEntries, type SkillEntry } from './domain/entry.js';
+import type { Address, SkillEvent } from './domain/events.js';
+import type { SkillHistory } from './domain/history.js';
+import type { SkillAction } from './domain/skill.js';
+
+/** One key in one scope, inside a command. */
+export class SkillWrite {
+  constructor(
+    readonly changes: Changes,
+    readonly address: Address,
+    private readonly widerScopes: readonly string[] = [],
+  ) {}
+
+  history(scope = this.address.scope): Promise<SkillHistory> {
+    return this.changes.read(skillAggregate, skillStreamId(scope, this.address.key));
+  }
+
+  decide(action: SkillAction): Promise<Decision<SkillHistory, SkillEvent>> {
+    const { scope, key } = this.address;
+    return this.changes.decide(skillAggregate, skillStreamId(scope, key), { ...action, scope, key });
+  }
+
+  /** The key's entries in this scope and the wider ones, narrowest first. */
+  async entriesInView(): Promise<SkillEntry[]> {
+    const histories = await Promise.all(
+      [this.address.scope, ...this.widerScopes].map((scope) => this.history(scope)),
+    );
+    return histories.flatMap((history) => entryOf(history) ?? []);
+  }
+}
+
+/** What every write to a skill has in common: its scope, its preconditions and its turn. */
+@Injectable()
+export class SkillWrites {
+  constructor(
+    private readonly store: EventStore,
+    private readonly profiles: Profiles,
+  ) {}
+
+  run<Result extends object>(
+    caller: Caller,
+    key: string,
+    work: (write: SkillWrite) => Promise<Result>,
+  ): Promise<Result & Receipt> {
+    const { scope, scopes } = caller.view;
+    return this.store.execute(caller, skillStreamId(scope, key), async (changes) => {
+      await this.profiles.demandWritable(changes, caller);
+      const write = new SkillWrite(changes, { scope, key }, scopes.slice(1));
+      if (caller.ifMatch !== undefined || caller.ifNoneMatch !== undefined) {
+        checkPreconditions(caller, tagOfEntries(await write.entriesInView()));
+      }
+      return work(write);
+    });
+  }
+}

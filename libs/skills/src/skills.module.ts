@@ -1,0 +1,48 @@
+import { Module } from '@nestjs/common';
+import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { Orgs, OrgsModule } from '#libs/orgs';
+import { ToolsModule } from '#libs/tools';
+import { skillAggregate } from './aggregate.js';
+import { HeavyWork } from './heavy-work.js';
+import { IntakeController } from './http/intake.controller.js';
+import { ReadingController } from './http/reading.controller.js';
+import { ReviewController } from './http/review.controller.js';
+import { UpkeepController } from './http/upkeep.controller.js';
+import { Importer } from './intake/importer.js';
+import { Installer } from './intake/installer.js';
+import { Contents } from './reading/contents.js';
+import { Library } from './reading/library.js';
+import { Listings } from './reading/listings.js';
+import { ReadSkillTool } from './reading/read-skill.tool.js';
+import { SkillFinder } from './reading/skill-finder.js';
+import { SkillQueries } from './reading/skill-queries.js';
+import { VersionQueries } from './reading/version-queries.js';
+import { ReviewQueue } from './review/review-queue.js';
+import { SkillCommands } from './skill-commands.js';
+import { SkillWrites } from './skill-writes.js';
+
+@Module({
+  imports: [EventStoreModule, OrgsModule, ToolsModule],
+  controllers: [IntakeController, ReadingController, ReviewController, UpkeepController],
+  providers: [
+    Contents,
+    HeavyWork,
+    Importer,
+    Installer,
+    Library,
+    Listings,
+    ReadSkillTool,
+    ReviewQueue,
+    SkillCommands,
+    SkillFinder,
+    SkillQueries,
+    SkillWrites,
+    VersionQueries,
+  ],
+})
+export class SkillsModule {
+  constructor(aggregates: Aggregates, orgs: Orgs, installer: Installer) {
+    aggregates.register(skillAggregate);
+    orgs.onCreate((changes) => installer.seedBuiltins(changes));
+  }
+}

@@ -1,0 +1,2 @@
+export * from './tool-registry.js';
+export * from './tools.module.js';

@@ -1,0 +1,128 @@
+-- Appends a batch of one org's commands in one round trip.
+--
+-- The server numbers, stamps, hashes and signs the batch on top of the head that it last saw, so the
+-- signing key never reaches the database. Under the head's lock, this function checks that the head
+-- and every expected stream version still stand. If so it writes everything and returns null. If not
+-- it writes nothing, and returns the real head with the commands that lost a race.
+--
+-- Plans are pinned to index look-ups: they are cached, and may be made while the tables are empty.
+CREATE FUNCTION append_events(org uuid, batch jsonb, blob_bytes bytea) RETURNS jsonb
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  head heads;
+  losers integer[];
+  released text[];
+  ignored text := set_config('skillhive.org', org::text, true);
+BEGIN
+  IF batch ? 'slug' THEN
+    INSERT INTO heads (org_id, slug, hash) VALUES (org, batch->>'slug', batch->>'after');
+  END IF;
+
+  SELECT * INTO head FROM heads WHERE org_id = org FOR NO KEY UPDATE;
+  IF NOT FOUND THEN
+    RAISE EXCEPTION 'The org % has no log.', org;
+  END IF;
+
+  losers := ARRAY(
+    SELECT x.command FROM jsonb_to_recordset(batch->'expected') AS x (command integer, stream text, version integer)
+    WHERE x.version <> coalesce((
+      SELECT e.stream_version FROM events e WHERE e.org_id = org AND e.stream = x.stream
+      ORDER BY e.stream_version DESC LIMIT 1), 0));
+  IF batch ? 'replies' THEN
+    losers := losers || ARRAY(
+      SELECT x.command FROM jsonb_to_recordset(batch->'replies') AS x (command integer, key_digest text)
+      WHERE (SELECT true FROM replies r WHERE r.org_id = org AND r.key_digest = x.key_digest));
+  END IF;
+  IF cardinality(losers) > 0 OR head.hash IS DISTINCT FROM batch->>'after' THEN
+    RETURN jsonb_build_object(
+      'losers', losers, 'position', head.position, 'hash', head.hash, 'signature', head.signature,
+      'time', floor(extract(epoch FROM head.at) * 1000));
+  END IF;
+
+  IF batch ? 'closed' THEN
+    FOR i IN 0 .. jsonb_array_length(batch->'closed') - 1 LOOP
+      UPDATE catalog SET to_position = (batch->'closed'->i->>'position')::bigint
+      WHERE ctid = (
+        SELECT c.ctid FROM catalog c WHERE c.org_id = org AND c.stream = batch->'closed'->i->>'stream'
+        ORDER BY c.from_position DESC LIMIT 1);
+    END LOOP;
+  END IF;
+
+  WITH logged AS (
+    INSERT INTO events
+    SELECT org, x.position, x.stream, x.stream_version, x.type, x.schema_version,
+      (batch->>'at')::timestamptz, x.actor, x.data, x.hash
+    FROM jsonb_to_recordset(batch->'events') AS x (
+      position bigint, stream text, stream_version integer, type text, schema_version smallint,
+      actor text, data text, hash text)
+  ), catalogued AS (
+    INSERT INTO catalog
+    SELECT org, x.stream, x.from_position, x.to_position, x.kind, x.alias, x.entry
+    FROM jsonb_to_recordset(batch->'catalog') AS x (
+      stream text, from_position bigint, to_position bigint, kind text, alias text, entry jsonb)
+  )
+  UPDATE heads SET
+    position = (batch->>'position')::bigint,
+    hash = batch->>'hash',
+    at = (batch->>'at')::timestamptz,
+    signature = batch->>'signature',
+    catalog_position = coalesce((batch->>'catalog_position')::bigint, catalog_position),
+    keys_position = coalesce((batch->>'keys_position')::bigint, keys_position)
+  WHERE org_id = org;
+
+  -- Blobs come and go under the same lock, so a purge cannot take one that an upload is about to hold.
+  IF batch ? 'blobs' THEN
+    INSERT INTO blobs
+    SELECT org, x.digest, substring(blob_bytes FROM x.start + 1 FOR x.size)
+    FROM jsonb_to_recordset(batch->'blobs') AS x (digest text, start integer, size integer)
+    ON CONFLICT DO NOTHING;
+    INSERT INTO blob_holds
+    SELECT org, x.holder, x.digest FROM jsonb_to_recordset(batch->'holds') AS x (holder text, digest text)
+    ON CONFLICT DO NOTHING;
+  END IF;
+  IF batch ? 'released' THEN
+    WITH dropped AS (
+      DELETE FROM blob_holds
+      WHERE org_id = org AND holder = ANY (ARRAY(SELECT jsonb_array_elements_text(batch->'released')))
+      RETURNING digest)
+    SELECT array_agg(digest) INTO released FROM dropped;
+    DELETE FROM blobs b WHERE b.org_id = org AND b.digest = ANY (released)
+      AND (SELECT true FROM blob_holds h WHERE h.org_id = org AND h.digest = b.digest LIMIT 1) IS NULL;
+  END IF;
+  IF batch ? 'replies' THEN
+    INSERT INTO replies
+    SELECT org, x.key_digest, x.request_digest, x.sealed_reply, x.expires_at
+    FROM jsonb_to_recordset(batch->'replies') AS x (
+      key_digest text, request_digest text, sealed_reply text, expires_at timestamptz);
+  END IF;
+  RETURN NULL;
+END $$;
+
+-- The frequent reads name their org and read in one round trip, where a transaction would take four.
+
+CREATE FUNCTION read_heads(orgs uuid[]) RETURNS SETOF heads LANGUAGE plpgsql AS $$
+DECLARE
+  org uuid;
+BEGIN
+  FOREACH org IN ARRAY orgs LOOP
+    PERFORM set_config('skillhive.org', org::text, true);
+    RETURN QUERY SELECT * FROM heads WHERE org_id = org;
+  END LOOP;
+END $$;
+
+CREATE FUNCTION read_stream(org uuid, wanted text, from_version integer) RETURNS SETOF events
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+  PERFORM set_config('skillhive.org', org::text, true);
+  RETURN QUERY SELECT * FROM events
+    WHERE org_id = org AND stream = wanted AND stream_version >= from_version ORDER BY stream_version;
+END $$;
+
+-- Base64 is a third shorter than the hex in which bytea would travel.
+CREATE FUNCTION read_blobs(org uuid, digests text[]) RETURNS TABLE (digest text, base64 text)
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+BEGIN
+  PERFORM set_config('skillhive.org', org::text, true);
+  RETURN QUERY SELECT wanted, (SELECT encode(b.bytes, 'base64') FROM blobs b WHERE b.org_id = org AND b.digest = wanted)
+    FROM unnest(digests) AS wanted;
+END $$;

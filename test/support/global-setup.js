@@ -1,0 +1,16 @@
+import { startServices } from './services.js';
+
+const DESCRIPTIONS = {
+  urls: 'Postgres and Redis at the given URLs',
+  containers: 'Postgres and Redis from testcontainers',
+  local: "this machine's Postgres and Redis programs",
+  embedded: 'the embedded database; tests that need real servers are skipped',
+};
+
+export default async function setup() {
+  const services = await startServices();
+  globalThis.services = services;
+  console.log(`\nSystem tests use ${DESCRIPTIONS[services.choice]}.`);
+  process.env.SKILLHIVE_TEST_DATABASE_URL = services.databaseUrl ?? '';
+  process.env.SKILLHIVE_TEST_REDIS_URL = services.redisUrl ?? '';
+}

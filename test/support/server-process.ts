@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+
+export const BUILT_CLI = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
+
+/** The built server in a process of its own. It rejects, with all that was printed, if that ends early. */
+export async function spawnServer(env: Record<string, string>, ...args: string[]) {
+  const child = spawn(process.execPath, [BUILT_CLI, 'serve', ...args], {
+    env: { PATH: process.env.PATH, ...env },
+  });
+  const exited = once(child, 'close');
+  let output = '';
+  const url = await new Promise<string | undefined>((resolve, reject) => {
+    const read = (chunk: Buffer) => {
+      output += chunk;
+      const ready = /ready at (\S+)\n|worker is running/.exec(output);
+      if (ready) resolve(ready[1]);
+    };
+    child.stdout.on('data', read);
+    child.stderr.on('data', read);
+    void exited.then(([code]) => reject(new Error(`Exit ${code}: ${output}`)));
+  });
+  return {
+    url,
+    output: () => output,
+    async end(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
+      child.kill(signal);
+      return (await exited)[0];
+    },
+  };
+}

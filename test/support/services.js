@@ -1,0 +1,137 @@
+// Provides Postgres and Redis to the tests and the benchmarks.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
+import pg from 'pg';
+
+const CHOICES = ['urls', 'containers', 'local', 'embedded'];
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+
+function findProgram(name) {
+  // Debian keeps the Postgres server off the PATH.
+  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES).sort((a, b) => b - a) : [];
+  const folders = [
+    ...process.env.PATH.split(delimiter),
+    ...versions.map((v) => `${DEBIAN_POSTGRES}/${v}/bin`),
+  ];
+  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
+}
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function untilItAnswers(name, ping) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await ping();
+    } catch (cause) {
+      if (attempt === 300) throw new Error(`${name} did not start.`, { cause });
+      await sleep(100);
+    }
+  }
+}
+
+function supervise(program, args, folder, options = {}) {
+  const child = spawn(program, args, { stdio: 'ignore', cwd: folder, ...options });
+  const exited = once(child, 'exit');
+  return async () => {
+    child.kill('SIGINT');
+    await exited;
+    rmSync(folder, { recursive: true, force: true });
+  };
+}
+
+export async function startLocalPostgres() {
+  const folder = mkdtempSync(join(tmpdir(), 'skillhive-postgres-'));
+  // Postgres refuses to run as root.
+  const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
+  const user = process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : {};
+  if (user.uid) chownSync(folder, user.uid, user.gid);
+  const initArgs = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
+  execFileSync(findProgram('initdb'), initArgs, { ...user, cwd: folder, stdio: 'pipe' });
+
+  const port = await freePort();
+  const args = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-N', '200'];
+  const stop = supervise(findProgram('postgres'), args, folder, user);
+  const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
+  await untilItAnswers('Postgres', () => query(url, 'SELECT'));
+  return { url, stop };
+}
+
+async function startLocalRedis() {
+  const port = await freePort();
+  const args = ['--port', String(port), '--bind', '127.0.0.1', '--save', ''];
+  const stop = supervise(findProgram('redis-server'), args, mkdtempSync(join(tmpdir(), 'skillhive-redis-')));
+  const url = `redis://127.0.0.1:${port}`;
+  await untilItAnswers('Redis', async () => {
+    const redis = new Redis(url, { retryStrategy: () => null }).on('error', () => {});
+    await redis.ping().finally(() => redis.disconnect());
+  });
+  return { url, stop };
+}
+
+async function startContainers() {
+  const { PostgreSqlContainer } = await import('@testcontainers/postgresql');
+  const { RedisContainer } = await import('@testcontainers/redis');
+  const [postgres, redis] = await Promise.all([
+    new PostgreSqlContainer('postgres:15-alpine').start(),
+    new RedisContainer('redis:7-alpine').start(),
+  ]);
+  return [
+    { url: postgres.getConnectionUri(), stop: () => postgres.stop() },
+    { url: redis.getConnectionUrl(), stop: () => redis.stop() },
+  ];
+}
+
+/** Looks only at variables and files: testcontainers' own detection would try Docker's sockets. */
+function choose(env) {
+  const forced = env.SKILLHIVE_TEST_SERVICES;
+  if (forced && !CHOICES.includes(forced))
+    throw new Error(`SKILLHIVE_TEST_SERVICES must be one of ${CHOICES.join(', ')}.`);
+  if (forced) return forced;
+  if (env.SKILLHIVE_TEST_DATABASE_URL && env.SKILLHIVE_TEST_REDIS_URL) return 'urls';
+  if (env.DOCKER_HOST || existsSync('/var/run/docker.sock')) return 'containers';
+  return ['initdb', 'postgres', 'redis-server'].every(findProgram) ? 'local' : 'embedded';
+}
+
+/** The URLs are undefined for the embedded default. */
+export async function startServices(env = process.env) {
+  const choice = choose(env);
+  const start = {
+    urls: () => [{ url: env.SKILLHIVE_TEST_DATABASE_URL }, { url: env.SKILLHIVE_TEST_REDIS_URL }],
+    containers: startContainers,
+    local: () => Promise.all([startLocalPostgres(), startLocalRedis()]),
+    embedded: () => [],
+  };
+  const [postgres, redis] = await start[choice]();
+  const stop = () => Promise.all([postgres?.stop?.(), redis?.stop?.()]);
+  return { choice, databaseUrl: postgres?.url, redisUrl: redis?.url, stop };
+}
+
+export async function query(connectionString, text, values) {
+  const client = new pg.Client({ connectionString });
+  await client.connect();
+  try {
+    return (await client.query(text, values)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** A database of its own on the given server. */
+export async function createDatabase(serverUrl) {
+  const name = `skillhive_test_${crypto.randomUUID().replaceAll('-', '')}`;
+  await query(serverUrl, `CREATE DATABASE ${name}`);
+  const url = Object.assign(new URL(serverUrl), { pathname: name }).href;
+  return { url, drop: () => query(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`) };
+}
