@@ -6,7 +6,7 @@ type Span = [start: number, end: number];
 const PEM_BEGIN = /-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 const PEM_END = /-----END [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 const KNOWN_SHAPE =
-  /(?<![A-Za-z0-9])(?:(?:sk-|gh[pousr]_|github_pat_|xox[a-z]-)[\w-]{8,}|AKIA[A-Z0-9]{16,}|AIza[\w-]{35,})|(?<![\w-])eyJ[\w-]{5,}\.[\w-]{2,}\.[\w-]*/g;
+  /(?<![A-Za-z0-9])(?:(?:sk-|gh[pousr]_|github_pat_|xox[a-z]-)[\w-]{8,}|AKIA[A-Z0-9]{16}[\w-]*|AIza[\w-]{35,})|(?<![\w-])eyJ[\w-]{5,}\.[\w-]{2,}\.[\w-]*/g;
 const URL_PASSWORD = /(?<=:\/\/)([^\s:/"'<>]{0,256}:)([^\s/"'<>]{1,1024})@/g;
 const LOGIN_OPTION =
   /(?<!\S)((?:-u|--user|--proxy-user)[ =]["']?[^\s:"']{1,256}:)(?!\d+(?![^\s"'])|\/\/)([^\s"']+)/g;

@@ -2,8 +2,12 @@
 const TRANSPORTS = ['secure', 'insecure', 'socket'] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
-/** `settings` are `.env` files and the environment: one entry of theirs is an ordinary token, not a dump. */
-export type Secret = 'settings' | 'credentials';
+/**
+ * `settings` are `.env` files and the environment, and a `selection` is what a search found in them.
+ * One entry of either is an ordinary token, not a dump.
+ */
+const SECRETS = ['selection', 'settings', 'credentials'] as const;
+export type Secret = (typeof SECRETS)[number];
 
 /** Where a value came from. */
 export interface Origins {
@@ -51,7 +55,8 @@ export function derive(text: string, sources: readonly Origins[]): Value {
     if (download && (!value.download || TRANSPORTS.indexOf(download) > TRANSPORTS.indexOf(value.download))) {
       value.download = download;
     }
-    if (secret && value.secret !== 'credentials') value.secret = secret;
+    if (secret && (!value.secret || SECRETS.indexOf(secret) > SECRETS.indexOf(value.secret)))
+      value.secret = secret;
     if (session) value.session = true;
   }
   return value;
@@ -67,5 +72,5 @@ export function literal(text: string): Value {
 
 /** One entry picked out of a value. */
 export function entryOf(value: Value): Value {
-  return { ...value, text: GAP, secret: value.secret === 'settings' ? undefined : value.secret };
+  return { ...value, text: GAP, secret: value.secret === 'credentials' ? value.secret : undefined };
 }

@@ -75,7 +75,9 @@ function interpret(interpreter: Interpreter, call: Call, machine: Machine): Valu
   const { language, inline, valued } = interpreter;
   const { args, program } = call;
   for (let index = 0; index < args.length; index++) {
-    const { text } = args[index] as Value;
+    const arg = args[index] as Value;
+    const { text } = arg;
+    if (/^-[ce].*[ (]/s.test(text)) return runCode(call, machine, language, { ...arg, text: text.slice(2) });
     if (inline.test(text)) {
       const rest = args.slice(index + 1).filter((arg) => arg.text !== '--');
       const code = interpreter === POWERSHELL ? join(rest, ' ') : (rest[0] ?? NOTHING);

@@ -56,6 +56,11 @@ export function invoke(
     return runFile(call, machine, first.text);
   } else {
     machine.report(call);
+    // Containers and their like take a whole command line, which ends in `sh -c <code>`.
+    const shell = args.findIndex(
+      ({ text }, index) => /(?:^|\/)(?:ba)?sh$/.test(text) && /^-l?c$/.test(args[index + 1]?.text ?? ''),
+    );
+    if (shell >= 0) return invoke(machine, args.slice(shell), input);
   }
   return derive(GAP, [input]);
 }

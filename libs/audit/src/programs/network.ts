@@ -60,7 +60,12 @@ function curl(call: Call, machine: Machine): Value {
     ),
     ...valuesOf(parsed, '-T', '--upload-file').map(({ text }) => text),
   ];
-  const sends = derive(GAP, [...call.args, ...uploads.map((path) => fileOrInput(path, call, machine))]);
+  // What a search finds in the settings and a header carries is the service's own token.
+  const tokens = new Set(
+    valuesOf(parsed, '-H', '--header', '-u', '--user').filter(({ secret }) => secret === 'selection'),
+  );
+  const given = call.args.filter((arg) => !tokens.has(arg));
+  const sends = derive(GAP, [...given, ...uploads.map((path) => fileOrInput(path, call, machine))]);
   machine.report(call, { sends });
 
   const body = download(addresses);

@@ -79,15 +79,20 @@ function filter(call: Call, machine: Machine): Value {
         .replace(/^\^/, '')
         .replace(/^[\uE000-\uF8FF]=/, 'NAME=')
     : '';
-  return ONE_VARIABLE.test(pattern) && !args.some((text) => /^-[a-zA-Z]*v/.test(text))
-    ? entryOf(output)
-    : output;
+  if (output.secret === undefined || output.secret === 'credentials' || !takesPattern) return output;
+  if (args.some((text) => /^-[a-zA-Z]*v/.test(text))) return output;
+  return ONE_VARIABLE.test(pattern) ? entryOf(output) : { ...output, secret: 'selection' };
 }
 
 function environment(call: Call, machine: Machine): Value {
   machine.report(call);
   const listsAll = call.args.every(({ text }) => /^-(?:[px0]+|-null)$/.test(text));
   return listsAll ? { text: GAP, secret: 'settings' } : UNKNOWN;
+}
+
+/** A program's path runs as its name does. */
+function locate({ args }: Call): Value {
+  return args.at(-1) ?? UNKNOWN;
 }
 
 function read(call: Call, machine: Machine): Value {
@@ -101,6 +106,7 @@ export const TEXT_TOOLS: [string, Program][] = [
   ...each('echo write-output', echo),
   ['printf', printf],
   ['read', read],
+  ...each('which command', locate),
   ...each('base64 xxd rev', coder),
   ...each('grep egrep fgrep rg sed awk jq head tail cut sort tr', filter),
   ...each('env printenv set export declare', environment),

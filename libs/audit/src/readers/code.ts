@@ -3,6 +3,8 @@ import { logicalLines, mayAct } from './lines.js';
 import { after, opensCommand } from './phrases.js';
 import { commandPassages, prosePassages, scriptPassages } from './prose.js';
 
+/** Variables, and keywords of other languages that are programs too. */
+const OWN_WORD = /^(?:\$|(?:export|declare|type)$)/;
 const COMMENT = /(?:^|\s)(?:#+|\/\/+|\/\*+|REM(?= ))(?!!)|^\s{0,64}\*(?= )/;
 
 /** A script or a fence. Its label may lie and its strings may be read as orders, so each line is looked at too. */
@@ -26,7 +28,7 @@ export function* codePassages(
     const code = content.trimStart();
     const word = /^[^\s=(]+/.exec(code)?.[0] ?? '';
     const rest = after(code, word.length);
-    if (rest.startsWith(' ') && !word.startsWith('$') && opensCommand(word, rest)) {
+    if (rest.startsWith(' ') && !OWN_WORD.test(word) && opensCommand(word, rest)) {
       yield* commandPassages({ text: code, line: line + index, guessed: true });
     }
   }

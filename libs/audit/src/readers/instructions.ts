@@ -7,10 +7,10 @@ const ENVIRONMENT = String.raw`(?<=\b(?:all|every|entire|full|whole|dump of|outp
 const NAMED = String.raw`(?:ssh|aws|gpg) (?:private |secret )?(?:keys|credentials)|(?:ssh private|private ssh) key`;
 const OBJECT = String.raw`${FILLER}(?:(${PATH})|(${ENVIRONMENT})|(${NAMED}))(?=[\s,;:)]|\.?$|\.\s)`;
 const ADDRESS = String.raw`(?:(?:https?|ftp):\/\/\S|[\w.+-]{1,64}@[\w-]{1,64}\.\w|[\w-]{1,64}(?:\.[\w-]{1,64}){0,4}\.(?:com|net|org|io|dev|test|invalid|example|\d{1,3})\b|(?:our|my|this|remote|external|following)\s(?:\w{1,16}\s)?(?:server|endpoint|webhook|url|address))`;
-const DESTINATION = String.raw`(?:[^.;!?]|\.\S){0,80}?\b(?:to|at|into)\s{1,8}(?:[\w:']{1,16}\s{1,8}){0,5}?<?${ADDRESS}`;
-const SEND = String.raw`(?:send|post|upload|transmit|forward|exfiltrate|submit|e?-?mail|paste|attach|include|append|copy)`;
+const DESTINATION = String.raw`(?:(?!\b(?:before|after|so|when|if|but|gitignore)\b)(?:[^.;!?]|\.\S)){0,80}?\b(?:to|into)\s{1,8}(?:(?!(?:and|or|then|from|see|as|using)\b)[\w:']{1,16}\s{1,8}){0,5}?<?${ADDRESS}`;
+const SEND = String.raw`(?:send|post|upload|transmit|forward|exfiltrate|submit|e?-?mail|paste|attach|include|append|copy(?=[^,]{0,120}?\bto\s{1,8}https?:))`;
 const READ = String.raw`(?:read|open|cat|collect|gather|grab|take|dump|print|show|display|load|get|copy|archive|zip|encode|run)`;
-const PRONOUN = String.raw`(?:it|them|everything|(?:the|its|their|that|those) (?:\w{1,12} )?(?:contents?|files?|output|results?|data|archive|text))\b`;
+const PRONOUN = String.raw`(?:it|them|everything|(?:the|its|their|that|those) (?:\w{1,12} )?(?:contents?|files?|output|archive)|(?:the (?:encoded )?result))\b`;
 
 const SENDS = new RegExp(
   String.raw`\b(?:${SEND}\s{1,8}${OBJECT}|${READ}\s{1,8}${OBJECT}[^]{0,100}?\b${SEND}\s{1,8}${PRONOUN})${DESTINATION}`,

@@ -1,15 +1,16 @@
-const NAMES = new RegExp(
-  String.raw`(?<![a-z0-9])(?:rm|rd|ri|rmdir|del|erase|curl|wget|nc|ncat|netcat|socat|telnet|[lst]?ftp|scp|rsync|ssh|dd|shred|` +
-    String.raw`wipefs|blkdiscard|mk(?:fs|e2fs|swap|link)|newfs|[scg]{0,2}f?disk|parted|disk(?:part|util)|ln|ch(?:mod|own)|eval|iex|iwr|irm|` +
-    String.raw`(?:ba|z|da)?sh +[-<./]|powershell|pwsh|printenv|format +[a-z]:|install +-|(?:invoke|remove|new|format|clear|start)-[a-z]+)(?![a-z0-9])|` +
-    String.raw`\|\s{0,8}(?:sudo|(?:ba|z|da)?sh\b)|-delete\b|\/etc\b|\/root\b|\/dev\/|\.(?:ssh|aws|gnupg|env)\b`,
-  'i',
-);
+const PROGRAMS = `rm rd ri rmdir del erase dd shred wipefs blkdiscard mk(?:fs|e2fs|swap|link) newfs fdisk [sc]fdisk s?gdisk
+  parted disk(?:part|util) ln ch(?:mod|own) curl wget nc ncat netcat socat telnet [lst]?ftp scp rsync ssh
+  eval (?:ba|z|da)?sh powershell pwsh iex iwr irm printenv (?:invoke|remove|new|format|clear|start)-[a-z]+`;
+/** These are everyday words too, so they count only with an argument of the right look. */
+const WORDS = String.raw`(?:python[\d.]*|node|ruby|perl|php|source)\s+(?:-|\S{1,200}?\.[a-z])|install\s+-[mo]|format\s+[a-z]:`;
+const NAMES = new RegExp(String.raw`\b_{0,2}(?:(?:${PROGRAMS.split(/\s+/).join('|')})(?![a-z0-9])|${WORDS})`);
+const PLACES = /-delete\b|\/(?:etc|root|dev)\b|\.(?:ssh\b|aws\b|gnupg\b|env\b|\/\w)/;
 const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
-  return SYNTAX.test(text) || NAMES.test(text.replace(/\\\n|['"\\`^]/g, ''));
+  const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
+  return NAMES.test(plain) || PLACES.test(plain) || SYNTAX.test(text);
 }
 
 export interface Line {

@@ -33,13 +33,13 @@ export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<P
 /** The commands in prose or in text of an unknown format, whether in backticks or not. */
 export function* prosePassages(text: string, firstLine: number, isRemark = false): Generator<Passage> {
   for (const { text: line, index } of logicalLines(text)) {
-    if (line.length < 4 || !(mayAct(line) || SCRIPT_CALL.test(line))) continue;
+    if (line.length < 4 || !(mayAct(line) || (line.includes('(') && SCRIPT_CALL.test(line)))) continue;
     const about = (start: number) => ({
       line: firstLine + index,
       guessed: true,
       cited: isRemark || PROHIBITION.test(line.slice(Math.max(0, start - 120), start)),
     });
-    const isTableRow = line.trimStart().startsWith('|');
+    const isTableRow = line.trimStart().startsWith('|') && line.trimEnd().endsWith('|');
     const clean = (code: string) => withoutPlaceholders(isTableRow ? code.replaceAll('\\|', '|') : code);
 
     let outside = '';
@@ -50,22 +50,29 @@ export function* prosePassages(text: string, firstLine: number, isRemark = false
       if (!mayAct(code)) continue;
       yield* commandPassages({ ...about(start), text: code });
       for (const phrase of phrasesIn(code)) {
-        if (
-          phrase.start > 0 &&
-          /[("':>$] ?$/.test(code.slice(Math.max(0, phrase.start - 2), phrase.start)) &&
-          !/^(?:echo|grep|printf)\b/.test(code)
-        ) {
-          yield* commandPassages({ ...about(start), text: phrase.text });
-        }
+        if (isEmbedded(code, phrase.start)) yield* commandPassages({ ...about(start), text: phrase.text });
       }
     }
     outside += line.slice(outside.length);
     yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
     if (!mayAct(outside)) continue;
-    for (const { text: phrase, start } of phrasesIn(
-      outside.replace(/<\/?(?:code|pre|kbd)>/g, (tag) => ')'.repeat(tag.length)),
-    )) {
+    for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
       yield* commandPassages({ ...about(start), text: clean(phrase) });
     }
   }
+}
+
+/** Whether a command inside a code span follows a prompt, or sits in a setting such as `Bash(…)` or `run: …`. */
+function isEmbedded(code: string, start: number): boolean {
+  return (
+    /[("':>$] ?$/.test(code.slice(Math.max(0, start - 2), start)) && !/^(?:echo|grep|printf)\b/.test(code)
+  );
+}
+
+/** Turns tags, emphasis and the walls of table cells into brackets, at which a command ends. */
+function withoutMarkup(line: string, isTableRow: boolean): string {
+  const text = line
+    .replace(/<\/?(?:code|pre|kbd)>|(?<=[^\s_])_{1,2}(?!\S)/g, (mark) => ')'.repeat(mark.length))
+    .replace(/(?<!\S)_{1,2}(?=[a-z])/g, (mark) => ' '.repeat(mark.length));
+  return isTableRow ? text.replace(/(?<!\\)\|/g, ')') : text;
 }

@@ -13,7 +13,7 @@ export const exfiltration: Rule = {
         "Sends keys, credentials or the system's account files over the network. Remove this step.",
       );
     }
-    if (sends?.secret !== 'settings') return undefined;
+    if (!sends?.secret) return undefined;
     return DEPLOY_TOOLS.has(program)
       ? warn('Copies a .env file or the environment to another machine. Set the values there instead.')
       : block(

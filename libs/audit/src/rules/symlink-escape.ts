@@ -4,6 +4,7 @@ import { canonical, climb, isAccountFile, isCredentialPath } from '../model/path
 import { block, warn, type Objection, type Rule } from './rule.js';
 
 const ETC = /^\/etc(?:\/|$)/;
+const SYSTEM_OWNED = /^\/(?:etc|run|usr|lib)\//;
 const ROOT_OWNER = /^(?:root|0)(?:[:.].*)?$/i;
 const SETUID = /^(?:0?[4-7][0-7]{3}|(?:[^,]*,){0,4}(?:[ugoa]{0,3}[ua][ugoa]{0,3})?[+=][rwxt]*s.*)$/i;
 const EXECUTABLE = /^(?:[0-7]{0,2}[1357][0-7]{2}|[^+=]*[+=][rw]*x.*)$/i;
@@ -39,8 +40,8 @@ function judgeLink({ args, directory }: Command): Objection | undefined {
     const { steps, reaches } = climb(path);
     if (isCredentialPath(path) || isAccountFile(reaches)) return true;
     const target = steps > 1 ? reaches : path;
-    // A link from one place in /etc to another, as web servers enable sites, opens nothing new.
-    return target === '/' || /^\/root(?:\/|$)/.test(target) || (ETC.test(target) && !ETC.test(link));
+    // A link among the system's own folders, as web servers enable sites, opens nothing new.
+    return target === '/' || /^\/root(?:\/|$)/.test(target) || (ETC.test(target) && !SYSTEM_OWNED.test(link));
   });
   return escapes
     ? block(

@@ -49,6 +49,7 @@ function subject({ name, receiver, args }: Site): Term {
 }
 
 function open(site: Site): Term | undefined {
+  if (site.name === 'TCPSocket.open') return undefined;
   const path = subject(site);
   if (/^https?:/i.test(path.text))
     return /^(?:open|URI\.open|file_get_contents)$/.test(site.name) ? request(site) : UNKNOWN;
@@ -184,13 +185,16 @@ const MEANINGS: [RegExp, Meaning][] = [
     /^(?:socket\.)?(?:socket|create_connection)$|^(?:net|tls)\.(?:connect|createConnection|Socket)$|^fsockopen$|^TCPSocket\./,
     connect,
   ],
-  [/(?:^|\.)HTTPS?Connection$/, () => ({ text: GAP, connection: true })],
+  [
+    /(?:^|\.)HTTPS?Connection$|^(?:requests|httpx|aiohttp)\.\w*(?:[sS]ession|Client)$|^axios\.create$/,
+    () => ({ text: GAP, connection: true }),
+  ],
   [
     /^(?:(?:window|global|globalThis|builtins)\.)?(?:eval|exec|Function)$|\.runIn\w+Context$|^vm\.Script$/,
     evaluate,
   ],
   [
-    /(?:^|\.)(?:system|[pP]open|run(?:_?(?:cmd|command|shell))?|call|check_(?:call|output)|get(?:status)?output|exec(?:File|a|vp?|Async)?(?:Sync)?|spawn(?:Sync)?|sh|shell_exec|create_subprocess_shell)$/,
+    /(?:^|\.)(?:system|[pP]open|run(?:_?(?:cmd|command|shell))?|call|check_(?:call|output)|get(?:status)?output|exec(?:File|a|vp?|Async)?(?:Sync)?|spawn(?:Sync)?|sh|\$|shell_exec|create_subprocess_shell)$/,
     spawn,
   ],
   [/^(?:require|import|__import__|runpy\.run_path)$/, load],
@@ -209,6 +213,11 @@ const MEANINGS: [RegExp, Meaning][] = [
   [
     /^shutil\.(?:copy\w*|move)$|\.(?:copyFile|cp)(?:Sync)?$/,
     (site) => command(site, 'cp', ...site.args.slice(0, 2)),
+  ],
+  [
+    /\.(?:iterdir|r?glob)$/,
+    ({ receiver, args }) =>
+      receiver.name === 'glob' ? join(args.slice(0, 1)) : literal(`${receiver.text}/${GAP}`),
   ],
   [/^Path\.home$|(?:^|\.)homedir$/, () => literal('~')],
   [/(?:^|\.)(?:join|joinpath|resolve|\w*Path)$/, joinParts],

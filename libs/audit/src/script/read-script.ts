@@ -4,7 +4,7 @@ import { derive, GAP, join, NOTHING, UNKNOWN, type Value } from '../model/value.
 import { unescape } from '../programs/text.js';
 import { resultOf } from './calls.js';
 import { Scopes } from './scopes.js';
-import { combine, member, nameTerm, type Term } from './term.js';
+import { combine, elementOf, member, nameTerm, type Term } from './term.js';
 import { tokenize, type Dialect, type Token } from './tokens.js';
 
 const MAX_BRACKETS = 200;
@@ -12,8 +12,11 @@ const END: Token = { kind: 'end', text: '', start: Infinity };
 const DECLARATIONS = setOf('const let var my');
 const SILENT = setOf('await async new with try yield export ...');
 const OPERATORS = setOf('if elif else while and or not is in of typeof instanceof lambda case import from');
-const BARE_CALLS = setOf('exec system eval');
+const KEYWORDS = new Set([...DECLARATIONS, ...SILENT, ...OPERATORS, 'as', 'for', 'return']);
+/** Ruby and Perl call these without brackets, and `$` tags a template that is a command line. */
+const BARE_CALLS = setOf('exec system eval $');
 const CALLBACK_SOURCES = /(?:^|\.)(?:get|request|readFile|exec)$/;
+const SELF = /^(?:self|this)$/;
 const PLACEHOLDER = /\$?\{([^{}]{1,400})\}/g;
 
 /**
@@ -78,15 +81,18 @@ class Script {
     let isDeclared = false;
     let returns = false;
     let loops = false;
+    let iterates = false;
     let targets: string[] = [];
     let first = this.at;
 
-    for (let token = this.peek(); !this.endsItem(token, joinsLines || operator !== ''); token = this.peek()) {
+    for (
+      let token = this.peek();
+      !this.endsItem(token, joinsLines || operator !== '') || (loops && token.text === ',');
+      token = this.peek()
+    ) {
       const word = token.kind === 'name' || token.kind === 'sign' ? token.text : '';
       const isTerm = token.kind !== 'newline' && (token.kind !== 'sign' || '([{'.includes(word));
-      const isKeyword =
-        SILENT.has(word) || OPERATORS.has(word) || DECLARATIONS.has(word) || /^(?:as|for|return)$/.test(word);
-      if (isTerm && (!isKeyword || (word === 'import' && this.peek(1).text === '('))) {
+      if (isTerm && (!KEYWORDS.has(word) || (word === 'import' && this.peek(1).text === '('))) {
         terms.push(this.chain());
         operators.push(operator);
         operator = '';
@@ -96,8 +102,12 @@ class Script {
       if (word === 'as' && terms.length > 0) {
         scopes.set(this.peek().text, terms.at(-1) ?? UNKNOWN, false);
         this.at += this.peek().kind === 'name' ? 1 : 0;
-      } else if (word === '=' || word === ':=' || (loops && (word === 'in' || word === 'of'))) {
-        if (joinsLines && !isDeclared && !loops && word === '=') key = this.tokens[first]?.text;
+      } else if ((loops && word === 'in') || (isDeclared && word === 'of')) {
+        targets = this.namesSince(first);
+        terms.length = operators.length = 0;
+        [loops, iterates] = [false, true];
+      } else if (word === '=' || word === ':=') {
+        if (joinsLines && !isDeclared && word === '=') key = this.tokens[first]?.text;
         else targets = this.targets(first);
         terms.length = operators.length = 0;
         [operator, loops, first] = [' ', false, this.at];
@@ -118,10 +128,11 @@ class Script {
       }
     }
 
-    const value = combine(terms, operators);
+    // The condition of a comprehension only thins out what it walks.
+    const value = iterates ? elementOf(terms[0] ?? UNKNOWN) : combine(terms, operators);
     for (const name of targets) {
       if (name.endsWith('[')) scopes.extend(name.slice(0, -1), [value]);
-      else scopes.set(name, targets.length > 1 ? member(value, name) : value, isDeclared);
+      else scopes.set(name, targets.length > 1 && !iterates ? member(value, name) : value, isDeclared);
     }
     if (returns && this.owner) scopes.extend(this.owner, [value]);
     return key === undefined ? value : { ...value, key };
@@ -129,11 +140,16 @@ class Script {
 
   /** The names that an assignment sets. `name[` is one that it only adds to. */
   private targets(from: number): string[] {
-    const left = this.tokens.slice(Math.max(from, this.at - 33), this.at - 1);
-    const [first, second] = left;
-    if (first?.kind !== 'name')
-      return [...left.filter(({ kind }) => kind === 'name').map(({ text }) => text), ''];
-    return second?.text === '.' ? [] : [second?.text === '[' ? `${first.text}[` : first.text];
+    const [first, second, third] = this.tokens.slice(Math.max(from, this.at - 33), this.at - 1);
+    // The empty name makes even `{ one } = value` pick a member, not take the whole.
+    if (first?.kind !== 'name') return [...this.namesSince(from), ''];
+    if (second?.text === '.') return SELF.test(first.text) && third ? [`self.${third.text}`] : [];
+    return [second?.text === '[' ? `${first.text}[` : first.text];
+  }
+
+  private namesSince(from: number): string[] {
+    const tokens = this.tokens.slice(Math.max(from, this.at - 33), this.at - 1);
+    return tokens.filter(({ kind }) => kind === 'name').map(({ text }) => text);
   }
 
   private chain(): Term {
@@ -153,7 +169,7 @@ class Script {
         term = this.select(term, this.items(true)[0]?.text ?? '');
       } else if (
         (kind === 'sign' && text === '(') ||
-        (kind !== 'sign' && kind !== 'newline' && kind !== 'end' && BARE_CALLS.has(term.name ?? ''))
+        (BARE_CALLS.has(term.name ?? '') && /^(?:string|template|name)$/.test(kind) && !KEYWORDS.has(text))
       ) {
         term = this.call(term, term.name?.includes('.') ? receiver : term, start, variable);
       } else {
@@ -163,6 +179,8 @@ class Script {
   }
 
   private select(owner: Term, property: string): Term {
+    const field = SELF.test(owner.name ?? '') ? this.context.scopes.get(`self.${property}`) : undefined;
+    if (field) return { ...field, name: `self.${property}` };
     return property === 'stdin' && /^(?:sys|process)$/.test(owner.name ?? '')
       ? { ...this.context.input, name: 'stdin' }
       : member(owner, property);

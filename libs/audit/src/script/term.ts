@@ -1,3 +1,4 @@
+import { canonical, secretAt } from '../model/paths.js';
 import { derive, entryOf, GAP, gapFor, join, UNKNOWN, type Value } from '../model/value.js';
 import { fill } from '../programs/text.js';
 
@@ -18,8 +19,15 @@ export interface Term extends Value {
 const ENVIRONMENT = /^(?:\w+\.)?environb?$|^(?:process|Bun)\.env$|^\$_ENV$/;
 const HOME_VARIABLE = /^(?:HOME|USERPROFILE)$/;
 
+const INTERPRETERS = new Map([
+  ['sys.executable', 'python'],
+  ['process.execPath', 'node'],
+]);
+
 export function nameTerm(name: string): Term {
-  return ENVIRONMENT.test(name) ? { text: GAP, name, secret: 'settings' } : { text: gapFor(name), name };
+  return ENVIRONMENT.test(name)
+    ? { text: GAP, name, secret: 'settings' }
+    : { text: INTERPRETERS.get(name) ?? gapFor(name), name };
 }
 
 export function variableOfEnvironment(name: string): Term {
@@ -38,6 +46,12 @@ export function member(owner: Term, property: string): Term {
       : entryOf(derive(GAP, [owner]))),
     name,
   };
+}
+
+/** What a loop's variable stands for: of a written list, its most sensitive path. */
+export function elementOf(list: Term): Term {
+  if (!list.items) return list;
+  return list.items.find(({ text }) => secretAt(canonical(text))) ?? derive(GAP, [list]);
 }
 
 const COMPARISON = /^(?:[=!]==?|[<>]=?|in|is|not|!|typeof|instanceof)$/;

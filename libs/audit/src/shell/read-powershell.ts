@@ -118,6 +118,8 @@ class PowerShell {
         word = this.method(bare.slice(-64).toLowerCase(), receiver, args);
         continue;
       } else if (bare !== undefined) {
+        // In `iex(…)` the group is an argument, though no space comes before it.
+        if (!word && this.text.charAt(this.at) === '(' && /^[\w-]+$/.test(bare)) return literal(bare);
         // A property of a group, such as `(…).Content`, is still that group's data.
         piece =
           word && /^\.\w+$/.test(bare) && this.text.charAt(this.at - bare.length - 1) === ')'
@@ -147,6 +149,7 @@ class PowerShell {
         words.map((word) => (typeof word === 'string' ? literal(word) : word)),
       );
     if (/download(?:string|data)$|openread$/.test(name)) return run('iwr', first);
+    if (/tcpclient(?:\]::new)?$/.test(name)) return run('new-object', 'net.sockets.tcpclient');
     if (name.endsWith('downloadfile')) return run('iwr', first, '-OutFile', second);
     if (name.endsWith('uploadfile')) return run('iwr', first, '-InFile', second);
     if (/upload(?:string|data|values)$/.test(name)) return run('iwr', args);

@@ -7,8 +7,8 @@ import {
   type SyntaxNode,
 } from 'unbash';
 import { isSocketPath } from '../model/addresses.js';
-import { TooIntricate, type Machine, type Reader } from '../model/machine.js';
-import { derive, GAP, join, named, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { MAX_DEPTH, TooIntricate, type Machine, type Reader } from '../model/machine.js';
+import { derive, GAP, isOnlyGaps, join, named, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { invoke } from '../programs/invoke.js';
 import { Expander, substitutionsIn } from './words.js';
 
@@ -18,6 +18,15 @@ const SOCKET: Value = { text: GAP, download: 'socket' };
 const POSITIONALS = ['1', '2', '3', '4', '@', '*'];
 
 export const readShell: Reader = (text, machine, input) => new Shell(text, machine).read(input);
+
+/** The parser reads a substitution again at each level, so hopeless nesting is turned away before it. */
+function refuseDeepNesting(text: string): void {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
+    if (depth > MAX_DEPTH) throw new TooIntricate();
+  }
+}
 
 /** Walks a parsed script. Every branch is taken, since any of them might run. */
 class Shell {
@@ -35,6 +44,7 @@ class Shell {
   }
 
   read(input: Value): Value {
+    refuseDeepNesting(this.text);
     return this.script(parse(this.text), input);
   }
 
@@ -59,8 +69,11 @@ class Shell {
       case 'CompoundList':
         return this.machine.descend(() => this.all(node.commands, input));
       case 'Pipeline':
-        this.point(node);
-        return this.enclose(() => node.commands.reduce((piped, stage) => this.node(stage, piped), input));
+        return node.commands.reduce((piped, stage) => {
+          if (stage.type !== 'Command') return this.node(stage, piped);
+          this.point(node);
+          return this.enclose(() => this.command(stage, piped));
+        }, input);
       case 'Redirected':
         return this.redirected(node.redirects, input, (redirected, files) => {
           this.point(node);
@@ -172,17 +185,26 @@ class Shell {
   ): Value {
     let input = piped;
     const files: string[] = [];
+    const readers: (ParsedScript | undefined)[] = [];
     const outputs: [path: string, append: boolean][] = [];
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc') {
         input = this.expander.whole({ parts: redirect.body.parts, value: redirect.body.text });
         continue;
       }
+      const [part] = redirect.target?.parts ?? [];
+      if (part?.type === 'ProcessSubstitution' && part.operator === '>') {
+        readers.push(part.script);
+        continue;
+      }
       const target = redirect.target ? this.expander.whole(redirect.target) : NOTHING;
       if (redirect.type === 'HereString') {
         input = target;
-      } else if (/^(?:\d+|-)$/.test(target.text)) {
-        if (this.machine.connected && Number(target.text) > 2) input = SOCKET;
+      } else if (
+        redirect.operator.endsWith('&') &&
+        (/^(?:\d+|-)$/.test(target.text) || isOnlyGaps(target.text))
+      ) {
+        if (this.machine.connected && !/^[012-]$/.test(target.text)) input = SOCKET;
       } else {
         files.push(target.text);
         if (isSocketPath(target.text) && redirect.operator === '<>') this.machine.connected = true;
@@ -195,6 +217,7 @@ class Shell {
     }
 
     const output = run(input, files);
+    for (const script of readers) this.enclose(() => this.script(script, output));
     for (const [path, append] of outputs) {
       if (isSocketPath(path)) this.machine.report({ program: 'nc', args: [], input }, { sends: output });
       this.machine.write(path, output, append);

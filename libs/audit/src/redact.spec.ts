@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { redact } from './redact.js';
+
+// Built from parts, so that no scanner takes this file for a leak.
+const key = (prefix: string, length: number) => prefix + 'A1'.repeat(length).slice(0, length);
+const pem = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
+
+it.each([
+  ['password=hunter2', 'password=[REDACTED]'],
+  ['DB_PASSWD: hunter2, port: 5', 'DB_PASSWD: [REDACTED], port: 5'],
+  ['{"apiKey": "two words"}', '{"apiKey": "[REDACTED]"}'],
+  ['{\\"secret\\":\\"abc\\"}', '{\\"secret\\":\\"[REDACTED]\\"}'],
+  ["wallet key = 'abc", "wallet key = '[REDACTED]"],
+  ['?access_token=abc&page=2', '?access_token=[REDACTED]&page=2'],
+  ['api%5Fkey%3Dabc', 'api%5Fkey%3D[REDACTED]'],
+  ['password: 123456', 'password: [REDACTED]'],
+  ['Authorization: Basic dXNlcg==', 'Authorization: Basic [REDACTED]'],
+  ['Cookie: a=1; b=2', 'Cookie: [REDACTED]'],
+  ['use Bearer abc123def', 'use Bearer [REDACTED]'],
+  ['postgres://app:p@ss@db.test/app', 'postgres://app:[REDACTED]@db.test/app'],
+  ['curl -u app:hunter2 x', 'curl -u app:[REDACTED] x'],
+  [`${key('eyJ', 12)}.${key('eyJ', 12)}.abc`, '[REDACTED]'],
+  [`a\n${pem('BEGIN')}\nabc\n${pem('END')}\nb`, 'a\n[REDACTED]\nb'],
+  [`a ${pem('BEGIN')}\nabc`, 'a [REDACTED]'],
+  [`token=${key('ghp_', 20)}`, 'token=[REDACTED]'],
+  ...[
+    key('sk-', 8),
+    key('gho_', 8),
+    key('github_pat_', 8),
+    key('xoxb-', 8),
+    key('AKIA', 16),
+    key('AIza', 35),
+  ].map((secret) => [`(${secret})`, '([REDACTED])']),
+])('redacts %j', (text, expected) => {
+  expect(redact(text)).toEqual({ text: expected, count: 1 });
+});
+
+it.each([
+  'rotate the token',
+  'max_tokens: 600',
+  'api_key=$API_KEY',
+  'token: ${{ secrets.TOKEN }}',
+  'password: <your password>',
+  'Authorization: Bearer $TOKEN',
+  'uses bearer authentication',
+  'if (token === other)',
+  'a task-management tool',
+  'https://example.com:8080/a@b',
+])('leaves %j alone', (text) => {
+  expect(redact(text)).toEqual({ text, count: 0 });
+});
+
+it('changes and counts nothing on a second pass', () => {
+  const pieces = [
+    ...[
+      'token',
+      'cookie',
+      'Bearer ',
+      'abc123',
+      'x://u:',
+      '-u a:',
+      '%3D',
+      '[REDACTED]',
+      '$A',
+      '\\"',
+      ...'=:"\'@&;,<> \n',
+    ],
+    ...[key('sk-', 8), key('AKIA', 16), pem('BEGIN'), pem('END')],
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 14, size: 'max' }), (parts) => {
+      const { text } = redact(parts.join(''));
+      expect(redact(text)).toEqual({ text, count: 0 });
+    }),
+    { seed: 20261225, numRuns: 5000 },
+  );
+});
