@@ -91,6 +91,7 @@ describe('files of the bundle that a command runs', () => {
 it.each([
   ['substitutions', 'a.sh', `${'$('.repeat(5000)}ls${')'.repeat(5000)}`],
   ['groups', 'a.sh', `${'{ '.repeat(5000)}ls${'; }'.repeat(5000)}`],
+  ['here-documents', 'a.sh', 'cat <<E '.repeat(5000)],
   ['evals', 'a.sh', `${'eval '.repeat(5000)}ls`],
   ['a doubling variable', 'a.sh', `a=xx\n${'a=$a$a\n'.repeat(60)}`],
   ['a script that runs itself', 'a.sh', 'echo "sh b" > b; sh b'],

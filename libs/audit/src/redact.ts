@@ -1,4 +1,10 @@
 const MARK = '[REDACTED]';
+const MAX_PASSES = 8;
+
+export interface Redacted {
+  text: string;
+  count: number;
+}
 
 /** A secret's place in the text. */
 type Span = [start: number, end: number];
@@ -26,7 +32,19 @@ const PLACEHOLDER =
   /^(?:\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|\$[({]|\{\{|\{\w*\}$|<[^>]*>$|%\w+%$|(?:process\.env|os\.environ|os\.getenv)\b|[*.…xX]+$|[|>{[(]-?$|(?:null|true|false|None|True|False|undefined)$)/;
 
 /** Replaces each secret with `[REDACTED]`. A second pass changes and counts nothing. */
-export function redact(text: string): { text: string; count: number } {
+export function redact(text: string): Redacted {
+  let result: Redacted = { text, count: 0 };
+  // A mark can change how the quotes around it pair up, and so uncover another secret.
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const next = redactOnce(result.text);
+    if (next.text === result.text) return result;
+    result = { text: next.text, count: result.count + next.count };
+  }
+  // Only text built to do so keeps changing. None of it is safe to show.
+  return { text: MARK, count: result.count };
+}
+
+function redactOnce(text: string): Redacted {
   let result = text;
   let count = 0;
   for (const find of [privateKeys, knownShapes, passwords, namedValues, bearers]) {

@@ -15,12 +15,14 @@ import { Expander, substitutionsIn } from './words.js';
 type Node<Type> = Extract<SyntaxNode, { type: Type }>;
 
 const SOCKET: Value = { text: GAP, download: 'socket' };
+const MAX_HERE_DOCUMENTS = 1000;
 const POSITIONALS = ['1', '2', '3', '4', '@', '*'];
 
 export const readShell: Reader = (text, machine, input) => new Shell(text, machine).read(input);
 
-/** The parser reads a substitution again at each level, so hopeless nesting is turned away before it. */
-function refuseDeepNesting(text: string): void {
+/** The parser's cost grows with the depth of substitutions, and with the square of the here-documents. */
+function refuseCostly(text: string): void {
+  if ((text.match(/<</g)?.length ?? 0) > MAX_HERE_DOCUMENTS) throw new TooIntricate();
   let depth = 0;
   for (const [mark] of text.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
     depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
@@ -44,7 +46,7 @@ class Shell {
   }
 
   read(input: Value): Value {
-    refuseDeepNesting(this.text);
+    refuseCostly(this.text);
     return this.script(parse(this.text), input);
   }
 
