@@ -8,6 +8,14 @@ import { count, fields, shortTime } from '../views/words.js';
 const ACTIVITY_SHOWN = 30;
 const VERIFY_TIMEOUT_MS = 3_600_000;
 
+/** The subject first, since the line may be cut. */
+function facts({ key, ...rest }: Record<string, unknown>): string {
+  return Object.entries({ key, ...rest })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`)
+    .join(' ');
+}
+
 export async function activity(session: Session, { subject, limit }: ActivityQuery): Promise<void> {
   const { terminal } = session;
   const org = await session.org();
@@ -42,7 +50,7 @@ export async function listEvents(session: Session, { after, type, limit }: Event
         { title: 'position', cell: ({ position }) => position, align: 'right' },
         { title: 'time', cell: ({ at }) => shortTime(at), paint: () => style.dim },
         { title: 'type', cell: (event) => event.type },
-        { title: 'data', cell: ({ data }) => JSON.stringify(data), cut: 'end', paint: () => style.dim },
+        { title: 'data', cell: ({ data }) => facts(data), cut: 'end' },
       ],
       style,
       'No events.',

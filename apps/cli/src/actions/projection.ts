@@ -7,6 +7,8 @@ import { table } from '../terminal/table.js';
 import { reasons, section } from '../views/words.js';
 
 const POLL_MS = 200;
+const SLOW_REBUILD_MS = 30_000;
+const SLOW_REBUILD_NOTE = 'Still rebuilding. That needs a running worker, and goes on if you stop waiting.';
 
 async function orgFor(session: Session, org: string | undefined): Promise<OrgClient> {
   return org ? (await session.operator()).org(org) : session.org();
@@ -64,10 +66,13 @@ export async function rebuild(
 ): Promise<void> {
   const org = await orgFor(session, input.org);
   const begun = await org.rebuildProjection(input.name);
+  const { terminal } = session;
+  const reminder = setTimeout(() => terminal.note(SLOW_REBUILD_NOTE), SLOW_REBUILD_MS).unref();
   const status = input.wait
-    ? await session.terminal.progress(`Rebuilding ${begun.name}`, null, () => awaitRebuild(org, begun))
+    ? await terminal.progress(`Rebuilding ${begun.name}`, null, () => awaitRebuild(org, begun))
     : begun;
-  session.terminal.answer(status, ({ name, rebuilding, position }, style) => [
+  clearTimeout(reminder);
+  terminal.answer(status, ({ name, rebuilding, position }, style) => [
     rebuilding
       ? `Rebuilding ${style.bold(name)}. "skillhive projection list" shows when it is done.`
       : `Rebuilt ${style.bold(name)} up to position ${position}.`,

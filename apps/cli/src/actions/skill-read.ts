@@ -3,6 +3,7 @@ import type * as wire from '#libs/contracts';
 import type { Session } from '../session.js';
 import { diffLines } from '../views/diff.js';
 import { historyView, skillDetailView, skillListView } from '../views/skills.js';
+import { keyNamer } from './key-names.js';
 import { listSkills, listVisibleSkills } from './skill-catalog.js';
 
 interface Keyed {
@@ -24,8 +25,14 @@ export async function inspect(
 }
 
 export async function history(session: Session, { key }: Keyed): Promise<void> {
-  const skills = await session.skills();
-  session.terminal.answer(await allPages((page) => skills.listVersions(key, page)), historyView);
+  const org = await session.org();
+  const [versions, nameOf] = await Promise.all([
+    allPages((page) => org.skills.listVersions(key, page)),
+    keyNamer(org),
+  ]);
+  const items = versions.items.map((version) => ({ ...version, submittedBy: nameOf(version.submittedBy) }));
+  session.terminal.json(versions);
+  session.terminal.show({ ...versions, items }, historyView);
 }
 
 export async function diff(session: Session, { key, from, to }: Keyed & wire.DiffQuery): Promise<void> {

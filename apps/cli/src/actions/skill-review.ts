@@ -7,6 +7,7 @@ import type { Session } from '../session.js';
 import type { Style } from '../terminal/style.js';
 import { heldLines, queueView, requestView } from '../views/reviews.js';
 import { count, inScope, shortDigest } from '../views/words.js';
+import { keyNamer } from './key-names.js';
 import { listSkills } from './skill-catalog.js';
 
 type Verb = 'approve' | 'reject';
@@ -21,7 +22,7 @@ interface DecisionInput {
 }
 
 const DONE = { approve: 'Approved', reject: 'Rejected' } as const;
-const QUEUE_PATIENCE_MS = 3000;
+const QUEUE_PATIENCE_MS = 10_000;
 
 const listHeld = async (skills: SkillsClient) => (await listSkills(skills, { state: 'pending' })).items;
 const identity = ({ scope, key, digest }: Held) => `${scope} ${key} ${digest}`;
@@ -41,24 +42,29 @@ function pick<Item extends Held>(items: Item[], key: string): Item {
   throw new Failure('ambiguous', `${quote(key)} is held in ${scopes}. Choose with --project or --profile.`);
 }
 
-/** The queue lags a little, so this gives it a moment to show what the catalog already holds. */
-async function currentQueue({ terminal }: Session, skills: SkillsClient): Promise<ReviewPage> {
-  const readQueue = () => allPages((page) => skills.listReviews(page));
-  const current = await poll(QUEUE_PATIENCE_MS, async () => {
-    const [queue, held] = await Promise.all([readQueue(), listHeld(skills)]);
-    const queued = new Set(queue.items.map(identity));
-    return queued.size === held.length && held.every((item) => queued.has(identity(item)))
-      ? queue
-      : undefined;
-  });
-  if (!current)
-    terminal.note('The review queue is behind the log. "skillhive skill list --state pending" never is.');
-  return current ?? readQueue();
+/** The queue lags a little, so this waits for it to show what the catalog holds, for one key or all. */
+async function currentQueue({ terminal }: Session, skills: SkillsClient, key?: string): Promise<ReviewPage> {
+  const identities = (items: Held[]) => items.filter((item) => !key || item.key === key).map(identity);
+  const compare = async () => {
+    const [queue, held] = await Promise.all([allPages((page) => skills.listReviews(page)), listHeld(skills)]);
+    const queued = new Set(identities(queue.items));
+    const wanted = identities(held);
+    return queued.size === wanted.length && wanted.every((item) => queued.has(item)) ? queue : undefined;
+  };
+  const queue = await terminal.progress('Waiting for the review queue', null, () =>
+    poll(QUEUE_PATIENCE_MS, compare),
+  );
+  if (queue) return queue;
+  throw new Failure(
+    'queue_behind',
+    'The review queue is behind the log; check that a worker runs. Meanwhile, ' +
+      '"skillhive skill list --state pending" shows what is held, and "skill approve" works.',
+  );
 }
 
 export async function review(session: Session, { key }: { key?: string }): Promise<void> {
   const org = await session.org();
-  const queue = await currentQueue(session, org.skills);
+  const queue = await currentQueue(session, org.skills, key);
   if (key === undefined) {
     session.terminal.answer(queue, queueView);
     return;
@@ -66,7 +72,9 @@ export async function review(session: Session, { key }: { key?: string }): Promi
   const request = pick(queue.items, key);
   const { skills } = org.in(scopeQueryOf(request.scope));
   const diff = await skills.diff(key, { from: request.servedVersion ?? undefined, to: request.version });
-  session.terminal.answer({ ...request, diff }, requestView);
+  const nameOf = await keyNamer(org);
+  session.terminal.json({ ...request, diff });
+  session.terminal.show({ ...request, diff, submittedBy: nameOf(request.submittedBy) }, requestView);
 }
 
 function decidedLine(verb: Verb, { key, version, scope, digest, state }: SkillReceipt, style: Style): string {

@@ -50,3 +50,15 @@ it('fits the terminal whatever the text', () => {
     { seed: 1, numRuns: 40 },
   );
 });
+
+it('lets one long key take room from its own row alone', () => {
+  const source = '/srv/library/skills/deploy';
+  const rows: Row[] = [
+    ...Array<Row>(30).fill(['short', '', source]),
+    ['a-key-that-is-far-longer', '', source],
+  ];
+  expect(table(rows, COLUMNS, screen(40)).slice(-2)).toEqual([
+    'short  /srv/library/skills/deploy',
+    'a-key-that-is-far-longer  …skills/deploy',
+  ]);
+});

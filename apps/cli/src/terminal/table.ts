@@ -1,5 +1,5 @@
-import stringWidth from 'string-width';
 import { oneLine } from '#libs/kernel';
+import { widthOf } from './measure.js';
 import type { Paint, Style } from './style.js';
 
 export interface Column<Row> {
@@ -12,9 +12,9 @@ export interface Column<Row> {
 }
 
 const GAP = '  ';
-const NARROWEST_CUT = 12;
-
-const widthOf = (text: string) => (/^[ -~]*$/.test(text) ? text.length : stringWidth(text));
+const NARROWEST_COLUMN = 12;
+const NARROWEST_CELL = 4;
+const USUAL_ROWS = 0.95;
 
 function cutTo(width: number, text: string, side: 'start' | 'end'): string {
   if (widthOf(text) <= width) return text;
@@ -31,15 +31,32 @@ function cutTo(width: number, text: string, side: 'start' | 'end'): string {
   return side === 'end' ? `${kept.join('')}…` : `…${kept.reverse().join('')}`;
 }
 
-/** Lowers one cap on the columns that may be cut until the table fits, so the widest give way first. */
-function fit(natural: number[], mayCut: boolean[], available: number): number[] {
+const total = (widths: number[]) => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
+
+/** Lowers one cap on the columns that may be cut until the widths fit, so the widest give way first. */
+function fit(widths: number[], mayCut: boolean[], available: number, narrowest: number): number[] {
+  if (total(widths) <= available) return widths;
   const capped = (cap: number) =>
-    natural.map((width, index) => (mayCut[index] ? Math.min(width, cap) : width));
-  const total = (widths: number[]) => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
-  if (total(natural) <= available) return natural;
-  let cap = Math.max(available, NARROWEST_CUT);
-  while (cap > NARROWEST_CUT && total(capped(cap)) > available) cap--;
+    widths.map((width, index) => (mayCut[index] ? Math.min(width, cap) : width));
+  let cap = Math.max(available, narrowest);
+  while (cap > narrowest && total(capped(cap)) > available) cap--;
   return capped(cap);
+}
+
+/** When room is short, a few long keys stick out of their column rather than squeeze every row. */
+function columnWidths(
+  columns: { title: string; texts: string[]; cut?: string }[],
+  available: number,
+): number[] {
+  const covering = (share: number) =>
+    columns.map(({ title, texts, cut }) => {
+      const widths = texts.map(widthOf).sort((left, right) => left - right);
+      return Math.max(title.length, widths[Math.ceil(widths.length * (cut ? 1 : share)) - 1] ?? 0);
+    });
+  const mayCut = columns.map(({ cut }) => !!cut);
+  const natural = covering(1);
+  if (total(natural) <= available || !mayCut.includes(true)) return natural;
+  return fit(covering(USUAL_ROWS), mayCut, available, NARROWEST_COLUMN);
 }
 
 /** Aligned lines under a heading. A column with nothing in it is left out. */
@@ -53,29 +70,28 @@ export function table<Row>(
   const filled = columns
     .map((column) => ({ ...column, texts: rows.map((row) => oneLine(String(column.cell(row) ?? ''))) }))
     .filter(({ texts }) => texts.some(Boolean));
-  const widths = fit(
-    filled.map(({ title, texts }) =>
-      texts.reduce((most, text) => Math.max(most, widthOf(text)), title.length),
-    ),
-    filled.map(({ cut }) => !!cut),
-    style.width,
-  );
+  const mayCut = filled.map(({ cut }) => !!cut);
+  const usual = columnWidths(filled, style.width);
 
-  const line = (cellOf: (column: (typeof filled)[number]) => [string, Paint | undefined]) =>
-    filled
-      .map((column, index) => {
-        const [whole, paint = String] = cellOf(column);
-        const width = widths[index] ?? 0;
-        const text = cutTo(width, whole, column.cut ?? 'end');
-        const padding = ' '.repeat(width - widthOf(text));
-        const painted = text && paint(text);
-        return column.align === 'right' ? padding + painted : painted + padding;
-      })
-      .join(GAP)
-      .trimEnd();
+  const line = (cells: { text: string; paint?: Paint }[]) => {
+    const wanted = cells.map(({ text }, index) =>
+      Math.max(usual[index] ?? 0, mayCut[index] ? 0 : widthOf(text)),
+    );
+    const widths = fit(wanted, mayCut, style.width, NARROWEST_CELL);
+    const padded = cells.map(({ text: whole, paint = String }, index) => {
+      const width = widths[index] ?? 0;
+      const text = cutTo(width, whole, filled[index]?.cut ?? 'end');
+      const padding = ' '.repeat(width - widthOf(text));
+      const painted = text && paint(text);
+      return filled[index]?.align === 'right' ? padding + painted : painted + padding;
+    });
+    return padded.join(GAP).trimEnd();
+  };
 
   return [
-    line(({ title }) => [title.toUpperCase(), style.dim]),
-    ...rows.map((row, index) => line(({ texts, paint }) => [texts[index] ?? '', paint?.(row)])),
+    line(filled.map(({ title }) => ({ text: title.toUpperCase(), paint: style.dim }))),
+    ...rows.map((row, index) =>
+      line(filled.map(({ texts, paint }) => ({ text: texts[index] ?? '', paint: paint?.(row) }))),
+    ),
   ];
 }

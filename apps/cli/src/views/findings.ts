@@ -1,12 +1,12 @@
 import type { Audit, Finding } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
 import type { Style } from '../terminal/style.js';
-import { toneOf } from './words.js';
+import { prose, toneOf } from './words.js';
 
 /** Each finding in its short form, with its place and excerpt below. */
 export function findingLines(findings: Finding[], style: Style): string[] {
   return findings.flatMap(({ severity, rule, message, path, line, match }) => [
-    `${toneOf(severity, style)(`[${severity}]`)} ${rule}: ${oneLine(message)}`,
+    ...prose(`${toneOf(severity, style)(`[${severity}]`)} ${rule}: ${oneLine(message)}`, style),
     `  ${style.cyan(oneLine(`${path}:${line}`))}${match ? `  ${style.dim(oneLine(match))}` : ''}`,
   ]);
 }
@@ -14,7 +14,7 @@ export function findingLines(findings: Finding[], style: Style): string[] {
 export function auditLines({ findings, advice = [] }: Audit, style: Style): string[] {
   return [
     ...findingLines(findings, style),
-    ...advice.map((remark) => style.dim(`[advice] ${oneLine(remark)}`)),
+    ...advice.flatMap((remark) => prose(`${style.dim('[advice]')} ${oneLine(remark)}`, style)),
   ];
 }
 

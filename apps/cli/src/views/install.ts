@@ -73,7 +73,7 @@ function nextSteps(skills: ImportedSkill[], { skipped, scope }: InstallSummary, 
       ]
     : [];
   if (skills.some(isBlocked) || skipped.length > 0) {
-    steps.push('Mend what was blocked or skipped and install again. Nothing else is repeated.');
+    steps.push('Mend what was blocked or skipped, then run the same command again.');
   }
   return section('Next', steps, style);
 }

@@ -1,6 +1,7 @@
 import type { ScopeQuery, Scope } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
 import { scopeQueryOf } from '#libs/client';
+import { wrap } from '../terminal/measure.js';
 import type { Paint, Style } from '../terminal/style.js';
 
 const TONES = {
@@ -45,6 +46,9 @@ export function commandLine(words: string, scope: Scope | ScopeQuery = {}): stri
 
 export const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
 
+/** A sentence broken to the terminal's width, with room for two indents. */
+export const prose = (line: string, style: Style): string[] => wrap(line, style.width - 4);
+
 /** Aligned labels and values. A row without a value is left out. */
 export function fields(rows: [string, string | null | undefined][], style: Style): string[] {
   const shown = rows.flatMap(([label, value]) => (value ? [{ label, value }] : []));
@@ -58,4 +62,4 @@ export const section = (title: string, lines: string[], style: Style): string[] 
 
 /** Names with their reasons, which are too important to be cut to fit a table. */
 export const reasons = (rows: [name: string, reason: string][], style: Style): string[] =>
-  rows.map(([name, reason]) => `${style.cyan(oneLine(name))}: ${oneLine(reason)}`);
+  rows.flatMap(([name, reason]) => prose(`${style.cyan(oneLine(name))}: ${oneLine(reason)}`, style));
