@@ -13,7 +13,7 @@ const shared = {
   moduleNameMapper: {
     '^#libs/(.*)$': '<rootDir>/libs/$1/src/index.ts',
     '^#server$': '<rootDir>/apps/api/src/serve.ts',
-    '^#test/(.*)$': '<rootDir>/test/support/$1',
+    '^#test/(.*)\\.js$': '<rootDir>/test/support/$1',
     '^(\\.{1,2}/.*)\\.js$': '$1',
   },
   modulePathIgnorePatterns: ['<rootDir>/dist/'],

@@ -1,9 +1,9 @@
 -- Appends a batch of one org's commands in one round trip.
 --
 -- The server numbers, stamps, hashes and signs the batch on top of the head that it last saw, so the
--- signing key never reaches the database. Under the head's lock, this function checks that the head
--- and every expected stream version still stand. If so it writes everything and returns null. If not
--- it writes nothing, and returns the real head with the commands that lost a race.
+-- signing key never reaches the database. If that head and every expected stream version still stand,
+-- this function takes the head's lock, writes everything and returns null. If not it writes nothing,
+-- and returns the real head, locked, with the commands that lost a race.
 --
 -- Plans are pinned to index look-ups: they are cached, and may be made while the tables are empty.
 CREATE FUNCTION append_events(org uuid, batch jsonb, blob_bytes bytea) RETURNS jsonb
@@ -18,34 +18,33 @@ BEGIN
     INSERT INTO heads (org_id, slug, hash) VALUES (org, batch->>'slug', batch->>'after');
   END IF;
 
-  SELECT * INTO head FROM heads WHERE org_id = org FOR NO KEY UPDATE;
-  IF NOT FOUND THEN
-    RAISE EXCEPTION 'The org % has no log.', org;
-  END IF;
-
   losers := ARRAY(
     SELECT x.command FROM jsonb_to_recordset(batch->'expected') AS x (command integer, stream text, version integer)
     WHERE x.version <> coalesce((
       SELECT e.stream_version FROM events e WHERE e.org_id = org AND e.stream = x.stream
       ORDER BY e.stream_version DESC LIMIT 1), 0));
   IF batch ? 'replies' THEN
+    -- A reply can be stored without moving the head, so this check needs the lock itself.
+    PERFORM FROM heads WHERE org_id = org FOR NO KEY UPDATE;
     losers := losers || ARRAY(
       SELECT x.command FROM jsonb_to_recordset(batch->'replies') AS x (command integer, key_digest text)
       WHERE (SELECT true FROM replies r WHERE r.org_id = org AND r.key_digest = x.key_digest));
   END IF;
-  IF cardinality(losers) > 0 OR head.hash IS DISTINCT FROM batch->>'after' THEN
+
+  -- If the head is still the expected one, no stream has moved since the check above.
+  UPDATE heads SET
+    position = (batch->>'position')::bigint,
+    hash = batch->>'hash',
+    at = (batch->>'at')::timestamptz,
+    signature = batch->>'signature',
+    catalog_position = coalesce((batch->>'catalog_position')::bigint, catalog_position),
+    keys_position = coalesce((batch->>'keys_position')::bigint, keys_position)
+  WHERE org_id = org AND hash = batch->>'after' AND cardinality(losers) = 0;
+  IF NOT FOUND THEN
+    SELECT * INTO STRICT head FROM heads WHERE org_id = org FOR NO KEY UPDATE;
     RETURN jsonb_build_object(
       'losers', losers, 'position', head.position, 'hash', head.hash, 'signature', head.signature,
       'time', floor(extract(epoch FROM head.at) * 1000));
-  END IF;
-
-  IF batch ? 'closed' THEN
-    FOR i IN 0 .. jsonb_array_length(batch->'closed') - 1 LOOP
-      UPDATE catalog SET to_position = (batch->'closed'->i->>'position')::bigint
-      WHERE ctid = (
-        SELECT c.ctid FROM catalog c WHERE c.org_id = org AND c.stream = batch->'closed'->i->>'stream'
-        ORDER BY c.from_position DESC LIMIT 1);
-    END LOOP;
   END IF;
 
   WITH logged AS (
@@ -55,20 +54,16 @@ BEGIN
     FROM jsonb_to_recordset(batch->'events') AS x (
       position bigint, stream text, stream_version integer, type text, schema_version smallint,
       actor text, data text, hash text)
-  ), catalogued AS (
-    INSERT INTO catalog
-    SELECT org, x.stream, x.from_position, x.to_position, x.kind, x.alias, x.entry
-    FROM jsonb_to_recordset(batch->'catalog') AS x (
-      stream text, from_position bigint, to_position bigint, kind text, alias text, entry jsonb)
+  ), closed AS (
+    UPDATE catalog SET to_position = (batch->'closed'->>stream)::bigint
+    WHERE ctid = ANY (ARRAY(
+      SELECT (SELECT c.ctid FROM catalog c WHERE c.org_id = org AND c.stream = changed ORDER BY c.from_position DESC LIMIT 1)
+      FROM jsonb_object_keys(batch->'closed') AS changed))
   )
-  UPDATE heads SET
-    position = (batch->>'position')::bigint,
-    hash = batch->>'hash',
-    at = (batch->>'at')::timestamptz,
-    signature = batch->>'signature',
-    catalog_position = coalesce((batch->>'catalog_position')::bigint, catalog_position),
-    keys_position = coalesce((batch->>'keys_position')::bigint, keys_position)
-  WHERE org_id = org;
+  INSERT INTO catalog
+  SELECT org, x.stream, x.from_position, x.to_position, x.kind, x.alias, x.entry
+  FROM jsonb_to_recordset(batch->'catalog') AS x (
+    stream text, from_position bigint, to_position bigint, kind text, alias text, entry jsonb);
 
   -- Blobs come and go under the same lock, so a purge cannot take one that an upload is about to hold.
   IF batch ? 'blobs' THEN

@@ -1,5 +1,5 @@
 import 'reflect-metadata';
-import { Module } from '@nestjs/common';
+import { Module, type NestApplicationOptions } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
@@ -42,11 +42,8 @@ async function createApp(platform: Platform, role: Role): Promise<NestFastifyApp
     imports: [platformModule(platform), ...(role === 'api' ? [] : [WorkerModule])],
   };
   const adapter = createHttpAdapter(platform.config);
-  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
-    logger: false,
-    bodyParser: false,
-    abortOnError: false,
-  });
+  const options: NestApplicationOptions = { logger: false, bodyParser: false, abortOnError: false };
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
   app.get(Gate).guard(adapter.getInstance<FastifyInstance>());
   app.useGlobalFilters(new ProblemFilter(platform.log)).useGlobalPipes(new InputPipe());
   serveOpenApi(app);

@@ -48,7 +48,8 @@ export function summarise(event: KnownEvent): string | null {
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:
-      return summariseSkill(event);
+      // An event that no case above knows is shown by its type.
+      return event.type.startsWith('Skill') ? summariseSkill(event) : event.type;
   }
 }
 

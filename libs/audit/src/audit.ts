@@ -1,6 +1,6 @@
 import { ERROR_STATUS, type Audit, type ErrorCode, type Finding, type Verdict } from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
-import type { Bundle } from '#libs/skill-format';
+import { SKILL_FILE, type Bundle } from '#libs/skill-format';
 import { FindingList } from './findings.js';
 import { lint, LINT_PREFIX, LINT_VERSION } from './lint.js';
 import { RULES } from './rules/index.js';
@@ -15,9 +15,22 @@ export interface AuditOptions {
 
 /** Lints a bundle and applies every rule to every file. Bad content yields findings, never an error. */
 export function auditBundle(bundle: Bundle, options: AuditOptions = {}): Audit {
+  return auditWith(bundle, options, (list) => scan(bundle, list));
+}
+
+/** For a bundle whose audit ran out of time: lint alone, and a warning, so that it is held and never passes. */
+export function auditUnfinished(bundle: Bundle, options: AuditOptions = {}): Audit {
+  const message =
+    'The rules did not finish in time, so nothing in this skill was checked. Make its files smaller or simpler.';
+  return auditWith(bundle, options, (list) =>
+    list.add({ rule: 'audit_incomplete', severity: 'warn', path: SKILL_FILE, line: 1, message }),
+  );
+}
+
+function auditWith(bundle: Bundle, options: AuditOptions, applyRules: (list: FindingList) => void): Audit {
   const list = new FindingList();
   const advice = lint(bundle, withDefaults(options), list);
-  scan(bundle, list);
+  applyRules(list);
   const findings = list.sorted();
   return { verdict: verdictOf(findings), findings, ...(advice.length > 0 && { advice }) };
 }

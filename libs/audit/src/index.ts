@@ -1,3 +1,3 @@
-export { auditBundle, auditFingerprint, lintFailure, type AuditOptions } from './audit.js';
+export { auditBundle, auditFingerprint, auditUnfinished, lintFailure, type AuditOptions } from './audit.js';
 export { formatFinding } from './findings.js';
 export { redact } from './redact.js';

@@ -48,7 +48,17 @@ class Environment {
     throw new SetupError(`${name} must be a URL that starts with ${schemes.join(':// or ')}://.`);
   }
 
-  flag<Value>(flag: string, words: Map<string, Value>): Value | undefined {
+  flags(): Partial<Flags> {
+    const flags: Partial<Flags> = {};
+    for (const name of STAGED_FLAGS) {
+      const state = this.flag(name, FLAG_WORDS);
+      if (state) flags[name] = state;
+    }
+    const skillsEnabled = this.flag('ENABLE_SKILLS', BOOLEAN_WORDS);
+    return skillsEnabled === undefined ? flags : { ...flags, ENABLE_SKILLS: skillsEnabled };
+  }
+
+  private flag<Value>(flag: string, words: Map<string, Value>): Value | undefined {
     const name = `FEATURE_${flag.toUpperCase()}`;
     return this.choice(`SKILLHIVE_${name}`, words) ?? this.choice(`LEMON_${name}`, words);
   }
@@ -68,6 +78,7 @@ export class Config {
   readonly secretKey: string | undefined;
   readonly logLevel: string;
   readonly bundleLimits: BundleLimits;
+  readonly auditTimeoutMs: number;
   readonly flagOverrides: Partial<Flags>;
 
   constructor(values: NodeJS.ProcessEnv) {
@@ -86,12 +97,8 @@ export class Config {
       maxFiles: env.integer('SKILLHIVE_MAX_SKILL_FILES', 1, 10_000) ?? DEFAULT_BUNDLE_LIMITS.maxFiles,
       maxBytes: env.integer('SKILLHIVE_MAX_SKILL_BYTES', 1, 128 << 20) ?? DEFAULT_BUNDLE_LIMITS.maxBytes,
     };
-    this.flagOverrides = Object.fromEntries(
-      [
-        ...STAGED_FLAGS.map((flag) => [flag, env.flag(flag, FLAG_WORDS)] as const),
-        ['ENABLE_SKILLS', env.flag('ENABLE_SKILLS', BOOLEAN_WORDS)] as const,
-      ].filter(([, value]) => value !== undefined),
-    );
+    this.auditTimeoutMs = env.integer('SKILLHIVE_AUDIT_TIMEOUT_MS', 1, 600_000) ?? 60_000;
+    this.flagOverrides = env.flags();
 
     if (this.databaseUrl && !this.secretKey) {
       throw new SetupError(

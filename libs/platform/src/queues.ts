@@ -18,7 +18,10 @@ export function redisBackend(url: string): QueueBackend {
     factory: createRedisBackend,
     connection,
     isReachable: () => connection.status === 'ready',
-    close: () => Promise.resolve(connection.disconnect()),
+    close() {
+      connection.disconnect();
+      return Promise.resolve();
+    },
   };
 }
 
@@ -26,7 +29,7 @@ export function postgresBackend(pool: { end(): Promise<void> }): QueueBackend {
   return {
     // BullMQ types each backend's queues apart, though all that is used here is common to both.
     factory: createPostgresBackend as unknown as QueueBackend['factory'],
-    connection: pool as ConnectionOptions,
+    connection: pool,
     isReachable: () => true,
     close: () => pool.end(),
   };

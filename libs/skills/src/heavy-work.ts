@@ -5,6 +5,8 @@ import { packagePath, Turns } from '#libs/platform';
 import type * as tasks from './heavy-work.thread.js';
 
 type Tasks = typeof tasks;
+type Input<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];
+type Output<Name extends keyof Tasks> = ReturnType<Tasks[Name]>;
 
 const MAX_WAITING_PER_ORG = 1000;
 
@@ -19,12 +21,26 @@ export class HeavyWork implements OnApplicationShutdown {
     idleTimeout: 300_000,
   });
 
-  run<Name extends keyof Tasks>(
+  run<Name extends keyof Tasks>(orgId: string, name: Name, input: Input<Name>): Promise<Output<Name>> {
+    return this.turns.take(orgId, () => this.pool.run(input, { name }) as Promise<Output<Name>>);
+  }
+
+  /** Ends the task's thread, and gives undefined, once `limitMs` have passed since the org's turn came. */
+  runWithin<Name extends keyof Tasks>(
+    limitMs: number,
     orgId: string,
     name: Name,
-    input: Parameters<Tasks[Name]>[0],
-  ): Promise<ReturnType<Tasks[Name]>> {
-    return this.turns.take(orgId, () => this.pool.run(input, { name }) as Promise<ReturnType<Tasks[Name]>>);
+    input: Input<Name>,
+  ): Promise<Output<Name> | undefined> {
+    return this.turns.take(orgId, async () => {
+      const signal = AbortSignal.timeout(limitMs);
+      try {
+        return (await this.pool.run(input, { name, signal })) as Output<Name>;
+      } catch (error) {
+        if (signal.aborted) return undefined;
+        throw error;
+      }
+    });
   }
 
   onApplicationShutdown(): Promise<void> {

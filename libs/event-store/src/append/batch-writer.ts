@@ -33,7 +33,7 @@ export class BatchWriter {
   ) {}
 
   write(orgId: string, proposals: Proposal[]): Promise<Written> {
-    return this.database.withConnection(async (client) => {
+    return this.database.withConnection(async (client): Promise<Written> => {
       const first = await this.attempt(client, orgId, proposals);
       if (!Array.isArray(first)) return first;
       if (first.length === 0) return new Map();

@@ -77,7 +77,7 @@ export function buildBatch(from: Tip, now: Date, proposals: Proposal[]): Batch {
   });
 
   const sections: { keys?: number; catalog?: number } = {};
-  const closed: { stream: string; position: number }[] = [];
+  const closed: Record<string, number> = {};
   for (const [{ aggregate, name, version }, { catalog }] of written) {
     const [first] = catalog.rows;
     if (!first) continue;
@@ -85,7 +85,7 @@ export function buildBatch(from: Tip, now: Date, proposals: Proposal[]): Batch {
       sections[aggregate.section] ?? 0,
       catalog.rows.at(-1)?.from_position ?? 0,
     );
-    if (version > 0) closed.push({ stream: name, position: first.from_position });
+    if (version > 0) closed[name] = first.from_position;
   }
 
   const { holds, blobs, bytes } = packBlobs(proposals);
@@ -102,7 +102,7 @@ export function buildBatch(from: Tip, now: Date, proposals: Proposal[]): Batch {
     keys_position: sections.keys,
     events,
     catalog: [...written.values()].flatMap(({ catalog }) => catalog.rows),
-    closed: unlessEmpty(closed),
+    closed,
     holds,
     blobs,
     released: unlessEmpty(proposals.flatMap(({ released }) => released)),

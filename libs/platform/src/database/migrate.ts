@@ -11,7 +11,11 @@ async function readMigrations(): Promise<Record<string, Migration>> {
   for (const file of await readdir(packagePath('migrations'))) {
     if (!file.endsWith('.sql')) continue;
     const script = await readFile(packagePath(`migrations/${file}`), 'utf8');
-    migrations[file.replace(/\.sql$/, '')] = { up: async (db) => void (await sql.raw(script).execute(db)) };
+    migrations[file.replace(/\.sql$/, '')] = {
+      up: async (db) => {
+        await sql.raw(script).execute(db);
+      },
+    };
   }
   return migrations;
 }
@@ -39,7 +43,8 @@ export function installQueueTables(ownerPool: pg.Pool): Promise<void> {
     await migrateQueues(client);
     await client.query(`
       SELECT pg_advisory_xact_lock(hashtext('skillhive queue grants'));
-      GRANT USAGE ON SCHEMA bullmq TO ${APP_ROLE};
+      -- BullMQ makes a sequence for each queue on its first use.
+      GRANT USAGE, CREATE ON SCHEMA bullmq TO ${APP_ROLE};
       GRANT ALL ON ALL TABLES IN SCHEMA bullmq TO ${APP_ROLE};
       GRANT ALL ON ALL SEQUENCES IN SCHEMA bullmq TO ${APP_ROLE}`);
   });

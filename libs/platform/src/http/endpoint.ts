@@ -22,7 +22,6 @@ export interface RouteSettings {
 }
 
 declare module 'fastify' {
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merged into Fastify's own
   interface FastifyContextConfig extends RouteSettings {}
 }
 

@@ -1,4 +1,4 @@
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal, sha256 } from '#libs/kernel';
 
 /** Tags come from content, never from positions, which repeat after a restore. */
@@ -40,23 +40,20 @@ export function checkPreconditions(
   }
 }
 
+function tagged(request: FastifyRequest, reply: FastifyReply, payload: unknown): unknown {
+  const isRead = request.method === 'GET' || request.method === 'HEAD';
+  if (!isRead || reply.statusCode !== 200) return payload;
+  if (typeof payload !== 'string' && !(payload instanceof Uint8Array)) return payload;
+
+  const etag = String(reply.getHeader('etag') ?? `"${tagOf(payload)}"`);
+  reply.header('etag', etag).header('cache-control', 'private, no-cache');
+  const known = request.headers['if-none-match'];
+  if (!known || !tagsIn(known).some((tag) => tag === '*' || `"${tag}"` === etag)) return payload;
+  reply.status(304);
+  return '';
+}
+
 /** Gives each successful read an ETag, and answers 304 to a caller who has it. */
 export function addEtags(fastify: FastifyInstance): void {
-  fastify.addHook('onSend', (request, reply, payload, done) => {
-    const isRead = request.method === 'GET' || request.method === 'HEAD';
-    if (
-      !isRead ||
-      reply.statusCode !== 200 ||
-      !(typeof payload === 'string' || payload instanceof Uint8Array)
-    ) {
-      return done(null, payload);
-    }
-    const etag = String(reply.getHeader('etag') ?? `"${tagOf(payload)}"`);
-    reply.header('etag', etag).header('cache-control', 'private, no-cache');
-    const known = request.headers['if-none-match'];
-    if (!known || !tagsIn(known).some((tag) => tag === '*' || `"${tag}"` === etag))
-      return done(null, payload);
-    reply.status(304);
-    done(null, '');
-  });
+  fastify.addHook('onSend', (request, reply, payload, done) => done(null, tagged(request, reply, payload)));
 }

@@ -101,7 +101,7 @@ export function CommaList(description: string) {
   const split = convert((value) =>
     value === undefined
       ? value
-      : [value]
+      : [value as string | string[]]
           .flat()
           .join(',')
           .split(',')

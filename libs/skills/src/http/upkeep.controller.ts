@@ -36,7 +36,7 @@ export class UpkeepController {
   }
 
   @Post('unpin')
-  @Endpoint({ ...SWITCHES, summary: "End a skill\'s protection" })
+  @Endpoint({ ...SWITCHES, summary: "End a skill's protection" })
   unpin(@Acting() caller: Caller, @Param('key') key: string): Promise<SkillReceipt> {
     return this.commands.flip(caller, key, 'unpin');
   }

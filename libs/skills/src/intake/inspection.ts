@@ -1,4 +1,4 @@
-import { auditBundle, auditFingerprint } from '#libs/audit';
+import { auditBundle, auditFingerprint, auditUnfinished } from '#libs/audit';
 import type { Audit } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { parseSkillDocument, readManifest, SKILL_FILE, type Bundle, type Manifest } from '#libs/skill-format';
@@ -7,6 +7,8 @@ export interface InspectionTask {
   bundle: Bundle;
   /** Whether the fields of the v2 manifest count. */
   v2: boolean;
+  /** Set after an attempt that ran out of time. */
+  skipRules?: boolean;
 }
 
 export interface Inspection {
@@ -29,8 +31,8 @@ export function manifestOf({ files }: Bundle): Manifest {
   }
 }
 
-export function inspect({ bundle, ...options }: InspectionTask): Inspection {
-  const audit = auditBundle(bundle, options);
+export function inspect({ bundle, skipRules, ...options }: InspectionTask): Inspection {
+  const audit = (skipRules ? auditUnfinished : auditBundle)(bundle, options);
   const fingerprint = auditFingerprint(bundle.digest, options);
   return audit.verdict === 'block'
     ? { audit, fingerprint }

@@ -116,7 +116,12 @@ export class Installer {
 
   private async inspect(caller: Caller, bundle: Bundle): Promise<Inspection> {
     const v2 = (await this.settings.features(caller)).isOn('skill_manifest_v2');
-    return this.heavyWork.run(caller.orgId, 'inspect', { bundle, v2 });
+    const { orgId } = caller;
+    const inspection = await this.heavyWork.runWithin(this.config.auditTimeoutMs, orgId, 'inspect', {
+      bundle,
+      v2,
+    });
+    return inspection ?? this.heavyWork.run(orgId, 'inspect', { bundle, v2, skipRules: true });
   }
 
   private async vet(caller: Caller, key: string, files: BundleFile[]): Promise<Vetting> {

@@ -1,0 +1,25 @@
+// npm run bench [-- <name>… [--corpus <folder>]]
+import { readdirSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+
+const SUFFIX = '.bench.js';
+const known = readdirSync(import.meta.dirname)
+  .filter((file) => file.endsWith(SUFFIX))
+  .map((file) => file.slice(0, -SUFFIX.length));
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { corpus: { type: 'string' } },
+});
+
+const unknown = positionals.find((name) => !known.includes(name));
+if (unknown) {
+  console.error(`There is no benchmark "${unknown}". Choose from: ${known.join(', ')}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
+for (const name of positionals.length > 0 ? positionals : known) {
+  const { run } = await import(`./${name}${SUFFIX}`);
+  await run(options);
+}

@@ -1,0 +1,238 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { sql } from 'kysely';
+import { Database } from '#libs/platform';
+import { startHive, type Hive } from '#test/hive.js';
+import { Http, type TestOrg } from '#test/http.js';
+import { zipOf } from '#test/archives.js';
+import { heldSkill, skill, skillText } from '#test/skills.js';
+
+const ALL = ['owner', 'reviewer', 'author', 'viewer', 'agent'];
+const READERS = ['owner', 'reviewer', 'author', 'viewer'];
+const WRITERS = ['owner', 'reviewer', 'author'];
+const REVIEWERS = ['owner', 'reviewer'];
+const OWNER = ['owner'];
+
+/** Who may call what, written out apart from the routes' own declarations. A new route must be added here. */
+const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unknown }> = {
+  'GET /healthz': { who: 'anyone' },
+  'GET /readyz': { who: 'anyone' },
+  'GET /v1/whoami': { who: ALL },
+  'GET /v1/orgs': { who: ['operator'] },
+  'POST /v1/orgs': { who: ['operator'], body: () => ({ slug: 'another' }) },
+  'GET ~': { who: [...ALL, 'operator'] },
+  'POST ~/keys': { who: ['owner', 'operator'], body: () => ({ name: 'new', role: 'owner' }) },
+  'GET ~/keys': { who: OWNER },
+  'GET ~/keys/{id}': { who: OWNER },
+  'DELETE ~/keys/{id}': { who: OWNER },
+  'GET ~/settings': { who: OWNER },
+  'PATCH ~/settings': { who: OWNER, body: () => ({ flags: { routing_feedback: 'off' } }) },
+  'GET ~/profiles': { who: OWNER },
+  'GET ~/profiles/{id}': { who: OWNER },
+  'PUT ~/profiles/{id}': { who: OWNER, body: () => ({ model: 'small' }) },
+  'GET ~/projects': { who: READERS },
+  'GET ~/skills': { who: ALL },
+  'GET ~/skills/{key}': { who: ALL },
+  'GET ~/skills/{key}/files/{path}': { who: ALL },
+  'GET ~/skills/{key}/versions': { who: READERS },
+  'GET ~/skills/{key}/diff': { who: READERS },
+  'POST ~/skills': { who: WRITERS, body: () => ({ source: 'builtin:commit-message' }) },
+  'PUT ~/skills/{key}': { who: WRITERS, body: () => skill('Changed.') },
+  'DELETE ~/skills/{key}': { who: WRITERS },
+  'POST ~/skills/{key}/rollback': { who: WRITERS, body: () => ({ version: 1 }) },
+  'POST ~/skills/{key}/enable': { who: WRITERS },
+  'POST ~/skills/{key}/disable': { who: WRITERS },
+  'POST ~/skills/{key}/pin': { who: WRITERS },
+  'POST ~/skills/{key}/unpin': { who: WRITERS },
+  'POST ~/skills/{key}/archive': { who: WRITERS },
+  'POST ~/skills/{key}/restore': { who: WRITERS },
+  'POST ~/skills/{key}/purge': { who: OWNER, body: () => ({ version: 1, reason: 'A leak.' }) },
+  'POST ~/skills/{key}/approve': { who: REVIEWERS, body: ({ digest }) => ({ digest }) },
+  'POST ~/skills/{key}/reject': { who: REVIEWERS, body: ({ digest }) => ({ digest }) },
+  'POST ~/imports': { who: WRITERS, body: () => zipOf({ 'packed/SKILL.md': skillText() }) },
+  'POST ~/audit': { who: ALL, body: () => heldSkill() },
+  'GET ~/listing': { who: ALL },
+  'GET ~/tools': { who: ALL },
+  'POST ~/tools/{name}': { who: ALL, body: ({ key }) => ({ key }) },
+  'GET ~/reviews': { who: READERS },
+  'GET ~/events': { who: READERS },
+  'GET ~/events/head': { who: READERS },
+  'GET ~/events/verify': { who: READERS },
+  'GET ~/activity': { who: READERS },
+  'GET ~/projections': { who: ['owner', 'operator'] },
+  'POST ~/projections/{name}/rebuild': { who: ['owner', 'operator'] },
+};
+
+let hive: Hive;
+let org: TestOrg;
+let stranger: TestOrg;
+let document;
+let ajv: Ajv2020;
+const tokens: Record<string, string> = {};
+
+beforeAll(async () => {
+  hive = await startHive();
+  [org, stranger] = [await hive.createOrg(), await hive.createOrg()];
+  for (const role of ALL) tokens[role] = (await org.as(role)).apiKey;
+  tokens.operator = hive.adminToken;
+  await org.put('/profiles/ops', {});
+  document = (await new Http(hive.url).get('/openapi.json')).body;
+  ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, 'api');
+});
+afterAll(() => hive.stop());
+
+/** A skill with an old, a served and a held version, and a key to revoke. */
+async function newFixture() {
+  const key = `skill-${crypto.randomUUID()}`;
+  await org.put(`/skills/${key}`, skill('One.'));
+  await org.put(`/skills/${key}`, skill('Two.'));
+  const { digest } = (await org.put(`/skills/${key}`, heldSkill())).body;
+  return { key, digest, keyId: (await org.as('viewer')).keyId };
+}
+
+async function call(route: string, token: string | undefined, fixture, slug = org.slug) {
+  const [method, template] = route.replace('~', '/v1/orgs/{org}').split(' ');
+  const values = {
+    org: slug,
+    key: fixture.key,
+    path: 'SKILL.md',
+    id: template.includes('/profiles/') ? 'ops' : fixture.keyId,
+    name: template.includes('/tools/') ? 'read_skill' : 'activity',
+  };
+  const path = template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+  const response = await new Http(hive.url, token).send(method, path, await ROUTES[route].body?.(fixture));
+
+  // Every answer is one that the document describes.
+  const type = response.headers.get('content-type').split(';')[0];
+  const schema =
+    document.paths[template][method.toLowerCase()].responses[response.status]?.content?.[type]?.schema;
+  expect({ route, status: response.status, schema }).toMatchObject({ schema: expect.anything() });
+  if (schema.$ref) expect(ajv.validate(`api${schema.$ref}`, response.body) || ajv.errors).toBe(true);
+  return response;
+}
+
+it('knows every route of the OpenAPI document', () => {
+  const documented = Object.entries(document.paths).flatMap(([path, item]) =>
+    Object.keys(item).map((method) => `${method.toUpperCase()} ${path.replace('/v1/orgs/{org}', '~')}`),
+  );
+  expect(documented.sort()).toEqual(Object.keys(ROUTES).sort());
+});
+
+it('resolves every reference in the document', () => {
+  const names = [...JSON.stringify(document).matchAll(/"\$ref":"#\/components\/schemas\/([^"]+)"/g)].map(
+    ([, name]) => name,
+  );
+  expect(names.length).toBeGreaterThan(0);
+  expect(names.filter((name) => !document.components.schemas[name])).toEqual([]);
+});
+
+it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (route) => {
+  const { who } = ROUTES[route];
+  let fixture = await newFixture();
+  if (who === 'anyone') return expect((await call(route, undefined, fixture)).status).toBe(200);
+
+  const before = (await org.get('/events/head')).body;
+  expect((await call(route, undefined, fixture)).status).toBe(401);
+  expect((await call(route, 'shk_unknown', fixture)).status).toBe(401);
+  if (route.includes('~')) {
+    const foreign = await call(route, stranger.apiKey, fixture);
+    expect(foreign.status).toBe(404);
+    expect(foreign.body).toEqual((await call(route, stranger.apiKey, fixture, 'no-such-org')).body);
+    expect((await call(route, stranger.apiKey, fixture, org.id)).status).toBe(404);
+  }
+  for (const caller of Object.keys(tokens).filter((name) => !who.includes(name))) {
+    expect([caller, (await call(route, tokens[caller], fixture)).status]).toEqual([caller, 403]);
+  }
+  expect((await org.get('/events/head')).body).toEqual(before);
+
+  for (const caller of who) {
+    expect([caller, Math.floor((await call(route, tokens[caller], fixture)).status / 100)]).toEqual([
+      caller,
+      2,
+    ]);
+    if (!route.startsWith('GET')) fixture = await newFixture();
+  }
+});
+
+describe('keys', () => {
+  it('are stored hashed, also inside a reply that is kept for a repeat', async () => {
+    const { apiKey } = (await org.post('/keys', { name: 'kept', role: 'agent' }, { 'idempotency-key': 'k' }))
+      .body;
+    for (const table of ['events', 'catalog', 'replies']) {
+      expect(await hive.sql(`SELECT FROM ${table} t WHERE strpos(t::text, $1) > 0`, [apiKey])).toEqual([]);
+    }
+    expect(
+      await hive.sql(`SELECT FROM blobs WHERE position(convert_to($1, 'UTF8') IN bytes) > 0`, [apiKey]),
+    ).toEqual([]);
+  });
+
+  it('stop working when revoked or expired', async () => {
+    const revoked = await org.as({ role: 'agent', format: 'uuid' });
+    const expiring = await org.as({
+      role: 'agent',
+      expiresAt: new Date(hive.clock.now().getTime() + 3600_000).toISOString(),
+    });
+    const statuses = async () => [
+      (await revoked.get('/skills')).status,
+      (await expiring.get('/skills')).status,
+    ];
+    expect(revoked.apiKey).toMatch(/^[0-9a-f-]{36}$/);
+    expect(await statuses()).toEqual([200, 200]);
+    await org.delete(`/keys/${revoked.keyId}`);
+    hive.clock.advance(3600_000);
+    expect(await statuses()).toEqual([401, 401]);
+  });
+
+  it('never hold more than their maker', async () => {
+    const admin = await org.as({ permissions: ['org.admin', 'skill.use'] });
+    expect((await admin.post('/keys', { name: 'more', role: 'agent' })).status).toBe(403);
+    expect((await admin.post('/keys', { name: 'less', permissions: ['skill.use'] })).status).toBe(201);
+    expect(
+      (await hive.operator.post(`/v1/orgs/${org.id}/keys`, { name: 'agent', role: 'agent' })).status,
+    ).toBe(403);
+  });
+});
+
+describe('row-level security', () => {
+  const tables = () =>
+    hive.sql(`SELECT relname AS name, relrowsecurity AND relforcerowsecurity AS forced FROM pg_class
+              WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')`);
+
+  it('is forced on every table', async () => {
+    expect((await tables()).filter(({ forced }) => !forced)).toEqual([]);
+  });
+
+  it("shows a query that forgets its filter one org's rows, and none when no org is named", async () => {
+    for (const each of [org, stranger]) {
+      await each.put('/skills/held', heldSkill(), { 'idempotency-key': 'held' });
+      await each.settled();
+    }
+    const database = hive.app.get(Database);
+    for (const { name } of await tables()) {
+      const text = `SELECT DISTINCT org_id FROM ${name}`;
+      expect((await hive.sql(text)).length).toBeGreaterThan(1);
+      expect((await database.inOrg(org.id, (tx) => sql.raw(text).execute(tx))).rows).toEqual([
+        { org_id: org.id },
+      ]);
+      expect(await database.call({ name: `all ${name}`, text }, [])).toEqual([]);
+    }
+  });
+
+  it.each([
+    ['writing to another org', `INSERT INTO blobs VALUES (gen_random_uuid(), 'd', '')`, /row-level security/],
+    ['changing an event', `UPDATE events SET data = '{}'`, /permission denied/],
+    ['deleting an event', 'DELETE FROM events', /permission denied/],
+  ])("refuses the server's role %s", async (_name, text, error) => {
+    await expect(hive.app.get(Database).inOrg(org.id, (tx) => sql.raw(text).execute(tx))).rejects.toThrow(
+      error,
+    );
+  });
+
+  it.each(['data FROM events', 'bytes FROM blobs', 'entry FROM catalog', 'sealed_reply FROM replies'])(
+    'refuses the sweeper %s',
+    async (what) => {
+      await expect(
+        hive.app.get(Database).acrossOrgs((tx) => sql.raw(`SELECT ${what}`).execute(tx)),
+      ).rejects.toThrow(/permission denied/);
+    },
+  );
+});

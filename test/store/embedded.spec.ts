@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { readLocalCredentials } from '#libs/local';
+import { Database } from '#libs/platform';
+import { startHive } from '#test/hive.js';
+import { TestOrg } from '#test/http.js';
+import { spawnServer } from '#test/server-process.js';
+import { heldSkill, skill } from '#test/skills.js';
+import { createStorage, type Storage } from '#test/storage.js';
+import { runUpkeep } from '../../libs/platform/src/database/embedded/upkeep.js';
+
+let storage: Storage;
+let dataDir: string;
+beforeAll(async () => {
+  storage = await createStorage('embedded');
+  dataDir = storage.env.SKILLHIVE_DATA_DIR;
+});
+afterAll(() => storage.drop());
+
+const localOrg = (url: string) => new TestOrg(url, '', 'default', readLocalCredentials(dataDir).apiKey);
+
+describe('in a process of its own', () => {
+  let server;
+  const syncLog = () => join(dataDir, 'synced');
+  beforeAll(async () => {
+    const preload = fileURLToPath(new URL('../support/count-syncs.cjs', import.meta.url));
+    server = await spawnServer({
+      ...storage.env,
+      NODE_OPTIONS: `--require "${preload}"`,
+      SYNCED_INODES: syncLog(),
+    });
+  });
+  afterAll(() => server.end());
+
+  it('has an org ready, keeps its key private, and says what to do next', async () => {
+    expect((await localOrg(server.url).get('/skills')).status).toBe(200);
+    expect(statSync(join(dataDir, 'credentials.json')).mode & 0o777).toBe(0o600);
+    expect(server.output()).toContain('skillhive skill install');
+    expect(server.output()).not.toContain(readLocalCredentials(dataDir).apiKey);
+  });
+
+  it('syncs its write-ahead log before it acknowledges a write', async () => {
+    const wal = join(dataDir, 'database/pg_wal');
+    const inodes = readdirSync(wal).map((name) => String(statSync(join(wal, name)).ino));
+    for (let n = 0; n < 10; n++) {
+      writeFileSync(syncLog(), '');
+      await localOrg(server.url).put(`/skills/s${n}`, skill());
+      expect(
+        readFileSync(syncLog(), 'utf8')
+          .split('\n')
+          .some((inode) => inodes.includes(inode)),
+      ).toBe(true);
+    }
+  });
+
+  it('refuses a second server on the same folder', async () => {
+    await expect(spawnServer(storage.env)).rejects.toThrow(
+      /Exit 1:.*Another Skillhive \(process \d+ at http/s,
+    );
+  });
+});
+
+it('checkpoints, vacuums and runs its queues, and goes back to the plain role', async () => {
+  const hive = await startHive({ storage });
+  try {
+    const org = localOrg(hive.url);
+    await org.put('/skills/held', heldSkill());
+    await org.settled();
+    expect(await org.items('/reviews')).toHaveLength(1);
+
+    const progress = async () =>
+      (
+        await hive.sql(
+          `SELECT (pg_control_checkpoint()).redo_lsn::text AS redo, pg_stat_get_vacuum_count('heads'::regclass) AS vacuums`,
+        )
+      )[0];
+    const before = await progress();
+    const database = hive.app.get(Database);
+    await runUpkeep(database, { vacuum: true });
+    expect(await database.call({ name: 'role', text: 'SELECT current_user' }, [])).toEqual([
+      { current_user: 'skillhive_app' },
+    ]);
+    const after = await progress();
+    expect(after.redo).not.toBe(before.redo);
+    expect(after.vacuums).toBeGreaterThan(before.vacuums);
+  } finally {
+    await hive.stop();
+  }
+});

@@ -1,0 +1,156 @@
+import { Redis } from 'ioredis';
+import { startHive, type Hive } from '#test/hive.js';
+import { eventually, type TestOrg } from '#test/http.js';
+import { blockedSkill, heldSkill, skill } from '#test/skills.js';
+import { createStorage, describeOnServers } from '#test/storage.js';
+
+const TABLES = { catalog: 'catalog', 'review-queue': 'review_queue', activity: 'activity' };
+
+async function fill(org: TestOrg) {
+  await org.patch('/settings', { flags: { routing_feedback: 'off' } });
+  await org.put('/profiles/ops', { model: 'small' });
+  await org.delete(`/keys/${(await org.as('agent')).keyId}`);
+  await org.put('/skills/wipe', blockedSkill());
+  await org.put('/skills/tidy', skill('Leaked.'));
+  await org.post('/skills/tidy/approve', {
+    digest: (await org.put('/skills/tidy', heldSkill())).body.digest,
+    reason: 'Fine.',
+  });
+  await org.post('/skills/tidy/purge', { version: 1, reason: 'A leak.' });
+  await org.post('/skills/tidy/disable?profile=ops');
+  await org.post('/skills/no/reject', { digest: (await org.put('/skills/no', heldSkill())).body.digest });
+  await org.delete('/skills/commit-message');
+  // More events than one page holds.
+  await Promise.all(
+    Array.from({ length: 270 }, (_, n) =>
+      org.put(`/skills/s${n % 90}?project=p${n % 2}`, n % 4 ? skill(`Body ${n}.`) : heldSkill(`${n}`)),
+    ),
+  );
+  await org.settled();
+}
+
+describe('with a worker', () => {
+  let hive: Hive;
+  beforeAll(async () => void (hive = await startHive({ env: { SKILLHIVE_LOG_LEVEL: 'silent' } })));
+  afterAll(() => hive.stop());
+
+  const rowsOf = (org: TestOrg, table: string) =>
+    hive.sql(`SELECT to_jsonb(t) - 'generation' AS row FROM ${table} t WHERE org_id = $1 ORDER BY 1`, [
+      org.id,
+    ]);
+
+  describe('a rebuild', () => {
+    let org: TestOrg;
+    beforeAll(async () => fill((org = await hive.createOrg())));
+
+    it.each(Object.entries(TABLES))(
+      'of %s gives the same rows, and mends damaged ones',
+      async (name, table) => {
+        const before = await rowsOf(org, table);
+        expect(before.length).toBeGreaterThan(5);
+        const notKeys = name === 'catalog' ? `AND kind <> 'key'` : '';
+        await hive.sql(`DELETE FROM ${table} WHERE org_id = $1 ${notKeys}`, [org.id]);
+        if (name === 'catalog')
+          await hive.sql(
+            `INSERT INTO catalog (org_id, stream, from_position, kind) VALUES ($1, 'zz/stray', 1, 'zz')`,
+            [org.id],
+          );
+
+        expect((await org.post(`/projections/${name}/rebuild`)).body).toMatchObject({
+          name,
+          rebuilding: true,
+        });
+        await org.settled();
+        expect(await rowsOf(org, table)).toEqual(before);
+      },
+    );
+
+    it('leaves the old rows in service, and takes in the writes made meanwhile', async () => {
+      const held = (await org.items('/reviews')).length;
+      for (const name of Object.keys(TABLES)) await org.post(`/projections/${name}/rebuild`);
+      for (let n = 0; n < 20; n++) {
+        await org.put(`/skills/late-${n}`, skill());
+        expect((await org.get(`/skills/late-${n}`)).status).toBe(200);
+        expect(await org.items('/reviews')).toHaveLength(held);
+      }
+      await org.settled();
+      expect(await org.items('/activity?subject=late-19')).toHaveLength(1);
+      expect(await org.items('/skills?state=pending')).toHaveLength(held);
+    });
+  });
+
+  it("parks one org's projection at an event that it cannot apply, and retries it", async () => {
+    const [org, other] = [await hive.createOrg(), await hive.createOrg()];
+    await hive.sql(`ALTER TABLE activity ADD CONSTRAINT poisoned CHECK (subject <> 'poison') NOT VALID`);
+    await org.put('/skills/before', skill());
+    const { position } = (await org.put('/skills/poison', skill())).body;
+    await org.put('/skills/after', heldSkill());
+    await other.put('/skills/after', skill());
+
+    await eventually(async () =>
+      expect(await org.items('/projections')).toMatchObject([
+        {
+          name: 'activity',
+          position: position - 1,
+          parked: { position, error: expect.stringContaining('poisoned') },
+        },
+        { name: 'catalog', lag: 0 },
+        { name: 'review-queue', lag: 0, parked: null },
+      ]),
+    );
+    await other.settled();
+    await hive.sql('ALTER TABLE activity DROP CONSTRAINT poisoned');
+    hive.clock.advance(600_000);
+    await org.settled();
+    expect((await org.items('/activity')).slice(0, 3).map(({ subject }) => subject)).toEqual([
+      'after',
+      'poison',
+      'before',
+    ]);
+  });
+
+  it('waits at an event of a later release, and skips nothing', async () => {
+    const org = await hive.createOrg();
+    await org.settled();
+    await hive.sql(`UPDATE events SET type = 'SkillTeleported' WHERE org_id = $1 AND position = 4`, [org.id]);
+    await org.post('/projections/activity/rebuild');
+    await eventually(async () =>
+      expect((await org.items('/projections'))[0]).toMatchObject({
+        rebuilding: true,
+        parked: { position: 4, error: expect.stringContaining('Upgrade') },
+      }),
+    );
+    expect(await org.items('/activity')).toHaveLength(5);
+  });
+});
+
+describeOnServers('with the worker in another process', () => {
+  it('catches up by the sweeper after Redis has lost its wake-ups', async () => {
+    const storage = await createStorage();
+    const api = await startHive({ storage, role: 'api' });
+    const org = await api.createOrg();
+    await org.put('/skills/tidy', heldSkill());
+    const redis = new Redis(storage.env.SKILLHIVE_REDIS_URL);
+    await eventually(async () =>
+      expect(await redis.keys(`skillhive:projections:de:${org.id}*`)).toHaveLength(2),
+    );
+    await redis.flushdb();
+    redis.disconnect();
+    expect(await org.items('/reviews')).toEqual([]);
+
+    const worker = await startHive({ storage, role: 'worker' });
+    await org.settled();
+    expect(await org.items('/reviews')).toHaveLength(1);
+    await Promise.all([api.stop(), worker.stop()]);
+    await storage.drop();
+  });
+
+  it('runs its queues in Postgres when there is no Redis', async () => {
+    const hive = await startHive({ env: { SKILLHIVE_REDIS_URL: '' } });
+    const org = await hive.createOrg();
+    await org.put('/skills/tidy', heldSkill());
+    await org.settled();
+    expect(await org.items('/reviews')).toHaveLength(1);
+    await hive.stop();
+  });
+});
