@@ -42,6 +42,7 @@ async function createApp(platform: Platform, role: Role): Promise<NestFastifyApp
     imports: [platformModule(platform), ...(role === 'api' ? [] : [WorkerModule])],
   };
   const adapter = createHttpAdapter(platform.config);
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
   const options: NestApplicationOptions = { logger: false, bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
   app.get(Gate).guard(adapter.getInstance<FastifyInstance>());
