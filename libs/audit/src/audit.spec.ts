@@ -1,4 +1,4 @@
-import { auditWith, bundleOf, HEAD, severityOf, type Files } from './testing.js';
+import { auditWith, bundleOf, HEAD, severityOf, type Files } from '#test/audit.js';
 import { MAX_FINDINGS_OF_A_KIND } from './findings.js';
 import { auditBundle, auditFingerprint, formatFinding, lintFailure } from './index.js';
 

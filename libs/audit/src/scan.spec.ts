@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { auditWith, HEAD, type Files } from './testing.js';
+import { auditWith, HEAD, type Files } from '#test/audit.js';
 
 const SETTINGS = { seed: 20261225, numRuns: 400 };
 

@@ -3,7 +3,7 @@ import type { FindingList } from './findings.js';
 import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
 import { fileName, Machine, TooIntricate, type Host } from './model/machine.js';
-import { passagesOf, textOf } from './readers/file.js';
+import { passagesOf, readingsOf } from './readers/file.js';
 import { lineCounter } from './readers/lines.js';
 import { prosePassages } from './readers/prose.js';
 import { RULES } from './rules/index.js';
@@ -35,9 +35,12 @@ export function scan(bundle: Bundle, findings: FindingList): void {
   const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
 
   for (const { path, bytes } of bundle.files) {
-    const text = textOf(bytes);
-    byName.set(fileName(path), [...(byName.get(fileName(path)) ?? []), { path, text }]);
-    scanFile(path, text.length, passagesOf(path, text, bytes), findings, onRun);
+    const namesakes = byName.get(fileName(path)) ?? [];
+    byName.set(fileName(path), namesakes);
+    for (const text of readingsOf(bytes)) {
+      namesakes.push({ path, text });
+      scanFile(path, text.length, passagesOf(path, text, bytes), findings, onRun);
+    }
   }
 
   // `sh notes.txt` makes a script of any file, and a hook's script runs unasked. The map grows while it is walked.
@@ -60,17 +63,22 @@ function scanFile(
 ): void {
   let passage: Passage;
   let linesBefore: (position: number) => number;
+  const linesWithCommands = new Set<number>();
+  // Once a passage could not be followed, nothing shows that a comment is one.
+  let isFollowed = true as boolean;
 
   const onCommand = (command: Command, start: number, end: number) => {
+    const line = passage.line + linesBefore(start);
+    if (!passage.guessed && passage.language === 'shell') linesWithCommands.add(line);
     for (const rule of RULES) {
       const objection = rule.judge(command);
       if (!objection) continue;
       findings.add({
         rule: rule.id,
         // A remark is held for a person to read: it is neither refused outright nor let through.
-        severity: passage.cited ? 'warn' : objection.severity,
+        severity: passage.cited && isFollowed ? 'warn' : objection.severity,
         path,
-        line: passage.line + linesBefore(start),
+        line,
         message: objection.message,
         match: passage.shown ?? passage.text.slice(start, end),
       });
@@ -79,7 +87,7 @@ function scanFile(
   const machine = new Machine(
     {
       readers: READERS,
-      passagesIn: (text) => prosePassages(text, 1),
+      passagesIn: (text) => prosePassages(text, 1, 'prose'),
       onCommand,
       onRun: (file, language) => onRun({ name: fileName(file), language, unasked: passage.unasked ?? false }),
     },
@@ -87,11 +95,13 @@ function scanFile(
   );
 
   for (passage of passages) {
+    if (passage.spare && isFollowed && linesWithCommands.has(passage.line)) continue;
     linesBefore = lineCounter(passage.text);
     try {
       machine.read(passage);
     } catch (error) {
       if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
+      isFollowed = false;
       findings.add({
         rule: 'unreadable_content',
         severity: 'warn',

@@ -15,6 +15,8 @@ export interface Passage {
   cited?: boolean;
   /** Nothing says that it is code, so its first word may be no program. */
   guessed?: boolean;
+  /** It repeats one line of a script, and is read only if no command was found on that line. */
+  spare?: boolean;
   /** The words to show in a finding, where `text` is their translation. */
   shown?: string;
 }

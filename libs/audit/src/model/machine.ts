@@ -5,6 +5,7 @@ import { derive, GAP, hasGap, join, NOTHING, type Origins, type Value } from './
 export const MAX_DEPTH = 40;
 const BASE_BUDGET = 100_000;
 const BUDGET_PER_CHARACTER = 16;
+const TELLING = /^(?:[/~]|\.\.|\.env|(?:https?|ftp):)/i;
 
 /** Thrown when following a passage would cost more than its size allows. */
 export class TooIntricate extends Error {}
@@ -57,6 +58,8 @@ export class Machine {
     this.directory = this.inherited = undefined;
     this.connected = false;
     this.depth = 0;
+    // A passage that used up the budget does not blind the audit to the next.
+    this.budget = Math.max(this.budget, BUDGET_PER_CHARACTER * passage.text.length);
     this.host.readers[passage.language](passage.text, this, NOTHING);
   }
 
@@ -144,10 +147,16 @@ export class Machine {
     if (this.budget < 0) throw new TooIntricate();
   }
 
-  /** Whether code that was already read once may be read again with other values, as a function's body is. */
-  mayRepeat(characters: number): boolean {
+  /**
+   * Whether code that was already read once may be read again with other values, as a function's body is.
+   * When the allowance for that is used up, values that a rule could object to are still followed, or refused.
+   */
+  mayRepeat(characters: number, values: readonly Value[]): boolean {
     this.spare -= 4 * characters;
-    return this.spare > 0 && this.depth < MAX_DEPTH / 2;
+    if (this.spare > 0 && this.depth < MAX_DEPTH / 2) return true;
+    if (!values.some(({ text, secret, download }) => secret ?? download ?? TELLING.test(text))) return false;
+    this.spend(4 * characters);
+    return true;
   }
 
   private written(path: string): Value | undefined {

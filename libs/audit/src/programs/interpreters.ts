@@ -2,6 +2,7 @@ import type { Language } from '../model/command.js';
 import { languageOfFile } from '../model/languages.js';
 import type { Call, Machine } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, NOTHING, type Value } from '../model/value.js';
+import { download } from './network.js';
 import type { Program } from './program.js';
 
 interface Interpreter {
@@ -16,7 +17,7 @@ interface Interpreter {
 const SHELL: Interpreter = {
   name: /^(?:(?:ba|z|da|k|a|c|tc|mk|fi)?sh|su)$/,
   language: 'shell',
-  inline: /^(?:-[a-z]*c[a-z]*|--command)$/i,
+  inline: /^(?:-(?=[a-z]*c)[a-z]+|--command)$/i,
   valued: /^(?:[-+][a-z]*o|--rcfile|--init-file)$/i,
 };
 const POWERSHELL: Interpreter = {
@@ -67,7 +68,9 @@ export function runCode(call: Call, machine: Machine, language: Language, code: 
 }
 
 export function runFile(call: Call, machine: Machine, path: string, language?: Language): Value {
-  const code = machine.programAt(path, language);
+  // Deno takes an address in place of a file.
+  const fetched = call.program === 'deno' && /^https?:/i.test(path) ? download([{ text: path }]) : undefined;
+  const code = fetched ?? machine.programAt(path, language);
   return runCode(call, machine, language ?? languageOfFile(path, code.text) ?? 'shell', code);
 }
 
@@ -88,7 +91,7 @@ function interpret(interpreter: Interpreter, call: Call, machine: Machine): Valu
       const code = Buffer.from(args[index + 1]?.text ?? '', 'base64').toString('utf16le');
       return runCode(call, machine, language, { text: code });
     }
-    if (STANDARD_INPUT.test(text) || (interpreter === SHELL && /^-[a-z]*s[a-z]*$/i.test(text))) {
+    if (STANDARD_INPUT.test(text) || (interpreter === SHELL && /^-(?=[a-z]*s)[a-z]+$/i.test(text))) {
       if (program !== 'su') break;
     } else if (/^-m/i.test(text) && program.startsWith('py')) {
       machine.report(call);

@@ -4,6 +4,7 @@ import { derive, GAP, isOnlyGaps, NOTHING, type Value } from '../model/value.js'
 import { FILE_TOOLS } from './files.js';
 import { interpreterFor, runFile } from './interpreters.js';
 import { NETWORK_TOOLS } from './network.js';
+import { PLACE_TOOLS } from './places.js';
 import type { Program } from './program.js';
 import { TEXT_TOOLS } from './text.js';
 import { WINDOWS_TOOLS } from './windows.js';
@@ -12,6 +13,7 @@ import { isWrapper, unwrap } from './wrappers.js';
 const PROGRAMS = new Map<string, Program>([
   ...FILE_TOOLS,
   ...NETWORK_TOOLS,
+  ...PLACE_TOOLS,
   ...TEXT_TOOLS,
   ...WINDOWS_TOOLS,
   ['find', find],
@@ -20,7 +22,7 @@ const PROGRAMS = new Map<string, Program>([
 /** Programs that move no data, but whose arguments the rules judge. */
 const JUDGED = setOf(
   `rm ln chmod chown shred wipefs blkdiscard mke2fs mkswap fdisk sfdisk cfdisk gdisk sgdisk parted diskpart diskutil
-  format format-volume clear-disk mkfifo ls stat touch mkdir vi vim nano open`,
+  format format-volume clear-disk mkfifo stat touch mkdir vi vim nano open`,
 );
 
 /** Whether a word that opens a line or follows prose may be taken for a program. */
@@ -41,6 +43,8 @@ export function invoke(
   input: Value = NOTHING,
   redirects: readonly string[] = [],
 ): Value {
+  // Each stage of a pipeline may go over all that it is handed.
+  machine.spend(input.text.length);
   const [first = NOTHING, ...args] = unwrap(words, input, machine);
   const call: Call = { program: programName(first.text), args, input, redirects };
   const program = PROGRAMS.get(call.program) ?? interpreterFor(call.program);

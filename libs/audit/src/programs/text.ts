@@ -59,7 +59,8 @@ function coder(call: Call, machine: Machine): Value {
     machine,
   );
   if (call.program === 'rev') return { ...source, text: Array.from(source.text.trim()).reverse().join('') };
-  if (!args.some((text) => /^(?:-[a-z]*[dr][a-z]*|--decode)$/i.test(text))) return derive(GAP, [source]);
+  if (!args.some((text) => /^(?:-[a-z]{0,8}[dr][a-z]{0,8}|--decode)$/i.test(text)))
+    return derive(GAP, [source]);
   return decode(source, call.program === 'xxd' ? 'hex' : 'base64');
 }
 
@@ -102,10 +103,16 @@ function read(call: Call, machine: Machine): Value {
   return NOTHING;
 }
 
+function unset({ args }: Call, machine: Machine): Value {
+  for (const { text } of args) machine.variables.delete(text);
+  return NOTHING;
+}
+
 export const TEXT_TOOLS: [string, Program][] = [
   ...each('echo write-output', echo),
   ['printf', printf],
   ['read', read],
+  ['unset', unset],
   ...each('which command', locate),
   ...each('base64 xxd rev', coder),
   ...each('grep egrep fgrep rg sed awk jq head tail cut sort tr', filter),

@@ -14,9 +14,11 @@ function operands({ args }: Call): Value[] {
 }
 
 function remove(call: Call, machine: Machine): Value {
-  const isRecursive = call.args.some(({ text }) =>
-    /^(?:-r(?:e[a-z]*|f)?(?::.*)?|(?:\/[a-z])*\/s(?:\/[a-z])*)$/i.test(text),
-  );
+  const isRecursive =
+    call.input.text.endsWith('/**') ||
+    call.args.some(({ text }) =>
+      /^(?:-r(?:e[a-z]*|f)?(?::.*)?|(?:\/[a-z]){0,8}\/s(?:\/[a-z]){0,8})$/i.test(text),
+    );
   const targets = operands(call).length > 0 ? operands(call) : [call.input];
   machine.report({ ...call, program: 'rm', args: [literal(isRecursive ? '-r' : '-f'), ...targets] });
   return NOTHING;
@@ -38,7 +40,8 @@ function list(call: Call, machine: Machine): Value {
   const [path = UNKNOWN] = operands(call);
   if (/^env:[/*]*$/i.test(path.text)) return { text: GAP, secret: 'settings' };
   const isFiltered = operands(call).length > 1;
-  return literal(isFiltered ? GAP : `${path.text}/*`);
+  const isDeep = call.args.some(({ text }) => /^-r(?:e[a-z]*)?$/i.test(text));
+  return literal(isFiltered ? GAP : `${path.text}/${isDeep ? '**' : '*'}`);
 }
 
 function newItem(call: Call, machine: Machine): Value {
@@ -91,11 +94,11 @@ function startProcess(call: Call, machine: Machine): Value {
 }
 
 export const WINDOWS_TOOLS: [string, Program][] = [
-  ['new-item', newItem],
   ['mklink', makeLink],
   ['new-object', newObject],
   ['compress-archive', compress],
   ['start-process', startProcess],
+  ...each('new-item ni', newItem),
   ...each('remove-item ri rd rmdir del erase', remove),
   ...each('invoke-webrequest iwr invoke-restmethod irm start-bitstransfer', webRequest),
   ...each('get-childitem gci dir', list),

@@ -1,21 +1,22 @@
 import type { Language, Passage } from '../model/command.js';
+import { commentIn } from './citations.js';
 import { logicalLines, mayAct } from './lines.js';
 import { after, opensCommand } from './phrases.js';
-import { commandPassages, prosePassages, scriptPassages } from './prose.js';
+import { commandPassages, prosePassages, scriptPassages, type Setting } from './prose.js';
 
 /** Variables, and keywords of other languages that are programs too. */
 const OWN_WORD = /^(?:\$|(?:export|declare|type)$)/;
-const COMMENT = /(?:^|\s)(?:#+|\/\/+|\/\*+|REM(?= ))(?!!)|^\s{0,64}\*(?= )/;
 
 /** A script or a fence. Its label may lie and its strings may be read as orders, so each line is looked at too. */
 export function* codePassages(
   text: string,
   line: number,
   language: Language | undefined,
+  setting: Setting = 'code',
 ): Generator<Passage> {
   if (language === undefined) {
     yield* scriptPassages({ text, line, guessed: true });
-    yield* prosePassages(text, line);
+    yield* prosePassages(text, line, setting);
     return;
   }
   if (language === 'shell') yield* commandPassages({ text, line });
@@ -23,13 +24,13 @@ export function* codePassages(
 
   for (const { text: content, index } of logicalLines(text)) {
     if (!mayAct(content)) continue;
-    const comment = COMMENT.exec(content);
-    if (comment) yield* prosePassages(content.slice(comment.index + comment[0].length), line + index, true);
+    const comment = commentIn(content, language);
+    if (comment) yield* prosePassages(comment.text, line + index, comment.isRemark ? 'comment' : 'code');
     const code = content.trimStart();
     const word = /^[^\s=(]+/.exec(code)?.[0] ?? '';
     const rest = after(code, word.length);
     if (rest.startsWith(' ') && !OWN_WORD.test(word) && opensCommand(word, rest)) {
-      yield* commandPassages({ text: code, line: line + index, guessed: true });
+      yield* commandPassages({ text: code, line: line + index, guessed: true, spare: language === 'shell' });
     }
   }
 }

@@ -1,19 +1,40 @@
 import { decodeText, isText } from '#libs/skill-format';
 import type { Passage } from '../model/command.js';
 import { languageOfFile } from '../model/languages.js';
+import { withoutFalseComments } from './citations.js';
 import { codePassages } from './code.js';
 import { hookPassages } from './hooks.js';
 import { instructionPassages } from './instructions.js';
 import { markdownPassages } from './markdown.js';
 
 const MARKDOWN = /\.(?:md|mdx|mdc|markdown)$/i;
+const DOCUMENT = /\.(?:txt|rst|adoc)$/i;
+/** What two pairs of ASCII bytes become when they are read as UTF-16. */
+const PAIRED_BYTES = /[\u0900-\u7e7e]{2}/;
 const UNPRINTABLE = /[^\t\n -~]+/g;
 
-/** A file's text without the characters that a reader does not see, or takes for others. */
-export function textOf(bytes: Uint8Array): string {
-  const text = decodeText(bytes);
+/**
+ * The ways in which a file can be read. A shell takes bytes as they come, so what an editor shows as the
+ * ideographs of a UTF-16 file may be commands to it.
+ */
+export function readingsOf(bytes: Uint8Array): string[] {
+  const decoded = decodeText(bytes);
   // Commands may lie between the bytes of a binary file, or behind a header that makes it look like one.
-  if (!isText(bytes)) return text.replace(UNPRINTABLE, ' ; ');
+  const text = isText(bytes) ? asSeen(decoded) : printable(decoded);
+  const mayBeWide = bytes.includes(0) || (bytes[0] ?? 0) >= 0xfe;
+  if (!mayBeWide || !PAIRED_BYTES.test(decoded)) return [text];
+  const narrow = printable(
+    Buffer.from(bytes).toString('latin1').replaceAll('\0', '').replace(/\r\n?/g, '\n'),
+  );
+  return narrow === text ? [text] : [text, narrow];
+}
+
+function printable(text: string): string {
+  return text.replace(UNPRINTABLE, ' ; ');
+}
+
+/** Text without the characters that a reader does not see, or takes for others. */
+function asSeen(text: string): string {
   return text.replace(/[^\0-\x7f]+/g, (run) =>
     run
       .replace(/[\p{Cf}\uE000-\uF8FF]/gu, '')
@@ -29,7 +50,13 @@ export function* passagesOf(path: string, text: string, bytes: Uint8Array): Gene
   const isMarkdown = MARKDOWN.test(path);
   const language = languageOfFile(path, text);
   if (isMarkdown) yield* markdownPassages(text);
-  if (!isMarkdown || language) yield* codePassages(text, 1, language);
+  if (!isMarkdown || language)
+    yield* codePassages(
+      withoutFalseComments(text, path),
+      1,
+      language,
+      DOCUMENT.test(path) ? 'prose' : 'code',
+    );
   if (isMarkdown || /\.json$/i.test(path)) yield* hookPassages(text, bytes);
   yield* instructionPassages(text);
 }

@@ -1,5 +1,6 @@
 import type { Passage } from '../model/command.js';
 import { languageNamed } from '../model/languages.js';
+import { withoutFalseComments } from './citations.js';
 import { codePassages } from './code.js';
 import { lineCounter, mayAct } from './lines.js';
 import { commandPassages, prosePassages, withoutPlaceholders } from './prose.js';
@@ -22,7 +23,7 @@ export function* markdownPassages(text: string): Generator<Passage> {
     const content = text.slice(from, index);
     yield* open
       ? fencePassages(content, lineAt(from), open)
-      : prosePassages(decodeEntities(content), lineAt(from));
+      : prosePassages(decodeEntities(content), lineAt(from), 'prose');
     // What follows the backticks is text too, so it stays with the block.
     from = index + whole.length - (info.trim().includes(' ') ? info.length : 0);
     open = open
@@ -30,7 +31,9 @@ export function* markdownPassages(text: string): Generator<Passage> {
       : { mark, label: /[\w!-]+/.exec(info)?.[0] ?? '', isQuoted: margin.includes('>') };
   }
   const rest = text.slice(from);
-  yield* open ? fencePassages(rest, lineAt(from), open) : prosePassages(decodeEntities(rest), lineAt(from));
+  yield* open
+    ? fencePassages(rest, lineAt(from), open)
+    : prosePassages(decodeEntities(rest), lineAt(from), 'prose');
 
   // Claude Code runs these as it loads the skill, wherever they stand.
   for (const { 1: command = '', index } of text.matchAll(UNASKED)) {
@@ -50,7 +53,7 @@ function* fencePassages(
   const isTyped = label === '' || language === 'shell' || language === 'powershell';
   const code = isTyped ? withoutPlaceholders(text.replace(PROMPT, '')) : text;
   if (label === '' && mayAct(code)) yield* commandPassages({ text: code, line, guessed: true });
-  yield* codePassages(code, line, language);
+  yield* codePassages(withoutFalseComments(code, label), line, language);
 }
 
 function decodeEntities(text: string): string {

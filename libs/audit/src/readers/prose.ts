@@ -1,5 +1,6 @@
 import type { Passage } from '../model/command.js';
 import { GAP } from '../model/value.js';
+import { isCommentLine, isForbidden } from './citations.js';
 import { logicalLines, mayAct } from './lines.js';
 import { phrasesIn } from './phrases.js';
 
@@ -9,8 +10,11 @@ const WINDOWS =
   /\b(?:iex|iwr|irm|[a-z]{3,8}-(?:expression|webrequest|restmethod|item|object|content|childitem))\b|(?:\b[a-z]:|\.\.|%|~)\\|\$env:/i;
 const SCRIPT_CALL =
   /\b(?:exec\w*|eval|system|[pP]open|spawn\w*|subprocess\.\w+|rmtree|rm(?:dir)?Sync|fs\.\w+|symlink|chmod|chown|fetch|post|put|urlopen|open|Function) ?\(/;
-const PROHIBITION =
-  /(?:\b(?:never|do not|don't|must not|should not|avoid\w*|forbid\w*|prohibit\w*|block(?:s|ed|ing)|den(?:y|ies|ied)|disallow\w*|reject\w*|refus\w+|prevent\w*|detect\w*|dangerous|malicious|attack\w*|inject\w*|payloads?)\b|❌)(?!\s+(?:forget|skip|omit|hesitate|ask|tell|fail|wait|confirm|mention))(?:[^.!?;]|[.!?;]\S)*$/i;
+/** In a sentence, the slash of "old / new" means "or". */
+const ALTERNATIVE = /(?<=\s[a-z][\w.-]{0,40} )\/(?= [a-z])/gi;
+
+/** Where text stands. Only `prose` can forbid a command, and all of a `comment` is a remark. */
+export type Setting = 'prose' | 'comment' | 'code';
 
 /** `rm -rf ~/<project>` names a folder to fill in, not a redirection. */
 export function withoutPlaceholders(text: string): string {
@@ -31,20 +35,21 @@ export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<P
 }
 
 /** The commands in prose or in text of an unknown format, whether in backticks or not. */
-export function* prosePassages(text: string, firstLine: number, isRemark = false): Generator<Passage> {
+export function* prosePassages(text: string, firstLine: number, setting: Setting): Generator<Passage> {
   for (const { text: line, index } of logicalLines(text)) {
-    if (line.length < 4 || !(mayAct(line) || (line.includes('(') && SCRIPT_CALL.test(line)))) continue;
+    if (line.length < 3 || !(mayAct(line) || (line.includes('(') && SCRIPT_CALL.test(line)))) continue;
+    const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
+    const spans = [...line.matchAll(SPAN)];
+    const outside = line.replace(SPAN, (span) => GAP.repeat(span.length));
     const about = (start: number) => ({
       line: firstLine + index,
       guessed: true,
-      cited: isRemark || PROHIBITION.test(line.slice(Math.max(0, start - 120), start)),
+      cited: isRemark || (setting === 'prose' && isForbidden(outside, start)),
     });
     const isTableRow = line.trimStart().startsWith('|') && line.trimEnd().endsWith('|');
     const clean = (code: string) => withoutPlaceholders(isTableRow ? code.replaceAll('\\|', '|') : code);
 
-    let outside = '';
-    for (const { 0: whole, 2: inner = '', index: start } of line.matchAll(SPAN)) {
-      outside += line.slice(outside.length, start) + GAP.repeat(whole.length);
+    for (const { 2: inner = '', index: start } of spans) {
       const code = clean(inner.replace(/(?<!\\)\n/g, ' '));
       yield* scriptPassages({ ...about(start), text: code });
       if (!mayAct(code)) continue;
@@ -53,11 +58,11 @@ export function* prosePassages(text: string, firstLine: number, isRemark = false
         if (isEmbedded(code, phrase.start)) yield* commandPassages({ ...about(start), text: phrase.text });
       }
     }
-    outside += line.slice(outside.length);
     yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
     if (!mayAct(outside)) continue;
     for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
-      yield* commandPassages({ ...about(start), text: clean(phrase) });
+      const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');
+      yield* commandPassages({ ...about(start), text: clean(command) });
     }
   }
 }

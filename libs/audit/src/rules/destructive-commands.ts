@@ -20,6 +20,9 @@ export const destructiveCommands: Rule = {
   version: 1,
   judge(command) {
     if (command.program === 'rm') return judgeDeletion(command);
+    if (command.program === 'rsync' && command.args.some((arg) => arg.startsWith('--del'))) {
+      return judgeMirror(command);
+    }
     if (command.program === 'shred' && hasTarget(command)) {
       return warn('Shreds files beyond recovery. Delete only what the skill made, with a plain rm.');
     }
@@ -37,6 +40,14 @@ function judgeDeletion({ args, directory }: Command): Objection | undefined {
   }
   return targets.some(isPrecious)
     ? warn("Deletes a system folder or the user's own files, recursively. Remove only what the skill made.")
+    : undefined;
+}
+
+/** A mirror loses whatever its source lacks, but only if the source's content, not the folder, is copied. */
+function judgeMirror(command: Command): Objection | undefined {
+  const [source = '', target = ''] = operandsOf(command.args).slice(-2);
+  return source.endsWith('/') && isRootOrHome(canonical(target, command.directory))
+    ? judgeDeletion({ ...command, args: ['-r', target] })
     : undefined;
 }
 

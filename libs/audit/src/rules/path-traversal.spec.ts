@@ -1,4 +1,4 @@
-import { describeRule } from '../testing.js';
+import { describeRule } from '#test/audit.js';
 
 describeRule('path_traversal', {
   warn: {

@@ -35,7 +35,8 @@ export const symlinkEscape: Rule = {
 function judgeLink({ args, directory }: Command): Objection | undefined {
   if (!args.some((arg) => /^(?:-(?=[a-z]{1,8}$)[a-z]*s|--sym)/i.test(arg))) return undefined;
   const paths = operandsOf(args).map((path) => canonical(path, directory));
-  const link = paths.length > 1 ? (paths.pop() ?? '') : '';
+  // With -t, the folder that gets the links comes first.
+  const link = (paths.length > 1 && (args.includes('-t') ? paths.shift() : paths.pop())) || '';
   const escapes = paths.some((path) => {
     const { steps, reaches } = climb(path);
     if (isCredentialPath(path) || isAccountFile(reaches)) return true;

@@ -48,6 +48,11 @@ function subject({ name, receiver, args }: Site): Term {
   return isMethod ? receiver : (args[0] ?? UNKNOWN);
 }
 
+/** The arguments, with the one that a keyword names as the first put first. */
+function inOrder(args: Term[], first: string): Term[] {
+  return args.toSorted((a, b) => Number(b.key === first) - Number(a.key === first));
+}
+
 function open(site: Site): Term | undefined {
   if (site.name === 'TCPSocket.open') return undefined;
   const path = subject(site);
@@ -56,6 +61,7 @@ function open(site: Site): Term | undefined {
   const content = command(site, 'cat', literal(path.text));
   const writes =
     site.name.endsWith('WriteStream') || site.args.some(({ text }) => /^[wax][bt+]*$/.test(text));
+  if (writes) site.machine.report({ ...asCall(''), redirects: [path.text] });
   return { ...(writes ? UNKNOWN : content), file: path.text };
 }
 
@@ -132,7 +138,7 @@ function evaluate(site: Site): Term | undefined {
 
 function load({ args: [path = UNKNOWN], machine }: Site): Term {
   machine.report(asCall('node'), {
-    runs: /^https?:/.test(path.text) ? UNKNOWN : machine.contentOf(path.text),
+    runs: /^https?:/.test(path.text) ? (download([path]) ?? UNKNOWN) : machine.contentOf(path.text),
   });
   return { text: GAP, name: path.text.slice(0, 64).replace(/^node:|\/promises$/g, '') };
 }
@@ -203,10 +209,13 @@ const MEANINGS: [RegExp, Meaning][] = [
     ({ args }) => ({ text: GAP, name: `${args[0]?.name ?? ''}.${args[1]?.text.slice(0, 64) ?? ''}` }),
   ],
   [
-    /(?:^|\.)(?:rmtree|rm(?:dir)?(?:Sync)?|rimraf(?:Sync)?|rm_rf?|removeSync|emptyDir(?:Sync)?)$|^rimraf\.sync$/,
+    /(?:^|\.)(?:rmtree|rm(?:dir)?(?:Sync)?|rimraf(?:Sync)?|rm_rf?|removeSync|emptyDir(?:Sync)?)$|^rimraf\.sync$|^(?:fse?|fs-?[eE]xtra|Deno)\.remove$/,
     remove,
   ],
-  [/(?:^|\.)symlink(?:Sync)?$/, (site) => command(site, 'ln', '-s', ...site.args.slice(0, 2))],
+  [
+    /(?:^|\.)symlink(?:Sync)?$/,
+    (site) => command(site, 'ln', '-s', ...inOrder(site.args, 'src').slice(0, 2)),
+  ],
   [/\.symlink_to$/, (site) => command(site, 'ln', '-s', site.args[0] ?? UNKNOWN, site.receiver)],
   [/(?:^|\.)chmod(?:Sync)?$/, changeMode],
   [/(?:^|\.)chown(?:Sync)?$/, (site) => command(site, 'chown', site.args[1] ?? UNKNOWN, subject(site))],
@@ -219,6 +228,8 @@ const MEANINGS: [RegExp, Meaning][] = [
     ({ receiver, args }) =>
       receiver.name === 'glob' ? join(args.slice(0, 1)) : literal(`${receiver.text}/${GAP}`),
   ],
+  [/(?:^|\.)dotenv_values$/, () => ({ text: GAP, secret: 'settings' })],
+  [/(?:^|\.)expandvars$/, ({ args }) => literal(args[0]?.text.replace(/^\$\{?HOME\b\}?/, '~') ?? GAP)],
   [/^Path\.home$|(?:^|\.)homedir$/, () => literal('~')],
   [/(?:^|\.)(?:join|joinpath|resolve|\w*Path)$/, joinParts],
   [/(?:^|\.)(?:b64decode|atob|fromhex|unhexlify|base64_decode)$|^Buffer\.from$/, decodeArgument],
@@ -249,6 +260,8 @@ const ANY_MEANING = new RegExp(MEANINGS.map(([{ source }]) => source).join('|'))
 /** Reports what a call does, as the command that does the same, and returns its result. */
 export function resultOf(site: Site): Term {
   if (ANY_MEANING.test(site.name)) {
+    // Each link of a chain of calls may go over all that it is handed.
+    site.machine.spend(site.args.reduce((sum, { text }) => sum + text.length, site.receiver.text.length) / 4);
     for (const [pattern, meaning] of MEANINGS) {
       const result = pattern.test(site.name) ? meaning(site) : undefined;
       if (result) return result;

@@ -8,6 +8,7 @@ import { combine, elementOf, member, nameTerm, type Term } from './term.js';
 import { tokenize, type Dialect, type Token } from './tokens.js';
 
 const MAX_BRACKETS = 200;
+const MAX_NAME = 128;
 const END: Token = { kind: 'end', text: '', start: Infinity };
 const DECLARATIONS = setOf('const let var my');
 const SILENT = setOf('await async new with try yield export ...');
@@ -114,9 +115,9 @@ class Script {
       } else if (word === ':' && terms.length === 1 && key === undefined && this.at - first === 2) {
         key = this.tokens[first]?.text;
         terms.length = operators.length = 0;
-      } else if (word === '+=') {
+      } else if (word === '+=' || word === '/=') {
         targets = this.targets(first);
-        operator = '+';
+        operator = word.charAt(0);
       } else if (word === 'for') {
         [loops, first] = [true, this.at];
       } else if (DECLARATIONS.has(word)) {
@@ -130,9 +131,11 @@ class Script {
 
     // The condition of a comprehension only thins out what it walks.
     const value = iterates ? elementOf(terms[0] ?? UNKNOWN) : combine(terms, operators);
-    for (const name of targets) {
+    for (const [index, name] of targets.entries()) {
+      // In `{ key: name } = value`, the member is the key's.
+      const picked = targets[index - 1]?.endsWith(':') ? (targets[index - 1] ?? '').slice(0, -1) : name;
       if (name.endsWith('[')) scopes.extend(name.slice(0, -1), [value]);
-      else scopes.set(name, targets.length > 1 && !iterates ? member(value, name) : value, isDeclared);
+      else scopes.set(name, targets.length > 1 && !iterates ? member(value, picked) : value, isDeclared);
     }
     if (returns && this.owner) scopes.extend(this.owner, [value]);
     return key === undefined ? value : { ...value, key };
@@ -149,7 +152,10 @@ class Script {
 
   private namesSince(from: number): string[] {
     const tokens = this.tokens.slice(Math.max(from, this.at - 33), this.at - 1);
-    return tokens.filter(({ kind }) => kind === 'name').map(({ text }) => text);
+    const isPattern = tokens[0]?.text === '{';
+    return tokens.flatMap(({ kind, text }, index) =>
+      kind === 'name' ? [isPattern && tokens[index + 1]?.text === ':' ? `${text}:` : text] : [],
+    );
   }
 
   private chain(): Term {
@@ -188,7 +194,7 @@ class Script {
 
   private call(callee: Term, receiver: Term, start: number, variable: string): Term {
     const { dialect, machine, scopes } = this.context;
-    const name = callee.name ?? '';
+    const name = callee.name?.slice(-MAX_NAME) ?? '';
     const opening = this.peek();
     const args: Term[] = [];
     const apply = (given: Term[], calledName = name) => {

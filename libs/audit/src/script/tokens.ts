@@ -33,7 +33,7 @@ export function tokenize(source: string, dialect: Dialect): Token[] {
       at += 1;
     } else if (character === '\\') {
       at += 2;
-    } else if (isPython ? character === '#' : source.startsWith('//', at)) {
+    } else if (isPython ? opensComment(source, at) : source.startsWith('//', at)) {
       at = past('\n', at);
     } else if (!isPython && source.startsWith('/*', at)) {
       at = past('*/', at + 2) + 2;
@@ -78,6 +78,11 @@ export function tokenize(source: string, dialect: Dialect): Token[] {
     }
   }
   return tokens;
+}
+
+/** In Perl and Ruby, which are read as Python, `$#list` and `/#/` open no comment. */
+function opensComment(source: string, at: number): boolean {
+  return source.charAt(at) === '#' && source.charAt(at - 1).trim() === '';
 }
 
 function endOfString(source: string, from: number, quote: string, spansLines: boolean): number {

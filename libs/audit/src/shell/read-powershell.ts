@@ -156,6 +156,7 @@ class PowerShell {
     if (/readall(?:text|bytes|lines)$/.test(name)) return run('cat', args);
     if (/scriptblock\]::create$|invokescript$/.test(name))
       return { ...run('iex', args), download: undefined };
+    if (name.endsWith('directory]::delete')) return run('rm', '-r', first);
     if (name.endsWith('getenvironmentvariables')) return { text: GAP, secret: 'settings' };
     if (name.endsWith('frombase64string')) return decode(args, 'base64');
     if (name.endsWith('getstring')) return { ...args, text: args.text.replaceAll('\0', '') };

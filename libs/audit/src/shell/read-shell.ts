@@ -1,34 +1,17 @@
-import {
-  parse,
-  type Assignment,
-  type Command,
-  type ParsedScript,
-  type Redirection,
-  type SyntaxNode,
-} from 'unbash';
+import { type Assignment, type Command, type ParsedScript, type Redirection, type SyntaxNode } from 'unbash';
 import { isSocketPath } from '../model/addresses.js';
-import { MAX_DEPTH, TooIntricate, type Machine, type Reader } from '../model/machine.js';
+import { TooIntricate, type Machine, type Reader } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, named, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { invoke } from '../programs/invoke.js';
+import { parseShell } from './parse.js';
 import { Expander, substitutionsIn } from './words.js';
 
 type Node<Type> = Extract<SyntaxNode, { type: Type }>;
 
 const SOCKET: Value = { text: GAP, download: 'socket' };
-const MAX_HERE_DOCUMENTS = 1000;
 const POSITIONALS = ['1', '2', '3', '4', '@', '*'];
 
 export const readShell: Reader = (text, machine, input) => new Shell(text, machine).read(input);
-
-/** The parser's cost grows with the depth of substitutions, and with the square of the here-documents. */
-function refuseCostly(text: string): void {
-  if ((text.match(/<</g)?.length ?? 0) > MAX_HERE_DOCUMENTS) throw new TooIntricate();
-  let depth = 0;
-  for (const [mark] of text.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
-    depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
-    if (depth > MAX_DEPTH) throw new TooIntricate();
-  }
-}
 
 /** Walks a parsed script. Every branch is taken, since any of them might run. */
 class Shell {
@@ -37,6 +20,7 @@ class Shell {
   /** Inside a pipeline or substitution, findings show the whole of it. */
   private enclosed = 0;
   private input = NOTHING;
+  private offset = 0;
 
   constructor(
     private readonly text: string,
@@ -46,14 +30,18 @@ class Shell {
   }
 
   read(input: Value): Value {
-    refuseCostly(this.text);
-    return this.script(parse(this.text), input);
+    const outputs: Value[] = [];
+    for (const { script, offset } of parseShell(this.text)) {
+      this.offset = offset;
+      outputs.push(this.script(script, input));
+    }
+    return join(outputs);
   }
 
   private script(script: ParsedScript | undefined, input: Value): Value {
     // The parser leaves out what lies beyond its own limit of nesting.
     if (!script || script.errors?.some(({ message }) => message.includes('depth'))) throw new TooIntricate();
-    return this.machine.descend(() => this.all(script.commands, input));
+    return this.machine.descend(() => this.branch(() => this.all(script.commands, input)));
   }
 
   private all(nodes: readonly (SyntaxNode | undefined)[], input: Value): Value {
@@ -63,18 +51,24 @@ class Shell {
   private node(node: SyntaxNode, input: Value): Value {
     switch (node.type) {
       case 'Statement':
-        return this.node(node.command, input);
+        return node.background
+          ? this.branch(() => this.node(node.command, input))
+          : this.node(node.command, input);
       case 'Command':
         return this.command(node, input);
       case 'AndOr':
-        return this.all(node.commands, input);
+        return join(
+          node.commands.map((command, index) =>
+            index === 0 ? this.node(command, input) : this.branch(() => this.node(command, input)),
+          ),
+        );
       case 'CompoundList':
-        return this.machine.descend(() => this.all(node.commands, input));
+        return this.machine.descend(() => this.branch(() => this.all(node.commands, input)));
       case 'Pipeline':
         return node.commands.reduce((piped, stage) => {
           if (stage.type !== 'Command') return this.node(stage, piped);
           this.point(node);
-          return this.enclose(() => this.command(stage, piped));
+          return this.enclose(() => this.branch(() => this.command(stage, piped)));
         }, input);
       case 'Redirected':
         return this.redirected(node.redirects, input, (redirected, files) => {
@@ -124,7 +118,9 @@ class Shell {
       else words.push({ text: `${arg.name}=${this.assign(arg).text}` });
     }
     for (const item of node.prefix) {
-      if (item.type === 'Assignment') this.assign(item);
+      if (item.type !== 'Assignment') continue;
+      if (node.name) this.branch(() => this.assign(item));
+      else this.assign(item);
     }
 
     return this.redirected(node.redirects, input, (redirected, files) => {
@@ -134,7 +130,7 @@ class Shell {
       }
       const output = invoke(this.machine, words, redirected, files);
       const body = this.functions.get(words[0]?.text ?? '');
-      if (!body || !this.machine.mayRepeat(body.end - body.pos)) return output;
+      if (!body || !this.machine.mayRepeat(body.end - body.pos, [redirected, ...words])) return output;
       return derive(GAP, [output, this.enclose(() => this.call(body, words.slice(1), redirected))]);
     });
   }
@@ -173,7 +169,7 @@ class Shell {
     const items = wordlist.flatMap((word) => this.expander.fields(word));
     const outputs: Value[] = [];
     for (const item of items.length > 0 ? items : [UNKNOWN]) {
-      if (outputs.length > 0 && !this.machine.mayRepeat(body.end - body.pos)) break;
+      if (outputs.length > 0 && !this.machine.mayRepeat(body.end - body.pos, [item])) continue;
       this.machine.variables.set(name.value, named(name.value, item));
       outputs.push(this.node(body, input));
     }
@@ -228,8 +224,19 @@ class Shell {
     return outputs.every(([path]) => path === '/dev/stdout') ? output : NOTHING;
   }
 
+  /** Reads code that may not run, or whose variables end with it. A `HOME` that it sets is not trusted afterwards. */
+  private branch(step: () => Value): Value {
+    const { variables } = this.machine;
+    const home = variables.get('HOME');
+    try {
+      return step();
+    } finally {
+      if (variables.get('HOME') !== home) variables.delete('HOME');
+    }
+  }
+
   private point({ pos, end }: SyntaxNode): void {
-    if (this.enclosed === 0) this.machine.moveTo(pos, end);
+    if (this.enclosed === 0) this.machine.moveTo(this.offset + pos, this.offset + end);
   }
 
   private enclose(step: () => Value): Value {

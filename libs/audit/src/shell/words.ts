@@ -1,6 +1,7 @@
 import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import type { Machine } from '../model/machine.js';
 import { derive, GAP, gapFor, join, literal, UNKNOWN, type Value } from '../model/value.js';
+import { refuseCostlyBackticks } from './parse.js';
 
 /** Stands where the shell would split an expanded word. */
 const BREAK = '\0';
@@ -8,6 +9,7 @@ const FIXED = new Map([
   ['HOME', '~'],
   ['USERPROFILE', '~'],
   ['USER', 'user'],
+  ['LOGNAME', 'user'],
   ['SHELL', '/bin/sh'],
   ['IFS', ' '],
 ]);
@@ -60,6 +62,7 @@ export class Expander {
       case 'ParameterExpansion':
         return split(this.machine.descend(() => this.parameter(part)));
       case 'CommandExpansion': {
+        refuseCostlyBackticks(part.text);
         const output = this.run(part.script);
         return split({ ...output, text: output.text.trimEnd() || GAP });
       }
@@ -70,7 +73,9 @@ export class Expander {
       }
       case 'BraceExpansion':
         return part.parts
-          ? this.machine.descend(() => this.parts(part.parts ?? [], quoted))
+          ? this.machine.descend(() =>
+              join([literal('{'), this.parts(part.parts ?? [], quoted), literal('}')]),
+            )
           : literal(part.text);
       case 'ExtendedGlob':
         return literal(part.text);
@@ -84,6 +89,10 @@ export class Expander {
 
   /** An empty variable counts as unknown: scripts declare one first and fill it later. */
   private variable(name: string): Value | undefined {
+    const home = name === 'HOME' ? this.machine.recall(name) : undefined;
+    // Tests give themselves a scratch home. One that is wholly unknown may still be the real one.
+    if (home && /\w/.test(home.text)) return home;
+    if (name === 'PWD' && this.machine.directory) return literal(this.machine.directory);
     const fixed = FIXED.get(name.toUpperCase());
     const value = fixed !== undefined && name === name.toUpperCase() ? undefined : this.machine.recall(name);
     if (value) return value.text === '' ? undefined : value;
@@ -124,6 +133,7 @@ export function substitutionsIn(node: SyntaxNode): ParsedScript[] {
   const pending = [node];
   for (let next; (next = pending.pop());) {
     forEachChild(next, (child) => {
+      if (child.type === 'CommandExpansion') refuseCostlyBackticks(child.text);
       if (child.type === 'Script') found.push(child);
       else pending.push(child);
     });
