@@ -3,8 +3,20 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 /** Each list may import only the entries before it, which also rules out cycles. */
-const PURE = ['contracts', 'kernel', 'skill-format', 'audit'];
-const SERVER = ['local', 'platform', 'event-store', 'orgs', 'tools', 'skills', 'activity'];
+const PURE = ['contracts', 'kernel', 'skill-format', 'audit', 'search'];
+const SERVER = [
+  'local',
+  'platform',
+  'event-store',
+  'orgs',
+  'usage',
+  'tools',
+  'skills',
+  'delivery',
+  'mcp',
+  'hive',
+  'activity',
+];
 
 const EFFECTS = {
   regex:

@@ -95,13 +95,16 @@ END $$;
 
 -- The frequent reads name their org and read in one round trip, where a transaction would take four.
 
-CREATE FUNCTION read_heads(orgs uuid[]) RETURNS SETOF heads LANGUAGE plpgsql AS $$
-DECLARE
-  org uuid;
+-- Also gives the hash at the position that the caller saw last, which shows whether this is the same log.
+CREATE FUNCTION read_heads(orgs uuid[], seen bigint[]) RETURNS TABLE (head heads, seen_hash text)
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 BEGIN
-  FOREACH org IN ARRAY orgs LOOP
-    PERFORM set_config('skillhive.org', org::text, true);
-    RETURN QUERY SELECT * FROM heads WHERE org_id = org;
+  FOR i IN 1 .. cardinality(orgs) LOOP
+    PERFORM set_config('skillhive.org', orgs[i]::text, true);
+    RETURN QUERY
+      SELECT h, CASE WHEN h.position = seen[i] THEN h.hash
+        ELSE (SELECT e.hash FROM events e WHERE e.org_id = orgs[i] AND e.position = seen[i]) END
+      FROM heads h WHERE h.org_id = orgs[i];
   END LOOP;
 END $$;
 

@@ -48,6 +48,9 @@ const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unk
   'POST ~/skills/{key}/purge': { who: OWNER, body: () => ({ version: 1, reason: 'A leak.' }) },
   'POST ~/skills/{key}/approve': { who: REVIEWERS, body: ({ digest }) => ({ digest }) },
   'POST ~/skills/{key}/reject': { who: REVIEWERS, body: ({ digest }) => ({ digest }) },
+  'POST ~/skills/{key}/recall': { who: REVIEWERS, body: () => ({ version: 1, reason: 'Harmful.' }) },
+  'POST ~/skills/{key}/unrecall': { who: REVIEWERS, body: () => ({ version: 1, reason: 'Harmless.' }) },
+  'GET ~/skills/{key}/exposure': { who: READERS },
   'POST ~/imports': { who: WRITERS, body: () => zipOf({ 'packed/SKILL.md': skillText() }) },
   'POST ~/audit': { who: ALL, body: () => heldSkill() },
   'GET ~/listing': { who: ALL },
@@ -83,7 +86,7 @@ afterAll(() => hive.stop());
 /** A skill with an old, a served and a held version, and a key to revoke. */
 async function newFixture() {
   const key = `skill-${crypto.randomUUID()}`;
-  await org.put(`/skills/${key}`, skill('One.'));
+  await org.put(`/skills/${key}`, skill(`The first of ${key}.`));
   await org.put(`/skills/${key}`, skill('Two.'));
   const { digest } = (await org.put(`/skills/${key}`, heldSkill())).body;
   return { key, digest, keyId: (await org.as('viewer')).keyId };
@@ -194,7 +197,7 @@ describe('keys', () => {
 
 describe('row-level security', () => {
   const tables = () =>
-    hive.sql(`SELECT relname AS name, relrowsecurity AND relforcerowsecurity AS forced FROM pg_class
+    hive.sql(`SELECT relname AS name, relispartition AS partition, relrowsecurity AND relforcerowsecurity AS forced FROM pg_class
               WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'p')`);
 
   it('is forced on every table', async () => {
@@ -204,11 +207,17 @@ describe('row-level security', () => {
   it("shows a query that forgets its filter one org's rows, and none when no org is named", async () => {
     for (const each of [org, stranger]) {
       await each.put('/skills/held', heldSkill(), { 'idempotency-key': 'held' });
+      await each.get('/skills/commit-message');
+      await each.get('/skills/commit-message/exposure');
       await each.settled();
     }
     const database = hive.app.get(Database);
-    for (const { name } of await tables()) {
+    for (const { name, partition } of await tables()) {
       const text = `SELECT DISTINCT org_id FROM ${name}`;
+      if (partition) {
+        await expect(database.call({ name: `all ${name}`, text }, [])).rejects.toThrow(/permission denied/);
+        continue;
+      }
       expect((await hive.sql(text)).length).toBeGreaterThan(1);
       expect((await database.inOrg(org.id, (tx) => sql.raw(text).execute(tx))).rows).toEqual([
         { org_id: org.id },

@@ -157,6 +157,8 @@ it('holds a version whose audit runs out of time, and still refuses one that fai
       state: 'pending',
       audit: { findings: [{ rule: 'audit_incomplete' }] },
     });
+    const { digest } = (await itsOrg.get('/skills/slow')).body;
+    expect((await itsOrg.post('/skills/slow/approve', { digest })).body.code).toBe('audit_incomplete');
     expect((await itsOrg.put('/skills/slow', skill('', undefined, script))).body.code).toBe('empty_body');
   } finally {
     await hasty.stop();

@@ -285,6 +285,27 @@ describe('scopes', () => {
     expect(await bodyIn('project=web')).toBe('Org.\n');
   });
 
+  it("tells a project's held version from the org's served one of the same number, and compares them", async () => {
+    await org.put('/skills/tidy', skill('Org.'));
+    await org.put('/skills/tidy?project=web', heldSkill('Web.'));
+    await org.settled();
+    const file = async (query) =>
+      (await org.get(`/skills/tidy/files/SKILL.md?project=web&version=1${query}`)).text;
+    expect(await file('')).toContain('Org.');
+    expect(await file('&scope=project:web')).toContain('Web.');
+    expect((await org.get('/skills/tidy?scope=project:web')).status).toBe(400);
+    expect(await org.items('/reviews')).toMatchObject([{ servedVersion: 1, servedScope: 'global' }]);
+    expect((await org.get('/skills/tidy/diff?project=web')).body).toMatchObject({
+      fromScope: 'global',
+      files: [{ patch: expect.stringContaining('-Org.') }],
+    });
+  });
+
+  it('records a switch under the real key, however it was spelt', async () => {
+    expect((await org.post('/skills/commit_message/disable?project=web')).status).toBe(200);
+    expect((await org.put('/skills/commit-message?project=web', skill())).status).toBe(201);
+  });
+
   it('keeps a bound key inside its view', async () => {
     await org.put('/skills/secret?project=other', heldSkill());
     const bound = await org.as({ role: 'owner', project: 'web' });

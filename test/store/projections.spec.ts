@@ -132,7 +132,7 @@ describeOnServers('with the worker in another process', () => {
     await org.put('/skills/tidy', heldSkill());
     const redis = new Redis(storage.env.SKILLHIVE_REDIS_URL);
     await eventually(async () =>
-      expect(await redis.keys(`skillhive:projections:de:${org.id}*`)).toHaveLength(2),
+      expect(await redis.keys(`skillhive:*:projections:de:${org.id}*`)).toHaveLength(2),
     );
     await redis.flushdb();
     redis.disconnect();

@@ -1,9 +1,13 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import pg from 'pg';
 import { Aggregates, EventStore } from '#libs/event-store';
+import { isOutage } from '#libs/platform';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { heldSkill, skill } from '#test/skills.js';
 import { createStorage, describeOnServers, type Storage } from '#test/storage.js';
+import { createPool, dropSilentConnections } from '../../libs/platform/src/database/engine.js';
 
 describeOnServers('two nodes on one database', () => {
   let storage: Storage;
@@ -77,6 +81,54 @@ describeOnServers('two nodes on one database', () => {
     }
     await via(0).delete(`/keys/${agent.keyId}`);
     expect((await via(1, agent).get('/skills')).status).toBe(401);
+  });
+
+  it('refuses a write whose key was revoked while its body was on the way', async () => {
+    const author = await org.as('author');
+    const upload = request(`${author.base}/skills/late`, {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${author.apiKey}`, expect: '100-continue' },
+    });
+    await once(upload, 'continue');
+    await author.get('/skills');
+    await via(1).delete(`/keys/${author.keyId}`);
+    const [response] = await once(upload.end(JSON.stringify(skill())), 'response');
+    expect(response.resume().statusCode).toBe(401);
+  });
+
+  it('drops its caches when the log has gone back and grown again', async () => {
+    const { position, hash, signature } = (await org.get('/events/head')).body;
+    await org.put('/skills/lost', skill());
+    expect(await via(1).items('/skills')).toHaveLength(4);
+    await org.settled();
+    for (const statement of [
+      `DELETE FROM events WHERE org_id = $1 AND position > ${position}`,
+      `DELETE FROM catalog WHERE org_id = $1 AND from_position > ${position}`,
+      `UPDATE heads SET position = ${position}, catalog_position = ${position}, hash = '${hash}', signature = '${signature}' WHERE org_id = $1`,
+    ]) {
+      await nodes[0].sql(statement, [org.id]);
+    }
+    await org.post('/skills/commit-message/disable');
+    await org.post('/skills/skill-creator/disable');
+    expect(await via(1).items('/skills')).toMatchObject([{ key: 'steering-creator' }]);
+  });
+
+  it('refuses to write from a node with another secret key, and leaves the log signed', async () => {
+    const stray = await startHive({ storage, env: { SKILLHIVE_SECRET_KEY: 'another-secret-key' } });
+    const { body } = await org.at(stray.url).put('/skills/tidy', skill());
+    await stray.stop();
+    expect(body).toMatchObject({ status: 503, detail: expect.stringContaining('SKILLHIVE_SECRET_KEY') });
+    expect((await org.get('/events/verify')).body.ok).toBe(true);
+  });
+
+  it('ends a connection that stays silent, and goes on with a new one', async () => {
+    const pool = dropSilentConnections(
+      createPool({ connectionString: storage.env.SKILLHIVE_DATABASE_URL }, 'SELECT'),
+      1000,
+    );
+    expect(isOutage(await pool.query('SELECT pg_sleep(60)').catch((error) => error))).toBe(true);
+    expect((await pool.query('SELECT 1 AS one')).rows).toEqual([{ one: 1 }]);
+    await pool.end();
   });
 
   it("batches an org's writes on one connection, refuses a flood with 429, and serves other orgs meanwhile", async () => {

@@ -12,6 +12,9 @@ const PATH_PARAMETERS: Record<string, string> = {
   org: "The org's slug or id.",
   key: "The skill's key.",
   path: "The file's path inside the skill. It may hold slashes.",
+  project: "The project's name.",
+  profile: "The profile's id.",
+  token: "The link's token.",
   id: 'Its id.',
   name: 'Its name.',
 };
@@ -24,14 +27,15 @@ const parameter = (place: 'path' | 'query' | 'header', name: string, description
   schema: { type: 'string' },
 });
 
-function commonParameters(method: string, path: string, { needs, scoped }: Access) {
+function commonParameters(method: string, path: string, { needs, scoped, via }: Access) {
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) =>
     parameter('path', name, PATH_PARAMETERS[name]),
   );
-  if (needs === 'public') return inPath;
+  if (needs === 'public' || via) return inPath;
   const forScope = [
     parameter('query', 'project', "A project's scope. Reads resolve profile, then project, then org."),
     parameter('query', 'profile', "A profile's scope."),
+    parameter('header', 'X-Agent-Id', 'Whom loads and downloads are counted for, if the key names no agent.'),
     parameter(
       'header',
       'X-Skillhive-Features',
@@ -49,11 +53,16 @@ function commonParameters(method: string, path: string, { needs, scoped }: Acces
     ),
     parameter('header', 'If-Match', 'The ETag of the matching GET; answers 412 if it is stale.'),
   ];
-  return [...inPath, ...(scoped ? forScope : []), ...(method === 'get' ? forRead : forWrite)];
+  return [
+    ...inPath,
+    ...(scoped ? forScope.filter(({ name }) => !path.includes(`{${name}}`)) : []),
+    ...(method === 'get' ? forRead : forWrite),
+  ];
 }
 
-function commonResponses(method: string, { needs }: Access) {
+function commonResponses(method: string, { needs, via }: Access) {
   const unavailable = { 503: problemResponse('`unavailable`: the database is out of reach. Retry later.') };
+  if (via) return {};
   if (needs === 'public') return unavailable;
   const forRead = { 304: { description: 'Not modified' } };
   const forWrite = {

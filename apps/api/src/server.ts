@@ -12,6 +12,7 @@ import {
   platformModule,
   ProblemFilter,
   SetupError,
+  urlOfAddress,
   type Clock,
   type Config,
   type Platform,
@@ -59,7 +60,7 @@ async function listen(app: NestFastifyApplication, { host, port }: Config): Prom
   });
   const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
   const bound = (app.getHttpServer().address() as { port: number }).port;
-  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${bound}`;
+  return urlOfAddress(reachable, bound);
 }
 
 export async function startServer(config: Config, role: Role = 'all', clock?: Clock): Promise<Server> {

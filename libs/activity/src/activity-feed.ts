@@ -7,6 +7,7 @@ import {
   Projections,
   type Copy,
   type Projection,
+  type Reason,
   type RecordedEvent,
 } from '#libs/event-store';
 import { Keys, type Caller } from '#libs/orgs';
@@ -87,7 +88,7 @@ export class ActivityFeed {
         .execute(),
     );
     const { items, nextCursor } = toPage(rows, query, ({ position }) => position);
-    const reasons = await this.blobs.readJson<string>(
+    const reasons = await this.blobs.readJson<Reason>(
       orgId,
       items.flatMap(({ reason_digest }) => reason_digest ?? []),
     );
@@ -102,7 +103,7 @@ export class ActivityFeed {
       subject,
       scope,
       summary,
-      reason: reasons.get(reason_digest ?? '') ?? null,
+      reason: reasons.get(reason_digest ?? '')?.text ?? null,
     }));
     return { items: entries, nextCursor };
   }

@@ -1,7 +1,7 @@
 import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
-import type { SkillEvent } from '#libs/skills';
+import type { RecallEvent, SkillEvent } from '#libs/skills';
 
-export type KnownEvent = OrgEvent | KeyEvent | ProfileEvent | SkillEvent;
+export type KnownEvent = OrgEvent | KeyEvent | ProfileEvent | SkillEvent | RecallEvent;
 
 const INSTALLED = { install: 'installed', update: 'updated to', rollback: 'rolled back, as' };
 
@@ -21,6 +21,7 @@ function summariseSkill(event: SkillEvent): string | null {
     case 'SkillApproved':
     case 'SkillRejected':
     case 'SkillSuperseded':
+    case 'SkillRecalled':
     case 'SkillPurged':
       return `${key} v${event.version} ${verbOf(event)}`;
     default:
@@ -45,6 +46,10 @@ export function summarise(event: KnownEvent): string | null {
       return `A key was issued with ${'role' in event.grant ? `the role ${event.grant.role}` : event.grant.permissions.join(', ')}`;
     case 'KeyRevoked':
       return 'A key was revoked';
+    case 'DigestRecalled':
+      return `The files ${event.digest.slice(0, 12)} of ${event.key} were recalled in the whole org`;
+    case 'RecallLifted':
+      return `The recall of the files ${event.digest.slice(0, 12)} of ${event.key} was lifted`;
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:

@@ -6,6 +6,8 @@ import { lint, LINT_PREFIX, LINT_VERSION } from './lint.js';
 import { RULES } from './rules/index.js';
 import { READERS_VERSION, scan } from './scan.js';
 
+const UNFINISHED = 'audit_incomplete';
+
 export interface AuditOptions {
   /** Default true. False ignores the fields of the v2 manifest, `references` among them. */
   v2?: boolean;
@@ -23,9 +25,12 @@ export function auditUnfinished(bundle: Bundle, options: AuditOptions = {}): Aud
   const message =
     'The rules did not finish in time, so nothing in this skill was checked. Make its files smaller or simpler.';
   return auditWith(bundle, options, (list) =>
-    list.add({ rule: 'audit_incomplete', severity: 'warn', path: SKILL_FILE, line: 1, message }),
+    list.add({ rule: UNFINISHED, severity: 'warn', path: SKILL_FILE, line: 1, message }),
   );
 }
+
+export const isUnfinished = ({ findings }: Audit): boolean =>
+  findings.some(({ rule }) => rule === UNFINISHED);
 
 function auditWith(bundle: Bundle, options: AuditOptions, applyRules: (list: FindingList) => void): Audit {
   const list = new FindingList();

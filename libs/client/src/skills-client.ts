@@ -93,6 +93,26 @@ export class SkillsClient {
     return this.routes.write('POST', ['skills', key, 'purge'], request, options);
   }
 
+  recall(
+    key: string,
+    request: { version: number; reason: string },
+    options?: WriteOptions,
+  ): Promise<wire.RecallReceipt> {
+    return this.routes.write('POST', ['skills', key, 'recall'], request, options);
+  }
+
+  unrecall(
+    key: string,
+    request: { version: number; reason: string },
+    options?: WriteOptions,
+  ): Promise<wire.SkillReceipt> {
+    return this.routes.write('POST', ['skills', key, 'unrecall'], request, options);
+  }
+
+  exposure(key: string, query?: wire.ExposureQuery, options?: CallOptions): Promise<wire.ExposurePage> {
+    return this.routes.read(['skills', key, 'exposure'], query, options);
+  }
+
   remove(key: string, options?: WriteOptions): Promise<wire.SkillReceipt> {
     return this.routes.write('DELETE', ['skills', key], undefined, options);
   }

@@ -6,6 +6,7 @@ import type * as history from './history.js';
 import type { Settings, SettingsReceipt } from './settings.js';
 import type * as skills from './skills.js';
 import type { ToolPage, ToolResult } from './tools.js';
+import type { ExposurePage, RecallReceipt } from './usage.js';
 
 /** Every JSON answer by name. The build turns these into the OpenAPI document's schemas. */
 export interface Answers {
@@ -13,6 +14,7 @@ export interface Answers {
   Audit: Audit;
   CreatedOrg: access.CreatedOrg;
   EventPage: history.EventPage;
+  ExposurePage: ExposurePage;
   Health: Health;
   Identity: access.Identity;
   ImportReceipt: skills.ImportReceipt;
@@ -29,6 +31,7 @@ export interface Answers {
   ProjectPage: access.ProjectPage;
   ProjectionPage: history.ProjectionPage;
   ProjectionStatus: history.ProjectionStatus;
+  RecallReceipt: RecallReceipt;
   Receipt: Receipt;
   ReviewPage: skills.ReviewPage;
   Settings: Settings;

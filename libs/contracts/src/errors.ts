@@ -16,6 +16,8 @@ export const ERROR_STATUS = {
   stale_digest: 409,
   version_served: 409,
   pinned: 409,
+  recalled: 409,
+  audit_incomplete: 409,
   purged: 410,
   precondition_failed: 412,
   body_too_large: 413,

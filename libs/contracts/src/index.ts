@@ -7,3 +7,4 @@ export * from './skills.js';
 export type * from './answers.js';
 export type * from './history.js';
 export type * from './tools.js';
+export type * from './usage.js';

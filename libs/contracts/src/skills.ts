@@ -48,6 +48,8 @@ export interface SkillListQuery extends PageQuery, ScopeQuery {
 }
 
 export interface VersionQuery extends ScopeQuery {
+  /** One scope of the view alone, for when several hold a version of that number. */
+  scope?: Scope;
   version?: number;
   asOf?: string;
 }
@@ -152,6 +154,8 @@ export interface SkillDiff {
   key: string;
   /** Null when `to` is compared with nothing. */
   from: number | null;
+  /** A wider scope, if `to` would replace that scope's skill. */
+  fromScope: Scope | null;
   to: number;
   files: FileChange[];
 }
@@ -210,6 +214,7 @@ export interface Review {
   audit: Audit;
   /** The version that agents keep meanwhile. */
   servedVersion: number | null;
+  servedScope: Scope | null;
   submittedBy: string;
   submittedAt: string;
 }

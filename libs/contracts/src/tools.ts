@@ -3,6 +3,7 @@ import type { Page } from './common.js';
 export interface ToolDescription {
   name: string;
   description: string;
+  readOnly: boolean;
   /** The JSON Schema of the tool's arguments. */
   inputSchema: Record<string, unknown>;
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { sha256 } from '#libs/kernel';
 import { Database } from '#libs/platform';
@@ -10,6 +11,16 @@ export interface Blob {
 export function jsonBlob(value: unknown): Blob {
   const bytes = Buffer.from(JSON.stringify(value));
   return { digest: sha256(bytes), bytes };
+}
+
+/** For short text such as a name. Without the salt, its digest in the log would confirm a guess for ever. */
+export function saltedBlob(value: object): Blob {
+  return jsonBlob({ ...value, salt: randomBytes(16).toString('hex') });
+}
+
+/** The blob that an event's `reason` names. */
+export interface Reason {
+  text: string;
 }
 
 const READ_BLOBS = { name: 'read_blobs', text: 'SELECT * FROM read_blobs($1, $2)' };

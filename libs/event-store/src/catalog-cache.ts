@@ -44,7 +44,7 @@ export class CatalogCache<Entry, Item> {
     const { orgId } = head;
     let cached = this.cache.get(orgId);
     // A refresh that is under way may have begun before this head was read.
-    while (!cached || cached.epoch < head.epoch || cached.position < head.sections[this.kind.section]) {
+    while (!cached || this.isOlder(cached, head)) {
       let refresh = this.refreshing.get(orgId);
       if (!refresh) {
         refresh = this.refresh(head).finally(() => this.refreshing.delete(orgId));
@@ -53,6 +53,10 @@ export class CatalogCache<Entry, Item> {
       cached = await refresh;
     }
     return cached.items;
+  }
+
+  private isOlder({ epoch, position }: Cached<Item>, head: Head): boolean {
+    return epoch === head.epoch ? position < head.sections[this.kind.section] : epoch < head.epoch;
   }
 
   private async refresh({ orgId, epoch, sections }: Head): Promise<Cached<Item>> {

@@ -53,6 +53,24 @@ export class Catalog {
     return rows.map(toCatalogued<Entry>);
   }
 
+  /** The streams whose entry has ever held one of these fragments. It reads the org's whole catalog. */
+  async idsEverContaining(
+    orgId: string,
+    { kind }: CatalogKind<unknown>,
+    fragments: object[],
+  ): Promise<string[]> {
+    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
+      entriesOf(tx, orgId, kind)
+        .clearSelect()
+        .select('stream')
+        .distinct()
+        .where((where) => where.or(fragments.map((fragment) => where('entry', '@>', fragment))))
+        .orderBy('stream')
+        .execute(),
+    );
+    return rows.map(({ stream }) => idOf(stream));
+  }
+
   /** Finds a stream in any org, by the alias that its current entry has. */
   async locate(alias: string): Promise<{ orgId: string; id: string } | undefined> {
     const row = await this.database.acrossOrgs((tx: Tx) =>

@@ -20,5 +20,11 @@ export function headSignature(
   orgId: string,
   head: { position: number; hash: string },
 ): string {
-  return secrets.sign('head', `${orgId}:${head.position}:${head.hash}`);
+  return `${secrets.keyId}.${secrets.sign('head', `${orgId}:${head.position}:${head.hash}`)}`;
 }
+
+export const isSignedWithAnotherKey = (secrets: Secrets, signature: string | null): boolean =>
+  signature !== null && !signature.startsWith(`${secrets.keyId}.`);
+
+export const WRONG_SECRET_KEY =
+  "This node's SKILLHIVE_SECRET_KEY is not the one that signed this org's log. Start it with that key.";

@@ -15,6 +15,8 @@ export interface Author {
   /** An opaque id: a key's, `operator` or `system`. */
   actor: string;
   idempotency?: Idempotency | undefined;
+  /** Runs in each command, and throws if the author has lost its standing since the request began. */
+  confirm?: ((changes: Changes) => Promise<void>) | undefined;
 }
 
 /** Reads and decides through `changes`. It may run more than once, so it has no other effect. */
@@ -93,6 +95,7 @@ export class EventStore {
       const changes = new Changes(this.streams, orgId, { actor, at: this.clock.now().toISOString() });
       let result: Result;
       try {
+        await author.confirm?.(changes);
         result = await work(changes);
       } catch (error) {
         // The same request may just have succeeded on another node, and be the very cause of this refusal.

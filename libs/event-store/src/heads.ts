@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { Org } from '#libs/contracts';
 import { Database } from '#libs/platform';
 import type { HeadRow, Tx } from './tables.js';
 
-const READ_HEADS = {
-  name: 'read_heads',
-  text: 'SELECT org_id, slug, position, catalog_position, keys_position, epoch FROM read_heads($1)',
-};
+const READ_HEADS = { name: 'read_heads', text: 'SELECT (head).*, seen_hash FROM read_heads($1, $2)' };
+const REMEMBERED_HEADS = 50_000;
+/** How long callers wait for the query before theirs, which may be stuck on a dead connection. */
+const PATIENCE_MS = 1000;
 
 export interface Head {
   orgId: string;
@@ -14,23 +15,17 @@ export interface Head {
   position: number;
   /** The last position that changed each section of the catalog. */
   sections: { catalog: number; keys: number };
+  /**
+   * Positions can be compared within one epoch alone. It belongs to this process, and grows after a
+   * rebuild, and when a restore or a failover has replaced the end of the log.
+   */
   epoch: number;
-}
-
-type Row = Omit<HeadRow, 'hash' | 'at' | 'signature'>;
-
-function toHead({ org_id, slug, position, catalog_position, keys_position, epoch }: Row): Head {
-  return {
-    orgId: org_id,
-    slug,
-    position,
-    sections: { catalog: catalog_position, keys: keys_position },
-    epoch,
-  };
 }
 
 @Injectable()
 export class Heads {
+  private readonly seen = new LRUCache<string, { row: HeadRow; epoch: number }>({ max: REMEMBERED_HEADS });
+  private lastEpoch = 0;
   private next: { orgIds: Set<string>; heads: Promise<Map<string, Head>> } | undefined;
   private running: Promise<unknown> = Promise.resolve();
 
@@ -43,12 +38,18 @@ export class Heads {
   async read(orgId: string): Promise<Head | undefined> {
     if (!this.next) {
       const orgIds = new Set<string>();
-      const heads = this.running.then(async () => {
+      const heads = this.running.then(() => {
         this.next = undefined;
-        const rows = await this.database.call<Row>(READ_HEADS, [[...orgIds]]);
-        return new Map(rows.map((row) => [row.org_id, toHead(row)]));
+        return this.query([...orgIds]);
       });
-      this.running = heads.catch(() => undefined);
+      this.running = new Promise((resolve) => {
+        const timer = setTimeout(resolve, PATIENCE_MS);
+        const done = () => {
+          clearTimeout(timer);
+          resolve(undefined);
+        };
+        heads.then(done, done);
+      });
       this.next = { orgIds, heads };
     }
     this.next.orgIds.add(orgId);
@@ -72,6 +73,25 @@ export class Heads {
         .orderBy('slug')
         .limit(limit)
         .execute(),
+    );
+  }
+
+  private async query(orgIds: string[]): Promise<Map<string, Head>> {
+    const earlier = new Map(orgIds.map((orgId) => [orgId, this.seen.get(orgId)]));
+    const positions = [...earlier.values()].map((seen) => seen?.row.position ?? 0);
+    const rows = await this.database.call<HeadRow & { seen_hash: string | null }>(READ_HEADS, [
+      orgIds,
+      positions,
+    ]);
+    return new Map(
+      rows.map((row) => {
+        const { org_id: orgId, slug, position, catalog_position: catalog, keys_position: keys } = row;
+        const seen = earlier.get(orgId);
+        const epoch =
+          seen?.row.hash === row.seen_hash && seen.row.epoch === row.epoch ? seen.epoch : ++this.lastEpoch;
+        this.seen.set(orgId, { row, epoch });
+        return [orgId, { orgId, slug, position, sections: { catalog, keys }, epoch }];
+      }),
     );
   }
 }

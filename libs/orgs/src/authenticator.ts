@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Key } from '#libs/contracts';
-import { Catalog, Heads, type Head } from '#libs/event-store';
+import { Catalog, Heads, type Changes, type Head } from '#libs/event-store';
 import { Refusal, sha256 } from '#libs/kernel';
 import { Clock } from '#libs/platform';
+import { keyAggregate } from './aggregates.js';
 import { hasExpired } from './domain/key.js';
 import { Keys } from './keys.js';
 import { UUID } from './names.js';
@@ -13,6 +14,14 @@ const REMEMBERED_KEYS = 100_000;
 export interface Holder {
   head: Head;
   key: Key;
+}
+
+const unknownKey = () =>
+  new Refusal('unauthorized', 'The key is unknown or revoked. Ask an owner for a new one.');
+
+/** An upload can take minutes. No write of a key commits after its revocation. */
+export async function confirmUnrevoked(changes: Changes, keyId: string): Promise<void> {
+  if ((await changes.read(keyAggregate, keyId))?.revoked) throw unknownKey();
 }
 
 @Injectable()
@@ -41,12 +50,11 @@ export class Authenticator {
     return orgId === undefined ? undefined : this.heads.read(orgId);
   }
 
-  private async holderOfId(home: { orgId: string; id: string } | undefined): Promise<Holder> {
+  /** For a token that stands for a key, and ends with it. */
+  async holderOfId(home: { orgId: string; id: string } | undefined): Promise<Holder> {
     const head = home && (await this.heads.read(home.orgId));
     const known = head && (await this.keys.known(head)).get(home.id);
-    if (!head || !known || known.revoked) {
-      throw new Refusal('unauthorized', 'The key is unknown or revoked. Ask an owner for a new one.');
-    }
+    if (!head || !known || known.revoked) throw unknownKey();
     if (known.key.expiresAt && hasExpired(known.key, this.clock.now().toISOString())) {
       throw new Refusal(
         'unauthorized',

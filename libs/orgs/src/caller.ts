@@ -14,6 +14,8 @@ export interface Caller extends Author, Preconditions {
   /** Null for the operator, who holds no permission in the org. */
   key: Key | null;
   view: View;
+  /** Whom loads and downloads are counted for. Only a key's own `agentId` is more than a label. */
+  agentId: string;
   /** The opt-in flags that the call asks for. */
   features: readonly string[];
 }

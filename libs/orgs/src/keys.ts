@@ -13,7 +13,7 @@ import {
   Catalog,
   CatalogCache,
   EventStore,
-  jsonBlob,
+  saltedBlob,
   streamName,
   type Changes,
   type Head,
@@ -127,7 +127,7 @@ export class Keys {
     const id = randomUUID();
     // A key is random enough that a fast hash protects it.
     const apiKey = request.format === 'uuid' ? randomUUID() : `shk_${randomBytes(32).toString('hex')}`;
-    const label = jsonBlob({ name: request.name.trim(), agentId: request.agentId ?? null } satisfies Label);
+    const label = saltedBlob({ name: request.name.trim(), agentId: request.agentId ?? null } satisfies Label);
     const key = {
       keyId: id,
       secretDigest: sha256(apiKey),

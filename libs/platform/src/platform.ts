@@ -7,8 +7,8 @@ import { APP_ROLE, Database } from './database/database.js';
 import { embeddedEngine } from './database/embedded/embedded-engine.js';
 import { SharedSession } from './database/embedded/shared-session.js';
 import { scheduleUpkeep } from './database/embedded/upkeep.js';
-import { postgresEngine, type Engine } from './database/engine.js';
-import { installQueueTables, migrate } from './database/migrate.js';
+import { dropSilentConnections, postgresEngine, type Engine } from './database/engine.js';
+import { installationId, installQueueTables, migrate } from './database/migrate.js';
 import { Log } from './log.js';
 import { postgresBackend, Queues, redisBackend, type QueueBackend } from './queues.js';
 import { Secrets } from './secrets.js';
@@ -39,7 +39,8 @@ function loadSecrets({ secretKey, adminToken, databaseUrl, dataDir }: Config): S
   return new Secrets(secretKey ?? savedOrNew('secretKey'), adminToken ?? savedOrNew('adminToken'));
 }
 
-async function prepareSchema(engine: Engine, config: Config): Promise<void> {
+/** Gives the installation's id. */
+async function prepareSchema(engine: Engine, config: Config): Promise<string> {
   const ownerPool = engine.createPool('SET search_path = public');
   try {
     await ownerPool.query('SELECT').catch((error: unknown) => {
@@ -50,6 +51,7 @@ async function prepareSchema(engine: Engine, config: Config): Promise<void> {
     });
     await migrate(ownerPool);
     if (!config.redisUrl) await installQueueTables(ownerPool);
+    return await installationId(ownerPool);
   } finally {
     await ownerPool.end();
   }
@@ -78,16 +80,17 @@ export async function openPlatform(config: Config, clock = new Clock()): Promise
       ? postgresEngine(config.databaseUrl, config.poolSize)
       : await embeddedEngine(config.dataDir);
     closers.push(() => engine.close());
-    await prepareSchema(engine, config);
+    const installation = await prepareSchema(engine, config);
 
-    const database = new Database(engine.createPool(SESSION_SETUP));
+    const pool = engine.createPool(SESSION_SETUP);
+    const database = new Database(engine.singleSession ? pool : dropSilentConnections(pool));
     closers.push(() => database.close());
     if (engine.singleSession) {
       const upkeep = scheduleUpkeep(database, log);
       closers.push(() => upkeep.stop());
     }
 
-    const queues = new Queues(queueBackend(engine, database, config), log);
+    const queues = new Queues(queueBackend(engine, database, config), `skillhive:${installation}`, log);
     closers.push(() => queues.close());
     return { config, clock, log, secrets, database, queues, folderLock, close };
   } catch (error) {

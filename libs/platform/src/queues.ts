@@ -5,6 +5,7 @@ import type { Log } from './log.js';
 
 /** Where BullMQ keeps its jobs. */
 export interface QueueBackend {
+  name: string;
   factory: typeof createRedisBackend;
   connection: ConnectionOptions;
   /** False while a job could only wait in memory. */
@@ -15,6 +16,7 @@ export interface QueueBackend {
 export function redisBackend(url: string): QueueBackend {
   const connection = new Redis(url, { maxRetriesPerRequest: null }).on('error', () => undefined);
   return {
+    name: 'Redis',
     factory: createRedisBackend,
     connection,
     isReachable: () => connection.status === 'ready',
@@ -27,6 +29,7 @@ export function redisBackend(url: string): QueueBackend {
 
 export function postgresBackend(pool: { end(): Promise<void> }): QueueBackend {
   return {
+    name: 'the database',
     // BullMQ types each backend's queues apart, though all that is used here is common to both.
     factory: createPostgresBackend as unknown as QueueBackend['factory'],
     connection: pool,
@@ -35,7 +38,6 @@ export function postgresBackend(pool: { end(): Promise<void> }): QueueBackend {
   };
 }
 
-const PREFIX = 'skillhive';
 const ERROR_LOG_PAUSE_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 5000;
 
@@ -47,6 +49,8 @@ export class Queues {
 
   constructor(
     private readonly backend: QueueBackend,
+    /** Keeps apart the installations that share a Redis. */
+    private readonly prefix: string,
     private readonly log: Log,
   ) {}
 
@@ -64,7 +68,13 @@ export class Queues {
   work(queueName: string, concurrency: number, handle: (data: unknown) => Promise<void>): void {
     const { connection, factory } = this.backend;
     // Short locks: a killed worker's job holds back every later wake-up with its id until it is found stalled.
-    const options = { connection, prefix: PREFIX, concurrency, lockDuration: 5000, stalledInterval: 2500 };
+    const options = {
+      connection,
+      prefix: this.prefix,
+      concurrency,
+      lockDuration: 5000,
+      stalledInterval: 2500,
+    };
     const worker = new Worker(queueName, (job) => handle(job.data), options, factory);
     worker.on('error', this.report).on('failed', (_job, error) => this.report(error));
     this.workers.push(worker);
@@ -81,7 +91,11 @@ export class Queues {
   private queue(name: string): Queue {
     let queue = this.queues.get(name);
     if (!queue) {
-      queue = new Queue(name, { connection: this.backend.connection, prefix: PREFIX }, this.backend.factory);
+      queue = new Queue(
+        name,
+        { connection: this.backend.connection, prefix: this.prefix },
+        this.backend.factory,
+      );
       this.queues.set(name, queue.on('error', this.report));
     }
     return queue;
@@ -91,6 +105,6 @@ export class Queues {
   private readonly report = (error: unknown): void => {
     if (performance.now() - this.lastErrorAt < ERROR_LOG_PAUSE_MS) return;
     this.lastErrorAt = performance.now();
-    this.log.warn('Background work is delayed', error);
+    this.log.warn(`Background work is delayed; its queues are in ${this.backend.name}`, error);
   };
 }

@@ -16,12 +16,15 @@ const digestBytes = (text: string) => Buffer.from(sha256(text));
 
 /** Everything that is done with the server's secret key and the operator's token. */
 export class Secrets {
+  /** Tells one secret key from another, and gives nothing of it away. */
+  readonly keyId: string;
   private readonly signingKey: Buffer;
   private readonly sealingKey: Buffer;
   private readonly operatorDigest: Buffer | undefined;
 
   constructor(secretKey: string, adminToken: string | undefined) {
     const derive = (use: string) => Buffer.from(hkdfSync('sha256', secretKey, 'skillhive', use, 32));
+    this.keyId = derive('id').toString('hex', 0, 4);
     this.signingKey = derive('sign');
     this.sealingKey = derive('seal');
     this.operatorDigest = adminToken ? digestBytes(adminToken) : undefined;

@@ -11,3 +11,4 @@ export * from './tree/archive.js';
 export { type ArchiveLimits, DEFAULT_ARCHIVE_LIMITS } from './tree/archive-budget.js';
 export * from './tree/discover.js';
 export type { TreeEntry } from './tree/entry.js';
+export * from './delivery.js';

@@ -19,11 +19,14 @@ const ORDINARY_CONTROLS = new Set([7, 8, 9, 10, 11, 12, 13, 27]);
 
 /** The text of a file, however it was saved. It has LF line ends, no BOM and no NUL. */
 export function decodeText(bytes: Uint8Array): string {
+  return decodeKeepingLineEnds(bytes).replace(/\r\n?/g, '\n');
+}
+
+export function decodeKeepingLineEnds(bytes: Uint8Array): string {
   // Shells skip a NUL, so one inside a word must not split that word for whoever reads this text.
   return decode(asBuffer(bytes))
     .replaceAll('\0', '')
-    .replace(/^\uFEFF+/, '')
-    .replace(/\r\n?/g, '\n');
+    .replace(/^\uFEFF+/, '');
 }
 
 /** Whether a file is text, give or take a few stray bytes. */

@@ -4,6 +4,7 @@ import { toSkillKey } from '#libs/skill-format';
 import { entryOf, type SkillEntry } from './domain/entry.js';
 import type { Address, SkillEvent } from './domain/events.js';
 import type { SkillHistory } from './domain/history.js';
+import { recallRules, type RecallCommand, type RecallEvent } from './domain/recall.js';
 import { noSuchSkill } from './domain/refusals.js';
 import { skillRules, type SkillCommand } from './domain/skill.js';
 
@@ -20,6 +21,7 @@ export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, S
     SkillApproved: [],
     SkillRejected: [],
     SkillSuperseded: [],
+    SkillRecalled: [],
     SkillPurged: [],
     SkillEnabled: [],
     SkillDisabled: [],
@@ -32,6 +34,15 @@ export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, S
   entry: entryOf,
 };
 
+/** One stream for each digest that was ever recalled. Commands read it; nothing lists it. */
+export const recallAggregate: Aggregate<boolean, RecallCommand, RecallEvent> = {
+  ...recallRules,
+  kind: 'recall',
+  section: 'catalog',
+  events: { DigestRecalled: [], RecallLifted: [] },
+  entry: () => null,
+};
+
 /** The widest form of a key. Agents receive it with its dots and underscores as hyphens. */
 const STORED_KEY = /^[a-z0-9][a-z0-9._-]{0,63}$/;
 
@@ -41,6 +52,11 @@ export const isStoredKey = (key: string): boolean => STORED_KEY.test(key);
 export function skillStreamId(scope: Scope, key: string): string {
   if (!isStoredKey(key)) throw noSuchSkill(key);
   return `${scope}/${toSkillKey(key)}`;
+}
+
+export function addressOf(streamId: string): Address {
+  const [scope = '', key = ''] = streamId.split('/');
+  return { scope, key };
 }
 
 /** Holds what outlasts any one version: sources, reasons, and the audits of refused uploads. */

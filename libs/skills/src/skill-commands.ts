@@ -1,17 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { SkillReceipt, SkillSwitch } from '#libs/contracts';
-import { jsonBlob } from '#libs/event-store';
+import { saltedBlob, type Reason } from '#libs/event-store';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { redact } from '#libs/audit';
 import { skillHolder, versionHolder } from './aggregate.js';
 import { entryOf, resolve, type SkillEntry } from './domain/entry.js';
 import type { Revision } from './domain/events.js';
-import type { SkillHistory } from './domain/history.js';
 import { SkillWrites, type SkillWrite } from './skill-writes.js';
 
 type Answer = Omit<SkillReceipt, 'position'>;
-
-const ownEntry = (history: SkillHistory) => [entryOf(history) ?? []].flat();
 
 function answer({ address }: SkillWrite, entries: SkillEntry[], concerned?: Revision): Answer {
   const resolved = resolve(entries);
@@ -25,9 +22,16 @@ function answer({ address }: SkillWrite, entries: SkillEntry[], concerned?: Revi
   };
 }
 
+/** The state of the write's own scope, and the version that the write concerned. */
+export async function receiptOf(write: SkillWrite, version?: number): Promise<Answer> {
+  const history = await write.history();
+  const concerned = history.versions.at((version ?? 0) - 1)?.revision;
+  return answer(write, [entryOf(history) ?? []].flat(), concerned);
+}
+
 /** Stores a reason outside the chain, and gives its digest. Whoever purges a secret may well quote it. */
-function keepReason({ changes, address }: SkillWrite, reason: string): string {
-  const blob = jsonBlob(redact(reason.trim()).text);
+export function keepReason({ changes, address }: SkillWrite, reason: string): string {
+  const blob = saltedBlob({ text: redact(reason.trim()).text } satisfies Reason);
   changes.hold(skillHolder(address), [blob]);
   return blob.digest;
 }
@@ -49,15 +53,16 @@ export class SkillCommands {
     return this.writes.run(caller, key, async (write) => {
       const { fourEyes } = await this.settings.policyIn(write.changes);
       const kept = reason ? keepReason(write, reason) : null;
-      const { after } = await write.decide({ type, digest, reason: kept, reviewer: caller.actor, fourEyes });
-      return answer(write, ownEntry(after), after.versions.at(-1)?.revision);
+      await write.decide({ type, digest, reason: kept, reviewer: caller.actor, fourEyes });
+      return receiptOf(write);
     });
   }
 
   flip(caller: Caller, key: string, type: SkillSwitch): Promise<SkillReceipt> {
     return this.writes.run(caller, key, async (write) => {
       const wider = (await write.entriesInView()).filter(({ scope }) => scope !== write.address.scope);
-      await write.decide({ type, coversWider: !!resolve(wider) });
+      const covered = resolve(wider);
+      await write.decide({ type, coversWider: !!covered }, covered?.entry.key);
       return answer(write, await write.entriesInView());
     });
   }
@@ -75,9 +80,9 @@ export class SkillCommands {
     { version, reason }: { version: number; reason: string },
   ): Promise<SkillReceipt> {
     return this.writes.run(caller, key, async (write) => {
-      const { after } = await write.decide({ type: 'purge', version, reason: keepReason(write, reason) });
+      await write.decide({ type: 'purge', version, reason: keepReason(write, reason) });
       write.changes.release(versionHolder(write.address, version));
-      return answer(write, ownEntry(after), after.versions[version - 1]?.revision);
+      return receiptOf(write, version);
     });
   }
 }

@@ -21,8 +21,9 @@ export class SkillWrite {
     return this.changes.read(skillAggregate, skillStreamId(scope, this.address.key));
   }
 
-  decide(action: SkillAction): Promise<Decision<SkillHistory, SkillEvent>> {
-    const { scope, key } = this.address;
+  /** `key` may be another spelling of the address's. */
+  decide(action: SkillAction, key = this.address.key): Promise<Decision<SkillHistory, SkillEvent>> {
+    const { scope } = this.address;
     return this.changes.decide(skillAggregate, skillStreamId(scope, key), { ...action, scope, key });
   }
 

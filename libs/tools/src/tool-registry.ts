@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { FlagName, Permission, ToolDescription, ToolResult } from '#libs/contracts';
+import type { Channel, FlagName, Permission, ToolDescription, ToolResult } from '#libs/contracts';
 import { quote, Refusal } from '#libs/kernel';
 import { can, demand, OrgSettings, type Caller } from '#libs/orgs';
 
@@ -10,11 +10,13 @@ export interface Tool<Input = unknown> {
   description: string;
   input: z.ZodType<Input>;
   needs: Permission;
+  /** It changes nothing, so a client need not ask its user first. */
+  readOnly?: boolean;
   /** The tool is offered only while this flag is on. */
   flag?: FlagName;
   /** Callable but not listed: another name for a listed tool. */
   unlisted?: boolean;
-  run(caller: Caller, input: Input): Promise<ToolResult>;
+  run(caller: Caller, input: Input, channel: Channel): Promise<ToolResult>;
 }
 
 /** Models often send null for an argument that they mean to leave out. */
@@ -31,10 +33,10 @@ export class ToolRegistry {
   constructor(private readonly settings: OrgSettings) {}
 
   register<Input>(tool: Tool<Input>): void {
-    const { name, description, input } = tool;
+    const { name, description, input, readOnly = false } = tool;
     this.tools.set(name, {
       tool,
-      description: { name, description, inputSchema: z.toJSONSchema(input, { io: 'input' }) },
+      description: { name, description, readOnly, inputSchema: z.toJSONSchema(input, { io: 'input' }) },
     });
   }
 
@@ -48,7 +50,7 @@ export class ToolRegistry {
       .map(({ description }) => description);
   }
 
-  async call(caller: Caller, name: string, input: unknown): Promise<ToolResult> {
+  async call(caller: Caller, name: string, input: unknown, channel: Channel): Promise<ToolResult> {
     const tool = this.tools.get(name)?.tool;
     if (!tool) {
       throw new Refusal(
@@ -60,7 +62,7 @@ export class ToolRegistry {
     if (tool.flag) (await this.settings.features(caller)).demand(tool.flag);
 
     const parsed = tool.input.safeParse(withoutNulls(input));
-    if (parsed.success) return tool.run(caller, parsed.data);
+    if (parsed.success) return tool.run(caller, parsed.data, channel);
     const faults = parsed.error.issues
       .slice(0, 5)
       .map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`);

@@ -42,6 +42,6 @@ export class ToolsController {
     @Param('name') name: string,
     @Req() { body }: FastifyRequest,
   ): Promise<ToolResult> {
-    return this.tools.call(caller, name, body);
+    return this.tools.call(caller, name, body, 'tool');
   }
 }

@@ -24,7 +24,7 @@ const DONE: Record<SkillSwitch, string> = {
 const named = ({ key, scope }: Pick<SkillReceipt, 'key' | 'scope'>, style: Style) =>
   style.bold(key) + inScope(scope);
 
-function versionOf({ version }: Target): number {
+export function versionOf({ version }: Target): number {
   if (version === undefined)
     throw new UsageError('Name the version. "skillhive skill history <key>" lists them.');
   return version;

@@ -57,7 +57,7 @@ async function currentQueue({ terminal }: Session, skills: SkillsClient, key?: s
   if (queue) return queue;
   throw new Failure(
     'queue_behind',
-    'The review queue is behind the log; check that a worker runs. Meanwhile, ' +
+    'The review queue is behind the log; check that a worker runs and reaches Redis. Meanwhile, ' +
       '"skillhive skill list --state pending" shows what is held, and "skill approve" works.',
   );
 }

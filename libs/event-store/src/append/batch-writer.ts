@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type pg from 'pg';
+import { Refusal } from '#libs/kernel';
 import { Clock, Database, Secrets } from '#libs/platform';
-import { genesisHash, headSignature } from '../chain.js';
+import { genesisHash, headSignature, isSignedWithAnotherKey, WRONG_SECRET_KEY } from '../chain.js';
 import { buildBatch, type Tip } from './batch.js';
 import type { Proposal } from './proposal.js';
 
@@ -72,6 +73,8 @@ export class BatchWriter {
       return new Map(proposals.map((proposal, index) => [proposal, positions[index] ?? tip.position]));
     }
     const { losers, signature, ...head } = refused;
+    // Writing would leave the log unsigned for good.
+    if (isSignedWithAnotherKey(this.secrets, signature)) throw new Refusal('unavailable', WRONG_SECRET_KEY);
     this.tips.set(orgId, { ...head, trusted: signature === headSignature(this.secrets, orgId, head) });
     return proposals.filter((_, index) => !losers.includes(index));
   }

@@ -4,10 +4,10 @@ import type { Key } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import { Secrets, type Access } from '#libs/platform';
-import { Authenticator } from '../authenticator.js';
+import { Authenticator, confirmUnrevoked } from '../authenticator.js';
 import { demand, OPERATOR, type Caller } from '../caller.js';
 import { describeBinding, isBound, resolveView, type Selection } from '../domain/view.js';
-import { checkName, SCOPE_NAME } from '../names.js';
+import { AGENT_ID, checkName, SCOPE_NAME } from '../names.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -15,32 +15,51 @@ declare module 'fastify' {
   }
 }
 
+/** Checks a credential of another kind, and the route's `needs`, or throws. */
+export type Scheme = (request: FastifyRequest, access: Access) => Promise<Caller | null>;
+
 const UNBOUND: Selection = { project: null, profile: null };
 
 /** The same answer whether the org is missing or merely not the caller's. */
 const noSuchOrg = () =>
   new Refusal('not_found', 'There is no such org. Check its slug, and that the key belongs to it.');
 
-function tokenOf({ headers }: FastifyRequest): string {
-  const token = /^bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
-  if (token) return token;
-  throw new Refusal('unauthorized', 'This needs a key. Send it as "Authorization: Bearer <key>".');
+/** git sends the key as a password, with any user name, and only after it has been challenged. */
+function tokenOf({ headers }: FastifyRequest, { basic }: Access): string {
+  const [, scheme = '', credential = ''] = /^(\w+) +(\S+)$/.exec(headers.authorization ?? '') ?? [];
+  if (scheme.toLowerCase() === 'bearer') return credential;
+  if (basic && scheme.toLowerCase() === 'basic') {
+    const [user = '', password] = Buffer.from(credential, 'base64').toString().split(':');
+    return password || user;
+  }
+  throw new Refusal(
+    'unauthorized',
+    `This needs a key. Send it as ${basic ? 'the password, or as ' : ''}"Authorization: Bearer <key>".`,
+  );
 }
 
 function selectionOf(request: FastifyRequest): Selection {
-  const query = request.query as Record<string, unknown>;
+  // A client that takes only a base URL names its scope in the path.
+  const query = { ...(request.query as object), ...(request.params as object) } as Record<string, unknown>;
   const part = (name: keyof Selection) =>
     query[name] === undefined ? null : checkName(name, query[name], SCOPE_NAME);
   return { project: part('project'), profile: part('profile') };
 }
 
-function callerOf(request: FastifyRequest, access: Access, head: Head, key: Key | null): Caller {
+function labelOf({ headers }: FastifyRequest): string | undefined {
+  const label = headers['x-agent-id'];
+  return label ? checkName('X-Agent-Id', label, AGENT_ID) : undefined;
+}
+
+export function callerOf(request: FastifyRequest, access: Access, head: Head, key: Key | null): Caller {
   const { headers } = request;
   return {
     orgId: head.orgId,
     actor: key?.id ?? OPERATOR,
+    confirm: key ? (changes) => confirmUnrevoked(changes, key.id) : undefined,
     head,
     key,
+    agentId: key?.agentId ?? labelOf(request) ?? (key ? `key:${key.id}` : OPERATOR),
     view: resolveView(key ?? UNBOUND, access.scoped ? selectionOf(request) : UNBOUND),
     features:
       headers['x-skillhive-features']
@@ -55,10 +74,17 @@ function callerOf(request: FastifyRequest, access: Access, head: Head, key: Key 
 /** Applies each route's access rule before its body is read, so a stranger's upload costs nothing. */
 @Injectable()
 export class Gate {
+  private readonly schemes = new Map<string, Scheme>();
+
   constructor(
     private readonly authenticator: Authenticator,
     private readonly secrets: Secrets,
   ) {}
+
+  /** Routes that name this scheme in `via` are admitted by it, and not by a key. */
+  addScheme(name: string, scheme: Scheme): void {
+    this.schemes.set(name, scheme);
+  }
 
   guard(fastify: FastifyInstance): void {
     fastify.decorateRequest('caller', null);
@@ -67,12 +93,15 @@ export class Gate {
     });
     fastify.addHook('onRequest', async (request) => {
       const { access } = request.routeOptions.config;
-      if (access && access.needs !== 'public') request.caller = await this.admit(request, access);
+      if (!access || access.needs === 'public') return;
+      const admit = access.via === undefined ? this.admit.bind(this) : this.schemes.get(access.via);
+      if (!admit) throw new Error(`No scheme admits callers via ${access.via ?? ''}.`);
+      request.caller = await admit(request, access);
     });
   }
 
   private async admit(request: FastifyRequest, access: Access): Promise<Caller | null> {
-    const token = tokenOf(request);
+    const token = tokenOf(request, access);
     const org = (request.params as { org?: string }).org?.toLowerCase();
     if (this.secrets.isOperatorToken(token)) return this.admitOperator(request, access, org);
 

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import pg from 'pg';
 
 /** Where the SQL runs: a Postgres server, or PGlite in a thread. */
@@ -42,4 +43,13 @@ export function postgresEngine(connectionString: string, max: number): Engine {
     createPool: (setup) => createPool(config, setup),
     close: () => Promise.resolve(),
   };
+}
+
+/** Ends a connection that stays silent while it is in use. TCP would take many minutes to notice. */
+export function dropSilentConnections(pool: pg.Pool, limitMs = 60_000): pg.Pool {
+  const socketOf = (client: pg.PoolClient) => (client as unknown as pg.Client).connection.stream as Socket;
+  return pool
+    .on('connect', (client) => socketOf(client).on('timeout', () => socketOf(client).destroy()))
+    .on('acquire', (client) => socketOf(client).setTimeout(limitMs))
+    .on('release', (_error, client) => socketOf(client).setTimeout(0));
 }

@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { runMigrations as migrateQueues } from 'bullmq';
 import { Migrator, sql, type Migration } from 'kysely';
 import type pg from 'pg';
+import { sha256 } from '#libs/kernel';
 import { SetupError } from '../config.js';
 import { packagePath } from '../package-files.js';
 import { APP_ROLE, Database, kyselyOver } from './database.js';
@@ -35,6 +36,14 @@ export async function migrate(ownerPool: pg.Pool): Promise<void> {
       ? `A later release of Skillhive has migrated this database. Upgrade this one. (${message})`
       : `The database could not be migrated: ${message}`,
   );
+}
+
+/** The same on every node of one installation, and different for any other. */
+export async function installationId(ownerPool: pg.Pool): Promise<string> {
+  const { rows } = await ownerPool.query(
+    'SELECT current_database(), min(timestamp) FROM skillhive_migrations.kysely_migration',
+  );
+  return sha256(JSON.stringify(rows)).slice(0, 8);
 }
 
 /** BullMQ's own tables, for when no Redis is given. Jobs are wake-ups and hold no org's data. */

@@ -8,19 +8,18 @@ import { parseJsonBody } from './json-body.js';
 import { sendProblem } from './problem.js';
 
 const MIB = 1 << 20;
-export const MAX_ARCHIVE_BYTES = 64 * MIB;
 
 /** Every body is JSON unless its route says otherwise, so `curl -d` works without a Content-Type. */
 function parseBodies(fastify: FastifyInstance, config: Config): void {
   // Base64 and JSON's escapes make a body larger than the files in it.
-  const limits = { skill: 2 * config.bundleLimits.maxBytes + MIB, archive: MAX_ARCHIVE_BYTES };
+  const uploadLimit = 2 * config.bundleLimits.maxBytes + MIB;
   fastify.addHook('onRoute', (route) => {
-    if (route.config?.upload) route.bodyLimit = limits[route.config.upload];
+    route.bodyLimit = route.config?.upload ? uploadLimit : route.config?.rawBody;
   });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, body: Buffer, done) => {
     try {
-      done(null, request.routeOptions.config.upload === 'archive' ? body : parseJsonBody(body));
+      done(null, request.routeOptions.config.rawBody ? body : parseJsonBody(body));
     } catch (error) {
       done(error as Error);
     }

@@ -2,6 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import { applyDecorators, HttpCode } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Refusal } from '#libs/kernel';
 import { ERROR_STATUS, type Answers, type ErrorCode, type Permission } from '#libs/contracts';
 import { PROBLEM_TYPE } from './problem.js';
 
@@ -13,12 +15,20 @@ export interface Access {
   orOperator?: boolean;
   /** The route takes `?project=` and `?profile=`. Otherwise it concerns the whole org, and a bound key is refused. */
   scoped?: boolean;
+  /** The key may also come as the password of HTTP Basic, and a 401 asks for that. */
+  basic?: boolean;
+  /** The name of the gate's scheme that admits callers, for routes whose credential is not a key. */
+  via?: string;
 }
 
 export interface RouteSettings {
   access?: Access;
-  /** What the body holds, if not a small JSON object. This sets its size limit. */
-  upload?: 'skill' | 'archive';
+  /** The JSON body holds a skill's files, and may be as large as they need. */
+  upload?: 'skill';
+  /** The body is not parsed: the route gets a Buffer of at most this many bytes. */
+  rawBody?: number;
+  /** Answers a refusal in another protocol's form, in place of a problem. */
+  sendRefusal?: (reply: FastifyReply, refusal: Refusal) => void;
 }
 
 declare module 'fastify' {
@@ -27,7 +37,7 @@ declare module 'fastify' {
 
 type MediaType = `${string}/${string}`;
 
-export interface EndpointOptions extends Access, Pick<RouteSettings, 'upload'> {
+export interface EndpointOptions extends Access, Omit<RouteSettings, 'access'> {
   summary: string;
   description?: string;
   /** By status: the name of a JSON answer, or a media type. The lowest status is the default. */
@@ -43,7 +53,8 @@ export function problemResponse(description: string) {
   return { description, content: { [PROBLEM_TYPE]: { schema: schemaRef('Problem') } } };
 }
 
-function describeAccess({ needs, orOperator }: Access): string {
+function describeAccess({ needs, orOperator, via }: Access): string {
+  if (via) return `Needs a ${via} token.`;
   if (needs === 'public') return 'Needs no token.';
   if (needs === 'operator') return "Needs the operator's token.";
   return `Needs ${needs === 'key' ? 'any key' : `the permission \`${needs}\``}${orOperator ? ", or the operator's token" : ''}.`;
@@ -56,6 +67,8 @@ export function Endpoint({
   answers,
   refuses = [],
   upload,
+  rawBody,
+  sendRefusal,
   ...access
 }: EndpointOptions) {
   const successes = Object.entries(answers).map(([status, answer = 'Receipt']) =>
@@ -72,7 +85,7 @@ export function Endpoint({
     return ApiResponse({ status, ...problemResponse(codes.map((code) => `\`${code}\``).join(', ')) });
   });
   return applyDecorators(
-    RouteConfig({ access, upload } satisfies RouteSettings),
+    RouteConfig({ access, upload, rawBody, sendRefusal } satisfies RouteSettings),
     HttpCode(Math.min(...Object.keys(answers).map(Number))),
     ApiOperation({
       summary,

@@ -54,10 +54,11 @@ export function refusalOf(error: unknown, request: FastifyRequest, log: Log): Re
   );
 }
 
-export function sendProblem(reply: FastifyReply, refusal: Refusal): void {
+export function sendProblem(reply: FastifyReply, refusal: Refusal, { basic = false } = {}): void {
   const problem = problemOf(refusal);
-  if (problem.status === 401 && !reply.hasHeader('www-authenticate'))
-    reply.header('www-authenticate', 'Bearer');
+  if (problem.status === 401) {
+    reply.header('www-authenticate', basic ? 'Basic realm="Skillhive"' : 'Bearer');
+  }
   if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
   reply.removeHeader('etag');
   void reply.status(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
@@ -68,10 +69,11 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const http = host.switchToHttp();
-    sendProblem(
-      http.getResponse<FastifyReply>(),
-      refusalOf(error, http.getRequest<FastifyRequest>(), this.log),
-    );
+    const request = host.switchToHttp().getRequest<FastifyRequest>();
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const refusal = refusalOf(error, request, this.log);
+    const { sendRefusal, access } = request.routeOptions.config;
+    if (sendRefusal) sendRefusal(reply, refusal);
+    else sendProblem(reply, refusal, { basic: access?.basic });
   }
 }

@@ -8,6 +8,8 @@ export interface Revision {
   operation: Operation;
   verdict: Verdict;
   trust: Trust;
+  /** Its audit ran out of time. The rules might have blocked it, so it cannot be approved. */
+  unaudited?: true;
   blobs: {
     manifest: string;
     /** The list of its files. */
@@ -44,7 +46,7 @@ export type SkillFact =
   | ({ type: 'SkillHeld' } & Revision)
   | ({ type: 'SkillInstalled' } & Revision)
   | ({ type: 'SkillApproved' | 'SkillRejected'; reason: string | null } & AboutVersion)
-  | ({ type: 'SkillSuperseded' } & AboutVersion)
+  | ({ type: 'SkillSuperseded' | 'SkillRecalled' } & AboutVersion)
   | ({ type: 'SkillPurged'; reason: string } & AboutVersion)
   | { type: 'SkillEnabled' | 'SkillDisabled' | 'SkillArchived' | 'SkillRestored' }
   | { type: 'SkillPinned' | 'SkillUnpinned' }

@@ -88,6 +88,8 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
       return change(history, event.version, { status: 'rejected', decided: stamp });
     case 'SkillSuperseded':
       return change(history, event.version, { status: 'superseded' });
+    case 'SkillRecalled':
+      return change(history, event.version, { status: 'recalled' });
     case 'SkillPurged':
       return change(history, event.version, { status: 'purged' });
     case 'SkillEnabled':

@@ -30,6 +30,12 @@ export function decideReview(
   const { revision, submitted } = held;
   const decision = { version: revision.version, digest, reason };
   if (type === 'reject') return [{ type: 'SkillRejected', ...decision }];
+  if (revision.unaudited) {
+    throw new Refusal(
+      'audit_incomplete',
+      'The audit of this version did not finish, so it cannot be approved. Upload it again.',
+    );
+  }
   if (fourEyes && submitted.actor === reviewer) {
     throw new Refusal(
       'four_eyes',

@@ -2,12 +2,13 @@ import { Refusal, type Decider } from '#libs/kernel';
 import { entryOf, isOccupied } from './entry.js';
 import type { Address, SkillEvent, SkillFact } from './events.js';
 import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
+import { decideWithdraw, type Withdraw } from './recall.js';
 import { noSuchSkill } from './refusals.js';
 import { decideReview, type Review } from './review.js';
 import { decideRefuse, decideSubmit, type Refuse, type Submit } from './submission.js';
 import { decidePurge, decideRemove, decideSwitch, type Purge, type Switch } from './upkeep.js';
 
-export type SkillAction = Submit | Refuse | Review | Switch | Purge | { type: 'remove' };
+export type SkillAction = Submit | Refuse | Review | Switch | Purge | Withdraw | { type: 'remove' };
 export type SkillCommand = SkillAction & Address;
 
 function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
@@ -26,6 +27,8 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
     case 'purge':
       demandVersions();
       return decidePurge(action, history);
+    case 'withdraw':
+      return decideWithdraw(action, history);
     case 'remove':
       return decideRemove(history);
     default:
@@ -46,7 +49,8 @@ export const skillRules: Decider<SkillHistory, SkillCommand, SkillEvent> = {
         `${command.key} and ${history.key} would reach agents under one name. Choose another key.`,
       );
     }
-    const key = taken ? history.key : command.key;
+    const isUpload = command.type === 'submit' || command.type === 'refuse';
+    const key = taken || (!isUpload && history.key) ? history.key : command.key;
     return factsOf(command, { ...history, scope, key }).map((fact) => ({ ...fact, scope, key }));
   },
 

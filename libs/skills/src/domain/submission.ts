@@ -55,7 +55,9 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
     throw new Refusal('audit_blocked', 'The audit blocked this version. Mend its findings.');
 
   const cleared: SkillFact[] = history.refusal ? [{ type: 'SkillRefusalCleared' }] : [];
-  if (heldOf(history)?.revision.digest === candidate.digest) return cleared;
+  const held = heldOf(history)?.revision;
+  const completesAudit = held?.unaudited && !candidate.unaudited;
+  if (held?.digest === candidate.digest && !completesAudit) return cleared;
   if (currentOf(history)?.revision.digest === candidate.digest)
     return [...supersedeHeld(history), ...cleared];
 

@@ -9,6 +9,7 @@ import { Importer } from '../intake/importer.js';
 import { Installer } from '../intake/installer.js';
 import { FilesBody, ImportParams, SourceBody, UploadBody, VersionBody } from './requests.js';
 
+const MAX_ARCHIVE_BYTES = 64 << 20;
 const INSTALLS = {
   needs: 'ai_skill.set',
   scoped: true,
@@ -48,7 +49,7 @@ export class IntakeController {
     ...INSTALLS,
     summary: 'Install or update a skill from its files',
     upload: 'skill',
-    refuses: ['source_conflict', 'key_conflict', ...UNSOUND_FILES, ...UNSOUND_SKILL],
+    refuses: ['source_conflict', 'key_conflict', 'recalled', ...UNSOUND_FILES, ...UNSOUND_SKILL],
   })
   async put(
     @Acting() caller: Caller,
@@ -63,7 +64,7 @@ export class IntakeController {
   @Endpoint({
     ...INSTALLS,
     summary: 'Install a skill from a source',
-    refuses: ['source_conflict', 'unsupported_source'],
+    refuses: ['source_conflict', 'recalled', 'unsupported_source'],
   })
   async install(
     @Acting() caller: Caller,
@@ -77,7 +78,7 @@ export class IntakeController {
   @Endpoint({
     ...INSTALLS,
     summary: "Make a new version with an earlier one's content",
-    refuses: ['purged', 'audit_blocked'],
+    refuses: ['purged', 'recalled', 'audit_blocked'],
   })
   async rollback(
     @Acting() caller: Caller,
@@ -93,7 +94,7 @@ export class IntakeController {
     summary: 'Install every skill in a zip, .skill or tar.gz archive',
     needs: 'ai_skill.set',
     scoped: true,
-    upload: 'archive',
+    rawBody: MAX_ARCHIVE_BYTES,
     answers: { 200: 'ImportReceipt' },
     refuses: ['archive_too_large', 'invalid_archive', 'missing_skill_file'],
   })

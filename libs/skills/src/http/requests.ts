@@ -124,6 +124,12 @@ export class ListParams extends PageParams implements SkillListQuery {
 }
 
 export class VersionParams implements VersionQuery {
+  @Text('One scope of the view alone, such as `global` or `project:web`. Needs `history.read`.', {
+    max: 80,
+    optional: true,
+  })
+  scope?: string;
+
   @VersionNumber('Default: the served one. Any other needs `history.read`.', optional)
   version?: number;
 

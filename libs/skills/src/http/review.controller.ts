@@ -29,7 +29,11 @@ export class ReviewController {
   }
 
   @Post('skills/:key/approve')
-  @Endpoint({ ...DECIDES, summary: 'Approve the held version, by its digest', refuses: ['stale_digest'] })
+  @Endpoint({
+    ...DECIDES,
+    summary: 'Approve the held version, by its digest',
+    refuses: ['stale_digest', 'audit_incomplete'],
+  })
   approve(
     @Acting() caller: Caller,
     @Param('key') key: string,

@@ -5,7 +5,8 @@ import { quote, Refusal } from '#libs/kernel';
 import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/orgs';
 import { Config } from '#libs/platform';
 import { createBundle, isSkillKey, toSkillKey, type Bundle, type BundleFile } from '#libs/skill-format';
-import { skillAggregate, skillStreamId } from '../aggregate.js';
+import { recallAggregate, skillAggregate, skillStreamId } from '../aggregate.js';
+import { recalled } from '../domain/recall.js';
 import { noSuchSkill, purged, versionOf } from '../domain/refusals.js';
 import { HeavyWork } from '../heavy-work.js';
 import { Contents } from '../reading/contents.js';
@@ -156,6 +157,10 @@ export class Installer {
         // A purge that came in between must not be undone with the files read before it.
         if (rollbackTo && versionOf(await write.history(), rollbackTo).status === 'purged')
           throw purged(key, rollbackTo);
+        if (await write.changes.read(recallAggregate, vetting.vetted.bundle.digest)) {
+          if (rollbackTo) throw recalled();
+          return { rejection: await recordRefusal(write, recalled(), null) };
+        }
         const { requireApproval } = await this.settings.policyIn(write.changes);
         return submit(write, { ...vetting.vetted, source, force, isRollback: !!rollbackTo }, requireApproval);
       },

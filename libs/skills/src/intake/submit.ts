@@ -1,6 +1,6 @@
-import { formatFinding, lintFailure } from '#libs/audit';
+import { formatFinding, isUnfinished, lintFailure } from '#libs/audit';
 import type { Audit, ErrorCode, InstallReceipt, StoredFile, Trust } from '#libs/contracts';
-import { jsonBlob } from '#libs/event-store';
+import { jsonBlob, type Reason } from '#libs/event-store';
 import { Refusal, truncate } from '#libs/kernel';
 import type { Bundle, Manifest } from '#libs/skill-format';
 import { skillHolder, versionHolder } from '../aggregate.js';
@@ -57,7 +57,7 @@ export async function recordRefusal(
   { code, message, details }: Refusal,
   facts: AuditFacts | null,
 ): Promise<Rejection> {
-  const reason = jsonBlob(message);
+  const reason = jsonBlob({ text: message } satisfies Reason);
   await write.decide({ type: 'refuse', code, reason: reason.digest, audit: facts });
   write.changes.hold(skillHolder(write.address), facts ? [reason, jsonBlob(details.audit)] : [reason]);
   return { code, message, details };
@@ -89,7 +89,13 @@ export async function submit(
   };
   const { before, after } = await write.decide({
     type: 'submit',
-    candidate: { digest: bundle.digest, verdict: audit.verdict, trust, blobs },
+    candidate: {
+      digest: bundle.digest,
+      verdict: audit.verdict,
+      trust,
+      blobs,
+      ...(isUnfinished(audit) && { unaudited: true }),
+    },
     audit: fingerprint ? auditFacts(bundle.digest, audit, fingerprint) : null,
     isRollback,
     force,

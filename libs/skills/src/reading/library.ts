@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Blobs, Catalog, CatalogCache, type Head, type Snapshot } from '#libs/event-store';
+import { Blobs, Catalog, CatalogCache, type Head, type Reason, type Snapshot } from '#libs/event-store';
 import { readManifest, toSkillKey, type Manifest } from '#libs/skill-format';
 import { skillAggregate } from '../aggregate.js';
 import type { SkillEntry } from '../domain/entry.js';
@@ -72,7 +72,7 @@ export class Library {
 
   private async describeEntries(orgId: string, entries: SkillEntry[]): Promise<DescribedEntry[]> {
     const describe = await this.describer(orgId, entries.flatMap(revisionsOf));
-    const refusals = await this.blobs.readJson<string>(
+    const refusals = await this.blobs.readJson<Reason>(
       orgId,
       entries.flatMap(({ refusal }) => refusal ?? []),
     );
@@ -82,7 +82,7 @@ export class Library {
       current: entry.current && describe(entry.current),
       held: entry.held && describe(entry.held),
       withdrawn: entry.withdrawn && describe(entry.withdrawn),
-      refusalText: entry.refusal && (refusals.get(entry.refusal) ?? null),
+      refusalText: entry.refusal && (refusals.get(entry.refusal)?.text ?? null),
     }));
   }
 }

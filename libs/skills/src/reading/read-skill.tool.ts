@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import type { ReadSkillArguments, ToolResult } from '#libs/contracts';
+import type { Channel, ReadSkillArguments, ToolResult } from '#libs/contracts';
 import { compareText, oneLine, quote, Refusal } from '#libs/kernel';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { decodeText, findSection, headingsOf, isText, SKILL_FILE, toSkillKey } from '#libs/skill-format';
@@ -9,7 +9,7 @@ import { ToolRegistry } from '#libs/tools';
 import { assess, requirementsOf } from '../domain/readiness.js';
 import { Contents, type Opened } from './contents.js';
 import { manifestIn } from './items.js';
-import { Library } from './library.js';
+import { ServedSkills } from './served-skills.js';
 import type { Skill } from './shelf.js';
 
 const DEFAULT_MAX_CHARS = 500_000;
@@ -67,32 +67,36 @@ function cut(text: string, maxChars: number): { content: string; truncated: bool
 @Injectable()
 export class ReadSkillTool {
   constructor(
-    private readonly library: Library,
+    private readonly served: ServedSkills,
     private readonly contents: Contents,
     private readonly settings: OrgSettings,
     tools: ToolRegistry,
   ) {
-    const common = { description: DESCRIPTION, needs: 'skill.use', flag: 'ENABLE_SKILLS' } as const;
+    const common = {
+      description: DESCRIPTION,
+      needs: 'skill.use',
+      readOnly: true,
+      flag: 'ENABLE_SKILLS',
+    } as const;
     tools.register({
       ...common,
       name: 'read_skill',
       input: z.object({ key, ...options }),
-      run: (caller, input) => this.read(caller, input),
+      run: (caller, input, channel) => this.read(caller, input, channel),
     });
     tools.register({
       ...common,
       name: 'use_skill',
       unlisted: true,
       input: z.object({ name: key, ...options }),
-      run: (caller, { name, ...input }) => this.read(caller, { ...input, key: name }),
+      run: (caller, { name, ...input }, channel) => this.read(caller, { ...input, key: name }, channel),
     });
   }
 
   /** Gives what is served and nothing else, whatever more the caller's key could see. */
-  async read(caller: Caller, input: ReadSkillArguments): Promise<ToolResult> {
-    const shelf = await this.library.shelf(caller.head);
-    const skill = shelf.served(input.key, caller.view.scopes);
-    if (!skill) throw notServed(input.key, shelf.view(caller.view.scopes).served);
+  async read(caller: Caller, input: ReadSkillArguments, channel: Channel): Promise<ToolResult> {
+    const skill = await this.served.one(caller, input.key);
+    if (!skill) throw notServed(input.key, await this.served.all(caller));
 
     const manifest = manifestIn(await this.settings.features(caller), skill);
     const opened = await this.contents.open(caller.orgId, skill);
@@ -101,6 +105,8 @@ export class ReadSkillTool {
       await this.contentOf(caller, skill, opened, { ...input, view }),
       input.max_chars ?? DEFAULT_MAX_CHARS,
     );
+
+    this.served.record(caller, 'load', channel, [skill]);
 
     const { source, version, digest } = skill.revision;
     const needs = requirementsOf(manifest);

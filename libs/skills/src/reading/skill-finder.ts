@@ -29,7 +29,8 @@ export class SkillFinder {
     private readonly log: EventLog,
   ) {}
 
-  async find(caller: Caller, key: string, { version, asOf }: VersionQuery): Promise<Found> {
+  async find(asker: Caller, key: string, { version, asOf, scope }: VersionQuery): Promise<Found> {
+    const caller = scope === undefined ? asker : narrowed(asker, scope);
     if (asOf !== undefined)
       return this.findInHistory(caller, key, version, await this.positionOf(caller, asOf));
 
@@ -86,7 +87,7 @@ export class SkillFinder {
     const entries = histories.flatMap((history) => entryOf(history) ?? []);
     const resolved = resolve(entries);
     const history =
-      number === undefined
+      number === undefined || number === resolved?.revision.version
         ? histories.find(({ versions }) => versions.some(({ revision }) => revision === resolved?.revision))
         : (histories.find(({ versions }) => versions.length >= number) ??
           histories.find(({ versions }) => versions.length > 0));
@@ -116,6 +117,18 @@ export class SkillFinder {
       tag: tagOfEntries(entries) ?? GONE,
     };
   }
+}
+
+function narrowed(caller: Caller, scope: string): Caller {
+  demand(caller, 'history.read', 'scope');
+  const { scopes } = caller.view;
+  if (!scopes.includes(scope)) {
+    throw new Refusal(
+      'invalid_request',
+      `scope must be one of this view's: ${scopes.join(', ')}. Name its project or profile too.`,
+    );
+  }
+  return { ...caller, view: { ...caller.view, scopes: [scope] } };
 }
 
 function removedEntry({ scope, key }: SkillHistory): SkillEntry {

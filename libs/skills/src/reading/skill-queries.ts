@@ -17,6 +17,7 @@ import { assess, requirementsOf } from '../domain/readiness.js';
 import { Contents } from './contents.js';
 import { manifestIn, toItem } from './items.js';
 import { Library } from './library.js';
+import { ServedSkills } from './served-skills.js';
 import type { Shelf, Skill } from './shelf.js';
 import { SkillFinder } from './skill-finder.js';
 
@@ -71,6 +72,7 @@ export class SkillQueries {
     private readonly library: Library,
     private readonly finder: SkillFinder,
     private readonly contents: Contents,
+    private readonly served: ServedSkills,
     private readonly settings: OrgSettings,
   ) {}
 
@@ -114,6 +116,7 @@ export class SkillQueries {
       requirements,
       ...assess(skill.state, requirements, query),
     };
+    this.served.record(caller, 'download', 'rest', [skill]);
     return { detail, tag: skill.tag };
   }
 
@@ -124,7 +127,9 @@ export class SkillQueries {
     query: VersionQuery,
   ): Promise<{ bytes: Buffer; tag: string }> {
     const skill = await this.finder.find(caller, key, query);
-    return { bytes: await this.contents.file(caller.orgId, skill, path), tag: skill.tag };
+    const bytes = await this.contents.file(caller.orgId, skill, path);
+    this.served.record(caller, 'download', 'rest', [skill]);
+    return { bytes, tag: skill.tag };
   }
 
   async projects({ head }: Caller, page: PageQuery): Promise<ProjectPage> {

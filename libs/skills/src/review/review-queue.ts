@@ -10,7 +10,7 @@ import {
   type Projection,
   type RecordedEvent,
 } from '#libs/event-store';
-import type { Caller } from '#libs/orgs';
+import { GLOBAL_SCOPE, type Caller } from '#libs/orgs';
 import { Database, numberCursor, pageSize, toPage } from '#libs/platform';
 import { skillAggregate } from '../aggregate.js';
 import type { Revision, SkillEvent } from '../domain/events.js';
@@ -29,6 +29,9 @@ interface Row extends Copy {
 interface Tables {
   review_queue: Row;
 }
+
+const endsHold = ({ type }: SkillEvent) =>
+  type === 'SkillApproved' || type === 'SkillRejected' || type === 'SkillSuperseded';
 
 const rowsOf = (tx: Transaction<Tables>, { org_id, generation }: Copy) =>
   tx.deleteFrom('review_queue').where('org_id', '=', org_id).where('generation', '=', generation);
@@ -55,11 +58,7 @@ const projection: Projection<Tables> = {
           submitted_by: actor,
           submitted_at: new Date(at),
         });
-      } else if (
-        event.type === 'SkillApproved' ||
-        event.type === 'SkillRejected' ||
-        event.type === 'SkillSuperseded'
-      ) {
+      } else if (endsHold(event)) {
         latest.set(stream, null);
       }
     }
@@ -112,6 +111,7 @@ export class ReviewQueue {
 
     const reviews = items.map(({ scope, key, revision, submitted_by, submitted_at }) => {
       const { version, digest, operation, trust, verdict, blobs } = revision;
+      const served = shelf.served(key, [scope, GLOBAL_SCOPE]);
       return {
         key,
         scope,
@@ -121,7 +121,8 @@ export class ReviewQueue {
         trust,
         source: (texts.get(blobs.source) as string | undefined) ?? '',
         audit: (texts.get(blobs.audit) as Audit | undefined) ?? { verdict, findings: [] },
-        servedVersion: shelf.served(key, [scope])?.revision.version ?? null,
+        servedVersion: served?.revision.version ?? null,
+        servedScope: served?.entry.scope ?? null,
         submittedBy: submitted_by,
         submittedAt: submitted_at.toISOString(),
       };

@@ -10,6 +10,8 @@ export interface DiffTask {
 
 /** The search for a shortest diff costs the square of this. */
 const MAX_EDITED_LINES = 2000;
+/** For all files together. The rest are shown as replaced. */
+const SEARCH_BUDGET_MS = 2000;
 
 const linesOf = (text: string) => (text ? text.replace(/\n$/, '').split('\n') : []);
 
@@ -26,7 +28,12 @@ function replacement(oldName: string, newName: string, oldText: string, newText:
     .join('\n')}\n`;
 }
 
-function patchOf(path: string, before?: BundleFile, after?: BundleFile): Pick<FileChange, 'patch' | 'note'> {
+function patchOf(
+  path: string,
+  msLeft: number,
+  before?: BundleFile,
+  after?: BundleFile,
+): Pick<FileChange, 'patch' | 'note'> {
   if (before && after && Buffer.compare(before.bytes, after.bytes) === 0)
     return { patch: null, note: 'Only the execute bit changed.' };
   if ([before, after].some((file) => file && !isText(file.bytes)))
@@ -39,13 +46,22 @@ function patchOf(path: string, before?: BundleFile, after?: BundleFile): Pick<Fi
     };
 
   const [oldName, newName] = [before ? `a/${path}` : '/dev/null', after ? `b/${path}` : '/dev/null'];
-  const options = { context: 3, maxEditLength: MAX_EDITED_LINES, headerOptions: FILE_HEADERS_ONLY };
+  const options = {
+    context: 3,
+    maxEditLength: MAX_EDITED_LINES,
+    timeout: msLeft,
+    headerOptions: FILE_HEADERS_ONLY,
+  };
   const shortest =
-    before && after && createTwoFilesPatch(oldName, newName, oldText, newText, undefined, undefined, options);
-  return { patch: shortest ?? replacement(oldName, newName, oldText, newText) };
+    msLeft > 0 &&
+    before &&
+    after &&
+    createTwoFilesPatch(oldName, newName, oldText, newText, undefined, undefined, options);
+  return { patch: shortest || replacement(oldName, newName, oldText, newText) };
 }
 
 export function diffFiles({ before, after }: DiffTask): FileChange[] {
+  const deadline = performance.now() + SEARCH_BUDGET_MS;
   const byPath = (files: BundleFile[]) => new Map(files.map((file) => [file.path, file]));
   const [older, newer] = [byPath(before), byPath(after)];
   return [...new Set([...older.keys(), ...newer.keys()])].sort(compareText).flatMap((path): FileChange[] => {
@@ -53,6 +69,13 @@ export function diffFiles({ before, after }: DiffTask): FileChange[] {
     const modeChanged = !!to && to.executable !== (from?.executable ?? false);
     if (from && to && !modeChanged && Buffer.compare(from.bytes, to.bytes) === 0) return [];
     const change = !from ? 'added' : !to ? 'removed' : 'modified';
-    return [{ path, change, ...(modeChanged && { executable: to.executable }), ...patchOf(path, from, to) }];
+    return [
+      {
+        path,
+        change,
+        ...(modeChanged && { executable: to.executable }),
+        ...patchOf(path, deadline - performance.now(), from, to),
+      },
+    ];
   });
 }

@@ -1,0 +1,96 @@
+import { eachPage, type SkillsClient } from '#libs/client';
+import type { ExposurePage, Withdrawal } from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { commandLine, fields, inScope, section, shortTime } from '../views/words.js';
+import { versionOf } from './skill-change.js';
+
+interface Target {
+  key: string;
+  version?: number;
+  reason: string;
+  yes?: boolean;
+}
+
+const WHEN_COPIES_GO: [string, string][] = [
+  ['MCP, REST', 'gone now; a conversation that loaded it still holds its text'],
+  ['skillhive sync', 'at the next sync; a copy that was edited is reported, and kept'],
+  ['git', "at the client's next update; Claude Code keeps the old files on disk, unlisted"],
+  ['skills CLI', 'replaced at its next update, but never removed: use "skills remove"'],
+  ['skill export', 'never: delete those folders yourself'],
+];
+
+async function readExposure(skills: SkillsClient, key: string, version?: number): Promise<ExposurePage> {
+  const all: ExposurePage = { items: [], downloads: [], nextCursor: null };
+  for await (const { items, downloads } of eachPage((page) => skills.exposure(key, { ...page, version }))) {
+    all.items.push(...items);
+    all.downloads.push(...downloads);
+  }
+  return all;
+}
+
+function exposureLines({ items, downloads }: ExposurePage, style: Style): string[] {
+  const tableOf = (rows: (Omit<ExposurePage['items'][number], 'loads'> & { times: number })[]) =>
+    table(
+      rows,
+      [
+        { title: 'agent', cell: ({ agentId }) => agentId },
+        {
+          title: 'skill',
+          cell: ({ key, version, scope }) => `${key} v${version}${inScope(scope)}`,
+          cut: 'end',
+        },
+        { title: 'times', cell: ({ times }) => String(times) },
+        { title: 'through', cell: ({ channels }) => channels.join(','), cut: 'end' },
+        { title: 'last', cell: ({ lastAt }) => shortTime(lastAt) },
+      ],
+      style,
+      'Nobody.',
+    );
+  return [
+    ...section('Loaded by', tableOf(items.map((row) => ({ ...row, times: row.loads }))), style),
+    ...section('Downloaded by', tableOf(downloads.map((row) => ({ ...row, times: row.downloads }))), style),
+  ];
+}
+
+function withdrawalLine({ key, scope, versions, servedVersion }: Withdrawal, style: Style): string {
+  const instead = servedVersion ? `v${servedVersion} is served.` : 'No version of it is served.';
+  return `Recalled ${versions.map((number) => `v${number}`).join(', ')} of ${style.bold(key)}${inScope(scope)}. ${instead}`;
+}
+
+export async function recall(session: Session, target: Target): Promise<void> {
+  const { key, reason } = target;
+  const version = versionOf(target);
+  const skills = await session.skills();
+  await session.terminal.confirm(`Withdraw ${quote(key)} v${version} from the whole org?`, target.yes);
+  const receipt = await skills.recall(key, { version, reason });
+  session.terminal.show(receipt, ({ withdrawn }, style) =>
+    withdrawn.length > 0
+      ? withdrawn.map((withdrawal) => withdrawalLine(withdrawal, style))
+      : ['That version was not in use. Its files are now barred from coming back.'],
+  );
+
+  // The recall stands even if this key may not see who was exposed.
+  const exposure = await readExposure(skills, key, version).catch((error: unknown) => {
+    session.terminal.note(`Who had it cannot be listed: ${(error as Error).message}`);
+  });
+  session.terminal.answer({ ...receipt, exposure }, (answer, style) => [
+    ...(answer.exposure ? exposureLines(answer.exposure, style) : []),
+    ...section('When copies go', fields(WHEN_COPIES_GO, style), style),
+  ]);
+}
+
+export async function unrecall(session: Session, target: Target): Promise<void> {
+  const version = versionOf(target);
+  const receipt = await (await session.skills()).unrecall(target.key, { version, reason: target.reason });
+  session.terminal.answer(receipt, ({ key, scope }, style) => [
+    `The files of v${version} may be installed again: ${style.cyan(commandLine(`skill rollback ${key} ${version}`, scope))}`,
+  ]);
+}
+
+export async function exposure(session: Session, { key, version }: Target): Promise<void> {
+  const page = await readExposure(await session.skills(), key, version);
+  session.terminal.answer(page, (answer, style) => exposureLines(answer, style).slice(1));
+}

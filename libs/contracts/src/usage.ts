@@ -1,0 +1,48 @@
+import type { Page, PageQuery, Scope, ScopeQuery } from './common.js';
+import type { SkillReceipt } from './skills.js';
+
+/** The ways in which a skill leaves the server. */
+export type Channel = 'rest' | 'tool' | 'mcp' | 'git' | 'well-known' | 'sync' | 'hive';
+
+export interface ExposureQuery extends PageQuery, ScopeQuery {
+  /** This version's bytes, under whichever key and scope they were served. */
+  version?: number;
+}
+
+interface Exposed {
+  /** The key's agent, else `X-Agent-Id`, else `key:<id>` or `link:<id>`. */
+  agentId: string;
+  key: string;
+  scope: Scope;
+  version: number;
+  channels: Channel[];
+  firstAt: string;
+  lastAt: string;
+}
+
+export interface Loads extends Exposed {
+  loads: number;
+}
+
+export interface Downloads extends Exposed {
+  downloads: number;
+}
+
+/** A load put the skill before a model. A download only made a copy, and is never counted as a load. */
+export interface ExposurePage extends Page<Loads> {
+  /** These share the page's limit and cursor with `items`. */
+  downloads: Downloads[];
+}
+
+export interface Withdrawal {
+  key: string;
+  scope: Scope;
+  versions: number[];
+  /** The version that this scope serves instead. */
+  servedVersion: number | null;
+}
+
+export interface RecallReceipt extends SkillReceipt {
+  /** Every skill of the org that had a version with these bytes. */
+  withdrawn: Withdrawal[];
+}

@@ -1,0 +1,52 @@
+import { Injectable } from '@nestjs/common';
+import type { Channel } from '#libs/contracts';
+import type { Caller } from '#libs/orgs';
+import { deliveredSkillFile, SKILL_FILE, toSkillKey, type BundleFile } from '#libs/skill-format';
+import { UsageRecorder, type UseKind } from '#libs/usage';
+import { Contents } from './contents.js';
+import { Library } from './library.js';
+import type { Skill } from './shelf.js';
+
+/** The folder's name, and the `name` in the SKILL.md, under which agents receive a skill. */
+export const deliveredName = ({ key }: { key: string }): string => toSkillKey(key);
+
+/** All that a channel to agents needs. It knows only what is served, so no channel can deliver more. */
+@Injectable()
+export class ServedSkills {
+  constructor(
+    private readonly library: Library,
+    private readonly contents: Contents,
+    private readonly usage: UsageRecorder,
+  ) {}
+
+  /** By key. The same array comes back until the org's catalog changes, so a WeakMap can cache by it. */
+  async all({ head, view }: Pick<Caller, 'head' | 'view'>): Promise<readonly Skill[]> {
+    return (await this.library.shelf(head)).view(view.scopes).served;
+  }
+
+  /** By key or by delivered name. */
+  async one({ head, view }: Pick<Caller, 'head' | 'view'>, key: string): Promise<Skill | undefined> {
+    return (await this.library.shelf(head)).served(key, view.scopes);
+  }
+
+  /** The files as agents' clients demand them. They follow from the delivered name and the digest alone. */
+  async files(orgId: string, skill: Skill): Promise<BundleFile[]> {
+    const files = await this.contents.files(orgId, skill);
+    return files.map((file) =>
+      file.path === SKILL_FILE
+        ? { ...file, bytes: deliveredSkillFile(deliveredName(skill), file.bytes) }
+        : file,
+    );
+  }
+
+  /** A load put the skill before a model; a download only made a copy. */
+  record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): void {
+    const versions = skills.map(({ key, entry: { scope }, revision: { version, digest } }) => ({
+      scope,
+      key,
+      version,
+      digest,
+    }));
+    this.usage.record(caller, kind, channel, versions);
+  }
+}

@@ -1,0 +1,66 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { ExposurePage, ExposureQuery, RecallReceipt, SkillReceipt } from '#libs/contracts';
+import { Acting, type Caller } from '#libs/orgs';
+import { Endpoint, Integer, PageParams } from '#libs/platform';
+import { ReasonedVersionBody } from '../http/requests.js';
+import { Recalls } from './recalls.js';
+
+class ExposureParams extends PageParams implements ExposureQuery {
+  @Integer("Only this version's bytes, under whichever key and scope they were served.", {
+    min: 1,
+    optional: true,
+  })
+  version?: number;
+}
+
+@ApiTags('Recall')
+@Controller('v1/orgs/:org/skills/:key')
+export class RecallController {
+  constructor(private readonly recalls: Recalls) {}
+
+  @Post('recall')
+  @Endpoint({
+    summary: "Withdraw a version's bytes from the whole org, and serve the newest earlier approved version",
+    needs: 'skill.approve',
+    scoped: true,
+    answers: { 200: 'RecallReceipt' },
+  })
+  recall(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Body() body: ReasonedVersionBody,
+  ): Promise<RecallReceipt> {
+    return this.recalls.recall(caller, key, body);
+  }
+
+  @Post('unrecall')
+  @Endpoint({
+    summary: "Let a recalled version's bytes be installed again",
+    needs: 'skill.approve',
+    scoped: true,
+    answers: { 200: 'SkillReceipt' },
+  })
+  lift(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Body() body: ReasonedVersionBody,
+  ): Promise<SkillReceipt> {
+    return this.recalls.lift(caller, key, body);
+  }
+
+  @Get('exposure')
+  @Endpoint({
+    summary: 'List who loaded a skill, and who downloaded it',
+    needs: 'history.read',
+    scoped: true,
+    answers: { 200: 'ExposurePage' },
+  })
+  exposure(
+    @Acting() caller: Caller,
+    @Param('key') key: string,
+    @Query() query: ExposureParams,
+  ): Promise<ExposurePage> {
+    return this.recalls.exposureOf(caller, key, query);
+  }
+}

@@ -1,0 +1,32 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Clock, Database, Log, repeat, type Repeating } from '#libs/platform';
+
+const KEPT_FOR_DAYS = 90;
+const DAY_MS = 86_400_000;
+const PAUSE_MS = 3600_000;
+const DROP_PARTITIONS = { name: 'drop_uses_partitions', text: 'SELECT drop_uses_partitions($1)' };
+
+/** Drops the single records of old days. The totals stay. */
+@Injectable()
+export class UsageExpiry implements OnApplicationBootstrap, OnModuleDestroy {
+  private loop: Repeating | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  async run(): Promise<void> {
+    const oldestKept = new Date(this.clock.now().getTime() - KEPT_FOR_DAYS * DAY_MS);
+    await this.database.call(DROP_PARTITIONS, [oldestKept.toISOString().slice(0, 10)]);
+  }
+
+  onApplicationBootstrap(): void {
+    this.loop = repeat('The expiry of old uses', PAUSE_MS, this.log, () => this.run());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.loop?.stop();
+  }
+}
