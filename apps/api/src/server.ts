@@ -4,6 +4,9 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { ActivityModule } from '#libs/activity';
+import { DeliveryModule, FoldersModule } from '#libs/delivery';
+import { HiveModule } from '#libs/hive';
+import { McpModule } from '#libs/mcp';
 import { Gate, OrgsModule } from '#libs/orgs';
 import {
   createHttpAdapter,
@@ -34,7 +37,10 @@ export interface Server {
   stop(): Promise<void>;
 }
 
-@Module({ imports: [OrgsModule, SkillsModule, ActivityModule], controllers: [HealthController] })
+@Module({
+  imports: [OrgsModule, SkillsModule, DeliveryModule, FoldersModule, McpModule, HiveModule, ActivityModule],
+  controllers: [HealthController],
+})
 class AppModule {}
 
 async function createApp(platform: Platform, role: Role): Promise<NestFastifyApplication> {

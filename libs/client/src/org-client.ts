@@ -1,4 +1,6 @@
 import type * as wire from '#libs/contracts';
+import { FoldersClient } from './folders-client.js';
+import { LinksClient } from './links-client.js';
 import { Resource } from './resource.js';
 import { SkillsClient } from './skills-client.js';
 import type { CallOptions, Transport, WriteOptions } from './transport.js';
@@ -12,6 +14,8 @@ export function scopeQueryOf(scope: wire.Scope): wire.ScopeQuery {
 
 export class OrgClient {
   readonly skills: SkillsClient;
+  readonly folders: FoldersClient;
+  readonly links: LinksClient;
   private readonly routes: Resource;
 
   constructor(
@@ -21,7 +25,10 @@ export class OrgClient {
   ) {
     const path = ['v1', 'orgs', org];
     this.routes = new Resource(transport, path);
-    this.skills = new SkillsClient(new Resource(transport, path, scope));
+    const scoped = new Resource(transport, path, scope);
+    this.skills = new SkillsClient(scoped);
+    this.folders = new FoldersClient(scoped);
+    this.links = new LinksClient(this.routes);
   }
 
   /** The same org, seen from another scope. */

@@ -1,3 +1,7 @@
+import type { HiveAnswers } from './hive.js';
+import type { FolderAnswers } from './folders.js';
+import type { LinkAnswers } from './links.js';
+import type { SearchAnswers } from './search.js';
 import type * as access from './access.js';
 import type { Audit } from './audit.js';
 import type { Health, Receipt } from './common.js';
@@ -9,7 +13,7 @@ import type { ToolPage, ToolResult } from './tools.js';
 import type { ExposurePage, RecallReceipt } from './usage.js';
 
 /** Every JSON answer by name. The build turns these into the OpenAPI document's schemas. */
-export interface Answers {
+export interface Answers extends FolderAnswers, HiveAnswers, LinkAnswers, SearchAnswers {
   ActivityPage: history.ActivityPage;
   Audit: Audit;
   CreatedOrg: access.CreatedOrg;

@@ -8,3 +8,7 @@ export type * from './answers.js';
 export type * from './history.js';
 export type * from './tools.js';
 export type * from './usage.js';
+export * from './search.js';
+export * from './links.js';
+export * from './folders.js';
+export * from './hive.js';

@@ -1,4 +1,5 @@
 import { PLATFORMS, SKILL_STATES, type SkillSwitch } from '#libs/contracts';
+import { SKILL_EXPORT } from './folders.js';
 import { RECALL } from './recall.js';
 import type { CommandSpec, Spec } from './spec.js';
 import { choice, flag, integer, list, text, yes } from './values.js';
@@ -189,5 +190,5 @@ export const skill: Spec = {
     'skill approve deploy',
     'skill list --project billing',
   ],
-  commands: [...LIBRARY, ...REVIEW, ...STATE, ...VERSIONS, ...RECALL, ...AS_AN_AGENT],
+  commands: [...LIBRARY, ...REVIEW, ...STATE, ...VERSIONS, ...RECALL, ...AS_AN_AGENT, ...SKILL_EXPORT],
 };

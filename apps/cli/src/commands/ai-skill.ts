@@ -1,0 +1,3 @@
+import type { CommandSpec, Spec } from './spec.js';
+
+export const HIVE_COMMANDS: Spec[] = [];
