@@ -10,6 +10,7 @@ export const ERROR_STATUS = {
   four_eyes: 403,
   feature_disabled: 403,
   not_found: 404,
+  method_not_allowed: 405,
   slug_taken: 409,
   key_conflict: 409,
   source_conflict: 409,

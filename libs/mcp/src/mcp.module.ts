@@ -1,4 +1,15 @@
 import { Module } from '@nestjs/common';
+import { OrgsModule } from '#libs/orgs';
+import { SkillsModule } from '#libs/skills';
+import { ToolsModule } from '#libs/tools';
+import { McpServers } from './mcp-servers.js';
+import { McpController } from './mcp.controller.js';
+import { SkillPrompts } from './skill-prompts.js';
+import { SkillResources } from './skill-resources.js';
 
-@Module({})
+@Module({
+  imports: [OrgsModule, SkillsModule, ToolsModule],
+  controllers: [McpController],
+  providers: [McpServers, SkillPrompts, SkillResources],
+})
 export class McpModule {}

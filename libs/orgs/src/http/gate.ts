@@ -18,6 +18,13 @@ declare module 'fastify' {
 /** Checks a credential of another kind, and the route's `needs`, or throws. */
 export type Scheme = (request: FastifyRequest, access: Access) => Promise<Caller | null>;
 
+/** The base URLs of views, for clients that take a base and no query. */
+export const VIEW_BASES = [
+  'v1/orgs/:org',
+  'v1/orgs/:org/projects/:project',
+  'v1/orgs/:org/profiles/:profile',
+];
+
 const UNBOUND: Selection = { project: null, profile: null };
 
 /** The same answer whether the org is missing or merely not the caller's. */

@@ -39,6 +39,12 @@ export class ServedSkills {
     );
   }
 
+  /** One of those files. */
+  async file(orgId: string, skill: Skill, path: string): Promise<Uint8Array> {
+    const bytes = await this.contents.file(orgId, skill, path);
+    return /^(\.\/)?skill\.md$/i.test(path) ? deliveredSkillFile(deliveredName(skill), bytes) : bytes;
+  }
+
   /** A load put the skill before a model; a download only made a copy. */
   record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): void {
     const versions = skills.map(({ key, entry: { scope }, revision: { version, digest } }) => ({
