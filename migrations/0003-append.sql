@@ -54,16 +54,18 @@ BEGIN
     FROM jsonb_to_recordset(batch->'events') AS x (
       position bigint, stream text, stream_version integer, type text, schema_version smallint,
       actor text, data text, hash text)
-  ), closed AS (
-    UPDATE catalog SET to_position = (batch->'closed'->>stream)::bigint
-    WHERE ctid = ANY (ARRAY(
-      SELECT (SELECT c.ctid FROM catalog c WHERE c.org_id = org AND c.stream = changed ORDER BY c.from_position DESC LIMIT 1)
-      FROM jsonb_object_keys(batch->'closed') AS changed))
   )
   INSERT INTO catalog
   SELECT org, x.stream, x.from_position, x.to_position, x.kind, x.alias, x.entry
   FROM jsonb_to_recordset(batch->'catalog') AS x (
-    stream text, from_position bigint, to_position bigint, kind text, alias text, entry jsonb);
+    stream text, from_position bigint, to_position bigint, kind text, alias text, entry jsonb)
+  UNION ALL
+  -- Each stream's open row is closed by a conflict on its key, which no plan can turn into a scan.
+  SELECT org, x.key, latest.from_position, x.value::bigint, '', NULL, NULL
+  FROM jsonb_each_text(batch->'closed') AS x, LATERAL (
+    SELECT c.from_position FROM catalog c WHERE c.org_id = org AND c.stream = x.key
+    ORDER BY c.from_position DESC LIMIT 1) AS latest
+  ON CONFLICT (org_id, stream, from_position) DO UPDATE SET to_position = excluded.to_position;
 
   -- Blobs come and go under the same lock, so a purge cannot take one that an upload is about to hold.
   IF batch ? 'blobs' THEN
