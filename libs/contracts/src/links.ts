@@ -1,2 +1,51 @@
+import type { Page, Receipt } from './common.js';
+
+export const DEFAULT_LINK_DAYS = 90;
+
+export interface LinkRequest {
+  project?: string;
+  profile?: string;
+  /** Without it, the link lasts 90 days. */
+  expiresAt?: string;
+}
+
+/** A read-only address of one view, for clients that cannot send a key. */
+export interface Link {
+  id: string;
+  project: string | null;
+  profile: string | null;
+  expiresAt: string;
+  createdAt: string;
+}
+export interface LinkPage extends Page<Link> {}
+
+export interface CreatedLink extends Receipt {
+  id: string;
+  /** Shown once: the server keeps only the hash of the token in it. */
+  url: string;
+  expiresAt: string;
+}
+
+export interface DiscoveredSkill {
+  name: string;
+  description: string;
+  type: 'archive';
+  /** Relative to the index. */
+  url: string;
+  /** `sha256:` and the archive's hash. */
+  digest: string;
+}
+
+/** The Agent Skills discovery index, version 0.2.0. */
+export interface DiscoveryIndex {
+  $schema: string;
+  skills: DiscoveredSkill[];
+}
+
 /** The JSON answers of these routes, by name. */
-export interface LinkAnswers {}
+export interface LinkAnswers {
+  CreatedLink: CreatedLink;
+  DiscoveryIndex: DiscoveryIndex;
+  Link: Link;
+  LinkPage: LinkPage;
+}

@@ -1,3 +1,42 @@
-import type { CommandSpec, Spec } from './spec.js';
+import { DEFAULT_LINK_DAYS } from '#libs/contracts';
+import type { Spec } from './spec.js';
+import { text, yes } from './values.js';
 
-export const LINK_COMMANDS: Spec[] = [];
+const links = () => import('../actions/link.js');
+
+const link: Spec = {
+  usage: 'link',
+  summary: 'Create, list and revoke read-only links to skills',
+  details: 'Whoever has a link can read the skills of its view without a key, as "npx skills add" needs.',
+  examples: ['link create --project support', 'link list'],
+  commands: [
+    {
+      usage: 'create',
+      summary: 'Create a link, which is shown once',
+      details: "--project or --profile gives it that scope's view.",
+      options: [
+        text(
+          '--expires-at <time>',
+          `when it stops working, in ISO 8601 (default: in ${DEFAULT_LINK_DAYS} days)`,
+        ),
+      ],
+      examples: ['link create', 'link create --project support --expires-at 2030-01-31T09:00:00Z'],
+      load: async () => (await links()).create,
+    },
+    {
+      usage: 'list',
+      summary: 'List the links that are not revoked',
+      examples: ['link list'],
+      load: async () => (await links()).list,
+    },
+    {
+      usage: 'revoke <id>',
+      summary: 'Revoke a link',
+      options: [yes()],
+      examples: ['link revoke 3f2b8c1e-7a54-4d09-9c3e-5b1f0a6d2e47'],
+      load: async () => (await links()).revoke,
+    },
+  ],
+};
+
+export const LINK_COMMANDS: Spec[] = [link];

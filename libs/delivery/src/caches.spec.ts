@@ -1,0 +1,35 @@
+import { SkillCache, ViewCache } from './caches.js';
+
+const skill = (key: string, digest = 'd1') => ({ key, revision: { digest } }) as never;
+
+function countingCache() {
+  const made: string[] = [];
+  const make = async (orgId, { key }) => {
+    made.push(`${orgId}/${key}`);
+    if (key === 'broken') throw new Error('Out of reach.');
+    return {};
+  };
+  return { made, cache: new SkillCache({ maxBytes: 25_000, bytesOf: () => 10_000, make }) };
+}
+
+it('makes one value for each org, name and digest, however many wait', async () => {
+  const { made, cache } = countingCache();
+  await Promise.all([cache.get('o1', skill('a')), cache.get('o1', skill('a'))]);
+  await cache.get('o1', skill('a'));
+  await cache.get('o2', skill('a'));
+  await cache.get('o1', skill('a', 'd2'));
+  expect(made).toEqual(['o1/a', 'o2/a', 'o1/a']);
+});
+
+it('forgets the least used value when it is full, and keeps no failure', async () => {
+  const { made, cache } = countingCache();
+  for (const key of ['a', 'b', 'c', 'b', 'a', 'broken', 'broken'])
+    await cache.get('o', skill(key)).catch(() => null);
+  expect(made).toEqual(['o/a', 'o/b', 'o/c', 'o/a', 'o/broken', 'o/broken']);
+});
+
+it("shares a view's build, and repeats one that failed", async () => {
+  const [cache, view] = [new ViewCache<number>(), []];
+  await expect(cache.get(view, () => Promise.reject(new Error('Out of reach.')))).rejects.toThrow();
+  expect(await Promise.all([1, 2].map((value) => cache.get(view, async () => value)))).toEqual([1, 1]);
+});

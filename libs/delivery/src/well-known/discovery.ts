@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import type { DiscoveredSkill, DiscoveryIndex } from '#libs/contracts';
+import { Refusal, sha256 } from '#libs/kernel';
+import type { Caller } from '#libs/orgs';
+import { tagOf } from '#libs/platform';
+import { deliveredDescription } from '#libs/skill-format';
+import { Contents, deliveredName, ServedSkills, type Skill } from '#libs/skills';
+import { SkillCache, ViewCache } from '../caches.js';
+import { reproducibleZip } from './zip.js';
+
+const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
+const ARCHIVES_BYTES = 128 << 20;
+const ENTRIES_BYTES = 64 << 20;
+
+/** A body with its ETag, which would else be worked out again for each request. */
+export interface Tagged {
+  bytes: Buffer;
+  etag: string;
+}
+
+const tagged = (bytes: Buffer): Tagged => ({ bytes, etag: `"${tagOf(bytes)}"` });
+
+/** The well-known index of a view, and the archives that it names. */
+@Injectable()
+export class Discovery {
+  private readonly indexes = new ViewCache<Tagged>();
+
+  private readonly archives = new SkillCache<Tagged>({
+    maxBytes: ARCHIVES_BYTES,
+    bytesOf: ({ bytes }) => bytes.buffer.byteLength,
+    make: async (orgId, skill) => tagged(await reproducibleZip(await this.served.files(orgId, skill))),
+  });
+
+  private readonly entries = new SkillCache<DiscoveredSkill>({
+    maxBytes: ENTRIES_BYTES,
+    bytesOf: (entry) => 2 * JSON.stringify(entry).length,
+    make: (orgId, skill) => this.describe(orgId, skill),
+  });
+
+  constructor(
+    private readonly served: ServedSkills,
+    private readonly contents: Contents,
+  ) {}
+
+  async index(caller: Caller): Promise<Tagged> {
+    const skills = await this.served.all(caller);
+    return this.indexes.get(skills, async () => {
+      const index: DiscoveryIndex = { $schema: SCHEMA, skills: [] };
+      for await (const batch of this.entries.inBatches(caller.orgId, skills)) index.skills.push(...batch);
+      return tagged(Buffer.from(JSON.stringify(index)));
+    });
+  }
+
+  /** Only an archive that the caller's index names now. */
+  async download(caller: Caller, name: string, file: string): Promise<Tagged> {
+    const skill = await this.served.one(caller, name);
+    if (!skill || (await this.entries.get(caller.orgId, skill)).url !== `${name}/${file}`) {
+      throw new Refusal('not_found', 'That archive is not served, or no longer. Read the index again.');
+    }
+    const archive = await this.archives.get(caller.orgId, skill);
+    this.served.record(caller, 'download', 'well-known', [skill]);
+    return archive;
+  }
+
+  private async describe(orgId: string, skill: Skill): Promise<DiscoveredSkill> {
+    const name = deliveredName(skill);
+    const hash = sha256((await this.archives.get(orgId, skill)).bytes);
+    const { body } = (await this.contents.open(orgId, skill)).document;
+    const description = deliveredDescription(name, skill.revision.manifest.description, body);
+    return { name, description, type: 'archive', url: `${name}/${hash}.zip`, digest: `sha256:${hash}` };
+  }
+}
