@@ -42,6 +42,11 @@ export class SkillsClient {
     return this.routes.readText(['listing'], query, options);
   }
 
+  /** Best first. */
+  search(query: wire.SearchQuery, options?: CallOptions): Promise<wire.SearchPage> {
+    return this.routes.read(['search'], query, options);
+  }
+
   upload(key: string, upload: wire.SkillUpload, options?: WriteOptions): Promise<wire.InstallReceipt> {
     return this.routes.write('PUT', ['skills', key], upload, options);
   }

@@ -64,6 +64,17 @@ export interface DiffQuery extends ScopeQuery {
 export interface ListingQuery extends ScopeQuery, Abilities {
   budget?: number;
   format?: 'text' | 'xml';
+  /** The task at hand. Skills that match it come first. */
+  q?: string;
+}
+
+/** How much of a view its listing names, when that is asked for with no options. */
+export interface ListingFit {
+  /** In characters. */
+  budget: number;
+  shown: number;
+  /** The skills that an unlimited budget would show. */
+  total: number;
 }
 
 export interface SkillItem {
@@ -91,6 +102,8 @@ export interface SkippedSkill {
 export interface SkillPage extends Page<SkillItem> {
   /** The latest refusal of each key. Empty for callers without `ai_skill.get`. */
   skipped: SkippedSkill[];
+  /** Of the whole view as it is now, whatever the filters and `asOf`. */
+  listing: ListingFit;
 }
 
 export interface StoredFile {

@@ -22,6 +22,8 @@ import { VersionQueries } from './reading/version-queries.js';
 import { RecallController } from './recall/recall.controller.js';
 import { Recalls } from './recall/recalls.js';
 import { ReviewQueue } from './review/review-queue.js';
+import { SearchSkillsTool } from './search/search-skills.tool.js';
+import { SkillSearch } from './search/skill-search.js';
 import { SkillCommands } from './skill-commands.js';
 import { SkillWrites } from './skill-writes.js';
 
@@ -38,10 +40,12 @@ import { SkillWrites } from './skill-writes.js';
     ReadSkillTool,
     Recalls,
     ReviewQueue,
+    SearchSkillsTool,
     ServedSkills,
     SkillCommands,
     SkillFinder,
     SkillQueries,
+    SkillSearch,
     SkillWrites,
     VersionQueries,
   ],

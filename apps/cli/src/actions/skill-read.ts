@@ -39,9 +39,12 @@ export async function diff(session: Session, { key, from, to }: Keyed & wire.Dif
   session.terminal.answer(await (await session.skills()).diff(key, { from, to }), diffLines);
 }
 
-export async function listing(session: Session, input: wire.ListingQuery): Promise<void> {
-  const { budget, format, tools, platform } = input;
-  const text = await (await session.skills()).listing({ budget, format, tools, platform });
+export async function listing(
+  session: Session,
+  input: wire.ListingQuery & { query?: string },
+): Promise<void> {
+  const { budget, format, tools, platform, query: q } = input;
+  const text = await (await session.skills()).listing({ budget, format, tools, platform, q });
   session.terminal.answer({ text }, textView);
 }
 

@@ -57,6 +57,14 @@ const LIBRARY: CommandSpec[] = [
     load: async () => (await reading()).list,
   },
   {
+    usage: 'search <words...>',
+    summary: 'Find served skills, best match first',
+    details: 'It looks in names, descriptions and bodies. Punctuation has no special meaning.',
+    options: [integer('--limit <count>', 'how many at most (default: 10)')],
+    examples: ['skill search roll back a release', 'skill search postgres --limit 3 --project billing'],
+    load: async () => (await import('../actions/skill-search.js')).search,
+  },
+  {
     usage: 'inspect <key>',
     summary: "Show a skill's details, frontmatter and body",
     options: [integer('--version <version>', 'this version'), asOf()],
@@ -159,6 +167,7 @@ const AS_AN_AGENT: CommandSpec[] = [
     summary: 'Print the listing for a system prompt',
     options: [
       integer('--budget <characters>', 'its greatest length (default: 4000)'),
+      text('--query <words>', 'put the skills that match first'),
       choice('--format <format>', 'its form', ['text', 'xml']),
       list('--tools <list>', "the agent's tools, comma-separated"),
       choice('--platform <platform>', "the agent's platform", PLATFORMS),

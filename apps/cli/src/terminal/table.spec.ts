@@ -51,14 +51,14 @@ it('fits the terminal whatever the text', () => {
   );
 });
 
-it('lets one long key take room from its own row alone', () => {
+it('keeps every row aligned around one long key', () => {
   const source = '/srv/library/skills/deploy';
   const rows: Row[] = [
     ...Array<Row>(30).fill(['short', '', source]),
     ['a-key-that-is-far-longer', '', source],
   ];
   expect(table(rows, COLUMNS, screen(40)).slice(-2)).toEqual([
-    'short  /srv/library/skills/deploy',
+    'short                     …skills/deploy',
     'a-key-that-is-far-longer  …skills/deploy',
   ]);
 });

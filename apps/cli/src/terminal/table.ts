@@ -12,9 +12,7 @@ export interface Column<Row> {
 }
 
 const GAP = '  ';
-const NARROWEST_COLUMN = 12;
-const NARROWEST_CELL = 4;
-const USUAL_ROWS = 0.95;
+const NARROWEST_COLUMN = 4;
 
 function cutTo(width: number, text: string, side: 'start' | 'end'): string {
   if (widthOf(text) <= width) return text;
@@ -34,29 +32,13 @@ function cutTo(width: number, text: string, side: 'start' | 'end'): string {
 const total = (widths: number[]) => widths.reduce((sum, width) => sum + width + GAP.length, -GAP.length);
 
 /** Lowers one cap on the columns that may be cut until the widths fit, so the widest give way first. */
-function fit(widths: number[], mayCut: boolean[], available: number, narrowest: number): number[] {
+function fit(widths: number[], mayCut: boolean[], available: number): number[] {
   if (total(widths) <= available) return widths;
   const capped = (cap: number) =>
     widths.map((width, index) => (mayCut[index] ? Math.min(width, cap) : width));
-  let cap = Math.max(available, narrowest);
-  while (cap > narrowest && total(capped(cap)) > available) cap--;
+  let cap = Math.max(available, NARROWEST_COLUMN);
+  while (cap > NARROWEST_COLUMN && total(capped(cap)) > available) cap--;
   return capped(cap);
-}
-
-/** When room is short, a few long keys stick out of their column rather than squeeze every row. */
-function columnWidths(
-  columns: { title: string; texts: string[]; cut?: string }[],
-  available: number,
-): number[] {
-  const covering = (share: number) =>
-    columns.map(({ title, texts, cut }) => {
-      const widths = texts.map(widthOf).sort((left, right) => left - right);
-      return Math.max(title.length, widths[Math.ceil(widths.length * (cut ? 1 : share)) - 1] ?? 0);
-    });
-  const mayCut = columns.map(({ cut }) => !!cut);
-  const natural = covering(1);
-  if (total(natural) <= available || !mayCut.includes(true)) return natural;
-  return fit(covering(USUAL_ROWS), mayCut, available, NARROWEST_COLUMN);
 }
 
 /** Aligned lines under a heading. A column with nothing in it is left out. */
@@ -70,14 +52,16 @@ export function table<Row>(
   const filled = columns
     .map((column) => ({ ...column, texts: rows.map((row) => oneLine(String(column.cell(row) ?? ''))) }))
     .filter(({ texts }) => texts.some(Boolean));
-  const mayCut = filled.map(({ cut }) => !!cut);
-  const usual = columnWidths(filled, style.width);
+  const natural = filled.map(({ title, texts }) =>
+    texts.reduce((widest, text) => Math.max(widest, widthOf(text)), title.length),
+  );
+  const widths = fit(
+    natural,
+    filled.map(({ cut }) => !!cut),
+    style.width,
+  );
 
   const line = (cells: { text: string; paint?: Paint }[]) => {
-    const wanted = cells.map(({ text }, index) =>
-      Math.max(usual[index] ?? 0, mayCut[index] ? 0 : widthOf(text)),
-    );
-    const widths = fit(wanted, mayCut, style.width, NARROWEST_CELL);
     const padded = cells.map(({ text: whole, paint = String }, index) => {
       const width = widths[index] ?? 0;
       const text = cutTo(width, whole, filled[index]?.cut ?? 'end');

@@ -1,4 +1,4 @@
-import type { SkillDetail, SkillItem, SkillPage, VersionPage } from '#libs/contracts';
+import type { ListingFit, SearchPage, SkillDetail, SkillItem, SkillPage, VersionPage } from '#libs/contracts';
 import type { Style } from '../terminal/style.js';
 import { table } from '../terminal/table.js';
 import { auditLines } from './findings.js';
@@ -15,7 +15,26 @@ function tally(items: SkillItem[]): string {
   return words.count(items.length, 'skill') + (parts.length > 1 ? `: ${parts.join(', ')}` : '');
 }
 
-export function skillListView({ items, skipped }: SkillPage, style: Style): string[] {
+function fitLines({ budget, shown, total }: ListingFit): string[] {
+  if (total === 0) return [];
+  const fit = `The agents' listing names ${shown} of ${total} within its ${budget} characters.`;
+  return shown < total ? [fit, 'Agents find the rest with search_skills.'] : [fit];
+}
+
+export function searchView({ items }: SearchPage, style: Style): string[] {
+  return table(
+    items,
+    [
+      { title: 'key', cell: ({ key }) => key },
+      { title: 'score', cell: ({ score }) => score.toFixed(2), align: 'right', paint: () => style.dim },
+      { title: 'description', cell: ({ description }) => description, cut: 'end' },
+    ],
+    style,
+    'No skill matches.',
+  );
+}
+
+export function skillListView({ items, skipped, listing }: SkillPage, style: Style): string[] {
   const rows = table(
     items,
     [
@@ -28,8 +47,9 @@ export function skillListView({ items, skipped }: SkillPage, style: Style): stri
     style,
   );
   const refusals = skipped.map(({ key, reason }): [string, string] => [key, reason]);
+  const footer = [tally(items), ...fitLines(listing)].map((line) => style.dim(line));
   return [
-    ...(items.length > 0 ? [...rows, '', style.dim(tally(items))] : ['No skills.']),
+    ...(items.length > 0 ? [...rows, '', ...footer] : ['No skills.']),
     ...words.section('Skipped', words.reasons(refusals, style), style),
   ];
 }

@@ -1,5 +1,6 @@
 import type { Readiness } from '#libs/contracts';
 import { oneLine, truncate } from '#libs/kernel';
+import type { Manifest } from '#libs/skill-format';
 
 export const DEFAULT_LISTING_BUDGET = 4000;
 const MAX_LINE_CHARS = 200;
@@ -23,7 +24,19 @@ const CLOSING = '</available_skills>';
 
 const escape = (text: string) =>
   text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-const inline = (text: string) => escape(truncate(oneLine(text), MAX_LINE_CHARS));
+
+/** A skill's text as one line, which can pass neither for another entry nor for markup. */
+export const escapedLine = (text: string, maxChars: number): string =>
+  escape(truncate(oneLine(text), maxChars));
+
+/** What an agent picks a skill by. */
+export const summaryOf = ({ description, whenToUse }: Manifest): string =>
+  whenToUse ? `${description} ${whenToUse}` : description;
+
+/** No listing within this budget names more skills. */
+export const mostThatFit = (budget: number): number => Math.ceil(budget / '  - k: \n'.length);
+
+const inline = (text: string) => escapedLine(text, MAX_LINE_CHARS);
 const bracket = (label: string, text: string) => (text ? ` (${label}: ${text})` : '');
 const more = (count: number) => (count > 0 ? `  … (+${count} more)\n` : '');
 
@@ -58,18 +71,26 @@ export interface Listing {
   shown: number;
 }
 
-/** Lists skills in the order given, for as long as the whole text fits `budget` characters. */
+/**
+ * Lists skills in the order given, for as long as the whole text fits `budget` characters. It takes no more
+ * from `skills` than that needs, so they may be the first of a greater `total`.
+ */
 export function renderListing(
-  skills: readonly ListedSkill[],
+  skills: Iterable<ListedSkill>,
   budget: number,
   format: ListingFormat = 'text',
+  total?: number,
 ): Listing {
+  if (total === undefined) {
+    const all = [...skills];
+    return renderListing(all, budget, format, all.length);
+  }
   const render = format === 'xml' ? renderXml : renderText;
   const fits = (text: string, shown: number) =>
-    text.length + more(skills.length - shown).length + CLOSING.length <= budget;
+    text.length + more(total - shown).length + CLOSING.length <= budget;
 
   let text = [OPENING + INSTRUCTION, OPENING].find((opening) => fits(opening, 0));
-  if (skills.length === 0 || text === undefined) return { text: '', shown: 0 };
+  if (total === 0 || text === undefined) return { text: '', shown: 0 };
   let shown = 0;
   for (const skill of skills) {
     const before: string = text;
@@ -81,5 +102,5 @@ export function renderListing(
     text = longer;
     shown++;
   }
-  return { text: text + more(skills.length - shown) + CLOSING, shown };
+  return { text: text + more(total - shown) + CLOSING, shown };
 }

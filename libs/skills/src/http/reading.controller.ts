@@ -1,13 +1,21 @@
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import type { ProjectPage, SkillDiff, SkillPage, VersionPage } from '#libs/contracts';
+import type { ProjectPage, SearchPage, SkillDiff, SkillPage, VersionPage } from '#libs/contracts';
 import { Acting, type Caller } from '#libs/orgs';
 import { Endpoint, PageParams, sendDownload, variantEtag } from '#libs/platform';
 import { Listings } from '../reading/listings.js';
 import { SkillQueries } from '../reading/skill-queries.js';
 import { VersionQueries } from '../reading/version-queries.js';
-import { DetailParams, DiffParams, ListingParams, ListParams, VersionParams } from './requests.js';
+import { SkillSearch } from '../search/skill-search.js';
+import {
+  DetailParams,
+  DiffParams,
+  ListingParams,
+  ListParams,
+  SearchParams,
+  VersionParams,
+} from './requests.js';
 
 const USE = { needs: 'skill.use', scoped: true } as const;
 const HISTORY = { needs: 'history.read', scoped: true } as const;
@@ -19,6 +27,7 @@ export class ReadingController {
     private readonly skills: SkillQueries,
     private readonly versions: VersionQueries,
     private readonly listings: Listings,
+    private readonly searches: SkillSearch,
   ) {}
 
   @Get('skills')
@@ -91,6 +100,16 @@ export class ReadingController {
   })
   listing(@Acting() caller: Caller, @Query() query: ListingParams): Promise<string> {
     return this.listings.render(caller, query);
+  }
+
+  @Get('search')
+  @Endpoint({
+    ...USE,
+    summary: 'Search the served skills by name, description and body, best first',
+    answers: { 200: 'SearchPage' },
+  })
+  search(@Acting() caller: Caller, @Query() query: SearchParams): Promise<SearchPage> {
+    return this.searches.page(caller, query);
   }
 
   @Get('projects')

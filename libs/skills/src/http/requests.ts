@@ -6,6 +6,7 @@ import {
   type DiffQuery,
   type ListingQuery,
   type Platform,
+  type SearchQuery,
   type SkillListQuery,
   type SkillUpload,
   type UploadedFile,
@@ -163,6 +164,14 @@ export class ListingParams extends AbilityParams implements ListingQuery {
 
   @OneOf('Default: text.', ['text', 'xml'], optional)
   format?: 'text' | 'xml';
+
+  @Content('The task at hand. Skills that match it come first, the best at the top.', optional)
+  q?: string;
+}
+
+export class SearchParams extends PageParams implements SearchQuery {
+  @Content('What to look for, in plain words. Nothing in it is syntax.')
+  q!: string;
 }
 
 export class DiffParams implements DiffQuery {

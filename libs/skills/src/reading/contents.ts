@@ -19,6 +19,8 @@ export interface Opened {
 }
 
 const CACHE_BYTES = 128 << 20;
+const SKILLS_PER_FETCH = 100;
+const BYTES_PER_FETCH = 1 << 20;
 
 /** The files and text of versions. Callers decide who may see a version; this only fetches it. */
 @Injectable()
@@ -61,6 +63,34 @@ export class Contents {
     return files.map(({ path, sha256, executable }) => ({ path, executable, bytes: blob(sha256) }));
   }
 
+  /** The bodies of many versions, fetched in bulk and past the cache. That of a purged version is empty. */
+  async *bodies<Skill extends Versioned>(
+    orgId: string,
+    skills: readonly Skill[],
+  ): AsyncGenerator<[Skill, string]> {
+    for (let start = 0; start < skills.length; start += SKILLS_PER_FETCH) {
+      const some = skills.slice(start, start + SKILLS_PER_FETCH);
+      const lists = await this.blobs.readJson<StoredFile[]>(
+        orgId,
+        some.map(({ revision }) => revision.blobs.index),
+      );
+      const wanted = some.map((skill) => ({
+        skill,
+        file: lists.get(skill.revision.blobs.index)?.find(({ path }) => path === SKILL_FILE),
+      }));
+      for (const batch of batchesOf(wanted, ({ file }) => file?.size ?? 0)) {
+        const found = await this.blobs.read(
+          orgId,
+          batch.flatMap(({ file }) => file?.sha256 ?? []),
+        );
+        for (const { skill, file } of batch) {
+          const bytes = file && found.get(file.sha256);
+          yield [skill, bytes ? parseSkillDocument(bytes).body : ''];
+        }
+      }
+    }
+  }
+
   async source(orgId: string, { blobs: { source } }: Revision): Promise<string | undefined> {
     return (await this.blobs.readJson<string>(orgId, [source])).get(source);
   }
@@ -77,6 +107,19 @@ export class Contents {
       return bytes;
     };
   }
+}
+
+function* batchesOf<Item>(items: Item[], bytesOf: (item: Item) => number): Generator<Item[]> {
+  let batch: Item[] = [];
+  let bytes = 0;
+  for (const item of items) {
+    batch.push(item);
+    bytes += bytesOf(item);
+    if (bytes < BYTES_PER_FETCH) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
 }
 
 /** Only paths in the version's own list are found, so none can lead outside it. */

@@ -1,68 +1,110 @@
 import { Injectable } from '@nestjs/common';
-import type { Abilities, ListingQuery } from '#libs/contracts';
+import type { Abilities, ListingFit, ListingQuery } from '#libs/contracts';
 import { OrgSettings, type Caller, type Features } from '#libs/orgs';
-import { DEFAULT_LISTING_BUDGET, renderListing, type ListedSkill } from '../domain/listing.js';
+import {
+  DEFAULT_LISTING_BUDGET,
+  mostThatFit,
+  renderListing,
+  summaryOf,
+  type ListedSkill,
+  type Listing,
+} from '../domain/listing.js';
 import { assess, requirementsOf } from '../domain/readiness.js';
+import { SkillSearch } from '../search/skill-search.js';
 import { Contents } from './contents.js';
 import { manifestIn } from './items.js';
 import { Library } from './library.js';
 import type { Skill } from './shelf.js';
 
-type Listed = ListedSkill & { skill: Skill };
+/** Of the caller's abilities, only its platform keeps a skill out; the others mark it as not ready. */
+function isListed(skill: Skill, features: Features, { platform }: Abilities): boolean {
+  const manifest = manifestIn(features, skill);
+  const { readiness } = assess(skill.state, requirementsOf(manifest), { platform });
+  return readiness === 'active' && !manifest.disableModelInvocation;
+}
 
-function listable(skill: Skill, features: Features, abilities: Abilities): Listed[] {
+function toListed(skill: Skill, features: Features, abilities: Abilities, body?: string): ListedSkill {
   const manifest = manifestIn(features, skill);
   const { readiness, missingBins, missingEnvVars, missingTools } = assess(
     skill.state,
     requirementsOf(manifest),
     abilities,
   );
-  if (manifest.disableModelInvocation || (readiness !== 'active' && readiness !== 'not_ready')) return [];
   const { key } = skill;
-  const { name = key, description, whenToUse, argumentHint: hint } = manifest;
+  const { name = key, argumentHint: hint } = manifest;
   const missing = [...missingBins, ...missingEnvVars, ...missingTools];
-  return [
-    {
-      skill,
-      key,
-      name,
-      description: whenToUse ? `${description} ${whenToUse}` : description,
-      hint,
-      readiness,
-      missing,
-    },
-  ];
+  return { key, name, description: summaryOf(manifest), hint, readiness, missing, body };
 }
 
-/** The text that tells an agent, in its system prompt, which skills it has. */
+/** The text that tells an agent, in its system prompt, which skills it has. Its cost follows its budget. */
 @Injectable()
 export class Listings {
+  /** For each view, by platform and flag. */
+  private readonly listed = new WeakMap<readonly Skill[], Map<string, readonly Skill[]>>();
+
   constructor(
     private readonly library: Library,
+    private readonly search: SkillSearch,
     private readonly contents: Contents,
     private readonly settings: OrgSettings,
   ) {}
 
   async render(caller: Caller, query: ListingQuery): Promise<string> {
-    const features = await this.settings.features(caller);
-    if (!features.isOn('ENABLE_SKILLS')) return '';
-    const { budget = DEFAULT_LISTING_BUDGET, format } = query;
-    const { served } = (await this.library.shelf(caller.head)).view(caller.view.scopes);
-    const skills = served.flatMap((skill) => listable(skill, features, query));
+    return (await this.compose(caller, query)).text;
+  }
 
-    const { text, shown } = renderListing(skills, budget, format);
-    if (features.isOn('progressive_skill_loading_v2')) return text;
-    await this.addBodies(caller.orgId, skills.slice(0, shown), budget);
-    return renderListing(skills, budget, format).text;
+  /** How much of the caller's view a listing with no options names. */
+  async fit(caller: Caller): Promise<ListingFit> {
+    const { shown, total } = await this.compose(caller, {});
+    return { budget: DEFAULT_LISTING_BUDGET, shown, total };
+  }
+
+  private async compose(caller: Caller, query: ListingQuery): Promise<Listing & { total: number }> {
+    const features = await this.settings.features(caller);
+    if (!features.isOn('ENABLE_SKILLS')) return { text: '', shown: 0, total: 0 };
+    const { budget = DEFAULT_LISTING_BUDGET, format } = query;
+    const { first, total } = await this.choose(caller, features, query, mostThatFit(budget));
+    function* entries(bodies: string[]) {
+      for (const [at, skill] of first.entries()) yield toListed(skill, features, query, bodies[at]);
+    }
+
+    const brief = renderListing(entries([]), budget, format, total);
+    if (features.isOn('progressive_skill_loading_v2')) return { ...brief, total };
+    const bodies = await this.bodiesWithin(budget, caller.orgId, first.slice(0, brief.shown));
+    return { ...renderListing(entries(bodies), budget, format, total), total };
+  }
+
+  /** The first `limit` skills in the listing's order: those that match `q`, then the rest by key. */
+  private async choose(
+    caller: Caller,
+    features: Features,
+    query: ListingQuery,
+    limit: number,
+  ): Promise<{ first: Skill[]; total: number }> {
+    const accept = (skill: Skill) => isListed(skill, features, query);
+    const { served, found } = query.q?.trim()
+      ? await this.search.rank(caller, query.q, { limit, accept })
+      : { served: (await this.library.shelf(caller.head)).view(caller.view.scopes).served, found: [] };
+
+    const variants = this.listed.get(served) ?? new Map<string, readonly Skill[]>();
+    const variant = [query.platform, features.isOn('skill_manifest_v2')].join();
+    const listed = variants.get(variant) ?? served.filter(accept);
+    this.listed.set(served, variants.set(variant, listed));
+
+    const ordered = new Set([...found.map(({ skill }) => skill), ...listed.slice(0, limit)]);
+    return { first: [...ordered].slice(0, limit), total: listed.length };
   }
 
   /** Fetches bodies only until they would fill the budget. */
-  private async addBodies(orgId: string, skills: Listed[], budget: number): Promise<void> {
+  private async bodiesWithin(budget: number, orgId: string, skills: Skill[]): Promise<string[]> {
+    const bodies: string[] = [];
     let room = budget;
-    for (const listed of skills) {
-      if (room <= 0) return;
-      listed.body = (await this.contents.open(orgId, listed.skill)).document.body;
-      if (listed.body.length <= budget) room -= listed.body.length;
+    for (const skill of skills) {
+      if (room <= 0) break;
+      const { body } = (await this.contents.open(orgId, skill)).document;
+      bodies.push(body);
+      if (body.length <= budget) room -= body.length;
     }
+    return bodies;
   }
 }

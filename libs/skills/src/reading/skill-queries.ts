@@ -17,6 +17,7 @@ import { assess, requirementsOf } from '../domain/readiness.js';
 import { Contents } from './contents.js';
 import { manifestIn, toItem } from './items.js';
 import { Library } from './library.js';
+import { Listings } from './listings.js';
 import { ServedSkills } from './served-skills.js';
 import type { Shelf, Skill } from './shelf.js';
 import { SkillFinder } from './skill-finder.js';
@@ -72,6 +73,7 @@ export class SkillQueries {
     private readonly library: Library,
     private readonly finder: SkillFinder,
     private readonly contents: Contents,
+    private readonly listings: Listings,
     private readonly served: ServedSkills,
     private readonly settings: OrgSettings,
   ) {}
@@ -94,6 +96,7 @@ export class SkillQueries {
       items: items.map((skill) => toItem(skill, features, { showHeld })),
       nextCursor,
       skipped: skippedIn(caller, shelf),
+      listing: await this.listings.fit(caller),
     };
   }
 

@@ -1,0 +1,4 @@
+export type { SearchDocument } from './fields.js';
+export type { Hit, RankOptions } from './best.js';
+export { Ranker } from './ranker.js';
+export { SearchIndex } from './search-index.js';
