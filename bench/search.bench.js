@@ -21,29 +21,42 @@ function readSkills(corpus) {
     });
 }
 
-/** The textbook formula (k1 1.2, b 0.75) over description and body, stemmed and without stop words. */
-function plainBm25(skills) {
+/** The textbook formula (k1 1.2, b 0.75) over one field, stemmed and without stop words. */
+function bm25(texts) {
   const stopWords = new Set(eng);
   const termsOf = (text) =>
     (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).filter((word) => !stopWords.has(word)).map(stem);
-  const documents = skills.map(({ revision, body }) => {
-    const terms = termsOf(`${revision.manifest.description} ${body}`);
+  const documents = texts.map((text) => {
+    const terms = termsOf(text);
     const counts = new Map();
     for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
     return { counts, length: terms.length };
   });
   const usual = documents.reduce((sum, { length }) => sum + length, 0) / documents.length;
   return (query) => {
-    const hits = documents.map((_, at) => ({ at, score: 0 }));
+    const scores = documents.map(() => 0);
     for (const term of new Set(termsOf(query))) {
       const holders = documents.filter(({ counts }) => counts.has(term)).length;
       const rarity = Math.log(1 + (documents.length - holders + 0.5) / (holders + 0.5));
       documents.forEach(({ counts, length }, at) => {
         const count = counts.get(term) ?? 0;
-        hits[at].score += (rarity * count * 2.2) / (count + 1.2 * (0.25 + (0.75 * length) / usual));
+        scores[at] += (rarity * count * 2.2) / (count + 1.2 * (0.25 + (0.75 * length) / usual));
       });
     }
-    return hits.sort((left, right) => right.score - left.score).slice(0, 5);
+    return scores;
+  };
+}
+
+/** Description and body are scored apart and added, which ranks better than joining their text. */
+function plainBm25(skills) {
+  const byDescription = bm25(skills.map(({ revision }) => revision.manifest.description));
+  const byBody = bm25(skills.map(({ body }) => body));
+  return (query) => {
+    const inBody = byBody(query);
+    return byDescription(query)
+      .map((score, at) => ({ at, score: score + inBody[at] }))
+      .sort((left, right) => right.score - left.score)
+      .slice(0, 5);
   };
 }
 

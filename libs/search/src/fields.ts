@@ -25,8 +25,8 @@ interface Field {
 const headings = ({ body }: SearchDocument) => headingsOf(body.slice(0, MAX_FIELD_CHARS)).join('\n');
 
 export const FIELDS: readonly Field[] = [
-  { textOf: ({ name }) => name, weight: 6, lengthPenalty: 0.5, shift: 0, maxCount: 1 },
-  { textOf: ({ description }) => description, weight: 4, lengthPenalty: 0.5, shift: 1, maxCount: 31 },
+  { textOf: ({ name }) => name, weight: 2, lengthPenalty: 0.5, shift: 0, maxCount: 1 },
+  { textOf: ({ description }) => description, weight: 1, lengthPenalty: 0.5, shift: 1, maxCount: 31 },
   // Headings count as part of the body too.
   { textOf: headings, weight: 1, lengthPenalty: 0.8, shift: 6, maxCount: 63 },
   { textOf: ({ body }) => body, weight: 1, lengthPenalty: 0.8, shift: 12, maxCount: 4095 },
@@ -36,6 +36,10 @@ export const FIELDS: readonly Field[] = [
 export const COUNTS_RANGE = 2 ** 24;
 
 export const isInName = (counts: number): boolean => (counts & 1) === 1;
+
+/** The name and the description together are the summary: what the author says that it is for. */
+export const summaryCount = (counts: number): number => (counts & 1) + ((counts >> 1) & 31);
+export const summaryLength = ([name = 0, description = 0]: readonly number[]): number => name + description;
 
 export interface Analysis {
   /** Each term's counts in all fields, packed into one number. */

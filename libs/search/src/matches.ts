@@ -1,0 +1,81 @@
+import { FIELDS, summaryCount, summaryLength } from './fields.js';
+import { countsOf, slotOf, type SearchIndex } from './search-index.js';
+
+/** BM25's k1: the weighted count at which a term has half of its greatest effect. */
+const SATURATION = 2;
+const SUMMARY_SATURATION = 1.2;
+const SUMMARY_LENGTH_PENALTY = 0.75;
+/** Sums of multiples of this are exact, so they do not depend on the order of the postings. */
+const GRAIN = 2 ** -24;
+
+/** What one occurrence counts for in each text, given the lengths of them all. */
+function worthOf(lengths: number[], weight: number, penalty: number): Float32Array {
+  const usual = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  return new Float32Array(lengths.map((length) => weight / (1 - penalty + (penalty * length) / usual)));
+}
+
+/** Which of the chosen documents hold a term, and how strongly. It is loaded with one term after another. */
+export class Matches {
+  /** The index's count of changes when this was made. It is of no use after another. */
+  readonly changes: number;
+  size = 0;
+  /** How many of the matches lie in a summary. */
+  inSummaries = 0;
+  totalStrength = 0;
+  /** By match: the document's place among the ids. */
+  readonly places: Uint32Array;
+  /** By match: the term's packed counts. */
+  readonly counts: Uint32Array;
+  /** By match: how much the whole document is about the term, from 0 to 1. */
+  readonly strengths: Float32Array;
+
+  /** -1 for a document that is not chosen. */
+  private readonly placeOfSlot: Int32Array;
+  private readonly fields: { shift: number; maxCount: number; worth: Float32Array }[];
+  private readonly summaryWorth: Float32Array;
+
+  constructor(
+    private readonly index: SearchIndex,
+    ids: readonly string[],
+  ) {
+    this.changes = index.changes;
+    this.places = new Uint32Array(ids.length);
+    this.counts = new Uint32Array(ids.length);
+    this.strengths = new Float32Array(ids.length);
+    this.placeOfSlot = new Int32Array(index.slots).fill(-1);
+    const lengths = ids.map((id, at) => {
+      const document = index.get(id);
+      if (document) this.placeOfSlot[document.slot] = at;
+      return document?.lengths ?? [];
+    });
+    this.fields = FIELDS.map(({ shift, maxCount, weight, lengthPenalty }, field) => {
+      const ofField = lengths.map((ofDocument) => ofDocument[field] ?? 0);
+      return { shift, maxCount, worth: worthOf(ofField, weight, lengthPenalty) };
+    });
+    this.summaryWorth = worthOf(lengths.map(summaryLength), 1, SUMMARY_LENGTH_PENALTY);
+  }
+
+  load(term: string): void {
+    this.size = this.inSummaries = this.totalStrength = 0;
+    for (const posting of this.index.postingsOf(term)) {
+      const at = this.placeOfSlot[slotOf(posting)] ?? -1;
+      if (at < 0) continue;
+      const counts = countsOf(posting);
+      let count = 0;
+      for (const { shift, maxCount, worth } of this.fields)
+        count += ((counts >> shift) & maxCount) * (worth[at] ?? 0);
+      const strength = Math.ceil(count / (count + SATURATION) / GRAIN) * GRAIN;
+      this.places[this.size] = at;
+      this.counts[this.size] = counts;
+      this.strengths[this.size++] = strength;
+      this.totalStrength += strength;
+      if (summaryCount(counts) > 0) this.inSummaries++;
+    }
+  }
+
+  /** How much the summary alone is about the term, from 0 to 1. */
+  summaryStrength(match: number): number {
+    const count = summaryCount(this.counts[match] ?? 0) * (this.summaryWorth[this.places[match] ?? 0] ?? 0);
+    return count / (count + SUMMARY_SATURATION);
+  }
+}
