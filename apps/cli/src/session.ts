@@ -43,10 +43,10 @@ export class Session {
     return this.clientWith(await operatorKey(this, await this.server()));
   }
 
-  /** The caller's org, in the scope that `--project` and `--profile` select. */
-  async org(): Promise<OrgClient> {
+  /** The caller's org, in the scope that `--project` and `--profile` select. A `guess` saves asking which it is. */
+  async org(guess?: string): Promise<OrgClient> {
     const { client, org } = await this.member();
-    const slug = variable(this.env, 'SKILLHIVE_ORG') ?? org ?? (await client.whoami()).org.slug;
+    const slug = variable(this.env, 'SKILLHIVE_ORG') ?? org ?? guess ?? (await client.whoami()).org.slug;
     return client.org(slug, this.scope);
   }
 

@@ -1,5 +1,26 @@
+import type * as wire from '#libs/contracts';
 import type { Resource } from './resource.js';
+import type { CallOptions } from './transport.js';
 
+/** The served skills of one scope, as folders. */
 export class FoldersClient {
   constructor(private readonly routes: Resource) {}
+
+  index(options?: CallOptions): Promise<wire.FolderIndex> {
+    return this.routes.read(['folders'], {}, options);
+  }
+
+  /** Null if the index still has this `etagOf`. */
+  indexIfChanged(etag: string, options?: CallOptions): Promise<wire.FolderIndex | null> {
+    return this.routes.readIfChanged(['folders'], etag, options);
+  }
+
+  /** Fails with `not_found` once that digest is no longer served. */
+  files(
+    { key, digest }: Pick<wire.ServedFolder, 'key' | 'digest'>,
+    query?: { form?: wire.FolderForm },
+    options?: CallOptions,
+  ): Promise<wire.FolderFiles> {
+    return this.routes.read(['folders', key, digest], query, options);
+  }
 }

@@ -12,6 +12,14 @@ export class Resource {
     return this.transport.json(this.locate({ ...options, path, query }));
   }
 
+  readIfChanged<Answer extends object>(
+    path: string[],
+    etag: string,
+    options?: CallOptions,
+  ): Promise<Answer | null> {
+    return this.transport.jsonIfChanged(this.locate({ ...options, path }), etag);
+  }
+
   readBytes(path: string[], query?: object, options?: CallOptions): Promise<Uint8Array> {
     return this.transport.bytes(this.locate({ ...options, path, query }));
   }

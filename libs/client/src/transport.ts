@@ -36,6 +36,7 @@ export interface Call extends WriteOptions {
   query?: object;
   /** Bytes are sent as they are, anything else as JSON. */
   body?: object;
+  ifNoneMatch?: string;
 }
 
 interface Reply {
@@ -45,6 +46,7 @@ interface Reply {
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const DEFAULT_RETRIES = 3;
+const NOT_MODIFIED = 304;
 const BUSY_STATUSES = [429, 503];
 
 const etags = new WeakMap<object, string>();
@@ -85,10 +87,13 @@ export class Transport {
   }
 
   async json<Answer extends object>(call: Call): Promise<Answer> {
-    const { response, bytes } = await this.send(call);
-    const answer = parseJson(bytes);
-    if (typeof answer !== 'object' || answer === null) throw this.unexpected(response);
-    return withEtag(answer as Answer, response);
+    return this.objectIn(await this.send(call)) as Answer;
+  }
+
+  /** Null if the answer still has this ETag. */
+  async jsonIfChanged<Answer extends object>(call: Call, etag: string): Promise<Answer | null> {
+    const reply = await this.send({ ...call, ifNoneMatch: etag });
+    return reply.response.status === NOT_MODIFIED ? null : (this.objectIn(reply) as Answer);
   }
 
   async bytes(call: Call): Promise<Uint8Array> {
@@ -100,6 +105,12 @@ export class Transport {
     return new TextDecoder().decode(await this.bytes(call));
   }
 
+  private objectIn({ response, bytes }: Reply): object {
+    const answer = parseJson(bytes);
+    if (typeof answer !== 'object' || answer === null) throw this.unexpected(response);
+    return withEtag(answer, response);
+  }
+
   private async send(call: Call): Promise<Reply> {
     const url = buildUrl(this.url, call.path, call.query);
     const request = this.prepare(call);
@@ -107,6 +118,7 @@ export class Transport {
       const outcome = await this.attempt(url, request, call);
       const lost = outcome instanceof UnreachableError;
       if (!lost && outcome.response.ok) return outcome;
+      if (!lost && call.ifNoneMatch && outcome.response.status === NOT_MODIFIED) return outcome;
 
       const mayRetry =
         attempt < (this.options.retries ?? DEFAULT_RETRIES) &&
@@ -118,13 +130,14 @@ export class Transport {
     }
   }
 
-  private prepare({ method = 'GET', body, ifMatch, idempotencyKey }: Call): RequestInit {
+  private prepare({ method = 'GET', body, ifMatch, ifNoneMatch, idempotencyKey }: Call): RequestInit {
     const { token, agentId, features } = this.options;
     const headers = new Headers();
     if (token) headers.set('authorization', `Bearer ${token}`);
     if (agentId) headers.set('x-agent-id', agentId);
     if (features?.length) headers.set('x-skillhive-features', features.join(','));
     if (ifMatch) headers.set('if-match', ifMatch);
+    if (ifNoneMatch) headers.set('if-none-match', ifNoneMatch);
     if (method !== 'GET') headers.set('idempotency-key', idempotencyKey ?? newIdempotencyKey());
 
     // A followed redirect would turn a write into a read, or take the body to another host.

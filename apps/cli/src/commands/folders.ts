@@ -1,4 +1,52 @@
+import { AGENT_FOLDERS, CONNECTABLE } from '../sync/agents.js';
 import type { CommandSpec, Spec } from './spec.js';
+import { choice, flag, integer, text } from './values.js';
 
-export const FOLDER_COMMANDS: Spec[] = [];
-export const SKILL_EXPORT: CommandSpec[] = [];
+const sync: Spec = {
+  usage: 'sync',
+  summary: "Keep an agent's skills folder equal to what is served",
+  details:
+    'It adds, updates and removes only the folders that it wrote. A local edit is kept and ' +
+    'reported, with exit code 1.',
+  options: [
+    text('--dir <folder>', 'the folder that holds the skills').conflicts(['agent', 'user']),
+    choice('--agent <name>', "that agent's folder in this project", Object.keys(AGENT_FOLDERS)),
+    flag('--user', "with --agent: its folder in your home, not the project's"),
+    flag('--check', 'change nothing, and exit 1 if anything differs').conflicts(['watch', 'force']),
+    flag('--watch', 'keep syncing, also through outages'),
+    integer('--interval <seconds>', 'with --watch: the pause between syncs (default: 30)'),
+    flag('--force', "discard local edits, and take the server's version"),
+    flag('--switch', 'let the folder follow another server, org or scope than before'),
+  ],
+  examples: [
+    'sync --agent claude-code',
+    'sync --agent codex --user --watch --interval 60',
+    'sync --dir ./skills --project web --check',
+  ],
+  load: async () => (await import('../actions/sync.js')).sync,
+};
+
+const connect: Spec = {
+  usage: 'connect [agent]',
+  summary: 'Print what to paste into an agent',
+  details: `The agent is one of ${CONNECTABLE.join(', ')}. The snippets read the key from SKILLHIVE_TOKEN.`,
+  options: [choice('--agent <name>', 'the same as the operand', CONNECTABLE)],
+  examples: ['connect claude-code', 'connect mcp --project web'],
+  load: async () => (await import('../actions/connect.js')).connect,
+};
+
+export const FOLDER_COMMANDS: Spec[] = [connect, sync];
+
+export const SKILL_EXPORT: CommandSpec[] = [
+  {
+    usage: 'export [keys...]',
+    summary: 'Write served skills as plain folders',
+    details: 'The files are as they were uploaded. Without keys, it writes every served skill.',
+    options: [
+      text('--dir <folder>', 'where the folders go (required)').makeOptionMandatory(),
+      flag('--force', 'replace folders that exist and differ'),
+    ],
+    examples: ['skill export --dir ./skills', 'skill export deploy triage --dir ./skills'],
+    load: async () => (await import('../actions/skill-export.js')).exportSkills,
+  },
+];

@@ -1,4 +1,7 @@
 import { Module } from '@nestjs/common';
+import { SkillsModule } from '#libs/skills';
+import { FoldersController } from './folders.controller.js';
+import { Folders } from './folders.js';
 
-@Module({})
+@Module({ imports: [SkillsModule], controllers: [FoldersController], providers: [Folders] })
 export class FoldersModule {}

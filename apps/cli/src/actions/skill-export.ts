@@ -1,0 +1,105 @@
+import { renameSync } from 'node:fs';
+import { mkdir, mkdtemp } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { FoldersClient } from '#libs/client';
+import type { ServedFolder } from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import { toSkillKey } from '#libs/skill-format';
+import { Failure, messageOf } from '../failure.js';
+import { mapConcurrently } from '../pool.js';
+import type { Session } from '../session.js';
+import { discard, entryAt, writeSkill } from '../sync/disk.js';
+import { hasDigest } from '../sync/drift.js';
+import { checkIndex, download, DOWNLOADS, endsTheRun } from '../sync/remote.js';
+import { folderOf } from '../sync/target.js';
+import type { Style } from '../terminal/style.js';
+import { count, reasons, section } from '../views/words.js';
+
+interface Input {
+  keys: string[];
+  dir: string;
+  force?: boolean;
+}
+
+type Written = ServedFolder & { status: 'written' | 'unchanged' };
+type Skipped = ServedFolder & { reason: string };
+
+interface ExportReport {
+  dir: string;
+  items: Written[];
+  skipped: Skipped[];
+}
+
+interface Job {
+  folders: FoldersClient;
+  dir: string;
+  /** A hidden folder inside `dir`, so that a skill arrives by one rename. */
+  stage: string;
+  force: boolean;
+}
+
+const IN_THE_WAY = 'Something else has its name. Move that away, or replace it with --force.';
+
+function select(served: ServedFolder[], keys: string[]): ServedFolder[] {
+  if (keys.length === 0) return served;
+  const names = new Set(served.map(({ name }) => name));
+  const missing = keys.filter((key) => !names.has(toSkillKey(key)));
+  if (missing.length > 0) {
+    const list = missing.map(quote).join(', ');
+    throw new Failure(
+      'not_found',
+      `No skill is served as ${list}, so nothing was written. See "skillhive skill list".`,
+    );
+  }
+  const asked = new Set(keys.map(toSkillKey));
+  return served.filter(({ name }) => asked.has(name));
+}
+
+async function exportOne(
+  { folders, dir, stage, force }: Job,
+  skill: ServedFolder,
+): Promise<Written | Skipped> {
+  const target = join(dir, skill.name);
+  const staged = join(stage, skill.name);
+  const isInTheWay = () => !force && !!entryAt(target);
+  try {
+    if (await hasDigest(target, skill.digest)) return { ...skill, status: 'unchanged' };
+    if (!isInTheWay()) await writeSkill(staged, await download(folders, skill, 'uploaded'));
+    if (isInTheWay()) return { ...skill, reason: IN_THE_WAY };
+    if (entryAt(target)) renameSync(target, `${staged}.old`);
+    renameSync(staged, target);
+    return { ...skill, status: 'written' };
+  } catch (error) {
+    if (endsTheRun(error)) throw error;
+    return { ...skill, reason: messageOf(error) };
+  }
+}
+
+function exportView({ dir, items, skipped }: ExportReport, style: Style): string[] {
+  const written = items.filter(({ status }) => status === 'written').length;
+  const present = items.length > written ? `; ${items.length - written} already there` : '';
+  const rows = skipped.map(({ name, reason }): [string, string] => [name, reason]);
+  return [
+    `Exported ${count(written, 'skill')} to ${dir}${present}.`,
+    ...section('Skipped', reasons(rows, style), style),
+  ];
+}
+
+export async function exportSkills(session: Session, input: Input): Promise<void> {
+  const dir = folderOf(input, session.env);
+  const { folders } = await session.org();
+  const skills = select(checkIndex(await folders.index()).items, input.keys);
+
+  await mkdir(dir, { recursive: true });
+  const job = { folders, dir, stage: await mkdtemp(join(dir, '.skillhive-export-')), force: !!input.force };
+  const results = await session.terminal
+    .progress('Exporting', skills.length, (advance) =>
+      mapConcurrently(skills, DOWNLOADS, (skill) => exportOne(job, skill).finally(advance)),
+    )
+    .finally(() => discard(job.stage));
+
+  const items = results.filter((result) => 'status' in result);
+  const skipped = results.filter((result) => 'reason' in result);
+  session.terminal.answer({ dir, items, skipped }, exportView);
+  if (skipped.length > 0) session.exitCode = 1;
+}

@@ -1,0 +1,35 @@
+import { UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import type { SyncReport } from '../sync/report.js';
+import { SyncRun, type SyncOptions } from '../sync/sync-run.js';
+import { SyncedFolder } from '../sync/synced-folder.js';
+import { folderOf, type Target } from '../sync/target.js';
+import { syncView, warningsOf } from '../sync/view.js';
+import { watch } from '../sync/watch.js';
+
+const DEFAULT_INTERVAL = 30;
+const LONGEST_INTERVAL = 86_400;
+
+interface Input extends Target, SyncOptions {
+  watch?: boolean;
+  interval?: number;
+}
+
+export async function sync(session: Session, input: Input): Promise<void> {
+  const { terminal } = session;
+  const { interval: seconds = DEFAULT_INTERVAL } = input;
+  if (input.interval && !input.watch) throw new UsageError('--interval needs --watch.');
+  if (seconds > LONGEST_INTERVAL) throw new UsageError(`--interval may be ${LONGEST_INTERVAL} at most.`);
+
+  const folder = new SyncedFolder(folderOf(input, session.env));
+  const once = (signal?: AbortSignal) => new SyncRun(session, folder, { ...input, signal }).run();
+  const print = (report: SyncReport) => {
+    terminal.answer(report, syncView);
+    for (const warning of warningsOf(report)) terminal.error(warning);
+  };
+  if (input.watch) return watch({ terminal, seconds, sync: once, print });
+
+  const report = await once();
+  print(report);
+  if (!report.inSync) session.exitCode = 1;
+}

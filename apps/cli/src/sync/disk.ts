@@ -1,0 +1,41 @@
+import { constants, lstatSync, type Stats } from 'node:fs';
+import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { SKILL_FILE, type BundleFile } from '#libs/skill-format';
+import { Failure } from '../failure.js';
+
+/** What lies at a path, which may be a link that leads nowhere. */
+export const entryAt = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
+
+export const isExecutable = ({ mode }: Stats): boolean => !!(mode & 0o100);
+
+/** It follows no link, and does not wait for a pipe. */
+export const readPlainFile = (path: string): Promise<Buffer> =>
+  readFile(path, { flag: constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK });
+
+/** Of a link, only the link goes. */
+export const discard = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
+
+export async function writeDurably(path: string, text: string): Promise<void> {
+  const file = await open(path, 'wx');
+  try {
+    await file.writeFile(text);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+/** The folder must be new, so it holds no link to write through. It has a SKILL.md only once it is whole. */
+export async function writeSkill(folder: string, files: readonly BundleFile[]): Promise<void> {
+  await mkdir(folder);
+  const rank = ({ path }: BundleFile) => Number(path === SKILL_FILE);
+  for (const { path, bytes, executable } of files.toSorted((left, right) => rank(left) - rank(right))) {
+    const target = join(folder, path);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(target, bytes, { flag: 'wx', mode: executable ? 0o777 : 0o666 });
+  }
+}
+
+export const notAFolder = (path: string): Failure =>
+  new Failure('not_a_folder', `${path} is not a folder. Move it away, or name another place.`);

@@ -1,0 +1,108 @@
+import type { ScopeQuery } from '#libs/contracts';
+import { commandLine } from '../views/words.js';
+import type { Connectable, FolderAgent } from './agents.js';
+
+export interface Place extends ScopeQuery {
+  server: string;
+  org: string;
+}
+
+export interface Snippet {
+  id: 'key' | 'git-credentials' | 'marketplace' | 'mcp' | 'sync';
+  title: string;
+  note: string;
+  text: string;
+}
+
+export interface Connection {
+  agent: Connectable;
+  mcpUrl: string;
+  gitUrl: string;
+  plugin: string;
+  snippets: Snippet[];
+}
+
+type Addresses = Omit<Connection, 'snippets'>;
+
+const quoted = (word: string) => (/^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+
+/** A path names one scope. A key that is bound to a project and a profile brings the other. */
+function baseOf({ server, org, project, profile }: Place): string {
+  const scope = profile ? ['profiles', profile] : project ? ['projects', project] : [];
+  return [server, 'v1', 'orgs', ...[org, ...scope].map(encodeURIComponent)].join('/');
+}
+
+function key(agent: Connectable, place: Place): Snippet {
+  return {
+    id: 'key',
+    title: "The agent's key",
+    note: 'Make one, and set SKILLHIVE_TOKEN to it wherever the agent runs.',
+    text: commandLine(`key create ${agent} --role agent --agent-id ${agent}`, place),
+  };
+}
+
+function gitCredentials({ server }: Place): Snippet {
+  const setting = quoted(`credential.${new URL(server).origin}.helper`);
+  const helper = '!f() { echo username=skillhive; echo "password=$SKILLHIVE_TOKEN"; }; f';
+  return {
+    id: 'git-credentials',
+    title: 'Or the git marketplace: first give git the key',
+    note: 'git then reads it from SKILLHIVE_TOKEN for this server, and stores it nowhere.',
+    // The empty value keeps other helpers from saving the key, or from offering a stale one.
+    text: `git config --global --replace-all ${setting} ''\ngit config --global --add ${setting} ${quoted(helper)}`,
+  };
+}
+
+function marketplace(agent: Exclude<Connectable, 'mcp'>, { gitUrl, plugin }: Addresses): Snippet {
+  const url = quoted(gitUrl);
+  const byAgent = {
+    'claude-code': {
+      text: `claude plugin marketplace add ${url}\nclaude plugin install ${quoted(plugin)}`,
+      note: `Changes arrive with "claude plugin marketplace update hive", then "claude plugin update ${plugin}".`,
+    },
+    codex: {
+      text: `codex plugin marketplace add ${url}\ncodex plugin add ${quoted(plugin)}`,
+      note: 'Changes arrive with "codex plugin marketplace upgrade".',
+    },
+    cursor: {
+      text: `DISABLE_TELEMETRY=1 npx skills add ${url} --skill '*' --agent cursor -y`,
+      note: 'This installer keeps a skill that was withdrawn; sync removes it.',
+    },
+  };
+  return { id: 'marketplace', title: 'Then install from the marketplace', ...byAgent[agent] };
+}
+
+function mcp({ agent, mcpUrl: url }: Addresses): Snippet {
+  const config = (reference: string, extra = {}) => {
+    const hive = { ...extra, url, headers: { Authorization: `Bearer ${reference}` } };
+    return JSON.stringify({ mcpServers: { hive } }, null, 2);
+  };
+  const common = config('${SKILLHIVE_TOKEN}', { type: 'http' });
+  const toml = `[mcp_servers.hive]\nurl = ${JSON.stringify(url)}\nbearer_token_env_var = "SKILLHIVE_TOKEN"`;
+  const [file, text] = {
+    'claude-code': ['.mcp.json', common] as const,
+    codex: ['~/.codex/config.toml', toml] as const,
+    cursor: ['.cursor/mcp.json', config('${env:SKILLHIVE_TOKEN}')] as const,
+    mcp: ["the client's settings (Streamable HTTP)", common] as const,
+  }[agent];
+  const note = `Add this to ${file}. A withdrawal holds at once; scripts do not reach the disk.`;
+  return { id: 'mcp', title: 'Connect over MCP', note, text };
+}
+
+function sync(agent: FolderAgent, place: Place): Snippet {
+  return {
+    id: 'sync',
+    title: 'Or a synced folder',
+    note: 'Add --user for all your projects, and --watch to keep it current.',
+    text: `SKILLHIVE_URL=${quoted(place.server)} ${commandLine(`sync --agent ${agent}`, place)}`,
+  };
+}
+
+/** It is never given a key, so it can print none. */
+export function connectionFor(agent: Connectable, place: Place): Connection {
+  const base = baseOf(place);
+  const addresses = { agent, mcpUrl: `${base}/mcp`, gitUrl: `${base}/hive.git`, plugin: `${place.org}@hive` };
+  const onDisk =
+    agent === 'mcp' ? [] : [sync(agent, place), gitCredentials(place), marketplace(agent, addresses)];
+  return { ...addresses, snippets: [key(agent, place), mcp(addresses), ...onDisk] };
+}

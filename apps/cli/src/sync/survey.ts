@@ -1,0 +1,61 @@
+import type { ServedFolder } from '#libs/contracts';
+import { messageOf } from '../failure.js';
+import { mapConcurrently } from '../pool.js';
+import { entryAt } from './disk.js';
+import { editsIn, hasDigest, type Edit } from './drift.js';
+import { decide, type Copy, type Status } from './plan.js';
+import type { LockedSkill } from './schemas.js';
+import type { SyncedFolder } from './synced-folder.js';
+
+const READERS = 8;
+
+/** One name, as the server and the lock file know it. */
+export interface Pair {
+  name: string;
+  served?: ServedFolder;
+  locked?: LockedSkill;
+}
+
+export interface Step extends Pair {
+  status: Status;
+  edits: Edit[];
+  /** Why it failed. */
+  reason?: string;
+  /** It failed because the server has moved on since the index was read. */
+  isOvertaken?: boolean;
+}
+
+export function pairUp(served: readonly ServedFolder[], locked: readonly LockedSkill[]): Pair[] {
+  const pairs = new Map<string, Pair>(
+    locked.map((entry) => [entry.name, { name: entry.name, locked: entry }]),
+  );
+  for (const item of served) pairs.set(item.name, { ...pairs.get(item.name), name: item.name, served: item });
+  return [...pairs.values()];
+}
+
+async function copyAt(path: string, { served, locked }: Pair): Promise<Copy> {
+  if (!locked) return { kind: entryAt(path) ? 'foreign' : 'none' };
+  const edits = await editsIn(path, locked.files);
+  if (!edits) return { kind: 'none' };
+  // A digest leaves a repository out, so it cannot show that one is safe on the server.
+  const mayBeUploaded = edits.length > 0 && !edits.some((edit) => edit.path.split('/').includes('.git'));
+  const isNewer = !!served && served.digest !== locked.digest;
+  return {
+    kind: 'ours',
+    edits,
+    isUploaded: mayBeUploaded && isNewer && (await hasDigest(path, served.digest)),
+  };
+}
+
+export async function examine(folder: SyncedFolder, pair: Pair, force: boolean): Promise<Step> {
+  try {
+    const copy = await copyAt(folder.pathOf(pair.name), pair);
+    const edits = copy.kind === 'ours' && !copy.isUploaded ? copy.edits : [];
+    return { ...pair, status: decide({ ...pair, copy }, force), edits };
+  } catch (error) {
+    return { ...pair, status: 'failed', edits: [], reason: messageOf(error) };
+  }
+}
+
+export const survey = (folder: SyncedFolder, pairs: Pair[], force: boolean): Promise<Step[]> =>
+  mapConcurrently(pairs, READERS, (pair) => examine(folder, pair, force));

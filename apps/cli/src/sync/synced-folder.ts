@@ -1,0 +1,129 @@
+// A skill is replaced in four steps, inside a hidden work folder:
+//   1. its files are written to `<name>.new`;
+//   2. its future lock entry is written to `<name>.json`;
+//   3. the present copy is renamed to `<name>.old`;
+//   4. `<name>.new` is renamed into place.
+// An entry without its `.new` therefore proves that the folder in place is ours, before the lock file says so.
+import { renameSync } from 'node:fs';
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { ServedFolder } from '#libs/contracts';
+import { isSkillKey, type BundleFile } from '#libs/skill-format';
+import { discard, entryAt, notAFolder, readPlainFile, writeDurably, writeSkill } from './disk.js';
+import { marksOf } from './drift.js';
+import { LOCK_FILE, lockText, readLock } from './lock.js';
+import { takeTurn } from './mutex.js';
+import { lockedSkill, type Lock, type LockedSkill } from './schemas.js';
+
+export const WORK_FOLDER = '.skillhive';
+
+type Part = 'new' | 'json' | 'old';
+
+/** The writes to a synced folder, ordered so that a kill between any two can be mended. */
+export class SyncedFolder {
+  private readonly work: string;
+
+  constructor(readonly dir: string) {
+    this.work = join(dir, WORK_FOLDER);
+  }
+
+  pathOf(name: string): string {
+    return join(this.dir, name);
+  }
+
+  /** The lock file, with the skills that have landed since it was written. */
+  async read(): Promise<Lock | undefined> {
+    const unfinished = await this.unfinished();
+    const landed = await Promise.all(unfinished.map((name) => this.landed(name)));
+    const lock = await readLock(this.dir);
+    if (!lock) return undefined;
+    const entries = [...lock.skills, ...landed.filter((entry) => !!entry)];
+    return { ...lock, skills: [...new Map(entries.map((entry) => [entry.name, entry])).values()] };
+  }
+
+  /** The skills that a running or a killed sync has begun with. */
+  async unfinished(): Promise<string[]> {
+    const entry = entryAt(this.work);
+    if (!entry) return [];
+    if (!entry.isDirectory()) throw notAFolder(this.work);
+    const names = (await readdir(this.work)).map((file) => /^(.+)\.(new|json|old)$/.exec(file)?.[1] ?? '');
+    return [...new Set(names)].filter(isSkillKey);
+  }
+
+  /** Every write happens in here: alone, and with no half-done step before or after it. */
+  async exclusively<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    await mkdir(this.work, { recursive: true });
+    const turn = await takeTurn(this.work, signal);
+    try {
+      await this.mend();
+      return await work().finally(() => this.mend());
+    } finally {
+      await turn.release();
+    }
+  }
+
+  async save(lock: Lock): Promise<void> {
+    const text = lockText(lock);
+    const present = await readLock(this.dir);
+    if (present && lockText(present) === text) return;
+    const draft = join(this.work, 'lock.draft');
+    await discard(draft);
+    await writeDurably(draft, text);
+    await rename(draft, join(this.dir, LOCK_FILE));
+  }
+
+  async stage({ name, key, version, digest }: ServedFolder, files: BundleFile[]): Promise<LockedSkill> {
+    const staged = this.part(name, 'new');
+    await writeSkill(staged, files);
+    const entry = { name, key, version, digest, files: marksOf(staged, files) };
+    await writeFile(this.part(name, 'json'), JSON.stringify(entry), { flag: 'wx' });
+    return entry;
+  }
+
+  /** Nothing runs between the two renames, so the skill is absent for microseconds, and never partial. */
+  land(name: string): void {
+    this.retire(name);
+    renameSync(this.part(name, 'new'), this.pathOf(name));
+  }
+
+  retire(name: string): void {
+    if (entryAt(this.pathOf(name))) renameSync(this.pathOf(name), this.part(name, 'old'));
+  }
+
+  /** Deletes a retired copy, so that it does not lie about until the run ends. */
+  dropRetired(name: string): Promise<void> {
+    return discard(this.part(name, 'old'));
+  }
+
+  private async mend(): Promise<void> {
+    const names = await this.unfinished();
+    if (names.length === 0) return;
+    const lock = await this.read();
+    if (lock) await this.save(lock);
+    for (const name of names) {
+      const isBetweenRenames = this.has(name, 'new') && this.has(name, 'old') && !entryAt(this.pathOf(name));
+      if (isBetweenRenames) await rename(this.part(name, 'old'), this.pathOf(name));
+      // The entry goes first: without its `.new`, it would claim to have landed.
+      for (const part of ['json', 'new', 'old'] as const) await discard(this.part(name, part));
+    }
+  }
+
+  private async landed(name: string): Promise<LockedSkill | undefined> {
+    if (this.has(name, 'new')) return undefined;
+    try {
+      const entry = lockedSkill.parse(JSON.parse((await readPlainFile(this.part(name, 'json'))).toString()));
+      return entry.name === name ? entry : undefined;
+    } catch {
+      // A removal writes no entry, and one that cannot be read claims no folder.
+      return undefined;
+    }
+  }
+
+  private has(name: string, part: Part): boolean {
+    return !!entryAt(this.part(name, part));
+  }
+
+  private part(name: string, part: Part): string {
+    return join(this.work, `${name}.${part}`);
+  }
+}

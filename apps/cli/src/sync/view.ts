@@ -1,0 +1,79 @@
+import { oneLine } from '#libs/kernel';
+import type { Style } from '../terminal/style.js';
+import { count } from '../views/words.js';
+import type { Edit } from './drift.js';
+import { describeOrigin } from './lock.js';
+import type { Status } from './plan.js';
+import type { SyncItem, SyncReport } from './report.js';
+
+const NAMED_EDITS = 5;
+const NAMED_ADDITIONS = 20;
+
+/** Each status as it reads after a sync, and after a check. */
+const WORDS: Record<Status, [done: string, due: string, colour: 'green' | 'yellow' | 'red' | 'dim']> = {
+  added: ['added', 'to add', 'green'],
+  updated: ['updated', 'to update', 'green'],
+  restored: ['restored', 'to restore', 'green'],
+  removed: ['removed', 'to remove', 'yellow'],
+  edited: ['edited', 'edited', 'yellow'],
+  conflict: ['in the way', 'in the way', 'red'],
+  failed: ['failed', 'failed', 'red'],
+  unchanged: ['unchanged', 'unchanged', 'dim'],
+};
+
+function describeEdit({ path, change }: Edit): string {
+  if (path === '.') return 'no longer a folder';
+  return `${oneLine(path)} ${change === 'mode' ? 'has another mode' : change}`;
+}
+
+function describeEdits(edits: Edit[]): string {
+  const more = edits.length > NAMED_EDITS ? [`${edits.length - NAMED_EDITS} more`] : [];
+  return [...edits.slice(0, NAMED_EDITS).map(describeEdit), ...more].join(', ');
+}
+
+function detailOf({ status, version, localVersion, edits, reason }: SyncItem): string {
+  if (status === 'failed') return reason ?? '';
+  if (status === 'conflict') return 'sync did not write it; move it away to receive the served skill';
+  if (status === 'edited') return describeEdits(edits ?? []);
+  const versions = [...new Set([localVersion, version])].flatMap((number) => (number ? `v${number}` : []));
+  return versions.join(' → ') + (edits ? ` (discarded: ${describeEdits(edits)})` : '');
+}
+
+export function syncView({ dir, origin, check, items }: SyncReport, style: Style): string[] {
+  const wordOf = (status: Status) => WORDS[status][check ? 1 : 0];
+  const total = (status: Status) => items.filter((item) => item.status === status).length;
+  const unnamed: Status[] = total('added') > NAMED_ADDITIONS ? ['unchanged', 'added'] : ['unchanged'];
+  const named = items.filter(({ status }) => !unnamed.includes(status));
+  const width = named.reduce((widest, { status }) => Math.max(widest, wordOf(status).length), 0);
+  const totals = (Object.keys(WORDS) as Status[])
+    .filter(total)
+    .map((status) => `${total(status)} ${wordOf(status)}`);
+  const served = count(items.filter(({ digest }) => digest).length, 'skill');
+  return [
+    ...named.map((item) => {
+      const word = style[WORDS[item.status][2]](wordOf(item.status).padEnd(width));
+      return `${word}  ${style.cyan(item.name)}  ${detailOf(item)}`;
+    }),
+    `${dir}: ${totals.join(', ') || 'nothing to sync'}.`,
+    style.dim(`${served} served by ${describeOrigin(origin)}.`),
+    ...(total('edited') > 0
+      ? [
+          'Local edits are kept. Share one with "skillhive skill install <folder>", or discard all with --force.',
+        ]
+      : []),
+  ];
+}
+
+/** For copies that agents can still use though the server has stopped serving them. */
+export function warningsOf({ items }: SyncReport): string[] {
+  return items
+    .filter(({ withdrawn }) => withdrawn)
+    .map(({ name, status, version, localVersion }) => {
+      const instead = version ? ` (v${version} is served instead)` : '';
+      const mend =
+        status === 'edited'
+          ? 'It was kept for its local edits: move them out, then sync with --force.'
+          : 'Sync again, or delete the folder.';
+      return `WITHDRAWN: ${name} v${localVersion ?? ''} is no longer served${instead}, but agents can still use this copy. ${mend}`;
+    });
+}

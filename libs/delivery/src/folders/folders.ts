@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import type { FolderFiles, FolderForm, FolderIndex, ServedFolder } from '#libs/contracts';
+import { quote, Refusal } from '#libs/kernel';
+import type { Caller } from '#libs/orgs';
+import { Config, tagOf } from '#libs/platform';
+import { encodeUpload } from '#libs/skill-format';
+import { Contents, deliveredName, ServedSkills, type Skill } from '#libs/skills';
+
+interface TaggedJson {
+  text: string;
+  tag: string;
+}
+
+const folderOf = (skill: Skill): ServedFolder => ({
+  name: deliveredName(skill),
+  key: skill.key,
+  version: skill.revision.version,
+  digest: skill.revision.digest,
+});
+
+/** Served skills as plain folders, for `skillhive sync` and `skill export`. */
+@Injectable()
+export class Folders {
+  private readonly lists = new WeakMap<readonly Skill[], TaggedJson>();
+
+  constructor(
+    private readonly served: ServedSkills,
+    private readonly contents: Contents,
+    private readonly config: Config,
+  ) {}
+
+  /** A `FolderIndex`. Views with the same skills share a list, so only the list is cached. */
+  async index(caller: Caller): Promise<TaggedJson> {
+    const list = this.listOf(await this.served.all(caller));
+    const about = JSON.stringify({
+      org: { id: caller.orgId, slug: caller.head.slug },
+      project: caller.view.project,
+      profile: caller.view.profile,
+      publicUrl: this.config.publicUrl ?? null,
+    } satisfies Omit<FolderIndex, 'items'>);
+    return { text: `${about.slice(0, -1)},"items":${list.text}}`, tag: tagOf(about + list.tag) };
+  }
+
+  async files(caller: Caller, key: string, digest: string, form: FolderForm): Promise<FolderFiles> {
+    const skill = await this.served.one(caller, key);
+    if (skill?.revision.digest !== digest) {
+      throw new Refusal('not_found', `${quote(key)} is not served with that digest. Read the index again.`);
+    }
+    const files = await (form === 'uploaded' ? this.contents : this.served).files(caller.orgId, skill);
+    this.served.record(caller, 'download', 'sync', [skill]);
+    return { ...folderOf(skill), files: encodeUpload(files) };
+  }
+
+  private listOf(skills: readonly Skill[]): TaggedJson {
+    let list = this.lists.get(skills);
+    if (!list) {
+      const text = JSON.stringify(skills.map(folderOf));
+      this.lists.set(skills, (list = { text, tag: tagOf(text) }));
+    }
+    return list;
+  }
+}

@@ -1,0 +1,87 @@
+import { execFileSync } from 'node:child_process';
+import { parse as parseToml } from 'smol-toml';
+import { startHive, type Hive } from '#test/hive.js';
+import type { TestOrg } from '#test/http.js';
+import { Cli, type Env } from './cli.js';
+
+let hive: Hive;
+let org: TestOrg;
+let cli: Cli;
+
+beforeAll(async () => {
+  hive = await startHive();
+  org = await hive.createOrg();
+  cli = new Cli({ SKILLHIVE_URL: hive.url, SKILLHIVE_TOKEN: org.apiKey });
+});
+afterAll(async () => {
+  cli.remove();
+  await hive.stop();
+});
+
+async function snippets(line: string, env?: Env): Promise<Record<string, string>> {
+  const answer = await cli.json(`connect ${line}`, { env });
+  return Object.fromEntries(answer.snippets.map(({ id, text }) => [id, text]));
+}
+
+it.each(['claude-code', 'codex', 'cursor', 'mcp'])(
+  'tells %s where the key goes, and prints none',
+  async (agent) => {
+    const output = await cli.ok(`connect ${agent}`);
+    expect(output).toContain(`"${org.base}/mcp"`);
+    expect(output).toContain('SKILLHIVE_TOKEN');
+    expect(output).toContain(`skillhive key create ${agent} --role agent`);
+    expect(output).not.toContain(org.apiKey);
+  },
+);
+
+it("writes each client's own format, for the scope asked or the key's", async () => {
+  const claude = await snippets('claude-code --project web');
+  expect(JSON.parse(claude.mcp).mcpServers.hive).toEqual({
+    type: 'http',
+    url: `${org.base}/projects/web/mcp`,
+    headers: { Authorization: 'Bearer ${SKILLHIVE_TOKEN}' },
+  });
+  expect(claude.marketplace).toBe(
+    `claude plugin marketplace add ${org.base}/projects/web/hive.git\nclaude plugin install ${org.slug}@hive`,
+  );
+  expect(claude.sync).toContain('skillhive sync --agent claude-code --project web');
+
+  await org.put('/profiles/night', {});
+  const { apiKey } = await org.as({ role: 'agent', profile: 'night' });
+  expect(parseToml((await snippets('codex', { SKILLHIVE_TOKEN: apiKey })).mcp)).toEqual({
+    mcp_servers: { hive: { url: `${org.base}/profiles/night/mcp`, bearer_token_env_var: 'SKILLHIVE_TOKEN' } },
+  });
+});
+
+it('prints commands that make a key, and have git read it from the environment', async () => {
+  const { key, 'git-credentials': setup } = await snippets('cursor');
+  const { apiKey } = await cli.json(key.replace('skillhive ', ''));
+  const env = { PATH: process.env.PATH, HOME: cli.folder, GIT_CONFIG_NOSYSTEM: '1' };
+  execFileSync('sh', ['-ec', setup], { env: { ...env, SKILLHIVE_TOKEN: 'at-setup' }, cwd: cli.folder });
+  const filled = execFileSync('git', ['credential', 'fill'], {
+    env: { ...env, SKILLHIVE_TOKEN: apiKey, GIT_TERMINAL_PROMPT: '0' },
+    cwd: cli.folder,
+    input: `url=${org.base}/hive.git\n`,
+  });
+  expect(filled.toString()).toContain(`password=${apiKey}\n`);
+});
+
+it("gives the server's public address", async () => {
+  const proxied = await startHive({ env: { SKILLHIVE_PUBLIC_URL: 'https://skills.example.com' } });
+  try {
+    const { apiKey } = await proxied.createOrg('acme');
+    const env = { SKILLHIVE_URL: proxied.url, SKILLHIVE_TOKEN: apiKey };
+    expect((await cli.json('connect mcp', { env })).mcpUrl).toBe(
+      'https://skills.example.com/v1/orgs/acme/mcp',
+    );
+  } finally {
+    await proxied.stop();
+  }
+});
+
+it.each(['connect', 'connect vim'])('names the agents after "%s"', async (line) => {
+  expect(await cli.run(line)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('claude-code, codex'),
+  });
+});

@@ -1,0 +1,171 @@
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { startHive, type Hive } from '#test/hive.js';
+import type { TestOrg } from '#test/http.js';
+import { skill } from '#test/skills.js';
+import { Cli, type Env } from './cli.js';
+import { Relay, script, skillsIn, treeOf, withoutBuiltins } from './folders.js';
+
+const KILLER = fileURLToPath(new URL('./kill-at-write.cjs', import.meta.url));
+const LOCK = '.skillhive-lock.json';
+
+let hive: Hive;
+let org: TestOrg;
+let relay: Relay;
+let cli: Cli;
+let dir: string;
+
+beforeAll(async () => void (hive = await startHive()));
+afterAll(() => hive.stop());
+beforeEach(async () => {
+  org = await withoutBuiltins(await hive.createOrg());
+  relay = await new Relay(hive.url).start();
+  const { apiKey } = await org.as({ role: 'agent', agentId: 'laptop' });
+  cli = new Cli({ SKILLHIVE_URL: relay.url, SKILLHIVE_TOKEN: apiKey });
+  dir = join(cli.folder, 'skills');
+  await org.put('/skills/tidy', skill('One.', undefined, script()));
+});
+afterEach(() => {
+  relay.stop();
+  cli.remove();
+});
+
+const sync = (flags = '', exit = 0, env?: Env) =>
+  cli.json(`sync --dir skills ${flags}`.trim(), { exit, env });
+const statuses = async (flags = '', exit = 0) =>
+  Object.fromEntries((await sync(flags, exit)).items.map(({ name, status }) => [name, status]));
+const read = (path = 'tidy/SKILL.md') => readFileSync(join(dir, path), 'utf8');
+const edit = () => cli.write({ 'skills/tidy/SKILL.md': read().replace('One', 'Mine') });
+
+it('leaves whole skills when killed before any write, and the next run finishes', async () => {
+  await org.put('/skills/gone', skill('Gone.'));
+  await sync();
+  const start = join(cli.folder, 'start');
+  cpSync(dir, start, { recursive: true });
+  await org.delete('/skills/gone');
+  await org.put('/skills/tidy', skill('Two.', undefined, { path: 'notes.md', content: 'Notes.' }));
+  await org.put('/skills/fresh', skill('Fresh.'));
+  await sync();
+  const end = join(cli.folder, 'end');
+  cpSync(dir, end, { recursive: true });
+
+  let kills = 0;
+  for (;;) {
+    rmSync(dir, { recursive: true });
+    cpSync(start, dir, { recursive: true });
+    const env = { NODE_OPTIONS: `--require "${KILLER}"`, KILL_AT_WRITE: String(kills + 1) };
+    if ((await cli.run('sync --dir skills', { env })).code === 0) break;
+    kills++;
+    for (const name of skillsIn(dir)) {
+      expect([treeOf(join(start, name)), treeOf(join(end, name))]).toContainEqual(treeOf(join(dir, name)));
+    }
+    // Mending does not depend on the server.
+    if (!existsSync(join(dir, 'tidy'))) await sync('', 1, { SKILLHIVE_TOKEN: 'revoked' });
+    expect(skillsIn(dir)).toContain('tidy');
+    await sync();
+    expect(treeOf(dir)).toEqual(treeOf(end));
+  }
+  expect(kills).toBeGreaterThan(10);
+}, 300_000);
+
+it('lets syncs that start together take turns', async () => {
+  for (let index = 0; index < 12; index++) await org.put(`/skills/step-${index}`, skill(`Step ${index}.`));
+  const reports = await Promise.all([sync(), sync(), sync()]);
+  expect(reports.flatMap(({ items }) => items).filter(({ status }) => status === 'added')).toHaveLength(13);
+  expect((await sync('--check')).items).toHaveLength(13);
+  expect(readdirSync(join(dir, '.skillhive'))).toEqual([]);
+});
+
+it('leaves the folder as it is when the server is down or refuses the key', async () => {
+  await sync();
+  const before = treeOf(dir);
+  const detail = expect.stringContaining(`${dir} stays as it is`);
+  expect(await sync('--force', 1, { SKILLHIVE_TOKEN: 'wrong' })).toMatchObject({
+    code: 'unauthorized',
+    detail,
+  });
+  await org.put('/skills/tidy', skill('Two.'));
+  relay.before = (path) => (relay.isDown ||= path.includes('/folders/tidy/'));
+  expect(await sync('', 1)).toMatchObject({ code: 'unreachable', detail });
+  expect(read()).toBe(before['tidy/SKILL.md']);
+  Object.assign(relay, { before: undefined, isDown: false });
+  expect(await statuses()).toEqual({ tidy: 'updated' });
+});
+
+it('follows a recall, and keeps an edit, that come between the index and the download', async () => {
+  await org.put('/skills/late', skill('Good.'));
+  await org.put('/skills/late', skill('Bad.'));
+  relay.before = (path) =>
+    path.includes('/folders/late/') && org.post('/skills/late/recall', { version: 2, reason: 'Unsafe.' });
+  expect(await statuses()).toEqual({ late: 'added', tidy: 'added' });
+  expect(read('late/SKILL.md')).toContain('Good.');
+
+  await org.put('/skills/tidy', skill('Two.'));
+  relay.before = (path) => path.includes('/folders/tidy/') && edit();
+  expect(await statuses('', 1)).toEqual({ late: 'unchanged', tidy: 'edited' });
+  expect(read()).toContain('Mine.');
+});
+
+it('follows another server, org or scope only with --switch', async () => {
+  await sync();
+  const before = treeOf(dir);
+  const stranger = { SKILLHIVE_TOKEN: (await withoutBuiltins(await hive.createOrg())).apiKey };
+  const bound = { SKILLHIVE_TOKEN: (await org.as({ role: 'agent', project: 'web' })).apiKey };
+  for (const env of [stranger, bound, { SKILLHIVE_URL: hive.url }]) {
+    expect((await sync('--force', 1, env)).code).toBe('other_origin');
+  }
+  expect((await sync('--project web', 1)).code).toBe('other_origin');
+  expect(treeOf(dir)).toEqual(before);
+  expect((await sync('--switch', 0, stranger)).items).toMatchObject([{ name: 'tidy', status: 'removed' }]);
+});
+
+describe('nothing outside the folder is touched', () => {
+  const outside = () => join(cli.folder, 'outside');
+  beforeEach(() => cli.write({ 'outside/SKILL.md': 'Precious.' }));
+  const expectIntact = () => expect(treeOf(outside())).toEqual({ 'SKILL.md': 'Precious.' });
+
+  it('by names and paths from the server', async () => {
+    relay.rewrite = (answer) => ({
+      ...answer,
+      items: answer.items?.map((item) => ({ ...item, name: '../outside' })),
+    });
+    expect((await sync('--force', 1)).code).toBe('unexpected_answer');
+    for (const path of ['../../../outside/new.md', join(outside(), 'new.md')]) {
+      relay.rewrite = (answer) => ({ ...answer, files: answer.files?.concat({ path, content: 'x' }) });
+      expect(await statuses('--force', 1)).toEqual({ tidy: 'failed' });
+    }
+    expect(skillsIn(dir)).toEqual([]);
+    expectIntact();
+  });
+
+  it('by a tampered lock file', async () => {
+    await sync();
+    const lock = read(LOCK);
+    for (const text of [lock.replace('"name": "tidy"', '"name": "../outside"'), '<<<<<<< HEAD', '[]']) {
+      cli.write({ [`skills/${LOCK}`]: text });
+      expect((await sync('--force', 1)).code).toBe('invalid_lock');
+    }
+    cli.write({ [`skills/${LOCK}`]: lock.replace('scripts/count.sh', '../../outside/SKILL.md') });
+    expect(await statuses('--force')).toEqual({ tidy: 'restored' });
+    expectIntact();
+  });
+
+  it('by links', async () => {
+    await sync();
+    const link = (path: string) => {
+      rmSync(join(dir, path), { recursive: true });
+      symlinkSync(outside(), join(dir, path));
+    };
+    for (const path of ['tidy', 'tidy/scripts']) {
+      link(path);
+      expect(await statuses('', 1)).toEqual({ tidy: 'edited' });
+      expect(await statuses('--force')).toEqual({ tidy: 'restored' });
+    }
+    link(LOCK);
+    expect((await sync('--force', 1)).code).toBe('invalid_lock');
+    link('.skillhive');
+    expect((await sync('--force', 1)).code).toBe('not_a_folder');
+    expectIntact();
+  });
+});
