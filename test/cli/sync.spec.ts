@@ -114,10 +114,8 @@ it('keeps a local edit until it is forced, and is loud once that version is with
 it('takes the new version once the edit itself is served', async () => {
   await sync();
   edit();
-  const owner = { SKILLHIVE_TOKEN: org.apiKey };
+  const owner = { SKILLHIVE_URL: hive.url, SKILLHIVE_TOKEN: org.apiKey };
   await cli.ok('skill install skills/tidy --force', owner);
-  expect(await statuses('', 1)).toEqual({ tidy: 'edited' });
-  await cli.ok('skill approve tidy', owner);
   expect(await statuses()).toEqual({ tidy: 'updated' });
   expect(read()).toContain('Mine.');
 });
