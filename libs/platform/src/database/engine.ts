@@ -47,7 +47,8 @@ export function postgresEngine(connectionString: string, max: number): Engine {
 
 /** Ends a connection that stays silent while it is in use. TCP would take many minutes to notice. */
 export function dropSilentConnections(pool: pg.Pool, limitMs = 60_000): pg.Pool {
-  const socketOf = (client: pg.PoolClient) => (client as unknown as pg.Client).connection.stream as Socket;
+  const socketOf = (client: pg.PoolClient) =>
+    (client as unknown as { connection: { stream: Socket } }).connection.stream;
   return pool
     .on('connect', (client) => socketOf(client).on('timeout', () => socketOf(client).destroy()))
     .on('acquire', (client) => socketOf(client).setTimeout(limitMs))
