@@ -29,7 +29,11 @@ export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, S
     SkillRestored: [],
     SkillPinned: [],
     SkillUnpinned: [],
+    SkillLabelled: [],
+    SkillDeferred: [],
+    SkillRenamed: [],
     SkillRemoved: [],
+    SkillExpired: [],
   },
   entry: entryOf,
 };

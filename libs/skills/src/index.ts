@@ -1,7 +1,13 @@
-export type { SkillEvent } from './domain/events.js';
+export { isStoredKey } from './aggregate.js';
+export { stateOf, type SkillEntry, type Standing } from './domain/entry.js';
+export type { Labels, Revision, SkillEvent, SkillSettings } from './domain/events.js';
 export type { RecallEvent } from './domain/recall.js';
 export { Contents } from './reading/contents.js';
 export { manifestIn } from './reading/items.js';
 export * from './reading/served-skills.js';
 export type { Skill } from './reading/shelf.js';
+export { Installer, type InstallOutcome } from './intake/installer.js';
+export { Library } from './reading/library.js';
+export { SkillCommands } from './skill-commands.js';
+export { SkillWrites, type SkillWrite } from './skill-writes.js';
 export * from './skills.module.js';

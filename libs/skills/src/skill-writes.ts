@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Receipt } from '#libs/contracts';
-import { EventStore, type Changes, type Decision } from '#libs/event-store';
-import { Profiles, type Caller } from '#libs/orgs';
-import { checkPreconditions } from '#libs/platform';
-import { skillAggregate, skillStreamId } from './aggregate.js';
+import { EventStore, type Blob, type Changes, type Decision } from '#libs/event-store';
+import { Profiles, SYSTEM, type Caller } from '#libs/orgs';
+import { checkPreconditions, Clock } from '#libs/platform';
+import { addressOf, skillAggregate, skillHolder, skillStreamId } from './aggregate.js';
 import { entryOf, tagOfEntries, type SkillEntry } from './domain/entry.js';
 import type { Address, SkillEvent } from './domain/events.js';
 import type { SkillHistory } from './domain/history.js';
@@ -27,6 +27,15 @@ export class SkillWrite {
     return this.changes.decide(skillAggregate, skillStreamId(scope, key), { ...action, scope, key });
   }
 
+  async entry(): Promise<SkillEntry | null> {
+    return entryOf(await this.history());
+  }
+
+  /** Stores text that outlasts any one version. */
+  keep(...blobs: Blob[]): void {
+    this.changes.hold(skillHolder(this.address), blobs);
+  }
+
   /** The key's entries in this scope and the wider ones, narrowest first. */
   async entriesInView(): Promise<SkillEntry[]> {
     const histories = await Promise.all(
@@ -42,6 +51,7 @@ export class SkillWrites {
   constructor(
     private readonly store: EventStore,
     private readonly profiles: Profiles,
+    private readonly clock: Clock,
   ) {}
 
   run<Result extends object>(
@@ -52,11 +62,26 @@ export class SkillWrites {
     const { scope, scopes } = caller.view;
     return this.store.execute(caller, skillStreamId(scope, key), async (changes) => {
       await this.profiles.demandWritable(changes, caller);
-      const write = new SkillWrite(changes, { scope, key }, scopes.slice(1));
+      const write = await this.open(changes, { scope, key }, scopes.slice(1));
       if (caller.ifMatch !== undefined || caller.ifNoneMatch !== undefined) {
         checkPreconditions(caller, tagOfEntries(await write.entriesInView()));
       }
       return work(write);
+    });
+  }
+
+  /** Ends the skill first if it is past its expiry, so that no write depends on a worker being on time. */
+  async open(changes: Changes, address: Address, widerScopes?: readonly string[]): Promise<SkillWrite> {
+    const write = new SkillWrite(changes, address, widerScopes);
+    await write.decide({ type: 'expire', now: this.clock.now().getTime() });
+    return write;
+  }
+
+  /** Records a skill's expiry, if it is still due. */
+  async expire(orgId: string, streamId: string): Promise<void> {
+    await this.store.execute({ orgId, actor: SYSTEM }, streamId, async (changes) => {
+      await this.open(changes, addressOf(streamId));
+      return {};
     });
   }
 }

@@ -1,7 +1,16 @@
 import type { SkillState } from '#libs/contracts';
-import { sha256 } from '#libs/kernel';
-import type { Address, Revision } from './events.js';
-import { currentOf, findVersion, heldOf, type Mode, type SkillHistory } from './history.js';
+import { sha256, type Stamp } from '#libs/kernel';
+import type { Address, Labels, Origin, Revision } from './events.js';
+import { currentOf, findVersion, heldOf, NO_LABELS, type Mode, type SkillHistory } from './history.js';
+
+/** The facts about a skill that has an approved version. */
+export interface Standing {
+  /** Its switch, whatever its labels make of it. */
+  enabled: boolean;
+  origin: Origin;
+  changed: Stamp;
+  heldAt: string | null;
+}
 
 /** What the catalog keeps of one key in one scope. `Rev` is a revision, with or without its text. */
 export interface SkillEntry<Rev extends Revision = Revision> extends Address {
@@ -13,10 +22,13 @@ export interface SkillEntry<Rev extends Revision = Revision> extends Address {
   pinned: boolean;
   /** The blob that says why the last upload was refused. */
   refusal: string | null;
+  /** Absent until it is given some. The database indexes their `expiresAt`. */
+  labels?: Labels;
+  standing?: Standing;
 }
 
 export function entryOf(history: SkillHistory): SkillEntry | null {
-  const { scope, key, mode, pinned } = history;
+  const { scope, key, mode, pinned, labels, origin, changed } = history;
   const current = currentOf(history)?.revision ?? null;
   const held = heldOf(history)?.revision ?? null;
   const lastWithdrawn = () =>
@@ -24,7 +36,15 @@ export function entryOf(history: SkillHistory): SkillEntry | null {
   const withdrawn = current ? null : (lastWithdrawn()?.revision ?? null);
   const refusal = history.refusal?.reason ?? null;
   const isEmpty = !current && !held && !withdrawn && !refusal && mode === 'enabled';
-  return isEmpty ? null : { scope, key, current, held, withdrawn, mode, pinned, refusal };
+  if (isEmpty) return null;
+
+  const entry: SkillEntry = { scope, key, current, held, withdrawn, mode, pinned, refusal };
+  if (labels !== NO_LABELS) entry.labels = labels;
+  if (current && origin && changed) {
+    const heldAt = heldOf(history)?.submitted.at ?? null;
+    entry.standing = { enabled: history.switched === 'enabled', origin, changed, heldAt };
+  }
+  return entry;
 }
 
 export function revisionOf<Rev extends Revision>(entry: SkillEntry<Rev> | null | undefined): Rev | undefined {
@@ -66,9 +86,10 @@ export function tagOfEntries(entries: readonly SkillEntry[]): string | undefined
   if (!resolve(entries)) return undefined;
   const facts = entries
     .filter(isOccupied)
-    .map(({ scope, mode, pinned, current, held, withdrawn }) => [
+    .map(({ scope, mode, pinned, current, held, withdrawn, labels }) => [
       scope,
       mode,
+      labels?.text,
       pinned,
       ...[current, held, withdrawn].map((revision) => revision && [revision.version, revision.digest]),
     ]);

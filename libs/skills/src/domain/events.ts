@@ -1,4 +1,5 @@
 import type { ErrorCode, Operation, Scope, Trust, Verdict } from '#libs/contracts';
+import type { Stamp } from '#libs/kernel';
 
 /** One version of a skill. Its text lies in blobs, which these digests name. */
 export interface Revision {
@@ -33,6 +34,27 @@ export interface AuditFacts {
   audit: string;
 }
 
+/** What is said about a skill, outside its files and versions. */
+export interface Labels {
+  /** The blob that holds its tags and comment. */
+  text: string | null;
+  /** When it ends as if it had been removed, in epoch milliseconds. */
+  expiresAt: number | null;
+  /** No agent gets it, even while it is enabled. */
+  restricted: boolean;
+}
+
+/** What a write may set together with the content. */
+export interface SkillSettings {
+  enabled: boolean;
+  labels: Labels;
+}
+
+/** Who first submitted a skill, and when. A rename carries it along; a removal ends it. */
+export interface Origin extends Stamp {
+  id: string;
+}
+
 interface AboutVersion {
   version: number;
   digest: string;
@@ -50,6 +72,9 @@ export type SkillFact =
   | ({ type: 'SkillPurged'; reason: string } & AboutVersion)
   | { type: 'SkillEnabled' | 'SkillDisabled' | 'SkillArchived' | 'SkillRestored' }
   | { type: 'SkillPinned' | 'SkillUnpinned' }
-  | { type: 'SkillRemoved' };
+  | { type: 'SkillLabelled'; labels: Labels }
+  | { type: 'SkillDeferred'; settings: SkillSettings }
+  | { type: 'SkillRenamed'; from: string; origin: Origin }
+  | { type: 'SkillRemoved' | 'SkillExpired' };
 
 export type SkillEvent = SkillFact & Address;

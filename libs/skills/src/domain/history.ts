@@ -1,6 +1,6 @@
 import type { VersionStatus } from '#libs/contracts';
 import type { Stamp } from '#libs/kernel';
-import type { Address, Revision, SkillEvent } from './events.js';
+import type { Address, Labels, Origin, Revision, SkillEvent, SkillSettings } from './events.js';
 
 export type Mode = 'enabled' | 'disabled' | 'archived';
 
@@ -18,17 +18,33 @@ export interface SkillHistory extends Address {
   versions: readonly Version[];
   /** How many of them came before the last removal. They stay readable, and are never served again. */
   removedThrough: number;
+  /** Where its switch stands. */
+  switched: Mode;
+  /** What that comes to: a restricted skill counts as disabled. */
   mode: Mode;
+  labels: Labels;
+  /** They came with the held version, and take effect when it is approved. */
+  deferred: SkillSettings | null;
+  origin: Origin | null;
+  /** The last change of its current version, switch or labels. */
+  changed: Stamp | null;
   pinned: boolean;
   refusal: { reason: string; digest: string | null } | null;
 }
+
+export const NO_LABELS: Labels = { text: null, expiresAt: null, restricted: false };
 
 export const NO_HISTORY: SkillHistory = {
   scope: '',
   key: '',
   versions: [],
   removedThrough: 0,
+  switched: 'enabled',
   mode: 'enabled',
+  labels: NO_LABELS,
+  deferred: null,
+  origin: null,
+  changed: null,
   pinned: false,
   refusal: null,
 };
@@ -94,19 +110,40 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
       return change(history, event.version, { status: 'purged' });
     case 'SkillEnabled':
     case 'SkillRestored':
-      return { mode: 'enabled' };
+      return { switched: 'enabled' };
     case 'SkillDisabled':
-      return { mode: 'disabled' };
+      return { switched: 'disabled' };
     case 'SkillArchived':
-      return { mode: 'archived' };
+      return { switched: 'archived' };
     case 'SkillPinned':
     case 'SkillUnpinned':
       return { pinned: event.type === 'SkillPinned' };
+    case 'SkillLabelled':
+      return { labels: event.labels };
+    case 'SkillDeferred':
+      return { deferred: event.settings };
+    case 'SkillRenamed':
+      return { origin: event.origin };
     case 'SkillRemoved':
-      return { removedThrough: history.versions.length, mode: 'enabled', pinned: false, refusal: null };
+    case 'SkillExpired':
+      return { ...NO_HISTORY, versions: history.versions, removedThrough: history.versions.length };
   }
 }
 
 export function evolveSkill(history: SkillHistory, event: SkillEvent, stamp: Stamp): SkillHistory {
-  return { ...history, scope: event.scope, key: event.key, ...changesOf(history, event, stamp) };
+  const next = { ...history, ...changesOf(history, event, stamp), scope: event.scope, key: event.key };
+  const { key, switched, labels } = next;
+  const current = currentOf(next);
+  const hasChanged =
+    current?.revision !== currentOf(history)?.revision ||
+    switched !== history.switched ||
+    labels !== history.labels;
+  return {
+    ...next,
+    mode: switched === 'enabled' && labels.restricted ? 'disabled' : switched,
+    deferred: heldOf(next) ? next.deferred : null,
+    origin:
+      next.origin ?? (current ? { ...current.submitted, id: `${key}@${current.revision.version}` } : null),
+    changed: hasChanged ? stamp : next.changed,
+  };
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '#libs/kernel';
 import type { SkillFact } from './events.js';
 import { currentOf, heldOf, type SkillHistory } from './history.js';
+import { withSettings } from './settings.js';
 
 export interface Review {
   type: 'approve' | 'reject';
@@ -44,6 +45,6 @@ export function decideReview(
   }
   return [
     { type: 'SkillApproved', ...decision },
-    { type: 'SkillInstalled', ...revision },
+    ...withSettings(history.deferred, history, [{ type: 'SkillInstalled', ...revision }]),
   ];
 }

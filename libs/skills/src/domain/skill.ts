@@ -5,10 +5,22 @@ import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
 import { decideWithdraw, type Withdraw } from './recall.js';
 import { noSuchSkill } from './refusals.js';
 import { decideReview, type Review } from './review.js';
+import { decideConfigure, type Configure } from './settings.js';
 import { decideRefuse, decideSubmit, type Refuse, type Submit } from './submission.js';
-import { decidePurge, decideRemove, decideSwitch, type Purge, type Switch } from './upkeep.js';
+import {
+  decideAdopt,
+  decideExpire,
+  decidePurge,
+  decideRemove,
+  decideSwitch,
+  type Adopt,
+  type Expire,
+  type Purge,
+  type Switch,
+} from './upkeep.js';
 
-export type SkillAction = Submit | Refuse | Review | Switch | Purge | Withdraw | { type: 'remove' };
+export type SkillAction =
+  Submit | Refuse | Review | Switch | Purge | Withdraw | Configure | Expire | Adopt | { type: 'remove' };
 export type SkillCommand = SkillAction & Address;
 
 function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
@@ -29,6 +41,12 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
       return decidePurge(action, history);
     case 'withdraw':
       return decideWithdraw(action, history);
+    case 'configure':
+      return decideConfigure(action, history);
+    case 'expire':
+      return decideExpire(action, history);
+    case 'adopt':
+      return decideAdopt(action, history);
     case 'remove':
       return decideRemove(history);
     default:
@@ -49,7 +67,7 @@ export const skillRules: Decider<SkillHistory, SkillCommand, SkillEvent> = {
         `${command.key} and ${history.key} would reach agents under one name. Choose another key.`,
       );
     }
-    const isUpload = command.type === 'submit' || command.type === 'refuse';
+    const isUpload = ['submit', 'refuse', 'adopt'].includes(command.type);
     const key = taken || (!isUpload && history.key) ? history.key : command.key;
     return factsOf(command, { ...history, scope, key }).map((fact) => ({ ...fact, scope, key }));
   },

@@ -1,8 +1,9 @@
 import type { ErrorCode } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { entryOf, revisionOf } from './entry.js';
-import type { AuditFacts, Revision, SkillFact } from './events.js';
+import type { AuditFacts, Revision, SkillFact, SkillSettings } from './events.js';
 import { currentOf, findVersion, heldOf, type SkillHistory } from './history.js';
+import { defer, demandSettable, withSettings } from './settings.js';
 
 export interface Submit {
   type: 'submit';
@@ -13,6 +14,8 @@ export interface Submit {
   /** Whether it may take the key from another source. */
   force: boolean;
   requireApproval: boolean;
+  /** They take effect with this content, and so wait with it if it is held. */
+  settings?: SkillSettings | undefined;
 }
 
 export interface Refuse {
@@ -50,16 +53,18 @@ function needsApproval({ candidate, requireApproval }: Submit, history: SkillHis
 }
 
 export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[] {
-  const { candidate, force, isRollback } = command;
+  const { candidate, force, isRollback, settings } = command;
   if (candidate.verdict === 'block')
     throw new Refusal('audit_blocked', 'The audit blocked this version. Mend its findings.');
+  demandSettable(settings, history);
 
   const cleared: SkillFact[] = history.refusal ? [{ type: 'SkillRefusalCleared' }] : [];
   const held = heldOf(history)?.revision;
   const completesAudit = held?.unaudited && !candidate.unaudited;
-  if (held?.digest === candidate.digest && !completesAudit) return cleared;
+  if (held?.digest === candidate.digest && !completesAudit)
+    return [...cleared, ...defer(settings, history.deferred)];
   if (currentOf(history)?.revision.digest === candidate.digest)
-    return [...supersedeHeld(history), ...cleared];
+    return [...supersedeHeld(history), ...cleared, ...withSettings(settings, history)];
 
   const occupant = occupantOf(history);
   if (
@@ -76,8 +81,10 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
 
   const operation = isRollback ? 'rollback' : occupant ? 'update' : 'install';
   const revision = { version: history.versions.length + 1, operation, ...candidate } as const;
-  const type = needsApproval(command, history) ? 'SkillHeld' : 'SkillInstalled';
-  return [...audited(command.audit), ...supersedeHeld(history), { type, ...revision }];
+  const outcome: SkillFact[] = needsApproval(command, history)
+    ? [{ type: 'SkillHeld', ...revision }, ...defer(settings, null)]
+    : withSettings(settings, history, [{ type: 'SkillInstalled', ...revision }]);
+  return [...audited(command.audit), ...supersedeHeld(history), ...outcome];
 }
 
 export function decideRefuse({ code, reason, audit }: Refuse, { refusal }: SkillHistory): SkillFact[] {

@@ -1,9 +1,10 @@
 import type { SkillSwitch } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { entryOf, revisionOf } from './entry.js';
-import type { SkillFact } from './events.js';
+import { entryOf, isOccupied, revisionOf } from './entry.js';
+import type { Origin, Revision, SkillFact, SkillSettings } from './events.js';
 import { currentOf, type SkillHistory } from './history.js';
 import { noSuchSkill, versionOf } from './refusals.js';
+import { withSettings } from './settings.js';
 import { supersedeHeld } from './submission.js';
 
 export interface Switch {
@@ -18,12 +19,27 @@ export interface Purge {
   reason: string;
 }
 
+export interface Expire {
+  type: 'expire';
+  /** Epoch milliseconds. */
+  now: number;
+}
+
+/** The second half of a rename: a free key takes over the approved version of another. */
+export interface Adopt {
+  type: 'adopt';
+  from: string;
+  origin: Origin;
+  revision: Revision;
+  settings: SkillSettings;
+}
+
 function demandUnpinned({ key, pinned }: SkillHistory, action: string): void {
   if (pinned) throw new Refusal('pinned', `${key} is pinned, so it cannot be ${action}. Unpin it first.`);
 }
 
 export function decideSwitch({ type, coversWider }: Switch, history: SkillHistory): SkillFact[] {
-  const { key, scope, mode, pinned } = history;
+  const { key, scope, switched: mode, pinned } = history;
   const appliesToWider = (type === 'disable' || type === 'enable') && (coversWider || mode !== 'enabled');
   if (!revisionOf(entryOf(history)) && !appliesToWider) throw noSuchSkill(key, scope);
 
@@ -50,6 +66,26 @@ export function decideRemove(history: SkillHistory): SkillFact[] {
   if (!entry) throw noSuchSkill(history.key, history.scope);
   if (revisionOf(entry)) demandUnpinned(history, 'removed');
   return [...supersedeHeld(history), { type: 'SkillRemoved' }];
+}
+
+export function decideExpire({ now }: Expire, history: SkillHistory): SkillFact[] {
+  const { expiresAt } = history.labels;
+  return expiresAt !== null && expiresAt <= now ? [...supersedeHeld(history), { type: 'SkillExpired' }] : [];
+}
+
+export function decideAdopt({ from, origin, revision, settings }: Adopt, history: SkillHistory): SkillFact[] {
+  if (isOccupied(entryOf(history)))
+    throw new Refusal(
+      'key_conflict',
+      `The key ${history.key} is in use. Choose another, or delete it first.`,
+    );
+  const version = history.versions.length + 1;
+  return [
+    { type: 'SkillRenamed', from, origin },
+    ...withSettings(settings, history, [
+      { type: 'SkillInstalled', ...revision, version, operation: 'install' },
+    ]),
+  ];
 }
 
 export function decidePurge({ version, reason }: Purge, history: SkillHistory): SkillFact[] {

@@ -1,12 +1,22 @@
 import { auditBundle, auditFingerprint, auditUnfinished } from '#libs/audit';
 import type { Audit } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { parseSkillDocument, readManifest, SKILL_FILE, type Bundle, type Manifest } from '#libs/skill-format';
+import {
+  firstLineOf,
+  parseSkillDocument,
+  readManifest,
+  SKILL_FILE,
+  type Bundle,
+  type Manifest,
+  type SkillDocument,
+} from '#libs/skill-format';
 
 export interface InspectionTask {
   bundle: Bundle;
   /** Whether the fields of the v2 manifest count. */
   v2: boolean;
+  /** Default true. */
+  requireDescription?: boolean | undefined;
   /** Set after an attempt that ran out of time. */
   skipRules?: boolean;
 }
@@ -19,16 +29,21 @@ export interface Inspection {
 }
 
 /** Keeps sound v2 fields even while the org ignores them, so that they count once it turns them on. */
-export function manifestOf({ files }: Bundle): Manifest {
-  const document = parseSkillDocument(
-    files.find(({ path }) => path === SKILL_FILE)?.bytes ?? new Uint8Array(),
-  );
+function readFully(document: SkillDocument): Manifest {
   try {
     return readManifest(document);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return readManifest(document, { v2: false });
   }
+}
+
+export function manifestOf({ files }: Bundle): Manifest {
+  const document = parseSkillDocument(
+    files.find(({ path }) => path === SKILL_FILE)?.bytes ?? new Uint8Array(),
+  );
+  const manifest = readFully(document);
+  return { ...manifest, description: manifest.description || firstLineOf(document.body) };
 }
 
 export function inspect({ bundle, skipRules, ...options }: InspectionTask): Inspection {

@@ -6,6 +6,7 @@ import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/orgs';
 import { Config } from '#libs/platform';
 import { createBundle, isSkillKey, toSkillKey, type Bundle, type BundleFile } from '#libs/skill-format';
 import { recallAggregate, skillAggregate, skillStreamId } from '../aggregate.js';
+import type { SkillSettings } from '../domain/events.js';
 import { recalled } from '../domain/recall.js';
 import { noSuchSkill, purged, versionOf } from '../domain/refusals.js';
 import { HeavyWork } from '../heavy-work.js';
@@ -26,7 +27,12 @@ import {
 export interface InstallOptions {
   source?: string | undefined;
   force?: boolean | undefined;
+  settings?: SkillSettings | undefined;
+  /** Default true. Without a description, agents see the body's first line. */
+  requireDescription?: boolean;
 }
+
+export type InstallOutcome = Installed | { rejection: Rejection };
 
 type Vetted = Pick<Submission, 'bundle' | 'manifest' | 'audit' | 'fingerprint' | 'trust'>;
 type Vetting = { vetted: Vetted } | { refusal: Refusal; facts: ReturnType<typeof auditFacts> | null };
@@ -60,7 +66,17 @@ export class Installer {
         `${quote(key)} is no key: a key is 1 to 64 of a-z and 0-9 with single hyphens between. Use ${toSkillKey(key)}.`,
       );
     }
-    return this.store(caller, key, await this.vet(caller, key, files), options);
+    return this.store(caller, key, await this.vet(caller, key, files, options), options);
+  }
+
+  /** For files that follow from the skill as `write` finds it. A refusal is returned, as it must commit. */
+  async installIn(
+    caller: Caller,
+    write: SkillWrite,
+    files: BundleFile[],
+    options: InstallOptions,
+  ): Promise<InstallOutcome> {
+    return this.storeIn(write, await this.vet(caller, write.address.key, files, options), options);
   }
 
   async installSource(caller: Caller, source: string, force?: boolean): Promise<InstallReceipt> {
@@ -91,7 +107,8 @@ export class Installer {
     return this.store(
       caller,
       history.key,
-      await this.vet(caller, key, files),
+      // A version that has no description came in by a way that needs none.
+      await this.vet(caller, key, files, { requireDescription: false }),
       { source, force: true },
       version,
     );
@@ -115,17 +132,20 @@ export class Installer {
     }
   }
 
-  private async inspect(caller: Caller, bundle: Bundle): Promise<Inspection> {
+  private async inspect(caller: Caller, bundle: Bundle, requireDescription?: boolean): Promise<Inspection> {
     const v2 = (await this.settings.features(caller)).isOn('skill_manifest_v2');
     const { orgId } = caller;
-    const inspection = await this.heavyWork.runWithin(this.config.auditTimeoutMs, orgId, 'inspect', {
-      bundle,
-      v2,
-    });
-    return inspection ?? this.heavyWork.run(orgId, 'inspect', { bundle, v2, skipRules: true });
+    const task = { bundle, v2, requireDescription };
+    const inspection = await this.heavyWork.runWithin(this.config.auditTimeoutMs, orgId, 'inspect', task);
+    return inspection ?? this.heavyWork.run(orgId, 'inspect', { ...task, skipRules: true });
   }
 
-  private async vet(caller: Caller, key: string, files: BundleFile[]): Promise<Vetting> {
+  private async vet(
+    caller: Caller,
+    key: string,
+    files: BundleFile[],
+    { requireDescription }: InstallOptions,
+  ): Promise<Vetting> {
     let bundle: Bundle;
     try {
       bundle = createBundle(files, this.config.bundleLimits);
@@ -135,7 +155,7 @@ export class Installer {
     }
     if (bundle.digest === BUILTINS.get(key)?.digest) return { vetted: unaudited(bundle) };
 
-    const { audit, fingerprint, manifest } = await this.inspect(caller, bundle);
+    const { audit, fingerprint, manifest } = await this.inspect(caller, bundle, requireDescription);
     if (!manifest)
       return { refusal: refusalOfAudit(audit), facts: auditFacts(bundle.digest, audit, fingerprint) };
     return { vetted: { bundle, manifest, audit, fingerprint, trust: 'trusted' } };
@@ -145,28 +165,34 @@ export class Installer {
     caller: Caller,
     key: string,
     vetting: Vetting,
-    { source, force = false }: InstallOptions,
+    options: InstallOptions,
     rollbackTo?: number,
   ): Promise<InstallReceipt> {
-    const result = await this.writes.run(
-      caller,
-      key,
-      async (write): Promise<Installed | { rejection: Rejection }> => {
-        if ('refusal' in vetting)
-          return { rejection: await recordRefusal(write, vetting.refusal, vetting.facts) };
-        // A purge that came in between must not be undone with the files read before it.
-        if (rollbackTo && versionOf(await write.history(), rollbackTo).status === 'purged')
-          throw purged(key, rollbackTo);
-        if (await write.changes.read(recallAggregate, vetting.vetted.bundle.digest)) {
-          if (rollbackTo) throw recalled();
-          return { rejection: await recordRefusal(write, recalled(), null) };
-        }
-        const { requireApproval } = await this.settings.policyIn(write.changes);
-        return submit(write, { ...vetting.vetted, source, force, isRollback: !!rollbackTo }, requireApproval);
-      },
+    const result = await this.writes.run(caller, key, (write) =>
+      this.storeIn(write, vetting, options, rollbackTo),
     );
     if (!('rejection' in result)) return result;
     const { code, message, details } = result.rejection;
     throw new Refusal(code, message, { ...details, position: result.position });
+  }
+
+  private async storeIn(
+    write: SkillWrite,
+    vetting: Vetting,
+    { source, force = false, settings }: InstallOptions,
+    rollbackTo?: number,
+  ): Promise<InstallOutcome> {
+    if ('refusal' in vetting)
+      return { rejection: await recordRefusal(write, vetting.refusal, vetting.facts) };
+    // A purge that came in between must not be undone with the files read before it.
+    if (rollbackTo && versionOf(await write.history(), rollbackTo).status === 'purged')
+      throw purged(write.address.key, rollbackTo);
+    if (await write.changes.read(recallAggregate, vetting.vetted.bundle.digest)) {
+      if (rollbackTo) throw recalled();
+      return { rejection: await recordRefusal(write, recalled(), null) };
+    }
+    const { requireApproval } = await this.settings.policyIn(write.changes);
+    const submission = { ...vetting.vetted, source, force, settings, isRollback: !!rollbackTo };
+    return submit(write, submission, requireApproval);
   }
 }

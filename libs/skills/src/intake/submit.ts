@@ -4,7 +4,7 @@ import { jsonBlob, type Reason } from '#libs/event-store';
 import { Refusal, truncate } from '#libs/kernel';
 import type { Bundle, Manifest } from '#libs/skill-format';
 import { skillHolder, versionHolder } from '../aggregate.js';
-import type { AuditFacts } from '../domain/events.js';
+import type { AuditFacts, SkillSettings } from '../domain/events.js';
 import { currentOf, heldOf } from '../domain/history.js';
 import { occupantOf } from '../domain/submission.js';
 import type { SkillWrite } from '../skill-writes.js';
@@ -23,6 +23,7 @@ export interface Submission {
   source: string | undefined;
   force: boolean;
   isRollback: boolean;
+  settings?: SkillSettings | undefined;
 }
 
 /** An upload that was turned away. It is recorded, and so travels as a result before it is thrown. */
@@ -69,7 +70,7 @@ export async function submit(
   submission: Submission,
   requireApproval: boolean,
 ): Promise<Installed> {
-  const { bundle, audit, fingerprint, trust, force, isRollback } = submission;
+  const { bundle, audit, fingerprint, trust, force, isRollback, settings } = submission;
   const files = bundle.files.map(({ path, bytes, sha256, executable }): StoredFile => ({
     path,
     size: bytes.length,
@@ -100,6 +101,7 @@ export async function submit(
     isRollback,
     force,
     requireApproval,
+    settings,
   });
 
   const held = heldOf(after);

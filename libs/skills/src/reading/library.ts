@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Blobs, Catalog, CatalogCache, type Head, type Reason, type Snapshot } from '#libs/event-store';
+import { Clock } from '#libs/platform';
 import { readManifest, toSkillKey, type Manifest } from '#libs/skill-format';
 import { skillAggregate } from '../aggregate.js';
 import type { SkillEntry } from '../domain/entry.js';
@@ -29,6 +30,7 @@ export class Library {
   constructor(
     private readonly catalog: Catalog,
     private readonly blobs: Blobs,
+    private readonly clock: Clock,
   ) {
     this.cache = new CatalogCache(catalog, skillAggregate, {
       maxBytes: CACHE_BYTES,
@@ -42,7 +44,9 @@ export class Library {
 
   async shelf(head: Head): Promise<Shelf> {
     const snapshot = await this.cache.at(head);
-    const shelf = this.shelves.get(snapshot) ?? new Shelf(snapshot.values());
+    const now = this.clock.now().getTime();
+    const known = this.shelves.get(snapshot);
+    const shelf = known && now < known.nextExpiry ? known : new Shelf(snapshot.values(), now);
     this.shelves.set(snapshot, shelf);
     return shelf;
   }

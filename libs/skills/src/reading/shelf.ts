@@ -40,8 +40,15 @@ export class Shelf {
   private readonly byScope = new Map<Scope, Map<string, DescribedEntry>>();
   private readonly views = new LRUCache<string, ResolvedView>({ max: VIEWS_KEPT });
 
-  constructor(entries: Iterable<DescribedEntry>) {
+  /** When the first of its skills expires, after which this shelf is out of date. */
+  readonly nextExpiry: number = Infinity;
+
+  /** A skill that has expired by `now` is left out, though its event may be yet to come. */
+  constructor(entries: Iterable<DescribedEntry>, now = -Infinity) {
     for (const entry of entries) {
+      const expiresAt = entry.labels?.expiresAt ?? Infinity;
+      if (expiresAt <= now) continue;
+      this.nextExpiry = Math.min(this.nextExpiry, expiresAt);
       const inScope = this.byScope.get(entry.scope) ?? new Map<string, DescribedEntry>();
       this.byScope.set(entry.scope, inScope.set(entry.name, entry));
     }
