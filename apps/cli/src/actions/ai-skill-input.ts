@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { parse } from 'yaml';
+import type { HiveMutation } from '#libs/client';
+import { quote } from '#libs/kernel';
+import { decodeText } from '#libs/skill-format';
+import { Failure, messageOf, UsageError } from '../failure.js';
+
+const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+async function bytesOf(path: string | undefined): Promise<Uint8Array> {
+  if (path !== undefined && path !== '-') {
+    return readFile(path).catch((error: unknown) => {
+      throw new Failure(
+        'unreadable_input',
+        `Cannot read ${quote(path)}: ${messageOf(error)}. Check --input-file.`,
+      );
+    });
+  }
+  if (process.stdin.isTTY) throw new UsageError('Give the record with --input-file, or pipe it in.');
+  return buffer(process.stdin);
+}
+
+function parseDocument(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Not JSON, so YAML, whose parser is far slower on a large record.
+  }
+  try {
+    return parse(text, { logLevel: 'error', merge: true });
+  } catch (error) {
+    // The lines after the first quote the input, secrets included.
+    const cause = messageOf(error).split('\n')[0]?.replace(/:$/, '') ?? '';
+    throw new Failure('invalid_input', `The input is neither YAML nor JSON: ${cause}.`);
+  }
+}
+
+/** Reads bare data, `{data, usr_mtd, etag}`, or a record as `get` prints it. */
+export async function readMutation(path: string | undefined): Promise<HiveMutation> {
+  const input = parseDocument(decodeText(await bytesOf(path)));
+  if (!isMap(input))
+    throw new Failure('invalid_input', 'The input holds no record. Give at least "content: …".');
+  if ('content' in input || !('data' in input)) return { data: input };
+  const etag = input.etag ?? (isMap(input.sys_mtd) ? input.sys_mtd.etag : undefined);
+  const { data, usr_mtd } = input as HiveMutation;
+  return {
+    data,
+    usr_mtd: usr_mtd ?? undefined,
+    etag: ['string', 'number'].includes(typeof etag) ? String(etag) : undefined,
+  };
+}

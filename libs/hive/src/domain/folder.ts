@@ -1,0 +1,58 @@
+import { isUtf8 } from 'node:buffer';
+import { isDeepStrictEqual } from 'node:util';
+import { quote } from '#libs/kernel';
+import { decodeKeepingLineEnds, isText, SKILL_FILE, type BundleFile } from '#libs/skill-format';
+import { checkData, checkSize, type RecordData } from './data.js';
+import { invalid } from './errors.js';
+import { readSkillFile, writeSkillFile } from './skill-file.js';
+
+/** Undefined for a binary file. UTF-8 is taken exactly, with its BOM and line ends. */
+function textOf(bytes: Uint8Array): string | undefined {
+  const isReadable = (isUtf8(bytes) && !bytes.includes(0)) || isText(bytes);
+  if (!isReadable) return undefined;
+  return isUtf8(bytes) ? Buffer.from(bytes).toString() : decodeKeepingLineEnds(bytes);
+}
+
+const skillFileIn = (folder: readonly BundleFile[]) => folder.find(({ path }) => path === SKILL_FILE);
+
+export function toRecordData(folder: readonly BundleFile[]): RecordData {
+  const { fields, content, noFiles } = readSkillFile(skillFileIn(folder)?.bytes ?? new Uint8Array());
+  const { files: hidden, ...shown } = fields;
+  const texts = folder.flatMap(({ path, bytes }) => {
+    const text = path === SKILL_FILE ? undefined : textOf(bytes);
+    return text === undefined ? [] : [[path, text] as const];
+  });
+  if (texts.length > 0) return { ...shown, content, files: Object.fromEntries(texts) };
+  return noFiles ? { ...shown, content, files: noFiles === 'null' ? null : {} } : { ...shown, content };
+}
+
+function toFile(path: string, text: string, earlier: BundleFile | undefined): BundleFile {
+  if (earlier && textOf(earlier.bytes) === text) return earlier;
+  const bytes = Buffer.from(text);
+  if (textOf(bytes) !== text)
+    throw invalid(
+      `data.files: ${quote(path)} is not text. Upload binary files with "skillhive skill install"`,
+    );
+  return { path, bytes, executable: earlier?.executable ?? text.startsWith('#!') };
+}
+
+/** The folder that `earlier` becomes when `input` is written over it. What a record cannot show survives. */
+export function toFolder(input: unknown, earlier: readonly BundleFile[] = []): BundleFile[] {
+  // A skill that came as a folder may break the limits of a record, and can still be written back.
+  if (earlier.length > 0 && isDeepStrictEqual(input, toRecordData(earlier))) return [...earlier];
+  checkSize(input);
+  const { content, files, ...fields } = checkData(input);
+
+  const texts = new Map(Object.entries(files ?? {}));
+  const noFiles = files !== undefined && texts.size === 0 ? JSON.stringify(files) : undefined;
+  const skillFile = skillFileIn(earlier);
+  const bytes = writeSkillFile({ fields, content, noFiles }, skillFile?.bytes);
+  const byPath = new Map(earlier.map((file) => [file.path, file]));
+  return [
+    { path: SKILL_FILE, bytes, executable: skillFile?.executable ?? false },
+    ...[...texts].map(([path, text]) => toFile(path, text, byPath.get(path))),
+    ...earlier.filter(
+      (file) => file !== skillFile && !texts.has(file.path) && textOf(file.bytes) === undefined,
+    ),
+  ];
+}
