@@ -12,6 +12,37 @@ const WRITERS = ['owner', 'reviewer', 'author'];
 const REVIEWERS = ['owner', 'reviewer'];
 const OWNER = ['owner'];
 
+const VIEWS = ['~', '~/projects/{project}', '~/profiles/{profile}'];
+const CHANNELS = {
+  'GET BASE/hive.git/info/refs': {},
+  'POST BASE/hive.git/git-upload-pack': { body: () => '0000' },
+  'GET BASE/.well-known/agent-skills/index.json': {},
+  'GET BASE/.well-known/agent-skills/{name}/{file}': {},
+};
+const at = (base: string, routes: object, who: string[]) =>
+  Object.fromEntries(
+    Object.entries(routes).map(([route, rest]) => [route.replace('BASE', base), { who, ...rest }]),
+  );
+const MCP = { 'POST BASE/mcp': { body: () => ({ jsonrpc: '2.0', id: 1, method: 'ping' }) } };
+
+/** A link's token is their only credential. */
+const LINK_ROUTES = at('/d/{token}', CHANNELS, []);
+
+/** These take a token that is made from a key, and refuse with 400. */
+const HIVE_ROUTES: Record<string, { who: string[]; body?: () => string }> = {
+  'GET /v1/who': { who: ALL },
+  'GET /v1/hive/{hive}/schema': { who: ALL },
+  'POST /v1/hive': { who: ALL, body: () => 'request={}' },
+  'GET /v1/hive/{hive}/{oid}': { who: READERS },
+  'GET /v1/hive/{hive}/{oid}/{key}/data': { who: READERS },
+  'GET /v1/hive/{hive}/{oid}/{key}/mtd': { who: READERS },
+  'POST /v1/hive/{hive}/{oid}/{key}/data': { who: WRITERS, body: () => 'data={"content":"Changed."}' },
+  'POST /v1/hive/{hive}/{oid}/{key}/validate': { who: WRITERS, body: () => 'data={"content":"Changed."}' },
+  'POST /v1/hive/{hive}/{oid}/{key}/mtd': { who: WRITERS, body: () => 'usr_mtd={"enabled":false}' },
+  'POST /v1/hive/{hive}/{oid}/{key}/rename': { who: WRITERS, body: () => `new_name=k${crypto.randomUUID()}` },
+  'DELETE /v1/hive/{hive}/{oid}/{key}': { who: WRITERS },
+};
+
 /** Who may call what, written out apart from the routes' own declarations. A new route must be added here. */
 const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unknown }> = {
   'GET /healthz': { who: 'anyone' },
@@ -53,6 +84,14 @@ const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unk
   'GET ~/skills/{key}/exposure': { who: READERS },
   'POST ~/imports': { who: WRITERS, body: () => zipOf({ 'packed/SKILL.md': skillText() }) },
   'POST ~/audit': { who: ALL, body: () => heldSkill() },
+  ...Object.assign({}, ...VIEWS.map((base) => at(base, { ...CHANNELS, ...MCP }, ALL))),
+  'POST ~/links': { who: OWNER, body: () => ({}) },
+  'GET ~/links': { who: OWNER },
+  'GET ~/links/{id}': { who: OWNER },
+  'DELETE ~/links/{id}': { who: OWNER },
+  'GET ~/folders': { who: ALL },
+  'GET ~/folders/{key}/{digest}': { who: ALL },
+  'GET ~/search': { who: ALL },
   'GET ~/listing': { who: ALL },
   'GET ~/tools': { who: ALL },
   'POST ~/tools/{name}': { who: ALL, body: ({ key }) => ({ key }) },
@@ -64,6 +103,8 @@ const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unk
   'GET ~/projections': { who: ['owner', 'operator'] },
   'POST ~/projections/{name}/rebuild': { who: ['owner', 'operator'] },
 };
+
+const FORM = { 'content-type': 'application/x-www-form-urlencoded' };
 
 let hive: Hive;
 let org: TestOrg;
@@ -87,9 +128,12 @@ afterAll(() => hive.stop());
 async function newFixture() {
   const key = `skill-${crypto.randomUUID()}`;
   await org.put(`/skills/${key}`, skill(`The first of ${key}.`));
-  await org.put(`/skills/${key}`, skill('Two.'));
+  const served = (await org.put(`/skills/${key}`, skill('Two.'))).body.digest;
   const { digest } = (await org.put(`/skills/${key}`, heldSkill())).body;
-  return { key, digest, keyId: (await org.as('viewer')).keyId };
+  const { skills } = (await org.get('/.well-known/agent-skills/index.json')).body;
+  const archive = skills.find(({ name }) => name === key).url.split('/')[1];
+  const link = (await org.post('/links', {})).body;
+  return { key, digest, served, archive, link, keyId: (await org.as('viewer')).keyId };
 }
 
 async function call(route: string, token: string | undefined, fixture, slug = org.slug) {
@@ -98,11 +142,37 @@ async function call(route: string, token: string | undefined, fixture, slug = or
     org: slug,
     key: fixture.key,
     path: 'SKILL.md',
-    id: template.includes('/profiles/') ? 'ops' : fixture.keyId,
-    name: template.includes('/tools/') ? 'read_skill' : 'activity',
+    id: template.includes('/profiles/')
+      ? 'ops'
+      : template.includes('/links/')
+        ? fixture.link.id
+        : fixture.keyId,
+    project: 'web',
+    profile: 'ops',
+    digest: fixture.served,
+    file: fixture.archive,
+    token: fixture.token,
+    hive: 'ai_skill',
+    oid: org.id,
+    name: template.includes('/tools/')
+      ? 'read_skill'
+      : template.includes('/projections/')
+        ? 'activity'
+        : fixture.key,
   };
   const path = template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
-  const response = await new Http(hive.url, token).send(method, path, await ROUTES[route].body?.(fixture));
+  const query = path.endsWith('/refs')
+    ? '?service=git-upload-pack'
+    : path.endsWith('/search')
+      ? '?q=logs'
+      : '';
+  const body = await (ROUTES[route] ?? LINK_ROUTES[route] ?? HIVE_ROUTES[route]).body?.(fixture);
+  const response = await new Http(hive.url, token).send(
+    method,
+    path + query,
+    body,
+    route in HIVE_ROUTES ? FORM : {},
+  );
 
   // Every answer is one that the document describes.
   const type = response.headers.get('content-type').split(';')[0];
@@ -117,7 +187,9 @@ it('knows every route of the OpenAPI document', () => {
   const documented = Object.entries(document.paths).flatMap(([path, item]) =>
     Object.keys(item).map((method) => `${method.toUpperCase()} ${path.replace('/v1/orgs/{org}', '~')}`),
   );
-  expect(documented.sort()).toEqual(Object.keys(ROUTES).sort());
+  expect(documented.sort()).toEqual(
+    [...Object.keys({ ...ROUTES, ...LINK_ROUTES, ...HIVE_ROUTES }), 'POST /jwt'].sort(),
+  );
 });
 
 it('resolves every reference in the document', () => {
@@ -153,6 +225,34 @@ it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (rout
       2,
     ]);
     if (!route.startsWith('GET')) fixture = await newFixture();
+  }
+});
+
+it.each(Object.keys(LINK_ROUTES))('%s admits a link alone', async (route) => {
+  const fixture = await newFixture();
+  for (const token of ['unknown', stranger.apiKey, ...Object.values(tokens)]) {
+    expect((await call(route, token, { ...fixture, token })).status).toBe(404);
+  }
+  expect(
+    (await call(route, undefined, { ...fixture, token: fixture.link.url.split('/').at(-1) })).status,
+  ).toBe(200);
+});
+
+it.each(Object.keys(HIVE_ROUTES))('%s admits only the tokens of those who may call it', async (route) => {
+  const exchange = (secret: string) => new Http(hive.url).post('/jwt', `secret=${secret}`, FORM);
+  const outcome = async (key: string) => {
+    const fixture = await newFixture();
+    await org.post(`/skills/${fixture.key}/reject`, { digest: fixture.digest });
+    const { status, body } = await call(route, (await exchange(key)).body.jwt, fixture);
+    return [status, body.error_code];
+  };
+  expect((await call(route, undefined, await newFixture())).status).toBe(401);
+  expect((await exchange(tokens.operator)).status).toBe(401);
+  if (route.includes('{oid}')) expect(await outcome(stranger.apiKey)).toEqual([400, 'UNAUTHORIZED']);
+  for (const role of ALL) {
+    expect([role, ...(await outcome(tokens[role]))]).toEqual(
+      HIVE_ROUTES[route].who.includes(role) ? [role, 200, undefined] : [role, 400, 'UNAUTHORIZED'],
+    );
   }
 });
 

@@ -15,6 +15,10 @@ const PATH_PARAMETERS: Record<string, string> = {
   project: "The project's name.",
   profile: "The profile's id.",
   token: "The link's token.",
+  file: "The archive's name, as the index gives it.",
+  digest: "The version's digest.",
+  hive: 'Always `ai_skill`.',
+  oid: "The org's id.",
   id: 'Its id.',
   name: 'Its name.',
 };

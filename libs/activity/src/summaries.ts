@@ -1,7 +1,8 @@
+import type { LinkEvent } from '#libs/delivery';
 import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
 
-export type KnownEvent = OrgEvent | KeyEvent | ProfileEvent | SkillEvent | RecallEvent;
+export type KnownEvent = OrgEvent | KeyEvent | ProfileEvent | SkillEvent | RecallEvent | LinkEvent;
 
 const INSTALLED = { install: 'installed', update: 'updated to', rollback: 'rolled back, as' };
 
@@ -12,6 +13,10 @@ function summariseSkill(event: SkillEvent): string | null {
     case 'SkillAudited':
     case 'SkillRefusalCleared':
       return null;
+    case 'SkillDeferred':
+      return `New settings of ${key} wait with its held version`;
+    case 'SkillRenamed':
+      return `${event.from} renamed to ${key}`;
     case 'SkillRefused':
       return `An upload of ${key} was refused (${event.code})`;
     case 'SkillHeld':
@@ -50,6 +55,10 @@ export function summarise(event: KnownEvent): string | null {
       return `The files ${event.digest.slice(0, 12)} of ${event.key} were recalled in the whole org`;
     case 'RecallLifted':
       return `The recall of the files ${event.digest.slice(0, 12)} of ${event.key} was lifted`;
+    case 'LinkCreated':
+      return 'A link was made';
+    case 'LinkRevoked':
+      return 'A link was revoked';
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:
@@ -59,6 +68,7 @@ export function summarise(event: KnownEvent): string | null {
 }
 
 export function subjectOf(event: KnownEvent): string | null {
+  if ('linkId' in event) return event.linkId;
   return 'key' in event
     ? event.key
     : 'keyId' in event

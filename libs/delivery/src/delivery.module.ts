@@ -23,6 +23,3 @@ export class DeliveryModule {
     gate.addScheme(LINK_SCHEME, ({ params }) => linkGate.admit((params as { token: string }).token));
   }
 }
-
-@Module({})
-export class DeliveryWorkerModule {}

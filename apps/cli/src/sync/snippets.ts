@@ -1,5 +1,5 @@
 import type { ScopeQuery } from '#libs/contracts';
-import { commandLine } from '../views/words.js';
+import { commandLine, shellWord } from '../views/words.js';
 import type { Connectable, FolderAgent } from './agents.js';
 
 export interface Place extends ScopeQuery {
@@ -24,8 +24,6 @@ export interface Connection {
 
 type Addresses = Omit<Connection, 'snippets'>;
 
-const quoted = (word: string) => (/^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-
 /** A path names one scope. A key that is bound to a project and a profile brings the other. */
 function baseOf({ server, org, project, profile }: Place): string {
   const scope = profile ? ['profiles', profile] : project ? ['projects', project] : [];
@@ -42,26 +40,26 @@ function key(agent: Connectable, place: Place): Snippet {
 }
 
 function gitCredentials({ server }: Place): Snippet {
-  const setting = quoted(`credential.${new URL(server).origin}.helper`);
+  const setting = shellWord(`credential.${new URL(server).origin}.helper`);
   const helper = '!f() { echo username=skillhive; echo "password=$SKILLHIVE_TOKEN"; }; f';
   return {
     id: 'git-credentials',
     title: 'Or the git marketplace: first give git the key',
     note: 'git then reads it from SKILLHIVE_TOKEN for this server, and stores it nowhere.',
     // The empty value keeps other helpers from saving the key, or from offering a stale one.
-    text: `git config --global --replace-all ${setting} ''\ngit config --global --add ${setting} ${quoted(helper)}`,
+    text: `git config --global --replace-all ${setting} ''\ngit config --global --add ${setting} ${shellWord(helper)}`,
   };
 }
 
 function marketplace(agent: Exclude<Connectable, 'mcp'>, { gitUrl, plugin }: Addresses): Snippet {
-  const url = quoted(gitUrl);
+  const url = shellWord(gitUrl);
   const byAgent = {
     'claude-code': {
-      text: `claude plugin marketplace add ${url}\nclaude plugin install ${quoted(plugin)}`,
+      text: `claude plugin marketplace add ${url}\nclaude plugin install ${shellWord(plugin)}`,
       note: `Changes arrive with "claude plugin marketplace update hive", then "claude plugin update ${plugin}".`,
     },
     codex: {
-      text: `codex plugin marketplace add ${url}\ncodex plugin add ${quoted(plugin)}`,
+      text: `codex plugin marketplace add ${url}\ncodex plugin add ${shellWord(plugin)}`,
       note: 'Changes arrive with "codex plugin marketplace upgrade".',
     },
     cursor: {
@@ -94,7 +92,7 @@ function sync(agent: FolderAgent, place: Place): Snippet {
     id: 'sync',
     title: 'Or a synced folder',
     note: 'Add --user for all your projects, and --watch to keep it current.',
-    text: `SKILLHIVE_URL=${quoted(place.server)} ${commandLine(`sync --agent ${agent}`, place)}`,
+    text: `SKILLHIVE_URL=${shellWord(place.server)} ${commandLine(`sync --agent ${agent}`, place)}`,
   };
 }
 

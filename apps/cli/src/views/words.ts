@@ -35,7 +35,8 @@ export const narrowScope = (scope: Scope | null): string => (scope && scope !== 
 
 export const inScope = (scope: Scope): string => narrowScope(scope) && ` in ${scope}`;
 
-const shellWord = (word: string) => (/^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+export const shellWord = (word: string): string =>
+  /^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** A command to copy, with the flags that select a scope. */
 export function commandLine(words: string, scope: Scope | ScopeQuery = {}): string {
