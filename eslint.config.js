@@ -7,6 +7,7 @@ const PURE = ['contracts', 'kernel', 'skill-format', 'audit', 'search'];
 const SERVER = [
   'local',
   'platform',
+  'outbound',
   'event-store',
   'orgs',
   'usage',

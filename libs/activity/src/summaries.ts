@@ -45,7 +45,7 @@ export function summarise(event: KnownEvent): string | null {
       const changes = Object.entries({ ...event.flags, ...event.policy }).map(
         ([name, value]) => `${name}=${String(value)}`,
       );
-      return `Settings changed: ${changes.join(', ')}`;
+      return `Settings changed: ${[...changes, ...(event.connections ? ['providers or sources'] : [])].join(', ')}`;
     }
     case 'KeyIssued':
       return `A key was issued with ${'role' in event.grant ? `the role ${event.grant.role}` : event.grant.permissions.join(', ')}`;

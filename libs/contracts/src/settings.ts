@@ -23,9 +23,35 @@ export interface Policy {
   requireApproval: boolean;
   /** Refuse an approval by the key that submitted the version. */
   fourEyes: boolean;
+  /** Rules whose warnings block. */
+  blockRules: string[];
+  /** The only remote sources to install from, as `host` or `host/owner`. Empty allows all. */
+  allowedSources: string[];
 }
 
-export interface Settings {
+export const PROVIDER_TYPES = ['anthropic', 'openai-compatible'] as const;
+export type ProviderType = (typeof PROVIDER_TYPES)[number];
+
+export interface ProviderSettings {
+  type: ProviderType;
+  baseUrl: string;
+  hasApiKey: boolean;
+}
+
+export interface ConnectionSettings {
+  providers: Record<string, ProviderSettings>;
+  auditLlm: { enabled: boolean; model: string | null; maxBundleBytes: number };
+  embeddings: { model: string | null };
+  sources: {
+    githubUrl: string;
+    gitlabUrl: string;
+    registryUrl: string | null;
+    /** By host. Their tokens are write-only. */
+    credentials: Record<string, { username: string }>;
+  };
+}
+
+export interface Settings extends ConnectionSettings {
   /** The org's own values. */
   flags: Flags;
   /** The flags that the server's environment fixes. They win over `flags`. */
@@ -34,7 +60,20 @@ export interface Settings {
 }
 export interface SettingsReceipt extends Settings, Receipt {}
 
+export interface ProviderPatch {
+  type?: ProviderType;
+  baseUrl?: string;
+  apiKey?: string | null;
+}
+
 export interface SettingsPatch {
   flags?: Partial<Record<StagedFlag, FlagState | 'on'> & { ENABLE_SKILLS: boolean }>;
   policy?: Partial<Policy>;
+  /** Null removes one. */
+  providers?: Record<string, ProviderPatch | null>;
+  auditLlm?: Partial<ConnectionSettings['auditLlm']>;
+  embeddings?: Partial<ConnectionSettings['embeddings']>;
+  sources?: Partial<Omit<ConnectionSettings['sources'], 'credentials'>> & {
+    credentials?: Record<string, { username?: string; token?: string } | null>;
+  };
 }

@@ -11,6 +11,7 @@ import { Heads } from './heads.js';
 import { ProjectionWorker } from './projections/projection-worker.js';
 import { Projections } from './projections/projections.js';
 import { Projector } from './projections/projector.js';
+import { Reactors } from './reactors.js';
 import { Replies } from './replies.js';
 import { Streams } from './streams.js';
 
@@ -23,6 +24,7 @@ const shared = [
   EventStore,
   Heads,
   Projections,
+  Reactors,
   Replies,
   Streams,
 ];

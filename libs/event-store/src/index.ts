@@ -20,3 +20,4 @@ export * from './projections/projection.js';
 export { Projections } from './projections/projections.js';
 export type { Idempotency } from './replies.js';
 export { Streams } from './streams.js';
+export * from './reactors.js';

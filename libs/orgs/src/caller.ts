@@ -2,7 +2,7 @@ import type { Key, Permission } from '#libs/contracts';
 import type { Author, Head } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import type { Preconditions } from '#libs/platform';
-import type { View } from './domain/view.js';
+import { resolveView, type Selection, type View } from './domain/view.js';
 
 export const OPERATOR = 'operator';
 export const SYSTEM = 'system';
@@ -32,4 +32,10 @@ export function demand(caller: Caller, permission: Permission, purpose = 'This')
     `${purpose} needs the permission ${permission}, which ${holder} lacks. Ask an owner for a key that has it.`,
     { permission },
   );
+}
+
+/** For a worker that acts unasked. It holds no permission, and so passes no check that a request must. */
+export function systemCaller(head: Head, selection: Selection = { project: null, profile: null }): Caller {
+  const view = resolveView(selection, selection);
+  return { orgId: head.orgId, actor: SYSTEM, agentId: SYSTEM, head, key: null, view, features: [] };
 }

@@ -12,3 +12,5 @@ export * from './orgs.module.js';
 export * from './profiles.js';
 export * from './settings.js';
 export * from './names.js';
+export { resolveModel, type ChosenModel, type Connections } from './domain/connections.js';
+export { PolicyBody } from './http/settings-body.js';

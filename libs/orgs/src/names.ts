@@ -19,6 +19,11 @@ export const AGENT_ID: NameRule = {
   expects: '1 to 128 letters, digits and ._:@- characters, starting with a letter or digit',
 };
 
+export const MODEL: NameRule = {
+  pattern: /^[!-~]{1,200}$/,
+  expects: '1 to 200 ASCII characters without spaces',
+};
+
 export function checkName(field: string, value: unknown, { pattern, expects }: NameRule): string {
   if (typeof value === 'string' && pattern.test(value)) return value;
   throw new Refusal('invalid_request', `${field} must be ${expects}.`);

@@ -8,11 +8,25 @@ import {
   type SettingsPatch,
   type SettingsReceipt,
 } from '#libs/contracts';
-import { Catalog, CatalogCache, EventStore, type Changes, type Head } from '#libs/event-store';
+import {
+  Blobs,
+  Catalog,
+  CatalogCache,
+  EventStore,
+  jsonBlob,
+  type Changes,
+  type Head,
+} from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
-import { checkPreconditions, Config, tagOfAnswer } from '#libs/platform';
+import { checkPreconditions, Config, Secrets, tagOfAnswer } from '#libs/platform';
 import { ORG_STREAM_ID, orgAggregate } from './aggregates.js';
 import type { Caller } from './caller.js';
+import {
+  DEFAULT_CONNECTIONS,
+  patchConnections,
+  withoutCredentials,
+  type Connections,
+} from './domain/connections.js';
 import { DEFAULT_FLAGS, DEFAULT_POLICY, isFlagOn, type Choices } from './domain/org.js';
 
 const CACHE_BYTES = 16 << 20;
@@ -45,51 +59,96 @@ function withoutAliases(flags: SettingsPatch['flags'] = {}): Partial<Flags> {
   return { ...Object.fromEntries(staged), ENABLE_SKILLS: flags.ENABLE_SKILLS };
 }
 
+interface Opened extends Omit<Choices, 'connections'> {
+  connections: Connections;
+  /** The digest of their blob, which changes with a credential too. */
+  seal: string | undefined;
+}
+
+const connectionsHolder = (digest: string) => `connections/${digest}`;
+
 @Injectable()
 export class OrgSettings {
-  private readonly cache: CatalogCache<Choices, Choices>;
+  private readonly cache: CatalogCache<Choices, Opened>;
 
   constructor(
     private readonly store: EventStore,
+    private readonly blobs: Blobs,
+    private readonly secrets: Secrets,
     private readonly config: Config,
     catalog: Catalog,
   ) {
-    const hydrate = (_orgId: string, rows: { entry: Choices }[]) => rows.map(({ entry }) => entry);
-    this.cache = new CatalogCache(catalog, orgAggregate, { maxBytes: CACHE_BYTES, hydrate });
+    this.cache = new CatalogCache(catalog, orgAggregate, {
+      maxBytes: CACHE_BYTES,
+      hydrate: (orgId, rows) => Promise.all(rows.map(({ entry }) => this.open(orgId, entry))),
+    });
   }
 
   async read(head: Head): Promise<Settings> {
-    return this.describe((await this.cache.at(head)).get(ORG_STREAM_ID) ?? orgAggregate.initial);
+    return this.describe(await this.opened(head));
   }
 
-  async features({ head, features }: Caller): Promise<Features> {
-    const { flags, flagOverrides } = await this.read(head);
-    return new Features({ ...flags, ...flagOverrides }, features);
+  /** With their credentials, for the server's own use. */
+  async connections(head: Head): Promise<Connections> {
+    return (await this.opened(head)).connections;
+  }
+
+  async features({ head, features }: Pick<Caller, 'head' | 'features'>): Promise<Features> {
+    const { flags } = await this.opened(head);
+    return new Features({ ...DEFAULT_FLAGS, ...flags, ...this.config.flagOverrides }, features);
   }
 
   /** The policy as part of a command, which runs again if the policy changes before it commits. */
   async policyIn(changes: Changes): Promise<Policy> {
-    return this.describe(await changes.read(orgAggregate, ORG_STREAM_ID)).policy;
+    return { ...DEFAULT_POLICY, ...(await changes.read(orgAggregate, ORG_STREAM_ID)).policy };
   }
 
   change(caller: Caller, patch: SettingsPatch): Promise<SettingsReceipt> {
-    const command = {
-      type: 'configure',
-      flags: withoutAliases(patch.flags),
-      policy: patch.policy ?? {},
-    } as const;
+    const { orgId } = caller;
     return this.store.execute(caller, ORG_STREAM_ID, async (changes) => {
-      const { before, after } = await changes.decide(orgAggregate, ORG_STREAM_ID, command);
+      const before = await this.open(orgId, await changes.read(orgAggregate, ORG_STREAM_ID));
       checkPreconditions(caller, tagOfAnswer(this.describe(before)));
-      return this.describe(after);
+      const connections = patchConnections(before.connections, patch);
+      const text = JSON.stringify(connections);
+      const sealed =
+        text === JSON.stringify(before.connections) ? undefined : jsonBlob(this.secrets.seal(orgId, text));
+      if (sealed) changes.hold(connectionsHolder(sealed.digest), [sealed]);
+      // A credential that was replaced is erased.
+      if (sealed && before.seal) changes.release(connectionsHolder(before.seal));
+
+      const choices = {
+        flags: withoutAliases(patch.flags),
+        policy: patch.policy ?? {},
+        connections: sealed?.digest,
+      };
+      const { after } = await changes.decide(orgAggregate, ORG_STREAM_ID, { type: 'configure', ...choices });
+      return this.describe({ ...after, connections });
     });
   }
 
-  private describe({ flags, policy }: Choices): Settings {
+  private async opened(head: Head): Promise<Opened> {
+    return (await this.cache.at(head)).get(ORG_STREAM_ID) ?? this.open(head.orgId, orgAggregate.initial);
+  }
+
+  private async open(orgId: string, { connections: seal, ...choices }: Choices): Promise<Opened> {
+    if (!seal) return { ...choices, seal, connections: DEFAULT_CONNECTIONS };
+    const sealed = (await this.blobs.readJson<string>(orgId, [seal])).get(seal);
+    const text = sealed && this.secrets.open(orgId, sealed);
+    // Going on with the defaults would switch the LLM reviewer off unasked.
+    if (!text)
+      throw new Refusal(
+        'unavailable',
+        "The org's settings could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY.",
+      );
+    return { ...choices, seal, connections: JSON.parse(text) as Connections };
+  }
+
+  private describe({ flags, policy, connections }: Omit<Opened, 'seal'>): Settings {
     return {
       flags: { ...DEFAULT_FLAGS, ...flags },
       flagOverrides: this.config.flagOverrides,
       policy: { ...DEFAULT_POLICY, ...policy },
+      ...withoutCredentials(connections),
     };
   }
 }

@@ -48,6 +48,18 @@ class Environment {
     throw new SetupError(`${name} must be a URL that starts with ${schemes.join(':// or ')}://.`);
   }
 
+  hostsWithPorts(name: string): Set<string> {
+    const pairs =
+      this.text(name)
+        ?.toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean) ?? [];
+    const wrong = pairs.find((pair) => !/^([\w.-]+|\[[0-9a-f:]+\]):\d{1,5}$/.test(pair));
+    if (wrong)
+      throw new SetupError(`${name} must list host:port pairs, such as git.example.com:443, not "${wrong}".`);
+    return new Set(pairs);
+  }
+
   flags(): Partial<Flags> {
     const flags: Partial<Flags> = {};
     for (const name of STAGED_FLAGS) {
@@ -78,6 +90,11 @@ export class Config {
   readonly secretKey: string | undefined;
   readonly logLevel: string;
   readonly bundleLimits: BundleLimits;
+  /** `host:port` pairs that may be fetched though they are not public. */
+  readonly fetchAllow: ReadonlySet<string>;
+  readonly maxSourceBytes: number;
+  readonly fetchStallMs: number;
+  readonly modelTimeoutMs: number;
   readonly auditTimeoutMs: number;
   readonly flagOverrides: Partial<Flags>;
 
@@ -97,6 +114,10 @@ export class Config {
       maxFiles: env.integer('SKILLHIVE_MAX_SKILL_FILES', 1, 10_000) ?? DEFAULT_BUNDLE_LIMITS.maxFiles,
       maxBytes: env.integer('SKILLHIVE_MAX_SKILL_BYTES', 1, 128 << 20) ?? DEFAULT_BUNDLE_LIMITS.maxBytes,
     };
+    this.fetchAllow = env.hostsWithPorts('SKILLHIVE_FETCH_ALLOW');
+    this.maxSourceBytes = env.integer('SKILLHIVE_MAX_SOURCE_BYTES', 1024, 1 << 30) ?? 128 << 20;
+    this.fetchStallMs = env.integer('SKILLHIVE_FETCH_STALL_MS', 100, 600_000) ?? 15_000;
+    this.modelTimeoutMs = env.integer('SKILLHIVE_MODEL_TIMEOUT_MS', 100, 600_000) ?? 30_000;
     this.auditTimeoutMs = env.integer('SKILLHIVE_AUDIT_TIMEOUT_MS', 1, 600_000) ?? 60_000;
     this.flagOverrides = env.flags();
 

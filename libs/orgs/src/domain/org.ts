@@ -5,6 +5,8 @@ import type { Decider } from '#libs/kernel';
 export interface Choices {
   flags: Partial<Flags>;
   policy: Partial<Policy>;
+  /** The encrypted blob that holds providers, sources and their credentials. */
+  connections?: string | undefined;
 }
 
 export type OrgEvent = { type: 'OrgCreated'; slug: string } | ({ type: 'SettingsChanged' } & Choices);
@@ -19,11 +21,16 @@ export const DEFAULT_FLAGS: Flags = {
   skill_synthesis_drafts: 'default-on',
   ENABLE_SKILLS: true,
 };
-export const DEFAULT_POLICY: Policy = { requireApproval: false, fourEyes: false };
+export const DEFAULT_POLICY: Policy = {
+  requireApproval: false,
+  fourEyes: false,
+  blockRules: [],
+  allowedSources: [],
+};
 
 function changed<Values extends object>(current: Values, wanted: Values): Values {
   const differs = ([name, value]: [string, unknown]) =>
-    value !== undefined && value !== current[name as keyof Values];
+    value !== undefined && JSON.stringify(value) !== JSON.stringify(current[name as keyof Values]);
   return Object.fromEntries(Object.entries(wanted).filter(differs)) as Values;
 }
 
@@ -34,14 +41,18 @@ export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
     if (command.type === 'create') return [{ type: 'OrgCreated', slug: command.slug }];
     const flags = changed({ ...DEFAULT_FLAGS, ...choices.flags }, command.flags);
     const policy = changed({ ...DEFAULT_POLICY, ...choices.policy }, command.policy);
-    return Object.keys({ ...flags, ...policy }).length > 0
-      ? [{ type: 'SettingsChanged', flags, policy }]
-      : [];
+    const { connections } = command;
+    const isChange = Object.keys({ ...flags, ...policy }).length > 0 || !!connections;
+    return isChange ? [{ type: 'SettingsChanged', flags, policy, connections }] : [];
   },
 
   evolve(choices, event) {
     if (event.type === 'OrgCreated') return choices;
-    return { flags: { ...choices.flags, ...event.flags }, policy: { ...choices.policy, ...event.policy } };
+    return {
+      flags: { ...choices.flags, ...event.flags },
+      policy: { ...choices.policy, ...event.policy },
+      connections: event.connections ?? choices.connections,
+    };
   },
 };
 

@@ -3,11 +3,9 @@ import { ApiTags } from '@nestjs/swagger';
 import type { Profile, ProfilePage, ProfileReceipt } from '#libs/contracts';
 import { Endpoint, Name, pageOf, PageParams } from '#libs/platform';
 import type { Caller } from '../caller.js';
-import { checkName, SCOPE_NAME } from '../names.js';
+import { checkName, MODEL, SCOPE_NAME } from '../names.js';
 import { Profiles } from '../profiles.js';
 import { Acting } from './acting.js';
-
-const MODEL = { pattern: /^[!-~]{1,200}$/, expects: '1 to 200 ASCII characters without spaces' };
 
 class ProfileBody {
   @Name("The model that the profile's agent prefers.", MODEL, { optional: true })

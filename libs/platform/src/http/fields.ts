@@ -1,8 +1,11 @@
 // Each decorator both validates a field and describes it, so the OpenAPI document cannot drift.
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
-import { Transform, Type } from 'class-transformer';
+import { ApiExtraModels, ApiProperty, getSchemaPath, type ApiPropertyOptions } from '@nestjs/swagger';
+import { plainToInstance, Transform, Type } from 'class-transformer';
 import {
+  ArrayMaxSize,
+  isObject,
+  validateSync,
   IsArray,
   IsBoolean,
   IsIn,
@@ -17,9 +20,12 @@ import {
   ValidateBy,
   ValidateNested,
 } from 'class-validator';
+import { faultsOf } from './validation.js';
 
 interface Common {
   optional?: boolean;
+  /** Null is a value of its own, and does not stand for absence. */
+  nullable?: boolean;
 }
 
 export interface NameRule {
@@ -33,9 +39,16 @@ export const DIGEST: NameRule = { pattern: /^[0-9a-f]{64}$/, expects: '64 lower-
 const convert = (change: (value: unknown) => unknown) => Transform(({ value }) => change(value));
 const must = (what: string) => ({ message: `must be ${what}` });
 
-function field(description: string, { optional }: Common, schema: object, ...checks: PropertyDecorator[]) {
-  const options = { description, required: !optional, ...schema } as ApiPropertyOptions;
-  const absence = optional ? [IsOptional(), convert((value) => value ?? undefined)] : [];
+function field(
+  description: string,
+  { optional, nullable }: Common,
+  schema: object,
+  ...checks: PropertyDecorator[]
+) {
+  const options = { description, required: !optional, nullable, ...schema } as ApiPropertyOptions;
+  const absence = optional
+    ? [IsOptional(), convert((value) => (nullable ? value : (value ?? undefined)))]
+    : [];
   return applyDecorators(ApiProperty(options), ...absence, ...checks);
 }
 
@@ -62,6 +75,47 @@ export function Name(description: string, { pattern, expects }: NameRule, option
     { type: String, pattern: pattern.source },
     Matches(pattern, must(expects)),
   );
+}
+
+const MAX_MEMBERS = 100;
+
+export function Names(description: string, { pattern, expects }: NameRule, options: Common = {}) {
+  const message = must(`a list of at most ${MAX_MEMBERS} items, each ${expects}`);
+  const checks = [
+    IsArray(message),
+    ArrayMaxSize(MAX_MEMBERS, message),
+    Matches(pattern, { ...message, each: true }),
+  ];
+  return field(description, options, { type: String, isArray: true }, ...checks);
+}
+
+/** An optional map from names to objects, or to null. */
+export function Keyed(description: string, { pattern, expects }: NameRule, type: new () => object) {
+  const faultOf = (map: unknown): string | undefined => {
+    if (!isObject(map) || Object.keys(map).length > MAX_MEMBERS)
+      return `must be an object of at most ${MAX_MEMBERS} members`;
+    for (const [name, member] of Object.entries(map) as [string, unknown][]) {
+      if (!pattern.test(name)) return `has a key that is not ${expects}`;
+      if (member === null) continue;
+      if (!isObject(member)) return `must hold an object or null under ${name}`;
+      const [error] = validateSync(plainToInstance(type, member), {
+        whitelist: true,
+        forbidNonWhitelisted: true,
+      });
+      if (error) return `under ${name}: ${faultsOf(error, '').join('; ')}`;
+    }
+    return undefined;
+  };
+  const validator = {
+    validate: (map: unknown) => !faultOf(map),
+    defaultMessage: (args?: { value: unknown }) => faultOf(args?.value) ?? '',
+  };
+  const schema = {
+    type: 'object',
+    additionalProperties: { oneOf: [{ $ref: getSchemaPath(type) }, { type: 'null' }] },
+  };
+  const described: PropertyDecorator = (target) => void ApiExtraModels(type)(target.constructor);
+  return field(description, { optional: true }, schema, described, ValidateBy({ name: 'keyed', validator }));
 }
 
 export function Integer(description: string, options: Common & { min: number; max?: number }) {

@@ -8,7 +8,7 @@ import { quote, Refusal } from '#libs/kernel';
 
 const MAX_FAULTS_SHOWN = 5;
 
-function faultsOf(error: ValidationError, parent: string): string[] {
+export function faultsOf(error: ValidationError, parent: string): string[] {
   const path = /^\d+$/.test(error.property)
     ? `${parent}[${error.property}]`
     : parent

@@ -1,0 +1,84 @@
+import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { sql, type Transaction } from 'kysely';
+import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { Heads, type Head } from './heads.js';
+
+/**
+ * Background work that follows from an org's present state, such as a rescan. Unlike a projection it has
+ * effects, so a replay never runs it. It must be safe to run twice.
+ */
+export interface Reactor {
+  /** Also the name of its queue. */
+  name: string;
+  version: string;
+  /** How many orgs it works for at once, in each worker. */
+  concurrency: number;
+  /**
+   * Runs after the org's log has grown. It does a bounded amount of work, so that orgs take turns, and
+   * gives the time at which to run again even if the log has not.
+   */
+  react(head: Head): Promise<Date | undefined>;
+}
+
+interface Tables {
+  reactions: { org_id: string; reactor: string; version: string; position: number; due_at: Date | null };
+}
+
+const SWEEP_PAUSE_MS = 1000;
+const MAX_WAKE_UPS_PER_SWEEP = 500;
+const PAUSE_AFTER_FAILURE_MS = 60_000;
+
+/** Runs reactors in a worker process. What is due is kept in Postgres, so losing the queues loses nothing. */
+@Injectable()
+export class Reactors implements OnModuleDestroy {
+  private readonly loops: Repeating[] = [];
+
+  constructor(
+    private readonly heads: Heads,
+    private readonly database: Database,
+    private readonly queues: Queues,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  start(reactor: Reactor): void {
+    this.queues.work(reactor.name, reactor.concurrency, (data) =>
+      this.run(reactor, (data as { orgId: string }).orgId),
+    );
+    this.loops.push(
+      repeat(`The sweep for ${reactor.name}`, SWEEP_PAUSE_MS, this.log, () => this.sweep(reactor)),
+    );
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all(this.loops.map((loop) => loop.stop()));
+  }
+
+  private async run(reactor: Reactor, orgId: string): Promise<void> {
+    const { name, version } = reactor;
+    const head = await this.heads.read(orgId);
+    if (!head) return;
+    const dueAt = await reactor.react(head).catch((error: unknown) => {
+      this.log.error('Background work failed and will run again', error, { orgId, reactor: name });
+      return new Date(this.clock.now().getTime() + PAUSE_AFTER_FAILURE_MS);
+    });
+    const seen = { version, position: head.position, due_at: dueAt ?? null };
+    await this.database.inOrg(orgId, (tx: Transaction<Tables>) =>
+      tx
+        .insertInto('reactions')
+        .values({ org_id: orgId, reactor: name, ...seen })
+        .onConflict((conflict) => conflict.columns(['org_id', 'reactor']).doUpdateSet(seen))
+        .execute(),
+    );
+    if (dueAt && dueAt <= this.clock.now()) this.queues.wake(name, orgId, { orgId });
+  }
+
+  private async sweep({ name, version }: Reactor): Promise<void> {
+    const due = sql<{ org_id: string }>`
+      SELECT h.org_id FROM heads h LEFT JOIN reactions r ON r.org_id = h.org_id AND r.reactor = ${name}
+      WHERE r.version IS DISTINCT FROM ${version} OR r.position <> h.position OR r.due_at <= ${this.clock.now()}
+      LIMIT ${MAX_WAKE_UPS_PER_SWEEP}`;
+    const { rows } = await this.database.acrossOrgs((tx: Transaction<Tables>) => due.execute(tx));
+    for (const { org_id: orgId } of rows) this.queues.wake(name, orgId, { orgId });
+  }
+}
