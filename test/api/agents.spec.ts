@@ -122,6 +122,8 @@ describe('feature flags', () => {
   it('lists bodies when progressive loading is off', async () => {
     await org.patch('/settings', { flags: { progressive_skill_loading_v2: 'off' } });
     expect((await agent.get('/listing')).text).toContain('\n      Revert.\n');
+    await agent.get('/skills');
+    expect(await org.items('/skills/deploy/exposure')).toMatchObject([{ loads: 1 }]);
   });
 
   it('empties the listing and refuses the tools when ENABLE_SKILLS is false', async () => {

@@ -19,6 +19,7 @@ const PATH_PARAMETERS: Record<string, string> = {
   digest: "The version's digest.",
   hive: 'Always `ai_skill`.',
   oid: "The org's id.",
+  finding: "The finding's id.",
   id: 'Its id.',
   name: 'Its name.',
 };

@@ -5,6 +5,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { ActivityModule } from '#libs/activity';
 import { DeliveryModule, FoldersModule } from '#libs/delivery';
+import { FollowsModule } from '#libs/follows';
 import { HiveModule } from '#libs/hive';
 import { McpModule } from '#libs/mcp';
 import { Gate, OrgsModule } from '#libs/orgs';
@@ -21,6 +22,7 @@ import {
   type Platform,
 } from '#libs/platform';
 import { SkillsModule } from '#libs/skills';
+import { SourcesModule } from '#libs/sources';
 import { WorkerModule } from '../../worker/src/worker.module.js';
 import { HealthController } from './health.controller.js';
 import { prepareLocalOrg } from './local-org.js';
@@ -38,7 +40,17 @@ export interface Server {
 }
 
 @Module({
-  imports: [OrgsModule, SkillsModule, DeliveryModule, FoldersModule, McpModule, HiveModule, ActivityModule],
+  imports: [
+    OrgsModule,
+    SkillsModule,
+    SourcesModule,
+    FollowsModule,
+    DeliveryModule,
+    FoldersModule,
+    McpModule,
+    HiveModule,
+    ActivityModule,
+  ],
   controllers: [HealthController],
 })
 class AppModule {}

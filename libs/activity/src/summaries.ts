@@ -13,6 +13,13 @@ function summariseSkill(event: SkillEvent): string | null {
     case 'SkillAudited':
     case 'SkillRefusalCleared':
       return null;
+    case 'SkillRescanned':
+      if (event.verdict === 'block') return `${key} v${event.version} was blocked by a rescan`;
+      return event.waits ? `${key} v${event.version} was audited again, and waits for a reviewer` : null;
+    case 'SkillFindingWaived':
+      return `A finding of ${event.rule} in ${key} was waived`;
+    case 'SkillWaiverRevoked':
+      return `A waiver in ${key} was revoked`;
     case 'SkillDeferred':
       return `New settings of ${key} wait with its held version`;
     case 'SkillRenamed':

@@ -1,4 +1,11 @@
-import { ERROR_STATUS, type Audit, type ErrorCode, type Finding, type Verdict } from '#libs/contracts';
+import {
+  ERROR_STATUS,
+  type Audit,
+  type Capabilities,
+  type ErrorCode,
+  type Finding,
+  type Verdict,
+} from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
 import { SKILL_FILE, type Bundle } from '#libs/skill-format';
 import { FindingList } from './findings.js';
@@ -11,7 +18,7 @@ const UNFINISHED = 'audit_incomplete';
 export interface AuditOptions {
   /** Default true. False ignores the fields of the v2 manifest, `references` among them. */
   v2?: boolean;
-  /** Default true. */
+  /** Default true. False is for hive records: they need no description, and any field passes. */
   requireDescription?: boolean;
 }
 
@@ -19,6 +26,22 @@ export interface AuditOptions {
 export function auditBundle(bundle: Bundle, options: AuditOptions = {}): Audit {
   return auditWith(bundle, options, (list) => scan(bundle, list));
 }
+
+/** The audit, with a summary of what the bundle can reach. */
+export function inspectBundle(
+  bundle: Bundle,
+  options: AuditOptions = {},
+): { audit: Audit; capabilities: Capabilities } {
+  return { audit: auditBundle(bundle, options), capabilities: NO_CAPABILITIES };
+}
+
+export const NO_CAPABILITIES: Capabilities = {
+  hosts: [],
+  programs: [],
+  envVars: [],
+  hooks: [],
+  allowedTools: [],
+};
 
 /** For a bundle whose audit ran out of time: lint alone, and a warning, so that it is held and never passes. */
 export function auditUnfinished(bundle: Bundle, options: AuditOptions = {}): Audit {
@@ -33,7 +56,7 @@ export const isUnfinished = ({ findings }: Audit): boolean =>
   findings.some(({ rule }) => rule === UNFINISHED);
 
 function auditWith(bundle: Bundle, options: AuditOptions, applyRules: (list: FindingList) => void): Audit {
-  const list = new FindingList();
+  const list = new FindingList(bundle.digest);
   const advice = lint(bundle, withDefaults(options), list);
   applyRules(list);
   const findings = list.sorted();

@@ -1,5 +1,5 @@
 import type { Finding } from '#libs/contracts';
-import { compareText, oneLine, truncate } from '#libs/kernel';
+import { compareText, oneLine, sha256, truncate } from '#libs/kernel';
 import { redact } from './redact.js';
 
 /** Counted for each rule and severity, so that a flood of one kind crowds out no other. */
@@ -11,29 +11,44 @@ export function formatFinding({ severity, rule, message }: Finding): string {
   return `[${severity}] ${rule}: ${message}`;
 }
 
+/** `text` is all that the finding rests on, so that any change to it gives another id. */
+export const findingId = (rule: string, path: string, text: string): string =>
+  sha256(JSON.stringify([rule, path, text])).slice(0, 24);
+
+export function sortFindings(findings: Finding[]): Finding[] {
+  return findings.toSorted(
+    (a, b) =>
+      compareText(a.path, b.path) ||
+      a.line - b.line ||
+      compareText(a.rule, b.rule) ||
+      compareText(a.message, b.message),
+  );
+}
+
+type Found = Omit<Finding, 'id'>;
+
 /** Collects the findings of one bundle: bounded, free of repeats and free of secrets. */
 export class FindingList {
   private readonly kinds = new Map<string, Map<string, Finding>>();
 
-  add({ match, ...finding }: Finding): void {
+  /** A finding that quotes no text rests on the whole bundle, which `digest` stands for. */
+  constructor(private readonly digest: string) {}
+
+  add({ match, ...finding }: Found): void {
     const kind = `${finding.rule} ${finding.severity}`;
     const kept = this.kinds.get(kind) ?? new Map<string, Finding>();
     this.kinds.set(kind, kept);
     if (kept.size >= MAX_FINDINGS_OF_A_KIND || kept.has(identity(finding))) return;
-    kept.set(identity(finding), { ...finding, ...(match && { match: excerpt(match) }) });
+    kept.set(identity(finding), {
+      id: findingId(finding.rule, finding.path, match || this.digest),
+      ...finding,
+      ...(match && { match: excerpt(match) }),
+    });
   }
 
   sorted(): Finding[] {
-    return [...this.kinds.values()]
-      .flatMap((kept) => [...kept.values()])
-      .filter((finding) => finding.severity === 'block' || !this.blocks(finding))
-      .sort(
-        (a, b) =>
-          compareText(a.path, b.path) ||
-          a.line - b.line ||
-          compareText(a.rule, b.rule) ||
-          compareText(a.message, b.message),
-      );
+    const all = [...this.kinds.values()].flatMap((kept) => [...kept.values()]);
+    return sortFindings(all.filter((finding) => finding.severity === 'block' || !this.blocks(finding)));
   }
 
   /** A line may be read in several ways. Where one reading blocks, the same rule's warning adds nothing. */
@@ -43,7 +58,7 @@ export class FindingList {
   }
 }
 
-function identity({ path, line, message }: Finding): string {
+function identity({ path, line, message }: Found): string {
   return `${path}\n${line}\n${message}`;
 }
 

@@ -2,9 +2,11 @@ export {
   auditBundle,
   auditFingerprint,
   auditUnfinished,
+  inspectBundle,
   isUnfinished,
+  NO_CAPABILITIES,
   lintFailure,
   type AuditOptions,
 } from './audit.js';
-export { formatFinding } from './findings.js';
+export { findingId, formatFinding, sortFindings } from './findings.js';
 export { redact } from './redact.js';

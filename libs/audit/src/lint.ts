@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
 import type { ErrorCode } from '#libs/contracts';
 import { quote, Refusal } from '#libs/kernel';
-import { parseSkillDocument, readManifest, SKILL_FILE, type Bundle } from '#libs/skill-format';
+import {
+  parseSkillDocument,
+  readManifest,
+  readManifestLeniently,
+  SKILL_FILE,
+  type Bundle,
+} from '#libs/skill-format';
 import type { FindingList } from './findings.js';
 import { redact } from './redact.js';
 
@@ -34,7 +40,10 @@ export function lint(
   }
   try {
     const document = parseSkillDocument(file.bytes);
-    const { description, references } = readManifest(document, { v2 });
+    const { description, references } = (requireDescription ? readManifest : readManifestLeniently)(
+      document,
+      { v2 },
+    );
     if (requireDescription && description.trim() === '') {
       fail(
         'missing_description',

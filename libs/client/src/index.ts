@@ -8,3 +8,5 @@ export { normalizeUrl } from './url.js';
 export * from './links-client.js';
 export * from './folders-client.js';
 export * from './hive-client.js';
+export * from './follows-client.js';
+export * from './sources-client.js';

@@ -1,8 +1,10 @@
 import type * as wire from '#libs/contracts';
 import { FoldersClient } from './folders-client.js';
+import { FollowsClient } from './follows-client.js';
 import { LinksClient } from './links-client.js';
 import { Resource } from './resource.js';
 import { SkillsClient } from './skills-client.js';
+import { SourcesClient } from './sources-client.js';
 import type { CallOptions, Transport, WriteOptions } from './transport.js';
 
 /** The project or profile that an answer's `scope` names. */
@@ -15,6 +17,8 @@ export function scopeQueryOf(scope: wire.Scope): wire.ScopeQuery {
 export class OrgClient {
   readonly skills: SkillsClient;
   readonly folders: FoldersClient;
+  readonly follows: FollowsClient;
+  readonly sources: SourcesClient;
   readonly links: LinksClient;
   private readonly routes: Resource;
 
@@ -28,6 +32,8 @@ export class OrgClient {
     const scoped = new Resource(transport, path, scope);
     this.skills = new SkillsClient(scoped);
     this.folders = new FoldersClient(scoped);
+    this.follows = new FollowsClient(scoped);
+    this.sources = new SourcesClient(scoped);
     this.links = new LinksClient(this.routes);
   }
 
@@ -62,6 +68,15 @@ export class OrgClient {
 
   updateSettings(patch: wire.SettingsPatch, options?: WriteOptions): Promise<wire.SettingsReceipt> {
     return this.routes.write('PATCH', ['settings'], patch, options);
+  }
+
+  /** The served skills that the org's policy, with these changes, would hold or block. */
+  dryRunPolicy(
+    changes: Partial<wire.Policy>,
+    query?: wire.PageQuery,
+    options?: CallOptions,
+  ): Promise<wire.PolicyEffectPage> {
+    return this.routes.write('POST', ['policy', 'dry-run'], changes, { ...options, query });
   }
 
   listProfiles(query?: wire.PageQuery, options?: CallOptions): Promise<wire.ProfilePage> {

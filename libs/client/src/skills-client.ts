@@ -118,6 +118,22 @@ export class SkillsClient {
     return this.routes.read(['skills', key, 'exposure'], query, options);
   }
 
+  getAuditRecord(key: string, query?: wire.VersionQuery, options?: CallOptions): Promise<wire.AuditRecord> {
+    return this.routes.read(['skills', key, 'audit'], query, options);
+  }
+
+  listWaivers(key: string, query?: wire.PageQuery, options?: CallOptions): Promise<wire.WaiverPage> {
+    return this.routes.read(['skills', key, 'waivers'], query, options);
+  }
+
+  waive(key: string, request: wire.WaiverRequest, options?: WriteOptions): Promise<wire.Receipt> {
+    return this.routes.write('POST', ['skills', key, 'waivers'], request, options);
+  }
+
+  revokeWaiver(key: string, finding: string, options?: WriteOptions): Promise<wire.Receipt> {
+    return this.routes.write('DELETE', ['skills', key, 'waivers', finding], undefined, options);
+  }
+
   remove(key: string, options?: WriteOptions): Promise<wire.SkillReceipt> {
     return this.routes.write('DELETE', ['skills', key], undefined, options);
   }

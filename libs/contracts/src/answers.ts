@@ -1,9 +1,11 @@
+import type { FollowAnswers } from './follows.js';
+import type { SourceAnswers } from './sources.js';
 import type { HiveAnswers } from './hive.js';
 import type { FolderAnswers } from './folders.js';
 import type { LinkAnswers } from './links.js';
 import type { SearchAnswers } from './search.js';
 import type * as access from './access.js';
-import type { Audit } from './audit.js';
+import type { Audit, AuditRecord, PolicyEffectPage, WaiverPage } from './audit.js';
 import type { Health, Receipt } from './common.js';
 import type { Problem } from './errors.js';
 import type * as history from './history.js';
@@ -13,9 +15,11 @@ import type { ToolPage, ToolResult } from './tools.js';
 import type { ExposurePage, RecallReceipt } from './usage.js';
 
 /** Every JSON answer by name. The build turns these into the OpenAPI document's schemas. */
-export interface Answers extends FolderAnswers, HiveAnswers, LinkAnswers, SearchAnswers {
+export interface Answers
+  extends FolderAnswers, FollowAnswers, SourceAnswers, HiveAnswers, LinkAnswers, SearchAnswers {
   ActivityPage: history.ActivityPage;
   Audit: Audit;
+  AuditRecord: AuditRecord;
   CreatedOrg: access.CreatedOrg;
   EventPage: history.EventPage;
   ExposurePage: ExposurePage;
@@ -28,6 +32,7 @@ export interface Answers extends FolderAnswers, HiveAnswers, LinkAnswers, Search
   KeyPage: access.KeyPage;
   Org: access.Org;
   OrgPage: access.OrgPage;
+  PolicyEffectPage: PolicyEffectPage;
   Problem: Problem;
   Profile: access.Profile;
   ProfilePage: access.ProfilePage;
@@ -49,4 +54,5 @@ export interface Answers extends FolderAnswers, HiveAnswers, LinkAnswers, Search
   ToolResult: ToolResult;
   Verification: history.Verification;
   VersionPage: skills.VersionPage;
+  WaiverPage: WaiverPage;
 }

@@ -1,7 +1,11 @@
+import type { Page, Scope } from './common.js';
+
 export type Severity = 'warn' | 'block';
 export type Verdict = 'pass' | Severity;
 
 export interface Finding {
+  /** Follows from the rule, the path and the whole matched text. A waiver names it. */
+  id: string;
   rule: string;
   severity: Severity;
   path: string;
@@ -10,6 +14,8 @@ export interface Finding {
   message: string;
   /** A short excerpt, with secrets redacted. */
   match?: string;
+  /** A reviewer has waived it, so it does not count towards the verdict. */
+  waived?: true;
 }
 
 export interface Audit {
@@ -18,3 +24,65 @@ export interface Audit {
   /** Remarks that leave the verdict alone, such as frontmatter that is not strict YAML. */
   advice?: string[];
 }
+
+/** What a version can reach, as far as reading it tells. Each list is sorted. */
+export interface Capabilities {
+  /** The hosts that its commands and scripts contact. */
+  hosts: string[];
+  programs: string[];
+  /** The environment variables that it reads. */
+  envVars: string[];
+  /** Commands that run unasked, each with its event. */
+  hooks: string[];
+  allowedTools: string[];
+}
+
+/** One audit, pass by pass, before the org's policy and the skill's waivers. */
+export interface AuditRecord {
+  key: string;
+  kind: 'skill' | 'draft';
+  bundleHash: string;
+  auditFingerprint: string;
+  scannedAt: string;
+  lintValid: boolean;
+  lintIssues: Finding[];
+  staticVerdict: Verdict;
+  staticFindings: Finding[];
+  /** Null if the reviewer did not run, as are its model, `llmReviewComplete` and `llmPolicyVersion`. */
+  llmVerdict: Verdict | null;
+  llmFindings: Finding[];
+  llmModel: string | null;
+  llmReviewComplete: boolean | null;
+  llmPolicyVersion: number | null;
+  finalVerdict: Verdict;
+  approvalRequired: boolean;
+  combinedFindings: Finding[];
+  capabilities: Capabilities;
+}
+
+export interface WaiverRequest {
+  /** The finding's id. */
+  finding: string;
+  reason: string;
+}
+
+export interface Waiver {
+  id: string;
+  rule: string;
+  /** Null while neither the held nor the current version has it. */
+  finding: Finding | null;
+  reason: string;
+  waivedBy: string;
+  waivedAt: string;
+}
+export interface WaiverPage extends Page<Waiver> {}
+
+export interface PolicyEffect {
+  key: string;
+  scope: Scope;
+  version: number;
+  effect: 'hold' | 'block';
+  /** Each names the part of the policy that is the cause. */
+  reasons: string[];
+}
+export interface PolicyEffectPage extends Page<PolicyEffect> {}

@@ -12,3 +12,5 @@ export * from './search.js';
 export * from './links.js';
 export * from './folders.js';
 export * from './hive.js';
+export * from './follows.js';
+export * from './sources.js';

@@ -1,4 +1,4 @@
-import type { Audit, Verdict } from './audit.js';
+import type { Audit, Capabilities, Verdict } from './audit.js';
 import type { Page, PageQuery, Receipt, Scope, ScopeQuery } from './common.js';
 
 export const SKILL_STATES = ['active', 'pending', 'disabled', 'archived', 'blocked'] as const;
@@ -128,6 +128,10 @@ export interface SkillDetail extends SkillItem {
   body: string;
   files: StoredFile[];
   audit: Audit;
+  /** Null for a built-in skill. */
+  capabilities: Capabilities | null;
+  /** The commit that it was fetched at, if it came from git. */
+  commit: string | null;
   requirements: Requirements;
   readiness: Readiness;
   missingBins: string[];
@@ -225,7 +229,9 @@ export interface Review {
   source: string;
   trust: Trust;
   audit: Audit;
-  /** The version that agents keep meanwhile. */
+  /** What it can reach that the served version cannot. */
+  newCapabilities: Capabilities | null;
+  /** The version that agents keep meanwhile. It is this very one after a rescan that found something new. */
   servedVersion: number | null;
   servedScope: Scope | null;
   submittedBy: string;

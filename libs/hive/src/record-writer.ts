@@ -135,7 +135,8 @@ export class RecordWriter {
     const record = recordAt(key, await write.entry());
     demandEtag(record, etag);
 
-    const unsaid = record ? undefined : DEFAULT_METADATA;
+    // Metadata that waits with a held version is kept, like a record's own.
+    const unsaid = record || (await write.history()).deferred ? undefined : DEFAULT_METADATA;
     const wanted = metadata === undefined || metadata === null ? unsaid : checkMetadata(metadata);
     const earlier = record && (await this.contents.files(caller.orgId, { key, revision: record.current }));
     const files = toFolder(data, earlier);

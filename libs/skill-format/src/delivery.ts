@@ -1,7 +1,7 @@
 import { parse, stringify } from 'yaml';
 import { oneLine, truncate } from '#libs/kernel';
 import { parseSkillDocument, type SkillDocument } from './manifest/document.js';
-import { readManifest } from './manifest/manifest.js';
+import { readManifestLeniently } from './manifest/manifest.js';
 import { decodeKeepingLineEnds } from './text.js';
 
 /** Clients skip a skill whose description is longer, counted in UTF-16 units. */
@@ -56,7 +56,7 @@ function suitsClients(head: string, name: string, document: SkillDocument): bool
 }
 
 function rewriteHead(name: string, document: SkillDocument): string {
-  const { description } = readManifest(document, { v2: false });
+  const { description } = readManifestLeniently(document);
   const others = Object.entries(document.frontmatter)
     .map(([key, value]) => [clientSpelling(key), value] as const)
     .filter(([key]) => key !== 'name' && key !== 'description');

@@ -1,3 +1,3 @@
 // What the threads of HeavyWork run. Each export is a task.
 export { diffFiles } from './reading/diff.js';
-export { inspect } from './intake/inspection.js';
+export { inspect } from './auditing/inspection.js';

@@ -26,9 +26,9 @@ function answer({ address }: SkillWrite, entries: SkillEntry[], concerned?: Revi
 }
 
 /** The state of the write's own scope, and the version that the write concerned. */
-export async function receiptOf(write: SkillWrite, version?: number): Promise<Answer> {
+export async function receiptOf(write: SkillWrite, version: number): Promise<Answer> {
   const history = await write.history();
-  const concerned = history.versions.at((version ?? 0) - 1)?.revision;
+  const concerned = history.versions[version - 1]?.revision;
   return answer(write, [entryOf(history) ?? []].flat(), concerned);
 }
 
@@ -57,8 +57,8 @@ export class SkillCommands {
     return this.writes.run(caller, key, async (write) => {
       const { fourEyes } = await this.settings.policyIn(write.changes);
       const kept = reason ? keepReason(write, reason) : null;
-      await write.decide({ type, digest, reason: kept, reviewer: caller.actor, fourEyes });
-      return receiptOf(write);
+      const { after } = await write.decide({ type, digest, reason: kept, reviewer: caller.actor, fourEyes });
+      return receiptOf(write, after.versions.findLastIndex(({ revision }) => revision.digest === digest) + 1);
     });
   }
 
@@ -84,10 +84,11 @@ export class SkillCommands {
     const entry = await write.entry();
     if (!entry?.current || !entry.standing) throw noSuchSkill(address.key, address.scope);
     const { key: from, current: revision, labels = NO_LABELS, standing } = entry;
-    if (entry.held) {
+    const waiting = entry.held ?? (entry.flagged && revision);
+    if (waiting) {
       throw new Refusal(
         'invalid_request',
-        `Version ${entry.held.version} of ${from} is held. Have it approved or rejected before the rename.`,
+        `Version ${waiting.version} of ${from} is held. Have it approved or rejected before the rename.`,
       );
     }
     await write.decide({ type: 'remove' });
@@ -102,12 +103,13 @@ export class SkillCommands {
     });
 
     // The new version holds its files itself, or a purge of the old one would take them.
-    const { manifest, index, audit } = revision.blobs;
+    const { manifest, index, audit, record } = revision.blobs;
     const files = (await this.blobs.readJson<StoredFile[]>(changes.orgId, [index])).get(index) ?? [];
     const found = await this.blobs.read(changes.orgId, [
       manifest,
       index,
       audit,
+      ...(record ? [record] : []),
       ...files.map(({ sha256 }) => sha256),
     ]);
     changes.hold(

@@ -1,9 +1,17 @@
 import { Module } from '@nestjs/common';
 import { Aggregates, EventStoreModule } from '#libs/event-store';
 import { Orgs, OrgsModule } from '#libs/orgs';
+import { OutboundModule } from '#libs/outbound';
+import { ReviewerModule } from '#libs/reviewer';
 import { ToolsModule } from '#libs/tools';
 import { UsageModule } from '#libs/usage';
 import { recallAggregate, skillAggregate } from './aggregate.js';
+import { AuditQueries } from './auditing/audit-queries.js';
+import { AuditingController } from './auditing/auditing.controller.js';
+import { Auditor } from './auditing/auditor.js';
+import { RescanWorker } from './auditing/rescan-worker.js';
+import { Rescans } from './auditing/rescans.js';
+import { Waivers } from './auditing/waivers.js';
 import { HeavyWork } from './heavy-work.js';
 import { IntakeController } from './http/intake.controller.js';
 import { ReadingController } from './http/reading.controller.js';
@@ -28,9 +36,18 @@ import { SkillCommands } from './skill-commands.js';
 import { SkillWrites } from './skill-writes.js';
 
 @Module({
-  imports: [EventStoreModule, OrgsModule, ToolsModule, UsageModule],
-  controllers: [IntakeController, ReadingController, RecallController, ReviewController, UpkeepController],
+  imports: [EventStoreModule, OrgsModule, OutboundModule, ReviewerModule, ToolsModule, UsageModule],
+  controllers: [
+    AuditingController,
+    IntakeController,
+    ReadingController,
+    RecallController,
+    ReviewController,
+    UpkeepController,
+  ],
   providers: [
+    Auditor,
+    AuditQueries,
     Contents,
     HeavyWork,
     Importer,
@@ -39,6 +56,7 @@ import { SkillWrites } from './skill-writes.js';
     Listings,
     ReadSkillTool,
     Recalls,
+    Rescans,
     ReviewQueue,
     SearchSkillsTool,
     ServedSkills,
@@ -48,8 +66,9 @@ import { SkillWrites } from './skill-writes.js';
     SkillSearch,
     SkillWrites,
     VersionQueries,
+    Waivers,
   ],
-  exports: [Contents, Installer, Library, ServedSkills, SkillCommands, SkillWrites],
+  exports: [Auditor, Contents, Installer, Library, Rescans, ServedSkills, SkillCommands, SkillWrites],
 })
 export class SkillsModule {
   constructor(aggregates: Aggregates, orgs: Orgs, installer: Installer) {
@@ -58,3 +77,6 @@ export class SkillsModule {
     orgs.onCreate((changes) => installer.seedBuiltins(changes));
   }
 }
+
+@Module({ imports: [EventStoreModule, OrgsModule, SkillsModule], providers: [RescanWorker] })
+export class SkillsWorkerModule {}

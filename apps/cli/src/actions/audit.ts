@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { auditBundle } from '#libs/audit';
+import { auditBundle, findingId } from '#libs/audit';
 import type { Audit, ErrorCode } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
 import { createBundle, SKILL_FILE } from '#libs/skill-format';
@@ -16,7 +16,15 @@ interface AuditReport {
 
 /** What cannot even be bundled would be refused, so it counts as blocked. */
 function refused(code: ErrorCode, message: string): Audit {
-  const finding = { rule: `lint/${code}`, severity: 'block', path: SKILL_FILE, line: 1, message } as const;
+  const rule = `lint/${code}`;
+  const finding = {
+    id: findingId(rule, SKILL_FILE, message),
+    rule,
+    severity: 'block',
+    path: SKILL_FILE,
+    line: 1,
+    message,
+  } as const;
   return { verdict: 'block', findings: [finding] };
 }
 

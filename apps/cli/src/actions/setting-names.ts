@@ -53,18 +53,43 @@ export function splitChanges(words: string[]): [name: string, value: string][] {
   });
 }
 
+/** An empty text clears a setting that can be cleared. */
 function valueFor(setting: Setting, text: string): unknown {
-  if (typeof setting.value !== 'boolean') return text;
+  const { value: current } = setting;
+  if (Array.isArray(current)) return text.split(',').flatMap((item) => item.trim() || []);
+  if (typeof current === 'number') return /^\d+$/.test(text) ? Number(text) : text;
+  if (typeof current !== 'boolean') return text || null;
   const value = BOOLEANS.get(text.toLowerCase());
   if (value === undefined) throw new UsageError(`${fullName(setting)} is true or false, not ${quote(text)}.`);
   return value;
 }
 
+/** Providers and credentials are named by the user, so they need not exist yet. A host has dots of its own. */
+function pathInMap(name: string): string[] | undefined {
+  const [, map, member, field] =
+    /^(providers|sources\.credentials)\.(.+?)(?:\.(type|baseUrl|apiKey|username|token))?$/.exec(name) ?? [];
+  return map && member ? [...map.split('.'), member, ...(field ? [field] : [])] : undefined;
+}
+
+function withValue(tree: unknown, [step, ...rest]: string[], value: unknown): unknown {
+  if (step === undefined) return value;
+  const branches = new Map(Object.entries(tree ?? {}));
+  return Object.fromEntries(branches.set(step, withValue(branches.get(step), rest, value)));
+}
+
+/** The setting that a change shows up in. */
+export const settingChangedBy = (settings: Setting[], name: string): Setting | undefined => {
+  const [section, member] = pathInMap(name) ?? [];
+  return section
+    ? settings.find((setting) => setting.section === section && setting.name === member)
+    : findSetting(settings, name);
+};
+
 export function patchOf(settings: Setting[], changes: [string, string][]): SettingsPatch {
-  const patch: Record<string, object> = {};
-  for (const [name, text] of changes) {
+  return changes.reduce((patch: SettingsPatch, [name, text]) => {
+    const path = pathInMap(name);
+    if (path) return withValue(patch, path, text || null) as SettingsPatch;
     const setting = findSetting(settings, name);
-    patch[setting.section] = { ...patch[setting.section], [setting.name]: valueFor(setting, text) };
-  }
-  return patch;
+    return withValue(patch, [setting.section, setting.name], valueFor(setting, text)) as SettingsPatch;
+  }, {});
 }

@@ -1,7 +1,19 @@
+import { allPages, type OrgClient } from '#libs/client';
+import type { SettingsPatch } from '#libs/contracts';
+import { UsageError } from '../failure.js';
 import type { Session } from '../session.js';
 import type { Style } from '../terminal/style.js';
 import { table } from '../terminal/table.js';
-import { findSetting, fullName, listSettings, patchOf, splitChanges, type Setting } from './setting-names.js';
+import { inScope } from '../views/words.js';
+import {
+  findSetting,
+  fullName,
+  listSettings,
+  patchOf,
+  settingChangedBy,
+  splitChanges,
+  type Setting,
+} from './setting-names.js';
 
 const shown = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 
@@ -26,11 +38,49 @@ export async function get(session: Session, { name }: { name?: string }): Promis
   else session.terminal.show(settings, settingsView);
 }
 
-export async function set(session: Session, input: { changes: string[] }): Promise<void> {
-  const changes = splitChanges(input.changes);
+/** `-` keeps a secret out of the shell's history and the list of processes. */
+async function withSecret({ terminal }: Session, [name, value]: [string, string]): Promise<[string, string]> {
+  if (value !== '-') return [name, value];
+  const secret = terminal.isInteractive
+    ? await terminal.ask(`${name}:`, { hidden: true })
+    : await terminal.pipedInput();
+  if (!secret) throw new UsageError(`No value for ${name} came on standard input.`);
+  return [name, secret];
+}
+
+async function dryRun(
+  { terminal }: Session,
+  org: OrgClient,
+  { policy, ...rest }: SettingsPatch,
+): Promise<void> {
+  if (!policy || Object.keys(rest).length > 0)
+    throw new UsageError('--dry-run takes changes to the policy alone.');
+  terminal.answer(await allPages((page) => org.dryRunPolicy(policy, page)), ({ items }, style) =>
+    table(
+      items,
+      [
+        { title: 'skill', cell: ({ key, version, scope }) => `${key} v${version}${inScope(scope)}` },
+        { title: 'would', cell: ({ effect }) => effect },
+        { title: 'because of', cell: ({ reasons }) => reasons.join('; '), cut: 'end' },
+      ],
+      style,
+      'This policy would hold or block no served skill.',
+    ),
+  );
+}
+
+export async function set(session: Session, input: { changes: string[]; dryRun?: boolean }): Promise<void> {
+  const changes: [string, string][] = [];
+  for (const change of splitChanges(input.changes)) changes.push(await withSecret(session, change));
   const org = await session.org();
-  const receipt = await org.updateSettings(patchOf(listSettings(await org.getSettings()), changes));
+  const patch = patchOf(listSettings(await org.getSettings()), changes);
+  if (input.dryRun) return dryRun(session, org, patch);
+
+  const receipt = await org.updateSettings(patch);
   const settings = listSettings(receipt);
+  const changed = [...new Set(changes.flatMap(([name]) => settingChangedBy(settings, name) ?? []))];
   session.terminal.json(receipt);
-  session.terminal.show([...new Set(changes.map(([name]) => findSetting(settings, name)))], settingsView);
+  session.terminal.show(changed, (shown, style) =>
+    shown.length > 0 ? settingsView(shown, style) : ['Removed.'],
+  );
 }

@@ -71,7 +71,7 @@ export async function review(session: Session, { key }: { key?: string }): Promi
   }
   const request = pick(queue.items, key);
   const { skills } = org.in(scopeQueryOf(request.scope));
-  const diff = await skills.diff(key, { from: request.servedVersion ?? undefined, to: request.version });
+  const diff = await skills.diff(key, { to: request.version });
   const nameOf = await keyNamer(org);
   session.terminal.json({ ...request, diff });
   session.terminal.show({ ...request, diff, submittedBy: nameOf(request.submittedBy) }, requestView);
@@ -87,7 +87,7 @@ function decidedLine(verb: Verb, { key, version, scope, digest, state }: SkillRe
 async function decideOn(session: Session, org: OrgClient, verb: Verb, held: SkillItem, reason?: string) {
   const { key, version, digest, scope } = held;
   const { skills } = org.in(scopeQueryOf(scope));
-  const { audit } = await skills.get(key, { version });
+  const { audit } = await skills.get(key, { version, scope });
   const receipt = await skills[verb](key, { digest, reason });
   session.terminal.show({ receipt, audit }, (shown, style) => [
     decidedLine(verb, shown.receipt, style),

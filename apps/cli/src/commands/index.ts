@@ -2,6 +2,7 @@ import { key, login, logout, org, whoami } from './access.js';
 import { HIVE_COMMANDS } from './ai-skill.js';
 import { audit } from './audit.js';
 import { FOLDER_COMMANDS } from './folders.js';
+import { FOLLOW_COMMANDS } from './follow.js';
 import { activity, events, projection } from './history.js';
 import { LINK_COMMANDS } from './link.js';
 import { profile, project } from './scopes.js';
@@ -12,7 +13,7 @@ import type { Spec } from './spec.js';
 
 /** Every top-level command, under its heading in `--help`. */
 export const GROUPS: Record<string, Spec[]> = {
-  Skills: [skill, audit, ...HIVE_COMMANDS],
+  Skills: [skill, audit, ...FOLLOW_COMMANDS, ...HIVE_COMMANDS],
   Agents: [...FOLDER_COMMANDS, ...LINK_COMMANDS],
   Organisation: [org, key, settings, project, profile],
   History: [activity, events, projection],

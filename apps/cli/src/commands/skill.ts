@@ -1,4 +1,5 @@
 import { PLATFORMS, SKILL_STATES, type SkillSwitch } from '#libs/contracts';
+import { WAIVERS } from './auditing.js';
 import { SKILL_EXPORT } from './folders.js';
 import { RECALL } from './recall.js';
 import type { CommandSpec, Spec } from './spec.js';
@@ -199,5 +200,14 @@ export const skill: Spec = {
     'skill approve deploy',
     'skill list --project billing',
   ],
-  commands: [...LIBRARY, ...REVIEW, ...STATE, ...VERSIONS, ...RECALL, ...AS_AN_AGENT, ...SKILL_EXPORT],
+  commands: [
+    ...LIBRARY,
+    ...REVIEW,
+    ...WAIVERS,
+    ...STATE,
+    ...VERSIONS,
+    ...RECALL,
+    ...AS_AN_AGENT,
+    ...SKILL_EXPORT,
+  ],
 };

@@ -18,8 +18,9 @@ const RUN_LEFTOVER =
 /** Above this, a file cannot be one that was synced, and is not read. */
 const LARGEST_FILE = 256 << 20;
 
-/** What running or browsing a skill leaves behind. A repository is somebody's work. */
-const isLeftover = (name: string) => RUN_LEFTOVER.test(name) || (isJunk(name) && name !== '.git');
+/** What running or browsing a skill leaves behind. A repository, or a script's results, are somebody's work. */
+const isLeftover = (name: string) =>
+  RUN_LEFTOVER.test(name) || (isJunk(name) && !/^\.git$|\.(tmp|temp)$/i.test(name));
 
 /** Python rewrites these when it runs, also if they came with the skill. */
 const isBytecode = (path: string) => path.split('/').includes('__pycache__');

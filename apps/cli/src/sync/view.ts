@@ -58,7 +58,7 @@ export function syncView({ dir, origin, check, items }: SyncReport, style: Style
     style.dim(`${served} served by ${describeOrigin(origin)}.`),
     ...(total('edited') > 0
       ? [
-          'Local edits are kept. Share one with "skillhive skill install <folder>", or discard all with --force.',
+          'Local edits are kept. Share one with "skillhive skill install <folder> --force", or discard all with "sync --force".',
         ]
       : []),
   ];

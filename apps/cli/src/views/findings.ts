@@ -1,19 +1,24 @@
-import type { Audit, Finding } from '#libs/contracts';
+import type { Audit, Capabilities, Finding } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
 import type { Style } from '../terminal/style.js';
-import { prose, toneOf } from './words.js';
+import { fields, prose, toneOf } from './words.js';
+
+export const shortId = (id: string): string => id.slice(0, 8);
 
 /** Each finding in its short form, with its place and excerpt below. */
-export function findingLines(findings: Finding[], style: Style): string[] {
-  return findings.flatMap(({ severity, rule, message, path, line, match }) => [
-    ...prose(`${toneOf(severity, style)(`[${severity}]`)} ${rule}: ${oneLine(message)}`, style),
-    `  ${style.cyan(oneLine(`${path}:${line}`))}${match ? `  ${style.dim(oneLine(match))}` : ''}`,
+export function findingLines(findings: Finding[], style: Style, { withIds = false } = {}): string[] {
+  return findings.flatMap(({ id, severity, rule, message, path, line, match, waived }) => [
+    ...prose(
+      `${waived ? style.dim('[waived]') : toneOf(severity, style)(`[${severity}]`)} ${rule}: ${oneLine(message)}`,
+      style,
+    ),
+    `  ${style.cyan(oneLine(`${path}:${line}`))}${match ? `  ${style.dim(oneLine(match))}` : ''}${withIds ? style.dim(`  (id ${shortId(id)})`) : ''}`,
   ]);
 }
 
-export function auditLines({ findings, advice = [] }: Audit, style: Style): string[] {
+export function auditLines({ findings, advice = [] }: Audit, style: Style, options = {}): string[] {
   return [
-    ...findingLines(findings, style),
+    ...findingLines(findings, style, options),
     ...advice.flatMap((remark) => prose(`${style.dim('[advice]')} ${oneLine(remark)}`, style)),
   ];
 }
@@ -23,4 +28,20 @@ export function ruleSummary({ findings }: Audit): string {
   const counts = new Map<string, number>();
   for (const { rule } of findings) counts.set(rule, (counts.get(rule) ?? 0) + 1);
   return Array.from(counts, ([rule, times]) => (times > 1 ? `${rule} ×${times}` : rule)).join(', ');
+}
+
+export function capabilityLines(capabilities: Capabilities | null, style: Style): string[] {
+  if (!capabilities) return [];
+  const { hosts, programs, envVars, hooks, allowedTools } = capabilities;
+  const kinds = {
+    Hosts: hosts,
+    Programs: programs,
+    Variables: envVars,
+    Hooks: hooks,
+    'Allowed tools': allowedTools,
+  };
+  return fields(
+    Object.entries(kinds).map(([label, items]) => [label, items.join(', ')]),
+    style,
+  );
 }

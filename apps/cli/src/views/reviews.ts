@@ -1,11 +1,11 @@
 import type { Review, ReviewPage, SkillDiff } from '#libs/contracts';
 import type { Style } from '../terminal/style.js';
 import { diffLines } from './diff.js';
-import { auditLines } from './findings.js';
+import { auditLines, capabilityLines } from './findings.js';
 import { commandLine, count, fields, indent, inScope, narrowScope, section, shortTime } from './words.js';
 
 export function heldLines(held: Pick<Review, 'audit'>, style: Style): string[] {
-  const lines = auditLines(held.audit, style);
+  const lines = auditLines(held.audit, style, { withIds: true });
   const byPolicy = style.dim("No findings: the org's policy holds every version.");
   return indent(held.audit.findings.length > 0 ? lines : [byPolicy, ...lines]);
 }
@@ -45,7 +45,12 @@ export function requestView({ diff, ...review }: Review & { diff: SkillDiff }, s
         ['Key', style.bold(review.key)],
         ['Scope', narrowScope(review.scope)],
         ['Version', `${review.version} (${review.operation})`],
-        ['Served', review.servedVersion === null ? 'nothing yet' : `version ${review.servedVersion}`],
+        [
+          'Served',
+          review.servedVersion === null
+            ? 'nothing yet'
+            : `version ${review.servedVersion}${review.servedScope === review.scope ? '' : " of the org's skill"}`,
+        ],
         ['Source', `${review.source} (${review.trust})`],
         ['Submitted', `${shortTime(review.submittedAt)} by ${review.submittedBy}`],
         ['Digest', review.digest],
@@ -54,6 +59,7 @@ export function requestView({ diff, ...review }: Review & { diff: SkillDiff }, s
     ),
     '',
     ...diffLines(diff, style),
+    ...section('New since the served version', capabilityLines(review.newCapabilities, style), style),
     '',
     // Last, so that a long diff does not scroll them away.
     style.bold('Findings'),

@@ -1,7 +1,7 @@
 import type { ListingFit, SearchPage, SkillDetail, SkillItem, SkillPage, VersionPage } from '#libs/contracts';
 import type { Style } from '../terminal/style.js';
 import { table } from '../terminal/table.js';
-import { auditLines } from './findings.js';
+import { auditLines, capabilityLines } from './findings.js';
 import * as words from './words.js';
 
 function statusOf({ state, pinned, heldVersion, version }: SkillItem): string {
@@ -83,6 +83,7 @@ export function skillDetailView(skill: SkillDetail, style: Style): string[] {
       style,
     ),
     ...words.section('Findings', auditLines(skill.audit, style), style),
+    ...words.section('Capabilities', capabilityLines(skill.capabilities, style), style),
     ...words.section('Files', files, style),
     ...words.section('Frontmatter', words.reasons(frontmatter, style), style),
     '',

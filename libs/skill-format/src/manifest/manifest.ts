@@ -1,9 +1,9 @@
 import { PLATFORMS } from '#libs/contracts';
-import { quote } from '#libs/kernel';
+import { quote, Refusal } from '#libs/kernel';
 import type { SkillDocument } from './document.js';
 import { Fields } from './fields.js';
 import { splitOutsideBrackets } from './split.js';
-import { isMap } from './values.js';
+import { fieldId, isMap } from './values.js';
 
 /** What Skillhive understands of a frontmatter. It is stored, so it holds only JSON. */
 export interface Manifest {
@@ -72,6 +72,20 @@ export function readManifest(document: SkillDocument, { v2 = true }: { v2?: bool
   });
   const declared = v2 ? readV2(fields) : {};
   return Object.keys(declared).length > 0 ? { ...manifest, ...declared, manifestVersion: 2 } : manifest;
+}
+
+/** For content that came in by a way that lets any field pass: one of the wrong type counts as absent. */
+export function readManifestLeniently(document: SkillDocument, options: { v2?: boolean } = {}): Manifest {
+  try {
+    return readManifest(document, options);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'invalid_field') throw error;
+    const topOf = (name: string) => fieldId(name.split('.')[0] ?? '');
+    const faulty = topOf(String(error.details.field));
+    const others = Object.entries(document.frontmatter).filter(([name]) => topOf(name) !== faulty);
+    if (others.length === Object.keys(document.frontmatter).length) throw error;
+    return readManifestLeniently({ ...document, frontmatter: Object.fromEntries(others) }, options);
+  }
 }
 
 /** What `readManifest` gives with `v2: false`. */

@@ -1,7 +1,15 @@
 import type { SkillState } from '#libs/contracts';
 import { sha256, type Stamp } from '#libs/kernel';
 import type { Address, Labels, Origin, Revision } from './events.js';
-import { currentOf, findVersion, heldOf, NO_LABELS, type Mode, type SkillHistory } from './history.js';
+import {
+  currentOf,
+  findVersion,
+  heldOf,
+  NO_LABELS,
+  waivedIn,
+  type Mode,
+  type SkillHistory,
+} from './history.js';
 
 /** The facts about a skill that has an approved version. */
 export interface Standing {
@@ -25,6 +33,12 @@ export interface SkillEntry<Rev extends Revision = Revision> extends Address {
   /** Absent until it is given some. The database indexes their `expiresAt`. */
   labels?: Labels;
   standing?: Standing;
+  /** A reviewer approved the current version. */
+  reviewed?: true;
+  /** The current version is served, but a rescan has put it before the reviewers. */
+  flagged?: true;
+  /** The ids of its waived findings. */
+  waived?: string[];
 }
 
 export function entryOf(history: SkillHistory): SkillEntry | null {
@@ -39,6 +53,9 @@ export function entryOf(history: SkillHistory): SkillEntry | null {
   if (isEmpty) return null;
 
   const entry: SkillEntry = { scope, key, current, held, withdrawn, mode, pinned, refusal };
+  if (currentOf(history)?.decided) entry.reviewed = true;
+  if (currentOf(history)?.flagged) entry.flagged = true;
+  if (history.waivers.length > 0) entry.waived = waivedIn(history);
   if (labels !== NO_LABELS) entry.labels = labels;
   if (current && origin && changed) {
     const heldAt = heldOf(history)?.submitted.at ?? null;
@@ -91,7 +108,9 @@ export function tagOfEntries(entries: readonly SkillEntry[]): string | undefined
       mode,
       labels?.text,
       pinned,
-      ...[current, held, withdrawn].map((revision) => revision && [revision.version, revision.digest]),
+      ...[current, held, withdrawn].map(
+        (revision) => revision && [revision.version, revision.digest, revision.warnings],
+      ),
     ]);
   return sha256(JSON.stringify(facts)).slice(0, 32);
 }

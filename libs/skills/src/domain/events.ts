@@ -1,22 +1,34 @@
 import type { ErrorCode, Operation, Scope, Trust, Verdict } from '#libs/contracts';
 import type { Stamp } from '#libs/kernel';
 
-/** One version of a skill. Its text lies in blobs, which these digests name. */
-export interface Revision {
+/** What a version's latest audit came to. Its text lies in blobs, which these digests name. */
+export interface Judged {
+  verdict: Verdict;
+  /** Stands for the rules, reviewer, policy and waivers of that audit. Null if it was incomplete or skipped. */
+  basis: string | null;
+  /** The ids of the warnings that were not waived. */
+  warnings: string[];
+  /** The rules ran out of time. They might have blocked it, so it cannot be approved. */
+  unaudited?: true;
+  blobs: { audit: string; record: string | null };
+}
+
+/** One version of a skill. */
+export interface Revision extends Judged {
   version: number;
   /** The bundle hash. */
   digest: string;
   operation: Operation;
-  verdict: Verdict;
   trust: Trust;
-  /** Its audit ran out of time. The rules might have blocked it, so it cannot be approved. */
-  unaudited?: true;
-  blobs: {
+  /** Set if these files came from the source as they are, and not from an edit or a rollback. */
+  fetched?: { commit: string | null };
+  blobs: Judged['blobs'] & {
     manifest: string;
     /** The list of its files. */
     index: string;
-    audit: string;
     source: string;
+    /** The host and path of a remote source. */
+    location?: string;
   };
 }
 
@@ -32,6 +44,7 @@ export interface AuditFacts {
   fingerprint: string;
   /** The blob that holds the findings. */
   audit: string;
+  record: string;
 }
 
 /** What is said about a skill, outside its files and versions. */
@@ -65,6 +78,10 @@ export type SkillFact =
   | ({ type: 'SkillAudited' } & AuditFacts)
   | { type: 'SkillRefused'; code: ErrorCode; reason: string; digest: string | null }
   | { type: 'SkillRefusalCleared' }
+  /** `waits` tells whether the version needs a reviewer's decision now. */
+  | ({ type: 'SkillRescanned'; waits: boolean } & Revision)
+  | { type: 'SkillFindingWaived'; finding: string; rule: string; reason: string }
+  | { type: 'SkillWaiverRevoked'; finding: string }
   | ({ type: 'SkillHeld' } & Revision)
   | ({ type: 'SkillInstalled' } & Revision)
   | ({ type: 'SkillApproved' | 'SkillRejected'; reason: string | null } & AboutVersion)

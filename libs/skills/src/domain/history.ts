@@ -10,6 +10,16 @@ export interface Version {
   submitted: Stamp;
   /** Null if it needed no reviewer, or still waits for one. */
   decided: Stamp | null;
+  /** The warnings with which it was let through. */
+  cleared: readonly string[];
+  /** It is approved, but a rescan has found a warning that no approval covers. */
+  flagged: boolean;
+}
+
+export interface Waiver extends Stamp {
+  finding: string;
+  rule: string;
+  reason: string;
 }
 
 /** All that has happened to one key in one scope. */
@@ -29,6 +39,7 @@ export interface SkillHistory extends Address {
   /** The last change of its current version, switch or labels. */
   changed: Stamp | null;
   pinned: boolean;
+  waivers: readonly Waiver[];
   refusal: { reason: string; digest: string | null } | null;
 }
 
@@ -46,6 +57,7 @@ export const NO_HISTORY: SkillHistory = {
   origin: null,
   changed: null,
   pinned: false,
+  waivers: [],
   refusal: null,
 };
 
@@ -71,6 +83,8 @@ export function heldOf({ versions }: SkillHistory): Version | undefined {
   return newest?.status === 'pending' ? newest : undefined;
 }
 
+export const waivedIn = ({ waivers }: SkillHistory): string[] => waivers.map(({ finding }) => finding);
+
 function change(
   { versions }: SkillHistory,
   number: number,
@@ -92,14 +106,39 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
     case 'SkillInstalled': {
       const { type, scope, key, ...revision } = event;
       const status = type === 'SkillHeld' ? 'pending' : 'approved';
-      if (revision.version <= history.versions.length) return change(history, revision.version, { status });
+      const cleared = type === 'SkillHeld' ? [] : revision.warnings;
+      if (revision.version <= history.versions.length)
+        return change(history, revision.version, { status, cleared });
       return {
-        versions: [...history.versions, { revision, status, submitted: stamp, decided: null }],
+        versions: [
+          ...history.versions,
+          { revision, status, submitted: stamp, decided: null, cleared, flagged: false },
+        ],
         refusal: null,
       };
     }
-    case 'SkillApproved':
-      return change(history, event.version, { decided: stamp });
+    case 'SkillRescanned': {
+      const { type, scope, key, waits, ...revision } = event;
+      const flagged = waits && history.versions[revision.version - 1]?.status === 'approved';
+      return change(history, revision.version, {
+        revision,
+        flagged,
+        ...(revision.verdict === 'block' && { status: 'blocked' }),
+      });
+    }
+    case 'SkillFindingWaived':
+      return {
+        waivers: [
+          ...history.waivers,
+          { finding: event.finding, rule: event.rule, reason: event.reason, ...stamp },
+        ],
+      };
+    case 'SkillWaiverRevoked':
+      return { waivers: history.waivers.filter(({ finding }) => finding !== event.finding) };
+    case 'SkillApproved': {
+      const cleared = history.versions[event.version - 1]?.revision.warnings ?? [];
+      return change(history, event.version, { decided: stamp, cleared, flagged: false });
+    }
     case 'SkillRejected':
       return change(history, event.version, { status: 'rejected', decided: stamp });
     case 'SkillSuperseded':
@@ -112,14 +151,18 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
     case 'SkillRestored':
       return { switched: 'enabled' };
     case 'SkillDisabled':
-      return { switched: 'disabled' };
+      // Settings that wait with a held version must not undo a later decision.
+      return { switched: 'disabled', deferred: history.deferred && { ...history.deferred, enabled: false } };
     case 'SkillArchived':
       return { switched: 'archived' };
     case 'SkillPinned':
     case 'SkillUnpinned':
       return { pinned: event.type === 'SkillPinned' };
     case 'SkillLabelled':
-      return { labels: event.labels };
+      return {
+        labels: event.labels,
+        deferred: history.deferred && { ...history.deferred, labels: event.labels },
+      };
     case 'SkillDeferred':
       return { deferred: event.settings };
     case 'SkillRenamed':
@@ -135,7 +178,7 @@ export function evolveSkill(history: SkillHistory, event: SkillEvent, stamp: Sta
   const { key, switched, labels } = next;
   const current = currentOf(next);
   const hasChanged =
-    current?.revision !== currentOf(history)?.revision ||
+    current?.revision.version !== currentOf(history)?.revision.version ||
     switched !== history.switched ||
     labels !== history.labels;
   return {

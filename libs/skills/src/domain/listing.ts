@@ -69,6 +69,8 @@ export interface Listing {
   text: string;
   /** How many skills it names. The rest are counted in its last line. */
   shown: number;
+  /** The keys of those whose bodies it holds. */
+  loaded: string[];
 }
 
 /**
@@ -90,8 +92,9 @@ export function renderListing(
     text.length + more(total - shown).length + CLOSING.length <= budget;
 
   let text = [OPENING + INSTRUCTION, OPENING].find((opening) => fits(opening, 0));
-  if (total === 0 || text === undefined) return { text: '', shown: 0 };
+  if (total === 0 || text === undefined) return { text: '', shown: 0, loaded: [] };
   let shown = 0;
+  const loaded: string[] = [];
   for (const skill of skills) {
     const before: string = text;
     const bodies = skill.body && skill.body.length < budget ? [skill.body, undefined] : [undefined];
@@ -99,8 +102,9 @@ export function renderListing(
       .map((body) => before + render(skill, body))
       .find((candidate) => fits(candidate, shown + 1));
     if (longer === undefined) break;
+    if (longer !== before + render(skill)) loaded.push(skill.key);
     text = longer;
     shown++;
   }
-  return { text: text + more(total - shown) + CLOSING, shown };
+  return { text: text + more(total - shown) + CLOSING, shown, loaded };
 }

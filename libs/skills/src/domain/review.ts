@@ -24,11 +24,14 @@ export function decideReview(
   { type, digest, reason, reviewer, fourEyes }: Review,
   history: SkillHistory,
 ): SkillFact[] {
-  const held = heldOf(history);
+  const current = currentOf(history);
   // A decision covers the bytes that the reviewer saw, never a later upload.
-  if (held?.revision.digest !== digest) throw new Refusal('stale_digest', whyStale(history, digest));
+  const waiting = [heldOf(history), current?.flagged ? current : undefined].find(
+    (version) => version?.revision.digest === digest,
+  );
+  if (!waiting) throw new Refusal('stale_digest', whyStale(history, digest));
 
-  const { revision, submitted } = held;
+  const { revision, submitted } = waiting;
   const decision = { version: revision.version, digest, reason };
   if (type === 'reject') return [{ type: 'SkillRejected', ...decision }];
   if (revision.unaudited) {
@@ -43,6 +46,7 @@ export function decideReview(
       "This org's policy forbids approving your own submission. Ask another reviewer.",
     );
   }
+  if (waiting === current) return [{ type: 'SkillApproved', ...decision }];
   return [
     { type: 'SkillApproved', ...decision },
     ...withSettings(history.deferred, history, [{ type: 'SkillInstalled', ...revision }]),

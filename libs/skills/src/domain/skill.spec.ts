@@ -9,11 +9,11 @@ const at = { scope: 'global', key: 'tidy' };
 const upload = (
   digest,
   verdict = 'pass',
-  { source = 'here', trust = 'trusted', audit = verdict, ...rest } = {},
+  { source = 'here', trust = 'trusted', warnings = verdict === 'warn' ? ['w'] : [], ...rest } = {},
 ) => ({
   ...at,
   type: 'submit',
-  candidate: { digest, verdict, trust, blobs: { source, audit } },
+  candidate: { digest, verdict, trust, warnings, blobs: { source } },
   audit: trust === 'builtin' ? null : { digest, verdict },
   ...rest,
 });
@@ -73,7 +73,7 @@ describe('an approval', () => {
 
   it('covers no new finding in those bytes, and does not outlast a removal', () => {
     given(...approvedThenReplaced)
-      .when(upload('a', 'warn', { audit: 'more findings' }))
+      .when(upload('a', 'warn', { warnings: ['w', 'new'] }))
       .thenEmits(AUDITED, { type: 'SkillHeld' });
     given(...approvedThenReplaced, act('remove'))
       .when(upload('a', 'warn'))

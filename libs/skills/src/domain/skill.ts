@@ -4,6 +4,7 @@ import type { Address, SkillEvent, SkillFact } from './events.js';
 import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
 import { decideWithdraw, type Withdraw } from './recall.js';
 import { noSuchSkill } from './refusals.js';
+import { decideRescan, type Rescan } from './rescan.js';
 import { decideReview, type Review } from './review.js';
 import { decideConfigure, type Configure } from './settings.js';
 import { decideRefuse, decideSubmit, type Refuse, type Submit } from './submission.js';
@@ -18,9 +19,22 @@ import {
   type Purge,
   type Switch,
 } from './upkeep.js';
+import { decideRevokeWaiver, decideWaive, type RevokeWaiver, type Waive } from './waivers.js';
 
 export type SkillAction =
-  Submit | Refuse | Review | Switch | Purge | Withdraw | Configure | Expire | Adopt | { type: 'remove' };
+  | Submit
+  | Refuse
+  | Review
+  | Switch
+  | Purge
+  | Withdraw
+  | Configure
+  | Expire
+  | Adopt
+  | Rescan
+  | Waive
+  | RevokeWaiver
+  | { type: 'remove' };
 export type SkillCommand = SkillAction & Address;
 
 function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
@@ -39,6 +53,12 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
     case 'purge':
       demandVersions();
       return decidePurge(action, history);
+    case 'rescan':
+      return decideRescan(action, history);
+    case 'waive':
+      return decideWaive(action, history);
+    case 'revokeWaiver':
+      return decideRevokeWaiver(action, history);
     case 'withdraw':
       return decideWithdraw(action, history);
     case 'configure':

@@ -43,11 +43,11 @@ function needsApproval({ candidate, requireApproval }: Submit, history: SkillHis
   // An approval covers the bytes and the findings that the reviewer saw, whichever version they come back as.
   const covered = findVersion(
     history,
-    ({ status, decided, revision }) =>
+    ({ status, decided, revision, cleared }) =>
       status === 'approved' &&
       !!decided &&
       revision.digest === candidate.digest &&
-      revision.blobs.audit === candidate.blobs.audit,
+      candidate.warnings.every((id) => cleared.includes(id)),
   );
   return !covered;
 }
@@ -60,7 +60,7 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
 
   const cleared: SkillFact[] = history.refusal ? [{ type: 'SkillRefusalCleared' }] : [];
   const held = heldOf(history)?.revision;
-  const completesAudit = held?.unaudited && !candidate.unaudited;
+  const completesAudit = held?.basis === null && candidate.basis !== null;
   if (held?.digest === candidate.digest && !completesAudit)
     return [...cleared, ...defer(settings, history.deferred)];
   if (currentOf(history)?.revision.digest === candidate.digest)
@@ -81,9 +81,11 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
 
   const operation = isRollback ? 'rollback' : occupant ? 'update' : 'install';
   const revision = { version: history.versions.length + 1, operation, ...candidate } as const;
+  // A skill that was to start disabled must not go live because its held content was replaced.
+  const firstSettings = (!currentOf(history) && history.deferred) || undefined;
   const outcome: SkillFact[] = needsApproval(command, history)
-    ? [{ type: 'SkillHeld', ...revision }, ...defer(settings, null)]
-    : withSettings(settings, history, [{ type: 'SkillInstalled', ...revision }]);
+    ? [{ type: 'SkillHeld', ...revision }, ...defer(settings ?? firstSettings, null)]
+    : withSettings(settings ?? firstSettings, history, [{ type: 'SkillInstalled', ...revision }]);
   return [...audited(command.audit), ...supersedeHeld(history), ...outcome];
 }
 

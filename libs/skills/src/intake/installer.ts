@@ -1,31 +1,34 @@
 import { Injectable } from '@nestjs/common';
-import type { Audit, InstallReceipt } from '#libs/contracts';
+import type { Audit, InstallReceipt, Policy } from '#libs/contracts';
 import { Streams, type Changes } from '#libs/event-store';
 import { quote, Refusal } from '#libs/kernel';
 import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/orgs';
 import { Config } from '#libs/platform';
 import { createBundle, isSkillKey, toSkillKey, type Bundle, type BundleFile } from '#libs/skill-format';
 import { recallAggregate, skillAggregate, skillStreamId } from '../aggregate.js';
+import { Auditor, judgementOf, type Assessment } from '../auditing/auditor.js';
+import { manifestOf } from '../auditing/inspection.js';
 import type { SkillSettings } from '../domain/events.js';
+import { waivedIn } from '../domain/history.js';
+import { isSourceAllowed, judge } from '../domain/judgement.js';
 import { recalled } from '../domain/recall.js';
 import { noSuchSkill, purged, versionOf } from '../domain/refusals.js';
-import { HeavyWork } from '../heavy-work.js';
 import { Contents } from '../reading/contents.js';
+import { Library } from '../reading/library.js';
 import { SkillWrite, SkillWrites } from '../skill-writes.js';
 import { BUILTIN_PREFIX, BUILTINS } from './builtins.js';
-import { manifestOf, type Inspection } from './inspection.js';
 import {
-  auditFacts,
   recordRefusal,
   refusalOfAudit,
   submit,
   type Installed,
   type Rejection,
-  type Submission,
+  type Remote,
 } from './submit.js';
 
 export interface InstallOptions {
   source?: string | undefined;
+  remote?: Remote | undefined;
   force?: boolean | undefined;
   settings?: SkillSettings | undefined;
   /** Default true. Without a description, agents see the body's first line. */
@@ -34,12 +37,15 @@ export interface InstallOptions {
 
 export type InstallOutcome = Installed | { rejection: Rejection };
 
-type Vetted = Pick<Submission, 'bundle' | 'manifest' | 'audit' | 'fingerprint' | 'trust'>;
-type Vetting = { vetted: Vetted } | { refusal: Refusal; facts: ReturnType<typeof auditFacts> | null };
+/** A built-in with its shipped bytes has no assessment. */
+type Vetting = { bundle: Bundle; assessment?: Assessment } | { refusal: Refusal };
 
-function unaudited(bundle: Bundle): Vetted {
-  const audit = { verdict: 'pass' as const, findings: [] };
-  return { bundle, manifest: manifestOf(bundle), audit, fingerprint: undefined, trust: 'builtin' };
+export function demandAllowedSource({ allowedSources }: Policy, location: string): void {
+  if (isSourceAllowed(allowedSources, location)) return;
+  throw new Refusal(
+    'source_not_allowed',
+    `This org's policy does not allow ${quote(location)} as a source. An owner can add it to policy.allowedSources.`,
+  );
 }
 
 /** The one way in for content: every byte is checked and audited here before it is stored. */
@@ -49,8 +55,9 @@ export class Installer {
     private readonly writes: SkillWrites,
     private readonly streams: Streams,
     private readonly contents: Contents,
+    private readonly library: Library,
     private readonly settings: OrgSettings,
-    private readonly heavyWork: HeavyWork,
+    private readonly auditor: Auditor,
     private readonly config: Config,
   ) {}
 
@@ -82,7 +89,7 @@ export class Installer {
   async installSource(caller: Caller, source: string, force?: boolean): Promise<InstallReceipt> {
     const key = source.slice(BUILTIN_PREFIX.length);
     const bundle = source.startsWith(BUILTIN_PREFIX) ? BUILTINS.get(key) : undefined;
-    if (bundle) return this.store(caller, key, { vetted: unaudited(bundle) }, { source, force });
+    if (bundle) return this.store(caller, key, { bundle }, { source, force });
     const offered = [...BUILTINS.keys()].map((name) => BUILTIN_PREFIX + name).join(', ');
     throw new Refusal(
       'unsupported_source',
@@ -103,41 +110,34 @@ export class Installer {
     if (status === 'purged') throw purged(key, version);
 
     const files = await this.contents.files(caller.orgId, { key, revision });
-    const source = await this.contents.source(caller.orgId, revision);
+    const { source, location } = (await this.library.describer(caller.orgId, [revision]))(revision);
+    const remote = location ? { location, trust: revision.trust, commit: null } : undefined;
     return this.store(
       caller,
       history.key,
       // A version that has no description came in by a way that needs none.
       await this.vet(caller, key, files, { requireDescription: false }),
-      { source, force: true },
+      { source, remote, force: true },
       version,
     );
   }
 
-  /** Audits files and stores nothing. */
+  /** Lint and the rules, under the org's policy. It stores nothing, and asks no model. */
   async audit(caller: Caller, files: BundleFile[]): Promise<Audit> {
-    return (await this.inspect(caller, createBundle(files, this.config.bundleLimits))).audit;
+    const bundle = createBundle(files, this.config.bundleLimits);
+    const { audit } = await this.auditor.inspect(caller.orgId, await this.auditor.methodOf(caller), bundle);
+    return judge(audit, (await this.settings.read(caller.head)).policy.blockRules, []);
   }
 
   /** Part of making an org, and never run again, so it cannot overwrite an edit or undo a removal. */
   async seedBuiltins(changes: Changes): Promise<void> {
     for (const [key, bundle] of BUILTINS) {
-      const submission = {
-        ...unaudited(bundle),
-        source: BUILTIN_PREFIX + key,
-        force: false,
-        isRollback: false,
-      };
-      await submit(new SkillWrite(changes, { scope: GLOBAL_SCOPE, key }), submission, false);
+      await this.storeIn(
+        new SkillWrite(changes, { scope: GLOBAL_SCOPE, key }),
+        { bundle },
+        { source: BUILTIN_PREFIX + key },
+      );
     }
-  }
-
-  private async inspect(caller: Caller, bundle: Bundle, requireDescription?: boolean): Promise<Inspection> {
-    const v2 = (await this.settings.features(caller)).isOn('skill_manifest_v2');
-    const { orgId } = caller;
-    const task = { bundle, v2, requireDescription };
-    const inspection = await this.heavyWork.runWithin(this.config.auditTimeoutMs, orgId, 'inspect', task);
-    return inspection ?? this.heavyWork.run(orgId, 'inspect', { ...task, skipRules: true });
   }
 
   private async vet(
@@ -150,15 +150,11 @@ export class Installer {
     try {
       bundle = createBundle(files, this.config.bundleLimits);
     } catch (error) {
-      if (error instanceof Refusal) return { refusal: error, facts: null };
+      if (error instanceof Refusal) return { refusal: error };
       throw error;
     }
-    if (bundle.digest === BUILTINS.get(key)?.digest) return { vetted: unaudited(bundle) };
-
-    const { audit, fingerprint, manifest } = await this.inspect(caller, bundle, requireDescription);
-    if (!manifest)
-      return { refusal: refusalOfAudit(audit), facts: auditFacts(bundle.digest, audit, fingerprint) };
-    return { vetted: { bundle, manifest, audit, fingerprint, trust: 'trusted' } };
+    if (bundle.digest === BUILTINS.get(key)?.digest) return { bundle };
+    return { bundle, assessment: await this.auditor.assess(caller, bundle, requireDescription) };
   }
 
   private async store(
@@ -179,20 +175,30 @@ export class Installer {
   private async storeIn(
     write: SkillWrite,
     vetting: Vetting,
-    { source, force = false, settings }: InstallOptions,
+    { source, remote, force = false, settings }: InstallOptions,
     rollbackTo?: number,
   ): Promise<InstallOutcome> {
-    if ('refusal' in vetting)
-      return { rejection: await recordRefusal(write, vetting.refusal, vetting.facts) };
+    if ('refusal' in vetting) return { rejection: await recordRefusal(write, vetting.refusal) };
+    const { bundle, assessment } = vetting;
+    const history = await write.history();
+    const policy = await this.settings.policyIn(write.changes);
+    if (remote) demandAllowedSource(policy, remote.location);
     // A purge that came in between must not be undone with the files read before it.
-    if (rollbackTo && versionOf(await write.history(), rollbackTo).status === 'purged')
+    if (rollbackTo && versionOf(history, rollbackTo).status === 'purged')
       throw purged(write.address.key, rollbackTo);
-    if (await write.changes.read(recallAggregate, vetting.vetted.bundle.digest)) {
+    if (await write.changes.read(recallAggregate, bundle.digest)) {
       if (rollbackTo) throw recalled();
-      return { rejection: await recordRefusal(write, recalled(), null) };
+      return { rejection: await recordRefusal(write, recalled()) };
     }
-    const { requireApproval } = await this.settings.policyIn(write.changes);
-    const submission = { ...vetting.vetted, source, force, settings, isRollback: !!rollbackTo };
-    return submit(write, submission, requireApproval);
+
+    const judgement = assessment && judgementOf(assessment, policy, waivedIn(history));
+    if (judgement?.audit.verdict === 'block')
+      return { rejection: await recordRefusal(write, refusalOfAudit(judgement.audit), judgement) };
+    const manifest = assessment?.manifest ?? manifestOf(bundle);
+    return submit(
+      write,
+      { bundle, manifest, judgement, source, remote, force, settings, isRollback: !!rollbackTo },
+      policy.requireApproval,
+    );
   }
 }

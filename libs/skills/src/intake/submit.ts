@@ -1,10 +1,11 @@
-import { formatFinding, isUnfinished, lintFailure } from '#libs/audit';
+import { formatFinding, lintFailure } from '#libs/audit';
 import type { Audit, ErrorCode, InstallReceipt, StoredFile, Trust } from '#libs/contracts';
 import { jsonBlob, type Reason } from '#libs/event-store';
 import { Refusal, truncate } from '#libs/kernel';
 import type { Bundle, Manifest } from '#libs/skill-format';
-import { skillHolder, versionHolder } from '../aggregate.js';
-import type { AuditFacts, SkillSettings } from '../domain/events.js';
+import { versionHolder } from '../aggregate.js';
+import type { Judgement } from '../auditing/auditor.js';
+import type { Revision, SkillSettings } from '../domain/events.js';
 import { currentOf, heldOf } from '../domain/history.js';
 import { occupantOf } from '../domain/submission.js';
 import type { SkillWrite } from '../skill-writes.js';
@@ -12,15 +13,22 @@ import type { SkillWrite } from '../skill-writes.js';
 /** The source of a skill that was sent without one. */
 const UPLOADED = 'upload';
 
+/** How the server came by files that it fetched itself. */
+export interface Remote {
+  trust: Trust;
+  /** The host and path, such as `github.com/acme/tools`. The policy's `allowedSources` judges it. */
+  location: string;
+  commit: string | null;
+}
+
 export interface Submission {
   bundle: Bundle;
   manifest: Manifest;
-  audit: Audit;
   /** Absent for a built-in, which is not audited. */
-  fingerprint: string | undefined;
-  trust: Trust;
+  judgement: Judgement | undefined;
   /** Absent for an edit, which keeps the source that holds the key. */
   source: string | undefined;
+  remote?: Remote | undefined;
   force: boolean;
   isRollback: boolean;
   settings?: SkillSettings | undefined;
@@ -34,11 +42,6 @@ export interface Rejection {
 }
 
 export type Installed = Omit<InstallReceipt, 'position'>;
-
-export function auditFacts(digest: string, audit: Audit, fingerprint: string): AuditFacts {
-  const rules = [...new Set(audit.findings.map(({ rule }) => rule))].sort();
-  return { digest, verdict: audit.verdict, rules, fingerprint, audit: jsonBlob(audit).digest };
-}
 
 /** A skill that fails lint alone is invalid; one that a rule stops is blocked. */
 export function refusalOfAudit(audit: Audit): Refusal {
@@ -56,12 +59,31 @@ export function refusalOfAudit(audit: Audit): Refusal {
 export async function recordRefusal(
   write: SkillWrite,
   { code, message, details }: Refusal,
-  facts: AuditFacts | null,
+  judgement?: Judgement,
 ): Promise<Rejection> {
   const reason = jsonBlob({ text: message } satisfies Reason);
-  await write.decide({ type: 'refuse', code, reason: reason.digest, audit: facts });
-  write.changes.hold(skillHolder(write.address), facts ? [reason, jsonBlob(details.audit)] : [reason]);
+  const { events } = await write.decide({
+    type: 'refuse',
+    code,
+    reason: reason.digest,
+    audit: judgement?.facts ?? null,
+  });
+  if (events.length > 0) write.keep(reason, ...(judgement?.blobs ?? []));
   return { code, message, details };
+}
+
+/** Editing a line of a stranger's skill does not make the rest of it the org's own. */
+const trustOfEdit = (edited: Revision | undefined): Trust =>
+  edited?.trust === 'community' ? 'community' : 'trusted';
+
+function skippedAudit(): Omit<Judgement, 'facts'> {
+  const audit: Audit = { verdict: 'pass', findings: [] };
+  const report = jsonBlob(audit);
+  return {
+    audit,
+    blobs: [report],
+    judged: { verdict: 'pass', basis: null, warnings: [], blobs: { audit: report.digest, record: null } },
+  };
 }
 
 /** Decides on a sound bundle and, if it makes a version, stores its files in the same transaction. */
@@ -70,34 +92,32 @@ export async function submit(
   submission: Submission,
   requireApproval: boolean,
 ): Promise<Installed> {
-  const { bundle, audit, fingerprint, trust, force, isRollback, settings } = submission;
+  const { bundle, judgement, remote, force, isRollback, settings } = submission;
+  const { audit, judged, blobs: auditBlobs } = judgement ?? skippedAudit();
   const files = bundle.files.map(({ path, bytes, sha256, executable }): StoredFile => ({
     path,
     size: bytes.length,
     sha256,
     executable,
   }));
-  const [manifest, index, report] = [jsonBlob(submission.manifest), jsonBlob(files), jsonBlob(audit)];
-  const source = jsonBlob(submission.source ?? UPLOADED);
-  const keptSource =
-    submission.source === undefined ? occupantOf(await write.history())?.blobs.source : undefined;
+  const [manifest, index] = [jsonBlob(submission.manifest), jsonBlob(files)];
+  const [source, location] = [jsonBlob(submission.source ?? UPLOADED), remote && jsonBlob(remote.location)];
+  const edited = submission.source === undefined ? occupantOf(await write.history()) : undefined;
 
   const blobs = {
+    ...judged.blobs,
     manifest: manifest.digest,
     index: index.digest,
-    audit: report.digest,
-    source: keptSource ?? source.digest,
+    source: edited?.blobs.source ?? source.digest,
+    location: edited?.blobs.location ?? location?.digest,
   };
+  const fetched =
+    submission.source !== undefined && !isRollback ? { commit: remote?.commit ?? null } : undefined;
+  const trust = judgement ? (remote?.trust ?? trustOfEdit(edited)) : 'builtin';
   const { before, after } = await write.decide({
     type: 'submit',
-    candidate: {
-      digest: bundle.digest,
-      verdict: audit.verdict,
-      trust,
-      blobs,
-      ...(isUnfinished(audit) && { unaudited: true }),
-    },
-    audit: fingerprint ? auditFacts(bundle.digest, audit, fingerprint) : null,
+    candidate: { digest: bundle.digest, ...judged, trust, fetched, blobs },
+    audit: judgement?.facts ?? null,
     isRollback,
     force,
     requireApproval,
@@ -113,10 +133,10 @@ export async function submit(
     write.changes.hold(versionHolder(write.address, revision.version), [
       manifest,
       index,
-      report,
+      ...auditBlobs,
       ...contents,
     ]);
-    if (!keptSource) write.changes.hold(skillHolder(write.address), [source]);
+    if (!edited) write.keep(source, ...(location ? [location] : []));
   }
   return {
     key: after.key,

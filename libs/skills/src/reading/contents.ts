@@ -4,6 +4,7 @@ import type { Audit, StoredFile } from '#libs/contracts';
 import { Blobs } from '#libs/event-store';
 import { quote, Refusal } from '#libs/kernel';
 import { parseSkillDocument, SKILL_FILE, type BundleFile, type SkillDocument } from '#libs/skill-format';
+import type { StoredRecord } from '../auditing/auditor.js';
 import type { Revision } from '../domain/events.js';
 import { purged } from '../domain/refusals.js';
 
@@ -16,6 +17,8 @@ export interface Opened {
   files: StoredFile[];
   document: SkillDocument;
   audit: Audit;
+  /** Absent for a built-in. */
+  record: StoredRecord | undefined;
 }
 
 const CACHE_BYTES = 128 << 20;
@@ -33,16 +36,21 @@ export class Contents {
   constructor(private readonly blobs: Blobs) {}
 
   async open(orgId: string, skill: Versioned): Promise<Opened> {
-    const { index, audit } = skill.revision.blobs;
-    const cacheKey = `${orgId}/${index}/${audit}`;
+    const { index, audit, record } = skill.revision.blobs;
+    const cacheKey = `${orgId}/${index}/${audit}/${record ?? ''}`;
     const cached = this.opened.get(cacheKey);
     if (cached) return cached;
 
-    const blob = await this.fetch(orgId, skill, [index, audit]);
+    const blob = await this.fetch(orgId, skill, [index, audit, ...(record ? [record] : [])]);
     const files = JSON.parse(blob(index).toString()) as StoredFile[];
     const { sha256 } = fileAt(files, SKILL_FILE, skill.key);
     const document = parseSkillDocument((await this.fetch(orgId, skill, [sha256]))(sha256));
-    const opened = { files, document, audit: JSON.parse(blob(audit).toString()) as Audit };
+    const opened = {
+      files,
+      document,
+      audit: JSON.parse(blob(audit).toString()) as Audit,
+      record: record ? (JSON.parse(blob(record).toString()) as StoredRecord) : undefined,
+    };
     this.opened.set(cacheKey, opened);
     return opened;
   }
@@ -89,10 +97,6 @@ export class Contents {
         }
       }
     }
-  }
-
-  async source(orgId: string, { blobs: { source } }: Revision): Promise<string | undefined> {
-    return (await this.blobs.readJson<string>(orgId, [source])).get(source);
   }
 
   private async fetch(

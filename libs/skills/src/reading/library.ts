@@ -65,12 +65,13 @@ export class Library {
   async describer(orgId: string, revisions: Revision[]): Promise<(revision: Revision) => Described> {
     const texts = await this.blobs.readJson<unknown>(
       orgId,
-      revisions.flatMap(({ blobs }) => [blobs.manifest, blobs.source]),
+      revisions.flatMap(({ blobs }) => [blobs.manifest, blobs.source, blobs.location ?? blobs.source]),
     );
     return (revision) => ({
       ...revision,
       manifest: (texts.get(revision.blobs.manifest) as Manifest | undefined) ?? ERASED_MANIFEST,
       source: (texts.get(revision.blobs.source) as string | undefined) ?? '',
+      location: texts.get(revision.blobs.location ?? '') as string | undefined,
     });
   }
 

@@ -14,6 +14,7 @@ import { SkillSearch } from '../search/skill-search.js';
 import { Contents } from './contents.js';
 import { manifestIn } from './items.js';
 import { Library } from './library.js';
+import { ServedSkills } from './served-skills.js';
 import type { Skill } from './shelf.js';
 
 /** Of the caller's abilities, only its platform keeps a skill out; the others mark it as not ready. */
@@ -45,12 +46,22 @@ export class Listings {
   constructor(
     private readonly library: Library,
     private readonly search: SkillSearch,
+    private readonly served: ServedSkills,
     private readonly contents: Contents,
     private readonly settings: OrgSettings,
   ) {}
 
   async render(caller: Caller, query: ListingQuery): Promise<string> {
-    return (await this.compose(caller, query)).text;
+    const { text, loaded } = await this.compose(caller, query);
+    if (loaded.length === 0) return text;
+    const shelf = await this.library.shelf(caller.head);
+    this.served.record(
+      caller,
+      'load',
+      'rest',
+      loaded.flatMap((key) => shelf.served(key, caller.view.scopes) ?? []),
+    );
+    return text;
   }
 
   /** How much of the caller's view a listing with no options names. */
@@ -61,7 +72,7 @@ export class Listings {
 
   private async compose(caller: Caller, query: ListingQuery): Promise<Listing & { total: number }> {
     const features = await this.settings.features(caller);
-    if (!features.isOn('ENABLE_SKILLS')) return { text: '', shown: 0, total: 0 };
+    if (!features.isOn('ENABLE_SKILLS')) return { text: '', shown: 0, loaded: [], total: 0 };
     const { budget = DEFAULT_LISTING_BUDGET, format } = query;
     const { first, total } = await this.choose(caller, features, query, mostThatFit(budget));
     function* entries(bodies: string[]) {

@@ -10,6 +10,8 @@ import type { Revision } from '../domain/events.js';
 export interface Described extends Revision {
   manifest: Manifest;
   source: string;
+  /** The host and path of a remote source. */
+  location: string | undefined;
 }
 
 export interface DescribedEntry extends SkillEntry<Described> {

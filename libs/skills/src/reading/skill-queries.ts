@@ -12,7 +12,7 @@ import type {
 import { compareText } from '#libs/kernel';
 import { can, demand, GLOBAL_SCOPE, isBound, OrgSettings, projectOf, type Caller } from '#libs/orgs';
 import { pageOf } from '#libs/platform';
-import { isOccupied } from '../domain/entry.js';
+import { isOccupied, stateOf } from '../domain/entry.js';
 import { assess, requirementsOf } from '../domain/readiness.js';
 import { Contents } from './contents.js';
 import { manifestIn, toItem } from './items.js';
@@ -22,7 +22,7 @@ import { ServedSkills } from './served-skills.js';
 import type { Shelf, Skill } from './shelf.js';
 import { SkillFinder } from './skill-finder.js';
 
-const orderOf = ({ key, entry }: Skill) => `${key} ${entry.scope}`;
+const orderOf = ({ key, entry, state }: Skill) => `${key} ${entry.scope} ${state === 'pending' ? 0 : 1}`;
 
 /** Lists of held versions cover the whole org, unless the caller names a scope. Undefined stands for all. */
 export function reviewScopes({ view }: Caller): string[] | undefined {
@@ -32,9 +32,12 @@ export function reviewScopes({ view }: Caller): string[] | undefined {
 function heldVersions(caller: Caller, shelf: Shelf): Skill[] {
   return shelf
     .entriesIn(reviewScopes(caller) ?? shelf.scopes())
-    .flatMap((entry) =>
-      entry.held ? [{ key: entry.key, entry, revision: entry.held, state: 'pending' as const }] : [],
-    )
+    .flatMap((entry): Skill[] => [
+      ...(entry.held ? [{ key: entry.key, entry, revision: entry.held, state: 'pending' as const }] : []),
+      ...(entry.flagged && entry.current
+        ? [{ key: entry.key, entry, revision: entry.current, state: stateOf(entry) }]
+        : []),
+    ])
     .sort((left, right) => compareText(orderOf(left), orderOf(right)));
 }
 
@@ -107,7 +110,7 @@ export class SkillQueries {
   ): Promise<{ detail: SkillDetail; tag: string }> {
     const skill = await this.finder.find(caller, key, query);
     const features = await this.settings.features(caller);
-    const { files, document, audit } = await this.contents.open(caller.orgId, skill);
+    const { files, document, audit, record } = await this.contents.open(caller.orgId, skill);
     const requirements = requirementsOf(manifestIn(features, skill));
     const detail = {
       ...toItem(skill, features, { showHeld: can(caller, 'history.read') }),
@@ -116,6 +119,8 @@ export class SkillQueries {
       body: document.body,
       files,
       audit,
+      capabilities: record?.capabilities ?? null,
+      commit: skill.revision.fetched?.commit ?? null,
       requirements,
       ...assess(skill.state, requirements, query),
     };

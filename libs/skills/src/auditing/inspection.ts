@@ -1,14 +1,12 @@
-import { auditBundle, auditFingerprint, auditUnfinished } from '#libs/audit';
-import type { Audit } from '#libs/contracts';
-import { Refusal } from '#libs/kernel';
+import { auditUnfinished, inspectBundle, NO_CAPABILITIES } from '#libs/audit';
+import type { Audit, Capabilities } from '#libs/contracts';
 import {
   firstLineOf,
   parseSkillDocument,
-  readManifest,
+  readManifestLeniently,
   SKILL_FILE,
   type Bundle,
   type Manifest,
-  type SkillDocument,
 } from '#libs/skill-format';
 
 export interface InspectionTask {
@@ -23,33 +21,23 @@ export interface InspectionTask {
 
 export interface Inspection {
   audit: Audit;
-  fingerprint: string;
+  capabilities: Capabilities;
   /** Absent if the audit blocks. */
   manifest?: Manifest;
 }
 
-/** Keeps sound v2 fields even while the org ignores them, so that they count once it turns them on. */
-function readFully(document: SkillDocument): Manifest {
-  try {
-    return readManifest(document);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return readManifest(document, { v2: false });
-  }
-}
-
+/** Lint has had its say. Sound v2 fields are kept even while the org ignores them, to count once it does not. */
 export function manifestOf({ files }: Bundle): Manifest {
   const document = parseSkillDocument(
     files.find(({ path }) => path === SKILL_FILE)?.bytes ?? new Uint8Array(),
   );
-  const manifest = readFully(document);
+  const manifest = readManifestLeniently(document);
   return { ...manifest, description: manifest.description || firstLineOf(document.body) };
 }
 
 export function inspect({ bundle, skipRules, ...options }: InspectionTask): Inspection {
-  const audit = (skipRules ? auditUnfinished : auditBundle)(bundle, options);
-  const fingerprint = auditFingerprint(bundle.digest, options);
-  return audit.verdict === 'block'
-    ? { audit, fingerprint }
-    : { audit, fingerprint, manifest: manifestOf(bundle) };
+  const found = skipRules
+    ? { audit: auditUnfinished(bundle, options), capabilities: NO_CAPABILITIES }
+    : inspectBundle(bundle, options);
+  return found.audit.verdict === 'block' ? found : { ...found, manifest: manifestOf(bundle) };
 }

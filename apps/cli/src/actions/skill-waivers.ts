@@ -1,0 +1,67 @@
+import { allPages } from '#libs/client';
+import { quote } from '#libs/kernel';
+import { Failure } from '../failure.js';
+import type { Session } from '../session.js';
+import { table } from '../terminal/table.js';
+import { shortId } from '../views/findings.js';
+
+interface Target {
+  key: string;
+  finding: string;
+}
+
+function completeId(start: string, candidates: { id: string }[], whereToLook: string): string {
+  const [id, another] = new Set(
+    candidates.map((each) => each.id).filter((each) => each.startsWith(start.toLowerCase())),
+  );
+  if (id && !another) return id;
+  throw new Failure(
+    id ? 'ambiguous' : 'not_found',
+    `${id ? 'Several ids start' : 'No id starts'} with ${quote(start)}. See "${whereToLook}".`,
+  );
+}
+
+export async function waive(
+  session: Session,
+  { key, finding, reason }: Target & { reason: string },
+): Promise<void> {
+  const skills = await session.skills();
+  const { audit, heldVersion, scope } = await skills.get(key);
+  const held = heldVersion ? (await skills.get(key, { version: heldVersion, scope })).audit.findings : [];
+  const id = completeId(finding, [...held, ...audit.findings], `skillhive skill review ${key}`);
+  const receipt = await skills.waive(key, { finding: id, reason });
+  const after = await skills.get(key);
+  session.terminal.answer(receipt, (_, style) => [
+    `Waived ${shortId(id)} in ${style.bold(key)}. ${after.heldVersion ? `v${after.heldVersion} is still held.` : `v${after.version} is ${after.state}.`}`,
+  ]);
+}
+
+export async function list(session: Session, { key }: Target): Promise<void> {
+  const skills = await session.skills();
+  session.terminal.answer(await allPages((page) => skills.listWaivers(key, page)), ({ items }, style) =>
+    table(
+      items,
+      [
+        { title: 'id', cell: ({ id }) => shortId(id) },
+        { title: 'rule', cell: ({ rule }) => rule },
+        {
+          title: 'at',
+          cell: ({ finding }) => (finding ? `${finding.path}:${finding.line}` : 'no longer found'),
+          cut: 'end',
+        },
+        { title: 'reason', cell: ({ reason }) => reason, cut: 'end' },
+      ],
+      style,
+      'No waivers.',
+    ),
+  );
+}
+
+export async function unwaive(session: Session, { key, finding }: Target): Promise<void> {
+  const skills = await session.skills();
+  const { items } = await allPages((page) => skills.listWaivers(key, page));
+  const id = completeId(finding, items, `skillhive skill waivers ${key}`);
+  session.terminal.answer(await skills.revokeWaiver(key, id), (_, style) => [
+    `Ended the waiver ${shortId(id)} in ${style.bold(key)}.`,
+  ]);
+}

@@ -1,0 +1,5 @@
+import type { Resource } from './resource.js';
+
+export class SourcesClient {
+  constructor(private readonly routes: Resource) {}
+}

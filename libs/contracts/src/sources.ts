@@ -1,0 +1,2 @@
+/** The JSON answers of these routes, by name. */
+export interface SourceAnswers {}

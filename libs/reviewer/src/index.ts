@@ -1,0 +1,2 @@
+export * from './llm-reviewer.js';
+export * from './reviewer.module.js';

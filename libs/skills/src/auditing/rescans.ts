@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import type { Receipt } from '#libs/contracts';
+import { EventStore, Streams, type Head } from '#libs/event-store';
+import { OrgSettings, systemCaller } from '#libs/orgs';
+import { createBundle } from '#libs/skill-format';
+import { skillAggregate, skillStreamId, versionHolder } from '../aggregate.js';
+import type { Address, Revision } from '../domain/events.js';
+import { heldOf, waivedIn } from '../domain/history.js';
+import { Contents } from '../reading/contents.js';
+import { SkillWrites } from '../skill-writes.js';
+import { Auditor, basisOf, judgementOf, type Assessment } from './auditor.js';
+
+/** A stored version was within the limits of its day. */
+const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
+
+export const isStale = (revision: Revision, basis: string): boolean =>
+  revision.trust !== 'builtin' && revision.basis !== basis;
+
+@Injectable()
+export class Rescans {
+  constructor(
+    private readonly store: EventStore,
+    private readonly streams: Streams,
+    private readonly writes: SkillWrites,
+    private readonly contents: Contents,
+    private readonly auditor: Auditor,
+    private readonly settings: OrgSettings,
+  ) {}
+
+  /** Audits a skill's held and current versions again, if anything that their audits rest on has changed. */
+  async rescan(head: Head, address: Address): Promise<Receipt & { isComplete: boolean }> {
+    const assessments = await this.assess(head, address);
+    return this.store.execute(
+      systemCaller(head),
+      skillStreamId(address.scope, address.key),
+      async (changes) => {
+        const write = await this.writes.open(changes, address);
+        const policy = await this.settings.policyIn(changes);
+        let isComplete = true;
+        for (const [version, assessment] of assessments) {
+          const { judged, facts, blobs } = judgementOf(assessment, policy, waivedIn(await write.history()));
+          const { events } = await write.decide({
+            type: 'rescan',
+            version,
+            judged,
+            audit: facts,
+            requireApproval: policy.requireApproval,
+          });
+          if (events.length > 0) changes.hold(versionHolder(address, version), blobs);
+          isComplete &&= judged.basis !== null;
+        }
+        return { isComplete };
+      },
+    );
+  }
+
+  private async assess(head: Head, { scope, key }: Address): Promise<Map<number, Assessment>> {
+    const caller = systemCaller(head);
+    const { state: history } = await this.streams.load(head.orgId, skillAggregate, skillStreamId(scope, key));
+    const { policy } = await this.settings.read(head);
+    const waivers = waivedIn(history);
+    const basis = basisOf(await this.auditor.methodOf(caller), policy, waivers);
+
+    const assessments = new Map<number, Assessment>();
+    const blocks = async (revision: Revision) => {
+      if (!isStale(revision, basis)) return false;
+      const bundle = createBundle(await this.contents.files(head.orgId, { key, revision }), NO_LIMITS);
+      const assessment = await this.auditor.assess(caller, bundle, false);
+      assessments.set(revision.version, assessment);
+      return judgementOf(assessment, policy, waivers).audit.verdict === 'block';
+    };
+    // A version that is blocked gives way to the one before, which must not be served unchecked meanwhile.
+    for (const { status, revision } of history.versions.slice(history.removedThrough).reverse()) {
+      if (status === 'approved' && !(await blocks(revision))) break;
+    }
+    const held = heldOf(history);
+    if (held) await blocks(held.revision);
+    return assessments;
+  }
+}
