@@ -1,0 +1,147 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Null deletes a file or a folder. Modes are git's: 100755 executable, 120000 a link, 160000 a submodule. */
+export type FileChanges = Record<string, string | Buffer | { content: string; mode: string } | null>;
+
+const GIT_ENV = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: '/dev/null' };
+const AUTHOR = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+
+/** A bare repository whose default branch is `main`. */
+export class TestRepository {
+  constructor(
+    private readonly folder: string,
+    readonly url: string,
+  ) {
+    mkdirSync(folder, { recursive: true });
+    this.git(['init', '--quiet', '--bare', '--initial-branch=main']);
+  }
+
+  git(args: string[], input?: Buffer): string {
+    const options = { cwd: this.folder, env: GIT_ENV, input, encoding: 'utf8' } as const;
+    return execFileSync('git', [...AUTHOR, ...args], options).trim();
+  }
+
+  /** Gives the new commit's id. */
+  commit(changes: FileChanges, branch = 'main'): string {
+    const ref = `refs/heads/${branch}`;
+    const parent = this.git(['for-each-ref', '--format=%(objectname)', ref]);
+    const script: (string | Buffer)[] = [
+      `commit ${ref}\ncommitter Test <test@example.com> now\ndata 6\nChange\n`,
+    ];
+    if (parent) script.push(`from ${parent}\n`);
+    for (const [path, change] of Object.entries(changes)) {
+      if (change === null) {
+        script.push(`D ${path}\n`);
+        continue;
+      }
+      const isPlain = typeof change === 'string' || Buffer.isBuffer(change);
+      const { content, mode } = isPlain ? { content: change, mode: '100644' } : change;
+      if (mode === '160000') script.push(`M ${mode} ${String(content)} ${path}\n`);
+      else script.push(`M ${mode} inline ${path}\ndata ${Buffer.byteLength(content)}\n`, content, '\n');
+    }
+    this.git(
+      ['fast-import', '--quiet', '--date-format=now'],
+      Buffer.concat(script.map((part) => Buffer.from(part))),
+    );
+    return this.git(['rev-parse', ref]);
+  }
+
+  /** Makes or moves an annotated tag. */
+  tag(name: string, commit = 'main'): void {
+    this.git(['tag', '--force', '--message', name, name, commit]);
+  }
+
+  /** `ref` is a full name, such as `refs/heads/main`. Null deletes it. */
+  moveRef(ref: string, commit: string | null): void {
+    this.git(['update-ref', ...(commit ? [ref, commit] : ['-d', ref])]);
+  }
+}
+
+/** `git http-backend` on loopback. */
+export class GitServer {
+  /** Set it to demand these by HTTP Basic. */
+  credential: { username: string; token: string } | null = null;
+  /** While true, requests get no answer. */
+  stalls = false;
+  /** While true, it speaks only the protocol's first version. */
+  isOld = false;
+  /** Runs after the refs were listed, and before a pack is made. */
+  beforePack: (() => void) | null = null;
+  readonly requests: { path: string; authorization: string | undefined; isPack: boolean }[] = [];
+
+  private readonly root = mkdtempSync(join(tmpdir(), 'skillhive-git-'));
+  private readonly server = createServer((request, response) => void this.answer(request, response));
+
+  static async start(): Promise<GitServer> {
+    const started = new GitServer();
+    await once(started.server.listen(0, '127.0.0.1'), 'listening');
+    return started;
+  }
+
+  /** As `SKILLHIVE_FETCH_ALLOW` and `sources.credentials` name it. */
+  get host(): string {
+    return `127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+  }
+
+  /** For `sources.githubUrl`. */
+  get url(): string {
+    return `http://${this.host}`;
+  }
+
+  get packsSent(): number {
+    return this.requests.filter(({ isPack }) => isPack).length;
+  }
+
+  /** `name` is such as `acme/tools`. */
+  repository(name: string): TestRepository {
+    return new TestRepository(join(this.root, `${name}.git`), `${this.url}/${name}.git`);
+  }
+
+  async stop(): Promise<void> {
+    this.server.closeAllConnections();
+    await new Promise((resolve) => this.server.close(resolve));
+    rmSync(this.root, { recursive: true, force: true });
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const body = Buffer.concat(await request.toArray());
+    const { pathname, search } = new URL(request.url ?? '/', this.url);
+    const { authorization } = request.headers;
+    const isPack = body.includes('want ');
+    this.requests.push({ path: pathname, authorization, isPack });
+    if (this.stalls) return;
+    const { credential } = this;
+    if (credential && authorization !== `Basic ${btoa(`${credential.username}:${credential.token}`)}`) {
+      response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();
+      return;
+    }
+    if (isPack) this.beforePack?.();
+
+    const backend = spawn('git', ['http-backend'], {
+      stdio: ['pipe', 'pipe', 'ignore'],
+      env: {
+        ...GIT_ENV,
+        GIT_PROJECT_ROOT: this.root,
+        GIT_HTTP_EXPORT_ALL: '1',
+        GIT_PROTOCOL: this.isOld ? '' : String(request.headers['git-protocol'] ?? ''),
+        REQUEST_METHOD: request.method,
+        PATH_INFO: pathname,
+        QUERY_STRING: search.slice(1),
+        CONTENT_TYPE: request.headers['content-type'],
+      },
+    });
+    // The backend may answer and exit without reading its input.
+    backend.stdin.on('error', () => undefined).end(body);
+    const output = Buffer.concat(await backend.stdout.toArray());
+    const end = output.indexOf('\r\n\r\n');
+    const fields = output.toString('latin1', 0, end).split('\r\n');
+    const { Status = '200', ...headers } = Object.fromEntries(fields.map((field) => field.split(': ')));
+    response.writeHead(parseInt(Status), headers).end(output.subarray(end + 4));
+  }
+}
