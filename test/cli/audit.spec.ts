@@ -52,3 +52,25 @@ it('ends quietly when its reader has gone', async () => {
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
   expect({ stderr, code }).toEqual({ stderr: '', code: 0 });
 });
+
+it('writes SARIF with paths from the work folder, and fails on warnings when asked to', async () => {
+  const { code, stdout } = await cli.run(`audit ${join(cli.folder, 'fine')} bad/wipe --sarif`);
+  const {
+    version,
+    runs: [{ tool, results }],
+  } = JSON.parse(stdout);
+  const at = (uri) => [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 5 } } }];
+  expect([code, version]).toEqual([1, '2.1.0']);
+  expect(results).toMatchObject([
+    { ruleId: 'remote_exec', level: 'warning', locations: at('fine/setup/SKILL.md') },
+    { ruleId: 'destructive_commands', level: 'error', locations: at('bad/wipe/SKILL.md') },
+  ]);
+  expect(tool.driver.rules[results[0].ruleIndex]).toMatchObject({
+    id: 'remote_exec',
+    shortDescription: { text: expect.any(String) },
+  });
+  expect([
+    (await cli.run('audit fine --sarif')).code,
+    (await cli.run('audit fine --fail-on warn')).code,
+  ]).toEqual([0, 1]);
+});

@@ -185,3 +185,34 @@ describe('an expiry', () => {
     hive.app.get(RecordExpiry).onApplicationBootstrap();
   });
 });
+
+describe('metadata that waits with a held version', () => {
+  it('does not undo a later acl: tag or disable', async () => {
+    await lima.set('notes', BRIEF, ON);
+    await lima.set('notes', { content: HELD }, ON);
+    ok(await lima.post('/notes/mtd', { usr_mtd: { enabled: false, tags: ['acl:soc'] } }));
+    await review('notes');
+    expect((await lima.record('notes')).usr_mtd).toMatchObject({ enabled: false, tags: ['acl:soc'] });
+  });
+
+  it.each([true, false])('keeps enabled: %s through a write that names none', async (enabled) => {
+    await lima.set('notes', { content: HELD }, { enabled });
+    await lima.set('notes', { content: `Changed.\n${HELD}` });
+    await review('notes');
+    expect(await isServed(org, 'notes')).toBe(enabled);
+  });
+});
+
+it('lets fields that the protocol does not know pass, whatever a manifest would make of them', async () => {
+  const data = {
+    ...BRIEF,
+    author: { name: 'a' },
+    platforms: ['macos'],
+    verification: 'run it',
+    requires: 'foo',
+    tags: 'x',
+  };
+  ok(await lima.set('notes', data, ON));
+  expect((await lima.record('notes')).data).toEqual(data);
+  expect((await org.get('/.well-known/agent-skills/index.json')).text).toContain('Be brief.');
+});

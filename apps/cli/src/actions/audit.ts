@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { auditBundle, findingId } from '#libs/audit';
-import type { Audit, ErrorCode } from '#libs/contracts';
+import { auditBundle, findingId, RULES } from '#libs/audit';
+import type { Audit, ErrorCode, Severity } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
 import { createBundle, SKILL_FILE } from '#libs/skill-format';
 import type { Session } from '../session.js';
 import { openLocalSource, type LocalSource } from '../sources/local-source.js';
 import type { Style } from '../terminal/style.js';
 import { auditLines } from '../views/findings.js';
+import { toSarif } from '../views/sarif.js';
 import { count, indent, reasons, section, toned } from '../views/words.js';
 
 interface AuditReport {
@@ -61,7 +62,13 @@ function reportView({ items, skipped }: AuditReport, style: Style): string[] {
   ];
 }
 
-export async function audit(session: Session, { paths }: { paths: string[] }): Promise<void> {
+interface Input {
+  paths: string[];
+  sarif?: boolean;
+  failOn?: Severity;
+}
+
+export async function audit(session: Session, { paths, sarif, failOn = 'block' }: Input): Promise<void> {
   const { terminal } = session;
   const report: AuditReport = { items: [], skipped: [] };
   for (const path of paths) {
@@ -74,6 +81,10 @@ export async function audit(session: Session, { paths }: { paths: string[] }): P
       ...source.passedOver.map((place) => ({ ...place, path: join(source.location, place.path) })),
     );
   }
-  if (report.items.some(({ verdict }) => verdict === 'block')) session.exitCode = 1;
-  terminal.answer(report, reportView);
+  if (report.items.some(({ verdict }) => verdict === 'block' || verdict === failOn)) session.exitCode = 1;
+  if (sarif)
+    terminal.document(
+      toSarif(report.items, new Map(RULES.map(({ id, description }) => [id, description])), process.cwd()),
+    );
+  else terminal.answer(report, reportView);
 }

@@ -1,4 +1,5 @@
 import type { Spec } from './spec.js';
+import { choice, flag } from './values.js';
 
 export const audit: Spec = {
   usage: 'audit <paths...>',
@@ -6,6 +7,10 @@ export const audit: Spec = {
   details:
     'Each path is a skill, a tree of skills or an archive. The exit code is 1 if any skill would be ' +
     'blocked. A pass means that no rule matched, not that the skill is safe.',
-  examples: ['audit ./skills', 'audit ./deploy vendor.zip --json'],
+  options: [
+    flag('--sarif', 'print SARIF 2.1.0, for code scanning'),
+    choice('--fail-on <verdict>', 'the mildest verdict that exits 1 (default: block)', ['warn', 'block']),
+  ],
+  examples: ['audit ./skills', 'audit ./skills --sarif --fail-on warn', 'audit ./deploy vendor.zip --json'],
   load: async () => (await import('../actions/audit.js')).audit,
 };

@@ -30,7 +30,12 @@ export class Terminal {
 
   /** For programs only. */
   json(data: unknown): void {
-    if (this.isJson) this.write(this.host.stdout, [inertJson(data)]);
+    if (this.isJson) this.document(data);
+  }
+
+  /** JSON that was asked for by another flag than `--json`. */
+  document(data: unknown): void {
+    this.write(this.host.stdout, [inertJson(data)]);
   }
 
   /** For people only. */
