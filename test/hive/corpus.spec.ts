@@ -1,15 +1,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { packagePath } from '#libs/platform';
 import { ok, useHive } from './lima.js';
 
-const CORPUS = process.env.SKILLHIVE_TEST_CORPUS;
+const CORPUS = process.env.SKILLHIVE_TEST_CORPUS ?? packagePath('builtins');
 
 const filesBelow = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => join(parentPath, name));
 
-(CORPUS ? describe : describe.skip)('each skill below SKILLHIVE_TEST_CORPUS', () => {
+describe('each skill below SKILLHIVE_TEST_CORPUS, or else each built-in', () => {
   let org, lima;
   useHive((...made) => ([, org, lima] = made));
 

@@ -60,7 +60,7 @@ describe('loose YAML', () => {
     '%s formats',
     '[Beta] Sorts logs',
     '"Tidy" or "sort"',
-    'For: issue #12',
+    'For: bug #12',
   ])('reads the description %s whole', (description) => {
     expect(yaml(`name: a\ndescription: ${description}\nversion: 1`)).toMatchObject({
       frontmatter: { name: 'a', description, version: '1' },
@@ -99,7 +99,7 @@ describe('loose YAML', () => {
     expect(yaml('argument-hint: [file]').frontmatter).toEqual({ 'argument-hint': '[file]' });
   });
 
-  it.each(['Fixes issue #12 quickly', '#1 tool'])('warns that a comment cuts %j', (description) => {
+  it.each(['Fixes bug #12 quickly', '#1 tool'])('warns that a comment cuts %j', (description) => {
     expect(yaml(`description: ${description}`).advice).toEqual([expect.stringContaining('comment')]);
   });
 
