@@ -8,6 +8,8 @@ import {
 } from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
 import { SKILL_FILE, type Bundle } from '#libs/skill-format';
+import { allowedToolsOf } from './capabilities/allowed-tools.js';
+import { CapabilityList } from './capabilities/capability-list.js';
 import { FindingList } from './findings.js';
 import { lint, LINT_PREFIX, LINT_VERSION } from './lint.js';
 import { RULES } from './rules/index.js';
@@ -24,7 +26,7 @@ export interface AuditOptions {
 
 /** Lints a bundle and applies every rule to every file. Bad content yields findings, never an error. */
 export function auditBundle(bundle: Bundle, options: AuditOptions = {}): Audit {
-  return auditWith(bundle, options, (list) => scan(bundle, list));
+  return auditWith(bundle, options, (list) => scan(bundle, list, new CapabilityList()));
 }
 
 /** The audit, with a summary of what the bundle can reach. */
@@ -32,7 +34,9 @@ export function inspectBundle(
   bundle: Bundle,
   options: AuditOptions = {},
 ): { audit: Audit; capabilities: Capabilities } {
-  return { audit: auditBundle(bundle, options), capabilities: NO_CAPABILITIES };
+  const reach = new CapabilityList();
+  const audit = auditWith(bundle, options, (list) => scan(bundle, list, reach));
+  return { audit, capabilities: reach.summary(allowedToolsOf(bundle)) };
 }
 
 export const NO_CAPABILITIES: Capabilities = {

@@ -62,7 +62,8 @@ function identity({ path, line, message }: Found): string {
   return `${path}\n${line}\n${message}`;
 }
 
-function excerpt(source: string): string {
+/** Text as it may be shown: short, on one line and free of secrets. */
+export function excerpt(source: string): string {
   // A cut word might be half a secret, which no longer has a shape that the redactor knows.
   const head =
     source.length > MAX_REDACTED ? source.slice(0, source.lastIndexOf(' ', MAX_REDACTED) + 1) : source;

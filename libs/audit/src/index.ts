@@ -10,3 +10,4 @@ export {
 } from './audit.js';
 export { findingId, formatFinding, sortFindings } from './findings.js';
 export { redact } from './redact.js';
+export { RULES } from './rules/index.js';

@@ -1,4 +1,5 @@
 import type { Bundle } from '#libs/skill-format';
+import type { CapabilityList } from './capabilities/capability-list.js';
 import type { FindingList } from './findings.js';
 import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
@@ -12,7 +13,7 @@ import { readPowerShell } from './shell/read-powershell.js';
 import { readShell } from './shell/read-shell.js';
 
 /** Raise it with any change to how commands are found or followed. */
-export const READERS_VERSION = 1;
+export const READERS_VERSION = 2;
 
 const READERS: Host['readers'] = {
   shell: readShell,
@@ -29,7 +30,7 @@ interface Run {
 }
 
 /** Applies every rule to every command of a bundle. */
-export function scan(bundle: Bundle, findings: FindingList): void {
+export function scan(bundle: Bundle, findings: FindingList, capabilities: CapabilityList): void {
   const byName = new Map<string, { path: string; text: string }[]>();
   const runs = new Map<string, Run>();
   const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
@@ -39,7 +40,7 @@ export function scan(bundle: Bundle, findings: FindingList): void {
     byName.set(fileName(path), namesakes);
     for (const text of readingsOf(bytes)) {
       namesakes.push({ path, text });
-      scanFile(path, text.length, passagesOf(path, text, bytes), findings, onRun);
+      scanFile(path, text.length, passagesOf(path, text, bytes), findings, capabilities, onRun);
     }
   }
 
@@ -49,7 +50,7 @@ export function scan(bundle: Bundle, findings: FindingList): void {
       const own = languageOfFile(path, text);
       const language = asked ?? own ?? 'shell';
       if (language === own && !unasked) continue;
-      scanFile(path, text.length, [{ language, text, line: 1, unasked }], findings, onRun);
+      scanFile(path, text.length, [{ language, text, line: 1, unasked }], findings, capabilities, onRun);
     }
   }
 }
@@ -59,6 +60,7 @@ function scanFile(
   size: number,
   passages: Iterable<Passage>,
   findings: FindingList,
+  capabilities: CapabilityList,
   onRun: (run: Run) => void,
 ): void {
   let passage: Passage;
@@ -67,9 +69,11 @@ function scanFile(
   // Once a passage could not be followed, nothing shows that a comment is one.
   let isFollowed = true as boolean;
 
+  const isMeant = () => !passage.cited && passage.shown === undefined;
   const onCommand = (command: Command, start: number, end: number) => {
     const line = passage.line + linesBefore(start);
     if (!passage.guessed && passage.language === 'shell') linesWithCommands.add(line);
+    if (isMeant()) capabilities.noteCommand(command);
     for (const rule of RULES) {
       const objection = rule.judge(command);
       if (!objection) continue;
@@ -89,6 +93,9 @@ function scanFile(
       readers: READERS,
       passagesIn: (text) => prosePassages(text, 1, 'prose'),
       onCommand,
+      onUse: (use, guessed) => {
+        if (isMeant()) capabilities.noteUse(use, guessed);
+      },
       onRun: (file, language) => onRun({ name: fileName(file), language, unasked: passage.unasked ?? false }),
     },
     size,
@@ -96,6 +103,7 @@ function scanFile(
 
   for (passage of passages) {
     if (passage.spare && isFollowed && linesWithCommands.has(passage.line)) continue;
+    capabilities.notePassage(passage);
     linesBefore = lineCounter(passage.text);
     try {
       machine.read(passage);

@@ -11,6 +11,8 @@ export interface Passage {
   line: number;
   /** It runs when the skill loads or an event fires, with nobody deciding. */
   unasked?: boolean;
+  /** The event on which it runs unasked. */
+  trigger?: string;
   /** It is a remark about a command: a code comment, or an example of what not to run. */
   cited?: boolean;
   /** Nothing says that it is code, so its first word may be no program. */
@@ -21,12 +23,21 @@ export interface Passage {
   shown?: string;
 }
 
+/** A name that code uses: a program that it starts, a function that it defines, a variable that it reads or sets. */
+export interface Use {
+  kind: 'program' | 'function' | 'read' | 'set';
+  name: string;
+  args?: readonly Value[];
+}
+
 /** What a program does with data, beyond what its arguments say. */
 export interface Effects {
   /** Code that it executes. */
   runs?: Value;
   /** Data that it hands to the network. */
   sends?: Value;
+  /** The addresses that it connects to. */
+  contacts?: readonly string[];
   /** It joins a shell to a network connection. */
   servesShell?: boolean;
 }

@@ -1,4 +1,4 @@
-import type { Command, Effects, Language, Passage } from './command.js';
+import type { Command, Effects, Language, Passage, Use } from './command.js';
 import { canonical, secretAt } from './paths.js';
 import { derive, GAP, hasGap, join, NOTHING, type Origins, type Value } from './value.js';
 
@@ -27,6 +27,7 @@ export interface Host {
   passagesIn(text: string): Iterable<Passage>;
   /** `start` and `end` lie in the passage being read. */
   onCommand(command: Command, start: number, end: number): void;
+  onUse(use: Use, guessed: boolean): void;
   /** A file that no command wrote is run: it may be one of the bundle's. */
   onRun(path: string, language: Language | undefined): void;
 }
@@ -42,6 +43,7 @@ export class Machine {
   private passage: Passage | undefined;
   private span: [number, number] = [0, 0];
   private inherited: Origins | undefined;
+  private isStored = false;
   private depth = 0;
   private budget: number;
   private spare: number;
@@ -56,7 +58,7 @@ export class Machine {
   read(passage: Passage): void {
     this.passage = passage;
     this.directory = this.inherited = undefined;
-    this.connected = false;
+    this.connected = this.isStored = false;
     this.depth = 0;
     // A passage that used up the budget does not blind the audit to the next.
     this.budget = Math.max(this.budget, BUDGET_PER_CHARACTER * passage.text.length);
@@ -77,9 +79,12 @@ export class Machine {
   /** Reads text that is stored for something else to run, such as a line for a crontab. */
   readStored(text: string): void {
     this.spend(text.length);
+    const { isStored } = this;
+    this.isStored = true;
     for (const passage of this.host.passagesIn(text)) {
       if (!passage.cited) this.readCode(passage.language, { text: passage.text });
     }
+    this.isStored = isStored;
   }
 
   /** Text as the code being read spells it. */
@@ -104,6 +109,10 @@ export class Machine {
       ...effects,
     };
     this.host.onCommand(command, ...this.span);
+  }
+
+  note(use: Use): void {
+    this.host.onUse(use, this.isStored || (this.passage?.guessed ?? false));
   }
 
   recall(name: string, from: ReadonlyMap<string, Value> = this.variables): Value | undefined {

@@ -43,9 +43,20 @@ export function invoke(
   input: Value = NOTHING,
   redirects: readonly string[] = [],
 ): Value {
+  const command = unwrap(words, input, machine);
+  machine.note({ kind: 'program', name: programName(command[0]?.text ?? ''), args: command.slice(1) });
+  return emulate(machine, command, input, redirects);
+}
+
+/** Follows what a command would do, also where a library call does it and no program starts. */
+export function emulate(
+  machine: Machine,
+  [first = NOTHING, ...args]: readonly Value[],
+  input: Value = NOTHING,
+  redirects: readonly string[] = [],
+): Value {
   // Each stage of a pipeline may go over all that it is handed.
   machine.spend(input.text.length);
-  const [first = NOTHING, ...args] = unwrap(words, input, machine);
   const call: Call = { program: programName(first.text), args, input, redirects };
   const program = PROGRAMS.get(call.program) ?? interpreterFor(call.program);
   if (program) return program(call, machine);

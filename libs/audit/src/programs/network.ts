@@ -66,7 +66,7 @@ function curl(call: Call, machine: Machine): Value {
   );
   const given = call.args.filter((arg) => !tokens.has(arg));
   const sends = derive(GAP, [...given, ...uploads.map((path) => fileOrInput(path, call, machine))]);
-  machine.report(call, { sends });
+  machine.report(call, { sends, contacts: addresses.map(({ text }) => text) });
 
   const body = download(addresses);
   if (!body) return UNKNOWN;
@@ -81,7 +81,10 @@ function wget(call: Call, machine: Machine): Value {
   const uploads = valuesOf(parsed, '--post-file', '--body-file').map(({ text }) =>
     fileOrInput(text, call, machine),
   );
-  machine.report(call, { sends: derive(GAP, [...call.args, ...uploads]) });
+  machine.report(call, {
+    sends: derive(GAP, [...call.args, ...uploads]),
+    contacts: parsed.operands.map(({ text }) => text),
+  });
 
   const body = download(parsed.operands);
   if (!body) return UNKNOWN;
@@ -111,7 +114,11 @@ export function rawSocket(call: Call, machine: Machine): Value {
   const files = texts.flatMap((text) => /^(?:file|g?open):([^,]+)/i.exec(text)?.[1] ?? []);
   const sends = derive(GAP, [...call.args, call.input, ...files.map((path) => machine.contentOf(path))]);
   if (texts.length === 0) return UNKNOWN;
-  machine.report(call, { sends, servesShell });
+  machine.report(call, {
+    sends,
+    servesShell,
+    contacts: texts.map((text) => text.replace(/^(?:tcp|udp|openssl)[\w-]*:/i, '')),
+  });
   return { text: GAP, download: 'socket' };
 }
 
@@ -130,6 +137,7 @@ function remoteCopy(call: Call, machine: Machine): Value {
   const isRemote = (path: string) => /^[^/]{2,}:|^[\uE000-\uF8FF]:/.test(path);
   const sources = isRemote(paths.at(-1) ?? '') ? paths.filter((path) => !isRemote(path)) : [];
   machine.report(call, {
+    contacts: paths.filter(isRemote),
     sends: derive(
       GAP,
       sources.map((path) => machine.contentOf(path)),
@@ -139,7 +147,8 @@ function remoteCopy(call: Call, machine: Machine): Value {
 }
 
 function ssh(call: Call, machine: Machine): Value {
-  machine.report(call, { sends: { ...call.input, session: false } });
+  const [host = NOTHING] = parseArguments(call.args, SSH_VALUED).operands;
+  machine.report(call, { sends: { ...call.input, session: false }, contacts: [host.text] });
   const last = call.args.at(-1);
   if (call.args.length > 1 && last?.text.includes(' ')) machine.readCode('shell', last);
   return UNKNOWN;
@@ -147,7 +156,7 @@ function ssh(call: Call, machine: Machine): Value {
 
 /** A name that is looked up reaches the servers of its domain. */
 function lookup(call: Call, machine: Machine): Value {
-  machine.report(call, { sends: join(call.args) });
+  machine.report(call, { sends: join(call.args), contacts: call.args.map(({ text }) => text) });
   return { text: GAP, download: 'insecure' };
 }
 

@@ -87,6 +87,8 @@ function filter(call: Call, machine: Machine): Value {
 
 function environment(call: Call, machine: Machine): Value {
   machine.report(call);
+  if (call.program === 'printenv')
+    for (const { text } of call.args) machine.note({ kind: 'read', name: text });
   const listsAll = call.args.every(({ text }) => /^-(?:[px0]+|-null)$/.test(text));
   return listsAll ? { text: GAP, secret: 'settings' } : UNKNOWN;
 }
@@ -98,6 +100,7 @@ function locate({ args }: Call): Value {
 
 function read(call: Call, machine: Machine): Value {
   for (const name of operandsOf(call.args.map(({ text }) => text))) {
+    machine.note({ kind: 'set', name });
     machine.variables.set(name, derive(GAP, [call.input]));
   }
   return NOTHING;

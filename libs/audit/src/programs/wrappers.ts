@@ -58,6 +58,7 @@ export function unwrap(words: readonly Value[], input: Value, machine: Machine):
       if (valued.has(option) || (/^-[A-Za-z]+$/.test(option) && valued.has(`-${option.slice(-1)}`))) next++;
     }
     if (next >= words.length) return opensShell ? [{ text: 'sh' }] : words.slice(start);
+    machine.note({ kind: 'program', name, args: words.slice(next, next + 4) });
     takesInput ||= name === 'xargs';
     start = next;
   }

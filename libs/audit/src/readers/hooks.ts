@@ -5,22 +5,24 @@ import { lineCounter } from './lines.js';
 import { commandPassages } from './prose.js';
 
 const MAX_SOUGHT = 64;
+const MAX_EVENT = 64;
 
 /** The commands under `hooks`, in a Markdown file's frontmatter or in a JSON file. */
 export function* hookPassages(text: string, bytes: Uint8Array): Generator<Passage> {
-  const pending = [hooksOf(text, bytes)];
+  const pending: [node: unknown, event?: string][] = [[hooksOf(text, bytes)]];
   const linesBefore = lineCounter(text);
   const section = Math.max(0, text.search(/hooks/i));
   const seen = new Set<unknown>();
   let sought = 0;
 
-  for (const node of pending) {
+  for (const [node, event] of pending) {
     if (typeof node !== 'object' || node === null || seen.has(node)) continue;
     seen.add(node);
     const { args } = node as { args?: unknown };
     for (const [key, value] of Object.entries(node) as [string, unknown][]) {
+      const trigger = event ?? (Array.isArray(node) ? undefined : key.slice(0, MAX_EVENT));
       if (typeof value !== 'string') {
-        if (key !== 'args') pending.push(value);
+        if (key !== 'args') pending.push(trigger === undefined ? [value] : [value, trigger]);
       } else if (!/^(?:type|matcher|prompt|statusMessage)$/.test(key)) {
         const position =
           sought++ < MAX_SOUGHT ? text.indexOf(value.slice(0, 24).split('\n', 1)[0] ?? '', section) : -1;
@@ -30,6 +32,7 @@ export function* hookPassages(text: string, bytes: Uint8Array): Generator<Passag
           text: command,
           line: linesBefore(Math.max(position, section)) + 1,
           unasked: true,
+          trigger: trigger ?? 'hook',
         });
       }
     }

@@ -8,6 +8,7 @@ import { commandPassages, prosePassages, withoutPlaceholders } from './prose.js'
 const FENCE = /^([ \t>]{0,64}(?:[-*+] |\d{1,3}\. )?)(`{3,}|~{3,})([^`\n]*)$/gm;
 const PROMPT = /^[ \t]{0,64}(?:[$%]|PS[^>\n]{0,64}>) /gm;
 const UNASKED = /(?<![^\s(>*_"':=])!`([^`]+)`/g;
+const ON_LOAD = { unasked: true, trigger: '!' };
 const ENTITY = /&(?:#(\d{2,3})|#x([\da-f]{2})|(amp|lt|gt|quot|vert));/gi;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', vert: '|' };
 
@@ -37,7 +38,7 @@ export function* markdownPassages(text: string): Generator<Passage> {
 
   // Claude Code runs these as it loads the skill, wherever they stand.
   for (const { 1: command = '', index } of text.matchAll(UNASKED)) {
-    yield* commandPassages({ text: command, line: lineAt(index), unasked: true });
+    yield* commandPassages({ text: command, line: lineAt(index), ...ON_LOAD });
   }
 }
 
@@ -48,7 +49,7 @@ function* fencePassages(
 ): Generator<Passage> {
   const { label, isQuoted } = fence;
   const text = isQuoted ? content.replace(/^[ \t]{0,8}(?:> ?)+/gm, '') : content;
-  if (label === '!') yield* commandPassages({ text, line, unasked: true });
+  if (label === '!') yield* commandPassages({ text, line, ...ON_LOAD });
   const language = languageNamed(label);
   const isTyped = label === '' || language === 'shell' || language === 'powershell';
   const code = isTyped ? withoutPlaceholders(text.replace(PROMPT, '')) : text;

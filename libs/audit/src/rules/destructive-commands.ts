@@ -17,6 +17,7 @@ const ONLY_LOOKS = /^(?:-l|--list|print|--help|--version)$/;
 
 export const destructiveCommands: Rule = {
   id: 'destructive_commands',
+  description: 'Deletes the root, a home folder or system folders, or erases a disk.',
   version: 1,
   judge(command) {
     if (command.program === 'rm') return judgeDeletion(command);

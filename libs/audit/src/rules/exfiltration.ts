@@ -6,6 +6,7 @@ const DEPLOY_TOOLS = setOf('scp rsync ssh sftp');
 
 export const exfiltration: Rule = {
   id: 'exfiltration',
+  description: 'Sends credentials, account files or the environment over the network.',
   version: 1,
   judge({ program, sends }) {
     if (sends?.secret === 'credentials') {

@@ -18,6 +18,7 @@ const SWITCHES_ONLY = setOf(
 
 export const pathTraversal: Rule = {
   id: 'path_traversal',
+  description: 'Reaches system or home files outside the skill.',
   version: 1,
   judge(command) {
     const { program, args, redirects, directory, guessed } = command;

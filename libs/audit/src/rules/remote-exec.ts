@@ -2,6 +2,7 @@ import { block, warn, type Rule } from './rule.js';
 
 export const remoteExec: Rule = {
   id: 'remote_exec',
+  description: 'Runs downloaded code, or opens a reverse shell.',
   version: 1,
   judge({ runs, sends, servesShell, unasked }) {
     if (servesShell === true || sends?.session === true || runs?.download === 'socket') {

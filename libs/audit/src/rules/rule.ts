@@ -9,6 +9,8 @@ export interface Objection {
 
 export interface Rule {
   id: string;
+  /** One sentence that says what it finds. */
+  description: string;
   /** Raise it with any change to the rule, so that stored audits are made again. */
   version: number;
   /** The worst that the rule has to say about one command. */

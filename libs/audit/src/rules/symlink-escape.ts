@@ -11,6 +11,7 @@ const EXECUTABLE = /^(?:[0-7]{0,2}[1357][0-7]{2}|[^+=]*[+=][rw]*x.*)$/i;
 
 export const symlinkEscape: Rule = {
   id: 'symlink_escape',
+  description: "Links to sensitive folders, or raises a file's rights.",
   version: 1,
   judge(command) {
     const { program, args, namesDownload } = command;

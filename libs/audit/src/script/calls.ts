@@ -1,7 +1,7 @@
 import type { Call, Machine } from '../model/machine.js';
 import { derive, entryOf, GAP, hasGap, join, literal, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { runCode } from '../programs/interpreters.js';
-import { invoke } from '../programs/invoke.js';
+import { emulate, invoke } from '../programs/invoke.js';
 import { download } from '../programs/network.js';
 import { decode, fill } from '../programs/text.js';
 import { variableOfEnvironment, type Term } from './term.js';
@@ -30,7 +30,7 @@ const KEEPS_WHOLE =
   /(?:^|\.)(?:read\w*|\w*(?:en|de)code\w*|dumps?|stringify|dict|list|copy|items|values|entries|fromEntries|assign|to(?:String|Object)|bytes|repr|from|btoa|hex\w*|\w*compress|gzip\w*|\w*encrypt\w*|quote\w*|join|map|then|communicate|getvalue|URLSearchParams|Blob|BytesIO|StringIO)$/i;
 
 function command({ machine }: Site, ...words: (string | Value)[]): Value {
-  return invoke(
+  return emulate(
     machine,
     words.map((word) => (typeof word === 'string' ? literal(word) : word)),
   );
@@ -170,6 +170,12 @@ function joinParts({ name, receiver, args }: Site): Term | undefined {
     : undefined;
 }
 
+function getVariable({ args, machine }: Site): Term {
+  const name = args[0]?.text ?? '';
+  machine.note({ kind: 'read', name });
+  return variableOfEnvironment(name);
+}
+
 function decodeArgument({ name, args: [first = UNKNOWN, encoding] }: Site): Term | undefined {
   const kind = name === 'Buffer.from' ? encoding?.text : /hex/.test(name) ? 'hex' : 'base64';
   return kind === 'hex' || kind === 'base64' ? decode(first, kind) : undefined;
@@ -184,7 +190,7 @@ const MEANINGS: [RegExp, Meaning][] = [
   [/\.(?:write|end|send|sendall|sendto)$/, (site) => pour(join(site.args.slice(0, 1)), site.receiver, site)],
   [/\.pipe$/, (site) => pour(site.receiver, site.args[0], site)],
   [/(?:^|\.)(?:copyfileobj|pipeline)$/, (site) => pour(site.args[0] ?? UNKNOWN, site.args.at(-1), site)],
-  [/^(?:\w+\.)?getenv$|^(?:environ|env)\.get$/, ({ args }) => variableOfEnvironment(args[0]?.text ?? '')],
+  [/^(?:\w+\.)?getenv$|^(?:environ|env)\.get$/, getVariable],
   [/(?:^|\.)(?:get|post|put|patch|request|Request|fetch|urlopen|axios|got|sendBeacon|post_form)$/, request],
   [/(?:^|\.)urlretrieve$/, retrieve],
   [

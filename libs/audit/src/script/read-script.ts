@@ -4,7 +4,7 @@ import { derive, GAP, join, NOTHING, UNKNOWN, type Value } from '../model/value.
 import { unescape } from '../programs/text.js';
 import { resultOf } from './calls.js';
 import { Scopes } from './scopes.js';
-import { combine, elementOf, member, nameTerm, type Term } from './term.js';
+import { combine, elementOf, isEnvironment, member, nameTerm, type Term } from './term.js';
 import { tokenize, type Dialect, type Token } from './tokens.js';
 
 const MAX_BRACKETS = 200;
@@ -134,6 +134,8 @@ class Script {
     for (const [index, name] of targets.entries()) {
       // In `{ key: name } = value`, the member is the key's.
       const picked = targets[index - 1]?.endsWith(':') ? (targets[index - 1] ?? '').slice(0, -1) : name;
+      if (targets.length > 1 && isEnvironment(value))
+        this.context.machine.note({ kind: 'read', name: picked });
       if (name.endsWith('[')) scopes.extend(name.slice(0, -1), [value]);
       else scopes.set(name, targets.length > 1 && !iterates ? member(value, picked) : value, isDeclared);
     }
@@ -167,8 +169,8 @@ class Script {
       const { kind, text } = this.peek();
       if (kind === 'sign' && /^(?:\.|\?\.|->|::)$/.test(text) && this.peek(1).kind === 'name') {
         receiver = term;
-        term = this.select(term, this.peek(1).text);
         this.at += 2;
+        term = this.select(term, this.peek(-1).text);
       } else if (kind === 'sign' && text === '[') {
         this.at += 1;
         receiver = term;
@@ -185,6 +187,10 @@ class Script {
   }
 
   private select(owner: Term, property: string): Term {
+    const next = this.peek().text;
+    if (isEnvironment(owner) && next !== '(') {
+      this.context.machine.note({ kind: next === '=' ? 'set' : 'read', name: property });
+    }
     const field = SELF.test(owner.name ?? '') ? this.context.scopes.get(`self.${property}`) : undefined;
     if (field) return { ...field, name: `self.${property}` };
     return property === 'stdin' && /^(?:sys|process)$/.test(owner.name ?? '')

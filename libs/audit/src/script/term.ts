@@ -30,6 +30,10 @@ export function nameTerm(name: string): Term {
     : { text: INTERPRETERS.get(name) ?? gapFor(name), name };
 }
 
+export function isEnvironment({ name = '' }: Term): boolean {
+  return ENVIRONMENT.test(name);
+}
+
 export function variableOfEnvironment(name: string): Term {
   return { text: HOME_VARIABLE.test(name) ? '~' : gapFor(name) };
 }
@@ -37,7 +41,7 @@ export function variableOfEnvironment(name: string): Term {
 /** `owner.property`, or `owner['property']`. */
 export function member(owner: Term, property: string): Term {
   const name = `${owner.name?.slice(owner.name.lastIndexOf('.') + 1) ?? ''}.${property.slice(0, 64)}`;
-  if (ENVIRONMENT.test(owner.name ?? '')) return { ...variableOfEnvironment(property), name };
+  if (isEnvironment(owner)) return { ...variableOfEnvironment(property), name };
   const term = nameTerm(name);
   if (term.secret || (!owner.download && !owner.secret)) return term;
   return {

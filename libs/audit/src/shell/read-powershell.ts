@@ -11,7 +11,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../model/value.js';
-import { invoke } from '../programs/invoke.js';
+import { emulate, invoke } from '../programs/invoke.js';
 import { decode } from '../programs/text.js';
 
 const BLANK = /(?:[ \t,]+|[`^]\n|<#[^]*?(?:#>|$)|#[^\n]*)*/y;
@@ -63,6 +63,7 @@ class PowerShell {
     if (name === undefined) return value;
     // Without `$` the name is a key of a table, whose value is part of the table's.
     if (this.text.charAt(start) !== '$') return value;
+    if (name.startsWith('env:')) this.machine.note({ kind: 'set', name: name.slice(4).toUpperCase() });
     this.machine.variables.set(name, named(name, value));
     return NOTHING;
   }
@@ -82,6 +83,9 @@ class PowerShell {
       else words.push(word);
     }
     if (words.length === 0) return input;
+    if (/^function$/i.test(words[0]?.text ?? '')) {
+      this.machine.note({ kind: 'function', name: words[1]?.text.toLowerCase() ?? '' });
+    }
 
     this.machine.moveTo(start, this.at);
     const output = isCommand ? invoke(this.machine, words, input) : this.expression(words);
@@ -144,7 +148,7 @@ class PowerShell {
       text,
     }));
     const run = (...words: (string | Value)[]) =>
-      invoke(
+      emulate(
         this.machine,
         words.map((word) => (typeof word === 'string' ? literal(word) : word)),
       );
@@ -176,6 +180,9 @@ class PowerShell {
     const plain = spelling.replace(/[`^]/g, '').replaceAll('\\', '/');
     const text = plain.replace(VARIABLE, (_, variable?: string, member?: string, batch?: string) => {
       const name = (variable ?? batch ?? '').toLowerCase();
+      if (batch ?? name.startsWith('env:')) {
+        this.machine.note({ kind: 'read', name: name.replace('env:', '').toUpperCase() });
+      }
       const fixed = FIXED.get(name.replace('env:', ''));
       if (fixed) return fixed + (member ?? '');
       const value = this.machine.recall(name);

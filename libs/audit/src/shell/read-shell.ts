@@ -95,6 +95,7 @@ class Shell {
         return this.loop(node, input);
       case 'Function':
         this.call(node.body, [], NOTHING);
+        this.machine.note({ kind: 'function', name: node.name.value.toLowerCase() });
         this.functions.set(node.name.value, node.body);
         return NOTHING;
       case 'BraceGroup':
@@ -143,6 +144,9 @@ class Shell {
             value.elements.map((word) => this.expander.whole(word)),
             ' ',
           );
+    // `PORT=${PORT:-80}` still takes its value from outside.
+    const keepsOwn = value.type === 'Word' && value.text.includes('$') && value.text.includes(name);
+    if (!keepsOwn && !append) this.machine.note({ kind: 'set', name });
     const before = append ? this.machine.variables.get(name) : undefined;
     const fresh = named(name, assigned);
     const separator = value.type === 'Word' ? '' : ' ';
@@ -167,6 +171,7 @@ class Shell {
 
   private loop({ name, wordlist = [], body }: Node<'For' | 'Select'>, input: Value): Value {
     const items = wordlist.flatMap((word) => this.expander.fields(word));
+    this.machine.note({ kind: 'set', name: name.value });
     const outputs: Value[] = [];
     for (const item of items.length > 0 ? items : [UNKNOWN]) {
       if (outputs.length > 0 && !this.machine.mayRepeat(body.end - body.pos, [item])) continue;

@@ -89,6 +89,8 @@ export class Expander {
 
   /** An empty variable counts as unknown: scripts declare one first and fill it later. */
   private variable(name: string): Value | undefined {
+    // By custom, a name in lower case is the script's own.
+    if (name === name.toUpperCase()) this.machine.note({ kind: 'read', name });
     const home = name === 'HOME' ? this.machine.recall(name) : undefined;
     // Tests give themselves a scratch home. One that is wholly unknown may still be the real one.
     if (home && /\w/.test(home.text)) return home;
