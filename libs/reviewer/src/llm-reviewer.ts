@@ -1,11 +1,24 @@
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { findingId } from '#libs/audit';
+import { sortFindings } from '#libs/audit';
 import type { Finding } from '#libs/contracts';
-import type { Connections } from '#libs/orgs';
+import { resolveModel, type ChosenModel, type Connections } from '#libs/orgs';
+import { Clock, Log } from '#libs/platform';
 import type { Bundle } from '#libs/skill-format';
+import { readAnswer } from './domain/answer.js';
+import { findingOf, unavailable } from './domain/findings.js';
+import { materialOf, ReviewFailure, type Material } from './domain/material.js';
+import { INSTRUCTIONS } from './domain/prompt.js';
+import { requestsFor, type ReviewRequest } from './domain/requests.js';
+import { retryWaitMs } from './domain/retry.js';
+import { answerIn, causeOf } from './failures.js';
+import { loadSdk, Models } from './models.js';
 
-/** Raise it with any change to the prompt: served skills are then reviewed again. */
-export const REVIEW_PROMPT_VERSION = 1;
+const MAX_OUTPUT_TOKENS = 600;
+const MAX_TEXT_CHARS = 2_000_000;
+const REQUESTS_AT_ONCE = 4;
+/** A shorter key is a local server's dummy, and may be part of any word. */
+const MIN_SECRET_CHARS = 8;
 
 export interface LlmReview {
   /** The review's verdict is the worst of these. */
@@ -14,24 +27,95 @@ export interface LlmReview {
   complete: boolean;
 }
 
+interface Outcome {
+  findings: Finding[];
+  failures: unknown[];
+}
+
+async function materialsOf({ files }: Bundle): Promise<Material[]> {
+  const materials: Material[] = [];
+  let room = MAX_TEXT_CHARS;
+  for (const file of files) {
+    const material = materialOf(file, room);
+    materials.push(material);
+    room -= material.text?.original.length ?? 0;
+    await setImmediate();
+  }
+  return materials;
+}
+
 @Injectable()
 export class LlmReviewer {
+  constructor(
+    private readonly models: Models,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
   /** Never throws: it fails closed, with a warning. */
-  review(
-    _orgId: string,
-    _connections: Connections,
+  async review(
+    orgId: string,
+    connections: Connections,
     bundle: Bundle,
-    _found: readonly Finding[],
+    found: readonly Finding[],
   ): Promise<LlmReview> {
-    const [rule, path] = ['llm_audit_unavailable', 'SKILL.md'];
-    const finding = {
-      id: findingId(rule, path, bundle.digest),
-      rule,
-      path,
-      line: 1,
-      severity: 'warn' as const,
-      message: 'No model can be reached.',
+    const { findings, failures } = await this.run(connections, bundle, found).catch(
+      (error: unknown): Outcome => ({ findings: [], failures: [error] }),
+    );
+    const distinct = sortFindings([...new Map(findings.map((one) => [JSON.stringify(one), one])).values()]);
+    if (failures.length === 0) return { findings: distinct, complete: true };
+
+    const [failure] = failures;
+    const cause = failure instanceof ReviewFailure ? failure.message : causeOf(failure);
+    this.log.warn('An LLM review is incomplete', cause, { orgId, digest: bundle.digest });
+    return { findings: [...distinct, unavailable(cause, bundle.digest)], complete: false };
+  }
+
+  private async run(connections: Connections, bundle: Bundle, found: readonly Finding[]): Promise<Outcome> {
+    const { model, maxBundleBytes } = connections.auditLlm;
+    const chosen = model && resolveModel(connections, model);
+    if (!chosen)
+      throw new ReviewFailure("auditLlm.model names none of the org's providers. Write provider:model");
+    const waiting = requestsFor(await materialsOf(bundle), found, maxBundleBytes);
+
+    const outcome: Outcome = { findings: [], failures: [] };
+    const work = async () => {
+      for (let request; (request = waiting.shift());) {
+        try {
+          for (const objection of readAnswer(await this.ask(chosen, request)))
+            outcome.findings.push(findingOf(objection, request.pieces, bundle.digest));
+        } catch (error) {
+          outcome.failures.push(error);
+          // A bad answer concerns one request. A provider that is down would make each of the rest wait too.
+          if (!(error instanceof ReviewFailure)) waiting.length = 0;
+        }
+      }
     };
-    return Promise.resolve({ findings: [finding], complete: false });
+    await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, work));
+    return outcome;
+  }
+
+  private async ask(chosen: ChosenModel, { data }: ReviewRequest): Promise<string> {
+    const [{ generateText }, model] = await Promise.all([loadSdk(), this.models.language(chosen)]);
+    const apiKey = chosen.provider.apiKey ?? '';
+    for (let retries = 0; ; retries++) {
+      try {
+        const { text } = await generateText({
+          model,
+          system: INSTRUCTIONS,
+          prompt: data,
+          temperature: 0,
+          maxOutputTokens: MAX_OUTPUT_TOKENS,
+          maxRetries: 0,
+          experimental_telemetry: { isEnabled: false },
+        });
+        return apiKey.length < MIN_SECRET_CHARS ? text : text.replaceAll(apiKey, '[REDACTED]');
+      } catch (error) {
+        const answer = answerIn(error);
+        const wait = answer && retryWaitMs(answer, retries, this.clock.now().getTime());
+        if (wait === undefined) throw error;
+        await sleep(wait);
+      }
+    }
   }
 }

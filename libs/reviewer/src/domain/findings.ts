@@ -1,0 +1,59 @@
+import { findingId, redact } from '#libs/audit';
+import type { Finding } from '#libs/contracts';
+import { oneLine, truncate } from '#libs/kernel';
+import { SKILL_FILE } from '#libs/skill-format';
+import type { Objection } from './answer.js';
+import { countLineEnds, type Piece } from './requests.js';
+
+const RULE = 'llm_security_review';
+const UNAVAILABLE = 'llm_audit_unavailable';
+const MAX_MESSAGE = 400;
+const MAX_MATCH = 160;
+
+const shown = (text: string, limit: number) =>
+  truncate(oneLine(redact(text.replace(/\p{Cf}/gu, '')).text), limit).toWellFormed();
+
+function locate(match: string, pieces: readonly Piece[]) {
+  for (const { file, line: first, content } of match ? pieces : []) {
+    const at = content.indexOf(match);
+    if (at === -1) continue;
+    const line = first + countLineEnds(content.slice(0, at));
+    const lines = file.text?.original.split('\n', line + countLineEnds(match)).slice(line - 1);
+    return { path: file.path, line, text: lines?.join('\n') };
+  }
+  return undefined;
+}
+
+/**
+ * The id rests on the whole lines that the model quotes, so a waiver ends with any change to them, however
+ * little was quoted. Where the quotation is not in the skill, it rests on the bundle's digest.
+ */
+export function findingOf(
+  { severity, message, match }: Objection,
+  pieces: readonly Piece[],
+  digest: string,
+): Finding {
+  const [first] = pieces;
+  const place = locate(match, pieces);
+  const path = place?.path ?? first?.file.path ?? SKILL_FILE;
+  return {
+    id: findingId(RULE, path, place?.text ?? digest),
+    rule: RULE,
+    severity,
+    path,
+    line: place?.line ?? first?.line ?? 1,
+    message: shown(message, MAX_MESSAGE),
+    ...(match && { match: shown(match, MAX_MATCH) }),
+  };
+}
+
+export function unavailable(cause: string, digest: string): Finding {
+  return {
+    id: findingId(UNAVAILABLE, SKILL_FILE, digest),
+    rule: UNAVAILABLE,
+    severity: 'warn',
+    path: SKILL_FILE,
+    line: 1,
+    message: `The LLM review is incomplete: ${cause}.`,
+  };
+}
