@@ -30,6 +30,7 @@ import { VersionQueries } from './reading/version-queries.js';
 import { RecallController } from './recall/recall.controller.js';
 import { Recalls } from './recall/recalls.js';
 import { ReviewQueue } from './review/review-queue.js';
+import { Embeddings } from './search/embeddings.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
 import { SkillSearch } from './search/skill-search.js';
 import { SkillCommands } from './skill-commands.js';
@@ -49,6 +50,7 @@ import { SkillWrites } from './skill-writes.js';
     Auditor,
     AuditQueries,
     Contents,
+    Embeddings,
     HeavyWork,
     Importer,
     Installer,

@@ -3,7 +3,7 @@ import { Ranker, SearchIndex, type SearchDocument } from '#libs/search';
 import type { Contents } from '../reading/contents.js';
 import type { Described, Shelf, Skill } from '../reading/shelf.js';
 
-type Servable = Pick<Skill, 'key' | 'revision'>;
+export type Servable = Pick<Skill, 'key' | 'revision'>;
 
 /** How long a build may hold the event loop before it lets other requests in. */
 const SLICE_MS = 5;
@@ -18,7 +18,7 @@ function idOf({ key, revision }: Servable): string {
 }
 
 /** What some view of the shelf may serve. */
-function servableOn(shelf: Shelf): Map<string, Servable> {
+export function servableOn(shelf: Shelf): Map<string, Servable> {
   const servable = new Map<string, Servable>();
   for (const { key, current: revision, mode } of shelf.entriesIn(shelf.scopes())) {
     if (revision && mode === 'enabled') servable.set(idOf({ key, revision }), { key, revision });

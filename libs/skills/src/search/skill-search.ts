@@ -3,9 +3,11 @@ import { LRUCache } from 'lru-cache';
 import type { SearchHit, SearchPage, SearchQuery } from '#libs/contracts';
 import type { Caller } from '#libs/orgs';
 import { numberCursor, pageSize, toPage, Turns } from '#libs/platform';
+import { fuse } from '#libs/search';
 import { Contents } from '../reading/contents.js';
 import { Library } from '../reading/library.js';
 import type { Skill } from '../reading/shelf.js';
+import { Embeddings } from './embeddings.js';
 import { OrgIndex } from './org-index.js';
 
 const CACHE_BYTES = 256 << 20;
@@ -41,13 +43,16 @@ export class SkillSearch {
   constructor(
     private readonly library: Library,
     private readonly contents: Contents,
+    private readonly embeddings: Embeddings,
   ) {}
 
-  rank(
+  async rank(
     { orgId, head, view }: Caller,
     query: string,
     { limit, accept = () => true }: { limit: number; accept?: (skill: Skill) => boolean },
   ): Promise<Ranking> {
+    // Before the turn, so that no search waits for another's call to the provider.
+    const meaning = await this.embeddings.meaningOf(head, query);
     return this.turns.take(orgId, async () => {
       // Asked for within the turn, so that a request that has waited does not take the index back in time.
       const shelf = await this.library.shelf(head);
@@ -60,7 +65,11 @@ export class SkillSearch {
       }
       const { served } = shelf.view(view.scopes);
       const skillAt = (at: number) => served[at] as Skill;
-      const hits = index.rankerOf(served).rank(query, { limit, accept: (at) => accept(skillAt(at)) });
+      const options = { limit, accept: (at: number) => accept(skillAt(at)) };
+      // Fusion takes every lexical hit, so that the order does not depend on the size of the page.
+      const lexical = index.rankerOf(served).rank(query, meaning ? { ...options, limit: Infinity } : options);
+      const vectors = meaning ? served.map((skill) => meaning.skills.of(skill)) : [];
+      const hits = meaning ? fuse(lexical, meaning.query, vectors, options) : lexical;
       return { served, found: hits.map(({ at, score }) => ({ skill: skillAt(at), score })) };
     });
   }
