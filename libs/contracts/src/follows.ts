@@ -1,2 +1,113 @@
+import type { Page, Receipt, Scope } from './common.js';
+import type { ErrorCode } from './errors.js';
+
+export const DEFAULT_FOLLOW_SECONDS = 300;
+export const MIN_FOLLOW_SECONDS = 60;
+export const MAX_FOLLOW_SECONDS = 7 * 24 * 3600;
+export const MAX_FOLLOWS = 200;
+
+export interface FollowRequest {
+  /** A git source, such as `github:acme/tools//skills#main`. */
+  source: string;
+  intervalSeconds?: number;
+}
+
+/**
+ * What a poll made of one skill. `held` waits for a reviewer, and `rejected` was turned down by one.
+ * `refused` is malformed or recalled. `conflict`: its key holds another skill. `drifted`: it was edited
+ * here. `kept`: it is gone upstream, but pinned or edited here.
+ */
+export type PollOutcome =
+  | 'installed'
+  | 'updated'
+  | 'unchanged'
+  | 'removed'
+  | 'held'
+  | 'rejected'
+  | 'blocked'
+  | 'refused'
+  | 'conflict'
+  | 'drifted'
+  | 'kept';
+
+export interface PolledSkill {
+  /** Its folder, from the top of the repository; `.` for the top itself. */
+  path: string;
+  /** Null for a folder that could not be read, and never had a key. */
+  key: string | null;
+  outcome: PollOutcome;
+  /** Why upstream's state is not what is served, and the mend. */
+  detail: string | null;
+}
+
+export interface Follow {
+  id: string;
+  source: string;
+  scope: Scope;
+  intervalSeconds: number;
+  /** The id of the key in whose name it writes. */
+  createdBy: string;
+  createdAt: string;
+  /** The last commit that was worked through. */
+  commit: string | null;
+  polledAt: string | null;
+  /** Null until the first poll, which is due at once. */
+  nextPollAt: string | null;
+  /** How many polls in a row have failed. */
+  failures: number;
+  error: { code: ErrorCode; detail: string } | null;
+  /** The skills of that commit that were not taken over as they are. */
+  attention: PolledSkill[];
+}
+export interface FollowPage extends Page<Follow> {}
+
+export interface CreatedFollow extends Receipt {
+  id: string;
+  source: string;
+  scope: Scope;
+  intervalSeconds: number;
+}
+
+export interface PollReceipt extends Receipt {
+  commit: string;
+  items: PolledSkill[];
+}
+
+export interface PublicationReceipt extends Receipt {
+  key: string;
+  /** What follows `registry:` in another Skillhive. */
+  ref: string;
+  /** What the other Skillhive sets as `sources.registryUrl`. */
+  registryUrl: string;
+  published: boolean;
+}
+
+export interface Publication {
+  key: string;
+  ref: string;
+  /** The version on offer; null while none is served. */
+  version: number | null;
+  publishedAt: string;
+}
+export interface PublicationPage extends Page<Publication> {}
+
+export interface RegistryResults {
+  skills: { ref: string; name: string; description: string }[];
+}
+
+export interface RegistryDownload {
+  /** A zip of the version that is served now. */
+  url: string;
+}
+
 /** The JSON answers of these routes, by name. */
-export interface FollowAnswers {}
+export interface FollowAnswers {
+  CreatedFollow: CreatedFollow;
+  Follow: Follow;
+  FollowPage: FollowPage;
+  PollReceipt: PollReceipt;
+  PublicationPage: PublicationPage;
+  PublicationReceipt: PublicationReceipt;
+  RegistryDownload: RegistryDownload;
+  RegistryResults: RegistryResults;
+}

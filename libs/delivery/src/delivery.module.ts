@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { Aggregates, EventStoreModule } from '#libs/event-store';
 import { Gate, OrgsModule } from '#libs/orgs';
 import { SkillsModule } from '#libs/skills';
+import { Archives } from './archives.js';
 import { atEveryBase } from './bases.js';
 import { gitControllerAt } from './git/git.controller.js';
 import { Marketplace } from './git/marketplace.js';
@@ -9,17 +10,28 @@ import { linkAggregate } from './links/aggregate.js';
 import { LINK_SCHEME, LinkGate } from './links/link-gate.js';
 import { LinksController } from './links/links.controller.js';
 import { Links } from './links/links.js';
+import { PublicationsController } from './registry/publications.controller.js';
+import { publicationAggregate, Publications } from './registry/publications.js';
+import { RegistryController } from './registry/registry.controller.js';
+import { Registry } from './registry/registry.js';
 import { Discovery } from './well-known/discovery.js';
 import { wellKnownControllerAt } from './well-known/well-known.controller.js';
 
 @Module({
   imports: [EventStoreModule, OrgsModule, SkillsModule],
-  controllers: [LinksController, ...atEveryBase(gitControllerAt), ...atEveryBase(wellKnownControllerAt)],
-  providers: [Discovery, LinkGate, Links, Marketplace],
+  controllers: [
+    LinksController,
+    PublicationsController,
+    RegistryController,
+    ...atEveryBase(gitControllerAt),
+    ...atEveryBase(wellKnownControllerAt),
+  ],
+  providers: [Archives, Discovery, LinkGate, Links, Marketplace, Publications, Registry],
 })
 export class DeliveryModule {
   constructor(aggregates: Aggregates, gate: Gate, linkGate: LinkGate) {
     aggregates.register(linkAggregate);
+    aggregates.register(publicationAggregate);
     gate.addScheme(LINK_SCHEME, ({ params }) => linkGate.admit((params as { token: string }).token));
   }
 }

@@ -1,1 +1,2 @@
+export type { FollowEvent } from './domain/follow.js';
 export * from './follows.module.js';

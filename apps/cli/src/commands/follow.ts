@@ -1,3 +1,79 @@
+import { DEFAULT_FOLLOW_SECONDS, MIN_FOLLOW_SECONDS } from '#libs/contracts';
 import type { Spec } from './spec.js';
+import { integer } from './values.js';
 
-export const FOLLOW_COMMANDS: Spec[] = [];
+const follows = () => import('../actions/follow.js');
+const publications = () => import('../actions/registry.js');
+
+const ID = '3f2b8c1e-7a54-4d09-9c3e-5b1f0a6d2e47';
+
+const follow: Spec = {
+  usage: 'follow',
+  summary: 'Keep skills in step with a git repository',
+  details: "Each added or changed skill passes the audit and the org's policy. A deleted one is removed.",
+  examples: ['follow add github:acme/tools//skills', 'follow list'],
+  commands: [
+    {
+      usage: 'add <source>',
+      summary: 'Follow a repository, or a folder of one',
+      details: "It writes in your key's name, and stops when that key ends.",
+      options: [
+        integer(
+          '--interval <seconds>',
+          `the pause between polls (default: ${DEFAULT_FOLLOW_SECONDS})`,
+          MIN_FOLLOW_SECONDS,
+        ),
+      ],
+      examples: ['follow add github:acme/tools//skills#main --interval 600'],
+      load: async () => (await follows()).add,
+    },
+    {
+      usage: 'list',
+      summary: 'List the follows, with their errors and the skills that need attention',
+      examples: ['follow list'],
+      load: async () => (await follows()).list,
+    },
+    {
+      usage: 'poll <id>',
+      summary: 'Poll now, and show what became of each skill',
+      details: 'It exits 1 if a skill was blocked, refused or in conflict.',
+      examples: [`follow poll ${ID}`],
+      load: async () => (await follows()).poll,
+    },
+    {
+      usage: 'remove <id>',
+      summary: 'Stop following; the skills stay',
+      examples: [`follow remove ${ID}`],
+      load: async () => (await follows()).remove,
+    },
+  ],
+};
+
+const registry: Spec = {
+  usage: 'registry',
+  summary: 'Publish chosen skills for other Skillhives',
+  details: 'Anyone who reaches this server can download a published skill, without a key.',
+  examples: ['registry publish tidy-logs', 'registry list'],
+  commands: [
+    {
+      usage: 'publish <key>',
+      summary: "Offer a skill's served version, now and after updates",
+      examples: ['registry publish tidy-logs'],
+      load: async () => (await publications()).publish,
+    },
+    {
+      usage: 'unpublish <key>',
+      summary: 'Stop offering a skill',
+      examples: ['registry unpublish tidy-logs'],
+      load: async () => (await publications()).unpublish,
+    },
+    {
+      usage: 'list',
+      summary: 'List the published skills',
+      examples: ['registry list'],
+      load: async () => (await publications()).list,
+    },
+  ],
+};
+
+export const FOLLOW_COMMANDS: Spec[] = [follow, registry];

@@ -2,34 +2,18 @@ import { Injectable } from '@nestjs/common';
 import type { DiscoveredSkill, DiscoveryIndex } from '#libs/contracts';
 import { Refusal, sha256 } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
-import { tagOf } from '#libs/platform';
 import { deliveredDescription } from '#libs/skill-format';
 import { Contents, deliveredName, ServedSkills, type Skill } from '#libs/skills';
+import { Archives, tagged, type Tagged } from '../archives.js';
 import { SkillCache, ViewCache } from '../caches.js';
-import { reproducibleZip } from './zip.js';
 
 const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
-const ARCHIVES_BYTES = 128 << 20;
 const ENTRIES_BYTES = 64 << 20;
-
-/** A body with its ETag, which would else be worked out again for each request. */
-export interface Tagged {
-  bytes: Buffer;
-  etag: string;
-}
-
-const tagged = (bytes: Buffer): Tagged => ({ bytes, etag: `"${tagOf(bytes)}"` });
 
 /** The well-known index of a view, and the archives that it names. */
 @Injectable()
 export class Discovery {
   private readonly indexes = new ViewCache<Tagged>();
-
-  private readonly archives = new SkillCache<Tagged>({
-    maxBytes: ARCHIVES_BYTES,
-    bytesOf: ({ bytes }) => bytes.buffer.byteLength,
-    make: async (orgId, skill) => tagged(await reproducibleZip(await this.served.files(orgId, skill))),
-  });
 
   private readonly entries = new SkillCache<DiscoveredSkill>({
     maxBytes: ENTRIES_BYTES,
@@ -40,6 +24,7 @@ export class Discovery {
   constructor(
     private readonly served: ServedSkills,
     private readonly contents: Contents,
+    private readonly archives: Archives,
   ) {}
 
   async index(caller: Caller): Promise<Tagged> {

@@ -1,0 +1,84 @@
+import { allPages } from '#libs/client';
+import type { Follow, PolledSkill, PollOutcome } from '#libs/contracts';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import {
+  commandLine,
+  inScope,
+  narrowScope,
+  reasons,
+  section,
+  shortDigest,
+  shortTime,
+} from '../views/words.js';
+
+const FAILED: readonly PollOutcome[] = ['blocked', 'refused', 'conflict'];
+
+const explained = (skills: PolledSkill[]) =>
+  skills.flatMap(({ key, path, outcome, detail }): [string, string][] =>
+    detail ? [[`${key ?? path} (${outcome})`, detail]] : [],
+  );
+
+function troubles({ source, scope, error, attention }: Follow, style: Style): string[] {
+  const rows = explained(attention);
+  if (error) rows.unshift(['The last poll failed', error.detail]);
+  return section(source + inScope(scope), reasons(rows, style), style);
+}
+
+export async function add(
+  session: Session,
+  { source, interval }: { source: string; interval?: number },
+): Promise<void> {
+  const { follows } = await session.org();
+  session.terminal.answer(await follows.create({ source, intervalSeconds: interval }), (follow, style) => [
+    `Following ${style.bold(follow.source)}${inScope(follow.scope)}, every ${follow.intervalSeconds} seconds.`,
+    `See what it brings in: ${commandLine(`follow poll ${follow.id}`)}`,
+  ]);
+}
+
+export async function list(session: Session): Promise<void> {
+  const { follows } = await session.org();
+  session.terminal.answer(await allPages((page) => follows.list(page)), ({ items }, style) => [
+    ...table(
+      items,
+      [
+        { title: 'id', cell: ({ id }) => id },
+        { title: 'source', cell: ({ source }) => source, cut: 'end' },
+        { title: 'scope', cell: ({ scope }) => narrowScope(scope), cut: 'end' },
+        { title: 'commit', cell: ({ commit }) => commit && shortDigest(commit) },
+        { title: 'polled', cell: ({ polledAt }) => shortTime(polledAt) },
+      ],
+      style,
+      'No repository is followed.',
+    ),
+    ...items.flatMap((follow) => troubles(follow, style)),
+  ]);
+}
+
+export async function poll(session: Session, { id }: { id: string }): Promise<void> {
+  const { follows } = await session.org();
+  const receipt = await follows.poll(id);
+  session.terminal.answer(receipt, ({ commit, items }, style) => [
+    `At the commit ${shortDigest(commit)}:`,
+    ...table(
+      items,
+      [
+        { title: 'key', cell: ({ key }) => key },
+        { title: 'outcome', cell: ({ outcome }) => outcome },
+        { title: 'folder', cell: ({ path }) => path, cut: 'end' },
+      ],
+      style,
+      'The source holds no skills.',
+    ),
+    ...section('Needs attention', reasons(explained(items), style), style),
+  ]);
+  if (receipt.items.some(({ outcome }) => FAILED.includes(outcome))) session.exitCode = 1;
+}
+
+export async function remove(session: Session, { id }: { id: string }): Promise<void> {
+  const { follows } = await session.org();
+  session.terminal.answer(await follows.remove(id), () => [
+    'The follow has ended. Its skills stay as they are.',
+  ]);
+}

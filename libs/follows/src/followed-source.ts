@@ -1,0 +1,54 @@
+import { Refusal } from '#libs/kernel';
+import { parseSource, sourceText, type GitSource, type Source } from '#libs/sources';
+import { isWithin, TOP } from './domain/pairing.js';
+
+type Hosts = Parameters<typeof parseSource>[1];
+
+/** A follow's source, and which skills' sources lie in it, however each was spelt. */
+export class FollowedSource {
+  readonly git: GitSource;
+
+  constructor(
+    private readonly text: string,
+    private readonly hosts: Hosts,
+  ) {
+    const source = parseSource(text, hosts);
+    if (source.kind !== 'git') {
+      throw new Refusal(
+        'unsupported_source',
+        'Only a git repository can be followed. Install this source, and refresh it with "skillhive skill update".',
+      );
+    }
+    this.git = source;
+  }
+
+  /** The same for every spelling. */
+  get identity(): string {
+    const { location, folder, ref } = this.git;
+    return JSON.stringify([location, folder, ref]);
+  }
+
+  /** The source of the skill in this folder of the repository. */
+  textOf(path: string): string {
+    return sourceText(this.text, path);
+  }
+
+  /** The folder that a skill's source names, if that lies within this repository, ref and folder. */
+  pathOf(skillSource: string): string | undefined {
+    const other = this.parse(skillSource);
+    if (other?.kind !== 'git' || other.location !== this.git.location || other.ref !== this.git.ref)
+      return undefined;
+    const path = other.folder || TOP;
+    return isWithin(this.git.folder || TOP, path) ? path : undefined;
+  }
+
+  private parse(text: string): Source | undefined {
+    try {
+      return parseSource(text, this.hosts);
+    } catch (error) {
+      // An upload's source is free text.
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { PollReceipt } from '#libs/contracts';
+import { Heads, type Changes } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import { Authenticator, confirmUnrevoked, demand, OrgSettings, systemCaller, type Caller } from '#libs/orgs';
+import { Clock, Log } from '#libs/platform';
+import { Repositories } from '#libs/sources';
+import { followAggregate } from './aggregate.js';
+import { noSuchFollow, pauseSeconds } from './domain/follow.js';
+import { FollowedSource } from './followed-source.js';
+import { Follows, type KnownFollow } from './follows.js';
+import {
+  LEASE_SECONDS,
+  PollRecords,
+  type Lease,
+  type PollRecord,
+  type RememberedSkill,
+} from './poll-records.js';
+import { Reconciler } from './reconciler.js';
+
+const RENEWAL_MS = (LEASE_SECONDS * 1000) / 3;
+const LEASE_ATTEMPTS = 100;
+const LEASE_PAUSE_MS = 200;
+
+const UNEXPECTED = {
+  code: 'internal_error',
+  detail: "The poll failed. The server's log has the cause.",
+} as const;
+
+const busy = () => new Refusal('queue_full', 'Another poll of this follow is under way. Retry shortly.');
+
+interface Polled {
+  commit: string;
+  skills: RememberedSkill[];
+}
+
+/** Runs one poll under its follow's lease, and records how it went. */
+@Injectable()
+export class Poller {
+  constructor(
+    private readonly follows: Follows,
+    private readonly records: PollRecords,
+    private readonly repositories: Repositories,
+    private readonly reconciler: Reconciler,
+    private readonly authenticator: Authenticator,
+    private readonly settings: OrgSettings,
+    private readonly heads: Heads,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** It goes through the files even if the commit is the same, since what stood in their way may be gone. */
+  async pollNow(caller: Caller, id: string): Promise<PollReceipt> {
+    demand(caller, 'ai_skill.del', 'A poll may remove skills, so it');
+    const follow = await this.follows.find(caller, id);
+    const { commit, skills } = await this.poll(follow, await this.awaitLease(caller.orgId, id), true);
+    const { position } = (await this.heads.read(caller.orgId)) ?? caller.head;
+    return { commit, items: skills.map(({ installedFrom, ...skill }) => skill), position };
+  }
+
+  async poll(follow: KnownFollow, lease: Lease, isAskedFor = false): Promise<Polled> {
+    const renewal = setInterval(() => {
+      this.records
+        .renew(lease)
+        .catch((error: unknown) => this.log.warn("A poll's lease was not renewed", error));
+    }, RENEWAL_MS).unref();
+    const release = (changes: Partial<PollRecord> & { failures: number }) => {
+      const polledAt = this.clock.now();
+      const dueAt = new Date(
+        polledAt.getTime() + 1000 * pauseSeconds(follow.intervalSeconds, changes.failures),
+      );
+      return this.records.release(lease, { ...lease.record, ...changes, polledAt, dueAt });
+    };
+    try {
+      const polled = await this.catchUp(follow, lease, isAskedFor);
+      await release({ ...polled, failures: 0, error: null });
+      return polled;
+    } catch (cause) {
+      const error = cause instanceof Refusal ? { code: cause.code, detail: cause.message } : UNEXPECTED;
+      await release({ failures: lease.record.failures + 1, error });
+      throw cause;
+    } finally {
+      clearInterval(renewal);
+    }
+  }
+
+  private async awaitLease(orgId: string, followId: string): Promise<Lease> {
+    for (let attempt = 0; attempt < LEASE_ATTEMPTS; attempt++) {
+      const lease = await this.records.lease(orgId, followId);
+      if (lease) return lease;
+      await sleep(LEASE_PAUSE_MS);
+    }
+    throw busy();
+  }
+
+  private async catchUp(follow: KnownFollow, lease: Lease, isAskedFor: boolean): Promise<Polled> {
+    const { head } = await this.makerOf(lease.orgId, follow);
+    const source = new FollowedSource(follow.sourceText, (await this.settings.connections(head)).sources);
+    const { commit: last, skills: remembered, failures } = lease.record;
+    // A poll that failed may have brought in a part of some other commit.
+    const mayRest = !isAskedFor && last !== null && failures === 0;
+    if (mayRest && (await this.repositories.commitOf(head, source.git)) === last)
+      return { commit: last, skills: remembered };
+
+    const found = await this.repositories.checkout(head, source.git);
+    const { commit } = found;
+    const remote = { trust: 'community', location: source.git.location, commit } as const;
+    const confirm = async () => {
+      if (!(await this.records.renew(lease))) throw busy();
+    };
+    // The fetch may have taken long, so the org is read again.
+    const caller = await this.makerOf(lease.orgId, follow);
+    return {
+      commit,
+      skills: await this.reconciler.reconcile({ caller, source, remote, found, remembered, confirm }),
+    };
+  }
+
+  /**
+   * A follow writes in the name of the key that made it. So fourEyes bars that key from approving what it
+   * brings in, and no one's repository keeps its way into the org once their key has ended.
+   */
+  private async makerOf(orgId: string, follow: KnownFollow): Promise<Caller> {
+    const { head, key } = await this.authenticator
+      .holderOfId({ orgId, id: follow.createdBy })
+      .catch((error: unknown) => {
+        if (!(error instanceof Refusal) || error.code !== 'unauthorized') throw error;
+        throw new Refusal(
+          'forbidden',
+          'The key that made this follow is revoked or has expired. Remove the follow, and add it again with another key.',
+        );
+      });
+    const confirm = async (changes: Changes) => {
+      await confirmUnrevoked(changes, key.id);
+      if ((await changes.read(followAggregate, follow.streamId))?.followId !== follow.followId)
+        throw noSuchFollow();
+    };
+    return { ...systemCaller(head, follow), actor: key.id, key, confirm };
+  }
+}
