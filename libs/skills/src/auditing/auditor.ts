@@ -4,7 +4,7 @@ import { auditFingerprint, isUnfinished, sortFindings } from '#libs/audit';
 import type { Audit, AuditRecord, Policy } from '#libs/contracts';
 import { Blobs, jsonBlob, type Blob } from '#libs/event-store';
 import { sha256 } from '#libs/kernel';
-import { OrgSettings, type Caller, type Connections } from '#libs/orgs';
+import { OrgSettings, resolveModel, type Caller, type Connections } from '#libs/orgs';
 import { Clock, Config, Database } from '#libs/platform';
 import { LlmReviewer, REVIEW_PROMPT_VERSION, type LlmReview } from '#libs/reviewer';
 import type { Bundle, Manifest } from '#libs/skill-format';
@@ -96,9 +96,10 @@ export class Auditor {
     const v2 = (await this.settings.features(caller)).isOn('skill_manifest_v2');
     const connections = await this.settings.connections(caller.head);
     const { enabled, model } = connections.auditLlm;
-    const id = sha256(
-      JSON.stringify([auditFingerprint('', { v2 }), enabled && [model, REVIEW_PROMPT_VERSION]]),
-    );
+    // The same name can be another model at another address.
+    const address = model && resolveModel(connections, model)?.provider.baseUrl;
+    const reviewer = enabled && [model, address, REVIEW_PROMPT_VERSION];
+    const id = sha256(JSON.stringify([auditFingerprint('', { v2 }), reviewer]));
     return { v2, connections, id };
   }
 

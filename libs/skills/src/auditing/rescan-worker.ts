@@ -2,6 +2,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { auditFingerprint } from '#libs/audit';
 import { Reactors, type Head } from '#libs/event-store';
+import { sha256 } from '#libs/kernel';
 import { OrgSettings, systemCaller } from '#libs/orgs';
 import { Clock, Log } from '#libs/platform';
 import { REVIEW_PROMPT_VERSION } from '#libs/reviewer';
@@ -10,7 +11,8 @@ import { Library } from '../reading/library.js';
 import { Auditor, basisOf } from './auditor.js';
 import { isStale, Rescans } from './rescans.js';
 
-const SKILLS_PER_TURN = 20;
+/** After this long an org lets the others have a turn. */
+const TURN_MS = 2000;
 const FIRST_PAUSE_MS = 30_000;
 const LONGEST_PAUSE_MS = 3600_000;
 
@@ -42,14 +44,16 @@ export class RescanWorker implements OnApplicationBootstrap {
     const shelf = await this.library.shelf(head);
 
     let next = Infinity;
-    let done = 0;
+    const turnEnds = performance.now() + TURN_MS;
+    // Mended settings deserve a retry at once.
+    const circumstances = sha256(JSON.stringify([head.orgId, method.connections]));
     for (const entry of shelf.entriesIn(shelf.scopes())) {
       const basis = entry.waived ? basisOf(method, policy, entry.waived) : usual;
       if (![entry.current, entry.held].some((revision) => revision && isStale(revision, basis))) continue;
-      const id = `${head.orgId} ${entry.scope} ${entry.key} ${basis} ${entry.current?.version ?? ''} ${entry.held?.version ?? ''}`;
+      const id = `${circumstances} ${entry.scope} ${entry.key} ${basis} ${entry.current?.version ?? ''} ${entry.held?.version ?? ''}`;
       if ((this.pauses.get(id)?.until ?? 0) <= this.clock.now().getTime()) {
-        if (done++ === SKILLS_PER_TURN) return this.clock.now();
         await this.attempt(head, entry, id);
+        if (performance.now() > turnEnds) return this.clock.now();
       }
       next = Math.min(next, this.pauses.get(id)?.until ?? Infinity);
     }
