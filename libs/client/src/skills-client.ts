@@ -51,14 +51,6 @@ export class SkillsClient {
     return this.routes.write('PUT', ['skills', key], upload, options);
   }
 
-  /** Has the server fetch a source, such as `builtin:commit-message`. */
-  install(
-    request: { source: string; force?: boolean },
-    options?: WriteOptions,
-  ): Promise<wire.InstallReceipt> {
-    return this.routes.write('POST', ['skills'], request, options);
-  }
-
   /** Installs every skill in a zip, `.skill` or tar.gz. */
   importArchive(
     archive: Uint8Array,

@@ -1,2 +1,71 @@
+import type { Audit } from './audit.js';
+import type { Page, Receipt, Scope } from './common.js';
+import type { ImportReceipt, InstallReceipt, SkillState } from './skills.js';
+
+export interface SourceRequest {
+  source: string;
+  /** Take over a key that another source holds. */
+  force?: boolean;
+  /** For a source that holds one skill: its key, in place of its folder's name. */
+  key?: string;
+}
+
+export type UpstreamState = 'current' | 'update_available' | 'unreachable' | 'none';
+
+export interface SkillCheck {
+  key: string;
+  scope: Scope;
+  source: string;
+  /** Its newest version is an edit or a rollback, and differs from what was last fetched. */
+  drift: boolean;
+  /** The bundle hash of what was last fetched. Null for a skill that has no source. */
+  fetchedDigest: string | null;
+  /** `none` if the server has nowhere to ask, as for an upload or a `local:` source. */
+  upstream: UpstreamState;
+  /** Why it is `unreachable`, as an error's code and in words. */
+  code?: string;
+  reason?: string;
+}
+export interface SkillCheckPage extends Page<SkillCheck> {}
+
+export interface SkillUpdate {
+  key: string;
+  source: string;
+  /** With `held`, `blocked` and `failed`, agents keep the version that they had. */
+  outcome: 'updated' | 'unchanged' | 'held' | 'blocked' | 'failed';
+  /** Absent if it was blocked or failed, as are `digest` and `state`. */
+  version?: number;
+  digest?: string;
+  state?: SkillState;
+  audit?: Audit;
+  /** Why it was blocked or failed, as an error's code and in words. */
+  code?: string;
+  reason?: string;
+}
+
+export interface UpdateReport {
+  items: SkillUpdate[];
+}
+export interface UpdateReceipt extends UpdateReport, Receipt {}
+
+export interface Offer {
+  /** What to install. */
+  source: string;
+  ref: string;
+  name: string;
+  description: string;
+}
+
+export interface OfferPage extends Page<Offer> {
+  /** How to add a registry, if the org has none and these are the built-in skills. */
+  hint: string | null;
+}
+
 /** The JSON answers of these routes, by name. */
-export interface SourceAnswers {}
+export interface SourceAnswers {
+  SourceReceipt: InstallReceipt | ImportReceipt;
+  SkillCheck: SkillCheck;
+  SkillCheckPage: SkillCheckPage;
+  UpdateReceipt: UpdateReceipt;
+  OfferPage: OfferPage;
+}

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Policy } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
-import { OrgSettings, type Connections } from '#libs/orgs';
+import { OrgSettings, type Caller, type Connections } from '#libs/orgs';
 import { GuardedHttp, parseOutboundUrl, type OutboundRequest, type OutboundResponse } from '#libs/outbound';
 import { Config } from '#libs/platform';
 import { demandAllowedSource } from '#libs/skills';
@@ -10,7 +10,7 @@ import { credentialFor } from './domain/credentials.js';
 import { locationOf } from './domain/source.js';
 import { tooLarge } from './git/budget.js';
 
-export const HUB_FLAG = 'skills_hub_v2';
+const HUB_FLAG = 'skills_hub_v2';
 const MAX_REQUEST_MS = 120_000;
 
 /** `thing` names what was asked for. */
@@ -81,10 +81,15 @@ export class SourceAccess {
     private readonly config: Config,
   ) {}
 
-  /** Refuses where the flag is off. Whether a call has opted in is for its command to check. */
-  async of(head: Head): Promise<SourceHttp> {
-    (await this.settings.features({ head, features: [HUB_FLAG] })).demand(HUB_FLAG);
-    const [{ policy }, { sources }] = [await this.settings.read(head), await this.settings.connections(head)];
+  /** For work that no call asked for, which an `opt-in` flag lets through. */
+  of(head: Head): Promise<SourceHttp> {
+    return this.forCall({ head, features: [HUB_FLAG] });
+  }
+
+  async forCall(caller: Pick<Caller, 'head' | 'features'>): Promise<SourceHttp> {
+    (await this.settings.features(caller)).demand(HUB_FLAG);
+    const { policy } = await this.settings.read(caller.head);
+    const { sources } = await this.settings.connections(caller.head);
     return new SourceHttp(this.http, this.config, policy, sources);
   }
 }

@@ -3,7 +3,9 @@ import type { ErrorCode } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import {
   discoverSkills,
+  isArchive,
   readArchive,
+  SKILL_FILE,
   type ArchiveLimits,
   type BundleFile,
   type BundleLimits,
@@ -11,7 +13,7 @@ import {
   type FoundSkill,
   type TreeEntry,
 } from '#libs/skill-format';
-import { Budget } from './git/budget.js';
+import { Budget, tooLarge } from './git/budget.js';
 import { CommitTree } from './git/commit-tree.js';
 import { readPack } from './git/pack.js';
 import { readPackAnswer } from './git/protocol.js';
@@ -20,7 +22,7 @@ export interface Parcel {
   bytes: Uint8Array;
   /** Names a skill that lies at the top. */
   name: string;
-  /** For a git server's answer: the commit, and the folders to search. Otherwise it is an archive. */
+  /** For a git server's answer: the commit, and the folders to search. Otherwise an archive, or a lone SKILL.md. */
   git?: { id: string; folders: string[] };
 }
 
@@ -36,6 +38,8 @@ export interface Unpacked {
 export type UnpackResult =
   { trees: Unpacked[] } | { refusal: { code: ErrorCode; message: string; details: Record<string, unknown> } };
 
+const MAX_SKILLS = 5000;
+
 async function search(
   entries: TreeEntry[],
   folder: string,
@@ -44,6 +48,8 @@ async function search(
 ): Promise<Unpacked> {
   const fromTop = (path: string) => (folder === '' ? path : path === '.' ? folder : `${folder}/${path}`);
   const found = await discoverSkills(entries, { rootName: folder.split('/').at(-1) || name, limits });
+  if (found.skills.length + found.skipped.length > MAX_SKILLS)
+    throw tooLarge(`holds more than ${MAX_SKILLS} skills`, MAX_SKILLS);
   const skills: Unpacked['skills'] = [];
   for (const skill of found.skills) {
     const { path, key, digest, note, copyOf } = skill;
@@ -53,8 +59,14 @@ async function search(
   return { skills, skipped: found.skipped.map((skip) => ({ ...skip, path: fromTop(skip.path) })) };
 }
 
+async function entriesOf(bytes: Uint8Array, limits: ArchiveLimits): Promise<TreeEntry[]> {
+  if (isArchive(bytes)) return readArchive(bytes, limits);
+  const read = () => Promise.resolve(bytes);
+  return [{ path: SKILL_FILE, kind: 'file', size: bytes.length, executable: false, read }];
+}
+
 async function unpack({ bytes, name, git }: Parcel, limits: UnpackLimits): Promise<Unpacked[]> {
-  if (!git) return [await search(await readArchive(bytes, limits), '', name, limits.bundle)];
+  if (!git) return [await search(await entriesOf(bytes, limits), '', name, limits.bundle)];
   const ofBytes = () => new Budget(limits.maxInflatedBytes, 'bytes');
   const ofEntries = () => new Budget(limits.maxEntries, 'files and folders');
   const pack = readPackAnswer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));

@@ -1,15 +1,19 @@
-import type { SkillsClient } from '#libs/client';
-import type { SkillDetail } from '#libs/contracts';
+import { allPages, ApiError, type SkillsClient } from '#libs/client';
+import type { SkillCheck, SkillDetail } from '#libs/contracts';
+import { toProblem } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
 import { abilitiesFor } from '../sources/machine.js';
+import { isLocal, LocalSkills } from '../sources/reread.js';
 import type { Style } from '../terminal/style.js';
 import { table } from '../terminal/table.js';
 import { auditLines } from '../views/findings.js';
-import { count, fields, section, toned, toneOf } from '../views/words.js';
+import { count, fields, reasons, section, toned, toneOf } from '../views/words.js';
 import { listVisibleSkills } from './skill-catalog.js';
 
-type Check = Omit<SkillDetail, 'body' | 'frontmatter' | 'files'>;
+/** Empty for a key that may not ask the sources. */
+type Freshness = Partial<Pick<SkillCheck, 'drift' | 'upstream' | 'code' | 'reason'>>;
+type Check = Omit<SkillDetail, 'body' | 'frontmatter' | 'files'> & Freshness;
 
 const CHECKS_AT_ONCE = 8;
 
@@ -19,6 +23,31 @@ async function judge(skills: SkillsClient, key: string, env: NodeJS.ProcessEnv):
   if (platforms.length + bins.length + envVars.length === 0) return skill;
   return skills.get(key, abilitiesFor(skill.requirements, env));
 }
+
+function unlessForbidden(error: unknown): undefined {
+  if (error instanceof ApiError && error.code === 'forbidden') return undefined;
+  throw error;
+}
+
+/** The server cannot see a `local:` source, so it is compared here. */
+async function freshness(
+  check: SkillCheck | undefined,
+  digest: string,
+  disk: LocalSkills,
+): Promise<Freshness> {
+  if (!check) return {};
+  const { source, fetchedDigest, drift, upstream, code, reason } = check;
+  if (!isLocal(source)) return { drift, upstream, code, reason };
+  try {
+    const isCurrent = [digest, fetchedDigest].includes((await disk.read(source)).digest);
+    return { drift, upstream: isCurrent ? 'current' : 'update_available' };
+  } catch (error) {
+    const problem = toProblem(error);
+    return { drift, upstream: 'unreachable', code: problem.code, reason: problem.detail };
+  }
+}
+
+const upstreamOf = ({ upstream }: Check) => upstream?.replace('_', ' ') ?? '';
 
 function missing({ readiness, requirements, missingBins, missingEnvVars }: Check): string {
   const platforms = readiness === 'platform_incompatible' ? [requirements.platforms.join(' or ')] : [];
@@ -34,6 +63,16 @@ function checkView(skill: Check, style: Style): string[] {
         ['Missing', missing(skill)],
         ['Needs tools', skill.requirements.tools.join(', ')],
         ['Audit', toned(skill.verdict, style)],
+        ['Source', skill.source],
+        [
+          'Drift',
+          skill.drift === undefined
+            ? null
+            : skill.drift
+              ? style.yellow('changed since it was fetched')
+              : 'none',
+        ],
+        ['Upstream', [upstreamOf(skill), skill.reason].filter(Boolean).join(': ')],
       ],
       style,
     ),
@@ -43,6 +82,7 @@ function checkView(skill: Check, style: Style): string[] {
 
 function checksView({ items }: { items: Check[] }, style: Style): string[] {
   const ready = items.filter(({ readiness }) => readiness === 'active').length;
+  const unreachable = items.flatMap(({ key, reason }): [string, string][] => (reason ? [[key, reason]] : []));
   return [
     ...table(
       items,
@@ -54,10 +94,13 @@ function checksView({ items }: { items: Check[] }, style: Style): string[] {
           paint: (item) => toneOf(item.readiness, style),
         },
         { title: 'audit', cell: ({ verdict }) => verdict, paint: ({ verdict }) => toneOf(verdict, style) },
+        { title: 'drift', cell: ({ drift }) => (drift ? 'changed' : ''), paint: () => style.yellow },
+        { title: 'upstream', cell: upstreamOf },
         { title: 'missing', cell: missing, cut: 'end' },
       ],
       style,
     ),
+    ...section('Unreachable', reasons(unreachable, style), style),
     ...(items.length > 0 ? [''] : []),
     `${ready} of ${count(items.length, 'skill')} ready on this machine.`,
   ];
@@ -65,18 +108,25 @@ function checksView({ items }: { items: Check[] }, style: Style): string[] {
 
 export async function check(session: Session, { key }: { key?: string }): Promise<void> {
   const { terminal, env } = session;
-  const skills = await session.skills();
+  const { skills, sources } = await session.org();
+  const disk = new LocalSkills();
   if (key !== undefined) {
-    terminal.answer(await judge(skills, key, env), checkView);
+    const skill = await judge(skills, key, env);
+    const compared = await sources.check(key).catch(unlessForbidden);
+    terminal.answer({ ...skill, ...(await freshness(compared, skill.digest, disk)) }, checkView);
     return;
   }
 
   const listed = (await listVisibleSkills(skills)).items;
+  const compared = await terminal.progress('Asking the sources', null, () =>
+    allPages((page) => sources.checkAll(page)).catch(unlessForbidden),
+  );
+  const checks = new Map(compared?.items.map((item) => [item.key, item]));
   const items = await terminal.progress('Checking', listed.length, (advance) =>
     mapConcurrently(listed, CHECKS_AT_ONCE, async (item): Promise<Check> => {
       const { body, frontmatter, files, ...result } = await judge(skills, item.key, env);
       advance();
-      return result;
+      return { ...result, ...(await freshness(checks.get(item.key), item.digest, disk)) };
     }),
   );
   terminal.answer({ items, nextCursor: null }, checksView);

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { SkillsClient } from '#libs/client';
 import type { Audit, ImportedSkill, ImportReport, InstallReceipt } from '#libs/contracts';
 import { compareText, quote, Refusal } from '#libs/kernel';
@@ -5,7 +6,7 @@ import { encodeUpload, isSkillKey, toSkillKey, type FoundSkill } from '#libs/ski
 import { concernsOneRequest, UsageError } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
-import { openLocalSource, type LocalSource } from '../sources/local-source.js';
+import { openLocalSource, READ_LIMITS, type LocalSource } from '../sources/local-source.js';
 import { installView } from '../views/install.js';
 
 interface InstallInput {
@@ -18,9 +19,16 @@ type Outcome = ImportedSkill | ImportReport['skipped'][number];
 type Report = ImportReport & { copies: string[] };
 
 const UPLOADS_AT_ONCE = 4;
-const REMOTE_SOURCE = /^((builtin|registry|github|gh|gitlab):|git\+|git@|https?:\/\/)/;
-/** The real limits are the operator's settings. These only keep this process within its memory. */
-const READ_LIMITS = { maxFiles: 20_000, maxBytes: 128 * 1024 * 1024 };
+const REMOTE_SOURCE = /^((builtin|registry|github|gh|gitlab):|git\+|git@|[a-z]{2,}:\/\/|[a-z]+::)/i;
+const BARE_REGISTRY_REF = /^\w[\w.-]*(\/[\w.-]+){2}$/;
+
+/** Three bare segments are a path if their first folder is here, so a mistyped path never installs a stranger's skill. */
+function isRemote(source: string): boolean {
+  if (source.startsWith('local:')) return false;
+  return (
+    REMOTE_SOURCE.test(source) || (BARE_REGISTRY_REF.test(source) && !existsSync(source.split('/')[0] ?? ''))
+  );
+}
 
 function itemOf(path: string, { key, state, audit, version, digest, change }: InstallReceipt): ImportedSkill {
   return { path, key, state, audit, version, digest, change };
@@ -90,14 +98,19 @@ async function installLocal(session: Session, input: InstallInput): Promise<Repo
 }
 
 async function installRemote(session: Session, { source, force, key }: InstallInput): Promise<Report> {
-  if (key !== undefined) throw new UsageError('--key works only for a folder or an archive.');
-  const receipt = await (await session.skills()).install({ source, force });
-  return { items: [itemOf('.', receipt)], skipped: [], copies: [] };
+  const { sources } = await session.org();
+  const receipt = await session.terminal.progress('Fetching', null, () =>
+    sources.install({ source, force, key }),
+  );
+  if (!('items' in receipt)) return { items: [itemOf('.', receipt)], skipped: [], copies: [] };
+  const { items, skipped } = receipt;
+  const copies = items.filter(({ note }) => note?.startsWith('An exact copy')).map(({ path }) => path);
+  return { items, skipped, copies };
 }
 
 export async function install(session: Session, input: InstallInput): Promise<void> {
   const { terminal, scope } = session;
-  const report = await (REMOTE_SOURCE.test(input.source) ? installRemote : installLocal)(session, input);
+  const report = await (isRemote(input.source) ? installRemote : installLocal)(session, input);
   const { items, skipped } = report;
   if (items.length === 0 || skipped.length > 0 || items.some(({ state }) => state === 'blocked')) {
     session.exitCode = 1;

@@ -32,8 +32,9 @@ const LIBRARY: CommandSpec[] = [
     summary: 'Audit and install one skill or many',
     details:
       "The source is a skill's folder or its SKILL.md, a tree of skills, a zip, .skill or tar.gz of " +
-      'either, or builtin:<key>. Installing again updates what has changed. The exit code is 1 if any ' +
-      'skill was blocked or skipped.',
+      'either, or one that the server fetches: github:<owner>/<repo>, gitlab:<group>/<repo> or a git URL, ' +
+      'each with //<folder> and #<ref> if need be; registry:<namespace>/<name>; builtin:<key>. Installing ' +
+      'again updates what has changed. The exit code is 1 if any skill was blocked or skipped.',
     options: [
       flag('--force', 'take over keys that other sources hold'),
       text('--key <key>', "a single skill's key, in place of its folder's name"),
@@ -41,9 +42,30 @@ const LIBRARY: CommandSpec[] = [
     examples: [
       'skill install ./skills',
       'skill install deploy.zip --project billing',
+      'skill install github:acme/tools//skills/deploy#v2',
       'skill install builtin:commit-message',
     ],
     load: async () => (await import('../actions/skill-install.js')).install,
+  },
+  {
+    usage: 'update [key]',
+    summary: 'Fetch skills from their sources again',
+    details:
+      'Skills that came from a folder or an archive are read again on this machine. An update that is ' +
+      'held, blocked or fails leaves the served version as it is. The exit code is 1 if any was blocked or failed.',
+    options: [
+      flag('--all', 'every skill of the scope that has a source, built-ins apart'),
+      flag('--force', 'replace edits and rollbacks, and accept tags that were moved'),
+    ],
+    examples: ['skill update deploy', 'skill update --all'],
+    load: async () => (await import('../actions/skill-update.js')).update,
+  },
+  {
+    usage: 'browse [words...]',
+    summary: "Show what the org's registry offers",
+    details: 'Without a registry it shows the built-in skills.',
+    examples: ['skill browse', 'skill browse release notes'],
+    load: async () => (await import('../actions/skill-browse.js')).browse,
   },
   {
     usage: 'list',
@@ -74,8 +96,10 @@ const LIBRARY: CommandSpec[] = [
   },
   {
     usage: 'check [key]',
-    summary: 'Show readiness on this machine, and the verdict',
-    details: "Readiness is judged by this machine's platform, PATH and the names of its variables.",
+    summary: 'Show readiness, verdict, drift and upstream',
+    details:
+      "Readiness is judged by this machine's platform, PATH and the names of its variables. Drift is an edit " +
+      'or a rollback since the last fetch. Each source is asked now.',
     examples: ['skill check', 'skill check deploy'],
     load: async () => (await import('../actions/skill-check.js')).check,
   },

@@ -17,6 +17,8 @@ export interface LocalSource extends format.Discovery {
 
 type Limits = format.BundleLimits | undefined;
 
+/** The real limits are the operator's settings. These only keep this process within its memory. */
+export const READ_LIMITS = { maxFiles: 20_000, maxBytes: 128 * 1024 * 1024 };
 const ARCHIVE_HEAD_BYTES = 512;
 
 /** A shell leaves the tilde alone after `local:`. */

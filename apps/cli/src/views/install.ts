@@ -1,9 +1,9 @@
-import type { ImportedSkill, ImportReport, ScopeQuery } from '#libs/contracts';
+import type { ImportedSkill, ImportReport, ScopeQuery, SkillUpdate, UpdateReport } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
 import type { Style } from '../terminal/style.js';
 import { table } from '../terminal/table.js';
 import { auditLines, ruleSummary } from './findings.js';
-import { commandLine, count, indent, reasons, section, toneOf } from './words.js';
+import { commandLine, count, indent, prose, reasons, section, toneOf } from './words.js';
 
 export interface InstallSummary extends ImportReport {
   /** The paths of the items that only repeat another. */
@@ -99,4 +99,39 @@ export function installView(summary: InstallSummary, style: Style): string[] {
     ...nextSteps(skills, summary, style),
   ];
   return lines[0] === '' ? lines.slice(1) : lines;
+}
+
+const UPDATE_TONES = {
+  updated: 'active',
+  unchanged: 'unchanged',
+  held: 'pending',
+  blocked: 'blocked',
+  failed: 'blocked',
+};
+
+function updateEntry({ key, version, outcome, audit, reason }: SkillUpdate, style: Style): string[] {
+  const name = style.bold(key) + (version === undefined ? '' : ` v${version}`);
+  const findings = audit && outcome !== 'updated' ? auditLines(audit, style) : [];
+  return [
+    `${name}: ${toneOf(UPDATE_TONES[outcome], style)(outcome)}`,
+    ...indent(findings.length > 0 || !reason ? findings : prose(oneLine(reason), style)),
+  ];
+}
+
+export function updatesView({ items, scope }: UpdateReport & { scope: ScopeQuery }, style: Style): string[] {
+  if (items.length === 0) return ['No skill in this scope has a source to update from.'];
+  const entries = items
+    .filter(({ outcome }) => outcome !== 'unchanged')
+    .flatMap((item) => updateEntry(item, style));
+  const amountOf = (wanted: string) => items.filter(({ outcome }) => outcome === wanted).length;
+  const parts = Object.keys(UPDATE_TONES)
+    .filter(amountOf)
+    .map((outcome) => `${amountOf(outcome)} ${outcome}`);
+  const steps =
+    amountOf('held') > 0 ? [`Read the findings:  ${style.cyan(commandLine('skill review', scope))}`] : [];
+  return [
+    ...(entries.length > 0 ? [...entries, ''] : []),
+    `${style.bold(count(items.length, 'skill'))}: ${parts.join(', ')}.`,
+    ...section('Next', steps, style),
+  ];
 }

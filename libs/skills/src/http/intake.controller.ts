@@ -7,7 +7,7 @@ import { Endpoint } from '#libs/platform';
 import { decodeUpload } from '#libs/skill-format';
 import { Importer } from '../intake/importer.js';
 import { Installer } from '../intake/installer.js';
-import { FilesBody, ImportParams, SourceBody, UploadBody, VersionBody } from './requests.js';
+import { FilesBody, ImportParams, UploadBody, VersionBody } from './requests.js';
 
 const MAX_ARCHIVE_BYTES = 64 << 20;
 const INSTALLS = {
@@ -60,20 +60,6 @@ export class IntakeController {
     return withStatus(reply, await this.installer.install(caller, key, decodeUpload(body.files), body));
   }
 
-  @Post('skills')
-  @Endpoint({
-    ...INSTALLS,
-    summary: 'Install a skill from a source',
-    refuses: ['source_conflict', 'recalled', 'unsupported_source'],
-  })
-  async install(
-    @Acting() caller: Caller,
-    @Body() { source, force }: SourceBody,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<InstallReceipt> {
-    return withStatus(reply, await this.installer.installSource(caller, source, force));
-  }
-
   @Post('skills/:key/rollback')
   @Endpoint({
     ...INSTALLS,
@@ -111,6 +97,7 @@ export class IntakeController {
   @Post('audit')
   @Endpoint({
     summary: 'Audit files, and store nothing',
+    description: "Lint and the rules, under the org's policy. The LLM reviewer is not asked.",
     needs: 'skill.use',
     scoped: true,
     upload: 'skill',

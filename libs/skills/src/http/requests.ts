@@ -72,14 +72,6 @@ export class UploadBody extends FilesBody implements SkillUpload {
   force?: boolean;
 }
 
-export class SourceBody {
-  @Text('Such as `builtin:commit-message`.', { max: 2000 })
-  source!: string;
-
-  @Force()
-  force?: boolean;
-}
-
 export class ImportParams {
   @Text("The archive's file name. It names the source, and a skill that lies at the top.", {
     max: 255,

@@ -91,10 +91,7 @@ export class Installer {
     const bundle = source.startsWith(BUILTIN_PREFIX) ? BUILTINS.get(key) : undefined;
     if (bundle) return this.store(caller, key, { bundle }, { source, force });
     const offered = [...BUILTINS.keys()].map((name) => BUILTIN_PREFIX + name).join(', ');
-    throw new Refusal(
-      'unsupported_source',
-      `The server installs these sources: ${offered}. Upload other skills with "skillhive skill install <folder>".`,
-    );
+    throw new Refusal('unsupported_source', `There is no such built-in skill. Choose one of ${offered}.`);
   }
 
   /** Old content comes back as a new version, through today's audit and policy. */

@@ -54,8 +54,10 @@ function split(text: string): { repository: string; folder: string; ref: string 
   return { repository: rest.slice(0, slashes), folder: rest.slice(slashes + 2), ref };
 }
 
+const unescaped = (escapes: string) => Buffer.from(escapes.replaceAll('%', ''), 'hex').toString();
+
 function folderOf(text: string): string {
-  const steps = segmentsOf(text.replace(/%2[35]/g, decodeURIComponent)).filter((step) => step !== '.');
+  const steps = segmentsOf(text.replace(/(%[0-9a-f]{2})+/gi, unescaped)).filter((step) => step !== '.');
   if (steps.includes('..') || /[\\\p{Cc}]/u.test(text))
     throw invalid('The folder after // must lie inside the repository: write it with / and without "..".');
   return steps.join('/');
@@ -71,10 +73,7 @@ function hosted(base: string, path: string, maxSegments: number, form: string): 
   const segments = segmentsOf(path);
   if (segments.length < 2 || segments.length > maxSegments || !segments.every(isSegment))
     throw invalid(`Write this source as ${form}, then //<folder> and #<ref> if it needs them.`);
-  return [
-    ...(base.endsWith('/') ? [base.slice(0, -1)] : [base]),
-    `${withoutGit(segments.join('/'))}.git`,
-  ].join('/');
+  return `${base.replace(/\/$/, '')}/${withoutGit(segments.join('/'))}.git`;
 }
 
 function addressOf(repository: string, { githubUrl, gitlabUrl }: Hosts): string {
@@ -137,6 +136,7 @@ export function parseSource(given: string, hosts: Hosts): Source {
 /** The source of the skill in `folder`, from the top of the repository that `original` names. */
 export function sourceText(original: string, folder: string): string {
   const { repository, ref } = split(original.trim());
-  const inside = folder === '' || folder === '.' ? '' : `//${folder.replace(/[#%]/g, encodeURIComponent)}`;
+  const inside =
+    folder === '' || folder === '.' ? '' : `//${folder.replace(/[#%\\\s\p{Cc}]/gu, encodeURIComponent)}`;
   return `${repository.replace(/\/$/, '')}${inside}${ref === null ? '' : `#${ref}`}`;
 }

@@ -11,12 +11,11 @@ interface Child {
 }
 
 const [KIND_BITS, FOLDER, LINK, SUBMODULE] = [0o170000, 0o040000, 0o120000, 0o160000];
-const MAX_PATH_LENGTH = 4096;
+const [USUAL_PATH_LENGTH, MAX_PATH_LENGTH] = [256, 4096];
 const kindOf = ({ mode }: Child) => mode & KIND_BITS;
 
 /** The files of one commit. */
 export class CommitTree {
-  readonly commit: string;
   private readonly top: Child;
 
   /** `id` names the commit, or a tag that leads to it. */
@@ -24,9 +23,9 @@ export class CommitTree {
     private readonly objects: Map<string, GitObject>,
     id: string,
   ) {
-    this.commit = id;
-    while (objects.get(this.commit)?.type === 'tag') this.commit = this.firstIdIn(this.commit, 'tag');
-    this.top = { mode: FOLDER, name: '', id: this.firstIdIn(this.commit, 'commit') };
+    let commit = id;
+    while (objects.get(commit)?.type === 'tag') commit = this.firstIdIn(commit, 'tag');
+    this.top = { mode: FOLDER, name: '', id: this.firstIdIn(commit, 'commit') };
   }
 
   /** All below `folder`, with paths relative to it; nothing if it is not there. */
@@ -36,9 +35,9 @@ export class CommitTree {
     const folders = start ? [{ prefix: '', id: start.id }] : [];
     for (const { prefix, id } of folders) {
       for (const child of this.childrenOf(id)) {
-        // Folders count too: a few that hold each other many times over would never end.
-        budget.spend(1);
         const path = prefix + child.name;
+        // Folders count too, and long paths for more: a few folders can hold each other many times over.
+        budget.spend(Math.ceil(path.length / USUAL_PATH_LENGTH));
         if (path.length > MAX_PATH_LENGTH)
           throw damaged(`a path is longer than ${MAX_PATH_LENGTH} characters`);
         if (kindOf(child) === FOLDER) folders.push({ prefix: `${path}/`, id: child.id });

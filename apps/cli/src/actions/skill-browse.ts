@@ -1,0 +1,27 @@
+import type { OfferPage } from '#libs/contracts';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { commandLine, prose } from '../views/words.js';
+
+function offersView({ items, hint }: OfferPage, style: Style): string[] {
+  const rows = table(
+    items,
+    [
+      { title: 'source', cell: ({ source }) => source },
+      { title: 'description', cell: ({ description }) => description, cut: 'end' },
+    ],
+    style,
+  );
+  return [
+    ...(items.length > 0
+      ? [...rows, '', `Install one:  ${style.cyan(commandLine('skill install <source>'))}`]
+      : ['Nothing on offer matches.']),
+    ...(hint ? ['', ...prose(hint, style)] : []),
+  ];
+}
+
+export async function browse(session: Session, { words = [] }: { words?: string[] }): Promise<void> {
+  const { sources } = await session.org();
+  session.terminal.answer(await sources.browse({ q: words.join(' ') || undefined }), offersView);
+}

@@ -1,0 +1,110 @@
+import type { OrgClient } from '#libs/client';
+import type { Audit, InstallReceipt, SkillItem, SkillUpdate } from '#libs/contracts';
+import { compareText, Refusal } from '#libs/kernel';
+import { encodeUpload } from '#libs/skill-format';
+import { concernsOneRequest, Failure, toProblem, UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import { isLocal, LocalSkills } from '../sources/reread.js';
+import { installView, updatesView } from '../views/install.js';
+import { listVisibleSkills } from './skill-catalog.js';
+
+interface UpdateInput {
+  key?: string;
+  all?: boolean;
+  force?: boolean;
+}
+
+async function updateLocal(
+  org: OrgClient,
+  disk: LocalSkills,
+  key: string,
+  force?: boolean,
+): Promise<InstallReceipt> {
+  const { source, drift } = await org.sources.check(key);
+  const skill = await disk.read(source);
+  if (drift && !force && skill.digest !== (await org.skills.get(key)).digest) {
+    throw new Refusal(
+      'drift',
+      `${key} was edited or rolled back since it was installed. Replace that with --force; it stays in the history.`,
+    );
+  }
+  return org.skills.upload(key, { files: encodeUpload(await skill.load()), source });
+}
+
+async function outcomeOf(
+  { key, source }: SkillItem,
+  updating: Promise<InstallReceipt>,
+): Promise<SkillUpdate> {
+  try {
+    const { version, digest, state, change, audit } = await updating;
+    const outcome = state === 'pending' ? 'held' : change === 'unchanged' ? 'unchanged' : 'updated';
+    return { key, source, outcome, version, digest, state, audit };
+  } catch (error) {
+    if (!(error instanceof Refusal || error instanceof Failure || concernsOneRequest(error))) throw error;
+    const { code, detail: reason, audit } = toProblem(error);
+    const outcome = code === 'audit_blocked' ? 'blocked' : 'failed';
+    return { key, source, outcome, code, reason, audit: audit as Audit | undefined };
+  }
+}
+
+/** The scope that a write goes to. A key may be bound to one without the command naming it. */
+async function scopeOfWrites(session: Session): Promise<string> {
+  const { key } = await (await session.member()).client.whoami();
+  const [profile, project] = [session.scope.profile ?? key.profile, session.scope.project ?? key.project];
+  return profile ? `profile:${profile}` : project ? `project:${project}` : 'global';
+}
+
+async function updateRemote(org: OrgClient, skills: SkillItem[], force?: boolean): Promise<SkillUpdate[]> {
+  const isRemote = ({ source }: SkillItem) => !/^(local:|builtin:|upload$)/.test(source);
+  try {
+    return (await org.sources.updateAll({ force })).items;
+  } catch (error) {
+    if (!concernsOneRequest(error) || error.code !== 'feature_disabled') throw error;
+    const { code, message: reason } = error;
+    return skills
+      .filter(isRemote)
+      .map(({ key, source }) => ({ key, source, outcome: 'failed', code, reason }));
+  }
+}
+
+async function updateAll(session: Session, force?: boolean): Promise<void> {
+  const { terminal } = session;
+  const [org, scope, disk] = [await session.org(), await scopeOfWrites(session), new LocalSkills()];
+  const skills = (await listVisibleSkills(org.skills)).items.filter((skill) => skill.scope === scope);
+  const local = skills
+    .filter(({ source }) => isLocal(source))
+    .sort((left, right) => compareText(left.source, right.source));
+
+  const items = await terminal.progress('Fetching', null, () => updateRemote(org, skills, force));
+  await terminal.progress('Updating', local.length, async (advance) => {
+    for (const skill of local) {
+      items.push(await outcomeOf(skill, updateLocal(org, disk, skill.key, force)));
+      advance();
+    }
+  });
+  items.sort((left, right) => compareText(left.key, right.key));
+  if (items.some(({ code }) => code !== undefined)) session.exitCode = 1;
+  terminal.json({ items });
+  terminal.show({ items, scope: session.scope }, updatesView);
+}
+
+async function updateOne(session: Session, key: string, force?: boolean): Promise<void> {
+  const { terminal, scope } = session;
+  const org = await session.org();
+  const receipt = await terminal.progress('Updating', null, async () => {
+    try {
+      return await org.sources.update(key, { force });
+    } catch (error) {
+      const isOnThisSide = concernsOneRequest(error) && error.problem.local === true;
+      if (!isOnThisSide) throw error;
+      return updateLocal(org, new LocalSkills(), key, force);
+    }
+  });
+  terminal.json(receipt);
+  terminal.show({ items: [{ ...receipt, path: '.' }], skipped: [], copies: [], scope }, installView);
+}
+
+export function update(session: Session, { key, all = false, force }: UpdateInput): Promise<void> {
+  if (all === (key !== undefined)) throw new UsageError('Give either a key or --all.');
+  return key === undefined ? updateAll(session, force) : updateOne(session, key, force);
+}

@@ -1,0 +1,37 @@
+import { readdir } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { Refusal } from '#libs/kernel';
+import { SKILL_FILE, type FoundSkill } from '#libs/skill-format';
+import { Failure } from '../failure.js';
+import { openLocalSource, READ_LIMITS, type LocalSource } from './local-source.js';
+
+export const isLocal = (source: string): boolean => source.startsWith('local:');
+
+/** Whoever uploaded a skill named its path, so no other machine is reached and no tree is searched. */
+async function mayHoldSkill(path: string): Promise<boolean> {
+  if (!isAbsolute(path) || /^[\\/]{2}/.test(path)) return false;
+  const names = await readdir(path).catch(() => [SKILL_FILE]);
+  return names.some((name) => name.toLowerCase() === SKILL_FILE.toLowerCase());
+}
+
+/** Reads skills again from where their `local:` sources say that they came. The last archive stays open. */
+export class LocalSkills {
+  private last?: { path: string; opened: Promise<LocalSource> };
+
+  async read(source: string): Promise<FoundSkill> {
+    const [path = '', inside = '.'] = source.slice('local:'.length).split('//');
+    const gone = new Failure(
+      'source_not_found',
+      `This machine has no skill at ${JSON.stringify(source)}. Install it from where it is now.`,
+    );
+    if (!(await mayHoldSkill(path))) throw gone;
+    if (this.last?.path !== path) this.last = { path, opened: openLocalSource(path, READ_LIMITS) };
+    const { skills, skipped } = await this.last.opened.catch((error: unknown) => {
+      throw error instanceof Failure && error.code === 'not_found' ? gone : error;
+    });
+    const skill = skills.find((found) => found.path === inside);
+    if (skill) return skill;
+    const fault = skipped.find((found) => found.path === inside);
+    throw fault ? new Refusal(fault.code, fault.reason) : gone;
+  }
+}
