@@ -88,6 +88,14 @@ it('leaves what was pinned, edited or rolled back here, and what another source 
   expect((await poll()).pinned).toBe('removed');
 });
 
+it('takes an edited skill up again once it is updated by force', async () => {
+  const { write, poll } = await start({ a: 'A.' });
+  await org.put('/skills/a', skill('Mine.'));
+  await org.post('/skills/a/update', { force: true });
+  write({ a: 'A2.' });
+  expect([await poll(), await served(org)]).toEqual([{ a: 'updated' }, { a: 'A2.' }]);
+});
+
 it('keeps keys while namesakes come and go, and folders move', async () => {
   const { write, commit, poll } = await start({ 'x/deploy': 'X.' });
   write({ 'y/deploy': 'Y.' });

@@ -127,8 +127,9 @@ export class Reconciler {
     const occupant = occupantOf(entry);
     const installedFrom = occupant && (await this.pathOf(round, occupant));
     const isOurs = installedFrom !== undefined && [skill.path, claim?.installedFrom].includes(installedFrom);
+    const switchesNamesake = !!entry && entry.mode !== 'enabled' && entry.key !== write.address.key;
     // An unedited built-in gives way, as it does to any install.
-    if (occupant && !isOurs && occupant.trust !== 'builtin') {
+    if (switchesNamesake || (occupant && !isOurs && occupant.trust !== 'builtin')) {
       return result(
         'conflict',
         'Its key holds a skill from another source. Remove that one, or rename the folder.',
