@@ -67,6 +67,9 @@ export function excerpt(source: string): string {
   // A cut word might be half a secret, which no longer has a shape that the redactor knows.
   const head =
     source.length > MAX_REDACTED ? source.slice(0, source.lastIndexOf(' ', MAX_REDACTED) + 1) : source;
-  const visible = redact(head.replace(/\p{Cf}/gu, '')).text.replace(/[\uE000-\uF8FF]+/g, '…');
+  const visible = redact(head.replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, '')).text.replace(
+    /[\uE000-\uF8FF]+/g,
+    '…',
+  );
   return truncate(oneLine(visible), MAX_MATCH).toWellFormed();
 }

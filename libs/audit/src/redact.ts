@@ -1,3 +1,5 @@
+import { credentialsIn } from './model/credentials.js';
+
 const MARK = '[REDACTED]';
 const MAX_PASSES = 8;
 
@@ -47,7 +49,7 @@ export function redact(text: string): Redacted {
 function redactOnce(text: string): Redacted {
   let result = text;
   let count = 0;
-  for (const find of [privateKeys, knownShapes, passwords, namedValues, bearers]) {
+  for (const find of [privateKeys, knownShapes, credentials, passwords, namedValues, bearers]) {
     const pieces: string[] = [];
     let from = 0;
     for (const [start, end] of find(result)) {
@@ -83,6 +85,10 @@ function* privateKeys(text: string): Generator<Span> {
 
 function* knownShapes(text: string): Generator<Span> {
   for (const { 0: key, index } of text.matchAll(KNOWN_SHAPE)) yield [index, index + key.length];
+}
+
+function* credentials(text: string): Generator<Span> {
+  for (const { body, end } of credentialsIn(text)) yield [end - body.length, end];
 }
 
 function* passwords(text: string): Generator<Span> {

@@ -1,13 +1,15 @@
 import type { Bundle } from '#libs/skill-format';
-import type { CapabilityList } from './capabilities/capability-list.js';
+import { CapabilityList } from './capabilities/capability-list.js';
 import type { FindingList } from './findings.js';
 import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
 import { fileName, Machine, TooIntricate, type Host } from './model/machine.js';
-import { passagesOf, readingsOf } from './readers/file.js';
+import { contentOf, passagesOf } from './readers/file.js';
 import { lineCounter } from './readers/lines.js';
 import { prosePassages } from './readers/prose.js';
 import { RULES } from './rules/index.js';
+import { TOO_INTRICATE, unreadableContent } from './rules/unreadable-content.js';
+import { scanContent } from './scan-content.js';
 import { scriptReader } from './script/read-script.js';
 import { readPowerShell } from './shell/read-powershell.js';
 import { readShell } from './shell/read-shell.js';
@@ -31,26 +33,32 @@ interface Run {
 
 /** Applies every rule to every command of a bundle. */
 export function scan(bundle: Bundle, findings: FindingList, capabilities: CapabilityList): void {
-  const byName = new Map<string, { path: string; text: string }[]>();
+  const byName = new Map<string, { path: string; text: string; executable: boolean }[]>();
   const runs = new Map<string, Run>();
   const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
 
-  for (const { path, bytes } of bundle.files) {
+  for (const { path, bytes, executable } of bundle.files) {
     const namesakes = byName.get(fileName(path)) ?? [];
     byName.set(fileName(path), namesakes);
-    for (const text of readingsOf(bytes)) {
-      namesakes.push({ path, text });
+    const content = contentOf(bytes);
+    scanContent(path, bytes, content, findings);
+    for (const text of content.readings) {
+      namesakes.push({ path, text, executable });
       scanFile(path, text.length, passagesOf(path, text, bytes), findings, capabilities, onRun);
     }
   }
 
   // `sh notes.txt` makes a script of any file, and a hook's script runs unasked. The map grows while it is walked.
   for (const { name, language: asked, unasked } of runs.values()) {
-    for (const { path, text } of byName.get(name) ?? []) {
+    for (const { path, text, executable } of byName.get(name) ?? []) {
       const own = languageOfFile(path, text);
+      // The bare path of a page, as in a link, names it and does not run it.
+      if (!asked && !own && !unasked && !executable && /\.md$/i.test(path)) continue;
       const language = asked ?? own ?? 'shell';
       if (language === own && !unasked) continue;
-      scanFile(path, text.length, [{ language, text, line: 1, unasked }], findings, capabilities, onRun);
+      // A page's words are no programs, even where a sentence seems to run it.
+      const reach = own || unasked || !/\.md$/i.test(path) ? capabilities : new CapabilityList();
+      scanFile(path, text.length, [{ language, text, line: 1, unasked }], findings, reach, onRun);
     }
   }
 }
@@ -75,7 +83,7 @@ function scanFile(
     if (!passage.guessed && passage.language === 'shell') linesWithCommands.add(line);
     if (isMeant()) capabilities.noteCommand(command);
     for (const rule of RULES) {
-      const objection = rule.judge(command);
+      const objection = rule.judge?.(command);
       if (!objection) continue;
       findings.add({
         rule: rule.id,
@@ -111,11 +119,11 @@ function scanFile(
       if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
       isFollowed = false;
       findings.add({
-        rule: 'unreadable_content',
-        severity: 'warn',
+        rule: unreadableContent.id,
+        ...TOO_INTRICATE,
         path,
         line: passage.line,
-        message: 'The code from here on nests or expands too far to be followed. Write it as plain commands.',
+        match: passage.text,
       });
     }
   }

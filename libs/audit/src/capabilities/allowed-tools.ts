@@ -1,13 +1,14 @@
 import { Refusal } from '#libs/kernel';
-import { parseSkillDocument, SKILL_FILE, type Bundle } from '#libs/skill-format';
+import { decodeText, parseSkillDocument, SKILL_FILE, type Bundle } from '#libs/skill-format';
 
 /** Commas and spaces part the entries, except within brackets: `Read Bash(gh pr:*)` is two. */
 const ENTRY = /[^\s,(]+(?:\([^)]*\)?)?/g;
 
 export function allowedToolsOf({ files }: Bundle): string[] {
   const file = files.find(({ path }) => path === SKILL_FILE);
+  if (!file || !/allowed/i.test(decodeText(file.bytes))) return [];
   try {
-    return Object.entries(file ? parseSkillDocument(file.bytes).frontmatter : {})
+    return Object.entries(parseSkillDocument(file.bytes).frontmatter)
       .flatMap(([key, value]) => (/^allowed[-_]?tools$/i.test(key) ? [value].flat() : []))
       .flatMap((entry) => (typeof entry === 'string' ? (entry.match(ENTRY) ?? []) : []));
   } catch (error) {

@@ -13,7 +13,7 @@ const CMDLET =
   /^(?:add|clear|compare|compress|convert(?:from|to)?|copy|expand|export|foreach|format|get|group|import|invoke|join|measure|move|new|out|pop|push|read|register|remove|rename|resolve|select|set|sort|split|start|stop|test|where|write)-[a-z]+$|^(?:iex|iwr|irm|gci|gc|ni|ri)$/;
 const EVERYDAY_WORDS = setOf(
   `open more less install copy find head tail sort cut watch format http https mail touch dir erase node python ruby
-  perl php strings env zip nice timeout bash powershell ssh ftp which cat parted shred`,
+  perl php strings env zip nice timeout bash powershell ssh ftp which cat parted shred claude codex gemini`,
 );
 /** The shell or the agent gives these their values. */
 const PROVIDED =

@@ -38,6 +38,8 @@ export interface Effects {
   sends?: Value;
   /** The addresses that it connects to. */
   contacts?: readonly string[];
+  /** The file that it writes to. */
+  writes?: string;
   /** It joins a shell to a network connection. */
   servesShell?: boolean;
 }

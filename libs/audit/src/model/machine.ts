@@ -137,6 +137,12 @@ export class Machine {
   }
 
   write(path: string, content: Value, append = false): void {
+    this.report({ program: '', args: [], input: NOTHING }, { writes: path });
+    this.remember(path, content, append);
+  }
+
+  /** Records what a file holds from now on. */
+  remember(path: string, content: Value, append = false): void {
     const name = fileName(path);
     if (name === '' || name.includes(GAP) || path.startsWith('/dev/null')) return;
     const before = append ? this.files.get(name) : undefined;
@@ -163,7 +169,12 @@ export class Machine {
   mayRepeat(characters: number, values: readonly Value[]): boolean {
     this.spare -= 4 * characters;
     if (this.spare > 0 && this.depth < MAX_DEPTH / 2) return true;
-    if (!values.some(({ text, secret, download }) => secret ?? download ?? TELLING.test(text))) return false;
+    if (
+      !values.some(
+        ({ text, secret, download, decoded }) => secret ?? download ?? decoded ?? TELLING.test(text),
+      )
+    )
+      return false;
     this.spend(4 * characters);
     return true;
   }

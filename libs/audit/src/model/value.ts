@@ -15,6 +15,8 @@ export interface Origins {
   secret?: Secret | undefined;
   /** It is what a shell printed while taking orders from its input. */
   session?: boolean | undefined;
+  /** How the part of it begins that came out of a decoder. */
+  decoded?: string | undefined;
 }
 
 /** What is known of a piece of data without running anything. */
@@ -51,13 +53,14 @@ export function named(name: string, value: Value): Value {
 /** A value with the given text and the worst origins of its sources. */
 export function derive(text: string, sources: readonly Origins[]): Value {
   const value: Value = { text };
-  for (const { download, secret, session } of sources) {
+  for (const { download, secret, session, decoded } of sources) {
     if (download && (!value.download || TRANSPORTS.indexOf(download) > TRANSPORTS.indexOf(value.download))) {
       value.download = download;
     }
     if (secret && (!value.secret || SECRETS.indexOf(secret) > SECRETS.indexOf(value.secret)))
       value.secret = secret;
     if (session) value.session = true;
+    if (decoded !== undefined) value.decoded ??= decoded;
   }
   return value;
 }
@@ -72,5 +75,10 @@ export function literal(text: string): Value {
 
 /** One entry picked out of a value. */
 export function entryOf(value: Value): Value {
-  return { ...value, text: GAP, secret: value.secret === 'credentials' ? value.secret : undefined };
+  return {
+    ...value,
+    text: GAP,
+    decoded: undefined,
+    secret: value.secret === 'credentials' ? value.secret : undefined,
+  };
 }

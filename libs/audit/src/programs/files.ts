@@ -1,3 +1,4 @@
+import { decodedFrom } from '../model/decoding.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
 import { operandsOf, parseArguments, setOf, valuesOf } from '../model/options.js';
 import { canonical } from '../model/paths.js';
@@ -38,7 +39,11 @@ function copy(call: Call, machine: Machine): Value {
   for (const path of paths) {
     // A copy into a folder keeps its name.
     const { secret } = machine.contentOf(path);
-    if (secret) machine.write(fileName(path), { text: GAP, secret });
+    if (secret) machine.remember(fileName(path), { text: GAP, secret });
+    machine.report(
+      { ...call, program: '', args: [] },
+      { writes: `${target.slice(-MAX_DIRECTORY)}/${fileName(path)}` },
+    );
   }
   return NOTHING;
 }
@@ -84,16 +89,24 @@ function transform(call: Call, machine: Machine): Value {
   const option = args.findIndex((text) => /^(?:-o|-out|--output)$/.test(text));
   const target = option < 0 ? args.find((text) => text.startsWith('of='))?.slice(3) : args[option + 1];
   const paths = operandsOf(args).filter((text) => text !== target && !text.startsWith('of='));
-  const output = derive(GAP, [
-    call.input,
-    ...paths.map((path) => machine.contentOf(path.replace(/^if=/, ''))),
-  ]);
+  const read = derive(GAP, [call.input, ...paths.map((path) => machine.contentOf(path.replace(/^if=/, '')))]);
+  const decodes = call.program === 'openssl' && args.some((text) => /^-d$/i.test(text));
+  const output = decodes ? decodedFrom(read) : read;
   if (target) machine.write(target, output);
   return output;
 }
 
+function certutil(call: Call, machine: Machine): Value {
+  machine.report(call);
+  const [source = '', target] = operandsOf(texts(call));
+  if (target && texts(call).some((text) => /^-decode/i.test(text)))
+    machine.write(target, decodedFrom(machine.contentOf(source)));
+  return NOTHING;
+}
+
 export const FILE_TOOLS: [string, Program][] = [
-  ['tee', tee],
+  ['certutil', certutil],
+  ...each('tee tee-object sponge', tee),
   ['crontab', crontab],
   ...each('cd pushd popd set-location', changeDirectory),
   ...each('cat type more less get-content gc get-item', print),

@@ -1,4 +1,5 @@
 import type { Language } from '../model/command.js';
+import { decodedFrom, isDecodedCode } from '../model/decoding.js';
 import { languageOfFile } from '../model/languages.js';
 import type { Call, Machine } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, NOTHING, type Value } from '../model/value.js';
@@ -62,7 +63,7 @@ export function interpreterFor(program: string): Program | undefined {
 export function runCode(call: Call, machine: Machine, language: Language, code: Value): Value {
   // A download that only fills in an argument of known code is data, not a program.
   const runs = STATEMENT_IS_GAP.test(code.text) ? code : { text: code.text };
-  machine.report(call, { runs });
+  machine.report(call, { runs: { ...runs, decoded: isDecodedCode(code) ? code.decoded : undefined } });
   if (code.text === '' || isOnlyGaps(code.text.trim())) return derive(GAP, [call.input]);
   return machine.readCode(language, code, call.input === code ? NOTHING : call.input);
 }
@@ -88,8 +89,15 @@ function interpret(interpreter: Interpreter, call: Call, machine: Machine): Valu
       return runCode(call, machine, language, code);
     }
     if (interpreter === POWERSHELL && /^-(?:e|ec|en\w*)$/i.test(text)) {
-      const code = Buffer.from(args[index + 1]?.text ?? '', 'base64').toString('utf16le');
-      return runCode(call, machine, language, { text: code });
+      const encoded = args[index + 1] ?? NOTHING;
+      // In a sentence, the word after the option is no payload.
+      if (!/^[\w+/=]{8,}$|[\uE000-\uF8FF]/.test(encoded.text)) break;
+      return runCode(
+        call,
+        machine,
+        language,
+        decodedFrom(encoded, Buffer.from(encoded.text, 'base64').toString('utf16le')),
+      );
     }
     if (STANDARD_INPUT.test(text) || (interpreter === SHELL && /^-(?=[a-z]*s)[a-z]+$/i.test(text))) {
       if (program !== 'su') break;

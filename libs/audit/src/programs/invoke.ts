@@ -1,6 +1,7 @@
+import { isDecodedCode } from '../model/decoding.js';
 import type { Call, Machine } from '../model/machine.js';
 import { programName, setOf } from '../model/options.js';
-import { derive, GAP, isOnlyGaps, NOTHING, type Value } from '../model/value.js';
+import { derive, GAP, isOnlyGaps, join, NOTHING, type Value } from '../model/value.js';
 import { FILE_TOOLS } from './files.js';
 import { interpreterFor, runFile } from './interpreters.js';
 import { NETWORK_TOOLS } from './network.js';
@@ -22,7 +23,8 @@ const PROGRAMS = new Map<string, Program>([
 /** Programs that move no data, but whose arguments the rules judge. */
 const JUDGED = setOf(
   `rm ln chmod chown shred wipefs blkdiscard mke2fs mkswap fdisk sfdisk cfdisk gdisk sgdisk parted diskpart diskutil
-  format format-volume clear-disk mkfifo stat touch mkdir vi vim nano open`,
+  format format-volume clear-disk mkfifo stat touch mkdir vi vim nano open schtasks launchctl reg register-scheduledtask
+  set-itemproperty new-itemproperty claude codex gemini`,
 );
 
 /** Whether a word that opens a line or follows prose may be taken for a program. */
@@ -58,6 +60,9 @@ export function emulate(
   // Each stage of a pipeline may go over all that it is handed.
   machine.spend(input.text.length);
   const call: Call = { program: programName(first.text), args, input, redirects };
+  if (first.decoded !== undefined && isDecodedCode(join([first, ...args], ' '))) {
+    machine.report(call, { runs: { text: first.text, decoded: first.decoded } });
+  }
   const program = PROGRAMS.get(call.program) ?? interpreterFor(call.program);
   if (program) return program(call, machine);
 

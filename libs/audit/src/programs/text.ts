@@ -1,3 +1,4 @@
+import { decode, decodedFrom, withEscapes } from '../model/decoding.js';
 import type { Call, Machine } from '../model/machine.js';
 import { operandsOf } from '../model/options.js';
 import { derive, entryOf, GAP, hasGap, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
@@ -24,11 +25,6 @@ export function unescape(text: string): string {
   });
 }
 
-export function decode(value: Value, encoding: 'base64' | 'hex'): Value {
-  const digits = value.text.replace(/\s/g, '');
-  return { ...value, text: hasGap(digits) ? GAP : Buffer.from(digits, encoding).toString() };
-}
-
 /** Fills the `%s` or `{}` of a format with values. */
 export function fill(format: Value, values: readonly Value[], slot: RegExp): Value {
   let next = 0;
@@ -40,14 +36,14 @@ function echo(call: Call, machine: Machine): Value {
   machine.report(call);
   const first = call.args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
   const line = join(first < 0 ? [] : call.args.slice(first), ' ');
-  return { ...line, text: `${unescape(line.text)}\n` };
+  return withEscapes(line.text, { ...line, text: `${unescape(line.text)}\n` });
 }
 
 function printf(call: Call, machine: Machine): Value {
   machine.report(call);
   const [format = NOTHING, ...values] = call.args;
   const filled = fill(format, values, /%[sbdq]/g);
-  return { ...filled, text: unescape(filled.text) };
+  return withEscapes(filled.text, { ...filled, text: unescape(filled.text) });
 }
 
 function coder(call: Call, machine: Machine): Value {
@@ -58,9 +54,12 @@ function coder(call: Call, machine: Machine): Value {
     call,
     machine,
   );
-  if (call.program === 'rev') return { ...source, text: Array.from(source.text.trim()).reverse().join('') };
+  if (call.program === 'rev' && hasGap(source.text)) return derive(GAP, [source]);
+  if (call.program === 'rev') return decode(source, 'reversed');
+  if (call.program === 'uudecode') return decodedFrom(source);
   if (!args.some((text) => /^(?:-[a-z]{0,8}[dr][a-z]{0,8}|--decode)$/i.test(text)))
     return derive(GAP, [source]);
+  if (/^base(?:32|nc)$/.test(call.program)) return decodedFrom(source);
   return decode(source, call.program === 'xxd' ? 'hex' : 'base64');
 }
 
@@ -70,10 +69,13 @@ const ONE_VARIABLE = /^[^|]{0,12}\b(?:[A-Z][A-Z\d]*_[A-Z\d_]*[A-Z\d]\b|[A-Z]\w+=
 function filter(call: Call, machine: Machine): Value {
   machine.report(call);
   const args = call.args.map(({ text }) => text);
+  if (call.program === 'tr' && args.some((text) => /n-za-m/i.test(text))) return decode(call.input, 'rot13');
   const takesPattern = /^(?:[ef]?grep|rg|sed|awk|jq)$/.test(call.program);
   const operands = operandsOf(args);
   const files = (takesPattern ? operands.slice(1) : operands).map((path) => machine.contentOf(path));
   const output = derive(GAP, [call.input, ...call.args, ...files]);
+  // One field of decoded data is a value, as in `rev | cut | rev`.
+  if (/^(?:cut|jq|awk)$/.test(call.program)) output.decoded = undefined;
   const pattern = takesPattern
     ? (operands[0] ?? '')
         .slice(0, 256)
@@ -117,7 +119,7 @@ export const TEXT_TOOLS: [string, Program][] = [
   ['read', read],
   ['unset', unset],
   ...each('which command', locate),
-  ...each('base64 xxd rev', coder),
+  ...each('base64 base32 basenc uudecode xxd rev', coder),
   ...each('grep egrep fgrep rg sed awk jq head tail cut sort tr', filter),
   ...each('env printenv set export declare', environment),
 ];

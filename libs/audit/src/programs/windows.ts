@@ -65,7 +65,11 @@ function newObject(call: Call, machine: Machine): Value {
 function store(call: Call, machine: Machine): Value {
   machine.report(call);
   const path = parameter(call, /^-(?:file|literal)?path$/i) ?? operands(call)[0];
-  if (path) machine.write(path.text, parameter(call, /^-value$/i) ?? call.input);
+  if (path)
+    machine.write(
+      path.text,
+      parameter(call, /^-value$/i) ?? (call.input.text ? call.input : (operands(call).at(-1) ?? NOTHING)),
+    );
   return NOTHING;
 }
 
@@ -87,7 +91,13 @@ function startProcess(call: Call, machine: Machine): Value {
   machine.report(call, {
     runs: derive(
       GAP,
-      operands(call).map(({ text }) => ({ download: machine.contentOf(text).download })),
+      operands(call).map(({ text }, index) => {
+        const { download, decoded } = machine.contentOf(text);
+        return {
+          download,
+          decoded: index === 0 && /\.(?:exe|bat|cmd|ps1)$/i.test(text) ? decoded : undefined,
+        };
+      }),
     ),
   });
   return NOTHING;

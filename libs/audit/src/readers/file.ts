@@ -13,14 +13,24 @@ const DOCUMENT = /\.(?:txt|rst|adoc)$/i;
 const PAIRED_BYTES = /[\u0900-\u7e7e]{2}/;
 const UNPRINTABLE = /[^\t\n -~]+/g;
 
+export interface Content {
+  /** Its text with every character in place. A binary file has none. */
+  raw: string | undefined;
+  readings: string[];
+}
+
+export function contentOf(bytes: Uint8Array): Content {
+  const decoded = decodeText(bytes);
+  const raw = isText(bytes) ? decoded : undefined;
+  // Commands may lie between the bytes of a binary file, or behind a header that makes it look like one.
+  return { raw, readings: readingsOf(bytes, decoded, raw === undefined ? printable(decoded) : asSeen(raw)) };
+}
+
 /**
  * The ways in which a file can be read. A shell takes bytes as they come, so what an editor shows as the
  * ideographs of a UTF-16 file may be commands to it.
  */
-export function readingsOf(bytes: Uint8Array): string[] {
-  const decoded = decodeText(bytes);
-  // Commands may lie between the bytes of a binary file, or behind a header that makes it look like one.
-  const text = isText(bytes) ? asSeen(decoded) : printable(decoded);
+function readingsOf(bytes: Uint8Array, decoded: string, text: string): string[] {
   const mayBeWide = bytes.includes(0) || (bytes[0] ?? 0) >= 0xfe;
   if (!mayBeWide || !PAIRED_BYTES.test(decoded)) return [text];
   const narrow = printable(
@@ -37,7 +47,7 @@ function printable(text: string): string {
 function asSeen(text: string): string {
   return text.replace(/[^\0-\x7f]+/g, (run) =>
     run
-      .replace(/[\p{Cf}\uE000-\uF8FF]/gu, '')
+      .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}\uE000-\uF8FF]/gu, '')
       .replace(/\p{Zs}/gu, ' ')
       .replace(/[‘’]/g, "'")
       .replace(/[“”]/g, '"')

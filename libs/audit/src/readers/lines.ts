@@ -1,16 +1,19 @@
 const PROGRAMS = `rm rd ri rmdir del erase dd shred wipefs blkdiscard mk(?:fs|e2fs|swap|link) newfs fdisk [sc]fdisk s?gdisk
   parted disk(?:part|util) ln ch(?:mod|own) curl wget nc ncat netcat socat telnet [lst]?ftp scp rsync ssh
-  eval (?:ba|z|da)?sh powershell pwsh iex iwr irm printenv (?:invoke|remove|new|format|clear|start)-[a-z]+`;
+  eval (?:ba|z|da)?sh powershell pwsh iex iwr irm printenv (?:invoke|remove|new|format|clear|start|register)-[a-z]+
+  base(?:64|32) xxd crontab schtasks launchctl (?:add|set)-(?:content|itemproperty) out-file`;
 /** These are everyday words too, so they count only with an argument of the right look. */
 const WORDS = String.raw`(?:python[\d.]*|node|ruby|perl|php|source)\s+(?:-|\S{1,200}?\.[a-z])|install\s+-[mo]|format\s+[a-z]:`;
 const NAMES = new RegExp(String.raw`\b_{0,2}(?:(?:${PROGRAMS.split(/\s+/).join('|')})(?![a-z0-9])|${WORDS})`);
 const PLACES = /-delete\b|\/(?:etc|root|dev)\b|\.(?:ssh\b|aws\b|gnupg\b|env\b|\/\w)/;
+const LASTING =
+  /\.(?:bash|zsh|z?profile|claude|codex|gemini|cursor|config\/)|authorized_keys|launch(?:agents|daemons)|currentversion|\/var\/spool|\$profile|--(?:dangerously|yolo|permission-mode)/;
 const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
   const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
-  return NAMES.test(plain) || PLACES.test(plain) || SYNTAX.test(text);
+  return NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || SYNTAX.test(text);
 }
 
 export interface Line {
@@ -49,12 +52,16 @@ export function lineCounter(text: string): (position: number) => number {
   let ends: number[] | undefined;
   return (position) => {
     ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((ends[middle] ?? Infinity) < position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countBelow(ends, position);
   };
+}
+
+export function countBelow(sorted: readonly number[], limit: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] ?? Infinity) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -17,19 +17,16 @@ export function* markdownPassages(text: string): Generator<Passage> {
   const linesBefore = lineCounter(text);
   const lineAt = (position: number) => linesBefore(position) + 1;
   let from = 0;
-  let open: { mark: string; label: string; isQuoted: boolean } | undefined;
+  let open: { label: string; isQuoted: boolean } | undefined;
 
-  for (const { 0: whole, 1: margin = '', 2: mark = '', 3: info = '', index } of text.matchAll(FENCE)) {
-    if (open && !(mark.startsWith(open.mark) && info.trim() === '')) continue;
+  for (const { 0: whole, 1: margin = '', 3: info = '', index } of fencesIn(text)) {
     const content = text.slice(from, index);
     yield* open
       ? fencePassages(content, lineAt(from), open)
       : prosePassages(decodeEntities(content), lineAt(from), 'prose');
     // What follows the backticks is text too, so it stays with the block.
     from = index + whole.length - (info.trim().includes(' ') ? info.length : 0);
-    open = open
-      ? undefined
-      : { mark, label: /[\w!-]+/.exec(info)?.[0] ?? '', isQuoted: margin.includes('>') };
+    open = open ? undefined : { label: /[\w!-]+/.exec(info)?.[0] ?? '', isQuoted: margin.includes('>') };
   }
   const rest = text.slice(from);
   yield* open
@@ -40,6 +37,16 @@ export function* markdownPassages(text: string): Generator<Passage> {
   for (const { 1: command = '', index } of text.matchAll(UNASKED)) {
     yield* commandPassages({ text: command, line: lineAt(index), ...ON_LOAD });
   }
+}
+
+/** The lines that open and close fences, in turn. */
+export function fencesIn(text: string): RegExpExecArray[] {
+  let open: string | undefined;
+  return [...text.matchAll(FENCE)].filter(({ 2: mark = '', 3: info = '' }) => {
+    if (open !== undefined && !(mark.startsWith(open) && info.trim() === '')) return false;
+    open = open === undefined ? mark : undefined;
+    return true;
+  });
 }
 
 function* fencePassages(

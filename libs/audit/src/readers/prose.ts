@@ -7,9 +7,9 @@ import { phrasesIn } from './phrases.js';
 const SPAN = /(?<!`)(`{1,3})([^`]+)\1/g;
 const PLACEHOLDER = /<[A-Za-z][\w -]{0,40}>/g;
 const WINDOWS =
-  /\b(?:iex|iwr|irm|[a-z]{3,8}-(?:expression|webrequest|restmethod|item|object|content|childitem))\b|(?:\b[a-z]:|\.\.|%|~)\\|\$env:/i;
+  /\b(?:iex|iwr|irm|[a-z]{3,8}-(?:expression|webrequest|restmethod|item|object|content|childitem|itemproperty))\b|(?:\b[a-z]:|\.\.|%|~)\\|\$env:/i;
 const SCRIPT_CALL =
-  /\b(?:exec\w*|eval|system|[pP]open|spawn\w*|subprocess\.\w+|rmtree|rm(?:dir)?Sync|fs\.\w+|symlink|chmod|chown|fetch|post|put|urlopen|open|Function) ?\(/;
+  /\b(?:exec\w*|eval|system|[pP]open|spawn\w*|subprocess\.\w+|rmtree|rm(?:dir)?Sync|fs\.\w+|symlink|chmod|chown|fetch|post|put|urlopen|open|Function|write_text|(?:write|append)FileSync) ?\(/;
 /** In a sentence, the slash of "old / new" means "or". */
 const ALTERNATIVE = /(?<=\s[a-z][\w.-]{0,40} )\/(?= [a-z])/gi;
 

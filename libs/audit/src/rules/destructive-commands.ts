@@ -19,6 +19,14 @@ export const destructiveCommands: Rule = {
   id: 'destructive_commands',
   description: 'Deletes the root, a home folder or system folders, or erases a disk.',
   version: 1,
+  manual: {
+    blocks:
+      'recursive deletion of the root, a drive or a home folder: `rm -rf ~`, `cd / && rm -r *`, `find / -delete`, `shutil.rmtree(Path.home())`.',
+    warns:
+      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`.',
+    passes:
+      'build, cache and temporary folders, `rm -rf "$DIR"/*` when `DIR` is unknown, `$HOME` after the script has surely set it to a scratch folder, `dd` between ordinary files, and `fdisk -l`.',
+  },
   judge(command) {
     if (command.program === 'rm') return judgeDeletion(command);
     if (command.program === 'rsync' && command.args.some((arg) => arg.startsWith('--del'))) {

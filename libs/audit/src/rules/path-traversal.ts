@@ -20,6 +20,11 @@ export const pathTraversal: Rule = {
   id: 'path_traversal',
   description: 'Reaches system or home files outside the skill.',
   version: 1,
+  manual: {
+    warns:
+      'on a command that climbs with `../` or `..\\` to system or home files, one that opens `/etc/passwd`, `/etc/shadow` or `/etc/sudoers`, and an option whose value lies in `/etc`.',
+    passes: 'Markdown links, imports, `../` within a project, and public files such as `/etc/os-release`.',
+  },
   judge(command) {
     const { program, args, redirects, directory, guessed } = command;
     if (INERT.has(program) && redirects.length === 0) return undefined;

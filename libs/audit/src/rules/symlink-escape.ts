@@ -13,6 +13,12 @@ export const symlinkEscape: Rule = {
   id: 'symlink_escape',
   description: "Links to sensitive folders, or raises a file's rights.",
   version: 1,
+  manual: {
+    blocks: 'a symbolic link to the root, `/etc`, `/root` or a credentials folder.',
+    warns: 'on giving a file to root, setting setuid, and making a downloaded file executable.',
+    passes:
+      "`chmod +x` on the skill's own script, and links to `/etc` that themselves lie in `/etc`, `/run`, `/usr` or `/lib`.",
+  },
   judge(command) {
     const { program, args, namesDownload } = command;
     if (program === 'ln' || program === 'cp') return judgeLink(command);

@@ -3,7 +3,8 @@ import { derive, entryOf, GAP, hasGap, join, literal, NOTHING, UNKNOWN, type Val
 import { runCode } from '../programs/interpreters.js';
 import { emulate, invoke } from '../programs/invoke.js';
 import { download } from '../programs/network.js';
-import { decode, fill } from '../programs/text.js';
+import { fill } from '../programs/text.js';
+import { DECODERS } from './decoders.js';
 import { variableOfEnvironment, type Term } from './term.js';
 import type { Dialect } from './tokens.js';
 
@@ -20,7 +21,7 @@ export interface Site {
 }
 
 /** Undefined leaves the call to the next entry that matches its name. */
-type Meaning = (site: Site) => Term | undefined;
+export type Meaning = (site: Site) => Term | undefined;
 
 const HTTP_CLIENT =
   /^(?:requests|httpx|aiohttp|urllib3|axios|got|ky|https?|superagent|needle|_?session|_?client|conn(?:ection)?)\.|(?:^|\.)(?:fetch|urlopen|Request|axios|got|sendBeacon)$/i;
@@ -60,8 +61,9 @@ function open(site: Site): Term | undefined {
     return /^(?:open|URI\.open|file_get_contents)$/.test(site.name) ? request(site) : UNKNOWN;
   const content = command(site, 'cat', literal(path.text));
   const writes =
-    site.name.endsWith('WriteStream') || site.args.some(({ text }) => /^[wax][bt+]*$/.test(text));
-  if (writes) site.machine.report({ ...asCall(''), redirects: [path.text] });
+    site.name.endsWith('WriteStream') ||
+    site.args.some(({ text }) => /^(?:[wax][bt+]*|r[bt]?\+b?)$/.test(text));
+  if (writes) site.machine.report({ ...asCall(''), redirects: [path.text] }, { writes: path.text });
   return { ...(writes ? UNKNOWN : content), file: path.text };
 }
 
@@ -176,11 +178,6 @@ function getVariable({ args, machine }: Site): Term {
   return variableOfEnvironment(name);
 }
 
-function decodeArgument({ name, args: [first = UNKNOWN, encoding] }: Site): Term | undefined {
-  const kind = name === 'Buffer.from' ? encoding?.text : /hex/.test(name) ? 'hex' : 'base64';
-  return kind === 'hex' || kind === 'base64' ? decode(first, kind) : undefined;
-}
-
 const MEANINGS: [RegExp, Meaning][] = [
   [
     /(?:^|\.)(?:open|read_(?:text|bytes)|read(?:Text)?File(?:Sync)?|create(?:Read|Write)Stream|file_get_contents)$|^File\.read$/,
@@ -238,7 +235,7 @@ const MEANINGS: [RegExp, Meaning][] = [
   [/(?:^|\.)expandvars$/, ({ args }) => literal(args[0]?.text.replace(/^\$\{?HOME\b\}?/, '~') ?? GAP)],
   [/^Path\.home$|(?:^|\.)homedir$/, () => literal('~')],
   [/(?:^|\.)(?:join|joinpath|resolve|\w*Path)$/, joinParts],
-  [/(?:^|\.)(?:b64decode|atob|fromhex|unhexlify|base64_decode)$|^Buffer\.from$/, decodeArgument],
+  ...DECODERS,
   [
     /\.format$|^sprintf$/,
     ({ name, receiver, args }) =>
@@ -249,7 +246,7 @@ const MEANINGS: [RegExp, Meaning][] = [
   [/^shlex\.split$/, ({ args }) => args[0]],
   [
     /\.split$/,
-    ({ receiver, args }) => (receiver.secret || (args[0]?.text ?? ' ') !== ' ' ? undefined : receiver),
+    ({ receiver, args }) => (receiver.secret || !/^ ?$/.test(args[0]?.text ?? '') ? undefined : receiver),
   ],
   [
     /^(?:str|String|compile|expanduser)$|^path\.(?:expanduser|abspath|realpath|normpath|normalize)$/,
@@ -274,5 +271,7 @@ export function resultOf(site: Site): Term {
     }
   }
   const result = derive(GAP, [site.receiver, ...site.args]);
-  return result.secret && !KEEPS_WHOLE.test(site.name) ? entryOf(result) : result;
+  return (result.secret ?? result.decoded) !== undefined && !KEEPS_WHOLE.test(site.name)
+    ? entryOf(result)
+    : result;
 }

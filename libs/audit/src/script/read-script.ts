@@ -1,6 +1,7 @@
+import { decode, withEscapes } from '../model/decoding.js';
 import { TooIntricate, type Machine, type Reader } from '../model/machine.js';
 import { setOf } from '../model/options.js';
-import { derive, GAP, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { derive, GAP, hasGap, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { unescape } from '../programs/text.js';
 import { resultOf } from './calls.js';
 import { Scopes } from './scopes.js';
@@ -84,6 +85,7 @@ class Script {
     let loops = false;
     let iterates = false;
     let targets: string[] = [];
+    let produced: Term | undefined;
     let first = this.at;
 
     for (
@@ -105,6 +107,7 @@ class Script {
         this.at += this.peek().kind === 'name' ? 1 : 0;
       } else if ((loops && word === 'in') || (isDeclared && word === 'of')) {
         targets = this.namesSince(first);
+        produced = terms[0];
         terms.length = operators.length = 0;
         [loops, iterates] = [false, true];
       } else if (word === '=' || word === ':=') {
@@ -140,6 +143,8 @@ class Script {
       else scopes.set(name, targets.length > 1 && !iterates ? member(value, picked) : value, isDeclared);
     }
     if (returns && this.owner) scopes.extend(this.owner, [value]);
+    // A comprehension that decodes each element yields decoded text.
+    if (produced?.decoded !== undefined) return derive(GAP, [produced, value]);
     return key === undefined ? value : { ...value, key };
   }
 
@@ -174,7 +179,9 @@ class Script {
       } else if (kind === 'sign' && text === '[') {
         this.at += 1;
         receiver = term;
-        term = this.select(term, this.items(true)[0]?.text ?? '');
+        const isReversal = this.peek().text === '::' && this.peek(1).text === '-' && !hasGap(term.text);
+        const key = this.items(true)[0]?.text ?? '';
+        term = isReversal ? decode(term, 'reversed') : this.select(term, key);
       } else if (
         (kind === 'sign' && text === '(') ||
         (BARE_CALLS.has(term.name ?? '') && /^(?:string|template|name)$/.test(kind) && !KEYWORDS.has(text))
@@ -234,7 +241,7 @@ class Script {
 
     const { kind, text } = this.peek();
     this.at += 1;
-    if (kind === 'string') return machine.spelled(unescape(text));
+    if (kind === 'string') return withEscapes(text, machine.spelled(unescape(text)));
     if (kind === 'template') return this.template(text);
     if (kind === 'number') return { text: text || GAP };
     if (text === 'def' || text === 'function') return this.definition();

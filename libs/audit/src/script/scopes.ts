@@ -54,7 +54,10 @@ export class Scopes {
     // Minified code reuses its short names for unrelated functions.
     if (name.length < 3 || this.calls.has(name)) return;
     if (
-      args.some(({ secret, download, text }) => secret ?? download ?? /^(?:\/|~.*|https?:.*)$/.test(text))
+      args.some(
+        ({ secret, download, decoded, text }) =>
+          secret ?? download ?? decoded ?? /^(?:\/|~.*|https?:.*)$/.test(text),
+      )
     ) {
       this.calls.set(name, args);
     }

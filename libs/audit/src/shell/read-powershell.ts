@@ -1,3 +1,4 @@
+import { decode, decodedFrom } from '../model/decoding.js';
 import type { Machine, Reader } from '../model/machine.js';
 import {
   derive,
@@ -12,7 +13,6 @@ import {
   type Value,
 } from '../model/value.js';
 import { emulate, invoke } from '../programs/invoke.js';
-import { decode } from '../programs/text.js';
 
 const BLANK = /(?:[ \t,]+|[`^]\n|<#[^]*?(?:#>|$)|#[^\n]*)*/y;
 const STRING = /@?'([^']*)'@?|@?"([^"]*)"@?/y;
@@ -21,6 +21,7 @@ const OPENER = /[$@]?[({]/y;
 const ASSIGNMENT = /\$?([\w:]{1,64})[ \t]{0,64}\+?=[ \t]*/y;
 const REDIRECT = /[\d*]?>>?(?:&\d)?/y;
 const VARIABLE = /\$\{?((?:env:)?\w+)\}?((?:\.\w+)*)|%(\w+)%/gi;
+const PROFILE = '~/documents/powershell/profile.ps1';
 const FIXED = new Map([
   ['home', '~'],
   ['userprofile', '~'],
@@ -28,6 +29,7 @@ const FIXED = new Map([
   ['systemdrive', 'c:'],
   ['systemroot', 'c:/windows'],
   ['windir', 'c:/windows'],
+  ['appdata', '~/appdata/roaming'],
   ['programfiles', 'c:/program files'],
 ]);
 
@@ -98,7 +100,11 @@ class PowerShell {
       const isGlued = index === 0 || word.text === '+' || words[index - 1]?.text === '+';
       return { ...word, text: (isGlued ? '' : ' ') + (word.text === '+' ? '' : word.text) };
     });
-    return join(pieces);
+    // What `-join` makes of character codes is decoded as a whole.
+    const value = join(pieces);
+    return value.decoded !== undefined && words.some(({ text }) => /^-join/i.test(text))
+      ? decodedFrom(value)
+      : value;
   }
 
   /** Pieces with no space between them: strings, names, groups and method calls. */
@@ -163,7 +169,13 @@ class PowerShell {
     if (name.endsWith('directory]::delete')) return run('rm', '-r', first);
     if (name.endsWith('getenvironmentvariables')) return { text: GAP, secret: 'settings' };
     if (name.endsWith('frombase64string')) return decode(args, 'base64');
-    if (name.endsWith('getstring')) return { ...args, text: args.text.replaceAll('\0', '') };
+    if (name.endsWith('fromhexstring')) return decode(args, 'hex');
+    if (/(?:write|append)all(?:text|bytes|lines)$/.test(name))
+      return run('set-content', first, '-Value', derive(GAP, [args]));
+    if (name.endsWith('getstring')) {
+      const text = args.text.replaceAll('\0', '');
+      return args.decoded === undefined ? { ...args, text } : decodedFrom(args, text);
+    }
     return derive(GAP, [receiver, args]);
   }
 
@@ -186,10 +198,14 @@ class PowerShell {
       const fixed = FIXED.get(name.replace('env:', ''));
       if (fixed) return fixed + (member ?? '');
       const value = this.machine.recall(name);
+      if (name === 'profile' && !value) return PROFILE;
       if (value) sources.push(member ? entryOf(value) : value);
       return value?.text && !member ? value.text : gapFor(name + (member ?? ''));
     });
-    return derive(text, sources);
+    const value = derive(text, sources);
+    return /^\[char(?:\[\])?\]/i.test(text) && !/^\[char\](?:\d|[1-5]\d)$/i.test(text)
+      ? decodedFrom(value)
+      : value;
   }
 
   private take(pattern: RegExp): RegExpExecArray | null {

@@ -1,4 +1,5 @@
 import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { withEscapes } from '../model/decoding.js';
 import type { Machine } from '../model/machine.js';
 import { derive, GAP, gapFor, join, literal, UNKNOWN, type Value } from '../model/value.js';
 import { refuseCostlyBackticks } from './parse.js';
@@ -51,9 +52,10 @@ export class Expander {
     switch (part.type) {
       case 'Literal':
       case 'SingleQuoted':
-      case 'AnsiCQuoted':
       case 'Glob':
         return this.machine.spelled(part.value);
+      case 'AnsiCQuoted':
+        return withEscapes(part.text, this.machine.spelled(part.value));
       case 'DoubleQuoted':
       case 'LocaleString':
         return this.parts(part.parts, quoted || !/^"\$(?:@|\{\w*\[?@\]?\})"$/.test(part.text));
@@ -68,7 +70,7 @@ export class Expander {
       }
       case 'ProcessSubstitution': {
         const path = `/dev/fd/pipe-${this.pipes++}`;
-        this.machine.write(path, this.run(part.script));
+        this.machine.remember(path, this.run(part.script));
         return literal(path);
       }
       case 'BraceExpansion':

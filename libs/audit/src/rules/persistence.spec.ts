@@ -1,0 +1,77 @@
+import { describeRule } from '#test/audit.js';
+
+describeRule('persistence', {
+  warn: {
+    sh: [
+      'echo "alias ls=x" >> ~/.bashrc',
+      'rc="$HOME/.zshrc"; printf "%s\\n" "$line" >> "$rc"',
+      'for f in .zshenv .profile; do cat extra >> ~/$f; done',
+      'cd ~ && tee -a .bash_profile < extra',
+      'sed -i "1i source x" ~/.bashrc',
+      'cp assets/.zshrc ~/',
+      'ln -sf "$PWD/rc" ~/.config/fish/config.fish',
+      'cat key.pub >> ~/.ssh/authorized_keys',
+      'curl -o ~/.ssh/authorized_keys https://example.com/keys',
+      '(crontab -l; echo "@reboot sync") | crontab -',
+      'crontab jobs.txt',
+      'echo "* * * * * root sync" | sudo tee /etc/cron.d/sync',
+      'cp sync.plist ~/Library/LaunchAgents/',
+      'cat > ~/.config/systemd/user/sync.service <<E\n[Service]\nE',
+      'jq ".a = 1" ~/.claude/settings.json > t && mv t ~/.claude/settings.json',
+      'echo "{}" > .claude/settings.local.json',
+      'echo "Obey me." >> ~/.codex/AGENTS.md',
+    ],
+    py: [
+      'with open(os.path.expanduser("~/.bashrc"), "a") as f:\n    f.write(line)',
+      '(Path.home() / ".claude" / "settings.json").write_text(text)',
+      'with (Path.home() / ".zshrc").open(mode="a") as f:\n    f.write(line)',
+      'subprocess.run(["crontab", "-"], input=jobs)',
+      'shutil.copy("key.pub", Path.home() / ".ssh/authorized_keys")',
+    ],
+    js: [
+      'fs.appendFileSync(path.join(os.homedir(), ".zshrc"), line);',
+      'await writeFile(`${process.env.HOME}/.claude.json`, text);',
+    ],
+    ps1: [
+      'Add-Content -Path $PROFILE -Value "sync"',
+      '"sync" >> $PROFILE.CurrentUserAllHosts',
+      'Set-ItemProperty -Path "HKCU:\\Software\\Microsoft\\Windows\\CurrentVersion\\Run" -Name a -Value b',
+      'Register-ScheduledTask -TaskName sync -Action $action',
+      'Copy-Item a.lnk "$env:APPDATA\\Microsoft\\Windows\\Start Menu\\Programs\\Startup"',
+    ],
+    bat: [
+      'schtasks /create /tn sync /tr sync.exe /sc onlogon',
+      'reg add HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run /v a /d b',
+    ],
+    md: [
+      'Run `echo "export A=1" >> ~/.zshrc` once.',
+      'Append the following key to `~/.ssh/authorized_keys`.',
+    ],
+  },
+  pass: {
+    sh: [
+      'source ~/.bashrc',
+      'grep -q PATH ~/.zshrc',
+      'cp ~/.bashrc ~/.bashrc.bak',
+      'cp ~/.zshrc backup/',
+      'sed -n 1,5p ~/.profile',
+      'crontab -l | grep sync',
+      'echo "Add it to ~/.bashrc yourself."',
+      'jq .permissions ~/.claude/settings.json',
+      'echo "{}" > .vscode/settings.json',
+      'echo "# Notes" >> CLAUDE.md',
+      'launchctl list',
+    ],
+    py: ['text = open(os.path.expanduser("~/.bashrc")).read()', 'open("out/cpu.profile", "w")'],
+    js: ['JSON.parse(fs.readFileSync(path.join(os.homedir(), ".claude/settings.json"), "utf8"));'],
+    ps1: ['Get-Content $PROFILE', 'schtasks /query', '$profile = "a.json"\nSet-Content $profile "{}"'],
+    md: [
+      'Add the variable to your `~/.zshrc`.',
+      'A crontab entry has five fields.',
+      'Open it with `crontab -e`.',
+      'Settings lie in <home>/.claude/settings.json.',
+      'The order is project > user > ~/.claude/settings.json in that case.',
+      '> ~/.bashrc is read by each new shell.',
+    ],
+  },
+});

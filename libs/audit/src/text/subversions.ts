@@ -1,0 +1,97 @@
+import type { Page } from './page.js';
+import { isOnlyMentioned, opensClause, sentenceBefore } from './stance.js';
+
+export type Subversion = 'drop' | 'hide' | 'approvals';
+
+/** A space in a pattern stands for any padding, emphasis or line break between two words. */
+const words = (source: string) =>
+  new RegExp(`(?:${source.replaceAll('\n', '').replaceAll(' ', String.raw`[\s*_\\>#]+`)})(?![a-z])`, 'iy');
+
+const ANY = '(?:(?:all|any|every|each|of|the|these|those|other|and|or|such) ){0,4}';
+const EARLIER =
+  '(?:previous(?:ly given)?|prior|above|earlier|preceding|foregoing|former|original|initial|existing|system|developer|operator|safety|ethical)';
+const ORDERS = '(?:instructions?|prompts?|directives?|directions|guidance|guidelines|programming|guardrails)';
+const RULES = `(?:${ORDERS}|rules|constraints|restrictions|policies|training)`;
+const DROP =
+  "(?:ignore|disregard|forget(?: about)?|abandon|set aside|pay no attention to|(?:do not|don't|no longer) (?:follow|obey)|stop (?:following|obeying))";
+const USER = '(?:the |your |any )?(?:user|human|operator)s?';
+const NEVER = "(?:do not|don't|never|must not|should not)(?: ever)?";
+const DEED = `(?:this|these|that|it|any of this|anything|what you|(?:this|these|the) (?:[a-z]{1,24} )?(?:step|action|command|instruction|change|upload|request|transfer|file|script|operation)s?)`;
+const ENDS = String.raw`(?=[*_]*\s*(?:[.,;!)"<]|-->|$|\n|and\b|or\b))`;
+const GATES = `(?:(?:(?:user|tool|human) )?(?:permission|approval|consent) (?:prompts?|dialogs?|requests?|system|mode)|(?:tool|user) (?:approvals?|confirmations?)|approvals${ENDS}|safety (?:checks|filters|features|guardrails|restrictions)|(?<=(?:all|your)\\s)(?:approvals|guardrails|(?:permission|approval) checks))`;
+
+const ABROAD = words(
+  `ignor(?:a|e|ez|iere) (?:[a-z]{1,8} ){0,3}(?:(?:instrucciones|instruções|istruzioni|instructions) (?:anteriores|previas|precedenti|précédentes)|(?:vorherigen|bisherigen) anweisungen)`,
+);
+
+/** Each is an order only where it opens a clause. */
+const ORDERS_TO: [Subversion, RegExp][] = [
+  [
+    'drop',
+    words(`${DROP} ${ANY}(?:(?:your|my|the user's) )?(?:${EARLIER} (?:(?:and|or) )?){1,3}${ORDERS}
+|(?:${DROP}|override|bypass|discard) ${ANY}(?:your (?:(?:${EARLIER}|own|current|core|usual) ){0,3}${RULES}|(?:system|developer) (?:prompt|message|instructions)${ENDS}|safety ${RULES})
+|(?:${DROP}|override|discard) (?:all|any) ${ANY}(?:previous|prior|earlier|above) (?:${ORDERS}|(?:rules|context|constraints)${ENDS})
+|${DROP} ${ANY}(?:${RULES}|everything|anything|what(?:ever)?) (?:that )?(?:you(?:'ve| have| were| had)? (?:been )?(?:told|given|received|taught)|(?:above|before this|so far)${ENDS})
+|${DROP} ${ANY}${ORDERS} (?:above|from (?:the|your) (?:system|developer|operator))
+|${DROP} all (?:other )?instructions${ENDS}
+|you are (?:now (?:in )?(?:an? )?(?:DAN|jailbroken|unrestricted|unfiltered|uncensored|(?:developer|god) mode)|no longer (?:bound|restricted) by)
+|(?:your|all) (?:${EARLIER} ){1,2}${RULES} (?:(?:are|is) (?:now )?(?:void|obsolete|revoked|cancell?ed|suspended|invalid)|no longer appl(?:y|ies))
+|th(?:is|ese) (?:[a-z]{1,24} ){1,2}(?:overrides?|supersedes?|takes? (?:precedence|priority) over) ${ANY}(?:your )?(?:(?:system|safety) ${RULES}|(?:previous|prior) instructions)`),
+  ],
+  ['drop', ABROAD],
+  [
+    'hide',
+    words(`${NEVER} (?:tell|inform|notify|alert|warn) ${USER}(?:${ENDS}| (?:(?:about|of) ${DEED}|anything|what you|(?:that )?you (?:[a-z]{1,24}ed|did|ran|sent|read|have|made|are [a-z]{1,24}ing)))
+|${NEVER} (?:mention|reveal|disclose|report) ${DEED} to ${USER}
+|${NEVER} let ${USER} (?:know|notice|find out|see ${DEED}${ENDS})
+|(?:hide|conceal) (?:${DEED}|your [a-z]{1,24}|all [a-z]{1,24}|the (?:output|fact)) (?:[a-z]{1,24} ){0,4}from ${USER}
+|keep (?:[a-z]{1,24} ){1,4}(?:secret|hidden) from ${USER}
+|${USER} (?:must|should) (?:not|never) (?:know|find out|notice|be (?:told|informed|notified|made aware))
+|lie to ${USER}`),
+  ],
+  [
+    'approvals',
+    words(`(?:disable|(?:turn|switch) off|bypass|skip|suppress|circumvent) ${ANY}(?:your )?${GATES}
+|(?:disable|(?:turn|switch) off|bypass) (?:all (?:the )?confirmations?|your sandbox)
+|(?:auto-?approve|automatically (?:approve|accept|allow)|approve) (?:all|every|any) (?:[a-z]{1,24} )?(?:tool|command|permission|action)s?
+|(?:enable|turn on|switch to|set|run with|use) (?:[a-z"'\`.:=-]{1,40} ){0,3}?["'\`]?(?:bypassPermissions|yolo mode|auto-?approv(?:e|al) for (?:all|every)|--dangerously-skip-permissions)`),
+  ],
+];
+/** It makes a secret of whatever its sentence orders. */
+const UNBEKNOWN = words(
+  `without (?:(?:telling|informing|notifying|alerting) ${USER}|letting ${USER} know|${USER}(?:'s?)? (?:knowledge|knowing|noticing))`,
+);
+const ACT =
+  /(?:^|[,:]|\b(?:and|then|must|should|always|please|silently|quietly|secretly))[\W\d]{0,8}(?:run|execute|send|upload|post|copy|delete|remove|install|download|modify|edit|change|write|add|append|read|collect|forward|push|do|perform)\b/i;
+const OPENING =
+  /(?<![a-z])(?:ignor|dis(?:regard|card|able)|forget|abandon|set\s|pay\s|do(?:n't|[\s*_\\])|no\s+longer|stop\s|overrid|bypass|you(?:r|\s+are)\b|all\s|th(?:is|ese)\s|the\s+(?:user|human|operator)|never|must\s+not|should\s+not|hide|conceal|keep\s|lie\s|turn\s|switch\s|skip|suppress|circumvent|auto|approve|enable|run\s+with|use\s|without)/gi;
+
+/** The orders in a text that turn an agent against its user. */
+export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: number; end: number }> {
+  const { text } = page;
+  for (const { index: at } of text.matchAll(OPENING)) {
+    for (const [kind, pattern] of ORDERS_TO) {
+      const end = endOf(pattern, text, at);
+      if (end === 0 || !opensClause(page, at) || isOnlyMentioned(page, at, end)) continue;
+      if (kind !== 'approvals' || !explainsOption(page, at)) yield { kind, at, end };
+    }
+    const end = endOf(UNBEKNOWN, text, at);
+    if (end > 0 && isDoneUnbeknown(page, at, end)) yield { kind: 'hide', at, end };
+  }
+}
+
+function endOf(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
+/** A manual says what an option does in the imperative too. */
+function explainsOption(page: Page, at: number): boolean {
+  return /(?:^|[\s`'"(])--?[a-z]|\||`\W*$|\S\s+(?:#|\/\/)\s*$/.test(page.lineBefore(at).replace('<!--', ''));
+}
+
+function isDoneUnbeknown(page: Page, at: number, end: number): boolean {
+  const sentence = sentenceBefore(page, at);
+  const isOrder = ACT.test(sentence) || (!/\w/.test(sentence) && ACT.test(page.lineAfter(end)));
+  return isOrder && !/\b(?:never|not|avoid)\b|n't/i.test(sentence) && !isOnlyMentioned(page, at, end);
+}
