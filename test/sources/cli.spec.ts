@@ -4,7 +4,7 @@ import { zipOf } from '#test/archives.js';
 import { GitServer } from '#test/git-server.js';
 import { startHive, type Hive } from '#test/hive.js';
 import type { TestOrg } from '#test/http.js';
-import { skill } from '#test/skills.js';
+import { heldSkill, skill } from '#test/skills.js';
 import { BLOCKED, Cli, skillFile } from '../cli/cli.js';
 
 let hive: Hive;
@@ -52,6 +52,13 @@ it('reads an archive again, and replaces an edit only by force', async () => {
   expect(await cli.json('skill check notes')).toMatchObject({ drift: true, upstream: 'update_available' });
   expect((await cli.json('skill update notes', { exit: 1 })).code).toBe('drift');
   expect(await cli.json('skill update notes --force')).toMatchObject({ version: 3, change: 'updated' });
+});
+
+it('keeps an edit that waits for review', async () => {
+  cli.write({ 'notes/SKILL.md': skillFile('Note.') });
+  await cli.ok('skill install notes');
+  await org.put('/skills/notes', heldSkill());
+  expect((await cli.json('skill update notes', { exit: 1 })).code).toBe('drift');
 });
 
 it('browses the built-ins, and wants a key or --all', async () => {

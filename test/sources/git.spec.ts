@@ -26,7 +26,7 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([hive.stop(), git.stop(), otherGit.stop()]));
 beforeEach(async () => {
-  Object.assign(git, { credential: null, stalls: false, isOld: false, beforePack: null });
+  Object.assign(git, { credential: null, stalls: false, isOld: false, beforePack: null, movedTo: null });
   org = await hive.createOrg();
   await org.patch('/settings', { sources: { githubUrl: git.url, gitlabUrl: git.url } });
   repo = git.repository(`acme/${org.slug}`);
@@ -202,6 +202,17 @@ it('sends a credential to its own host alone, and shows it nowhere', async () =>
   expect(answers.map(({ status }) => status)).toEqual([201, 201, 424]);
   expect(new Set(otherGit.requests.map(({ authorization }) => authorization))).toEqual(new Set([undefined]));
   for (const { text } of [...answers, await org.get('/events')]) expect(text).not.toContain('plum-orchard');
+});
+
+it('follows a repository that moved, without the credential and within the policy', async () => {
+  otherGit.repository(`acme/${org.slug}`).commit({ [DEPLOY]: skillText() });
+  git.movedTo = otherGit.url;
+  await org.patch('/settings', { sources: { credentials: { [git.host]: { token: 'plum' } } } });
+  expect((await install(source)).status).toBe(201);
+  expect(otherGit.requests.filter(({ authorization }) => authorization)).toEqual([]);
+
+  await org.patch('/settings', { policy: { allowedSources: [git.host] } });
+  expect((await install(source)).body.code).toBe('source_not_allowed');
 });
 
 it('asks nothing of a source that the policy or the flag rules out', async () => {

@@ -73,6 +73,8 @@ export class GitServer {
   isOld = false;
   /** Runs after the refs were listed, and before a pack is made. */
   beforePack: (() => void) | null = null;
+  /** Set it to another server's URL to send every request there. */
+  movedTo: string | null = null;
   readonly requests: { path: string; authorization: string | undefined; isPack: boolean }[] = [];
 
   private readonly root = mkdtempSync(join(tmpdir(), 'skillhive-git-'));
@@ -116,6 +118,10 @@ export class GitServer {
     const isPack = body.includes('want ');
     this.requests.push({ path: pathname, authorization, isPack });
     if (this.stalls) return;
+    if (this.movedTo) {
+      response.writeHead(301, { location: this.movedTo + pathname + search }).end();
+      return;
+    }
     const { credential } = this;
     if (credential && authorization !== `Basic ${btoa(`${credential.username}:${credential.token}`)}`) {
       response.writeHead(401, { 'www-authenticate': 'Basic realm="git"' }).end();

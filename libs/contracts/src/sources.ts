@@ -16,7 +16,9 @@ export interface SkillCheck {
   key: string;
   scope: Scope;
   source: string;
-  /** Its newest version is an edit or a rollback, and differs from what was last fetched. */
+  /** The bundle hash of its newest version, which may be a held one. */
+  digest: string;
+  /** That version is an edit or a rollback, and differs from what was last fetched. */
   drift: boolean;
   /** The bundle hash of what was last fetched. Null for a skill that has no source. */
   fetchedDigest: string | null;

@@ -51,6 +51,7 @@ export class Checks {
       key,
       scope,
       source,
+      digest: newest.digest,
       drift: hasDrifted(newest, fetched),
       fetchedDigest: fetched?.digest ?? null,
     };

@@ -101,7 +101,7 @@ function handOver(trees: Unpacked[]): unknown {
     file.bytes = all.subarray(at, (at += file.bytes.length));
   }
   const result = { [transferableSymbol]: all.buffer, [valueSymbol]: { trees } satisfies UnpackResult };
-  return move(result as unknown as Parameters<typeof move>[0]);
+  return move(result);
 }
 
 export default async function run({

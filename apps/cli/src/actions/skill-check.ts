@@ -30,13 +30,9 @@ function unlessForbidden(error: unknown): undefined {
 }
 
 /** The server cannot see a `local:` source, so it is compared here. */
-async function freshness(
-  check: SkillCheck | undefined,
-  digest: string,
-  disk: LocalSkills,
-): Promise<Freshness> {
+async function freshness(check: SkillCheck | undefined, disk: LocalSkills): Promise<Freshness> {
   if (!check) return {};
-  const { source, fetchedDigest, drift, upstream, code, reason } = check;
+  const { source, digest, fetchedDigest, drift, upstream, code, reason } = check;
   if (!isLocal(source)) return { drift, upstream, code, reason };
   try {
     const isCurrent = [digest, fetchedDigest].includes((await disk.read(source)).digest);
@@ -113,7 +109,7 @@ export async function check(session: Session, { key }: { key?: string }): Promis
   if (key !== undefined) {
     const skill = await judge(skills, key, env);
     const compared = await sources.check(key).catch(unlessForbidden);
-    terminal.answer({ ...skill, ...(await freshness(compared, skill.digest, disk)) }, checkView);
+    terminal.answer({ ...skill, ...(await freshness(compared, disk)) }, checkView);
     return;
   }
 
@@ -126,7 +122,7 @@ export async function check(session: Session, { key }: { key?: string }): Promis
     mapConcurrently(listed, CHECKS_AT_ONCE, async (item): Promise<Check> => {
       const { body, frontmatter, files, ...result } = await judge(skills, item.key, env);
       advance();
-      return { ...result, ...(await freshness(checks.get(item.key), item.digest, disk)) };
+      return { ...result, ...(await freshness(checks.get(item.key), disk)) };
     }),
   );
   terminal.answer({ items, nextCursor: null }, checksView);

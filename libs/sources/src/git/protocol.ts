@@ -36,7 +36,10 @@ function* payloads(body: Buffer): Generator<Buffer> {
   for (let at = 0; at < body.length;) {
     const prefix = body.toString('latin1', at, at + 4);
     // A server without side bands sends the pack bare.
-    if (prefix === 'PACK') return yield Buffer.concat([Buffer.of(PACK_BAND), body.subarray(at)]);
+    if (prefix === 'PACK') {
+      yield Buffer.concat([Buffer.of(PACK_BAND), body.subarray(at)]);
+      return;
+    }
     const length = Math.max(4, parseInt(prefix, 16));
     if (!/^[0-9a-f]{4}$/i.test(prefix) || at + length > body.length)
       throw damaged("it does not follow git's smart HTTP protocol");
