@@ -1,6 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { sql } from 'kysely';
 import { Database } from '#libs/platform';
+import { GitServer } from '#test/git-server.js';
 import { startHive, type Hive } from '#test/hive.js';
 import { Http, type TestOrg } from '#test/http.js';
 import { zipOf } from '#test/archives.js';
@@ -44,7 +45,10 @@ const HIVE_ROUTES: Record<string, { who: string[]; body?: () => string }> = {
 };
 
 /** Who may call what, written out apart from the routes' own declarations. A new route must be added here. */
-const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unknown }> = {
+const ROUTES: Record<
+  string,
+  { who: string[] | 'anyone'; body?: (fixture) => unknown; prepare?: (fixture) => Promise<object> }
+> = {
   'GET /healthz': { who: 'anyone' },
   'GET /readyz': { who: 'anyone' },
   'GET /v1/whoami': { who: ALL },
@@ -90,6 +94,22 @@ const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unk
   },
   'DELETE ~/skills/{key}/waivers/{finding}': { who: REVIEWERS },
   'POST ~/policy/dry-run': { who: OWNER, body: () => ({ requireApproval: true }) },
+  'POST ~/skills/{key}/update': { who: WRITERS, prepare: fromGit },
+  'POST ~/updates': { who: WRITERS },
+  'GET ~/skills/{key}/check': { who: READERS },
+  'GET ~/checks': { who: READERS },
+  'GET ~/browse': { who: READERS },
+  'POST ~/follows': { who: WRITERS, body: ({ key }) => ({ source: newSource(key) }) },
+  'GET ~/follows': { who: READERS },
+  'GET ~/follows/{id}': { who: READERS, prepare: followed },
+  'DELETE ~/follows/{id}': { who: WRITERS, prepare: followed },
+  'POST ~/follows/{id}/poll': { who: WRITERS, prepare: followed },
+  'POST ~/skills/{key}/publish': { who: OWNER },
+  'POST ~/skills/{key}/unpublish': { who: OWNER, prepare: published },
+  'GET ~/publications': { who: OWNER },
+  'GET ~/registry/search': { who: 'anyone', prepare: published },
+  'GET ~/registry/skills/{namespace}/{key}': { who: 'anyone', prepare: published },
+  'GET ~/registry/archives/{name}/{file}': { who: 'anyone', prepare: published },
   'POST ~/imports': { who: WRITERS, body: () => zipOf({ 'packed/SKILL.md': skillText() }) },
   'POST ~/audit': { who: ALL, body: () => heldSkill() },
   ...Object.assign({}, ...VIEWS.map((base) => at(base, { ...CHANNELS, ...MCP }, ALL))),
@@ -114,23 +134,45 @@ const ROUTES: Record<string, { who: string[] | 'anyone'; body?: (fixture) => unk
 
 const FORM = { 'content-type': 'application/x-www-form-urlencoded' };
 
+let git: GitServer;
 let hive: Hive;
 let org: TestOrg;
 let stranger: TestOrg;
 let document;
 let ajv: Ajv2020;
 const tokens: Record<string, string> = {};
+const actorIds: Record<string, string> = { operator: 'operator' };
 
 beforeAll(async () => {
-  hive = await startHive();
+  git = await GitServer.start();
+  hive = await startHive({ env: { SKILLHIVE_FETCH_ALLOW: git.host } });
   [org, stranger] = [await hive.createOrg(), await hive.createOrg()];
-  for (const role of ALL) tokens[role] = (await org.as(role)).apiKey;
+  for (const role of ALL) ({ apiKey: tokens[role], keyId: actorIds[role] } = await org.as(role));
   tokens.operator = hive.adminToken;
   await org.put('/profiles/ops', {});
   document = (await new Http(hive.url).get('/openapi.json')).body;
   ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema(document, 'api');
 });
-afterAll(() => hive.stop());
+afterAll(() => Promise.all([hive.stop(), git.stop()]));
+
+function newSource(key: string): string {
+  const name = `acme/${crypto.randomUUID()}`;
+  git.repository(name).commit({ [`${key}-git/SKILL.md`]: skillText() });
+  return `${git.url}/${name}.git`;
+}
+
+async function fromGit({ key }) {
+  return { key: (await org.post('/skills', { source: newSource(key) })).body.key };
+}
+
+async function followed({ key }, follower = org) {
+  return { id: (await follower.post('/follows', { source: newSource(key) })).body.id };
+}
+
+async function published({ key }) {
+  await org.post(`/skills/${key}/publish`);
+  return { archive: (await org.get(`/registry/skills/${org.slug}/${key}`)).body.url.split('/').at(-1) };
+}
 
 /** A skill with an old, a served and a held version, and a key to revoke. */
 async function newFixture() {
@@ -154,11 +196,14 @@ async function call(route: string, token: string | undefined, fixture, slug = or
     org: slug,
     key: fixture.key,
     path: 'SKILL.md',
-    id: template.includes('/profiles/')
-      ? 'ops'
-      : template.includes('/links/')
-        ? fixture.link.id
-        : fixture.keyId,
+    namespace: org.slug,
+    id: template.includes('/follows/')
+      ? fixture.id
+      : template.includes('/profiles/')
+        ? 'ops'
+        : template.includes('/links/')
+          ? fixture.link.id
+          : fixture.keyId,
     finding: fixture.findings[0].id,
     project: 'web',
     profile: 'ops',
@@ -214,11 +259,25 @@ it('resolves every reference in the document', () => {
 });
 
 it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (route) => {
-  const { who } = ROUTES[route];
-  let fixture = await newFixture();
+  const { who, prepare } = ROUTES[route];
+  const prepared = async () => {
+    const made = await newFixture();
+    return { ...made, ...(await prepare?.(made)) };
+  };
+  let fixture = await prepared();
   if (who === 'anyone') return expect((await call(route, undefined, fixture)).status).toBe(200);
 
-  const before = (await org.get('/events/head')).body;
+  const refused = Object.keys(tokens).filter((name) => !who.includes(name));
+  const refusedActors = refused.map((name) => actorIds[name]);
+  // Workers append events of their own meanwhile, for follows and rescans.
+  const actors = async () =>
+    (
+      await hive.sql(`SELECT count(*) FROM events WHERE org_id = $1 AND actor = ANY ($2)`, [
+        org.id,
+        refusedActors,
+      ])
+    )[0];
+  const before = await actors();
   expect((await call(route, undefined, fixture)).status).toBe(401);
   expect((await call(route, 'shk_unknown', fixture)).status).toBe(401);
   if (route.includes('~')) {
@@ -227,17 +286,17 @@ it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (rout
     expect(foreign.body).toEqual((await call(route, stranger.apiKey, fixture, 'no-such-org')).body);
     expect((await call(route, stranger.apiKey, fixture, org.id)).status).toBe(404);
   }
-  for (const caller of Object.keys(tokens).filter((name) => !who.includes(name))) {
+  for (const caller of refused) {
     expect([caller, (await call(route, tokens[caller], fixture)).status]).toEqual([caller, 403]);
   }
-  expect((await org.get('/events/head')).body).toEqual(before);
+  expect(await actors()).toEqual(before);
 
   for (const caller of who) {
     expect([caller, Math.floor((await call(route, tokens[caller], fixture)).status / 100)]).toEqual([
       caller,
       2,
     ]);
-    if (!route.startsWith('GET')) fixture = await newFixture();
+    if (!route.startsWith('GET')) fixture = await prepared();
   }
 });
 
@@ -321,6 +380,7 @@ describe('row-level security', () => {
     for (const each of [org, stranger]) {
       await each.put('/skills/held', heldSkill(), { 'idempotency-key': 'held' });
       await hive.sql(`INSERT INTO audit_records VALUES ($1, 'fingerprint', 'blob')`, [each.id]);
+      await each.post(`/follows/${(await followed({ key: each.slug }, each)).id}/poll`);
       await each.get('/skills/commit-message');
       await each.get('/skills/commit-message/exposure');
       await each.settled();

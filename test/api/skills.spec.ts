@@ -122,6 +122,14 @@ describe('installing', () => {
   });
 });
 
+it('moves a skill to another source with the same content when forced, and adds no version', async () => {
+  await org.put('/skills/tidy', { ...skill(), source: 'local:/a' });
+  await org.put('/skills/tidy', { ...skill(), source: 'local:/b' });
+  expect((await org.get('/skills/tidy')).body.source).toBe('local:/a');
+  await org.put('/skills/tidy', { ...skill(), source: 'local:/b', force: true });
+  expect((await org.get('/skills/tidy')).body).toMatchObject({ version: 1, source: 'local:/b' });
+});
+
 describe('the built-ins', () => {
   it('come with a new org, and would pass the audit that they skip', async () => {
     const items = await org.items('/skills');

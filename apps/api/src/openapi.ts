@@ -20,6 +20,7 @@ const PATH_PARAMETERS: Record<string, string> = {
   hive: 'Always `ai_skill`.',
   oid: "The org's id.",
   finding: "The finding's id.",
+  namespace: "The org's slug.",
   id: 'Its id.',
   name: 'Its name.',
 };

@@ -1,8 +1,10 @@
-import type { LinkEvent } from '#libs/delivery';
+import type { LinkEvent, PublicationEvent } from '#libs/delivery';
+import type { FollowEvent } from '#libs/follows';
 import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
 
-export type KnownEvent = OrgEvent | KeyEvent | ProfileEvent | SkillEvent | RecallEvent | LinkEvent;
+export type KnownEvent =
+  OrgEvent | KeyEvent | ProfileEvent | SkillEvent | RecallEvent | LinkEvent | PublicationEvent | FollowEvent;
 
 const INSTALLED = { install: 'installed', update: 'updated to', rollback: 'rolled back, as' };
 
@@ -20,6 +22,8 @@ function summariseSkill(event: SkillEvent): string | null {
       return `A finding of ${event.rule} in ${key} was waived`;
     case 'SkillWaiverRevoked':
       return `A waiver in ${key} was revoked`;
+    case 'SkillSourceChanged':
+      return `${key} now comes from another source`;
     case 'SkillDeferred':
       return `New settings of ${key} wait with its held version`;
     case 'SkillRenamed':
@@ -66,6 +70,14 @@ export function summarise(event: KnownEvent): string | null {
       return 'A link was made';
     case 'LinkRevoked':
       return 'A link was revoked';
+    case 'PublicationStarted':
+      return `${event.key} was published to the org's registry`;
+    case 'PublicationEnded':
+      return `${event.key} was taken out of the org's registry`;
+    case 'FollowStarted':
+      return 'A repository is now followed';
+    case 'FollowEnded':
+      return 'A repository is no longer followed';
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:
@@ -75,6 +87,7 @@ export function summarise(event: KnownEvent): string | null {
 }
 
 export function subjectOf(event: KnownEvent): string | null {
+  if ('followId' in event) return event.followId;
   if ('linkId' in event) return event.linkId;
   return 'key' in event
     ? event.key

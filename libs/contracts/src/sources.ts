@@ -63,9 +63,12 @@ export interface OfferPage extends Page<Offer> {
   hint: string | null;
 }
 
+/** A source that holds many skills answers as an import does. */
+export type SourceReceipt = InstallReceipt | ImportReceipt;
+
 /** The JSON answers of these routes, by name. */
 export interface SourceAnswers {
-  SourceReceipt: InstallReceipt | ImportReceipt;
+  SourceReceipt: SourceReceipt;
   SkillCheck: SkillCheck;
   SkillCheckPage: SkillCheckPage;
   UpdateReceipt: UpdateReceipt;

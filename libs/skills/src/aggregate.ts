@@ -19,6 +19,7 @@ export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, S
     SkillRescanned: [],
     SkillFindingWaived: [],
     SkillWaiverRevoked: [],
+    SkillSourceChanged: [],
     SkillHeld: [],
     SkillInstalled: [],
     SkillApproved: [],

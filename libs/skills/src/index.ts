@@ -13,3 +13,6 @@ export { Library } from './reading/library.js';
 export { SkillCommands } from './skill-commands.js';
 export { SkillWrites, type SkillWrite } from './skill-writes.js';
 export * from './skills.module.js';
+export * from './intake/batch.js';
+export { Importer } from './intake/importer.js';
+export { SkillFinder } from './reading/skill-finder.js';

@@ -70,7 +70,18 @@ import { SkillWrites } from './skill-writes.js';
     VersionQueries,
     Waivers,
   ],
-  exports: [Auditor, Contents, Installer, Library, Rescans, ServedSkills, SkillCommands, SkillWrites],
+  exports: [
+    Auditor,
+    Contents,
+    Importer,
+    SkillFinder,
+    Installer,
+    Library,
+    Rescans,
+    ServedSkills,
+    SkillCommands,
+    SkillWrites,
+  ],
 })
 export class SkillsModule {
   constructor(aggregates: Aggregates, orgs: Orgs, installer: Installer) {

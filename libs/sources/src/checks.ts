@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { PageQuery, SkillCheck, SkillCheckPage } from '#libs/contracts';
-import { EventStore } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
-import { SYSTEM, type Caller } from '#libs/orgs';
+import type { Caller } from '#libs/orgs';
 import { pageOf } from '#libs/platform';
-import { SkillWrites, type Revision } from '#libs/skills';
+import { SkillFinder, type Revision } from '#libs/skills';
 import { hasDrifted, lastFetched } from './domain/drift.js';
 import { InstalledSkills, isRemote, shippedAs, type Installed } from './installed.js';
 import { Upstreams } from './upstreams.js';
@@ -18,8 +17,7 @@ export class Checks {
   constructor(
     private readonly installed: InstalledSkills,
     private readonly upstreams: Upstreams,
-    private readonly writes: SkillWrites,
-    private readonly store: EventStore,
+    private readonly finder: SkillFinder,
   ) {}
 
   async one(caller: Caller, key: string): Promise<SkillCheck> {
@@ -64,19 +62,10 @@ export class Checks {
     };
   }
 
-  /** Only an edited skill needs its history, which a command that decides nothing reads. */
-  private async fetchedOf(
-    { orgId }: Caller,
-    { key, scope, newest }: Installed,
-  ): Promise<Revision | undefined> {
+  /** Only an edited skill needs its history. */
+  private async fetchedOf(caller: Caller, { key, scope, newest }: Installed): Promise<Revision | undefined> {
     if (newest.fetched) return newest;
-    const { history } = await this.store.execute(
-      { orgId, actor: SYSTEM },
-      `check/${key}`,
-      async (changes) => ({
-        history: await (await this.writes.open(changes, { scope, key })).history(),
-      }),
-    );
-    return lastFetched<Revision>(newest, history);
+    const inOwnScope = { ...caller, view: { ...caller.view, scopes: [scope] } };
+    return lastFetched<Revision>(newest, await this.finder.historyOf(inOwnScope, key));
   }
 }

@@ -1,26 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { Audit, ImportedSkill, ImportReceipt, InstallReceipt, SourceRequest } from '#libs/contracts';
-import { Heads } from '#libs/event-store';
+import type { ImportReceipt, InstallReceipt, SourceRequest } from '#libs/contracts';
 import { quote, Refusal } from '#libs/kernel';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { toSkillKey, type FoundSkill } from '#libs/skill-format';
-import { BUILTIN_PREFIX, Installer } from '#libs/skills';
-import { callerFor, refusalOfOne } from './batch.js';
+import { BUILTIN_PREFIX, Importer, Installer } from '#libs/skills';
 import { parseSource, sourceText, type GitSource } from './domain/source.js';
 import { Repositories, type Checkout } from './repositories.js';
 import { SourceAccess } from './source-http.js';
 import { Upstreams } from './upstreams.js';
-
-type Outcome = Omit<ImportedSkill, 'path' | 'key'> | { reason: string };
-
-function outcomeOf(result: InstallReceipt | Refusal): Outcome {
-  if (result instanceof Refusal)
-    return result.code === 'audit_blocked'
-      ? { state: 'blocked', audit: result.details.audit as Audit }
-      : { reason: result.message };
-  const { version, digest, state, change, audit } = result;
-  return { version, digest, state, change, audit };
-}
 
 /** Installs what a source holds. Each skill is all or nothing, and one failure does not stop the rest. */
 @Injectable()
@@ -31,7 +18,7 @@ export class SourceInstalls {
     private readonly upstreams: Upstreams,
     private readonly installer: Installer,
     private readonly settings: OrgSettings,
-    private readonly heads: Heads,
+    private readonly importer: Importer,
   ) {}
 
   async install(caller: Caller, request: SourceRequest): Promise<InstallReceipt | ImportReceipt> {
@@ -60,44 +47,20 @@ export class SourceInstalls {
     await this.access.forCall(caller);
     const checkout = await this.repositories.checkout(caller.head, git);
     const remote = { trust: 'community', location: git.location, commit: checkout.commit } as const;
-    const install = async (writer: Caller, skill: FoundSkill) =>
-      this.installer.install(writer, key ?? skill.key, await skill.load(), {
-        source: sourceText(source, skill.path),
-        remote,
-        force,
-      });
+    const optionsFor = ({ path }: FoundSkill) => ({ source: sourceText(source, path), remote, force });
 
-    const originals = checkout.skills.filter(({ copyOf }) => !copyOf);
-    const count = originals.length + checkout.skipped.length;
-    if (count <= 1) return install(caller, onlySkillOf(checkout, git));
+    const count = checkout.skills.filter(({ copyOf }) => !copyOf).length + checkout.skipped.length;
+    if (count <= 1) {
+      const skill = onlySkillOf(checkout, git);
+      return this.installer.install(caller, key ?? skill.key, await skill.load(), optionsFor(skill));
+    }
     if (key !== undefined) {
       throw new Refusal(
         'invalid_request',
         `"key" names one skill, but the source holds ${count}. Choose one with //<folder>.`,
       );
     }
-    const outcomes = new Map<string, Outcome>();
-    for (const skill of originals)
-      outcomes.set(
-        skill.key,
-        outcomeOf(await install(callerFor(caller, skill.key), skill).catch(refusalOfOne)),
-      );
-    return this.receiptOf(caller, checkout, outcomes);
-  }
-
-  private async receiptOf(
-    caller: Caller,
-    checkout: Checkout,
-    outcomes: Map<string, Outcome>,
-  ): Promise<ImportReceipt> {
-    const items: ImportedSkill[] = [];
-    const skipped = checkout.skipped.map(({ path, reason }) => ({ path, reason }));
-    for (const { path, key, note } of checkout.skills) {
-      const outcome = outcomes.get(key);
-      if (outcome && 'reason' in outcome) skipped.push({ path, reason: outcome.reason });
-      else if (outcome) items.push({ path, key, ...outcome, note });
-    }
-    return { items, skipped, position: ((await this.heads.read(caller.orgId)) ?? caller.head).position };
+    return this.importer.installAll(caller, checkout, optionsFor);
   }
 }
 

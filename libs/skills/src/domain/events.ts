@@ -78,6 +78,8 @@ export type SkillFact =
   | ({ type: 'SkillAudited' } & AuditFacts)
   | { type: 'SkillRefused'; code: ErrorCode; reason: string; digest: string | null }
   | { type: 'SkillRefusalCleared' }
+  /** The current version's bytes were installed from another source, which updates now come from. */
+  | ({ type: 'SkillSourceChanged' } & Revision)
   /** `waits` tells whether the version needs a reviewer's decision now. */
   | ({ type: 'SkillRescanned'; waits: boolean } & Revision)
   | { type: 'SkillFindingWaived'; finding: string; rule: string; reason: string }

@@ -126,6 +126,10 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
         ...(revision.verdict === 'block' && { status: 'blocked' }),
       });
     }
+    case 'SkillSourceChanged': {
+      const { type, scope, key, ...revision } = event;
+      return change(history, revision.version, { revision });
+    }
     case 'SkillFindingWaived':
       return {
         waivers: [

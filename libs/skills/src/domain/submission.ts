@@ -52,6 +52,22 @@ function needsApproval({ candidate, requireApproval }: Submit, history: SkillHis
   return !covered;
 }
 
+function changeOfSource(
+  { candidate: { trust, fetched, blobs }, force }: Submit,
+  current: Revision,
+): SkillFact[] {
+  if (!force || !fetched || blobs.source === current.blobs.source) return [];
+  return [
+    {
+      type: 'SkillSourceChanged',
+      ...current,
+      trust,
+      fetched,
+      blobs: { ...current.blobs, source: blobs.source, location: blobs.location },
+    },
+  ];
+}
+
 export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[] {
   const { candidate, force, isRollback, settings } = command;
   if (candidate.verdict === 'block')
@@ -63,8 +79,15 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
   const completesAudit = held?.basis === null && candidate.basis !== null;
   if (held?.digest === candidate.digest && !completesAudit)
     return [...cleared, ...defer(settings, history.deferred)];
-  if (currentOf(history)?.revision.digest === candidate.digest)
-    return [...supersedeHeld(history), ...cleared, ...withSettings(settings, history)];
+  const current = currentOf(history)?.revision;
+  if (current?.digest === candidate.digest) {
+    return [
+      ...supersedeHeld(history),
+      ...cleared,
+      ...changeOfSource(command, current),
+      ...withSettings(settings, history),
+    ];
+  }
 
   const occupant = occupantOf(history);
   if (

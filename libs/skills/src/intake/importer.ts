@@ -1,15 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import type { Audit, ImportedSkill, ImportReceipt } from '#libs/contracts';
+import type { Audit, ImportedSkill, ImportReceipt, InstallReceipt } from '#libs/contracts';
 import { Heads } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
 import { Config } from '#libs/platform';
-import { discoverSkills, readArchive, type FoundSkill } from '#libs/skill-format';
-import { Installer } from './installer.js';
+import { discoverSkills, readArchive, type Discovery, type FoundSkill } from '#libs/skill-format';
+import { callerFor, refusalOfOne } from './batch.js';
+import { Installer, type InstallOptions } from './installer.js';
 
 type Outcome = Omit<ImportedSkill, 'path' | 'key'> | { reason: string };
 
-/** Installs every skill in an archive. Each is all or nothing, and one failure does not stop the rest. */
+function outcomeOf(result: InstallReceipt | Refusal): Outcome {
+  if (result instanceof Refusal)
+    return result.code === 'audit_blocked'
+      ? { state: 'blocked', audit: result.details.audit as Audit }
+      : { reason: result.message };
+  const { version, digest, state, change, audit } = result;
+  return { version, digest, state, change, audit };
+}
+
+/** Installs every skill in an archive or a tree. Each is all or nothing, and one failure does not stop the rest. */
 @Injectable()
 export class Importer {
   constructor(
@@ -31,45 +41,31 @@ export class Importer {
       );
     }
 
-    const items: ImportedSkill[] = [];
-    const skipped = found.skipped.map(({ path, reason }) => ({ path, reason }));
+    return this.installAll(caller, found, ({ path }) => ({ source: `local:${name}//${path}`, force }));
+  }
+
+  async installAll(
+    caller: Caller,
+    found: Discovery,
+    optionsFor: (skill: FoundSkill) => InstallOptions,
+  ): Promise<ImportReceipt> {
     const outcomes = new Map<string, Outcome>();
     for (const skill of found.skills.filter(({ copyOf }) => !copyOf)) {
-      outcomes.set(skill.key, await this.installOne(caller, skill, `local:${name}//${skill.path}`, force));
+      const installing = this.installer.install(
+        callerFor(caller, skill.key),
+        skill.key,
+        await skill.load(),
+        optionsFor(skill),
+      );
+      outcomes.set(skill.key, outcomeOf(await installing.catch(refusalOfOne)));
     }
+    const items: ImportedSkill[] = [];
+    const skipped = found.skipped.map(({ path, reason }) => ({ path, reason }));
     for (const { path, key, note } of found.skills) {
       const outcome = outcomes.get(key);
       if (outcome && 'reason' in outcome) skipped.push({ path, reason: outcome.reason });
       else if (outcome) items.push({ path, key, ...outcome, note });
     }
     return { items, skipped, position: ((await this.heads.read(caller.orgId)) ?? caller.head).position };
-  }
-
-  private async installOne(
-    caller: Caller,
-    skill: FoundSkill,
-    source: string,
-    force?: boolean,
-  ): Promise<Outcome> {
-    // Each skill is a write of its own, so a repeated import resumes where it was cut off.
-    const idempotency = caller.idempotency && {
-      ...caller.idempotency,
-      key: `${caller.idempotency.key}\n${skill.key}`,
-    };
-    try {
-      const { version, digest, state, change, audit } = await this.installer.install(
-        { ...caller, idempotency },
-        skill.key,
-        await skill.load(),
-        { source, force },
-      );
-      return { version, digest, state, change, audit };
-    } catch (error) {
-      if (!(error instanceof Refusal) || error.code === 'idempotency_mismatch' || error.code === 'queue_full')
-        throw error;
-      return error.code === 'audit_blocked'
-        ? { state: 'blocked', audit: error.details.audit as Audit }
-        : { reason: error.message };
-    }
   }
 }

@@ -114,7 +114,7 @@ export async function submit(
   const fetched =
     submission.source !== undefined && !isRollback ? { commit: remote?.commit ?? null } : undefined;
   const trust = judgement ? (remote?.trust ?? trustOfEdit(edited)) : 'builtin';
-  const { before, after } = await write.decide({
+  const { before, after, events } = await write.decide({
     type: 'submit',
     candidate: { digest: bundle.digest, ...judged, trust, fetched, blobs },
     audit: judgement?.facts ?? null,
@@ -136,8 +136,8 @@ export async function submit(
       ...auditBlobs,
       ...contents,
     ]);
-    if (!edited) write.keep(source, ...(location ? [location] : []));
   }
+  if (!edited && events.length > 0) write.keep(source, ...(location ? [location] : []));
   return {
     key: after.key,
     scope: after.scope,

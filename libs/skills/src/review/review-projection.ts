@@ -50,7 +50,7 @@ async function apply(
       submitted_by: actor,
       submitted_at: new Date(at),
     });
-  } else if ('version' in event) {
+  } else if ('version' in event && event.type !== 'SkillSourceChanged') {
     // Whatever else happens to a version ends its wait.
     await ofSkill.where('version', '=', event.version).execute();
   } else if (event.type === 'SkillRemoved' || event.type === 'SkillExpired') {
