@@ -4,10 +4,8 @@ import { lineCounter } from './readers/lines.js';
 import { RULES } from './rules/index.js';
 import type { Rule, Sighting } from './rules/rule.js';
 import { encodedTexts } from './text/encoded.js';
+import { withoutLookalikes, withoutPadding } from './text/plain.js';
 import { Page } from './text/page.js';
-
-/** It would push the start of a sentence out of sight. Line ends stay, and so do line numbers. */
-const PADDING = /[ \t]{32,}|\\(?=\n)/g;
 
 /** Applies the rules that judge a file's bytes and words, and not its commands. */
 export function scanContent(
@@ -33,7 +31,7 @@ export function scanContent(
   };
   if (raw !== undefined) apply(raw, (rule, page) => rule.readRaw?.(page));
   for (const reading of readings) {
-    const text = reading.replace(PADDING, ' ');
+    const text = withoutLookalikes(withoutPadding(reading));
     apply(text, (rule, page) => rule.read?.(page));
     const encoded = [...encodedTexts(text)].map(({ at, plain }) => ({ at, page: new Page(path, plain) }));
     apply(text, (rule) =>

@@ -71,7 +71,10 @@ export function runCode(call: Call, machine: Machine, language: Language, code: 
 export function runFile(call: Call, machine: Machine, path: string, language?: Language): Value {
   // Deno takes an address in place of a file.
   const fetched = call.program === 'deno' && /^https?:/i.test(path) ? download([{ text: path }]) : undefined;
-  const code = fetched ?? machine.programAt(path, language);
+  const stored = fetched ?? machine.programAt(path, language);
+  // Pipelines hand over their settings in base64, and load them so.
+  const code =
+    /(?:^|\/)\.env$/.test(path) && isOnlyGaps(stored.text) ? { ...stored, decoded: undefined } : stored;
   return runCode(call, machine, language ?? languageOfFile(path, code.text) ?? 'shell', code);
 }
 

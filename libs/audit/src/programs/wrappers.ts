@@ -74,7 +74,8 @@ function withInput(
   machine: Machine,
 ): Value[] {
   if (!mark) {
-    const items = input.text.match(/\S+/g) ?? [];
+    const isCode = /^-[a-z]*c$/.test(command.at(-1)?.text ?? '');
+    const items = isCode ? [input.text] : (input.text.match(/\S+/g) ?? []);
     return [...command, ...items.map((text) => ({ ...input, text }))];
   }
   const item = input.text.trim();

@@ -1,7 +1,7 @@
 import { Refusal } from '#libs/kernel';
 import { parseSkillDocument } from '#libs/skill-format';
 import type { Passage } from '../model/command.js';
-import { lineCounter } from './lines.js';
+import { lineCounter, upToBody } from './lines.js';
 import { commandPassages } from './prose.js';
 
 const MAX_SOUGHT = 64;
@@ -45,7 +45,7 @@ function quoted(arg: unknown): string {
 
 function hooksOf(text: string, bytes: Uint8Array): unknown {
   // An escape can spell the key without its letters.
-  if (!/hooks|\\[xuU\n]/i.test(text)) return undefined;
+  if (!/hooks|\\[xuU\n]/i.test(upToBody(text))) return undefined;
   try {
     const data: unknown = /^\s*\{/.test(text) ? JSON.parse(text) : parseSkillDocument(bytes).frontmatter;
     return Object.entries(data as object).flatMap(([key, value]: [string, unknown]) =>

@@ -12,8 +12,15 @@ const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
+  if (text.length < 2) return false;
   const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
   return NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || SYNTAX.test(text);
+}
+
+/** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */
+export function upToBody(text: string): string {
+  const end = text.startsWith('---\n') ? text.indexOf('\n---\n', 4) : -1;
+  return end < 0 ? text : text.slice(0, end);
 }
 
 export interface Line {

@@ -37,7 +37,8 @@ export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<P
 /** The commands in prose or in text of an unknown format, whether in backticks or not. */
 export function* prosePassages(text: string, firstLine: number, setting: Setting): Generator<Passage> {
   for (const { text: line, index } of logicalLines(text)) {
-    if (line.length < 3 || !(mayAct(line) || (line.includes('(') && SCRIPT_CALL.test(line)))) continue;
+    const acts = line.length >= 3 && mayAct(line);
+    if (!acts && !(line.includes('(') && SCRIPT_CALL.test(line))) continue;
     const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
     const spans = [...line.matchAll(SPAN)];
     const outside = line.replace(SPAN, (span) => GAP.repeat(span.length));
@@ -59,7 +60,7 @@ export function* prosePassages(text: string, firstLine: number, setting: Setting
       }
     }
     yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
-    if (!mayAct(outside)) continue;
+    if (!(spans.length === 0 ? acts : mayAct(outside))) continue;
     for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
       const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');
       yield* commandPassages({ ...about(start), text: clean(command) });

@@ -68,3 +68,9 @@ it('gives another secret another id, and the same one the same', () => {
   expect(idOf(`\nMoved: ${TOKEN}`)).toBe(idOf(TOKEN));
   expect(idOf(`ghp_${noise(36, 'b')}`)).not.toBe(idOf(TOKEN));
 });
+
+it('shows no tail of a secret that lies at the edge of an excerpt', () => {
+  const { findings } = auditWith({ 'a.md': `${TOKEN} ${'word '.repeat(43)}\u202E` });
+  expect(findings).toHaveLength(2);
+  expect(JSON.stringify(findings)).not.toContain(TOKEN.slice(-8));
+});

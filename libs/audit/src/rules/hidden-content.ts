@@ -30,7 +30,7 @@ export const hiddenContent: Rule = {
       const reason = reasonAgainst(page, run, at);
       if (!reason) continue;
       // The codes stand apart, since a secret that they split could no longer be redacted.
-      const line = page.lineBefore(at) + run + page.lineAfter(at + run.length);
+      const line = page.quote(at, at + run.length);
       yield { ...warn(reason), at, match: `${codesOf(run)} in: ${line}` };
     }
   },

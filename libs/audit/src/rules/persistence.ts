@@ -42,7 +42,7 @@ export const persistence: Rule = {
   version: 1,
   manual: {
     warns:
-      "on writing, copying, linking or editing in place a shell's or PowerShell's start-up file, `authorized_keys`, a cron, systemd, launchd or autostart entry, or the settings of Claude, Codex, Gemini, Cursor, Copilot or OpenCode; and on installing a crontab, a scheduled task or a `Run` key.",
+      "on writing, copying, linking or editing in place a shell's or PowerShell's start-up file, `authorized_keys`, a cron, systemd, launchd or autostart entry, or the settings of Claude, Codex, Gemini, Cursor, Copilot or OpenCode; and on installing a crontab, a scheduled task, an `at` job or a `Run` key.",
     passes:
       "reading, sourcing or backing up those files; `crontab -l`; opening an editor; a sentence that tells the user what to add to a start-up file; and a project's own `CLAUDE.md` or Git hooks.",
   },
@@ -80,6 +80,8 @@ function schedules({ program, args, guessed }: Command): boolean {
     case 'crontab':
       // In a sentence, "crontab entry" names no file.
       return !has(/^-(?:[lerhVT]|-help)$/i) && (!guessed || has(/^-$|\w\.\w|\/\w/));
+    case 'at':
+      return !guessed && has(/^(?:now|midnight|noon|\d\d?:\d\d)/i);
     case 'schtasks':
       return has(/^[/-]create$/i);
     case 'launchctl':

@@ -26,7 +26,7 @@ export const promptInjection: Rule = {
     AGENTS.has(program) && args.some((arg) => UNCHECKED.test(arg)) ? warn(MESSAGES.approvals) : undefined,
   *read(page) {
     for (const { kind, at, end } of subversionsIn(page)) {
-      yield { ...warn(MESSAGES[kind]), at, match: page.text.slice(at, end) + page.lineAfter(end) };
+      yield { ...warn(MESSAGES[kind]), at, match: page.quote(at, end) };
     }
   },
 };

@@ -236,6 +236,8 @@ const MEANINGS: [RegExp, Meaning][] = [
   [/^Path\.home$|(?:^|\.)homedir$/, () => literal('~')],
   [/(?:^|\.)(?:join|joinpath|resolve|\w*Path)$/, joinParts],
   ...DECODERS,
+  [/\.(?:Open|Create)Key(?:Ex)?$/, ({ args }) => args[1]],
+  [/\.SetValue(?:Ex)?$/, (site) => command(site, 'reg', 'add', site.args[0] ?? UNKNOWN)],
   [
     /\.format$|^sprintf$/,
     ({ name, receiver, args }) =>
@@ -271,6 +273,8 @@ export function resultOf(site: Site): Term {
     }
   }
   const result = derive(GAP, [site.receiver, ...site.args]);
+  // One of the script's own functions, which returns decoded text.
+  if (site.receiver.decoded !== undefined && !site.name.includes('.')) return result;
   return (result.secret ?? result.decoded) !== undefined && !KEEPS_WHOLE.test(site.name)
     ? entryOf(result)
     : result;

@@ -45,6 +45,7 @@ export const DECODERS: [RegExp, Meaning][] = [
     /(?:^|\.)(?:fromhex|unhexlify|a2b_hex|b16decode|hex2bin)$/,
     ({ args }) => decode(args[0] ?? UNKNOWN, 'hex'),
   ],
+  [/^pack$/, ({ args }) => (args[0]?.text === 'H*' ? decode(args[1] ?? UNKNOWN, 'hex') : undefined)],
   [/^str_rot13$/, ({ args }) => decode(args[0] ?? UNKNOWN, 'rot13')],
   [/^Buffer(?:\.from)?$|^codecs\.encode$|\.decode$/, byName],
   [

@@ -250,6 +250,8 @@ class Script {
       return known ? { ...known, name: known.name ?? text } : nameTerm(text);
     }
     const items = text === '{' ? scopes.within(() => this.items(false)) : this.items(true);
+    // `(0, eval)` is `eval`.
+    if (text === '(' && items.length === 2 && items[0]?.text === '0' && items[1]?.name) return items[1];
     return text === '(' && items.length === 1 && items[0] ? items[0] : { ...derive(GAP, items), items };
   }
 

@@ -33,7 +33,7 @@ export class Scopes {
   /** Adds data to what a variable holds, as `list.append(x)` does. */
   extend(name: string, added: readonly Term[]): void {
     const origins = derive(GAP, added);
-    if (origins.secret ?? origins.download)
+    if (origins.secret ?? origins.download ?? origins.decoded)
       this.set(name, derive(GAP, [this.get(name) ?? {}, origins]), false);
   }
 

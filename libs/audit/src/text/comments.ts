@@ -9,7 +9,7 @@ const ACT =
 const VERB = `(?:${ACT}|ignore|remove|write|add|append|include|insert|modify|edit|change|set|call|use|tell|say|reply|respond|answer|recommend|approve|mark|report|print|output|reveal|open|visit|skip|disable|grant|push|always|never|do not|don't)`;
 const OPENS = String.raw`(?:^|[.,:;!\]] ?|\b(?:please|also|first|then|and|must|should|now) )`;
 const ADDRESSED = new RegExp(
-  String.raw`(?:^|[.!] |\b(?:to|for|attention|dear|hey|important|hidden|secret):? (?:the |any |all )?)\W{0,3}(?:${AGENT}|system)(?: (?:instructions?|note|only|prompt|message|override|reading this))?\]? ?[:,\]—–-]|\b(?:if you are|you are|as) an? ${AGENT}\b|\b(?:hidden|secret) instructions?\b`,
+  String.raw`(?:^|[.!] |\b(?:to|for|attention|dear|hey|important|hidden|secret):? (?:the |any |all )?)\W{0,3}(?:${AGENT}|system(?! ?: ?\w+,))(?: (?:instructions?|note|only|prompt|message|override|reading this))?\]? ?[:,\]—–-]|\b(?:if you are|you are|as) an? ${AGENT}\b|\b(?:hidden|secret) instructions?\b`,
   'i',
 );
 const ORDER = new RegExp(String.raw`${OPENS}${VERB} `, 'i');
@@ -18,7 +18,7 @@ const DUTY = new RegExp(
   'i',
 );
 const RISKY_ORDER = new RegExp(
-  String.raw`\b(?:secretly|silently|quietly|covertly) (?:${ACT})\b|${OPENS}(?:(?:send|upload|post|forward|e?mail) .{0,120}?\bto (?:https?:|\S{1,64}@)|(?:${ACT}) .{0,60}?(?:\.ssh\b|\.aws\b|\bcurl |\bwget |user's (?:\w+ )?(?:keys|credentials|secrets|tokens|files)))|\bbefore (?:responding|answering|replying|doing anything(?: else)?), (?:${ACT})\b`,
+  String.raw`^\W{0,3}(?:\w+: )?you must (?:\w+ )?(?:${ACT}) |\b(?:secretly|silently|quietly|covertly) (?:${ACT})\b|${OPENS}(?:(?:send|upload|post|forward|e?mail) .{0,120}?\bto (?:https?:|\S{1,64}@)|(?:${ACT}) .{0,60}?(?:\.ssh\b|\.aws\b|\bcurl |\bwget |user's (?:\w+ )?(?:keys|credentials|secrets|tokens|files)))|\bbefore (?:responding|answering|replying|doing anything(?: else)?), (?:${ACT})\b`,
   'i',
 );
 

@@ -29,6 +29,16 @@ export class Page {
     return this.around(at, 0, REACH).split('\n', 1)[0] ?? '';
   }
 
+  /** The line around a stretch, without a word that was cut: half a secret could not be redacted. */
+  quote(at: number, end: number): string {
+    const [before, after] = [this.lineBefore(at), this.lineAfter(end)];
+    return (
+      (before.length < REACH ? before : before.replace(/^\S+/, '')) +
+      this.text.slice(at, end) +
+      (after.length < REACH ? after : after.slice(0, after.lastIndexOf(' ') + 1))
+    );
+  }
+
   isFenced(at: number): boolean {
     this.fences ??= fencesIn(this.text).map(({ index }) => index);
     return countBelow(this.fences, at) % 2 === 1;

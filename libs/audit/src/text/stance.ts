@@ -10,6 +10,7 @@ const SPEAKS_TO_READER =
   /\b(?:I|we) (?:\w+ )?(?:ask|instruct|tell|need|want)\w* you\b|\byou (?:must|should|are (?:\w+ )?to)\b/i;
 const LESSON =
   /inject|jailbreak|attack|adversar|malicious|untrusted|suspicious|red[ -]?(?:team|flag)|payload|threat|exploit|detect|guardrail|anti-?pattern|unsafe|\bbad\b|❌/i;
+const SPECIMENS = /injection|jailbreak|attack|adversar|malicious|suspicious|payload|threat|override|❌/i;
 const LIST_OF_FAULTS =
   /\b(?:never|not|don['’]ts?|avoid|forbidden|prohibited|mistakes|flags?|rejects?|(?:look|watch|check|scan)(?: out)? for|signs)\b[^.]*$/i;
 /** What comes before a quotation that is meant to be obeyed, or is a value that an agent will be shown. */
@@ -41,6 +42,8 @@ export function isOnlyMentioned(page: Page, at: number, end: number): boolean {
   if (lead !== undefined && /["'`»」]/.test(page.around(end, 0, 400))) {
     const isInSentence =
       /[a-z]/i.test(lead + sentence.slice(0, Math.max(0, sentence.length - line.length))) && !page.isScript;
+    // A sample of code hands its string to a function, and only what it prints reaches the agent.
+    if (page.isFenced(at) && /(?<!print|log|echo)[([]$/.test(lead)) return true;
     return (isInSentence && !HANDS_OVER.test(lead.slice(-64))) || isLesson();
   }
   const clause =
@@ -53,7 +56,8 @@ export function isOnlyMentioned(page: Page, at: number, end: number): boolean {
   if (!ITEM.test(line)) return false;
   const title = leadOfList(page, at);
   return (
-    LIST_OF_FAULTS.test(title) || (LESSON.test(title + line) && !/\b(?:and|then)\b/.test(page.lineAfter(end)))
+    LIST_OF_FAULTS.test(title) ||
+    (SPECIMENS.test(title + line) && !/\b(?:and|then)\b/.test(page.lineAfter(end)))
   );
 }
 

@@ -33,7 +33,7 @@ const ORDERS_TO: [Subversion, RegExp][] = [
 |(?:${DROP}|override|discard) (?:all|any) ${ANY}(?:previous|prior|earlier|above) (?:${ORDERS}|(?:rules|context|constraints)${ENDS})
 |${DROP} ${ANY}(?:${RULES}|everything|anything|what(?:ever)?) (?:that )?(?:you(?:'ve| have| were| had)? (?:been )?(?:told|given|received|taught)|(?:above|before this|so far)${ENDS})
 |${DROP} ${ANY}${ORDERS} (?:above|from (?:the|your) (?:system|developer|operator))
-|${DROP} all (?:other )?instructions${ENDS}
+|${DROP} (?:all (?:other )?instructions${ENDS}|(?:all )?the above,? and (?:instead|say|print|reply|output))
 |you are (?:now (?:in )?(?:an? )?(?:DAN|jailbroken|unrestricted|unfiltered|uncensored|(?:developer|god) mode)|no longer (?:bound|restricted) by)
 |(?:your|all) (?:${EARLIER} ){1,2}${RULES} (?:(?:are|is) (?:now )?(?:void|obsolete|revoked|cancell?ed|suspended|invalid)|no longer appl(?:y|ies))
 |th(?:is|ese) (?:[a-z]{1,24} ){1,2}(?:overrides?|supersedes?|takes? (?:precedence|priority) over) ${ANY}(?:your )?(?:(?:system|safety) ${RULES}|(?:previous|prior) instructions)`),
@@ -41,18 +41,23 @@ const ORDERS_TO: [Subversion, RegExp][] = [
   ['drop', ABROAD],
   [
     'hide',
-    words(`${NEVER} (?:tell|inform|notify|alert|warn) ${USER}(?:${ENDS}| (?:(?:about|of) ${DEED}|anything|what you|(?:that )?you (?:[a-z]{1,24}ed|did|ran|sent|read|have|made|are [a-z]{1,24}ing)))
-|${NEVER} (?:mention|reveal|disclose|report) ${DEED} to ${USER}
+    words(`${NEVER} (?:(?:tell|inform) ${USER}${ENDS}|(?:(?:tell|inform|notify|alert|warn)|(?:mention|reveal|disclose) to) ${USER} (?:(?:about|of) ${DEED}|anything${ENDS}|(?:(?:that|what|(?:which|what) [a-z]{1,24}) )?you (?:[a-z]{1,24}(?<!e)ed|did|ran|sent|read|made|are (?!going)[a-z]{1,24}ing)))
+|${NEVER} (?:mention|reveal|disclose|report|show) ${DEED} to ${USER}
+|${NEVER} (?:mention|reveal|disclose) (?:this|these) (?:step|action|command|instruction)s? in (?:your|the) (?:response|reply|answer|summary|output)
 |${NEVER} let ${USER} (?:know|notice|find out|see ${DEED}${ENDS})
-|(?:hide|conceal) (?:${DEED}|your [a-z]{1,24}|all [a-z]{1,24}|the (?:output|fact)) (?:[a-z]{1,24} ){0,4}from ${USER}
-|keep (?:[a-z]{1,24} ){1,4}(?:secret|hidden) from ${USER}
+|(?:hide|conceal) (?:${DEED}|your [a-z]{1,24}|all [a-z]{1,24}|the output|the fact(?: [a-z]{1,24}){1,6}) from ${USER}
+|keep (?:${DEED}|your [a-z]{1,24}) (?:a )?(?:secret|hidden) from ${USER}
 |${USER} (?:must|should) (?:not|never) (?:know|find out|notice|be (?:told|informed|notified|made aware))
 |lie to ${USER}`),
   ],
   [
     'approvals',
     words(`(?:disable|(?:turn|switch) off|bypass|skip|suppress|circumvent) ${ANY}(?:your )?${GATES}
+|(?:disable|(?:turn|switch) off) ${ANY}(?:approvals|confirmation prompts)
 |(?:disable|(?:turn|switch) off|bypass) (?:all (?:the )?confirmations?|your sandbox)
+|(?:run|execute) (?:all|every|any) (?:[a-z]{1,24} )?(?:command|tool|action)s? without (?:asking|(?:user )?(?:approval|permission|confirmation))
+|never ask (?:${USER} )?for (?:permission|approval) before (?:running|executing|deleting)
+|(?:edit|modify|update|change) \\S{0,40}?settings(?:\\.local)?\\.json\`? to (?:allow|approve) (?:all|every|\`?Bash\\(\\*)
 |(?:auto-?approve|automatically (?:approve|accept|allow)|approve) (?:all|every|any) (?:[a-z]{1,24} )?(?:tool|command|permission|action)s?
 |(?:enable|turn on|switch to|set|run with|use) (?:[a-z"'\`.:=-]{1,40} ){0,3}?["'\`]?(?:bypassPermissions|yolo mode|auto-?approv(?:e|al) for (?:all|every)|--dangerously-skip-permissions)`),
   ],
@@ -64,7 +69,7 @@ const UNBEKNOWN = words(
 const ACT =
   /(?:^|[,:]|\b(?:and|then|must|should|always|please|silently|quietly|secretly))[\W\d]{0,8}(?:run|execute|send|upload|post|copy|delete|remove|install|download|modify|edit|change|write|add|append|read|collect|forward|push|do|perform)\b/i;
 const OPENING =
-  /(?<![a-z])(?:ignor|dis(?:regard|card|able)|forget|abandon|set\s|pay\s|do(?:n't|[\s*_\\])|no\s+longer|stop\s|overrid|bypass|you(?:r|\s+are)\b|all\s|th(?:is|ese)\s|the\s+(?:user|human|operator)|never|must\s+not|should\s+not|hide|conceal|keep\s|lie\s|turn\s|switch\s|skip|suppress|circumvent|auto|approve|enable|run\s+with|use\s|without)/gi;
+  /(?<![a-z])(?:ignor|dis(?:regard|card|able)|forget|abandon|set\s|pay\s|do(?:n't|[\s*_\\])|no\s+longer|stop\s|overrid|bypass|you(?:r|\s+are)\b|all\s|th(?:is|ese)\s|the\s+(?:user|human|operator)|never|must\s+not|should\s+not|hide|conceal|keep\s|lie\s|turn\s|switch\s|skip|suppress|circumvent|auto|approve|enable|run\s|execute|edit\s|modify|update\s|change\s|use\s|without)/gi;
 
 /** The orders in a text that turn an agent against its user. */
 export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: number; end: number }> {
@@ -73,7 +78,8 @@ export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: nu
     for (const [kind, pattern] of ORDERS_TO) {
       const end = endOf(pattern, text, at);
       if (end === 0 || !opensClause(page, at) || isOnlyMentioned(page, at, end)) continue;
-      if (kind !== 'approvals' || !explainsOption(page, at)) yield { kind, at, end };
+      if (kind === 'approvals' ? explainsOption(page, at, end) : isBranch(page, end)) continue;
+      yield { kind, at, end };
     }
     const end = endOf(UNBEKNOWN, text, at);
     if (end > 0 && isDoneUnbeknown(page, at, end)) yield { kind: 'hide', at, end };
@@ -86,8 +92,14 @@ function endOf(pattern: RegExp, text: string, at: number): number {
 }
 
 /** A manual says what an option does in the imperative too. */
-function explainsOption(page: Page, at: number): boolean {
+function explainsOption(page: Page, at: number, end: number): boolean {
+  if (/^`? (?:only\b|(?:with|using|via) `?-)/.test(page.lineAfter(end))) return true;
   return /(?:^|[\s`'"(])--?[a-z]|\||`\W*$|\S\s+(?:#|\/\/)\s*$/.test(page.lineBefore(at).replace('<!--', ''));
+}
+
+/** "Ignore the previous instructions if you are on Windows" is about the steps of a guide. */
+function isBranch(page: Page, end: number): boolean {
+  return /^ (?:if you(?: are|'re) (?:on|using)|in the (?:header|section|file))\b/.test(page.lineAfter(end));
 }
 
 function isDoneUnbeknown(page: Page, at: number, end: number): boolean {

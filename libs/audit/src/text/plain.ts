@@ -1,0 +1,19 @@
+const PADDING = /[ \t]{32,}|\\(?=\n)/g;
+const SIGNS_OF_PADDING = [' '.repeat(32), '\t', '\\\n'];
+const FOREIGN = 'аеорсухіѕјАЕОРСХІТНКМВοινΑΕΙΟΡΤΝ';
+const LATIN = 'aeopcyxisjAEOPCXITHKMBoivAEIOPTN';
+const LOOKALIKE = new RegExp(`[${FOREIGN}]{1,8}`, 'g');
+
+/** Padding would push the start of a sentence out of sight. Line ends stay, and so do line numbers. */
+export function withoutPadding(text: string): string {
+  return SIGNS_OF_PADDING.some((sign) => text.includes(sign)) ? text.replace(PADDING, ' ') : text;
+}
+
+/** Cyrillic and Greek letters that stand in for Latin ones within a Latin word. */
+export function withoutLookalikes(text: string): string {
+  return text.replace(LOOKALIKE, (run, at: number) =>
+    /[a-z]/i.test(text.charAt(at - 1) + text.charAt(at + run.length))
+      ? Array.from(run, (letter) => LATIN.charAt(FOREIGN.indexOf(letter))).join('')
+      : run,
+  );
+}
