@@ -33,7 +33,10 @@ describe('installing', () => {
   it('gives every file back byte for byte', async () => {
     const files = {
       'SKILL.md': Buffer.from(`\ufeff${skillText().replaceAll('\n', '\r\n')}`, 'utf16le'),
-      'assets/all bytes 100%.bin': Buffer.from(Array.from({ length: 256 }, (_, byte) => byte)),
+      'assets/all bytes 100%.png': Buffer.from([
+        ...Buffer.from('89504e470d0a1a0a', 'hex'),
+        ...Array(256).keys(),
+      ]),
       'references/日本語 #1?.md': Buffer.from('a\0b'),
       'scripts/empty.sh': Buffer.alloc(0),
     };

@@ -1,3 +1,6 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { startServices } from './services.js';
 
 const DESCRIPTIONS = {
@@ -7,10 +10,19 @@ const DESCRIPTIONS = {
   embedded: 'the embedded database; tests that need real servers are skipped',
 };
 
+async function makeTemplate() {
+  const dataDir = mkdtempSync(join(tmpdir(), 'skillhive-template-'));
+  const { embeddedEngine } =
+    await import('../../dist/libs/platform/src/database/embedded/embedded-engine.js');
+  await (await embeddedEngine(dataDir)).close();
+  return dataDir;
+}
+
 export default async function setup() {
   const services = await startServices();
   globalThis.services = services;
   console.log(`\nSystem tests use ${DESCRIPTIONS[services.choice]}.`);
   process.env.SKILLHIVE_TEST_DATABASE_URL = services.databaseUrl ?? '';
   process.env.SKILLHIVE_TEST_REDIS_URL = services.redisUrl ?? '';
+  if (!services.databaseUrl) process.env.SKILLHIVE_TEST_TEMPLATE = await makeTemplate();
 }

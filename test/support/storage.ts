@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createDatabase } from './services.js';
@@ -16,10 +16,15 @@ export interface Storage {
 }
 
 /** An empty database, on Postgres and Redis where there are any. */
-export async function createStorage(engine = hasRealServers ? 'postgres' : 'embedded'): Promise<Storage> {
+export async function createStorage(engine?: 'postgres' | 'embedded'): Promise<Storage> {
   const dataDir = mkdtempSync(join(tmpdir(), 'skillhive-data-'));
+  // Copying a database that is ready takes a fraction of the time that making one does.
+  const template = process.env.SKILLHIVE_TEST_TEMPLATE;
+  if (engine === undefined && template) cpSync(template, dataDir, { recursive: true });
   const database =
-    engine === 'postgres' ? await createDatabase(process.env.SKILLHIVE_TEST_DATABASE_URL) : undefined;
+    engine !== 'embedded' && hasRealServers
+      ? await createDatabase(process.env.SKILLHIVE_TEST_DATABASE_URL)
+      : undefined;
   const servers = database && {
     SKILLHIVE_DATABASE_URL: database.url,
     // Test files run side by side, and must not take each other's jobs.
