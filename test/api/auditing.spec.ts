@@ -117,6 +117,15 @@ describe('the policy', () => {
     expect((await org.get('/events/head')).body).toEqual(head);
   });
 
+  it('also reaches the version that a recall would fall back on', async () => {
+    await org.put('/skills/vendor', skill('Clean now.'));
+    await org.patch('/settings', { policy: { blockRules: ['remote_exec'] } });
+    await eventually(async () => expect(await statuses('vendor')).toEqual(['blocked', 'approved']));
+    expect((await org.post('/skills/vendor/recall', { version: 2, reason: 'Wrong.' })).body.state).toBe(
+      'blocked',
+    );
+  });
+
   it('raises a rule to block: for uploads at once, and for served and held versions by a rescan', async () => {
     await org.put('/skills/waiting', installer('example.com'));
     await waived('excused', installer('example.com'));

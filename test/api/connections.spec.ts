@@ -48,6 +48,8 @@ it.each([
   [{ providers: { openai: { baseUrl: 'https://user:pass@llm.example.com' } } }, 'without a user'],
   [{ providers: { openai: { api_key: 'a' } } }, '"api_key" is not a field'],
   [{ providers: { 'Bad Name': {} } }, 'has a key that is not'],
+  [{ policy: { blockRules: ['remote_exce'] } }, 'must be a list of destructive_commands'],
+  [{ policy: { blockRules: ['llm_audit_unavailable'] } }, 'must be a list of'],
   [{ providers: [] }, 'must be an object'],
   [{ embeddings: { model: 'anthropic:any' } }, 'no OpenAI-compatible provider'],
   [{ sources: { credentials: { 'git.example.com': {} } } }, 'needs a token'],

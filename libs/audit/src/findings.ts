@@ -31,19 +31,32 @@ type Found = Omit<Finding, 'id'>;
 export class FindingList {
   private readonly kinds = new Map<string, Map<string, Finding>>();
 
+  private readonly flooded = new Set<string>();
+
   /** A finding that quotes no text rests on the whole bundle, which `digest` stands for. */
   constructor(private readonly digest: string) {}
 
-  add({ match, ...finding }: Found): void {
-    const kind = `${finding.rule} ${finding.severity}`;
+  /** `context` gives what the finding rests on beyond its own text, such as where a download came from. */
+  add({ match, ...finding }: Found, context: () => string = () => ''): void {
+    const { rule, path, severity } = finding;
+    const kind = `${rule} ${severity}`;
     const kept = this.kinds.get(kind) ?? new Map<string, Finding>();
     this.kinds.set(kind, kept);
-    if (kept.size >= MAX_FINDINGS_OF_A_KIND || kept.has(identity(finding))) return;
-    kept.set(identity(finding), {
-      id: findingId(finding.rule, finding.path, match || this.digest),
-      ...finding,
-      ...(match && { match: excerpt(match) }),
-    });
+
+    // What is not listed goes into the id of what is, or waiving the one would hide the other.
+    if (kept.size >= MAX_FINDINGS_OF_A_KIND) {
+      if (this.flooded.has(kind)) return;
+      this.flooded.add(kind);
+      for (const listed of kept.values()) listed.id = findingId(rule, listed.path, listed.id + this.digest);
+      return;
+    }
+    const twin = kept.get(identity(finding));
+    if (twin) {
+      twin.id = findingId(rule, path, twin.id + (match ?? '') + context());
+      return;
+    }
+    const id = findingId(rule, path, (match || this.digest) + context());
+    kept.set(identity(finding), { id, ...finding, ...(match && { match: excerpt(match) }) });
   }
 
   sorted(): Finding[] {

@@ -1,6 +1,7 @@
 import type { Bundle } from '#libs/skill-format';
 import { CapabilityList } from './capabilities/capability-list.js';
 import type { FindingList } from './findings.js';
+import { FlowContext } from './flow-context.js';
 import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
 import { fileName, Machine, TooIntricate, type Host } from './model/machine.js';
@@ -73,6 +74,7 @@ function scanFile(
 ): void {
   let passage: Passage;
   let linesBefore: (position: number) => number;
+  const flow = new FlowContext();
   const linesWithCommands = new Set<number>();
   // Once a passage could not be followed, nothing shows that a comment is one.
   let isFollowed = true as boolean;
@@ -82,18 +84,16 @@ function scanFile(
     const line = passage.line + linesBefore(start);
     if (!passage.guessed && passage.language === 'shell') linesWithCommands.add(line);
     if (isMeant()) capabilities.noteCommand(command);
+    flow.note(command);
     for (const rule of RULES) {
       const objection = rule.judge?.(command);
       if (!objection) continue;
-      findings.add({
-        rule: rule.id,
-        // A remark is held for a person to read: it is neither refused outright nor let through.
-        severity: passage.cited && isFollowed ? 'warn' : objection.severity,
-        path,
-        line,
-        message: objection.message,
-        match: passage.shown ?? passage.text.slice(start, end),
-      });
+      const match = passage.shown ?? passage.text.slice(start, end);
+      // A remark is held for a person to read: it is neither refused outright nor let through.
+      const severity = passage.cited && isFollowed ? 'warn' : objection.severity;
+      findings.add({ rule: rule.id, severity, path, line, message: objection.message, match }, () =>
+        flow.of(command, match, passage.text),
+      );
     }
   };
   const machine = new Machine(

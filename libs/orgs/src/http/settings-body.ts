@@ -1,3 +1,4 @@
+import { RULES } from '#libs/audit';
 import {
   FLAG_STATES,
   PROVIDER_TYPES,
@@ -7,7 +8,7 @@ import {
   type ProviderType,
   type SettingsPatch,
 } from '#libs/contracts';
-import { Flag, Integer, Keyed, Name, Names, Nested, OneOf } from '#libs/platform';
+import { Flag, Integer, Keyed, Name, Names, Nested, OneOf, SomeOf } from '#libs/platform';
 import { MODEL } from '../names.js';
 
 const optional = { optional: true };
@@ -30,7 +31,7 @@ const HOST = {
   pattern: /^[a-z0-9][a-z0-9.-]{0,252}(:\d{1,5})?$/,
   expects: 'a host in lower case, with its port unless that is the default',
 };
-const RULE = { pattern: /^[a-z][a-z_]{0,63}$/, expects: "a rule's name" };
+const RAISABLE_RULES = [...RULES.map(({ id }) => id), 'llm_security_review'];
 const HOST_OR_OWNER = {
   pattern: /^[A-Za-z0-9][A-Za-z0-9.-]{0,252}(:\d{1,5})?(\/[\w.-]{1,100}){0,8}$/,
   expects: 'a host, or a host and an owner such as github.com/acme',
@@ -69,7 +70,7 @@ export class PolicyBody implements Partial<Policy> {
   @Flag('Refuse an approval by the key that submitted the version.', { optional: true })
   fourEyes?: boolean;
 
-  @Names('Rules whose warnings block.', RULE, optional)
+  @SomeOf('Rules whose warnings block.', RAISABLE_RULES, optional)
   blockRules?: string[];
 
   @Names('The only remote hosts and owners to install from. Empty allows all.', HOST_OR_OWNER, optional)

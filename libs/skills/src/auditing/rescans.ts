@@ -69,9 +69,10 @@ export class Rescans {
       assessments.set(revision.version, assessment);
       return judgementOf(assessment, policy, waivers).audit.verdict === 'block';
     };
-    // A version that is blocked gives way to the one before, which must not be served unchecked meanwhile.
+    // The next in line must be ready too: a recall or a rejection serves it at once.
+    let standing = 0;
     for (const { status, revision } of history.versions.slice(history.removedThrough).reverse()) {
-      if (status === 'approved' && !(await blocks(revision))) break;
+      if (status === 'approved' && !(await blocks(revision)) && ++standing === 2) break;
     }
     const held = heldOf(history);
     if (held) await blocks(held.revision);
