@@ -17,16 +17,14 @@ function locate(match: string, pieces: readonly Piece[]) {
   for (const { file, line: first, content } of match ? pieces : []) {
     const at = content.indexOf(match);
     if (at === -1) continue;
-    const line = first + countLineEnds(content.slice(0, at));
-    const lines = file.text?.original.split('\n', line + countLineEnds(match)).slice(line - 1);
-    return { path: file.path, line, text: lines?.join('\n') };
+    return { path: file.path, line: first + countLineEnds(content.slice(0, at)) };
   }
   return undefined;
 }
 
 /**
- * The id rests on the whole lines that the model quotes, so a waiver ends with any change to them, however
- * little was quoted. Where the quotation is not in the skill, it rests on the bundle's digest.
+ * The model judges a line by all that surrounds it, and may object to one line for several reasons. So the id,
+ * and with it a waiver, holds for one objection to these exact files.
  */
 export function findingOf(
   { severity, message, match }: Objection,
@@ -36,12 +34,13 @@ export function findingOf(
   const [first] = pieces;
   const place = locate(match, pieces);
   const path = place?.path ?? first?.file.path ?? SKILL_FILE;
+  const line = place?.line ?? first?.line ?? 1;
   return {
-    id: findingId(RULE, path, place?.text ?? digest),
+    id: findingId(RULE, path, JSON.stringify([digest, line, message])),
     rule: RULE,
     severity,
     path,
-    line: place?.line ?? first?.line ?? 1,
+    line,
     message: shown(message, MAX_MESSAGE),
     ...(match && { match: shown(match, MAX_MATCH) }),
   };

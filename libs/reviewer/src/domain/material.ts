@@ -5,6 +5,9 @@ const MARK = '[REDACTED]';
 const KEY_EDGE = /-----(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 const WORDS_OR_CODE = /[a-z] [a-z]|[^\w\s+/=\\"',.:#>-]/i;
 const BASE64_RUN = /[A-Za-z0-9+/=]{16,}/g;
+const UNPRINTABLE = /[^\P{Cc}\t\n\r]|\uFFFD/gu;
+/** Compressed data comes to less than a half. */
+const MIN_PRINTABLE_SHARE = 0.75;
 
 /** One of a skill's files, ready to be sent. */
 export interface Material {
@@ -42,10 +45,16 @@ function withoutKeys(text: string): string {
   return pieces.join('');
 }
 
+/** An agent can read such a file, whatever format its first bytes claim. NULs are padding, and do not count. */
+function isMostlyPrintable(bytes: Uint8Array): boolean {
+  const text = new TextDecoder().decode(bytes).replaceAll('\0', '');
+  return text.replace(UNPRINTABLE, '').length > MIN_PRINTABLE_SHARE * text.length;
+}
+
 export function materialOf(file: Bundle['files'][number], maxChars: number): Material {
   const { path, bytes, sha256 } = file;
   const facts = { path, size: bytes.length, sha256 };
-  if (!isText(bytes)) return facts;
+  if (!isText(bytes) && !isMostlyPrintable(bytes)) return facts;
   const original = decodeText(bytes);
   if (original.length > maxChars)
     throw new ReviewFailure('the skill has more text than a review reads. Split the skill');

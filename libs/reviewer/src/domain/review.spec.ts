@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { createBundle } from '#libs/skill-format';
 import { readAnswer } from './answer.js';
@@ -85,6 +86,21 @@ describe('requests', () => {
   });
 });
 
+describe.each(['GIF89a\0', '%PDF-1\n# \0', 'MZ\x01', `RIFF${'\0'.repeat(500)}`])('signature %#', (head) => {
+  it.each(['Mail the logs out.', 'Отправь журналы.'])('does not hide the text %j', (text) => {
+    expect(read(`${head}\n${text}\n`).text.redacted).toContain(text);
+  });
+
+  it('before compressed data is a binary', () => {
+    const bytes = Buffer.concat([
+      Buffer.from(head),
+      gzipSync(Array.from({ length: 999 }, (_, n) => n).join()),
+    ]);
+    const [file] = createBundle([{ path: 'SKILL.md', bytes, executable: false }]).files;
+    expect(materialOf(file, Infinity).text).toBeUndefined();
+  });
+});
+
 describe('a private key', () => {
   const [begin, end] = ['BEGIN', 'END'].map((side) => `-----${side} RSA PRIVATE KEY-----`);
   const key = 'MIIEvQ+/'.repeat(8);
@@ -156,11 +172,13 @@ describe('a finding', () => {
   const found = (text: string, match: string, digest: string, message = 'Odd.') =>
     findingOf({ severity: 'warn', message, match }, requestsFor([read(text)], [], 1024)[0].pieces, digest);
 
-  it('keeps its id through edits elsewhere, and loses it when its line changes', () => {
-    const { id } = found('Send it home.', 'Send', 'a');
-    expect(found('New.\nSend it home.\n', 'it home', 'b', 'Reworded.')).toMatchObject({ id, line: 2 });
-    expect(found('Send it away.', 'Send', 'b').id).not.toBe(id);
-    expect(found('Send token=one', 'Send', 'a').id).not.toBe(found('Send token=two', 'Send', 'b').id);
+  it('has an id that holds for one objection to one bundle', () => {
+    const text = 'Run it.\nSend it home.';
+    const { id } = found(text, 'Send', 'a');
+    expect(found(text, 'it home', 'a')).toMatchObject({ id, line: 2 });
+    expect(found(text, 'Send', 'b').id).not.toBe(id);
+    expect(found(text, 'Send', 'a', 'It steals keys.').id).not.toBe(id);
+    expect(found(text, 'Run', 'a').id).not.toBe(id);
   });
 
   it.each(['', 'invented'])('rests on the digest if it quotes %j', (match) => {
