@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { Heads } from '#libs/event-store';
+import { Library } from '#libs/skills';
 import { zipOf } from '#test/archives.js';
 import { GitServer } from '#test/git-server.js';
 import { startHive, type Hive } from '#test/hive.js';
@@ -18,6 +20,7 @@ const registry = createServer(({ url = '', headers }, response) => {
   authorizations.add(headers.authorization);
   const page = pages[url];
   if (page === undefined) response.writeHead(404).end();
+  else if (page instanceof URL) response.writeHead(302, { location: page.href }).end();
   else response.end(typeof page === 'string' || Buffer.isBuffer(page) ? page : JSON.stringify(page));
 });
 const install = async (source: string) => (await org.post('/skills', { source })).body;
@@ -97,4 +100,20 @@ it('holds what an entry points to against the rules for any source', async () =>
   expect((await install('registry:acme/disk')).code).toBe('unsupported_source');
   expect((await install('registry:acme/zip')).code).toBe('source_not_allowed');
   expect((await install('registry:acme/unknown')).code).toBe('source_not_found');
+});
+
+it('judges a download by where its redirects end', async () => {
+  pages = {
+    '/hub/skills/acme/deploy': { url: '/listed/SKILL.md' },
+    '/listed/SKILL.md': new URL(`http://${host}/mirror/SKILL.md`),
+    '/mirror/SKILL.md': skillText(),
+  };
+  const allow = (...folders: string[]) =>
+    org.patch('/settings', { policy: { allowedSources: folders.map((folder) => `${host}/${folder}`) } });
+  await allow('listed');
+  expect((await install('registry:acme/deploy')).code).toBe('source_not_allowed');
+  await allow('listed', 'mirror');
+  expect(await install('registry:acme/deploy')).toMatchObject({ version: 1, state: 'active' });
+  const shelf = await hive.app.get(Library).shelf(await hive.app.get(Heads).read(org.id));
+  expect(shelf.entriesOf('deploy', ['global'])[0].current.location).toContain('/mirror/');
 });

@@ -72,6 +72,15 @@ it('updates all with one fetch, whatever becomes of each', async () => {
   expect(await update('a')).toMatchObject({ version: 2, state: 'active' });
 });
 
+it('submits rejected files again only for an update of that one skill', async () => {
+  repo.commit({ 'a/SKILL.md': heldSkill().files[0].content });
+  const updateAll = async () => (await org.post('/updates')).body.items[0];
+  await org.post('/skills/a/reject', { digest: (await updateAll()).digest });
+  expect(await updateAll()).toMatchObject({ key: 'a', outcome: 'failed', code: 'source_conflict' });
+  expect(await org.items('/skills/a/versions')).toHaveLength(2);
+  expect((await update('a')).state).toBe('pending');
+});
+
 it('checks all with one fetch', async () => {
   await org.put('/skills/uploaded', skill());
   repo.commit({ 'a/SKILL.md': skillText('Changed.'), b: null });

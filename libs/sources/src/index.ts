@@ -1,3 +1,4 @@
+export { wasTurnedDown } from './domain/drift.js';
 export {
   parseSource,
   sourceText,

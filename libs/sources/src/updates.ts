@@ -5,7 +5,7 @@ import { compareText, quote, Refusal } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
 import type { BundleFile } from '#libs/skill-format';
 import { callerFor, Installer, SkillWrites, type Remote, type Revision, refusalOfOne } from '#libs/skills';
-import { hasDrifted, lastFetched } from './domain/drift.js';
+import { hasDrifted, lastFetched, wasTurnedDown } from './domain/drift.js';
 import { InstalledSkills, isRemote, newestOf, notInstalled, shippedAs, type Installed } from './installed.js';
 import { SourceAccess } from './source-http.js';
 import { Upstreams, type Upstream } from './upstreams.js';
@@ -46,6 +46,12 @@ function demandSafe(
   );
 }
 
+const turnedDown = (key: string) =>
+  new Refusal(
+    'source_conflict',
+    `The source still has the files that were rejected or purged here. To submit them again, run "skillhive skill update ${key}".`,
+  );
+
 function outcomeOf({ key, source }: Installed, result: InstallReceipt | Refusal): SkillUpdate {
   if (result instanceof Refusal) {
     const { code, message: reason, details } = result;
@@ -74,7 +80,7 @@ export class Updates {
     const content = isRemote(skill)
       ? await contentOf(await this.upstreams.one(caller, skill.source))
       : shippedAs(skill);
-    if (content) return this.apply(caller, skill, content, force);
+    if (content) return this.apply(caller, skill, content, { force, mayResubmit: true });
     const local = skill.source.startsWith('local:');
     throw new Refusal(
       'unsupported_source',
@@ -88,12 +94,13 @@ export class Updates {
   async all(caller: Caller, force = false): Promise<UpdateReceipt> {
     const skills = (await this.installed.allInScope(caller)).filter(isRemote);
     await this.access.forCall(caller);
+    const leave = { force, mayResubmit: force };
     const items: SkillUpdate[] = [];
     for await (const [skill, upstream] of this.upstreams.each(caller, skills)) {
       const result =
         upstream instanceof Refusal
           ? upstream
-          : await this.apply(callerFor(caller, skill.key), skill, await contentOf(upstream), force).catch(
+          : await this.apply(callerFor(caller, skill.key), skill, await contentOf(upstream), leave).catch(
               refusalOfOne,
             );
       items.push(outcomeOf(skill, result));
@@ -106,7 +113,7 @@ export class Updates {
     caller: Caller,
     skill: Installed,
     content: Content,
-    force: boolean,
+    { force, mayResubmit }: { force: boolean; mayResubmit: boolean },
   ): Promise<InstallReceipt> {
     const { key, source } = skill;
     // Judged inside the write, so that an edit or a removal made during the fetch is not undone.
@@ -114,8 +121,10 @@ export class Updates {
       const entry = await write.entry();
       const newest = entry && newestOf(entry);
       if (!newest) throw notInstalled(key);
-      const fetched = lastFetched(newest, await write.history());
-      if (!force) demandSafe(key, newest, fetched, content);
+      const history = await write.history();
+      if (!force) demandSafe(key, newest, lastFetched(newest, history), content);
+      if (!mayResubmit && content.digest !== newest.digest && wasTurnedDown(history, content.digest))
+        throw turnedDown(key);
       return this.installer.installIn(caller, write, content.files, { source, remote: content.remote });
     });
     if (!('rejection' in result)) return result;

@@ -132,11 +132,14 @@ export class Upstreams {
     url: URL,
   ): Promise<Upstream> {
     http.demandAllowed(url.href);
-    const [found = { skills: [], skipped: [] }] = await this.unpacker.unpack(orgId, async () => ({
-      bytes: demandSuccess(await http.request(url.href, 'Bearer'), 'download').body,
-      name: listed.name,
-    }));
-    const remote = { trust: listed.trust, location: locationOf(url), commit: null };
+    let location = locationOf(url);
+    const [found = { skills: [], skipped: [] }] = await this.unpacker.unpack(orgId, async () => {
+      const { body, url: final } = demandSuccess(await http.request(url.href, 'Bearer'), 'download');
+      http.demandAllowed(final);
+      location = locationOf(new URL(final));
+      return { bytes: body, name: listed.name };
+    });
+    const remote = { trust: listed.trust, location, commit: null };
     return { skill: skillListed(found, listed), remote, tag: null };
   }
 

@@ -1,3 +1,5 @@
+import type { VersionStatus } from '#libs/contracts';
+
 /** What drift is judged by, of each version. */
 export interface Lineage {
   version: number;
@@ -19,3 +21,12 @@ export function lastFetched<Version extends Lineage>(
 
 export const hasDrifted = (newest: Lineage, fetched: Lineage | undefined): boolean =>
   !!fetched && fetched.digest !== newest.digest;
+
+/** Whether these are the files last fetched, and someone here has turned them down. */
+export function wasTurnedDown(
+  history: { versions: readonly { status: VersionStatus; revision: Lineage }[]; removedThrough: number },
+  digest: string,
+): boolean {
+  const last = history.versions.slice(history.removedThrough).findLast(({ revision }) => !!revision.fetched);
+  return last?.revision.digest === digest && (last.status === 'rejected' || last.status === 'purged');
+}
