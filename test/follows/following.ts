@@ -1,3 +1,4 @@
+import { PollWorker } from '../../libs/follows/src/poll-worker.js';
 import { GitServer, type FileChanges } from '#test/git-server.js';
 import { startHive, type Hive } from '#test/hive.js';
 import type { TestOrg } from '#test/http.js';
@@ -5,13 +6,15 @@ import { BUILTIN_KEYS, skillText } from '#test/skills.js';
 
 export const textOf = ({ files }: { files: { content?: string }[] }) => files[0].content as string;
 
-/** A server and a git host for one test file. Its `api` role has no worker that polls unasked. */
-export function useServers(role: 'api' | 'all') {
+/** A server and a git host for one test file. With `asked`, no worker polls unasked. */
+export function useServers(polls: 'asked' | 'scheduled') {
   const servers = {} as { hive: Hive; git: GitServer; slowGit: GitServer; env: Record<string, string> };
   beforeAll(async () => {
     [servers.git, servers.slowGit] = [await GitServer.start(), await GitServer.start()];
     servers.env = { SKILLHIVE_FETCH_ALLOW: `${servers.git.host},${servers.slowGit.host}` };
-    servers.hive = await startHive({ role, env: servers.env });
+    servers.hive = await startHive({ env: servers.env });
+    // The `api` role has no workers, but the embedded database does not allow it.
+    if (polls === 'asked') await servers.hive.app.get(PollWorker).onModuleDestroy();
   });
   afterAll(async () => {
     await Promise.all([servers.git.stop(), servers.slowGit.stop()]);

@@ -3,7 +3,7 @@ import { blockedSkill, heldSkill, skill, skillText } from '#test/skills.js';
 import { Cli } from '../cli/cli.js';
 import { eventCount, follow, served, textOf, useServers } from './following.js';
 
-const servers = useServers('api');
+const servers = useServers('asked');
 let org: TestOrg;
 beforeEach(async () => void (org = await servers.hive.createOrg()));
 
@@ -86,6 +86,42 @@ it('leaves what was pinned, edited or rolled back here, and what another source 
   expect(await served(org)).toEqual({ pinned: 'P.', edited: 'Mine.', back: 'B.', taken: 'Ours.' });
   await org.post('/skills/pinned/unpin');
   expect((await poll()).pinned).toBe('removed');
+});
+
+it('keeps a skill switched off while its folder goes and comes back', async () => {
+  const { write, commit, poll } = await start({ a: 'A.', b: 'B.', c: 'C.' });
+  await org.post('/skills/a/disable');
+  await org.post('/skills/b/archive');
+  commit({ a: null, b: null });
+  expect(await poll()).toEqual({ a: 'kept', b: 'kept', c: 'unchanged' });
+  write({ a: 'A.', b: 'B2.' });
+  await poll();
+  const stateOf = async (key: string) => (await org.get(`/skills/${key}`)).body.state;
+  expect([await stateOf('a'), await stateOf('b')]).toEqual(['disabled', 'archived']);
+});
+
+it('refuses a moved tag, until it is followed anew and updated by force', async () => {
+  const repository = servers.git.repository('acme/tagged');
+  const tag = (files: Record<string, string>) => repository.moveRef('refs/tags/v1', repository.commit(files));
+  const add = async () =>
+    `/follows/${(await org.post('/follows', { source: `${repository.url}#v1` })).body.id}`;
+  const poll = async (path: string) => (await org.post(`${path}/poll`)).body;
+  tag({ 'a/SKILL.md': skillText('A.') });
+  const first = await add();
+  await poll(first);
+  tag({ 'a/SKILL.md': skillText('A2.'), 'b/SKILL.md': skillText('B.') });
+  expect([(await poll(first)).code, (await poll(first)).code]).toEqual([
+    'source_conflict',
+    'source_conflict',
+  ]);
+  expect(await served(org)).toEqual({ a: 'A.' });
+
+  await org.delete(first);
+  const second = await add();
+  expect((await poll(second)).items).toMatchObject([{ outcome: 'refused' }, { outcome: 'installed' }]);
+  await org.post('/skills/a/update', { force: true });
+  expect((await poll(second)).items).toMatchObject([{ outcome: 'unchanged' }, { outcome: 'unchanged' }]);
+  expect(await served(org)).toEqual({ a: 'A2.', b: 'B.' });
 });
 
 it('takes an edited skill up again once it is updated by force', async () => {

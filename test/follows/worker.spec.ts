@@ -5,7 +5,7 @@ import { eventCount, follow, served, useServers } from './following.js';
 
 const INTERVAL_MS = 300_000;
 
-const servers = useServers('all');
+const servers = useServers('scheduled');
 let org: TestOrg;
 beforeEach(async () => void (org = await servers.hive.createOrg()));
 afterEach(async () => {

@@ -30,6 +30,13 @@ const UNEXPECTED = {
 
 const busy = () => new Refusal('queue_full', 'Another poll of this follow is under way. Retry shortly.');
 
+const tagMoved = (from: string, to: string) =>
+  new Refusal(
+    'source_conflict',
+    `The followed tag was moved from ${from.slice(0, 12)} to ${to.slice(0, 12)}. If you expected that, remove the follow and add it again.`,
+    { from, to },
+  );
+
 interface Polled {
   commit: string;
   skills: RememberedSkill[];
@@ -105,6 +112,7 @@ export class Poller {
 
     const found = await this.repositories.checkout(head, source.git);
     const { commit } = found;
+    if (found.isTag && last !== null && commit !== last) throw tagMoved(last, commit);
     const remote = { trust: 'community', location: source.git.location, commit } as const;
     const confirm = async () => {
       if (!(await this.records.renew(lease))) throw busy();

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { PolledSkill } from '#libs/contracts';
 import { compareText } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
-import type { Discovery, FoundSkill } from '#libs/skill-format';
+import type { FoundSkill } from '#libs/skill-format';
 import {
   Installer,
   Library,
@@ -12,7 +12,8 @@ import {
   type SkillEntry,
   type SkillWrite,
 } from '#libs/skills';
-import { hasDrifted, wasTurnedDown } from './domain/local-versions.js';
+import { wasTurnedDown, type Checkout } from '#libs/sources';
+import { hasDrifted, lastFetched } from './domain/local-versions.js';
 import { pair, type Claim } from './domain/pairing.js';
 import type { FollowedSource } from './followed-source.js';
 import type { RememberedSkill } from './poll-records.js';
@@ -22,7 +23,7 @@ export interface Round {
   caller: Caller;
   source: FollowedSource;
   remote: Remote;
-  found: Discovery;
+  found: Checkout;
   /** What the poll before came to. */
   remembered: readonly RememberedSkill[];
   /** Throws if this poll may write no more. */
@@ -45,6 +46,13 @@ const HELD = result('held', 'It waits for a reviewer.');
 /** The version that holds the key. */
 const occupantOf = <Rev extends Revision>(entry: SkillEntry<Rev> | null) =>
   entry?.held ?? entry?.current ?? entry?.withdrawn ?? undefined;
+
+/** What was decided here, and would be lost if upstream deleted the folder and then restored it. */
+function reasonToKeep(history: Awaited<ReturnType<SkillWrite['history']>>): string | undefined {
+  if (history.pinned) return 'pinned';
+  if (history.mode !== 'enabled') return history.mode;
+  return hasDrifted(history) ? 'changed' : undefined;
+}
 
 /**
  * Brings a scope in line with one commit. Each skill is a command of its own that looks at the skill again,
@@ -155,6 +163,16 @@ export class Reconciler {
         ),
       );
     }
+    // The poller knows of moves since the first poll. This skill may have been installed before that.
+    const fetchedAt = isOurs && lastFetched(history)?.revision.fetched?.commit;
+    if (round.found.isTag && !isSame && fetchedAt && fetchedAt !== round.found.commit) {
+      return leave(
+        result(
+          'refused',
+          'The tag was moved since it was fetched. "skillhive skill update --force" accepts that.',
+        ),
+      );
+    }
 
     const installed = await this.installer.installIn(round.caller, write, await skill.load(), {
       source: round.source.textOf(skill.path),
@@ -180,8 +198,8 @@ export class Reconciler {
     const installedFrom = await this.pathOf(round, occupant);
     if (installedFrom === undefined || installedFrom !== claim.installedFrom)
       return result('conflict', 'It is gone upstream, and its key now holds a skill from another source.');
-    if (history.pinned || hasDrifted(history)) {
-      const why = history.pinned ? 'pinned' : 'changed';
+    const why = reasonToKeep(history);
+    if (why) {
       return {
         ...result('kept', `It is gone upstream, but was ${why} here. Remove it by hand if it is not wanted.`),
         installedFrom,

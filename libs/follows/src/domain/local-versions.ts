@@ -2,7 +2,7 @@ import type { VersionStatus } from '#libs/contracts';
 
 interface LocalVersion {
   status: VersionStatus;
-  revision: { digest: string; fetched?: object };
+  revision: { digest: string; fetched?: { commit: string | null } };
 }
 
 /** A key's versions, oldest first. The first `removedThrough` belong to skills that were removed. */
@@ -14,7 +14,7 @@ export interface LocalHistory {
 const newest = ({ versions, removedThrough }: LocalHistory, test: (version: LocalVersion) => boolean) =>
   versions.slice(removedThrough).findLast(test);
 
-const lastFetched = (history: LocalHistory) => newest(history, ({ revision }) => !!revision.fetched);
+export const lastFetched = (history: LocalHistory) => newest(history, ({ revision }) => !!revision.fetched);
 
 /** Whether the served or the held version is an edit or a rollback, which upstream does not have. */
 export function hasDrifted(history: LocalHistory): boolean {
@@ -23,10 +23,4 @@ export function hasDrifted(history: LocalHistory): boolean {
     const revision = newest(history, ({ status }) => status === wanted)?.revision;
     return !!revision && !revision.fetched && revision.digest !== fetched;
   });
-}
-
-/** Whether these are the files last fetched, and someone here has turned them down. */
-export function wasTurnedDown(history: LocalHistory, digest: string): boolean {
-  const last = lastFetched(history);
-  return last?.revision.digest === digest && (last.status === 'rejected' || last.status === 'purged');
 }
