@@ -59,9 +59,10 @@ export class Appender extends EventEmitter<{ appended: [orgId: string] }> {
   private async drain(orgId: string, queue: Waiting[]): Promise<void> {
     this.queues.set(orgId, queue);
     while (queue.length > 0) {
-      await this.commit(orgId, takeBatch(queue));
+      const batch = takeBatch(queue);
+      await this.commit(orgId, batch);
       // Writers that were just answered get the chance to join the next batch.
-      if (queue.length > 0) await nextTurn();
+      if (queue.length > 0 || batch.length > 1) await nextTurn();
     }
     this.queues.delete(orgId);
   }
