@@ -12,10 +12,23 @@ export interface Tip {
   trusted: boolean;
 }
 
-export interface Batch {
-  /** The argument of `append_events`, less the signature. */
-  payload: Record<string, unknown>;
+/** The arguments of `append_batch`, less the org and the signature. */
+export interface Payload {
+  after: string;
+  position: number;
+  hash: string;
+  at: string;
+  catalog_position: number | undefined;
+  keys_position: number | undefined;
+  expected: object[];
+  events: object[];
+  entries: object[];
+  extras: object | undefined;
   blobBytes: Buffer | null;
+}
+
+export interface Batch {
+  payload: Payload;
   tip: Tip;
   /** For each proposal, the position after its last event. */
   positions: number[];
@@ -77,7 +90,7 @@ export function buildBatch(from: Tip, now: Date, proposals: Proposal[]): Batch {
   });
 
   const sections: { keys?: number; catalog?: number } = {};
-  const closed: Record<string, number> = {};
+  const entries: object[] = [];
   for (const [{ aggregate, name, version }, { catalog }] of written) {
     const [first] = catalog.rows;
     if (!first) continue;
@@ -85,12 +98,19 @@ export function buildBatch(from: Tip, now: Date, proposals: Proposal[]): Batch {
       sections[aggregate.section] ?? 0,
       catalog.rows.at(-1)?.from_position ?? 0,
     );
-    if (version > 0) closed[name] = first.from_position;
+    if (version > 0) entries.push({ stream: name, to_position: first.from_position, kind: aggregate.kind });
+    entries.push(...catalog.rows);
   }
 
   const { holds, blobs, bytes } = packBlobs(proposals);
-  const payload = {
+  const extras = {
     slug: proposals[0]?.newSlug,
+    holds,
+    blobs,
+    released: unlessEmpty(proposals.flatMap(({ released }) => released)),
+    replies: unlessEmpty(replies),
+  };
+  const payload = {
     after: from.hash,
     expected: proposals.flatMap(({ streams }, command) =>
       streams.map(({ name, version }) => ({ command, stream: name, version })),
@@ -101,12 +121,9 @@ export function buildBatch(from: Tip, now: Date, proposals: Proposal[]): Batch {
     catalog_position: sections.catalog,
     keys_position: sections.keys,
     events,
-    catalog: [...written.values()].flatMap(({ catalog }) => catalog.rows),
-    closed,
-    holds,
-    blobs,
-    released: unlessEmpty(proposals.flatMap(({ released }) => released)),
-    replies: unlessEmpty(replies),
+    entries,
+    extras: Object.values(extras).some(Boolean) ? extras : undefined,
+    blobBytes: bytes,
   };
-  return { payload, blobBytes: bytes, positions, tip: { position, hash, time, trusted: from.trusted } };
+  return { payload, positions, tip: { position, hash, time, trusted: from.trusted } };
 }
