@@ -19,6 +19,10 @@ const SERVER = [
   'delivery',
   'mcp',
   'hive',
+  'runs',
+  'hooks',
+  'drafts',
+  'curation',
   'activity',
 ];
 

@@ -6,12 +6,15 @@ import { startHive, type Hive } from '#test/hive.js';
 import { Http, type TestOrg } from '#test/http.js';
 import { zipOf } from '#test/archives.js';
 import { heldSkill, skill, skillText } from '#test/skills.js';
+import curation from './routes/curation.js';
+import drafts from './routes/drafts.js';
+import hooks from './routes/hooks.js';
+import memory from './routes/memory.js';
+import outcomes from './routes/outcomes.js';
+import runs from './routes/runs.js';
+import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './routes/feature.js';
 
-const ALL = ['owner', 'reviewer', 'author', 'viewer', 'agent'];
-const READERS = ['owner', 'reviewer', 'author', 'viewer'];
-const WRITERS = ['owner', 'reviewer', 'author'];
-const REVIEWERS = ['owner', 'reviewer'];
-const OWNER = ['owner'];
+const FEATURES = [runs, memory, outcomes, hooks, drafts, curation];
 
 const VIEWS = ['~', '~/projects/{project}', '~/profiles/{profile}'];
 const CHANNELS = {
@@ -45,10 +48,8 @@ const HIVE_ROUTES: Record<string, { who: string[]; body?: () => string }> = {
 };
 
 /** Who may call what, written out apart from the routes' own declarations. A new route must be added here. */
-const ROUTES: Record<
-  string,
-  { who: string[] | 'anyone'; body?: (fixture) => unknown; prepare?: (fixture) => Promise<object> }
-> = {
+const ROUTES: Record<string, RouteRule> = {
+  ...Object.assign({}, ...FEATURES.map(({ routes }) => routes)),
   'GET /healthz': { who: 'anyone' },
   'GET /readyz': { who: 'anyone' },
   'GET /v1/whoami': { who: ALL },
@@ -165,7 +166,7 @@ async function fromGit({ key }) {
   return { key: (await org.post('/skills', { source: newSource(key) })).body.key };
 }
 
-async function followed({ key }, follower = org) {
+async function followed({ key }, follower: TestOrg) {
   return { id: (await follower.post('/follows', { source: newSource(key) })).body.id };
 }
 
@@ -217,13 +218,14 @@ async function call(route: string, token: string | undefined, fixture, slug = or
       : template.includes('/projections/')
         ? 'activity'
         : fixture.key,
+    ...fixture.params,
   };
   const path = template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
   const query = path.endsWith('/refs')
     ? '?service=git-upload-pack'
     : path.endsWith('/search')
       ? '?q=logs'
-      : '';
+      : (fixture.query ?? '');
   const body = await (ROUTES[route] ?? LINK_ROUTES[route] ?? HIVE_ROUTES[route]).body?.(fixture);
   const response = await new Http(hive.url, token).send(
     method,
@@ -262,7 +264,7 @@ it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (rout
   const { who, prepare } = ROUTES[route];
   const prepared = async () => {
     const made = await newFixture();
-    return { ...made, ...(await prepare?.(made)) };
+    return { ...made, ...(await prepare?.(made, org, hive)) };
   };
   let fixture = await prepared();
   if (who === 'anyone') return expect((await call(route, undefined, fixture)).status).toBe(200);
@@ -383,6 +385,7 @@ describe('row-level security', () => {
       await each.post(`/follows/${(await followed({ key: each.slug }, each)).id}/poll`);
       await each.get('/skills/commit-message');
       await each.get('/skills/commit-message/exposure');
+      for (const { fill } of FEATURES) await fill(each, hive);
       await each.settled();
     }
     const database = hive.app.get(Database);

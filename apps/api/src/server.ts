@@ -4,9 +4,12 @@ import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyInstance } from 'fastify';
 import { ActivityModule } from '#libs/activity';
+import { CurationModule } from '#libs/curation';
 import { DeliveryModule, FoldersModule } from '#libs/delivery';
+import { DraftsModule } from '#libs/drafts';
 import { FollowsModule } from '#libs/follows';
 import { HiveModule } from '#libs/hive';
+import { HooksModule } from '#libs/hooks';
 import { McpModule } from '#libs/mcp';
 import { Gate, OrgsModule } from '#libs/orgs';
 import {
@@ -21,6 +24,7 @@ import {
   type Config,
   type Platform,
 } from '#libs/platform';
+import { MemoryModule, OutcomesModule, RunsModule } from '#libs/runs';
 import { SkillsModule } from '#libs/skills';
 import { SourcesModule } from '#libs/sources';
 import { WorkerModule } from '../../worker/src/worker.module.js';
@@ -49,6 +53,12 @@ export interface Server {
     FoldersModule,
     McpModule,
     HiveModule,
+    RunsModule,
+    MemoryModule,
+    OutcomesModule,
+    HooksModule,
+    DraftsModule,
+    CurationModule,
     ActivityModule,
   ],
   controllers: [HealthController],

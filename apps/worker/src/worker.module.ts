@@ -1,7 +1,11 @@
 import { Module } from '@nestjs/common';
+import { CurationWorkerModule } from '#libs/curation';
+import { DraftsWorkerModule } from '#libs/drafts';
 import { ProjectionWorkerModule } from '#libs/event-store';
 import { FollowsWorkerModule } from '#libs/follows';
 import { HiveWorkerModule } from '#libs/hive';
+import { HooksWorkerModule } from '#libs/hooks';
+import { MemoryWorkerModule, OutcomesWorkerModule, RunsWorkerModule } from '#libs/runs';
 import { SkillsWorkerModule } from '#libs/skills';
 import { UsageWorkerModule } from '#libs/usage';
 
@@ -13,6 +17,12 @@ import { UsageWorkerModule } from '#libs/usage';
     HiveWorkerModule,
     SkillsWorkerModule,
     FollowsWorkerModule,
+    RunsWorkerModule,
+    MemoryWorkerModule,
+    OutcomesWorkerModule,
+    HooksWorkerModule,
+    DraftsWorkerModule,
+    CurationWorkerModule,
   ],
 })
 export class WorkerModule {}

@@ -10,3 +10,8 @@ export * from './folders-client.js';
 export * from './hive-client.js';
 export * from './follows-client.js';
 export * from './sources-client.js';
+export * from './runs-client.js';
+export * from './memory-client.js';
+export * from './outcomes-client.js';
+export * from './drafts-client.js';
+export * from './curator-client.js';

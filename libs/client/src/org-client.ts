@@ -2,6 +2,11 @@ import type * as wire from '#libs/contracts';
 import { FoldersClient } from './folders-client.js';
 import { FollowsClient } from './follows-client.js';
 import { LinksClient } from './links-client.js';
+import { RunsClient } from './runs-client.js';
+import { MemoryClient } from './memory-client.js';
+import { OutcomesClient } from './outcomes-client.js';
+import { DraftsClient } from './drafts-client.js';
+import { CuratorClient } from './curator-client.js';
 import { Resource } from './resource.js';
 import { SkillsClient } from './skills-client.js';
 import { SourcesClient } from './sources-client.js';
@@ -20,6 +25,11 @@ export class OrgClient {
   readonly follows: FollowsClient;
   readonly sources: SourcesClient;
   readonly links: LinksClient;
+  readonly runs: RunsClient;
+  readonly memory: MemoryClient;
+  readonly outcomes: OutcomesClient;
+  readonly drafts: DraftsClient;
+  readonly curator: CuratorClient;
   private readonly routes: Resource;
 
   constructor(
@@ -34,6 +44,11 @@ export class OrgClient {
     this.folders = new FoldersClient(scoped);
     this.follows = new FollowsClient(scoped);
     this.sources = new SourcesClient(scoped);
+    this.runs = new RunsClient(scoped);
+    this.memory = new MemoryClient(scoped);
+    this.outcomes = new OutcomesClient(scoped);
+    this.drafts = new DraftsClient(scoped);
+    this.curator = new CuratorClient(scoped);
     this.links = new LinksClient(this.routes);
   }
 

@@ -1,3 +1,10 @@
+import type { MemoryAnswers } from './memory.js';
+import type { OutcomeAnswers } from './outcomes.js';
+import type { HookAnswers } from './hooks.js';
+import type { DraftAnswers } from './drafts.js';
+import type { CurationAnswers } from './curation.js';
+import type { RunAnswers } from './runs.js';
+import type { RoutingAnswers } from './routing.js';
 import type { FollowAnswers } from './follows.js';
 import type { SourceAnswers } from './sources.js';
 import type { HiveAnswers } from './hive.js';
@@ -16,7 +23,20 @@ import type { ExposurePage, RecallReceipt } from './usage.js';
 
 /** Every JSON answer by name. The build turns these into the OpenAPI document's schemas. */
 export interface Answers
-  extends FolderAnswers, FollowAnswers, SourceAnswers, HiveAnswers, LinkAnswers, SearchAnswers {
+  extends
+    RunAnswers,
+    RoutingAnswers,
+    CurationAnswers,
+    DraftAnswers,
+    HookAnswers,
+    OutcomeAnswers,
+    MemoryAnswers,
+    FolderAnswers,
+    FollowAnswers,
+    SourceAnswers,
+    HiveAnswers,
+    LinkAnswers,
+    SearchAnswers {
   ActivityPage: history.ActivityPage;
   Audit: Audit;
   AuditRecord: AuditRecord;

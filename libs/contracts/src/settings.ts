@@ -1,4 +1,5 @@
 import type { Receipt } from './common.js';
+import type { Tuning, TuningPatch } from './tuning.js';
 
 export const FLAG_STATES = ['default-on', 'opt-in', 'off'] as const;
 export type FlagState = (typeof FLAG_STATES)[number];
@@ -51,7 +52,7 @@ export interface ConnectionSettings {
   };
 }
 
-export interface Settings extends ConnectionSettings {
+export interface Settings extends ConnectionSettings, Tuning {
   /** The org's own values. */
   flags: Flags;
   /** The flags that the server's environment fixes. They win over `flags`. */
@@ -66,7 +67,7 @@ export interface ProviderPatch {
   apiKey?: string | null;
 }
 
-export interface SettingsPatch {
+export interface SettingsPatch extends TuningPatch {
   flags?: Partial<Record<StagedFlag, FlagState | 'on'> & { ENABLE_SKILLS: boolean }>;
   policy?: Partial<Policy>;
   /** Null removes one. */

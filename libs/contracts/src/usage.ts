@@ -2,7 +2,7 @@ import type { Page, PageQuery, Scope, ScopeQuery } from './common.js';
 import type { SkillReceipt } from './skills.js';
 
 /** The ways in which a skill leaves the server. */
-export type Channel = 'rest' | 'tool' | 'mcp' | 'git' | 'well-known' | 'sync' | 'hive';
+export type Channel = 'rest' | 'tool' | 'mcp' | 'git' | 'well-known' | 'sync' | 'hive' | 'hook';
 
 export interface ExposureQuery extends PageQuery, ScopeQuery {
   /** This version's bytes, under whichever key and scope they were served. */

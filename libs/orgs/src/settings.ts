@@ -7,6 +7,7 @@ import {
   type Settings,
   type SettingsPatch,
   type SettingsReceipt,
+  type Tuning,
 } from '#libs/contracts';
 import {
   Blobs,
@@ -24,10 +25,12 @@ import type { Caller } from './caller.js';
 import {
   DEFAULT_CONNECTIONS,
   patchConnections,
+  resolveModel,
   withoutCredentials,
   type Connections,
 } from './domain/connections.js';
 import { DEFAULT_FLAGS, DEFAULT_POLICY, isFlagOn, type Choices } from './domain/org.js';
+import { tuningOf } from './domain/tuning.js';
 
 const CACHE_BYTES = 16 << 20;
 
@@ -93,6 +96,10 @@ export class OrgSettings {
     return (await this.opened(head)).connections;
   }
 
+  async tuning(head: Head): Promise<Tuning> {
+    return tuningOf((await this.opened(head)).tuning);
+  }
+
   async features({ head, features }: Pick<Caller, 'head' | 'features'>): Promise<Features> {
     const { flags } = await this.opened(head);
     return new Features({ ...DEFAULT_FLAGS, ...flags, ...this.config.flagOverrides }, features);
@@ -120,8 +127,16 @@ export class OrgSettings {
         flags: withoutAliases(patch.flags),
         policy: patch.policy ?? {},
         connections: sealed?.digest,
+        tuning: patch,
       };
       const { after } = await changes.decide(orgAggregate, ORG_STREAM_ID, { type: 'configure', ...choices });
+      const { rewriteModel } = tuningOf(after.tuning).synthesis;
+      if (rewriteModel && !resolveModel(connections, rewriteModel)) {
+        throw new Refusal(
+          'invalid_request',
+          'synthesis.rewriteModel names no provider of this org. Write it as provider:model, or add the provider.',
+        );
+      }
       return this.describe({ ...after, connections });
     });
   }
@@ -143,12 +158,13 @@ export class OrgSettings {
     return { ...choices, seal, connections: JSON.parse(text) as Connections };
   }
 
-  private describe({ flags, policy, connections }: Omit<Opened, 'seal'>): Settings {
+  private describe({ flags, policy, connections, tuning }: Omit<Opened, 'seal'>): Settings {
     return {
       flags: { ...DEFAULT_FLAGS, ...flags },
       flagOverrides: this.config.flagOverrides,
       policy: { ...DEFAULT_POLICY, ...policy },
       ...withoutCredentials(connections),
+      ...tuningOf(tuning),
     };
   }
 }

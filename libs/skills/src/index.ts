@@ -16,3 +16,7 @@ export * from './skills.module.js';
 export * from './intake/batch.js';
 export { Importer } from './intake/importer.js';
 export { SkillFinder } from './reading/skill-finder.js';
+export * from './authorship.js';
+export * from './for-drafts.js';
+export * from './for-curation.js';
+export * from './for-outcomes.js';

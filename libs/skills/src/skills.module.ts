@@ -80,6 +80,7 @@ import { SkillWrites } from './skill-writes.js';
     Rescans,
     ServedSkills,
     SkillCommands,
+    SkillSearch,
     SkillWrites,
   ],
 })

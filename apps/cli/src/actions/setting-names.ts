@@ -33,6 +33,8 @@ export function listSettings({ flagOverrides, ...sections }: Settings): Setting[
 
 /** By its full name or its last part, in camelCase, snake_case or kebab-case. */
 export function findSetting(settings: Setting[], wanted: string): Setting {
+  // Scripts rely on this short name, which several sections now have.
+  if (loosely(wanted) === 'enabled') return findSetting(settings, 'auditLlm.enabled');
   const [setting, ...others] = settings.filter((candidate) =>
     [fullName(candidate), candidate.name].map(loosely).includes(loosely(wanted)),
   );

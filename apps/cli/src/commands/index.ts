@@ -9,12 +9,16 @@ import { profile, project } from './scopes.js';
 import { serve, stop } from './server.js';
 import { settings } from './settings.js';
 import { skill } from './skill.js';
+import { RUN_COMMANDS } from './runs.js';
+import { ROUTING_COMMANDS } from './feedback.js';
+import { MEMORY_COMMANDS } from './memory.js';
 import type { Spec } from './spec.js';
 
 /** Every top-level command, under its heading in `--help`. */
 export const GROUPS: Record<string, Spec[]> = {
   Skills: [skill, audit, ...FOLLOW_COMMANDS, ...HIVE_COMMANDS],
   Agents: [...FOLDER_COMMANDS, ...LINK_COMMANDS],
+  Learning: [...RUN_COMMANDS, ...ROUTING_COMMANDS, ...MEMORY_COMMANDS],
   Organisation: [org, key, settings, project, profile],
   History: [activity, events, projection],
   Server: [serve, stop, login, logout, whoami],

@@ -2,6 +2,9 @@ import { PLATFORMS, SKILL_STATES, type SkillSwitch } from '#libs/contracts';
 import { WAIVERS } from './auditing.js';
 import { SKILL_EXPORT } from './folders.js';
 import { RECALL } from './recall.js';
+import { OUTCOMES } from './outcomes.js';
+import { DRAFTS } from './draft.js';
+import { CURATION } from './curator.js';
 import type { CommandSpec, Spec } from './spec.js';
 import { choice, flag, integer, list, text, yes } from './values.js';
 
@@ -231,6 +234,9 @@ export const skill: Spec = {
     ...STATE,
     ...VERSIONS,
     ...RECALL,
+    ...OUTCOMES,
+    ...DRAFTS,
+    ...CURATION,
     ...AS_AN_AGENT,
     ...SKILL_EXPORT,
   ],

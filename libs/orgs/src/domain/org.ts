@@ -1,5 +1,6 @@
-import type { FlagName, Flags, Policy } from '#libs/contracts';
+import type { FlagName, Flags, Policy, TuningPatch } from '#libs/contracts';
 import type { Decider } from '#libs/kernel';
+import { changed, changeOfTuning, mergeTuning } from './tuning.js';
 
 /** Only what the org has chosen, so that the rest follows the defaults of the running release. */
 export interface Choices {
@@ -7,6 +8,7 @@ export interface Choices {
   policy: Partial<Policy>;
   /** The encrypted blob that holds providers, sources and their credentials. */
   connections?: string | undefined;
+  tuning?: TuningPatch | undefined;
 }
 
 export type OrgEvent = { type: 'OrgCreated'; slug: string } | ({ type: 'SettingsChanged' } & Choices);
@@ -28,12 +30,6 @@ export const DEFAULT_POLICY: Policy = {
   allowedSources: [],
 };
 
-function changed<Values extends object>(current: Values, wanted: Values): Values {
-  const differs = ([name, value]: [string, unknown]) =>
-    value !== undefined && JSON.stringify(value) !== JSON.stringify(current[name as keyof Values]);
-  return Object.fromEntries(Object.entries(wanted).filter(differs)) as Values;
-}
-
 export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
   initial: { flags: {}, policy: {} },
 
@@ -42,8 +38,9 @@ export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
     const flags = changed({ ...DEFAULT_FLAGS, ...choices.flags }, command.flags);
     const policy = changed({ ...DEFAULT_POLICY, ...choices.policy }, command.policy);
     const { connections } = command;
-    const isChange = Object.keys({ ...flags, ...policy }).length > 0 || !!connections;
-    return isChange ? [{ type: 'SettingsChanged', flags, policy, connections }] : [];
+    const tuning = changeOfTuning(choices.tuning, command.tuning ?? {});
+    const isChange = Object.keys({ ...flags, ...policy }).length > 0 || !!connections || !!tuning;
+    return isChange ? [{ type: 'SettingsChanged', flags, policy, connections, tuning }] : [];
   },
 
   evolve(choices, event) {
@@ -52,6 +49,7 @@ export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
       flags: { ...choices.flags, ...event.flags },
       policy: { ...choices.policy, ...event.policy },
       connections: event.connections ?? choices.connections,
+      tuning: event.tuning ? mergeTuning(choices.tuning ?? {}, event.tuning) : choices.tuning,
     };
   },
 };

@@ -10,6 +10,7 @@ import {
 } from '#libs/contracts';
 import { Flag, Integer, Keyed, Name, Names, Nested, OneOf, SomeOf } from '#libs/platform';
 import { MODEL } from '../names.js';
+import { TuningBody } from './tuning-body.js';
 
 const optional = { optional: true };
 const clearable = { optional: true, nullable: true };
@@ -130,7 +131,7 @@ class SourcesBody {
   credentials?: Record<string, CredentialBody | null>;
 }
 
-export class SettingsBody implements SettingsPatch {
+export class SettingsBody extends TuningBody implements SettingsPatch {
   @Nested('The feature flags to change.', FlagsBody, { optional: true })
   flags?: FlagsBody;
 

@@ -1,0 +1,5 @@
+import type { Resource } from './resource.js';
+
+export class DraftsClient {
+  constructor(private readonly routes: Resource) {}
+}

@@ -1,0 +1,82 @@
+import type { Page, PageQuery } from './common.js';
+import type { OutcomeCounts } from './runs.js';
+
+export const FAMILIES = ['code', 'file_ops', 'query', 'chat', 'unknown'] as const;
+export type Family = (typeof FAMILIES)[number];
+
+export const ROUTING_WINDOW_DAYS = 30;
+
+export type Confidence = 'INSUFFICIENT' | 'HIGH' | 'MEDIUM' | 'LOW';
+export type ModelSource = 'explicit' | 'meta' | 'session' | 'profile' | 'history' | 'default';
+
+export interface RouteRequest {
+  prompt: string;
+  workspace?: string;
+  explicitModel?: string;
+  metaModel?: string;
+  sessionModel?: string;
+  /** Default: the caller's. */
+  profile?: string;
+  /** Default: the setting `routing.defaultModel`. */
+  defaultModel?: string;
+}
+
+/** One model's runs for a family and workspace, summed over providers. */
+export interface ModelRecord {
+  model: string;
+  samples: number;
+  successes: number;
+  successRate: number;
+  confidence: Confidence;
+}
+
+export interface Route {
+  /** Null if no step of the chain names one. */
+  model: string | null;
+  source: ModelSource;
+  family: Family;
+  /** Why that model won. */
+  reason: string;
+  /** The best ten models that history was asked about, best first. */
+  candidates: ModelRecord[];
+}
+
+export interface Feedback {
+  /** `<family>|<toolset>|<workspace>|<provider>|<model>`. In a part, `%` is `%25` and `|` is `%7C`. */
+  fingerprint: string;
+  family: Family;
+  workspace: string | null;
+  provider: string | null;
+  model: string | null;
+  samples: number;
+  successRate: number;
+  meanDurationMs: number | null;
+  lastSampleAt: string;
+  confidence: Confidence;
+  outcomes: OutcomeCounts;
+}
+export interface FeedbackPage extends Page<Feedback> {}
+
+export interface FeedbackQuery extends PageQuery {
+  family?: Family;
+  workspace?: string;
+  /** Only fingerprints whose last sample is at most this many days old. */
+  since?: number;
+}
+
+export interface FeedbackStats {
+  samples: number;
+  fingerprints: number;
+  outcomes: OutcomeCounts;
+  oldestSampleAt: string | null;
+  newestSampleAt: string | null;
+  minSampleSize: number;
+  windowDays: number;
+}
+
+export interface RoutingAnswers {
+  Feedback: Feedback;
+  FeedbackPage: FeedbackPage;
+  FeedbackStats: FeedbackStats;
+  Route: Route;
+}

@@ -1,0 +1,69 @@
+import type { Receipt } from './common.js';
+
+export const OUTCOMES = ['success', 'partial', 'failure', 'aborted', 'unknown'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+export type OutcomeCounts = Record<Outcome, number>;
+
+export const VISIBILITIES = ['shared', 'private'] as const;
+export type Visibility = (typeof VISIBILITIES)[number];
+
+/** `legacy` counts as shared, and `unproven` as private. */
+export type Provenance = Visibility | 'legacy' | 'unproven';
+
+export const MAX_RUNS_PER_REQUEST = 1000;
+/** A run that ended longer ago is not stored, since its id could no longer be told from a new one. */
+export const RUNS_KEPT_FOR_DAYS = 90;
+
+export interface UsedSkill {
+  key: string;
+  /** Default: the version that is served now. */
+  version?: number;
+}
+
+export interface Run {
+  /** A run with an id that the org has seen counts once. Default: a new one. */
+  id?: string;
+  /** A label. The `agentId` of a key wins over it. */
+  agentId?: string;
+  sessionKey?: string;
+  /** Whom the agent worked for, so that their text can be erased. */
+  person?: string;
+  workspace?: string;
+  project?: string;
+  provider?: string;
+  model?: string;
+  prompt?: string;
+  answer?: string;
+  outcome?: Outcome;
+  /** Gives the outcome, together with `answer` and `error`, if that is absent. */
+  ok?: boolean;
+  error?: string;
+  durationMs?: number;
+  tools?: string[];
+  skills?: UsedSkill[];
+  /** Default: `private`. */
+  visibility?: Visibility;
+  /** Default: now. */
+  finishedAt?: string;
+  meta?: Record<string, unknown>;
+}
+
+export interface RunResult {
+  id: string;
+  /** `expired`: it ended too long ago to be stored. */
+  status: 'recorded' | 'duplicate' | 'expired';
+  /** `withheld`: it held a secret. `off`: the flag `session_search` is off. */
+  text: 'kept' | 'withheld' | 'off';
+}
+
+export interface RunsReceipt extends Receipt {
+  recorded: number;
+  duplicates: number;
+  expired: number;
+  /** In the order of the request. */
+  items: RunResult[];
+}
+
+export interface RunAnswers {
+  RunsReceipt: RunsReceipt;
+}

@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+
+@Module({})
+export class DraftsModule {}
+
+@Module({})
+export class DraftsWorkerModule {}

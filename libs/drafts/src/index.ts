@@ -1,0 +1,1 @@
+export * from './drafts.module.js';

@@ -1,0 +1,33 @@
+import type { Key, Provenance } from '#libs/contracts';
+
+const SUMMARY_BYTES = 2000;
+const CUT_MARK = '...[truncated]';
+
+/** The first 2,000 bytes, cut between characters. */
+export function summaryOf(text: string): string {
+  if (text.length * 3 <= SUMMARY_BYTES) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(SUMMARY_BYTES));
+  return read === text.length ? text : text.slice(0, read) + CUT_MARK;
+}
+
+export const isShared = (provenance: Provenance): boolean =>
+  provenance === 'shared' || provenance === 'legacy';
+
+export const agentOwner = (agentId: string): string => `agent:${agentId}`;
+
+/**
+ * Whose private memory a caller has. A label opens nothing, so without an agent of its own a key is its
+ * own owner. The server acts without a key, and is the agent that it names.
+ */
+export function ownerOf({
+  key,
+  agentId,
+}: {
+  key: Pick<Key, 'id' | 'agentId'> | null;
+  agentId: string;
+}): string {
+  if (!key) return agentOwner(agentId);
+  return key.agentId ? agentOwner(key.agentId) : `key:${key.id}`;
+}
+
+export const documentIdOf = (seq: number): string => `mem_${seq}`;

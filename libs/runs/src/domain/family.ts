@@ -1,0 +1,34 @@
+import type { Family } from '#libs/contracts';
+
+/** In order of precedence. */
+const WORDS: [Family, string][] = [
+  [
+    'code',
+    'implement fix debug refactor build write create test deploy rewrite migrate architect integrate optimize repair patch upgrade',
+  ],
+  ['file_ops', 'read open save delete remove move rename copy touch mkdir'],
+  [
+    'query',
+    'explain describe analyze analyse compare review summarize summarise what how why show list find search',
+  ],
+  ['chat', 'yes no thanks thank ok okay hello hi bye help status version'],
+];
+
+/** One of the words, with nothing but punctuation between it and white space on either side. */
+const PATTERNS = WORDS.map(([family, words]) => {
+  const pattern = String.raw`(?<!\S)[\p{P}\p{S}]*(?:${words.replaceAll(' ', '|')})[\p{P}\p{S}]*(?!\S)`;
+  return { family, pattern: new RegExp(pattern, 'u') };
+});
+
+export const CATEGORIES: Record<Family, string> = {
+  code: 'engineering',
+  file_ops: 'filesystem',
+  query: 'knowledge',
+  chat: 'general',
+  unknown: 'general',
+};
+
+export function familyOf(prompt: string): Family {
+  const lower = prompt.toLowerCase();
+  return PATTERNS.find(({ pattern }) => pattern.test(lower))?.family ?? 'unknown';
+}

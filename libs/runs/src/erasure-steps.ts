@@ -1,0 +1,24 @@
+import { Injectable } from '@nestjs/common';
+import type { Caller } from '#libs/orgs';
+
+export type ErasureSubject = { agentId: string } | { person: string };
+
+export interface Erased {
+  /** How many unpublished drafts went. */
+  drafts?: number;
+  /** The keys of the skills that were published from their runs. These belong to the org, and stay. */
+  publishedSkills?: string[];
+}
+
+/** It runs after the subject's runs have lost their text, and must be safe to run twice. */
+export type ErasureStep = (caller: Caller, subject: ErasureSubject) => Promise<Erased>;
+
+/** Features that keep something of an agent or a person add the step that erases it. */
+@Injectable()
+export class ErasureSteps {
+  readonly all: ErasureStep[] = [];
+
+  add(step: ErasureStep): void {
+    this.all.push(step);
+  }
+}

@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+
+@Module({})
+export class OutcomesModule {}
+
+@Module({})
+export class OutcomesWorkerModule {}

@@ -1,0 +1,24 @@
+import type { Hive } from '#test/hive.js';
+import type { TestOrg } from '#test/http.js';
+
+export const ALL = ['owner', 'reviewer', 'author', 'viewer', 'agent'];
+export const READERS = ['owner', 'reviewer', 'author', 'viewer'];
+export const WRITERS = ['owner', 'reviewer', 'author'];
+export const REPORTERS = ['owner', 'reviewer', 'author', 'agent'];
+export const REVIEWERS = ['owner', 'reviewer'];
+export const OWNER = ['owner'];
+
+export interface RouteRule {
+  who: string[] | 'anyone';
+  body?: (fixture) => unknown;
+  /** Makes what the call needs, and adds to the fixture. `params` fills the path, and `query` follows it. */
+  prepare?: (fixture, org: TestOrg, hive: Hive) => Promise<object>;
+}
+
+/** One feature's part in the test of access. */
+export interface Feature {
+  /** `~` stands for the org's base path. */
+  routes: Record<string, RouteRule>;
+  /** Gives the org a row in each of the feature's tables. */
+  fill: (org: TestOrg, hive: Hive) => Promise<void>;
+}
