@@ -92,3 +92,56 @@ GRANT SELECT, INSERT, UPDATE ON run_heads, version_outcomes TO skillhive_app;
 GRANT SELECT, INSERT, UPDATE, DELETE ON runs, route_totals TO skillhive_app;
 CREATE POLICY sweep ON run_heads FOR SELECT TO skillhive_sweeper USING (true);
 GRANT SELECT ON run_heads TO skillhive_sweeper;
+
+-- Stores a batch of runs, given column by column, with the sums that the server worked out for it.
+-- Those sums hold only if every run is new and each routed one is inside the window. If that is not so,
+-- it writes no run and returns what the server needs to send the batch again.
+CREATE FUNCTION record_runs(
+  org uuid, arrived timestamptz, window_start timestamptz, oldest_routed timestamptz,
+  ids text[], ends timestamptz[], durations bigint[], routeds boolean[], secrets boolean[], outcomes text[],
+  families text[], workspaces text[], providers text[], models text[], agents text[], persons text[],
+  provenances text[], owners text[], sessions text[], projects text[], prompts text[], answers text[],
+  tool_lists json[], metas json[], route_sums json, version_sums json
+) RETURNS json
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  head run_heads;
+  known text[];
+  ignored text := set_config('skillhive.org', org::text, true);
+BEGIN
+  INSERT INTO run_heads AS h VALUES (org, cardinality(ids), arrived, window_start)
+  ON CONFLICT (org_id) DO UPDATE SET seq = h.seq + excluded.seq, active_at = greatest(h.active_at, arrived)
+  RETURNING * INTO head;
+
+  -- An id is looked up with the end of the key's range, which no other index can serve.
+  known := ARRAY(
+    SELECT wanted FROM unnest(ids) AS wanted
+    WHERE wanted = (SELECT r.id FROM runs r WHERE r.org_id = org AND r.id >= wanted ORDER BY r.id LIMIT 1));
+  IF cardinality(known) > 0 OR oldest_routed <= head.routed_after THEN
+    RETURN json_build_object('known', known, 'routedAfter', floor(extract(epoch FROM head.routed_after) * 1000));
+  END IF;
+
+  INSERT INTO runs
+  SELECT org, head.seq - cardinality(ids) + generate_series(1, cardinality(ids)), unnest(ends), arrived,
+    unnest(durations), unnest(routeds), unnest(secrets), unnest(ids), unnest(outcomes), unnest(families),
+    unnest(workspaces), unnest(providers), unnest(models), unnest(agents), unnest(persons), unnest(provenances),
+    unnest(owners), unnest(sessions), unnest(projects), unnest(prompts), unnest(answers), unnest(tool_lists),
+    unnest(metas);
+
+  IF route_sums IS NOT NULL THEN
+    INSERT INTO route_totals AS t SELECT * FROM json_populate_recordset(NULL::route_totals, route_sums)
+    ON CONFLICT (org_id, family, workspace, provider, model) DO UPDATE SET
+      success = t.success + excluded.success, partial = t.partial + excluded.partial,
+      failure = t.failure + excluded.failure, aborted = t.aborted + excluded.aborted,
+      unknown = t.unknown + excluded.unknown, timed = t.timed + excluded.timed,
+      duration_ms = t.duration_ms + excluded.duration_ms, last_at = greatest(t.last_at, excluded.last_at);
+  END IF;
+  IF version_sums IS NOT NULL THEN
+    INSERT INTO version_outcomes AS t SELECT * FROM json_populate_recordset(NULL::version_outcomes, version_sums)
+    ON CONFLICT (org_id, scope, key, version) DO UPDATE SET
+      success = t.success + excluded.success, partial = t.partial + excluded.partial,
+      failure = t.failure + excluded.failure, aborted = t.aborted + excluded.aborted,
+      unknown = t.unknown + excluded.unknown, last_at = greatest(t.last_at, excluded.last_at), unchecked = true;
+  END IF;
+  RETURN NULL;
+END $$;

@@ -9,5 +9,5 @@ export {
   type AuditOptions,
 } from './audit.js';
 export { findingId, formatFinding, sortFindings } from './findings.js';
-export { redact } from './redact.js';
+export { holdsSecret, redact } from './redact.js';
 export { RULES } from './rules/index.js';

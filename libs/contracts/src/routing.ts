@@ -42,7 +42,7 @@ export interface Route {
 }
 
 export interface Feedback {
-  /** `<family>|<toolset>|<workspace>|<provider>|<model>`. In a part, `%` is `%25` and `|` is `%7C`. */
+  /** `<family>|<toolset>|<workspace>|<provider>|<model>`. In a part, `|` is written `%7C`. */
   fingerprint: string;
   family: Family;
   workspace: string | null;

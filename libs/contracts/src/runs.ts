@@ -11,6 +11,7 @@ export type Visibility = (typeof VISIBILITIES)[number];
 export type Provenance = Visibility | 'legacy' | 'unproven';
 
 export const MAX_RUNS_PER_REQUEST = 1000;
+export const MAX_RUNS_BYTES = 8 << 20;
 /** A run that ended longer ago is not stored, since its id could no longer be told from a new one. */
 export const RUNS_KEPT_FOR_DAYS = 90;
 

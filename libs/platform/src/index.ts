@@ -19,3 +19,4 @@ export { Queues } from './queues.js';
 export * from './repeat.js';
 export * from './secrets.js';
 export * from './turns.js';
+export * from './batches.js';

@@ -1,10 +1,26 @@
 import { Module } from '@nestjs/common';
+import { EventStoreModule } from '#libs/event-store';
+import { OrgsModule } from '#libs/orgs';
+import { SkillsModule } from '#libs/skills';
 import { ErasureSteps } from './erasure-steps.js';
 import { RunIntake } from './intake/run-intake.js';
+import { RunWriter } from './intake/run-writer.js';
+import { RunsController } from './intake/runs.controller.js';
+import { UsedVersions } from './intake/used-versions.js';
+import { FeedbackReports } from './routing/feedback-reports.js';
+import { RouteTotals } from './routing/route-totals.js';
+import { Router } from './routing/router.js';
+import { RoutingController } from './routing/routing.controller.js';
+import { RunExpiry } from './run-expiry.js';
 import { RunLog } from './run-log.js';
 
-@Module({ providers: [ErasureSteps, RunIntake, RunLog], exports: [ErasureSteps, RunIntake, RunLog] })
+@Module({
+  imports: [EventStoreModule, OrgsModule, SkillsModule],
+  controllers: [RunsController, RoutingController],
+  providers: [ErasureSteps, FeedbackReports, Router, RouteTotals, RunIntake, RunLog, RunWriter, UsedVersions],
+  exports: [ErasureSteps, Router, RunIntake, RunLog],
+})
 export class RunsModule {}
 
-@Module({})
+@Module({ providers: [RunExpiry] })
 export class RunsWorkerModule {}

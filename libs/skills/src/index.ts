@@ -20,3 +20,4 @@ export * from './authorship.js';
 export * from './for-drafts.js';
 export * from './for-curation.js';
 export * from './for-outcomes.js';
+export * from './served-versions.js';

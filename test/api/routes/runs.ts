@@ -1,3 +1,20 @@
-import type { Feature } from './feature.js';
+import { READERS, REPORTERS, type Feature } from './feature.js';
 
-export default { routes: {}, fill: async () => {} } satisfies Feature;
+const run = { prompt: 'Fix it', outcome: 'success', skills: [{ key: 'commit-message' }] };
+
+export default {
+  routes: {
+    'POST ~/runs': { who: REPORTERS, body: () => run },
+    'POST ~/route': { who: REPORTERS, body: () => ({ prompt: 'Fix it' }) },
+    'GET ~/feedback': { who: READERS },
+    'GET ~/feedback/stats': { who: READERS },
+    'GET ~/feedback/inspect': {
+      who: READERS,
+      prepare: async (_fixture, org) => {
+        await org.post('/runs', run);
+        return { query: '?fingerprint=code|-|-|-|-' };
+      },
+    },
+  },
+  fill: async (org) => void (await org.post('/runs', run)),
+} satisfies Feature;

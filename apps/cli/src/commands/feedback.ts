@@ -1,3 +1,51 @@
+import { FAMILIES, ROUTING_WINDOW_DAYS } from '#libs/contracts';
 import type { Spec } from './spec.js';
+import { choice, flag, integer, text } from './values.js';
 
-export const ROUTING_COMMANDS: Spec[] = [];
+const actions = () => import('../actions/feedback.js');
+
+const feedback: Spec = {
+  usage: 'feedback',
+  summary: `Show how each model fared in the last ${ROUTING_WINDOW_DAYS} days`,
+  details: 'A fingerprint is <family>|<toolset>|<workspace>|<provider>|<model>, with - for a missing part.',
+  examples: ['feedback stats', 'feedback list --family code --since 7'],
+  commands: [
+    {
+      usage: 'stats',
+      summary: 'Sum up the runs that routing draws on',
+      examples: ['feedback stats'],
+      load: async () => (await actions()).stats,
+    },
+    {
+      usage: 'list',
+      summary: "List each fingerprint's record, the busiest first",
+      options: [
+        choice('--family <family>', 'only this task family', FAMILIES),
+        text('--workspace <workspace>', 'only this workspace'),
+        integer('--since <days>', 'only those with a sample in this many days'),
+      ],
+      examples: ['feedback list --family code --workspace /srv/app'],
+      load: async () => (await actions()).list,
+    },
+    {
+      usage: 'inspect <fingerprint>',
+      summary: "Show one fingerprint's record",
+      options: [flag('-v, --verbose', 'with its count of each outcome')],
+      examples: ["feedback inspect 'code|-|/srv/app|anthropic|claude-sonnet-4' -v"],
+      load: async () => (await actions()).inspect,
+    },
+  ],
+};
+
+const route: Spec = {
+  usage: 'route <prompt>',
+  summary: 'Show which model a prompt would get, and why',
+  options: [
+    text('--workspace <workspace>', 'as in the runs that are reported'),
+    text('--default-model <model>', 'the end of the chain (default: the setting routing.defaultModel)'),
+  ],
+  examples: ['route "Fix the flaky login test" --workspace /srv/app'],
+  load: async () => (await actions()).route,
+};
+
+export const ROUTING_COMMANDS: Spec[] = [feedback, route];

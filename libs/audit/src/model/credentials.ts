@@ -31,7 +31,7 @@ const SHAPES: [name: string, prefix: string, body: string][] = [
   ['Groq key', 'gsk_', '[A-Za-z\\d]{52}'],
   ['age key', 'AGE-SECRET-KEY-1', '[A-Z\\d]{58}'],
 ];
-const CREDENTIAL = new RegExp(
+export const CREDENTIAL = new RegExp(
   `(?<![A-Za-z\\d])(?:${SHAPES.map(([, prefix, body]) => `${prefix}(${body})`).join('|')})`,
   'g',
 );

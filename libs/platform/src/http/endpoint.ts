@@ -25,6 +25,8 @@ export interface RouteSettings {
   access?: Access;
   /** The JSON body holds a skill's files, and may be as large as they need. */
   upload?: 'skill';
+  /** The limit of a JSON body, where that is not 1 MiB. */
+  maxJsonBytes?: number;
   /** The body is not parsed: the route gets a Buffer of at most this many bytes. */
   rawBody?: number;
   /** Answers a refusal in another protocol's form, in place of a problem. */
@@ -67,6 +69,7 @@ export function Endpoint({
   answers,
   refuses = [],
   upload,
+  maxJsonBytes,
   rawBody,
   sendRefusal,
   ...access
@@ -85,7 +88,7 @@ export function Endpoint({
     return ApiResponse({ status, ...problemResponse(codes.map((code) => `\`${code}\``).join(', ')) });
   });
   return applyDecorators(
-    RouteConfig({ access, upload, rawBody, sendRefusal } satisfies RouteSettings),
+    RouteConfig({ access, upload, maxJsonBytes, rawBody, sendRefusal } satisfies RouteSettings),
     HttpCode(Math.min(...Object.keys(answers).map(Number))),
     ApiOperation({
       summary,

@@ -14,9 +14,12 @@ const WORDS: [Family, string][] = [
   ['chat', 'yes no thanks thank ok okay hello hi bye help status version'],
 ];
 
+/** Bounded, as megabytes of them would overflow the matcher's stack. */
+const MARKS = String.raw`[\p{P}\p{S}]{0,1000}`;
+
 /** One of the words, with nothing but punctuation between it and white space on either side. */
 const PATTERNS = WORDS.map(([family, words]) => {
-  const pattern = String.raw`(?<!\S)[\p{P}\p{S}]*(?:${words.replaceAll(' ', '|')})[\p{P}\p{S}]*(?!\S)`;
+  const pattern = String.raw`(?<!\S)${MARKS}(?:${words.replaceAll(' ', '|')})${MARKS}(?!\S)`;
   return { family, pattern: new RegExp(pattern, 'u') };
 });
 

@@ -1,10 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { Run, RunsReceipt } from '#libs/contracts';
-import type { Caller } from '#libs/orgs';
+import type { RunResult, RunsReceipt } from '#libs/contracts';
+import { sha256 } from '#libs/kernel';
+import { OrgSettings, resolveView, type Caller, type View } from '#libs/orgs';
+import { Clock } from '#libs/platform';
+import { ownerOf } from '../domain/document.js';
+import { recordOf, type ReportedRun, type RunRecord } from '../domain/run-record.js';
+import { keptAfter } from '../domain/window.js';
+import { RunWriter } from './run-writer.js';
+import { UsedVersions, type VersionFinder } from './used-versions.js';
 
+/** After this much text of one report, other requests get their turn. */
+const CHARACTERS_PER_TURN = 100_000;
+
+function viewOf({ key, view }: Caller, { project }: ReportedRun): View {
+  return project ? resolveView(key ?? view, { project, profile: view.profile }) : view;
+}
+
+/** A request that is repeated under one Idempotency-Key gives its runs the same ids. */
+function newId({ idempotency }: Caller, index: number): string {
+  return idempotency ? sha256(`${idempotency.key} ${idempotency.requestDigest} ${index}`) : randomUUID();
+}
+
+function textOf({ document, heldSecret }: RunRecord): RunResult['text'] {
+  if (!document) return 'off';
+  return heldSecret ? 'withheld' : 'kept';
+}
+
+/** The one way in for runs. */
 @Injectable()
 export class RunIntake {
-  report(_caller: Caller, _runs: Run[]): Promise<RunsReceipt> {
-    throw new Error('Being written.');
+  constructor(
+    private readonly writer: RunWriter,
+    private readonly usedVersions: UsedVersions,
+    private readonly settings: OrgSettings,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Stores all of the runs or none, and answers once they are durable. */
+  async report(caller: Caller, runs: ReportedRun[]): Promise<RunsReceipt> {
+    const now = this.clock.now().getTime();
+    const records = await this.recordsOf(caller, runs, now);
+    const isRecent = ({ finishedAt }: RunRecord) => finishedAt > keptAfter(now);
+    const areNew = await this.writer.write(caller.orgId, records.filter(isRecent));
+
+    const counts = { recorded: 0, duplicate: 0, expired: 0 };
+    const items = records.map((record): RunResult => {
+      const written = counts.recorded + counts.duplicate;
+      const status = !isRecent(record) ? 'expired' : areNew[written] ? 'recorded' : 'duplicate';
+      counts[status]++;
+      return { id: record.id, status, text: textOf(record) };
+    });
+    const { recorded, duplicate: duplicates, expired } = counts;
+    return { recorded, duplicates, expired, items, position: caller.head.position };
+  }
+
+  private async recordsOf(caller: Caller, runs: ReportedRun[], now: number): Promise<RunRecord[]> {
+    const features = await this.settings.features(caller);
+    const records: RunRecord[] = [];
+    let characters = 0;
+    let findVersions: VersionFinder | undefined;
+    for (const [index, run] of runs.entries()) {
+      if (characters > CHARACTERS_PER_TURN) characters = await nextTurn(0);
+      characters += (run.prompt?.length ?? 0) + (run.answer?.length ?? 0);
+      const { project, scopes } = viewOf(caller, run);
+      if (run.skills?.length) findVersions ??= await this.usedVersions.finderAt(caller.head);
+      const record = recordOf(run, {
+        id: run.id ?? newId(caller, index),
+        now,
+        provenAgentId: caller.key ? (caller.key.agentId ?? undefined) : caller.agentId,
+        defaultAgentId: caller.agentId,
+        owner: ownerOf(caller),
+        project,
+        versions: run.skills && findVersions ? await findVersions(run.skills, scopes) : [],
+        keepsText: features.isOn('session_search'),
+        routes: features.isOn('routing_feedback'),
+      });
+      records.push(record);
+    }
+    return records;
   }
 }

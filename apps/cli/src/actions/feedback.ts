@@ -1,0 +1,99 @@
+import { allPages } from '#libs/client';
+import { OUTCOMES, type FeedbackQuery, type OutcomeCounts, type RouteRequest } from '#libs/contracts';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { fields, prose, section, shortTime } from '../views/words.js';
+
+const percent = (rate: number) => `${(100 * rate).toFixed(1)}%`;
+
+function duration(ms: number | null): string {
+  if (ms === null) return '';
+  return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+const outcomeLines = (outcomes: OutcomeCounts, style: Style) =>
+  section(
+    'Outcomes',
+    fields(
+      OUTCOMES.map((outcome) => [outcome, String(outcomes[outcome])]),
+      style,
+    ),
+    style,
+  );
+
+export async function stats(session: Session): Promise<void> {
+  const { runs } = await session.org();
+  session.terminal.answer(await runs.feedbackStats(), (totals, style) => [
+    ...fields(
+      [
+        ['Samples', `${totals.samples} in the last ${totals.windowDays} days`],
+        ['Fingerprints', String(totals.fingerprints)],
+        ['Oldest', shortTime(totals.oldestSampleAt)],
+        ['Newest', shortTime(totals.newestSampleAt)],
+        ['Sample minimum', String(totals.minSampleSize)],
+      ],
+      style,
+    ),
+    ...(totals.samples > 0
+      ? outcomeLines(totals.outcomes, style)
+      : ['', 'No runs yet. Bring in your Claude Code history with: skillhive runs import']),
+  ]);
+}
+
+export async function list(session: Session, { family, workspace, since }: FeedbackQuery): Promise<void> {
+  const { runs } = await session.org();
+  const all = await allPages((page) => runs.listFeedback({ ...page, family, workspace, since }));
+  session.terminal.answer(all, ({ items }, style) =>
+    table(
+      items.toSorted((a, b) => b.samples - a.samples),
+      [
+        { title: 'fingerprint', cell: ({ fingerprint }) => fingerprint },
+        { title: 'samples', cell: ({ samples }) => String(samples) },
+        { title: 'rate', cell: ({ successRate }) => percent(successRate) },
+        { title: 'mean', cell: ({ meanDurationMs }) => duration(meanDurationMs) },
+        { title: 'last', cell: ({ lastSampleAt }) => shortTime(lastSampleAt) },
+        { title: 'confidence', cell: ({ confidence }) => confidence },
+      ],
+      style,
+      'No runs match.',
+    ),
+  );
+}
+
+export async function inspect(
+  session: Session,
+  { fingerprint, verbose }: { fingerprint: string; verbose?: boolean },
+): Promise<void> {
+  const { runs } = await session.org();
+  session.terminal.answer(await runs.inspectFeedback(fingerprint), (record, style) => [
+    ...fields(
+      [
+        ['Fingerprint', record.fingerprint],
+        ['Samples', String(record.samples)],
+        ['Success rate', percent(record.successRate)],
+        ['Mean duration', duration(record.meanDurationMs)],
+        ['Last sample', shortTime(record.lastSampleAt)],
+        ['Confidence', record.confidence],
+      ],
+      style,
+    ),
+    ...(verbose ? outcomeLines(record.outcomes, style) : []),
+  ]);
+}
+
+export async function route(session: Session, { prompt, workspace, defaultModel }: RouteRequest): Promise<void> {
+  const { runs } = await session.org();
+  session.terminal.answer(await runs.route({ prompt, workspace, defaultModel }), (chosen, style) => [
+    ...fields(
+      [
+        ['Model', chosen.model ?? 'none'],
+        ['Source', chosen.source],
+        ['Family', chosen.family],
+      ],
+      style,
+    ),
+    '',
+    ...prose(chosen.reason, style),
+  ]);
+}

@@ -1,0 +1,15 @@
+import type { Outcome, OutcomeCounts, Run } from '#libs/contracts';
+
+const ABORTED = /abort|user_requested|cancelled|watchdog|idle_timeout/i;
+
+export function outcomeOf({ outcome, ok, answer, error }: Run): Outcome {
+  if (outcome) return outcome;
+  if (ok === undefined) return 'unknown';
+  if (ok) return answer?.trim() ? 'success' : 'partial';
+  return ABORTED.test(error ?? '') ? 'aborted' : 'failure';
+}
+
+export const noOutcomes = (): OutcomeCounts => ({ success: 0, partial: 0, failure: 0, aborted: 0, unknown: 0 });
+
+export const samplesOf = ({ success, partial, failure, aborted, unknown }: OutcomeCounts): number =>
+  success + partial + failure + aborted + unknown;

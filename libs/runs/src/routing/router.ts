@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import type { Family, Route, RouteRequest } from '#libs/contracts';
+import { OrgSettings, Profiles, resolveView, type Caller } from '#libs/orgs';
+import { Log } from '#libs/platform';
+import { familyOf } from '../domain/family.js';
+import { labelOf } from '../domain/labels.js';
+import { samplesOf } from '../domain/outcome.js';
+import { chooseModel, isEligible, rankModels } from '../domain/precedence.js';
+import { reasonFor, type History } from '../domain/reasons.js';
+import { RouteTotals } from './route-totals.js';
+
+const CANDIDATES_SHOWN = 10;
+
+/** Chooses the model for a prompt, and says why. */
+@Injectable()
+export class Router {
+  constructor(
+    private readonly totals: RouteTotals,
+    private readonly profiles: Profiles,
+    private readonly settings: OrgSettings,
+    private readonly log: Log,
+  ) {}
+
+  async route(caller: Caller, request: RouteRequest): Promise<Route> {
+    const family = familyOf(request.prompt);
+    const { routing } = await this.settings.tuning(caller.head);
+    const named = {
+      explicit: request.explicitModel,
+      meta: request.metaModel,
+      session: request.sessionModel,
+      profile: await this.profileModel(caller, request.profile?.trim()),
+    };
+    const history = chooseModel(named).model
+      ? 'off'
+      : await this.history(caller, family, labelOf(request.workspace, 'workspace'), routing.minSampleSize);
+    const ranking = typeof history === 'string' ? [] : history.ranking;
+    const choice = chooseModel({
+      ...named,
+      history: ranking.find(isEligible)?.model,
+      default: request.defaultModel?.trim() || routing.defaultModel,
+    });
+    const reason = reasonFor(choice, family, history);
+    return { ...choice, family, reason, candidates: ranking.slice(0, CANDIDATES_SHOWN) };
+  }
+
+  private async profileModel(caller: Caller, asked: string | undefined): Promise<string | null> {
+    const binding = { project: null, profile: caller.key?.profile ?? null };
+    const { profile } = resolveView(binding, { project: null, profile: asked || caller.view.profile });
+    return profile && (await this.profiles.get(caller, profile)).model;
+  }
+
+  private async history(caller: Caller, family: Family, workspace: string, minSamples: number): Promise<History> {
+    if (!(await this.settings.features(caller)).isOn('routing_feedback')) return 'off';
+    try {
+      const totals = await this.totals.find(caller.orgId, { parts: { family, workspace } });
+      const records = totals.map((total) => ({ model: total.model, successes: total.success, samples: samplesOf(total) }));
+      return { ranking: rankModels(records, minSamples), minSamples };
+    } catch (error) {
+      this.log.warn('Routing history could not be read', error, { orgId: caller.orgId });
+      return 'unreadable';
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { sql } from 'kysely';
+import { OUTCOMES } from '#libs/contracts';
+import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { keptAfter, windowStart } from './domain/window.js';
+import { COUNTERS, overdueSums, PARTS, remainderOf } from './routing/route-totals.js';
+import type { Tx } from './tables.js';
+
+const QUEUE = 'run-expiry';
+const ORGS_AT_ONCE = 2;
+const SWEEP_PAUSE_MS = 5000;
+const MAX_WAKE_UPS_PER_SWEEP = 500;
+/** Routing takes off by itself what the sweep has not reached, so this bounds that work. */
+const MAX_LAG_MS = 5 * 60_000;
+/** Intake waits for the lock that a step holds. */
+const RUNS_PER_STEP = 5000;
+
+/** Takes runs out of the routing totals as they leave the window, and later deletes them. */
+@Injectable()
+export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
+  private loop: Repeating | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly queues: Queues,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.queues.work(QUEUE, ORGS_AT_ONCE, async (data) => {
+      const { orgId } = data as { orgId: string };
+      if (!(await this.step(orgId))) this.queues.wake(QUEUE, orgId, { orgId });
+    });
+    this.loop = repeat('The expiry of runs', SWEEP_PAUSE_MS, this.log, () => this.sweep());
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.loop?.stop();
+  }
+
+  /** Does a bounded share of the org's work, and tells whether that was all. */
+  step(orgId: string): Promise<boolean> {
+    const now = this.clock.now().getTime();
+    return this.database.inOrg(orgId, async (tx: Tx) => {
+      const { routed_after: from } = await tx
+        .selectFrom('run_heads')
+        .select('routed_after')
+        .where('org_id', '=', orgId)
+        .forUpdate()
+        .executeTakeFirstOrThrow();
+      const start = new Date(Math.max(windowStart(now), from.getTime()));
+      const until = (await endOfStep(tx, orgId, from, start)) ?? start;
+      await takeOutOfTotals(tx, orgId, until);
+      const deleted = await deleteUpTo(tx, orgId, new Date(Math.min(keptAfter(now), until.getTime())));
+      return until === start && deleted < RUNS_PER_STEP;
+    });
+  }
+
+  private async sweep(): Promise<void> {
+    const overdue = new Date(windowStart(this.clock.now().getTime()) - MAX_LAG_MS);
+    const heads = await this.database.acrossOrgs((tx: Tx) =>
+      tx.selectFrom('run_heads').select('org_id').where('routed_after', '<', overdue).limit(MAX_WAKE_UPS_PER_SWEEP).execute(),
+    );
+    for (const { org_id: orgId } of heads) this.queues.wake(QUEUE, orgId, { orgId });
+  }
+}
+
+async function endOfStep(tx: Tx, orgId: string, from: Date, start: Date): Promise<Date | undefined> {
+  const last = await tx
+    .selectFrom('runs')
+    .select('finished_at')
+    .where('org_id', '=', orgId)
+    .where('finished_at', '>', from)
+    .where('finished_at', '<', start)
+    .orderBy('finished_at')
+    .offset(RUNS_PER_STEP)
+    .limit(1)
+    .executeTakeFirst();
+  return last?.finished_at;
+}
+
+async function takeOutOfTotals(tx: Tx, orgId: string, until: Date): Promise<void> {
+  const lowered = tx
+    .updateTable('route_totals')
+    .from(overdueSums(tx, orgId, until).as('overdue'))
+    .set(Object.fromEntries(COUNTERS.map((counter) => [counter, remainderOf(counter)])))
+    .where('org_id', '=', orgId);
+  const { numUpdatedRows } = await PARTS.reduce(
+    (query, part) => query.whereRef(`overdue.${part}`, '=', `route_totals.${part}`),
+    lowered,
+  ).executeTakeFirstOrThrow();
+  if (numUpdatedRows > 0) {
+    const samples = sql.join(OUTCOMES.map(sql.ref), sql` + `);
+    await tx.deleteFrom('route_totals').where('org_id', '=', orgId).where(samples, '=', 0).execute();
+  }
+  await tx.updateTable('run_heads').set({ routed_after: until }).where('org_id', '=', orgId).execute();
+}
+
+/** A run that still has its document stays until that expires. */
+async function deleteUpTo(tx: Tx, orgId: string, end: Date): Promise<number> {
+  const old = tx
+    .selectFrom('runs')
+    .select('seq')
+    .where('org_id', '=', orgId)
+    .where('finished_at', '<=', end)
+    .where('provenance', 'is', null)
+    .limit(RUNS_PER_STEP);
+  const { numDeletedRows } = await tx
+    .deleteFrom('runs')
+    .where('org_id', '=', orgId)
+    .where('seq', 'in', old)
+    .executeTakeFirstOrThrow();
+  return Number(numDeletedRows);
+}
