@@ -1,4 +1,5 @@
 import type { Receipt } from './common.js';
+import type { Family } from './routing.js';
 
 export const OUTCOMES = ['success', 'partial', 'failure', 'aborted', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -12,6 +13,9 @@ export type Provenance = Visibility | 'legacy' | 'unproven';
 
 export const MAX_RUNS_PER_REQUEST = 1000;
 export const MAX_RUNS_BYTES = 8 << 20;
+export const MAX_RUN_DURATION_MS = 365 * 86_400_000;
+/** A prompt or an answer that is cut to this gives the same summary as the whole. */
+export const RUN_TEXT_CHARACTERS = 2048;
 /** A run that ended longer ago is not stored, since its id could no longer be told from a new one. */
 export const RUNS_KEPT_FOR_DAYS = 90;
 
@@ -35,6 +39,10 @@ export interface Run {
   model?: string;
   prompt?: string;
   answer?: string;
+  /** The reporter found a secret in the text, and so need not send it. */
+  heldSecret?: boolean;
+  /** For a prompt that is withheld or cut. Default: the prompt's. */
+  family?: Family;
   outcome?: Outcome;
   /** Gives the outcome, together with `answer` and `error`, if that is absent. */
   ok?: boolean;

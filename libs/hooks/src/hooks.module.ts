@@ -1,7 +1,30 @@
 import { Module } from '@nestjs/common';
+import { EventStoreModule } from '#libs/event-store';
+import { OrgsModule } from '#libs/orgs';
+import { ErasureSteps, RunsModule } from '#libs/runs';
+import { SkillsModule } from '#libs/skills';
+import { ToolsModule } from '#libs/tools';
+import { HookIntake } from './hook-intake.js';
+import { HooksController } from './hooks.controller.js';
+import { ReportRunTool } from './report-run.tool.js';
+import { TurnRecorder } from './turn-recorder.js';
+import { TurnStore } from './turn-store.js';
+import { TurnSweep } from './turn-sweep.js';
 
-@Module({})
-export class HooksModule {}
+@Module({
+  imports: [OrgsModule, RunsModule, SkillsModule, ToolsModule],
+  controllers: [HooksController],
+  providers: [HookIntake, ReportRunTool, TurnRecorder, TurnStore],
+  exports: [TurnRecorder, TurnStore],
+})
+export class HooksModule {
+  constructor(erasure: ErasureSteps, turns: TurnStore) {
+    erasure.add(async ({ orgId }, subject) => {
+      await turns.erase(orgId, subject);
+      return {};
+    });
+  }
+}
 
-@Module({})
+@Module({ imports: [EventStoreModule, HooksModule], providers: [TurnSweep] })
 export class HooksWorkerModule {}

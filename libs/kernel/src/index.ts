@@ -1,4 +1,6 @@
 export type * from './decider.js';
+export * from './claude-code.js';
 export * from './digest.js';
+export * from './family.js';
 export * from './refusal.js';
 export * from './text.js';

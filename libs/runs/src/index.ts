@@ -1,7 +1,6 @@
 export * from './domain/document.js';
 export * from './domain/family.js';
 export * from './domain/labels.js';
-export type { ReportedRun } from './domain/run-record.js';
 export * from './erasure-steps.js';
 export * from './intake/run-intake.js';
 export * from './memory/index.js';

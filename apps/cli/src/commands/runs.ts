@@ -1,3 +1,55 @@
+import { OUTCOMES } from '#libs/contracts';
 import type { Spec } from './spec.js';
+import { choice, flag, integer, list, text } from './values.js';
 
-export const RUN_COMMANDS: Spec[] = [];
+const actions = () => import('../actions/runs.js');
+
+const ownership = () => [
+  text('--agent <id>', "whose runs they are, unless the key names an agent"),
+  text('--person <name>', 'whom the agent worked for, so that their text can be erased'),
+  flag('--shared', 'let other agents find the text, and drafts be made from it'),
+];
+
+const runs: Spec = {
+  usage: 'runs',
+  summary: 'Tell the library what agents did',
+  details: 'Text that holds a secret is not sent, and its run counts without it.',
+  examples: ['runs import', 'runs report --outcome success --prompt "Fix the build"'],
+  commands: [
+    {
+      usage: 'import [paths...]',
+      summary: "Make runs of Claude Code's transcripts",
+      details:
+        'A path is a transcript or a folder of them. The default is the folder "projects" in CLAUDE_CONFIG_DIR, ' +
+        'else in ~/.claude. A turn counts once, also if hooks reported it, so it is safe to import again.',
+      options: [...ownership(), flag('--dry-run', 'only count what would be sent, and reach no server')],
+      examples: ['runs import --dry-run', 'runs import ~/.claude/projects/-srv-app --agent claude-code --shared'],
+      load: async () => (await actions()).importRuns,
+    },
+    {
+      usage: 'report',
+      summary: 'Report one finished run, as from a script',
+      options: [
+        choice('--outcome <outcome>', 'how it went (required)', OUTCOMES).makeOptionMandatory(),
+        text('--prompt <text>', 'what was asked'),
+        text('--answer <text>', 'what was answered; - reads standard input'),
+        list('--skills <keys>', 'the skills that it followed, each perhaps as <key>@<version>'),
+        list('--tools <names>', 'the tools that it called'),
+        text('--model <model>', 'the model that did the work'),
+        text('--provider <provider>', "the model's provider"),
+        text('--workspace <workspace>', 'the folder or repository in which it ran'),
+        integer('--duration-ms <number>', 'how long it took', 0),
+        text('--id <id>', 'makes a repeated report count once'),
+        text('--session <key>', 'the conversation that it belongs to'),
+        ...ownership(),
+      ],
+      examples: [
+        'runs report --outcome failure --prompt "Deploy the site" --skills deploy@3 --id build-812',
+        'runs report --outcome success --prompt "Fix the build" --answer - --shared < answer.txt',
+      ],
+      load: async () => (await actions()).report,
+    },
+  ],
+};
+
+export const RUN_COMMANDS: Spec[] = [runs];

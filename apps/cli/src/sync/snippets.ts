@@ -8,7 +8,7 @@ export interface Place extends ScopeQuery {
 }
 
 export interface Snippet {
-  id: 'key' | 'git-credentials' | 'marketplace' | 'mcp' | 'sync';
+  id: 'key' | 'git-credentials' | 'marketplace' | 'mcp' | 'hooks' | 'sync';
   title: string;
   note: string;
   text: string;
@@ -87,6 +87,39 @@ function mcp({ agent, mcpUrl: url }: Addresses): Snippet {
   return { id: 'mcp', title: 'Connect over MCP', note, text };
 }
 
+/** Each event with its matcher. Tools are matched narrowly, so that files and commands' output stay at home. */
+const HOOK_EVENTS = {
+  UserPromptSubmit: undefined,
+  UserPromptExpansion: undefined,
+  PreToolUse: 'mcp__.*__report_run',
+  PostToolUse: '^Skill$|mcp__.*__read_skill',
+  Stop: undefined,
+  StopFailure: undefined,
+  Interrupt: undefined,
+  SessionEnd: undefined,
+};
+
+function hooks(base: string): Snippet {
+  const hook = {
+    type: 'http',
+    url: `${base}/hooks`,
+    headers: { Authorization: 'Bearer $SKILLHIVE_TOKEN' },
+    allowedEnvVars: ['SKILLHIVE_TOKEN'],
+    timeout: 5,
+  };
+  const lines = Object.entries(HOOK_EVENTS).map(
+    ([event, matcher]) => `  "${event}": ${JSON.stringify([{ matcher, hooks: [hook] }])}`,
+  );
+  return {
+    id: 'hooks',
+    title: 'With any of these: report runs and loads',
+    note:
+      'Add this to .claude/settings.json. Prompts and answers reach the server, where they are private ' +
+      'unless you end each URL with ?visibility=shared.',
+    text: `{"hooks": {\n${lines.join(',\n')}\n}}`,
+  };
+}
+
 function sync(agent: FolderAgent, place: Place): Snippet {
   return {
     id: 'sync',
@@ -102,5 +135,6 @@ export function connectionFor(agent: Connectable, place: Place): Connection {
   const addresses = { agent, mcpUrl: `${base}/mcp`, gitUrl: `${base}/hive.git`, plugin: `${place.org}@hive` };
   const onDisk =
     agent === 'mcp' ? [] : [sync(agent, place), gitCredentials(place), marketplace(agent, addresses)];
-  return { ...addresses, snippets: [key(agent, place), mcp(addresses), ...onDisk] };
+  const reporting = agent === 'claude-code' ? [hooks(base)] : [];
+  return { ...addresses, snippets: [key(agent, place), mcp(addresses), ...onDisk, ...reporting] };
 }

@@ -6,12 +6,6 @@ import { familyOf } from './family.js';
 import { labelOf, storable } from './labels.js';
 import { outcomeOf } from './outcome.js';
 
-/** A run from inside the server, whose text may already have been withheld. */
-export interface ReportedRun extends Run {
-  heldSecret?: boolean;
-  family?: Family;
-}
-
 export interface VersionAddress {
   scope: Scope;
   key: string;
@@ -88,7 +82,7 @@ function documentOf(run: Run, known: Circumstances, heldSecret: boolean): Stored
   };
 }
 
-export function recordOf(run: ReportedRun, known: Circumstances): RunRecord {
+export function recordOf(run: Run, known: Circumstances): RunRecord {
   const { prompt = '', answer = '' } = run;
   const heldSecret = known.keepsText && (!!run.heldSecret || holdsSecret(prompt) || holdsSecret(answer));
   return {

@@ -2,10 +2,13 @@ import { ApiProperty } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
 import { ArrayMaxSize, IsNumber, IsOptional, Max, Min, ValidateBy } from 'class-validator';
 import {
+  FAMILIES,
+  MAX_RUN_DURATION_MS,
   MAX_RUNS_PER_REQUEST,
   OUTCOMES,
   RUNS_KEPT_FOR_DAYS,
   VISIBILITIES,
+  type Family,
   type Outcome,
   type Run,
   type UsedSkill,
@@ -13,16 +16,14 @@ import {
 } from '#libs/contracts';
 import { AGENT_ID, SCOPE_NAME } from '#libs/orgs';
 import { Content, Flag, Integer, Name, Names, Nested, OneOf, Text, Time } from '#libs/platform';
-import { DAY_MS } from '../domain/window.js';
 
 const optional = { optional: true };
 const MAX_SKILLS = 100;
 const MAX_META_CHARACTERS = 4096;
-const MAX_DURATION_MS = 365 * DAY_MS;
 
 export const LABEL = { pattern: /^[^\0]{0,4096}$/, expects: 'text of at most 4096 characters' };
 const TOOL = { pattern: /^[^\p{Cc}]{1,200}$/u, expects: 'a name of 1 to 200 characters' };
-const DURATION = { message: `must be a number of milliseconds from 0 to ${MAX_DURATION_MS}` };
+const DURATION = { message: `must be a number of milliseconds from 0 to ${MAX_RUN_DURATION_MS}` };
 
 const isMeta = (value: unknown) =>
   typeof value === 'object' && !Array.isArray(value) && JSON.stringify(value).length <= MAX_META_CHARACTERS;
@@ -66,6 +67,12 @@ export class RunBody implements Run {
   @Content('Kept as the prompt is.', optional)
   answer?: string;
 
+  @Flag('The reporter found a secret in the text, and so need not send it. No text is kept.', optional)
+  heldSecret?: boolean;
+
+  @OneOf("For a prompt that is withheld or cut. Default: the prompt's.", FAMILIES, optional)
+  family?: Family;
+
   @OneOf('Default: what `ok` gives, else `unknown`.', OUTCOMES, optional)
   outcome?: Outcome;
 
@@ -80,7 +87,7 @@ export class RunBody implements Run {
   @IsOptional()
   @IsNumber({}, DURATION)
   @Min(0, DURATION)
-  @Max(MAX_DURATION_MS, DURATION)
+  @Max(MAX_RUN_DURATION_MS, DURATION)
   durationMs?: number;
 
   @Names('The tools that it called.', TOOL, optional)

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { RunResult, RunsReceipt } from '#libs/contracts';
+import type { Run, RunResult, RunsReceipt } from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
 import { OrgSettings, resolveView, type Caller, type View } from '#libs/orgs';
 import { Clock } from '#libs/platform';
 import { ownerOf } from '../domain/document.js';
-import { recordOf, type ReportedRun, type RunRecord } from '../domain/run-record.js';
+import { recordOf, type RunRecord } from '../domain/run-record.js';
 import { keptAfter } from '../domain/window.js';
 import { RunWriter } from './run-writer.js';
 import { UsedVersions, type VersionFinder } from './used-versions.js';
@@ -14,7 +14,7 @@ import { UsedVersions, type VersionFinder } from './used-versions.js';
 /** After this much text of one report, other requests get their turn. */
 const CHARACTERS_PER_TURN = 100_000;
 
-function viewOf({ key, view }: Caller, { project }: ReportedRun): View {
+function viewOf({ key, view }: Caller, { project }: Run): View {
   return project ? resolveView(key ?? view, { project, profile: view.profile }) : view;
 }
 
@@ -39,7 +39,7 @@ export class RunIntake {
   ) {}
 
   /** Stores all of the runs or none, and answers once they are durable. */
-  async report(caller: Caller, runs: ReportedRun[]): Promise<RunsReceipt> {
+  async report(caller: Caller, runs: Run[]): Promise<RunsReceipt> {
     const now = this.clock.now().getTime();
     const records = await this.recordsOf(caller, runs, now);
     const isRecent = ({ finishedAt }: RunRecord) => finishedAt > keptAfter(now);
@@ -56,7 +56,7 @@ export class RunIntake {
     return { recorded, duplicates, expired, items, position: caller.head.position };
   }
 
-  private async recordsOf(caller: Caller, runs: ReportedRun[], now: number): Promise<RunRecord[]> {
+  private async recordsOf(caller: Caller, runs: Run[], now: number): Promise<RunRecord[]> {
     const features = await this.settings.features(caller);
     const records: RunRecord[] = [];
     let characters = 0;

@@ -1,0 +1,74 @@
+import type { Outcome, Run, UsedSkill } from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import { Failure, UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import { defaultFolder, findTranscripts } from '../transcripts/files.js';
+import { TranscriptImport, type Destination } from '../transcripts/import.js';
+import { PastVersions } from '../transcripts/versions.js';
+import { sendableText } from '../transcripts/withhold.js';
+import { importView, receiptView } from '../views/runs.js';
+
+interface Ownership {
+  agent?: string;
+  person?: string;
+  shared?: boolean;
+}
+
+interface Report extends Ownership, Pick<Run, 'id' | 'prompt' | 'answer' | 'provider' | 'model' | 'workspace' | 'durationMs' | 'tools'> {
+  outcome: Outcome;
+  session?: string;
+  skills?: string[];
+}
+
+const ownerOf = ({ agent, person, shared }: Ownership) =>
+  ({ agentId: agent, person, visibility: shared ? 'shared' : 'private' }) as const;
+
+async function destinationOf(session: Session): Promise<Destination> {
+  const { slug } = (await (await session.member()).client.whoami()).org;
+  const org = await session.org(slug);
+  return { runs: org.runs, versions: new PastVersions(org, slug) };
+}
+
+export async function importRuns(
+  session: Session,
+  { paths = [], dryRun, ...ownership }: Ownership & { paths?: string[]; dryRun?: boolean },
+): Promise<void> {
+  const { terminal } = session;
+  const places = paths.length > 0 ? paths : [defaultFolder(session.env)];
+  const files = await findTranscripts(places);
+  if (files.length === 0)
+    throw new Failure('not_found', `There is no .jsonl file in ${places.join(', ')}. Name a folder of transcripts.`);
+
+  const destination = dryRun ? undefined : await destinationOf(session);
+  const transcripts = new TranscriptImport(ownerOf(ownership), destination);
+  const summary = await terminal.progress('Importing', files.length, async (advance) => {
+    for (const file of files) {
+      await transcripts.add(file);
+      advance();
+    }
+    return transcripts.finish();
+  });
+  terminal.answer(summary, importView);
+  if (destination?.versions.mayRead === false)
+    terminal.note('No run counts for a skill: finding the version of that time needs the permission history.read.');
+  if (summary.problems.some(({ failed }) => failed)) session.exitCode = 1;
+}
+
+function usedSkill(text: string): UsedSkill {
+  const [, key, version] = /^([^@]+)(?:@([1-9]\d{0,8}))?$/.exec(text) ?? [];
+  if (!key) throw new UsageError(`--skills takes <key> or <key>@<version number>, and not ${quote(text)}.`);
+  return { key, version: version ? Number(version) : undefined };
+}
+
+export async function report(session: Session, input: Report): Promise<void> {
+  const { id, outcome, provider, model, workspace, durationMs, tools } = input;
+  const skills = input.skills?.map(usedSkill);
+  const answer = input.answer === '-' ? await session.terminal.pipedInput() : input.answer;
+  const run = {
+    ...{ id, outcome, provider, model, workspace, durationMs, tools, skills },
+    ...sendableText(input.prompt, answer),
+    ...ownerOf(input),
+    sessionKey: input.session,
+  };
+  session.terminal.answer(await (await session.org()).runs.report([run]), receiptView);
+}

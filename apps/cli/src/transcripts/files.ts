@@ -1,0 +1,55 @@
+import { createReadStream } from 'node:fs';
+import { open, readdir, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import iconv from 'iconv-lite';
+import { Failure } from '../failure.js';
+import { variable } from '../host.js';
+
+/** Far above a line with pasted images, and below what a string can hold. */
+const MAX_LINE_CHARACTERS = 128 << 20;
+
+export const defaultFolder = (env: NodeJS.ProcessEnv): string =>
+  join(variable(env, 'CLAUDE_CONFIG_DIR') ?? join(homedir(), '.claude'), 'projects');
+
+async function transcriptsAt(path: string): Promise<string[]> {
+  const found = await stat(path).catch((error: unknown) => {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    throw new Failure('not_found', `There is nothing at ${path}. Name a transcript, or a folder that holds some.`);
+  });
+  if (!found.isDirectory()) return [path];
+  const names = await readdir(path, { recursive: true });
+  return names.filter((name) => /\.jsonl$/i.test(name)).map((name) => join(path, name));
+}
+
+/** The files that are named, and the `.jsonl` files below the folders that are. */
+export async function findTranscripts(paths: string[]): Promise<string[]> {
+  const found = await Promise.all(paths.map((path) => transcriptsAt(resolve(path))));
+  return [...new Set(found.flat())].sort();
+}
+
+/** JSON starts with ASCII, so a zero or a mark in the first two bytes shows UTF-16. */
+async function encodingOf(path: string): Promise<'utf-16' | 'utf-8'> {
+  const file = await open(path);
+  try {
+    const { buffer } = await file.read(Buffer.alloc(2, ' '), 0, 2);
+    return buffer.includes(0) || buffer.includes(0xff) ? 'utf-16' : 'utf-8';
+  } finally {
+    await file.close();
+  }
+}
+
+/** Holds one line at a time. Unlike readline, it leaves alone the separators that JSON allows in a string. */
+export async function* linesOf(path: string): AsyncGenerator<string> {
+  const decoder = iconv.getDecoder(await encodingOf(path));
+  let line = '';
+  for await (const chunk of createReadStream(path)) {
+    const [rest = '', ...others] = decoder.write(chunk as Buffer).split(/[\r\n]/);
+    if (line.length < MAX_LINE_CHARACTERS) line += rest;
+    for (const next of others) {
+      yield line;
+      line = next;
+    }
+  }
+  yield line + (decoder.end() ?? '');
+}

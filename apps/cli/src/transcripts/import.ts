@@ -1,0 +1,145 @@
+import type { RunsClient } from '#libs/client';
+import {
+  MAX_RUN_DURATION_MS,
+  RUNS_KEPT_FOR_DAYS,
+  TURN_ABANDONED_AFTER_MS,
+  type Run,
+  type UsedSkill,
+} from '#libs/contracts';
+import { providerOf } from '#libs/kernel';
+import { messageOf } from '../failure.js';
+import { readEntry } from './entry.js';
+import { linesOf } from './files.js';
+import { TurnReader, type Turn } from './turns.js';
+import type { PastVersions } from './versions.js';
+import { sendableLabel, sendableText } from './withhold.js';
+
+/** Even runs of the greatest size then fit one request. */
+const RUNS_PER_REQUEST = 50;
+const MAX_TOOLS = 100;
+const TOOL_NAME = /^[!-~]{1,200}$/;
+
+export type SkipReason = 'duplicate' | 'reported' | 'expired' | 'running' | 'no_reply' | 'no_prompt';
+
+export interface ImportSummary {
+  dryRun: boolean;
+  files: number;
+  /** In a dry run, those that would be sent. */
+  imported: number;
+  /** Of those, how many went without text because it held a secret. */
+  withheld: number;
+  /** Of those, how many count for a version of a skill. */
+  withSkills: number;
+  skipped: Partial<Record<SkipReason, number>>;
+  /** `failed`: nothing or not all of the file could be read. Else only some of its lines could not. */
+  problems: { path: string; reason: string; failed: boolean }[];
+}
+
+/** Absent in a dry run. */
+export interface Destination {
+  runs: RunsClient;
+  versions: PastVersions;
+}
+
+function reasonToSkip(turn: Turn, now: number): SkipReason | undefined {
+  // Its id would count once, and so shut out the whole turn when that has ended.
+  if (turn.isOpen && turn.endedAt > now - TURN_ABANDONED_AFTER_MS) return 'running';
+  if (turn.prompt === undefined) return 'no_prompt';
+  if (!turn.hasReply && turn.outcome !== 'aborted') return 'no_reply';
+  if (turn.isReported) return 'reported';
+  return turn.endedAt <= now - RUNS_KEPT_FOR_DAYS * 86_400_000 ? 'expired' : undefined;
+}
+
+function runOf(turn: Turn, skills: UsedSkill[] | undefined): Run {
+  const { id, outcome, startedAt, endedAt } = turn;
+  return {
+    ...{ id, outcome, skills, ...sendableText(turn.prompt, turn.answer) },
+    sessionKey: sendableLabel(turn.sessionId),
+    workspace: sendableLabel(turn.cwd),
+    provider: providerOf(turn.model),
+    model: sendableLabel(turn.model),
+    tools: [...turn.tools].filter((tool) => TOOL_NAME.test(tool)).slice(0, MAX_TOOLS),
+    durationMs: Math.min(endedAt - startedAt, MAX_RUN_DURATION_MS),
+    finishedAt: new Date(endedAt).toISOString(),
+    meta: { source: 'transcript' },
+  };
+}
+
+/** Reads transcripts one line at a time, and sends their turns as runs. */
+export class TranscriptImport {
+  private readonly summary: ImportSummary;
+  private readonly seen = new Set<string>();
+  private waiting: Run[] = [];
+
+  constructor(
+    private readonly common: Pick<Run, 'agentId' | 'person' | 'visibility'>,
+    private readonly destination?: Destination,
+  ) {
+    const counts = { files: 0, imported: 0, withheld: 0, withSkills: 0 };
+    this.summary = { dryRun: !destination, ...counts, skipped: {}, problems: [] };
+  }
+
+  async add(path: string): Promise<void> {
+    this.summary.files++;
+    for await (const turn of this.turnsIn(path)) {
+      // A resumed session repeats the turns of the one that it continues.
+      const reason = this.seen.has(turn.id) ? 'duplicate' : reasonToSkip(turn, Date.now());
+      if (reason) {
+        this.skip(reason);
+        continue;
+      }
+      this.seen.add(turn.id);
+      this.waiting.push({ ...runOf(turn, await this.destination?.versions.of(turn.skills)), ...this.common });
+      if (this.waiting.length >= RUNS_PER_REQUEST) await this.send();
+    }
+  }
+
+  async finish(): Promise<ImportSummary> {
+    if (this.waiting.length > 0) await this.send();
+    return this.summary;
+  }
+
+  private async *turnsIn(path: string): AsyncGenerator<Turn> {
+    const reader = new TurnReader();
+    const lines = { read: 0, unreadable: 0 };
+    try {
+      for await (const line of linesOf(path)) {
+        const entry = readEntry(line);
+        if (line.trim()) lines[entry === 'unreadable' ? 'unreadable' : 'read']++;
+        const ended = typeof entry === 'object' && reader.read(entry);
+        if (ended) yield ended;
+      }
+    } catch (error) {
+      this.summary.problems.push({ path, reason: messageOf(error), failed: true });
+      return;
+    }
+    const last = reader.end();
+    if (last) yield last;
+    if (lines.unreadable === 0) return;
+    const failed = lines.read === 0;
+    const reason = failed
+      ? 'This is no Claude Code transcript, which has one JSON message on each line.'
+      : `${lines.unreadable} of its lines could not be read. The others were.`;
+    this.summary.problems.push({ path, reason, failed });
+  }
+
+  private async send(): Promise<void> {
+    const runs = this.waiting;
+    this.waiting = [];
+    const receipt = await this.destination?.runs.report(runs);
+    for (const [index, { heldSecret, skills }] of runs.entries()) {
+      const status = receipt?.items[index]?.status ?? 'recorded';
+      if (status !== 'recorded') {
+        this.skip(status);
+        continue;
+      }
+      this.summary.imported++;
+      if (heldSecret) this.summary.withheld++;
+      if (skills?.length) this.summary.withSkills++;
+    }
+  }
+
+  private skip(reason: SkipReason): void {
+    this.summary.skipped[reason] = (this.summary.skipped[reason] ?? 0) + 1;
+  }
+}

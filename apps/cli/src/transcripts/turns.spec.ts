@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { Transcript } from '../../../../test/hooks/transcript.js';
+import { readEntry } from './entry.js';
+import { TurnReader } from './turns.js';
+
+function turnsOf(transcript: Transcript | string) {
+  const reader = new TurnReader();
+  const entries = String(transcript).split('\n').map(readEntry);
+  const ended = entries.map((entry) => (typeof entry === 'object' ? reader.read(entry) : undefined));
+  return [...ended, reader.end()].filter((turn) => !!turn);
+}
+
+const begun = () => new Transcript(0).user('Fix the build', 'p1');
+
+it('joins the lines of the last reply, and leaves out what is not the conversation', () => {
+  const transcript = begun()
+    .reply('Let me look.')
+    .tool('Skill', { skill: 'acme:deploy' })
+    .tool('Skill', { skill: 'missing' }, true)
+    .user('The body of the skill', 'p1', { isMeta: true })
+    .user('A task for a subagent', 'p2', { isSidechain: true })
+    .user('A summary so far', 'p3', { isCompactSummary: true })
+    .reply('Fixed.', 'last')
+    .reply('Tests pass.', 'last');
+  expect(turnsOf(transcript)).toMatchObject([
+    {
+      id: 'p1',
+      prompt: 'Fix the build',
+      answer: 'Fixed.\nTests pass.',
+      outcome: 'unknown',
+      skills: new Map([['acme:deploy', 4000]]),
+      isOpen: false,
+      endedAt: 11_000,
+    },
+  ]);
+});
+
+it.each([
+  ['<command-message>x</command-message>\n<command-name>/deploy</command-name>\n<command-args>web</command-args>', '/deploy web'],
+  ['<ide_opened_file>a.ts</ide_opened_file>\nFix it<system-reminder>Be brief.</system-reminder>', 'Fix it'],
+  ['What does <command-name>/x</command-name> mean?', 'What does <command-name>/x</command-name> mean?'],
+  ['<bash-input>ls</bash-input>', undefined],
+])('reads %j as the prompt %j', (text, prompt) => {
+  expect(turnsOf(new Transcript().user(text))).toMatchObject([{ prompt }]);
+});
+
+const API_ERROR = { isApiErrorMessage: true };
+
+it.each([
+  ['aborted', begun().user([{ type: 'text', text: '[Request interrupted by user for tool use]' }])],
+  ['failure', begun().reply('API Error: 529', 'e', API_ERROR)],
+  ['unknown', begun().reply('API Error: 529', 'e', API_ERROR).reply('Fixed.')],
+  ['unknown', begun().tool('Bash', {}, true).reply('Fixed.')],
+])('finds the outcome %s', (outcome, transcript) => {
+  expect(turnsOf(transcript)).toMatchObject([{ outcome, isOpen: false }]);
+});
+
+it('keeps the turns before the place where a file is torn', () => {
+  const whole = String(begun().reply('Fixed.').user('And the tests', 'p2').tool('Bash', {}).reply('Done.'));
+  fc.assert(
+    fc.property(fc.integer({ min: whole.indexOf('And the tests'), max: whole.length - 2 }), (end) => {
+      const [first, ...rest] = turnsOf(whole.slice(0, end));
+      expect(first).toMatchObject({ id: 'p1', answer: 'Fixed.' });
+      expect(rest.filter(({ isOpen }) => !isOpen)).toEqual([]);
+    }),
+    { seed: 1 },
+  );
+});
+
+it('makes at most one more turn of any message', () => {
+  fc.assert(
+    fc.property(fc.jsonValue(), fc.jsonValue(), (content, block) => {
+      expect(turnsOf(begun().user(content).reply({ type: 'tool_use', input: block })).length).toBeLessThan(3);
+    }),
+    { seed: 1 },
+  );
+});

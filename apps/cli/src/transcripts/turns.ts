@@ -1,0 +1,113 @@
+import type { Outcome } from '#libs/contracts';
+import { isReportTool, sha256, skillOfCommand, skillOfTool } from '#libs/kernel';
+import { textOf, type Block, type Entry } from './entry.js';
+import { readUserText } from './user-text.js';
+
+/** One prompt and all that the agent did about it. Times are epoch milliseconds. */
+export interface Turn {
+  /** The prompt's id, under which hooks report it too. */
+  id: string;
+  sessionId?: string;
+  cwd?: string;
+  /** Undefined if no person asked. */
+  prompt?: string;
+  answer: string;
+  model?: string;
+  outcome: Outcome;
+  startedAt: number;
+  endedAt: number;
+  tools: Set<string>;
+  /** When each skill was first loaded, by its name. */
+  skills: Map<string, number>;
+  hasReply: boolean;
+  /** Nothing shows that it has ended. */
+  isOpen: boolean;
+  /** The agent reported it with report_run. */
+  isReported: boolean;
+}
+
+const USABLE_ID = /^[!-~]{1,200}$/;
+
+function idOf({ promptId, uuid, sessionId, timestamp }: Entry): string {
+  return [promptId, uuid].find((id) => id && USABLE_ID.test(id)) ?? sha256(`${sessionId ?? ''} ${timestamp}`);
+}
+
+/** Gathers a transcript's entries into turns, and holds only the last. */
+export class TurnReader {
+  private turn?: Turn;
+  private replyId?: string;
+  /** The calls whose results are still to come. */
+  private readonly calls = new Map<string | undefined, Block>();
+
+  /** Gives the turn before, if this entry starts a new one. */
+  read(entry: Entry): Turn | undefined {
+    if (entry.isMeta || entry.isCompactSummary) return undefined;
+    const results = entry.message.content.filter(({ type }) => type === 'tool_result');
+    const said = entry.type === 'user' ? readUserText(textOf(entry)) : undefined;
+    const speaks = results.length === 0 && (said?.kind === 'prompt' || said?.kind === 'other');
+    if (speaks && idOf(entry) !== this.turn?.id) return this.start(entry, said.kind === 'prompt' ? said : {});
+
+    const { turn } = this;
+    if (!turn || said?.kind === 'output') return undefined;
+    for (const result of results) this.readResult(turn, result, entry.timestamp);
+    if (said?.kind === 'interruption') Object.assign(turn, { outcome: 'aborted', isOpen: false });
+    else if (!said && !this.readReply(turn, entry)) return undefined;
+    turn.endedAt = Math.max(turn.endedAt, entry.timestamp);
+    return undefined;
+  }
+
+  /** The transcript's last turn. */
+  end(): Turn | undefined {
+    return this.turn;
+  }
+
+  private start(entry: Entry, { prompt, command }: { prompt?: string; command?: string }): Turn | undefined {
+    const before = this.turn;
+    const { sessionId, cwd, timestamp } = entry;
+    this.calls.clear();
+    this.turn = {
+      ...{ id: idOf(entry), sessionId, cwd, prompt, startedAt: timestamp, endedAt: timestamp },
+      answer: '',
+      outcome: 'unknown',
+      tools: new Set(),
+      skills: new Map(command ? [[skillOfCommand(command).name, timestamp]] : []),
+      hasReply: false,
+      isOpen: true,
+      isReported: false,
+    };
+    return before && { ...before, isOpen: false };
+  }
+
+  /** False for a reply that Claude Code made up, as it does when a session is resumed. */
+  private readReply(turn: Turn, entry: Entry): boolean {
+    const { id, model, content, stop_reason: stopReason } = entry.message;
+    if (entry.isApiErrorMessage) {
+      Object.assign(turn, { outcome: 'failure', hasReply: true, isOpen: false });
+      return true;
+    }
+    if (model === '<synthetic>') return false;
+
+    const calls = content.filter(({ type }) => type === 'tool_use');
+    for (const call of calls) {
+      this.calls.set(call.id, call);
+      if (call.name) turn.tools.add(call.name);
+    }
+    // One reply spans several lines, and the answer is the last reply that has text.
+    const text = textOf(entry).trim();
+    if (text) {
+      turn.answer = id && id === this.replyId && turn.answer ? `${turn.answer}\n${text}` : text;
+      this.replyId = id;
+    }
+    const isOpen = !text || calls.length > 0 || stopReason === 'tool_use';
+    Object.assign(turn, { model: model ?? turn.model, outcome: 'unknown', hasReply: true, isOpen });
+    return true;
+  }
+
+  private readResult(turn: Turn, { tool_use_id: id, is_error: failed }: Block, at: number): void {
+    const { name = '', input } = this.calls.get(id) ?? {};
+    this.calls.delete(id);
+    if (!failed && isReportTool(name)) turn.isReported = true;
+    const skill = failed ? undefined : skillOfTool(name, input);
+    if (skill && !turn.skills.has(skill.name)) turn.skills.set(skill.name, at);
+  }
+}

@@ -1,0 +1,48 @@
+import { RUNS_KEPT_FOR_DAYS, type RunsReceipt } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import type { ImportSummary, SkipReason } from '../transcripts/import.js';
+import { count, indent, reasons, section } from './words.js';
+
+const SKIPPED: Record<SkipReason, string> = {
+  duplicate: 'already recorded',
+  reported: 'reported by the agent itself',
+  expired: `older than ${RUNS_KEPT_FOR_DAYS} days`,
+  running: 'perhaps still running: import again later',
+  no_reply: 'without a reply from a model, such as /clear',
+  no_prompt: 'not begun by a prompt, such as a shell command',
+};
+
+function counted(rows: [amount: number | undefined, words: string][]): string[] {
+  const width = Math.max(...rows.map(([amount]) => String(amount ?? 0).length));
+  return rows.flatMap(([amount, words]) => (amount ? `${String(amount).padStart(width)} ${words}` : []));
+}
+
+export function importView(summary: ImportSummary, style: Style): string[] {
+  const { dryRun, files, imported, withheld, withSkills, skipped, problems } = summary;
+  const skips = Object.keys(SKIPPED) as SkipReason[];
+  return [
+    `${dryRun ? 'Would send' : 'Imported'} ${count(imported, 'run')} from ${count(files, 'transcript')}.`,
+    ...indent(
+      counted([
+        [withSkills, 'with a skill of the library'],
+        [withheld, 'with a secret, whose text stays on this machine'],
+      ]),
+    ),
+    ...section('Skipped turns', counted(skips.map((reason) => [skipped[reason], SKIPPED[reason]])), style),
+    ...section(
+      'Not read in full',
+      reasons(
+        problems.map(({ path, reason }) => [path, reason]),
+        style,
+      ),
+      style,
+    ),
+  ];
+}
+
+export function receiptView({ items }: RunsReceipt): string[] {
+  return items.map(({ id, status, text }) => {
+    if (status !== 'recorded') return `Skipped run ${id}: ${SKIPPED[status]}.`;
+    return `Recorded run ${id}${text === 'withheld' ? ', without its text, which held a secret' : ''}.`;
+  });
+}

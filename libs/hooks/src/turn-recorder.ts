@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import type { Head } from '#libs/event-store';
+import { Keys, systemCaller, type Caller } from '#libs/orgs';
+import { RunIntake } from '#libs/runs';
+import { runOf } from './domain/turn.js';
+import { TurnStore, type TurnRow } from './turn-store.js';
+
+/** Makes runs of ended turns. A run's id is its turn's, so doing it twice is harmless. */
+@Injectable()
+export class TurnRecorder {
+  constructor(
+    private readonly turns: TurnStore,
+    private readonly intake: RunIntake,
+    private readonly keys: Keys,
+  ) {}
+
+  /** A turn that fails holds back no other. */
+  async record(head: Head, rows: TurnRow[]): Promise<void> {
+    const results = await Promise.allSettled(rows.map((row) => this.recordOne(head, row)));
+    const failed = results.find((result) => result.status === 'rejected');
+    if (failed) throw failed.reason;
+  }
+
+  private async recordOne(head: Head, row: TurnRow): Promise<void> {
+    const run = { ...runOf(row.state), id: row.id, person: row.person ?? undefined };
+    await this.intake.report(await this.openerOf(head, row), [run]);
+    await this.turns.markRecorded(row);
+  }
+
+  /** The run belongs to whoever opened the turn, even if their key has been revoked since. */
+  private async openerOf(head: Head, { key_id, agent_id, project, profile }: TurnRow): Promise<Caller> {
+    const system = systemCaller(head, { project, profile });
+    const key = (await this.keys.known(head)).get(key_id)?.key ?? null;
+    return { ...system, key, actor: key_id, agentId: agent_id ?? system.agentId };
+  }
+}
