@@ -22,6 +22,10 @@ function summariseSkill(event: SkillEvent): string | null {
       return `A finding of ${event.rule} in ${key} was waived`;
     case 'SkillWaiverRevoked':
       return `A waiver in ${key} was revoked`;
+    case 'SkillRegressionFlagged':
+      return `${key} v${event.version} does clearly worse than v${event.baseline.version}`;
+    case 'SkillRegressionDismissed':
+      return `The regression of ${key} v${event.version} was dismissed`;
     case 'SkillSourceChanged':
       return `${key} now comes from another source`;
     case 'SkillDeferred':

@@ -1,1 +1,45 @@
-export interface OutcomeAnswers {}
+import type { Page, Scope } from './common.js';
+import type { OutcomeCounts } from './runs.js';
+import type { Regression, VersionStatus } from './skills.js';
+
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+export interface VersionOutcomes {
+  version: number;
+  digest: string;
+  status: VersionStatus;
+  /** Whether agents get this version now. */
+  served: boolean;
+  loads: number;
+  /** Every run that used it, whatever its outcome. */
+  runs: number;
+  outcomes: OutcomeCounts;
+  /** The runs whose outcome is known. Only they count in the rate. */
+  rated: number;
+  /** From 0 to 1. Null without a rated run, as is `interval`. */
+  successRate: number | null;
+  /** The rate's 95% Wilson interval. */
+  interval: Interval | null;
+}
+
+export interface OutcomePage extends Page<VersionOutcomes> {
+  key: string;
+  scope: Scope;
+  /** Set while the served version is flagged. */
+  regression: Regression | null;
+  /** How to read the figures. */
+  note: string;
+}
+
+export interface Dismissal {
+  /** The version that was flagged. */
+  version: number;
+  reason?: string;
+}
+
+export interface OutcomeAnswers {
+  OutcomePage: OutcomePage;
+}

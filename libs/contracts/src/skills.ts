@@ -237,4 +237,32 @@ export interface Review {
   submittedBy: string;
   submittedAt: string;
 }
-export interface ReviewPage extends Page<Review> {}
+
+/** The runs with a known outcome that used a version, or another version with its bytes. */
+export interface RatedVersion {
+  version: number;
+  digest: string;
+  rated: number;
+  successes: number;
+}
+
+/** The counts at the moment when a version was found to do worse than an earlier one. */
+export interface RegressionEvidence extends RatedVersion {
+  baseline: RatedVersion;
+  /** If the version is no worse, the chance that this ever reaches x is at most 1/x. */
+  eValue: number;
+}
+
+export interface Regression extends RegressionEvidence {
+  key: string;
+  scope: Scope;
+  /** The version to roll back to. Null if the baseline has since been recalled, blocked or purged. */
+  rollbackTo: number | null;
+  flaggedAt: string;
+  message: string;
+}
+
+export interface ReviewPage extends Page<Review> {
+  /** The served versions that do clearly worse than an earlier one, oldest flag first. Each page has all. */
+  regressions: Regression[];
+}

@@ -27,6 +27,8 @@ export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, S
     SkillSuperseded: [],
     SkillRecalled: [],
     SkillPurged: [],
+    SkillRegressionFlagged: [],
+    SkillRegressionDismissed: [],
     SkillEnabled: [],
     SkillDisabled: [],
     SkillArchived: [],

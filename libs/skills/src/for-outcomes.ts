@@ -1,1 +1,3 @@
-export {};
+export { currentOf } from './domain/history.js';
+export { describeRegression, openRegressionOf } from './domain/regression.js';
+export { Regressions } from './review/regressions.js';

@@ -29,6 +29,7 @@ import { SkillQueries } from './reading/skill-queries.js';
 import { VersionQueries } from './reading/version-queries.js';
 import { RecallController } from './recall/recall.controller.js';
 import { Recalls } from './recall/recalls.js';
+import { Regressions } from './review/regressions.js';
 import { ReviewQueue } from './review/review-queue.js';
 import { Embeddings } from './search/embeddings.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
@@ -58,6 +59,7 @@ import { SkillWrites } from './skill-writes.js';
     Listings,
     ReadSkillTool,
     Recalls,
+    Regressions,
     Rescans,
     ReviewQueue,
     SearchSkillsTool,
@@ -77,6 +79,7 @@ import { SkillWrites } from './skill-writes.js';
     SkillFinder,
     Installer,
     Library,
+    Regressions,
     Rescans,
     ServedSkills,
     SkillCommands,

@@ -1,11 +1,11 @@
 import { allPages, scopeQueryOf, type OrgClient, type SkillsClient } from '#libs/client';
-import type { Problem, ReviewPage, SkillItem, SkillReceipt } from '#libs/contracts';
+import type { Problem, Regression, ReviewPage, SkillItem, SkillReceipt } from '#libs/contracts';
 import { quote } from '#libs/kernel';
 import { concernsOneRequest, Failure, toProblem, UsageError } from '../failure.js';
 import { poll } from '../poll.js';
 import type { Session } from '../session.js';
 import type { Style } from '../terminal/style.js';
-import { heldLines, queueView, requestView } from '../views/reviews.js';
+import { heldLines, queueView, regressionView, requestView } from '../views/reviews.js';
 import { count, inScope, shortDigest } from '../views/words.js';
 import { keyNamer } from './key-names.js';
 import { listSkills } from './skill-catalog.js';
@@ -62,6 +62,14 @@ async function currentQueue({ terminal }: Session, skills: SkillsClient, key?: s
   );
 }
 
+/** Shows what changed since the version that did better. */
+async function showRegression({ terminal }: Session, org: OrgClient, regression: Regression): Promise<void> {
+  const { key, scope, version, rollbackTo } = regression;
+  const { skills } = org.in(scopeQueryOf(scope));
+  const diff = rollbackTo === null ? null : await skills.diff(key, { from: rollbackTo, to: version });
+  terminal.answer({ ...regression, diff }, regressionView);
+}
+
 export async function review(session: Session, { key }: { key?: string }): Promise<void> {
   const org = await session.org();
   const queue = await currentQueue(session, org.skills, key);
@@ -69,6 +77,9 @@ export async function review(session: Session, { key }: { key?: string }): Promi
     session.terminal.answer(queue, queueView);
     return;
   }
+  const hasKey = (item: Held) => item.key === key;
+  if (!queue.items.some(hasKey) && queue.regressions.some(hasKey))
+    return showRegression(session, org, pick(queue.regressions, key));
   const request = pick(queue.items, key);
   const { skills } = org.in(scopeQueryOf(request.scope));
   const diff = await skills.diff(key, { to: request.version });

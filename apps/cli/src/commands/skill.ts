@@ -119,7 +119,7 @@ const REVIEW: CommandSpec[] = [
   {
     heading: 'Review',
     usage: 'review [key]',
-    summary: 'List held versions, or show one with its diff',
+    summary: 'List held versions and regressions, or show one with its diff',
     examples: ['skill review', 'skill review deploy'],
     load: async () => (await reviewing()).review,
   },

@@ -1,7 +1,8 @@
-import type { Review, ReviewPage, SkillDiff } from '#libs/contracts';
+import type { Regression, Review, ReviewPage, SkillDiff } from '#libs/contracts';
 import type { Style } from '../terminal/style.js';
 import { diffLines } from './diff.js';
 import { auditLines, capabilityLines } from './findings.js';
+import { regressionLines } from './regressions.js';
 import { commandLine, count, fields, indent, inScope, narrowScope, section, shortTime } from './words.js';
 
 export function heldLines(held: Pick<Review, 'audit'>, style: Style): string[] {
@@ -10,8 +11,7 @@ export function heldLines(held: Pick<Review, 'audit'>, style: Style): string[] {
   return indent(held.audit.findings.length > 0 ? lines : [byPolicy, ...lines]);
 }
 
-export function queueView({ items }: ReviewPage, style: Style): string[] {
-  if (items.length === 0) return ['Nothing waits for review.'];
+function heldList(items: Review[], style: Style): string[] {
   return [
     ...items.flatMap((review) => {
       const { key, version, scope, operation, trust, servedVersion } = review;
@@ -34,6 +34,21 @@ export function queueView({ items }: ReviewPage, style: Style): string[] {
       style,
     ),
   ];
+}
+
+export function queueView({ items, regressions }: ReviewPage, style: Style): string[] {
+  const blocks = regressions.map((regression) => regressionLines(regression, style));
+  if (items.length > 0) blocks.push(heldList(items, style));
+  return blocks.length > 0
+    ? blocks.flatMap((lines) => ['', ...lines]).slice(1)
+    : ['Nothing waits for review.'];
+}
+
+export function regressionView(
+  { diff, ...regression }: Regression & { diff: SkillDiff | null },
+  style: Style,
+): string[] {
+  return [...(diff ? [...diffLines(diff, style), ''] : []), ...regressionLines(regression, style)];
 }
 
 export function requestView({ diff, ...review }: Review & { diff: SkillDiff }, style: Style): string[] {

@@ -10,6 +10,7 @@ import {
   type Mode,
   type SkillHistory,
 } from './history.js';
+import { openRegressionOf, type OpenRegression } from './regression.js';
 
 /** The facts about a skill that has an approved version. */
 export interface Standing {
@@ -37,6 +38,8 @@ export interface SkillEntry<Rev extends Revision = Revision> extends Address {
   reviewed?: true;
   /** The current version is served, but a rescan has put it before the reviewers. */
   flagged?: true;
+  /** The served version does clearly worse than an earlier one. */
+  regression?: OpenRegression;
   /** The ids of its waived findings. */
   waived?: string[];
 }
@@ -55,6 +58,8 @@ export function entryOf(history: SkillHistory): SkillEntry | null {
   const entry: SkillEntry = { scope, key, current, held, withdrawn, mode, pinned, refusal };
   if (currentOf(history)?.decided) entry.reviewed = true;
   if (currentOf(history)?.flagged) entry.flagged = true;
+  const regression = openRegressionOf(history);
+  if (regression) entry.regression = regression;
   if (history.waivers.length > 0) entry.waived = waivedIn(history);
   if (labels !== NO_LABELS) entry.labels = labels;
   if (current && origin && changed) {

@@ -1,4 +1,4 @@
-import type { ErrorCode, Operation, Scope, Trust, Verdict } from '#libs/contracts';
+import type { ErrorCode, Operation, RegressionEvidence, Scope, Trust, Verdict } from '#libs/contracts';
 import type { Stamp } from '#libs/kernel';
 
 /** What a version's latest audit came to. Its text lies in blobs, which these digests name. */
@@ -89,6 +89,8 @@ export type SkillFact =
   | ({ type: 'SkillApproved' | 'SkillRejected'; reason: string | null } & AboutVersion)
   | ({ type: 'SkillSuperseded' | 'SkillRecalled' } & AboutVersion)
   | ({ type: 'SkillPurged'; reason: string } & AboutVersion)
+  | ({ type: 'SkillRegressionFlagged' } & RegressionEvidence)
+  | ({ type: 'SkillRegressionDismissed'; reason: string | null } & AboutVersion)
   | { type: 'SkillEnabled' | 'SkillDisabled' | 'SkillArchived' | 'SkillRestored' }
   | { type: 'SkillPinned' | 'SkillUnpinned' }
   | { type: 'SkillLabelled'; labels: Labels }

@@ -1,4 +1,4 @@
-import type { VersionStatus } from '#libs/contracts';
+import type { RegressionEvidence, VersionStatus } from '#libs/contracts';
 import type { Stamp } from '#libs/kernel';
 import type { Address, Labels, Origin, Revision, SkillEvent, SkillSettings } from './events.js';
 
@@ -22,6 +22,12 @@ export interface Waiver extends Stamp {
   reason: string;
 }
 
+export interface RegressionFlag {
+  evidence: RegressionEvidence;
+  at: string;
+  dismissed: boolean;
+}
+
 /** All that has happened to one key in one scope. */
 export interface SkillHistory extends Address {
   /** Version n is at index n - 1. */
@@ -40,6 +46,8 @@ export interface SkillHistory extends Address {
   changed: Stamp | null;
   pinned: boolean;
   waivers: readonly Waiver[];
+  /** At most one for each version. */
+  regressions: readonly RegressionFlag[];
   refusal: { reason: string; digest: string | null } | null;
 }
 
@@ -58,6 +66,7 @@ export const NO_HISTORY: SkillHistory = {
   changed: null,
   pinned: false,
   waivers: [],
+  regressions: [],
   refusal: null,
 };
 
@@ -151,6 +160,16 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
       return change(history, event.version, { status: 'recalled' });
     case 'SkillPurged':
       return change(history, event.version, { status: 'purged' });
+    case 'SkillRegressionFlagged': {
+      const { type, scope, key, ...evidence } = event;
+      return { regressions: [...history.regressions, { evidence, at: stamp.at, dismissed: false }] };
+    }
+    case 'SkillRegressionDismissed':
+      return {
+        regressions: history.regressions.map((flag) =>
+          flag.evidence.digest === event.digest ? { ...flag, dismissed: true } : flag,
+        ),
+      };
     case 'SkillEnabled':
     case 'SkillRestored':
       return { switched: 'enabled' };

@@ -4,6 +4,12 @@ import type { Address, SkillEvent, SkillFact } from './events.js';
 import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
 import { decideWithdraw, type Withdraw } from './recall.js';
 import { noSuchSkill } from './refusals.js';
+import {
+  decideDismissRegression,
+  decideFlagRegression,
+  type DismissRegression,
+  type FlagRegression,
+} from './regression.js';
 import { decideRescan, type Rescan } from './rescan.js';
 import { decideReview, type Review } from './review.js';
 import { decideConfigure, type Configure } from './settings.js';
@@ -34,6 +40,8 @@ export type SkillAction =
   | Rescan
   | Waive
   | RevokeWaiver
+  | FlagRegression
+  | DismissRegression
   | { type: 'remove' };
 export type SkillCommand = SkillAction & Address;
 
@@ -59,6 +67,11 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
       return decideWaive(action, history);
     case 'revokeWaiver':
       return decideRevokeWaiver(action, history);
+    case 'flagRegression':
+      return decideFlagRegression(action, history);
+    case 'dismissRegression':
+      demandVersions();
+      return decideDismissRegression(action, history);
     case 'withdraw':
       return decideWithdraw(action, history);
     case 'configure':

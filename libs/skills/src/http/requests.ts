@@ -4,6 +4,7 @@ import {
   SKILL_STATES,
   type Abilities,
   type DiffQuery,
+  type Dismissal,
   type ListingQuery,
   type Platform,
   type SearchQuery,
@@ -99,6 +100,11 @@ export class VersionBody {
 export class ReasonedVersionBody extends VersionBody {
   @Text('Why. It shows in the activity feed.', { max: 2000 })
   reason!: string;
+}
+
+export class DismissalBody extends VersionBody implements Dismissal {
+  @Text('Why. It shows in the activity feed.', { max: 2000, optional: true })
+  reason?: string;
 }
 
 export class ListParams extends PageParams implements SkillListQuery {

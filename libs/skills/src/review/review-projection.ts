@@ -18,6 +18,12 @@ export interface Tables {
 
 type Tx = Transaction<Tables>;
 
+const LEAVE_IT_WAITING: SkillEvent['type'][] = [
+  'SkillSourceChanged',
+  'SkillRegressionFlagged',
+  'SkillRegressionDismissed',
+];
+
 const rowsOf = (tx: Tx, { org_id, generation }: Copy) =>
   tx.deleteFrom('review_queue').where('org_id', '=', org_id).where('generation', '=', generation);
 
@@ -50,7 +56,7 @@ async function apply(
       submitted_by: actor,
       submitted_at: new Date(at),
     });
-  } else if ('version' in event && event.type !== 'SkillSourceChanged') {
+  } else if ('version' in event && !LEAVE_IT_WAITING.includes(event.type)) {
     // Whatever else happens to a version ends its wait.
     await ofSkill.where('version', '=', event.version).execute();
   } else if (event.type === 'SkillRemoved' || event.type === 'SkillExpired') {

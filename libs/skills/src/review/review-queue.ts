@@ -1,15 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from 'kysely';
-import type { Audit, PageQuery, ReviewPage } from '#libs/contracts';
+import type { Audit, PageQuery, Regression, ReviewPage } from '#libs/contracts';
 import { Blobs, liveGeneration, Projections } from '#libs/event-store';
+import { compareText } from '#libs/kernel';
 import { GLOBAL_SCOPE, type Caller } from '#libs/orgs';
 import { Database, numberCursor, pageSize, toPage } from '#libs/platform';
 import type { StoredRecord } from '../auditing/auditor.js';
 import type { Revision } from '../domain/events.js';
 import { newCapabilities } from '../domain/judgement.js';
+import { describeRegression } from '../domain/regression.js';
 import { Library } from '../reading/library.js';
+import type { Shelf } from '../reading/shelf.js';
 import { reviewScopes } from '../reading/skill-queries.js';
 import { reviewProjection as projection, type Tables } from './review-projection.js';
+
+/** These come from the catalog, so a rollback clears one as soon as it is acknowledged. */
+function regressionsOn(shelf: Shelf, scopes = shelf.scopes()): Regression[] {
+  return shelf
+    .entriesIn(scopes)
+    .flatMap((entry) => (entry.regression ? [describeRegression(entry, entry.regression)] : []))
+    .sort((left, right) => compareText(left.flaggedAt + left.key, right.flaggedAt + right.key));
+}
 
 /** What waits for a reviewer, oldest first. It may lag by a moment; an approval never rests on it. */
 @Injectable()
@@ -79,6 +90,6 @@ export class ReviewQueue {
         submittedAt: submitted_at.toISOString(),
       };
     });
-    return { items: reviews, nextCursor };
+    return { items: reviews, regressions: regressionsOn(shelf, scopes), nextCursor };
   }
 }

@@ -1,0 +1,74 @@
+import { OUTCOMES, type OutcomePage, type VersionOutcomes } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import { table, type Column } from '../terminal/table.js';
+import { regressionLines } from './regressions.js';
+import { inScope, prose, toneOf } from './words.js';
+
+/** One for every 2.5 points, with both ends. */
+const BAR_CELLS = 41;
+const SCALE = `${'0%'.padEnd(19)}50%${'100%'.padStart(19)}`;
+
+const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
+const cellOf = (share: number) => Math.round(share * (BAR_CELLS - 1));
+
+function barOf({ successRate, interval }: VersionOutcomes): string {
+  if (successRate === null || !interval) return '';
+  const markAt = (cell: number) => {
+    if (cell === cellOf(successRate)) return '●';
+    return cell >= cellOf(interval.low) && cell <= cellOf(interval.high) ? '━' : '·';
+  };
+  return Array.from({ length: BAR_CELLS }, (_, cell) => markAt(cell)).join('');
+}
+
+const figure = (title: string, cell: Column<VersionOutcomes>['cell']): Column<VersionOutcomes> => ({
+  title,
+  cell,
+  align: 'right',
+});
+
+export function outcomesView({ key, scope, items, regression, note }: OutcomePage, style: Style): string[] {
+  const version: Column<VersionOutcomes> = { title: 'version', cell: (row) => `v${row.version}` };
+  const counts = table(
+    items,
+    [
+      version,
+      {
+        title: 'status',
+        cell: ({ served, status }) => (served ? 'served' : status),
+        paint: ({ served, status }) => (served ? style.bold : toneOf(status, style)),
+      },
+      figure('loads', ({ loads }) => loads),
+      figure('runs', ({ runs }) => runs),
+      ...OUTCOMES.map((outcome) => figure(outcome, ({ outcomes }) => outcomes[outcome])),
+    ],
+    style,
+  );
+  const rates = table(
+    items.filter(({ rated }) => rated > 0),
+    [
+      version,
+      figure('rate', ({ successRate }) => percent(successRate ?? 0)),
+      figure(
+        '95% interval',
+        ({ interval }) => interval && `${percent(interval.low)} to ${percent(interval.high)}`,
+      ),
+      {
+        title: SCALE,
+        cell: barOf,
+        paint: (row) => (row.version === regression?.version ? style.red : String),
+      },
+    ],
+    style,
+    'No run with a known outcome has named this skill yet.',
+  );
+  return [
+    `${style.bold(key)}${inScope(scope)}`,
+    '',
+    ...counts,
+    '',
+    ...rates,
+    ...(regression ? ['', ...regressionLines(regression, style)] : []),
+    '',
+    ...prose(note, style).map((line) => style.dim(line)),
+  ];
+}

@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import type { OutcomeCounts, OutcomePage, PageQuery } from '#libs/contracts';
+import type { Caller } from '#libs/orgs';
+import { numberCursor, toPage } from '#libs/platform';
+import { currentOf, describeRegression, openRegressionOf, SkillFinder } from '#libs/skills';
+import { LoadCounts } from '#libs/usage';
+import { noOutcomes, samplesOf } from '../domain/outcome.js';
+import { rateOf, tallyOf, wilsonInterval } from '../domain/wilson.js';
+import { VersionCounts } from './version-counts.js';
+
+const NOTE =
+  'These figures show association, not proof: tasks, models and other skills may have changed along with ' +
+  'the version. Runs of unknown outcome are counted apart, outside the rate.';
+
+function figuresOf(outcomes: OutcomeCounts) {
+  const tally = tallyOf(outcomes);
+  return {
+    runs: samplesOf(outcomes),
+    outcomes,
+    rated: tally.rated,
+    successRate: tally.rated > 0 ? rateOf(tally) : null,
+    interval: wilsonInterval(tally),
+  };
+}
+
+@Injectable()
+export class OutcomeReports {
+  constructor(
+    private readonly finder: SkillFinder,
+    private readonly counts: VersionCounts,
+    private readonly loadCounts: LoadCounts,
+  ) {}
+
+  async list(caller: Caller, key: string, page: PageQuery): Promise<OutcomePage> {
+    const history = await this.finder.historyOf(caller, key);
+    const following = history.versions.slice(Math.max(0, numberCursor(page) ?? 0));
+    const { items, nextCursor } = toPage(following, page, ({ revision }) => revision.version);
+    const [counts, loads] = await Promise.all([
+      this.counts.of(caller.orgId, history),
+      this.loadCounts.byVersion(caller.orgId, history),
+    ]);
+    const served = history.mode === 'enabled' ? currentOf(history)?.revision.version : undefined;
+    const regression = openRegressionOf(history);
+    return {
+      key: history.key,
+      scope: history.scope,
+      items: items.map(({ revision: { version, digest }, status }) => ({
+        version,
+        digest,
+        status,
+        served: version === served,
+        loads: loads.get(version) ?? 0,
+        ...figuresOf(counts.get(version) ?? noOutcomes()),
+      })),
+      nextCursor,
+      regression: regression ? describeRegression(history, regression) : null,
+      note: NOTE,
+    };
+  }
+}

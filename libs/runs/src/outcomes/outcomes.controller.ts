@@ -1,0 +1,23 @@
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { OutcomePage } from '#libs/contracts';
+import { Acting, type Caller } from '#libs/orgs';
+import { Endpoint, PageParams } from '#libs/platform';
+import { OutcomeReports } from './outcome-reports.js';
+
+@ApiTags('Outcomes')
+@Controller('v1/orgs/:org/skills/:key')
+export class OutcomesController {
+  constructor(private readonly reports: OutcomeReports) {}
+
+  @Get('outcomes')
+  @Endpoint({
+    summary: "List each version's loads, runs and success rate, oldest first",
+    needs: 'history.read',
+    scoped: true,
+    answers: { 200: 'OutcomePage' },
+  })
+  list(@Acting() caller: Caller, @Param('key') key: string, @Query() page: PageParams): Promise<OutcomePage> {
+    return this.reports.list(caller, key, page);
+  }
+}
