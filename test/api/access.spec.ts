@@ -219,6 +219,7 @@ async function call(route: string, token: string | undefined, fixture, slug = or
         ? 'activity'
         : fixture.key,
     ...fixture.params,
+    ...fixture.paramsByToken?.[token],
   };
   const path = template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
   const query = path.endsWith('/refs')
@@ -264,7 +265,7 @@ it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (rout
   const { who, prepare } = ROUTES[route];
   const prepared = async () => {
     const made = await newFixture();
-    return { ...made, ...(await prepare?.(made, org, hive)) };
+    return { ...made, ...(await prepare?.({ ...made, tokens }, org, hive)) };
   };
   let fixture = await prepared();
   if (who === 'anyone') return expect((await call(route, undefined, fixture)).status).toBe(200);

@@ -1,10 +1,21 @@
 import type { LinkEvent, PublicationEvent } from '#libs/delivery';
+import type { DraftingEvent } from '#libs/drafts';
 import type { FollowEvent } from '#libs/follows';
 import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
+import type { ErasureEvent } from '#libs/runs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
 
 export type KnownEvent =
-  OrgEvent | KeyEvent | ProfileEvent | SkillEvent | RecallEvent | LinkEvent | PublicationEvent | FollowEvent;
+  | OrgEvent
+  | KeyEvent
+  | ProfileEvent
+  | SkillEvent
+  | RecallEvent
+  | LinkEvent
+  | PublicationEvent
+  | FollowEvent
+  | DraftingEvent
+  | ErasureEvent;
 
 const INSTALLED = { install: 'installed', update: 'updated to', rollback: 'rolled back, as' };
 
@@ -82,6 +93,21 @@ export function summarise(event: KnownEvent): string | null {
       return 'A repository is now followed';
     case 'FollowEnded':
       return 'A repository is no longer followed';
+    case 'ErasureCompleted':
+      return `The text of one ${event.subject} was erased`;
+    case 'SkillDrafted':
+      return `Draft ${event.draft} was made, and waits for a review`;
+    case 'DraftEdited':
+      return `Draft ${event.draft} was edited`;
+    case 'DraftPublished':
+      return `Draft ${event.draft} was published as ${event.key} v${event.version}`;
+    case 'DraftDeleted':
+      return `Draft ${event.draft} ${{ asked: 'was deleted', erased: 'was erased', expired: 'expired' }[event.cause]}`;
+    case 'DraftEvidenceChanged':
+    case 'DraftSubmitted':
+    case 'DraftErasureBegan':
+    case 'SynthesisAdvanced':
+      return null;
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:

@@ -3,3 +3,6 @@ export type { Hit, RankOptions } from './best.js';
 export { fuse, unitVector } from './fusion.js';
 export { Ranker } from './ranker.js';
 export { SearchIndex } from './search-index.js';
+export { parseQuery } from './query.js';
+export { termOf, termsOf, wordsOf } from './words.js';
+export { similarPairs, type SimilarPair } from './overlaps.js';

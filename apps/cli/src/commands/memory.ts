@@ -1,3 +1,73 @@
+import { DEFAULT_MEMORY_HITS, MAX_MEMORY_HITS, MEMORY_KINDS, MEMORY_SCOPES } from '#libs/contracts';
 import type { Spec } from './spec.js';
+import { choice, integer, text, yes } from './values.js';
 
-export const MEMORY_COMMANDS: Spec[] = [];
+const actions = () => import('../actions/memory.js');
+
+const memory: Spec = {
+  usage: 'memory',
+  summary: "Search, read and delete what runs left behind, and agents' notes",
+  details: 'A key sees the shared documents and its own private ones. No role sees more.',
+  examples: ['memory search "flaky login test"', 'memory list --kind topic'],
+  commands: [
+    {
+      usage: 'search <query>',
+      summary: 'Find runs and notes, the best match first',
+      options: [
+        choice(
+          '--scope <scope>',
+          'where to search (default: session or project if one is named, else all)',
+          MEMORY_SCOPES,
+        ),
+        text('--session <key>', 'the session to search'),
+        integer(
+          '--limit <count>',
+          `at most this many, up to ${MAX_MEMORY_HITS} (default: ${DEFAULT_MEMORY_HITS})`,
+        ),
+      ],
+      examples: ['memory search "why did the deploy fail" --project web'],
+      load: async () => (await actions()).search,
+    },
+    {
+      usage: 'list',
+      summary: 'List the newest documents',
+      options: [
+        choice('--kind <kind>', 'only this kind', MEMORY_KINDS),
+        text('--agent <id>', "only this agent's"),
+        text('--session <key>', "only this session's"),
+        integer('--limit <count>', 'at most this many (default: 100)'),
+      ],
+      examples: ['memory list --agent reviewer --limit 20'],
+      load: async () => (await actions()).list,
+    },
+    {
+      usage: 'show <id>',
+      summary: 'Show a document by its id, or a topic of yours by its name',
+      examples: ['memory show mem_42', 'memory show release-process'],
+      load: async () => (await actions()).show,
+    },
+    {
+      usage: 'delete <id>',
+      summary: 'Delete a document or a topic for good',
+      options: [yes()],
+      examples: ['memory delete mem_42'],
+      load: async () => (await actions()).remove,
+    },
+  ],
+};
+
+const erase: Spec = {
+  usage: 'erase',
+  summary: "Erase an agent's or a person's text for good",
+  details:
+    'Their runs lose text and names; their notes and unpublished drafts go. Counts and published skills stay.',
+  options: [
+    text('--agent <id>', 'the agent').conflicts('person'),
+    text('--person <name>', 'the person, exactly as runs name them'),
+    yes(),
+  ],
+  examples: ['erase --person ada@example.com', 'erase --agent old-bot --yes'],
+  load: async () => (await actions()).erase,
+};
+
+export const MEMORY_COMMANDS: Spec[] = [memory, erase];

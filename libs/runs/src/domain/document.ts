@@ -1,7 +1,7 @@
 import type { Key, Provenance } from '#libs/contracts';
 
 const SUMMARY_BYTES = 2000;
-const CUT_MARK = '...[truncated]';
+export const CUT_MARK = '...[truncated]';
 
 /** The first 2,000 bytes, cut between characters. */
 export function summaryOf(text: string): string {

@@ -1,1 +1,4 @@
+export type { ErasureEvent } from '../domain/memory-erasure.js';
+export * from './learned-memory.js';
+export * from './memory-documents.js';
 export * from './memory.module.js';

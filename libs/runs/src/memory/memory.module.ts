@@ -1,7 +1,36 @@
 import { Module } from '@nestjs/common';
+import { EventStoreModule } from '#libs/event-store';
+import { OrgsModule } from '#libs/orgs';
+import { ToolsModule } from '#libs/tools';
+import { UsageErasure, UsageModule } from '#libs/usage';
+import { RunsModule } from '../runs.module.js';
+import { ErasuresController } from './erasures.controller.js';
+import { Erasures } from './erasures.js';
+import { LearnedMemory } from './learned-memory.js';
+import { MemoryDocuments } from './memory-documents.js';
+import { MemorySearch } from './memory-search.js';
+import { MemoryStore } from './memory-store.js';
+import { MemoryUpkeep } from './memory-upkeep.js';
+import { MemoryController } from './memory.controller.js';
+import { MemoryTools } from './memory.tools.js';
+import { Topics } from './topics.js';
 
-@Module({})
+@Module({
+  imports: [EventStoreModule, OrgsModule, RunsModule, ToolsModule, UsageModule],
+  controllers: [MemoryController, ErasuresController],
+  providers: [
+    Erasures,
+    LearnedMemory,
+    MemoryDocuments,
+    MemorySearch,
+    MemoryStore,
+    MemoryTools,
+    Topics,
+    UsageErasure,
+  ],
+  exports: [LearnedMemory, MemoryDocuments, MemoryStore],
+})
 export class MemoryModule {}
 
-@Module({})
+@Module({ imports: [EventStoreModule, MemoryModule], providers: [MemoryUpkeep] })
 export class MemoryWorkerModule {}

@@ -1,0 +1,91 @@
+import type { ErasureReceipt, MemoryDocument, MemoryPage, SearchMemoryResult, Topic } from '#libs/contracts';
+import { oneLine, truncate } from '#libs/kernel';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { count, fields, indent, prose, section, shortTime } from './words.js';
+
+const EXCERPT_CHARACTERS = 300;
+const WITHHELD = '(no text was kept: it held a secret)';
+
+const excerpt = (text: string) => truncate(oneLine(text), EXCERPT_CHARACTERS);
+const linesOf = (text: string) => (text ? text.trimEnd().split('\n') : []);
+
+export function hitLines({ items, unindexed }: SearchMemoryResult, style: Style): string[] {
+  const hits = items.flatMap((hit) => [
+    '',
+    `${style.bold(hit.doc_id)}  ${style.dim(`${shortTime(new Date(hit.started_at_ms).toISOString())}  ${hit.agent_id}`)}`,
+    ...indent([
+      ...prose(`Q: ${excerpt(hit.prompt_summary)}`, style),
+      ...prose(`A: ${excerpt(hit.answer_summary)}`, style),
+    ]),
+  ]);
+  return [
+    ...(hits.length > 0 ? hits.slice(1) : ['No memory matches.']),
+    ...(unindexed > 0 ? ['', `Not indexed yet: the newest ${count(unindexed, 'run')}.`] : []),
+  ];
+}
+
+export function documentTable({ items, nextCursor }: MemoryPage, style: Style): string[] {
+  const rows = table(
+    items,
+    [
+      { title: 'id', cell: ({ docId }) => docId },
+      { title: 'started', cell: ({ startedAt }) => shortTime(startedAt) },
+      { title: 'agent', cell: ({ agentId }) => agentId, cut: 'end' },
+      { title: 'project', cell: ({ project }) => project, cut: 'end' },
+      { title: 'shared', cell: ({ provenance }) => (provenance === 'shared' ? 'yes' : '') },
+      {
+        title: 'about',
+        cell: (item) => (item.heldSecret ? WITHHELD : excerpt(item.promptSummary)),
+        cut: 'end',
+      },
+    ],
+    style,
+    'No documents.',
+  );
+  return nextCursor ? [...rows, style.dim('There are older ones. Raise --limit, or filter.')] : rows;
+}
+
+export function documentLines(document: MemoryDocument, style: Style): string[] {
+  const isRun = document.kind === 'run';
+  return [
+    ...fields(
+      [
+        ['Document', document.docId],
+        ['Run', document.runId],
+        ['Agent', document.agentId],
+        ['Session', document.sessionKey],
+        ['Workspace', document.workspaceKey],
+        ['Project', document.project],
+        ['Provenance', document.provenance],
+        ['Started', shortTime(document.startedAt)],
+        ['Model', [document.provider, document.model].filter(Boolean).join(' ')],
+        ['Outcome', isRun ? document.outcome : null],
+        ['Tools', document.toolsUsed.join(', ')],
+      ],
+      style,
+    ),
+    ...section(
+      isRun ? 'Prompt' : 'About',
+      document.heldSecret ? [WITHHELD] : linesOf(document.promptSummary),
+      style,
+    ),
+    ...section(isRun ? 'Answer' : 'Summary', linesOf(document.answerSummary), style),
+  ];
+}
+
+export const topicLines = ({ content }: Topic): string[] => linesOf(content);
+
+export function erasureLines(
+  { runs, notes, drafts, publishedSkills }: ErasureReceipt,
+  style: Style,
+): string[] {
+  const summary =
+    runs + notes + drafts > 0
+      ? `Erased the text of ${count(runs, 'run')}, ${count(notes, 'note')} and ${count(drafts, 'draft')}.`
+      : 'No run, note or draft has that name. Names are matched exactly.';
+  return [
+    summary,
+    ...section('These published skills came from their runs, and stay', publishedSkills, style),
+  ];
+}
