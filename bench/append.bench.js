@@ -6,8 +6,9 @@ import { Appender } from '../dist/libs/event-store/src/append/appender.js';
 import { BatchWriter } from '../dist/libs/event-store/src/append/batch-writer.js';
 import { ChainVerifier } from '../dist/libs/event-store/src/index.js';
 import { Config, openPlatform } from '../dist/libs/platform/src/index.js';
-import { createDatabase, query, startServices } from '../test/support/services.js';
+import { createDatabase, query } from '../test/support/services.js';
 import { median, printTable, rateOf } from './measure.js';
+import { withServices } from './server.js';
 
 const ROUNDS = 5;
 const ROUND_MS = 2000;
@@ -78,10 +79,9 @@ async function measure({ name, writers, orgs, target }, appender, verifier, pool
   };
 }
 
-export async function run() {
-  const services = await startServices();
-  if (!services.databaseUrl)
-    throw new Error('This benchmark needs Postgres and Redis: install them, or start Docker.');
+export const run = () => withServices(measureAll);
+
+async function measureAll(services) {
   const { url, drop } = await createDatabase(services.databaseUrl);
   const env = {
     SKILLHIVE_DATABASE_URL: url,
@@ -109,6 +109,5 @@ export async function run() {
     await pool.end();
     await close();
     await drop();
-    await services.stop();
   }
 }

@@ -26,3 +26,13 @@ export function printTable(title, rows) {
     );
   }
 }
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export function seededRandom(seed) {
+  return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+}

@@ -1,16 +1,9 @@
 // Search and the listing in an org of 10,000 generated skills beside one of 1,000, through the real server.
-import 'reflect-metadata';
-import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { buffer } from 'node:stream/consumers';
 import { ZipFile } from 'yazl';
-import { startServer } from '../dist/apps/api/src/serve.js';
-import { Config } from '../dist/libs/platform/src/index.js';
-import { createDatabase, startServices } from '../test/support/services.js';
-import { median, printTable } from './measure.js';
+import { median, printTable, seededRandom, timed } from './measure.js';
+import { withServer, withServices } from './server.js';
 
 const SIZES = [1000, 10_000];
 const TARGET_RATIO = 10;
@@ -20,8 +13,7 @@ const SKILLS_PER_IMPORT = 500;
 const VOCABULARY = 50_000;
 const SYLLABLES = [...'bdfgklmnprtvz'].flatMap((consonant) => [...'aiou'].map((vowel) => consonant + vowel));
 
-let seed = 1;
-const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+const random = seededRandom(1);
 
 /** Drawn by Zipf's law, so a few words are in every skill and most are in few. */
 function word() {
@@ -36,23 +28,8 @@ const section = () => `## ${words(3)}\n\n${words(40)}.\n\n${words(40)}.\n\n`;
 const skillText = () =>
   `---\ndescription: ${words(25)}.\n---\n${Array.from({ length: 4 }, section).join('')}`;
 
-async function call(url, token, method = 'GET', body = undefined) {
-  const isZip = Buffer.isBuffer(body);
-  const type = body && { 'content-type': isZip ? 'application/zip' : 'application/json' };
-  const response = await fetch(url, {
-    method,
-    headers: { authorization: `Bearer ${token}`, ...type },
-    body: isZip ? body : JSON.stringify(body),
-  });
-  const text = await response.text();
-  if (!response.ok) throw new Error(`${method} ${url} answered ${response.status}: ${text}`);
-  return text;
-}
-
-async function createOrg(url, adminToken, size) {
-  const slug = `skills-${size}`;
-  const { apiKey } = JSON.parse(await call(`${url}/v1/orgs`, adminToken, 'POST', { slug }));
-  const org = (path, method, body) => call(`${url}/v1/orgs/${slug}${path}`, apiKey, method, body);
+async function orgOfSize(server, size) {
+  const { call: org } = await server.createOrg(`skills-${size}`);
   for (let first = 0; first < size; first += SKILLS_PER_IMPORT) {
     const zip = new ZipFile();
     for (let number = first; number < first + SKILLS_PER_IMPORT; number++)
@@ -63,12 +40,6 @@ async function createOrg(url, adminToken, size) {
   const { total } = JSON.parse(await org('/skills?limit=1')).listing;
   if (total < size) throw new Error(`Only ${total} of ${size} skills are served.`);
   return org;
-}
-
-async function timed(request) {
-  const start = performance.now();
-  await request();
-  return performance.now() - start;
 }
 
 const query = () => `q=${encodeURIComponent(words(10))}`;
@@ -111,32 +82,14 @@ async function compare({ name, times, measure, hasTarget }, orgs) {
   };
 }
 
-export async function run() {
-  const services = await startServices();
-  const database = services.databaseUrl && (await createDatabase(services.databaseUrl));
-  const dataDir = mkdtempSync(join(tmpdir(), 'skillhive-bench-'));
-  const adminToken = randomUUID();
-  const config = new Config({
-    ...(database && { SKILLHIVE_DATABASE_URL: database.url, SKILLHIVE_SECRET_KEY: randomUUID() }),
-    SKILLHIVE_ADMIN_TOKEN: adminToken,
-    SKILLHIVE_DATA_DIR: dataDir,
-    SKILLHIVE_PORT: '0',
-    SKILLHIVE_RATE_LIMIT: '0',
-    SKILLHIVE_LOG_LEVEL: 'warn',
-  });
-  let server;
-  try {
-    server = await startServer(config, database ? 'api' : 'all');
-    const orgs = [];
-    for (const size of SIZES) orgs.push(await createOrg(server.url, adminToken, size));
-    const rows = [];
-    for (const each of CASES) rows.push(await compare(each, orgs));
-    const engine = database ? 'Postgres' : 'the embedded database';
-    printTable(`Skills in one org (HTTP on loopback, ${engine}; medians of interleaved requests)`, rows);
-  } finally {
-    await server?.stop();
-    if (database) await database.drop();
-    await services.stop();
-    rmSync(dataDir, { recursive: true, force: true });
-  }
+async function measureAll(server) {
+  const orgs = [];
+  for (const size of SIZES) orgs.push(await orgOfSize(server, size));
+  const rows = [];
+  for (const each of CASES) rows.push(await compare(each, orgs));
+  const engine = server.databaseUrl ? 'Postgres' : 'the embedded database';
+  printTable(`Skills in one org (HTTP on loopback, ${engine}; medians of interleaved requests)`, rows);
 }
+
+export const run = () =>
+  withServices((services) => withServer(services, { role: 'api' }, measureAll), { orEmbedded: true });

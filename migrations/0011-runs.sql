@@ -5,6 +5,8 @@ CREATE TABLE run_heads (
   seq bigint NOT NULL DEFAULT 0,
   -- When the last run arrived.
   active_at timestamptz(3) NOT NULL,
+  -- Runs up to this number have been added to `route_totals`.
+  summed_seq bigint NOT NULL DEFAULT 0,
   -- Runs that ended up to this time have been taken out of `route_totals`.
   routed_after timestamptz(3) NOT NULL DEFAULT 'epoch'
 ) WITH (fillfactor = 50);
@@ -47,8 +49,8 @@ CREATE UNIQUE INDEX runs_in_order ON runs (org_id, seq);
 CREATE INDEX runs_by_end ON runs (org_id, finished_at);
 CREATE INDEX runs_by_agent ON runs (org_id, agent_id, seq) WHERE provenance IS NOT NULL;
 
--- The sums over each fingerprint's runs that ended after `run_heads.routed_after`. Routing reads these,
--- so its cost does not grow with the runs.
+-- The sums over each fingerprint's runs, within the two marks on `run_heads`. Routing reads these and the
+-- few runs beyond the marks, so its cost does not grow with the runs.
 CREATE TABLE route_totals (
   org_id uuid NOT NULL,
   family text COLLATE "C" NOT NULL,
@@ -93,48 +95,67 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON runs, route_totals TO skillhive_app;
 CREATE POLICY sweep ON run_heads FOR SELECT TO skillhive_sweeper USING (true);
 GRANT SELECT ON run_heads TO skillhive_sweeper;
 
--- Stores a batch of runs, given column by column, with the sums that the server worked out for it.
--- Those sums hold only if every run is new and each routed one is inside the window. If that is not so,
--- it writes no run and returns what the server needs to send the batch again.
+-- Adds the runs after `summed_seq` to the totals. The caller has set the org and locked its head.
+CREATE FUNCTION sum_new_runs(org uuid) RETURNS void
+LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  head run_heads;
+BEGIN
+  SELECT * INTO head FROM run_heads WHERE org_id = org;
+  INSERT INTO route_totals AS t
+  SELECT org, family, workspace, provider, model,
+    count(*) FILTER (WHERE outcome = 'success'), count(*) FILTER (WHERE outcome = 'partial'),
+    count(*) FILTER (WHERE outcome = 'failure'), count(*) FILTER (WHERE outcome = 'aborted'),
+    count(*) FILTER (WHERE outcome = 'unknown'), count(duration_ms), coalesce(sum(duration_ms), 0), max(finished_at)
+  -- The order keeps the plan on the index of `seq`, whatever the statistics say.
+  FROM (SELECT * FROM runs WHERE org_id = org AND seq > head.summed_seq ORDER BY seq LIMIT head.seq - head.summed_seq) r
+  WHERE routed
+  GROUP BY family, workspace, provider, model
+  ON CONFLICT (org_id, family, workspace, provider, model) DO UPDATE SET
+    success = t.success + excluded.success, partial = t.partial + excluded.partial,
+    failure = t.failure + excluded.failure, aborted = t.aborted + excluded.aborted,
+    unknown = t.unknown + excluded.unknown, timed = t.timed + excluded.timed,
+    duration_ms = t.duration_ms + excluded.duration_ms, last_at = greatest(t.last_at, excluded.last_at);
+  UPDATE run_heads SET summed_seq = seq WHERE org_id = org;
+END $$;
+
+-- Stores a batch of runs, given column by column, with the sums that the server worked out for their versions.
+-- Those hold only if every run is new. Else it writes nothing, and returns the ids that it knows.
 CREATE FUNCTION record_runs(
-  org uuid, arrived timestamptz, window_start timestamptz, oldest_routed timestamptz,
+  org uuid, arrived timestamptz, window_start timestamptz,
   ids text[], ends timestamptz[], durations bigint[], routeds boolean[], secrets boolean[], outcomes text[],
   families text[], workspaces text[], providers text[], models text[], agents text[], persons text[],
   provenances text[], owners text[], sessions text[], projects text[], prompts text[], answers text[],
-  tool_lists json[], metas json[], route_sums json, version_sums json
-) RETURNS json
+  tool_lists json[], metas json[], version_sums json
+) RETURNS text[]
 LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   head run_heads;
-  known text[];
   ignored text := set_config('skillhive.org', org::text, true);
 BEGIN
-  INSERT INTO run_heads AS h VALUES (org, cardinality(ids), arrived, window_start)
-  ON CONFLICT (org_id) DO UPDATE SET seq = h.seq + excluded.seq, active_at = greatest(h.active_at, arrived)
-  RETURNING * INTO head;
+  BEGIN
+    INSERT INTO run_heads AS h (org_id, seq, active_at, routed_after) VALUES (org, cardinality(ids), arrived, window_start)
+    ON CONFLICT (org_id) DO UPDATE SET seq = h.seq + excluded.seq, active_at = greatest(h.active_at, arrived)
+    RETURNING * INTO head;
 
-  -- An id is looked up with the end of the key's range, which no other index can serve.
-  known := ARRAY(
-    SELECT wanted FROM unnest(ids) AS wanted
-    WHERE wanted = (SELECT r.id FROM runs r WHERE r.org_id = org AND r.id >= wanted ORDER BY r.id LIMIT 1));
-  IF cardinality(known) > 0 OR oldest_routed <= head.routed_after THEN
-    RETURN json_build_object('known', known, 'routedAfter', floor(extract(epoch FROM head.routed_after) * 1000));
-  END IF;
+    INSERT INTO runs
+    SELECT org, head.seq - cardinality(ids) + generate_series(1, cardinality(ids)), unnest(ends), arrived,
+      unnest(durations),
+      -- AND takes no sets.
+      (unnest(routeds)::int & (unnest(ends) > greatest(window_start, head.routed_after))::int)::boolean,
+      unnest(secrets), unnest(ids), unnest(outcomes), unnest(families), unnest(workspaces), unnest(providers), unnest(models),
+      unnest(agents), unnest(persons), unnest(provenances), unnest(owners), unnest(sessions), unnest(projects),
+      unnest(prompts), unnest(answers), unnest(tool_lists), unnest(metas);
+  EXCEPTION WHEN unique_violation THEN
+    -- An id is looked up as the start of a range, which no other index can serve.
+    RETURN ARRAY(
+      SELECT wanted FROM unnest(ids) AS wanted
+      WHERE wanted = (SELECT r.id FROM runs r WHERE r.org_id = org AND r.id >= wanted ORDER BY r.id LIMIT 1));
+  END;
 
-  INSERT INTO runs
-  SELECT org, head.seq - cardinality(ids) + generate_series(1, cardinality(ids)), unnest(ends), arrived,
-    unnest(durations), unnest(routeds), unnest(secrets), unnest(ids), unnest(outcomes), unnest(families),
-    unnest(workspaces), unnest(providers), unnest(models), unnest(agents), unnest(persons), unnest(provenances),
-    unnest(owners), unnest(sessions), unnest(projects), unnest(prompts), unnest(answers), unnest(tool_lists),
-    unnest(metas);
-
-  IF route_sums IS NOT NULL THEN
-    INSERT INTO route_totals AS t SELECT * FROM json_populate_recordset(NULL::route_totals, route_sums)
-    ON CONFLICT (org_id, family, workspace, provider, model) DO UPDATE SET
-      success = t.success + excluded.success, partial = t.partial + excluded.partial,
-      failure = t.failure + excluded.failure, aborted = t.aborted + excluded.aborted,
-      unknown = t.unknown + excluded.unknown, timed = t.timed + excluded.timed,
-      duration_ms = t.duration_ms + excluded.duration_ms, last_at = greatest(t.last_at, excluded.last_at);
+  -- Summing many runs at once touches each total once.
+  IF head.seq - head.summed_seq >= 500 THEN
+    PERFORM sum_new_runs(org);
   END IF;
   IF version_sums IS NOT NULL THEN
     INSERT INTO version_outcomes AS t SELECT * FROM json_populate_recordset(NULL::version_outcomes, version_sums)

@@ -26,16 +26,29 @@ it('takes one run or many, and appends no event', async () => {
   const one = await org.post('/runs', run({ id: 'a' }));
   expect([one.status, one.body]).toEqual([
     202,
-    { recorded: 1, duplicates: 0, expired: 0, items: [{ id: 'a', status: 'recorded', text: 'kept' }], position },
+    {
+      recorded: 1,
+      duplicates: 0,
+      expired: 0,
+      items: [{ id: 'a', status: 'recorded', text: 'kept' }],
+      position,
+    },
   ]);
-  const many = await org.post('/runs', { runs: Array.from({ length: 1000 }, (_, n) => run({ id: `r${n}` })) });
+  const many = await org.post('/runs', {
+    runs: Array.from({ length: 1000 }, (_, n) => run({ id: `r${n}` })),
+  });
   expect(many.body).toMatchObject({ recorded: 1000, position });
   expect(await samples()).toBe(1001);
 });
 
 it('counts a repeated run once: in one request, in racing ones, and days later', async () => {
-  const used = run({ id: 'same', skills: [{ key: 'commit-message' }, { key: 'commit-message', version: 1 }] });
-  const answers = await Promise.all(Array.from({ length: 10 }, () => org.post('/runs', { runs: [used, used] })));
+  const used = run({
+    id: 'same',
+    skills: [{ key: 'commit-message' }, { key: 'commit-message', version: 1 }],
+  });
+  const answers = await Promise.all(
+    Array.from({ length: 10 }, () => org.post('/runs', { runs: [used, used] })),
+  );
   expect(answers.reduce((sum, { body }) => sum + body.recorded, 0)).toBe(1);
   hive.clock.advance(3 * DAY_MS);
   const later = await org.post('/runs', { runs: [{ ...used, outcome: 'failure' }, run({ id: 'new' })] });
@@ -51,7 +64,8 @@ it('counts a run without an id once under one Idempotency-Key', async () => {
 });
 
 it('stores no run that ended over 90 days ago, and moves an end in the future to now', async () => {
-  const ended = (days: number) => run({ finishedAt: new Date(+hive.clock.now() + days * DAY_MS).toISOString() });
+  const ended = (days: number) =>
+    run({ finishedAt: new Date(+hive.clock.now() + days * DAY_MS).toISOString() });
   const { body } = await org.post('/runs', { runs: [ended(-91), ended(-89), ended(400)] });
   expect(body.items.map(({ status }) => status)).toEqual(['expired', 'recorded', 'recorded']);
   expect(+(await rows())[1].finished_at).toBeLessThanOrEqual(+hive.clock.now());
@@ -64,14 +78,19 @@ it.each([
 ])('keeps no text of a run with a secret in its %s, and still counts it', async (_where, fields) => {
   const { body } = await org.post('/runs', run({ ...fields, meta: { note: 'text' } }));
   expect(body.items[0].text).toBe('withheld');
-  expect(await rows()).toMatchObject([{ held_secret: true, prompt: null, answer: null, meta: null, family: 'code' }]);
+  expect(await rows()).toMatchObject([
+    { held_secret: true, prompt: null, answer: null, meta: null, family: 'code' },
+  ]);
   expect(await samples()).toBe(1);
 });
 
 it('keeps a secret out of every other field', async () => {
   const names = ['id', 'agentId', 'sessionKey', 'person', 'workspace', 'provider', 'model', 'error'];
   const fields = Object.fromEntries(names.map((name) => [name, SECRET]));
-  const { status, text } = await org.post('/runs', run({ ...fields, tools: [SECRET], meta: { a: [`x\n${SECRET}`] } }));
+  const { status, text } = await org.post(
+    '/runs',
+    run({ ...fields, tools: [SECRET], meta: { a: [`x\n${SECRET}`] } }),
+  );
   expect(status).toBe(202);
   expect(text + JSON.stringify([await rows(), (await org.get('/feedback')).body])).not.toContain(SECRET);
 });
@@ -95,7 +114,14 @@ it('credits the version in the scope that the run saw, and none that was never s
   await org.put('/skills/tidy', heldSkill());
   await org.put('/skills/tidy?project=web', skill('Web.'));
   const using = (version?: number, project?: string) => run({ project, skills: [{ key: 'tidy', version }] });
-  const runs = [using(1), using(), using(3), using(9), using(1, 'web'), run({ skills: [{ key: 'No such\0' }] })];
+  const runs = [
+    using(1),
+    using(),
+    using(3),
+    using(9),
+    using(1, 'web'),
+    run({ skills: [{ key: 'No such\0' }] }),
+  ];
   expect((await org.post('/runs', { runs })).body.recorded).toBe(6);
   expect((await versions()).map(({ scope, version, success }) => [scope, version, success])).toEqual([
     ['global', 1, 1],
@@ -110,9 +136,14 @@ it('stores any text as text', async () => {
   const odd = 'a\0b \ud800 "{,}\\ NULL \' 語';
   const long = '語'.repeat(4000);
   const fields = { prompt: odd, answer: 'NULL', meta: { [odd]: odd }, tools: ['{"}'], id: odd };
-  const { status } = await org.post('/runs', run({ ...fields, workspace: long, provider: long, model: long }));
+  const { status } = await org.post(
+    '/runs',
+    run({ ...fields, workspace: long, provider: long, model: long }),
+  );
   expect(status).toBe(202);
-  expect(await rows()).toMatchObject([{ prompt: 'a\ufffdb \ufffd "{,}\\ NULL \' 語', answer: 'NULL', tools: ['{"}'] }]);
+  expect(await rows()).toMatchObject([
+    { prompt: 'a\ufffdb \ufffd "{,}\\ NULL \' 語', answer: 'NULL', tools: ['{"}'] },
+  ]);
 });
 
 it.each([
@@ -160,7 +191,9 @@ describeOnServers('a second node', () => {
   it('counts runs that race through both nodes once', async () => {
     const batch = (from: number) => Array.from({ length: 20 }, (_, n) => run({ id: `r${from + n}` }));
     const answers = await Promise.all(
-      Array.from({ length: 20 }, (_, n) => org.at([hive, other][n % 2].url).post('/runs', { runs: batch(5 * n) })),
+      Array.from({ length: 20 }, (_, n) =>
+        org.at([hive, other][n % 2].url).post('/runs', { runs: batch(5 * n) }),
+      ),
     );
     expect(answers.reduce((sum, { body }) => sum + body.recorded, 0)).toBe(115);
     expect(await samples()).toBe(115);

@@ -20,15 +20,31 @@ async function report(model: string, counts: Record<string, number>, fields = {}
 }
 
 const route = async (fields = {}) =>
-  (await org.post('/route', { prompt: 'Debug the tests', workspace: '/srv/app', defaultModel: 'plain', ...fields })).body;
-const fingerprints = async (query = '') => (await org.items(`/feedback${query}`)).map(({ fingerprint }) => fingerprint);
+  (
+    await org.post('/route', {
+      prompt: 'Debug the tests',
+      workspace: '/srv/app',
+      defaultModel: 'plain',
+      ...fields,
+    })
+  ).body;
+const fingerprints = async (query = '') =>
+  (await org.items(`/feedback${query}`)).map(({ fingerprint }) => fingerprint);
 
 it('follows the precedence chain, passing over blank steps', async () => {
   await report('proven', { success: 5 });
   await org.put('/profiles/ops', { model: 'of-profile' });
   const request = { explicitModel: 'named', metaModel: 'of-run', sessionModel: 'of-session', profile: 'ops' };
   const seen = [];
-  for (const step of ['explicitModel', 'metaModel', 'sessionModel', 'profile', 'workspace', 'defaultModel', 'end']) {
+  for (const step of [
+    'explicitModel',
+    'metaModel',
+    'sessionModel',
+    'profile',
+    'workspace',
+    'defaultModel',
+    'end',
+  ]) {
     const { source, model } = await route(request);
     seen.push(`${source} ${model}`);
     request[step] = ' ';
@@ -102,6 +118,18 @@ it('counts a run for exactly 30 days from its end, before the sweep and after it
   ]);
 });
 
+it('gives the same totals for runs that are summed and runs that are not yet', async () => {
+  await report('any', { success: 400, failure: 200 }, { durationMs: 100 });
+  await report('any', { success: 150, partial: 50 }, { durationMs: 500 });
+  const [head] = await hive.sql('SELECT seq::int, summed_seq::int FROM run_heads WHERE org_id = $1', [
+    org.id,
+  ]);
+  expect(head).toEqual({ seq: 800, summed_seq: 600 });
+  expect(await org.items('/feedback')).toMatchObject([
+    { samples: 800, meanDurationMs: 200, outcomes: { success: 550, failure: 200, partial: 50 } },
+  ]);
+});
+
 it('adds nothing behind the sweep of a node whose clock runs ahead', async () => {
   await report('kept', { success: 1 });
   await hive.sql('UPDATE run_heads SET routed_after = $2 WHERE org_id = $1', [org.id, ago(29 * DAY_MS)]);
@@ -156,4 +184,21 @@ it('merges no fingerprints whose parts hold | or %', async () => {
     expect(body).toMatchObject({ fingerprint, samples: 1 });
   }
   expect(await fingerprints('?workspace=a%25')).toEqual([]);
+});
+
+it('keeps the settings that a patch leaves out, and refuses those that contradict each other', async () => {
+  await org.patch('/settings', { curator: { staleAfterDays: 10 }, synthesis: { agentId: 'builder' } });
+  await org.patch('/settings', { curator: { archiveAfterDays: 20 } });
+  expect((await org.get('/settings')).body).toMatchObject({
+    curator: { enabled: true, staleAfterDays: 10, archiveAfterDays: 20 },
+    synthesis: { agentId: ['builder'], intervalHours: 6 },
+  });
+  const refused = await org.patch('/settings', { curator: { staleAfterDays: 21 } });
+  expect(refused).toMatchObject({
+    status: 400,
+    body: { detail: expect.stringContaining('must not be below') },
+  });
+  await eventually(async () =>
+    expect((await org.items('/activity'))[0].summary).toBe('Settings changed: curator.archiveAfterDays=20'),
+  );
 });

@@ -33,15 +33,15 @@ const COOKIE_VALUE = /[^\r\n"'`]+/y;
 const PLACEHOLDER =
   /^(?:\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$env:|\$[({]|\{\{|\{\w*\}$|<[^>]*>$|%\w+%$|(?:process\.env|os\.environ|os\.getenv)\b|[*.…xX]+$|[|>{[(]-?$|(?:null|true|false|None|True|False|undefined)$)/;
 
-/** Every secret begins with a match of one of these. Most text has none. */
-const BEGINNINGS = [NAMED, KNOWN_SHAPE, CREDENTIAL, URL_PASSWORD, LOGIN_OPTION, BEARER, PEM_BEGIN];
+/** Every secret comes with a match of one of these. Most text has none. */
+const SIGNS = [NAMED, KNOWN_SHAPE, CREDENTIAL, /:\/\//, LOGIN_OPTION, BEARER, PEM_BEGIN];
 
 export const holdsSecret = (text: string): boolean => redact(text).text !== text;
 
 /** Replaces each secret with `[REDACTED]`. A second pass changes and counts nothing. */
 export function redact(text: string): Redacted {
   let result: Redacted = { text, count: 0 };
-  if (!BEGINNINGS.some((pattern) => text.search(pattern) >= 0)) return result;
+  if (!SIGNS.some((pattern) => text.search(pattern) >= 0)) return result;
   // A mark can change how the quotes around it pair up, and so uncover another secret.
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const next = redactOnce(result.text);

@@ -18,5 +18,7 @@ export * from './platform.js';
 export { Queues } from './queues.js';
 export * from './repeat.js';
 export * from './secrets.js';
+export * from './thread-pool.js';
 export * from './turns.js';
 export * from './batches.js';
+export * from './database/binary-arrays.js';

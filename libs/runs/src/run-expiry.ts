@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { OUTCOMES } from '#libs/contracts';
 import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
 import { keptAfter, windowStart } from './domain/window.js';
-import { COUNTERS, overdueSums, PARTS, remainderOf } from './routing/route-totals.js';
+import { COUNTERS, overdueSums, PARTS } from './routing/route-totals.js';
 import type { Tx } from './tables.js';
 
 const QUEUE = 'run-expiry';
@@ -51,6 +51,7 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
         .executeTakeFirstOrThrow();
       const start = new Date(Math.max(windowStart(now), from.getTime()));
       const until = (await endOfStep(tx, orgId, from, start)) ?? start;
+      await sql`SELECT sum_new_runs(${orgId})`.execute(tx);
       await takeOutOfTotals(tx, orgId, until);
       const deleted = await deleteUpTo(tx, orgId, new Date(Math.min(keptAfter(now), until.getTime())));
       return until === start && deleted < RUNS_PER_STEP;
@@ -60,7 +61,12 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
   private async sweep(): Promise<void> {
     const overdue = new Date(windowStart(this.clock.now().getTime()) - MAX_LAG_MS);
     const heads = await this.database.acrossOrgs((tx: Tx) =>
-      tx.selectFrom('run_heads').select('org_id').where('routed_after', '<', overdue).limit(MAX_WAKE_UPS_PER_SWEEP).execute(),
+      tx
+        .selectFrom('run_heads')
+        .select('org_id')
+        .where('routed_after', '<', overdue)
+        .limit(MAX_WAKE_UPS_PER_SWEEP)
+        .execute(),
     );
     for (const { org_id: orgId } of heads) this.queues.wake(QUEUE, orgId, { orgId });
   }
@@ -79,6 +85,9 @@ async function endOfStep(tx: Tx, orgId: string, from: Date, start: Date): Promis
     .executeTakeFirst();
   return last?.finished_at;
 }
+
+const remainderOf = (counter: string) =>
+  sql<number>`${sql.ref(`route_totals.${counter}`)} - ${sql.ref(`overdue.${counter}`)}`;
 
 async function takeOutOfTotals(tx: Tx, orgId: string, until: Date): Promise<void> {
   const lowered = tx

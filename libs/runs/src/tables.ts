@@ -44,7 +44,7 @@ export interface VersionOutcomeRow extends OutcomeCounts {
 }
 
 export interface RunTables {
-  run_heads: { org_id: string; seq: number; active_at: Date; routed_after: Date };
+  run_heads: { org_id: string; seq: number; summed_seq: number; active_at: Date; routed_after: Date };
   runs: RunRow;
   route_totals: RouteTotal;
   version_outcomes: VersionOutcomeRow;

@@ -82,7 +82,10 @@ export async function inspect(
   ]);
 }
 
-export async function route(session: Session, { prompt, workspace, defaultModel }: RouteRequest): Promise<void> {
+export async function route(
+  session: Session,
+  { prompt, workspace, defaultModel }: RouteRequest,
+): Promise<void> {
   const { runs } = await session.org();
   session.terminal.answer(await runs.route({ prompt, workspace, defaultModel }), (chosen, style) => [
     ...fields(

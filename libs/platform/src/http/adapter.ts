@@ -14,7 +14,9 @@ function parseBodies(fastify: FastifyInstance, config: Config): void {
   // Base64 and JSON's escapes make a body larger than the files in it.
   const uploadLimit = 2 * config.bundleLimits.maxBytes + MIB;
   fastify.addHook('onRoute', (route) => {
-    route.bodyLimit = route.config?.upload ? uploadLimit : (route.config?.rawBody ?? route.config?.maxJsonBytes);
+    route.bodyLimit = route.config?.upload
+      ? uploadLimit
+      : (route.config?.rawBody ?? route.config?.maxJsonBytes);
   });
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, body: Buffer, done) => {

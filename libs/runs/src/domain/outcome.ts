@@ -9,7 +9,13 @@ export function outcomeOf({ outcome, ok, answer, error }: Run): Outcome {
   return ABORTED.test(error ?? '') ? 'aborted' : 'failure';
 }
 
-export const noOutcomes = (): OutcomeCounts => ({ success: 0, partial: 0, failure: 0, aborted: 0, unknown: 0 });
+export const noOutcomes = (): OutcomeCounts => ({
+  success: 0,
+  partial: 0,
+  failure: 0,
+  aborted: 0,
+  unknown: 0,
+});
 
 export const samplesOf = ({ success, partial, failure, aborted, unknown }: OutcomeCounts): number =>
   success + partial + failure + aborted + unknown;

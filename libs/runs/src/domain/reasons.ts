@@ -30,10 +30,13 @@ export function reasonFor(
   const [best, next] = typeof history === 'string' ? [] : history.ranking.filter(isEligible);
   if (!best) {
     const cause = `Nothing named a model, and ${whyNotHistory(history, family)}`;
-    return model ? `${cause}, so this is the default.` : `${cause}. Give defaultModel, or set routing.defaultModel.`;
+    return model
+      ? `${cause}, so this is the default.`
+      : `${cause}. Give defaultModel, or set routing.defaultModel.`;
   }
   const won = `It succeeded in ${record(best)} ${family} runs in this workspace in the last ${ROUTING_WINDOW_DAYS} days`;
   if (!next) return `${won}. No other model has enough runs and a success.`;
-  if (next.successRate < best.successRate) return `${won}. The next best, ${next.model}, has ${record(next)}.`;
+  if (next.successRate < best.successRate)
+    return `${won}. The next best, ${next.model}, has ${record(next)}.`;
   return `${won}. ${next.model} has the same rate, and ${next.samples < best.samples ? 'fewer runs' : 'a later name'}.`;
 }

@@ -58,7 +58,9 @@ export interface Circumstances {
 }
 
 function metaOf({ meta }: Run): string | null {
-  const text = meta && JSON.stringify(meta, (_name, value: unknown) => (typeof value === 'string' ? storable(value) : value));
+  const text =
+    meta &&
+    JSON.stringify(meta, (_name, value: unknown) => (typeof value === 'string' ? storable(value) : value));
   // Escapes can hide a secret from the redactor, as `\n` does before a key.
   return text && !holdsSecret(`${text}\n${text.replace(/\\[nrt]/g, ' ')}`) ? text : null;
 }

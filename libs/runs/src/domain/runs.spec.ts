@@ -14,7 +14,11 @@ const FAMILY_TABLE = [
     'engineering',
   ],
   ['file_ops', 'read open save delete remove move rename copy touch mkdir', 'filesystem'],
-  ['query', 'explain describe analyze analyse compare review summarize summarise what how why show list find search', 'knowledge'],
+  [
+    'query',
+    'explain describe analyze analyse compare review summarize summarise what how why show list find search',
+    'knowledge',
+  ],
   ['chat', 'yes no thanks thank ok okay hello hi bye help status version', 'general'],
   ['unknown', 'fixing tests un-build what’s', 'general'],
 ];
@@ -35,12 +39,36 @@ describe('task families', () => {
 
   it('agrees with splitting the prompt and stripping each word', () => {
     const plainly = (prompt: string) => {
-      const words = prompt.toLowerCase().split(/\s+/).map((word) => word.replace(/^[\p{P}\p{S}]+|[\p{P}\p{S}]+$/gu, ''));
-      return FAMILY_TABLE.slice(0, 4).find(([, list]) => list.split(' ').some((word) => words.includes(word)))?.[0] ?? 'unknown';
+      const words = prompt
+        .toLowerCase()
+        .split(/\s+/)
+        .map((word) => word.replace(/^[\p{P}\p{S}]+|[\p{P}\p{S}]+$/gu, ''));
+      return (
+        FAMILY_TABLE.slice(0, 4).find(([, list]) =>
+          list.split(' ').some((word) => words.includes(word)),
+        )?.[0] ?? 'unknown'
+      );
     };
-    const piece = fc.constantFrom('Fix', 'read', 'how', 'ok', 'ay', 'é', ' ', '\n', '\u00a0', '-', '`', '?', '😀');
+    const piece = fc.constantFrom(
+      'Fix',
+      'read',
+      'how',
+      'ok',
+      'ay',
+      'é',
+      ' ',
+      '\n',
+      '\u00a0',
+      '-',
+      '`',
+      '?',
+      '😀',
+    );
     fc.assert(
-      fc.property(fc.array(piece), (pieces) => void expect(familyOf(pieces.join(''))).toBe(plainly(pieces.join('')))),
+      fc.property(
+        fc.array(piece),
+        (pieces) => void expect(familyOf(pieces.join(''))).toBe(plainly(pieces.join(''))),
+      ),
       seeded,
     );
   });
@@ -50,7 +78,10 @@ it.each([
   [{ outcome: 'failure', ok: true }, 'failure'],
   [{ ok: true, answer: 'Done.' }, 'success'],
   [{ ok: true, answer: ' \n' }, 'partial'],
-  ...['Aborted', 'user_requested', 'was cancelled', 'watchdog', 'idle_timeout'].map((error) => [{ ok: false, error }, 'aborted']),
+  ...['Aborted', 'user_requested', 'was cancelled', 'watchdog', 'idle_timeout'].map((error) => [
+    { ok: false, error },
+    'aborted',
+  ]),
   [{ ok: false, error: 'HTTP 500' }, 'failure'],
   [{ answer: 'Done.' }, 'unknown'],
 ])('gives %j the outcome %s', (run, outcome) => expect(outcomeOf(run)).toBe(outcome));
@@ -72,7 +103,11 @@ it('breaks ties by samples and then by name, and never picks a model without a s
     { model: 'a', successes: 8, samples: 10 },
     { model: 'never', successes: 0, samples: 50 },
   ];
-  expect(rankModels(totals, 5).filter(isEligible).map(({ model }) => model)).toEqual(['a', 'b', 'few']);
+  expect(
+    rankModels(totals, 5)
+      .filter(isEligible)
+      .map(({ model }) => model),
+  ).toEqual(['a', 'b', 'few']);
 });
 
 it('cuts a summary at 2,000 bytes, between characters', () => {

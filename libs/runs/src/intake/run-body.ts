@@ -37,7 +37,10 @@ class UsedSkillBody implements UsedSkill {
 }
 
 export class RunBody implements Run {
-  @Text('A run with an id that the org has seen counts once. Default: a new one.', { max: 200, optional: true })
+  @Text('A run with an id that the org has seen counts once. Default: a new one.', {
+    max: 200,
+    optional: true,
+  })
   id?: string;
 
   @Name("A label. The key's `agentId` wins over it.", AGENT_ID, optional)
@@ -76,7 +79,10 @@ export class RunBody implements Run {
   @OneOf('Default: what `ok` gives, else `unknown`.', OUTCOMES, optional)
   outcome?: Outcome;
 
-  @Flag('True is `success`, or `partial` without an answer. False is `failure`, or by `error` `aborted`.', optional)
+  @Flag(
+    'True is `success`, or `partial` without an answer. False is `failure`, or by `error` `aborted`.',
+    optional,
+  )
   ok?: boolean;
 
   @Content('Tells an abort from a failure, and is not stored.', optional)
@@ -98,13 +104,21 @@ export class RunBody implements Run {
   @ArrayMaxSize(MAX_SKILLS, { message: `must be a list of at most ${MAX_SKILLS} skills` })
   skills?: UsedSkillBody[];
 
-  @OneOf('Only a shared run is found by other agents, or becomes a draft. Default: `private`.', VISIBILITIES, optional)
+  @OneOf(
+    'Only a shared run is found by other agents, or becomes a draft. Default: `private`.',
+    VISIBILITIES,
+    optional,
+  )
   visibility?: Visibility;
 
   @Time(`Default: now. A run that ended over ${RUNS_KEPT_FOR_DAYS} days ago is not stored.`, optional)
   finishedAt?: string;
 
-  @ApiProperty({ description: 'Kept with the text, unless it holds a secret.', type: Object, required: false })
+  @ApiProperty({
+    description: 'Kept with the text, unless it holds a secret.',
+    type: Object,
+    required: false,
+  })
   @Transform(({ obj }: { obj: Run }) => obj.meta ?? undefined)
   @IsOptional()
   @ValidateBy(

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Batches, Clock, Database } from '#libs/platform';
+import { Batches, binaryArrays, Clock, Database, type BinaryArray } from '#libs/platform';
 import type { RunRecord } from '../domain/run-record.js';
-import { routeSums, versionSums } from '../domain/sums.js';
+import { versionSums } from '../domain/sums.js';
 import { windowStart } from '../domain/window.js';
 
 const MAX_WAITING_REPORTS = 1000;
@@ -9,37 +9,38 @@ const MAX_RUNS_PER_BATCH = 1000;
 
 const isoOf = (time: number) => new Date(time).toISOString();
 
-/** In the order of `record_runs`' arguments. */
-const COLUMNS: ((run: RunRecord) => unknown)[] = [
-  (run) => run.id,
-  (run) => isoOf(run.finishedAt),
-  (run) => run.durationMs,
-  (run) => run.routed,
-  (run) => run.heldSecret,
-  (run) => run.outcome,
-  (run) => run.family,
-  (run) => run.workspace,
-  (run) => run.provider,
-  (run) => run.model,
-  (run) => run.agentId,
-  (run) => run.person,
-  (run) => run.document?.provenance,
-  (run) => run.document?.owner,
-  (run) => run.document?.sessionKey,
-  (run) => run.document?.project,
-  (run) => run.document?.prompt,
-  (run) => run.document?.answer,
-  (run) => run.document?.tools,
-  (run) => run.document?.meta,
-];
-const PLACES = Array.from({ length: COLUMNS.length + 6 }, (_, index) => `$${index + 1}`);
-const RECORD = { name: 'record_runs', text: `SELECT record_runs(${PLACES.join()}) AS refused` };
+const { text, json, bigint, timestamptz, boolean } = binaryArrays;
 
-/** Why a batch must be sent again. */
-interface Refused {
-  known: string[];
-  routedAfter: number;
-}
+const column =
+  <Value>(array: BinaryArray<Value>, valueOf: (run: RunRecord) => Value | null | undefined) =>
+  (runs: RunRecord[]) =>
+    array(runs.map(valueOf));
+
+/** In the order of `record_runs`' arguments. */
+const COLUMNS = [
+  column(text, (run) => run.id),
+  column(timestamptz, (run) => run.finishedAt),
+  column(bigint, (run) => run.durationMs),
+  column(boolean, (run) => run.routed),
+  column(boolean, (run) => run.heldSecret),
+  column(text, (run) => run.outcome),
+  column(text, (run) => run.family),
+  column(text, (run) => run.workspace),
+  column(text, (run) => run.provider),
+  column(text, (run) => run.model),
+  column(text, (run) => run.agentId),
+  column(text, (run) => run.person),
+  column(text, (run) => run.document?.provenance),
+  column(text, (run) => run.document?.owner),
+  column(text, (run) => run.document?.sessionKey),
+  column(text, (run) => run.document?.project),
+  column(text, (run) => run.document?.prompt),
+  column(text, (run) => run.document?.answer),
+  column(json, (run) => run.document?.tools),
+  column(json, (run) => run.document?.meta),
+];
+const PLACES = Array.from({ length: COLUMNS.length + 4 }, (_, index) => `$${index + 1}`);
+const RECORD = { name: 'record_runs', text: `SELECT record_runs(${PLACES.join()}) AS known` };
 
 function sizeOfBatch(reports: Iterable<RunRecord[]>): number {
   let runs = 0;
@@ -56,16 +57,12 @@ function firstOfEachId(runs: RunRecord[]): RunRecord[] {
   return runs.filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
-const routedOnlyAfter = (runs: RunRecord[], start: number) =>
-  runs.map((run) => (run.routed && run.finishedAt <= start ? { ...run, routed: false } : run));
-
-const jsonUnlessEmpty = (rows: object[]) => (rows.length > 0 ? JSON.stringify(rows) : null);
-
 /** Stores runs with their sums in one statement. The reports that wait in one org share it. */
 @Injectable()
 export class RunWriter {
   private readonly batches = new Batches<RunRecord[], boolean[]>({
     maxWaiting: MAX_WAITING_REPORTS,
+    overlaps: true,
     sizeOfBatch,
     write: async (orgId, reports) => {
       const stored = await this.store(orgId, firstOfEachId(reports.flat()));
@@ -86,42 +83,34 @@ export class RunWriter {
 
   /** Gives the ids that were stored. */
   private async store(orgId: string, batch: RunRecord[]): Promise<Set<string>> {
-    const now = this.clock.now().getTime();
-    let runs = routedOnlyAfter(batch, windowStart(now));
-    // Each refusal takes a run out of the batch or out of the window, so this ends.
+    let runs = batch;
     while (runs.length > 0) {
-      const refused = await this.send(orgId, now, runs);
-      if (!refused) break;
-      const known = new Set(refused.known);
-      const unknown = runs.filter(({ id }) => !known.has(id));
-      runs = routedOnlyAfter(unknown, refused.routedAfter);
+      const refusal = await this.send(orgId, runs);
+      if (!refusal) break;
+      if (refusal.length === 0)
+        throw new Error('A batch of runs broke a unique index, and none of its ids is known.');
+      const known = new Set(refusal);
+      runs = runs.filter(({ id }) => !known.has(id));
     }
     return new Set(runs.map(({ id }) => id));
   }
 
-  private async send(orgId: string, now: number, runs: RunRecord[]): Promise<Refused | null | undefined> {
-    const oldestRouted = Math.min(...runs.map((run) => (run.routed ? run.finishedAt : Infinity)));
-    const routes = routeSums(runs).map(({ lastAt, durationMs, ...sum }) => ({
-      ...sum,
-      org_id: orgId,
-      duration_ms: durationMs,
-      last_at: isoOf(lastAt),
-    }));
+  /** Stores all, or gives the ids that are taken. */
+  private async send(orgId: string, runs: RunRecord[]): Promise<string[] | null | undefined> {
+    const now = this.clock.now().getTime();
     const versions = versionSums(runs).map(({ lastAt, ...sum }) => ({
       ...sum,
       org_id: orgId,
       last_at: isoOf(lastAt),
       unchecked: true,
     }));
-    const [answer] = await this.database.call<{ refused: Refused | null }>(RECORD, [
+    const [answer] = await this.database.call<{ known: string[] | null }>(RECORD, [
       orgId,
       isoOf(now),
       isoOf(windowStart(now)),
-      routes.length > 0 ? isoOf(oldestRouted) : null,
-      ...COLUMNS.map((valueOf) => runs.map(valueOf)),
-      jsonUnlessEmpty(routes),
-      jsonUnlessEmpty(versions),
+      ...COLUMNS.map((encode) => encode(runs)),
+      versions.length > 0 ? JSON.stringify(versions) : null,
     ]);
-    return answer?.refused;
+    return answer?.known;
   }
 }

@@ -11,7 +11,10 @@ const isEmpty = (run: Run) => Object.values(run).every((value) => value === unde
 
 function runsIn({ runs, ...run }: RunsBody): Run[] {
   if (runs && !isEmpty(run))
-    throw new Refusal('invalid_request', 'Send one run, or "runs" alone. Move the other fields into each run.');
+    throw new Refusal(
+      'invalid_request',
+      'Send one run, or "runs" alone. Move the other fields into each run.',
+    );
   if ((runs ?? [run]).some(isEmpty))
     throw new Refusal('invalid_request', 'A run is empty. Give at least its prompt and its outcome.');
   return runs ?? [run];

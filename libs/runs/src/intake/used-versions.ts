@@ -9,14 +9,18 @@ export type VersionFinder = (skills: UsedSkill[], scopes: Scope[]) => Promise<Ve
 /** Finds the versions that runs name. What the library never served is left out. */
 @Injectable()
 export class UsedVersions {
-  constructor(private readonly library: Library, private readonly streams: Streams) {}
+  constructor(
+    private readonly library: Library,
+    private readonly streams: Streams,
+  ) {}
 
   /** For one report: it reads each skill's history at most once. */
   async finderAt(head: Head): Promise<VersionFinder> {
     const shelf = await this.library.shelf(head);
     const histories = new Map<string, Promise<Set<number>>>();
     const wasServed = async ({ scope, key, version }: VersionAddress) => {
-      const served = histories.get(`${scope}/${key}`) ?? versionsEverServed(this.streams, head.orgId, { scope, key });
+      const served =
+        histories.get(`${scope}/${key}`) ?? versionsEverServed(this.streams, head.orgId, { scope, key });
       histories.set(`${scope}/${key}`, served);
       return (await served).has(version);
     };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
+import { sql, type RawBuilder } from 'kysely';
 import { OUTCOMES } from '#libs/contracts';
 import { Clock, Database } from '#libs/platform';
 import type { Parts } from '../domain/fingerprint.js';
@@ -11,41 +11,55 @@ export const COUNTERS = [...OUTCOMES, 'timed', 'duration_ms'] as const;
 
 export type Total = Omit<RouteTotal, 'org_id'>;
 
-const routedAfter = (orgId: string) => sql<Date>`(SELECT routed_after FROM run_heads WHERE org_id = ${orgId})`;
+const markOf = <Value>(orgId: string, mark: 'seq' | 'summed_seq' | 'routed_after') =>
+  sql<Value>`(SELECT ${sql.ref(mark)} FROM run_heads WHERE org_id = ${orgId})`;
 
-/** The sums over the runs that ended by `until`, and are still in the stored totals. */
-export function overdueSums(tx: Tx, orgId: string, until: Date) {
+/** With the columns of `route_totals`. */
+function sumsOfRuns(tx: Tx, orgId: string, sign: 1 | -1) {
+  const signed = (sum: RawBuilder<unknown>) => sql<number>`${sql.lit(sign)} * ${sum}`;
   return tx
     .selectFrom('runs')
     .select(PARTS)
-    .select(OUTCOMES.map((outcome) => sql<number>`count(*) FILTER (WHERE outcome = ${outcome})`.as(outcome)))
+    .select(
+      OUTCOMES.map((outcome) =>
+        signed(sql`count(*) FILTER (WHERE outcome = ${sql.lit(outcome)})`).as(outcome),
+      ),
+    )
     .select([
-      sql<number>`count(duration_ms)`.as('timed'),
-      sql<number>`coalesce(sum(duration_ms), 0)::bigint`.as('duration_ms'),
+      signed(sql`count(duration_ms)`).as('timed'),
+      signed(sql`coalesce(sum(duration_ms), 0)::bigint`).as('duration_ms'),
+      sql<Date>`max(finished_at)`.as('last_at'),
     ])
     .where('org_id', '=', orgId)
     .where('routed', '=', true)
-    .where('finished_at', '>', routedAfter(orgId))
-    .where('finished_at', '<=', until)
     .groupBy(PARTS);
 }
 
-export const remainderOf = (counter: (typeof COUNTERS)[number]) =>
-  sql<number>`${sql.ref(`route_totals.${counter}`)} - coalesce(${sql.ref(`overdue.${counter}`)}, 0)`;
+/** The sums over the runs that ended by `until`, and that the sweep has not yet taken off. */
+export const overdueSums = (tx: Tx, orgId: string, until: Date, sign: 1 | -1 = 1) =>
+  sumsOfRuns(tx, orgId, sign)
+    .where('finished_at', '>', markOf<Date>(orgId, 'routed_after'))
+    .where('finished_at', '<=', until);
 
-/** Exact however late the sweep is, as it takes off what the sweep has yet to. */
+/** Exact however far the stored totals lag: it adds the runs that they lack, and takes off those that are overdue. */
 function inWindow(tx: Tx, orgId: string, start: Date) {
-  const totals = tx
+  const unsummed = sumsOfRuns(tx, orgId, 1)
+    .where('seq', '>', markOf<number>(orgId, 'summed_seq'))
+    // With both ends the planner expects few rows, and keeps to the index.
+    .where('seq', '<=', markOf<number>(orgId, 'seq'));
+  const shares = tx
     .selectFrom('route_totals')
-    .leftJoin(overdueSums(tx, orgId, start).as('overdue'), (join) =>
-      PARTS.reduce((on, part) => on.onRef(`overdue.${part}`, '=', `route_totals.${part}`), join),
-    )
-    .select(PARTS.map((part) => `route_totals.${part}` as const))
-    .select(COUNTERS.map((counter) => remainderOf(counter).as(counter)))
-    .select('last_at')
+    .select([...PARTS, ...COUNTERS, 'last_at'])
     .where('org_id', '=', orgId)
-    .where('last_at', '>', start);
-  return tx.selectFrom(totals.as('totals'));
+    .unionAll(unsummed)
+    .unionAll(overdueSums(tx, orgId, start, -1));
+  const totals = tx
+    .selectFrom(shares.as('shares'))
+    .select(PARTS)
+    .select(COUNTERS.map((counter) => sql<number>`sum(${sql.ref(counter)})::bigint`.as(counter)))
+    .select(sql<Date>`max(last_at)`.as('last_at'))
+    .groupBy(PARTS);
+  return tx.selectFrom(totals.as('totals')).where('last_at', '>', start);
 }
 
 export interface TotalsQuery {
@@ -86,8 +100,14 @@ export class RouteTotals {
         .orderBy('finished_at')
         .limit(1);
       return inWindow(tx, orgId, start)
-        .select(OUTCOMES.map((outcome) => sql<number>`coalesce(sum(${sql.ref(outcome)}), 0)::bigint`.as(outcome)))
-        .select([sql<number>`count(*)`.as('fingerprints'), sql<Date | null>`max(last_at)`.as('newest'), oldest.as('oldest')])
+        .select(
+          OUTCOMES.map((outcome) => sql<number>`coalesce(sum(${sql.ref(outcome)}), 0)::bigint`.as(outcome)),
+        )
+        .select([
+          sql<number>`count(*)`.as('fingerprints'),
+          sql<Date | null>`max(last_at)`.as('newest'),
+          oldest.as('oldest'),
+        ])
         .executeTakeFirstOrThrow();
     });
   }

@@ -49,11 +49,20 @@ export class Router {
     return profile && (await this.profiles.get(caller, profile)).model;
   }
 
-  private async history(caller: Caller, family: Family, workspace: string, minSamples: number): Promise<History> {
+  private async history(
+    caller: Caller,
+    family: Family,
+    workspace: string,
+    minSamples: number,
+  ): Promise<History> {
     if (!(await this.settings.features(caller)).isOn('routing_feedback')) return 'off';
     try {
       const totals = await this.totals.find(caller.orgId, { parts: { family, workspace } });
-      const records = totals.map((total) => ({ model: total.model, successes: total.success, samples: samplesOf(total) }));
+      const records = totals.map((total) => ({
+        model: total.model,
+        successes: total.success,
+        samples: samplesOf(total),
+      }));
       return { ranking: rankModels(records, minSamples), minSamples };
     } catch (error) {
       this.log.warn('Routing history could not be read', error, { orgId: caller.orgId });

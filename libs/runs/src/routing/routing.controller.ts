@@ -18,7 +18,10 @@ import { FeedbackReports } from './feedback-reports.js';
 import { Router } from './router.js';
 
 const optional = { optional: true };
-const PROFILE_OR_BLANK = { ...SCOPE_NAME, pattern: new RegExp(String.raw`^\s{0,64}$|${SCOPE_NAME.pattern.source}`) };
+const PROFILE_OR_BLANK = {
+  ...SCOPE_NAME,
+  pattern: new RegExp(String.raw`^\s{0,64}$|${SCOPE_NAME.pattern.source}`),
+};
 
 class RouteBody implements RouteRequest {
   @Content('It gives the task family, and is not stored.')
@@ -36,7 +39,11 @@ class RouteBody implements RouteRequest {
   @Name("Third: the session's model.", LABEL, optional)
   sessionModel?: string;
 
-  @Name("Fourth: this profile's model. Default: the caller's profile. History is fifth.", PROFILE_OR_BLANK, optional)
+  @Name(
+    "Fourth: this profile's model. Default: the caller's profile. History is fifth.",
+    PROFILE_OR_BLANK,
+    optional,
+  )
   profile?: string;
 
   @Name('Last. Default: the setting `routing.defaultModel`.', LABEL, optional)
@@ -50,7 +57,11 @@ class FeedbackParams extends PageParams implements FeedbackQuery {
   @Name('Only this workspace; `-` stands for none.', LABEL, optional)
   workspace?: string;
 
-  @Integer('Only those whose last sample is at most this many days old.', { min: 1, max: 36_500, optional: true })
+  @Integer('Only those whose last sample is at most this many days old.', {
+    min: 1,
+    max: 36_500,
+    optional: true,
+  })
   since?: number;
 }
 
@@ -90,7 +101,11 @@ export class RoutingController {
   }
 
   @Get('feedback/stats')
-  @Endpoint({ summary: 'Sum up what routing knows', needs: 'ai_skill.get', answers: { 200: 'FeedbackStats' } })
+  @Endpoint({
+    summary: 'Sum up what routing knows',
+    needs: 'ai_skill.get',
+    answers: { 200: 'FeedbackStats' },
+  })
   stats(@Acting() caller: Caller): Promise<FeedbackStats> {
     return this.feedback.stats(caller);
   }
