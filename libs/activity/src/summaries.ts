@@ -1,3 +1,4 @@
+import type { CurationEvent } from '#libs/curation';
 import type { LinkEvent, PublicationEvent } from '#libs/delivery';
 import type { DraftingEvent } from '#libs/drafts';
 import type { FollowEvent } from '#libs/follows';
@@ -6,6 +7,7 @@ import type { ErasureEvent } from '#libs/runs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
 
 export type KnownEvent =
+  | CurationEvent
   | OrgEvent
   | KeyEvent
   | ProfileEvent
@@ -68,7 +70,10 @@ export function summarise(event: KnownEvent): string | null {
     case 'OrgCreated':
       return `The org ${event.slug} was made`;
     case 'SettingsChanged': {
-      const changes = Object.entries({ ...event.flags, ...event.policy }).map(
+      const tuned = Object.entries(event.tuning ?? {}).flatMap(([section, values]) =>
+        Object.entries(values).map(([name, value]) => [`${section}.${name}`, value] as const),
+      );
+      const changes = [...Object.entries({ ...event.flags, ...event.policy }), ...tuned].map(
         ([name, value]) => `${name}=${String(value)}`,
       );
       return `Settings changed: ${[...changes, ...(event.connections ? ['providers or sources'] : [])].join(', ')}`;
@@ -108,6 +113,14 @@ export function summarise(event: KnownEvent): string | null {
     case 'DraftErasureBegan':
     case 'SynthesisAdvanced':
       return null;
+    case 'SkillCurated':
+      return `The curator moved ${event.key} from ${event.from} to ${event.to} (idle days: ${event.evidence.idleDays})`;
+    case 'SkillRefreshed':
+      return `${event.key} restored`;
+    case 'CuratorPaused':
+      return 'The curator was paused';
+    case 'CuratorResumed':
+      return 'The curator was resumed';
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:

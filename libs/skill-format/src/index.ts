@@ -1,6 +1,6 @@
 export * from './bundle/bundle.js';
 export { type BundleLimits, DEFAULT_BUNDLE_LIMITS } from './bundle/limits.js';
-export { isJunk, SKILL_FILE } from './bundle/paths.js';
+export { holdsJunk, invalidPath, isJunk, SKILL_FILE, toBundlePath } from './bundle/paths.js';
 export * from './bundle/upload.js';
 export { isSkillKey, toSkillKey } from './key.js';
 export * from './manifest/document.js';

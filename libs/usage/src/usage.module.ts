@@ -5,7 +5,10 @@ import { UsageExpiry } from './usage-expiry.js';
 import { UsageRecorder } from './usage-recorder.js';
 import { UseCounts } from './use-counts.js';
 
-@Module({ providers: [Exposure, LoadCounts, UsageRecorder, UseCounts], exports: [Exposure, LoadCounts, UsageRecorder, UseCounts] })
+@Module({
+  providers: [Exposure, LoadCounts, UsageRecorder, UseCounts],
+  exports: [Exposure, LoadCounts, UsageRecorder, UseCounts],
+})
 export class UsageModule {}
 
 @Module({ providers: [UsageExpiry] })

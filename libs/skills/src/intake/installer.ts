@@ -33,6 +33,8 @@ export interface InstallOptions {
   settings?: SkillSettings | undefined;
   /** Default true. Without a description, agents see the body's first line. */
   requireDescription?: boolean;
+  /** Keeps the files from the LLM reviewer. */
+  confidential?: boolean;
 }
 
 export type InstallOutcome = Installed | { rejection: Rejection };
@@ -45,6 +47,14 @@ export function demandAllowedSource({ allowedSources }: Policy, location: string
   throw new Refusal(
     'source_not_allowed',
     `This org's policy does not allow ${quote(location)} as a source. An owner can add it to policy.allowedSources.`,
+  );
+}
+
+export function demandSkillKey(key: string): void {
+  if (isSkillKey(key)) return;
+  throw new Refusal(
+    'invalid_key',
+    `${quote(key)} is no key: a key is 1 to 64 of a-z and 0-9 with single hyphens between. Use ${toSkillKey(key)}.`,
   );
 }
 
@@ -67,12 +77,7 @@ export class Installer {
     files: BundleFile[],
     options: InstallOptions = {},
   ): Promise<InstallReceipt> {
-    if (!isSkillKey(key)) {
-      throw new Refusal(
-        'invalid_key',
-        `${quote(key)} is no key: a key is 1 to 64 of a-z and 0-9 with single hyphens between. Use ${toSkillKey(key)}.`,
-      );
-    }
+    demandSkillKey(key);
     return this.store(caller, key, await this.vet(caller, key, files, options), options);
   }
 
@@ -141,7 +146,7 @@ export class Installer {
     caller: Caller,
     key: string,
     files: BundleFile[],
-    { requireDescription }: InstallOptions,
+    { requireDescription, confidential }: InstallOptions,
   ): Promise<Vetting> {
     let bundle: Bundle;
     try {
@@ -151,7 +156,7 @@ export class Installer {
       throw error;
     }
     if (bundle.digest === BUILTINS.get(key)?.digest) return { bundle };
-    return { bundle, assessment: await this.auditor.assess(caller, bundle, requireDescription) };
+    return { bundle, assessment: await this.auditor.assess(caller, bundle, requireDescription, confidential) };
   }
 
   private async store(

@@ -1,0 +1,77 @@
+import type { CuratorReceipt, CuratorRun, CuratorStatus, Scope, Usage } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { commandLine, count, fields, inScope, narrowScope, reasons, section, shortTime } from './words.js';
+
+const labelOf = ({ name, scope }: { name: string; scope: Scope }) => name + inScope(scope);
+
+function dueOf({ archiveCandidate, staleCandidate, lifecycle }: Usage): string {
+  if (archiveCandidate) return 'archived';
+  return staleCandidate && lifecycle !== 'stale' ? 'stale' : '';
+}
+
+export const usageTable = (rows: Usage[], style: Style, ifEmpty: string): string[] =>
+  table(
+    rows,
+    [
+      { title: 'key', cell: ({ name }) => name },
+      { title: 'scope', cell: ({ scope }) => narrowScope(scope), cut: 'end' },
+      { title: 'lifecycle', cell: ({ lifecycle }) => lifecycle },
+      { title: 'state', cell: ({ state }) => (state === 'active' || state === 'archived' ? '' : state) },
+      { title: 'idle days', cell: ({ idleDays }) => idleDays, align: 'right' },
+      { title: 'loads', cell: ({ loadCount }) => loadCount, align: 'right' },
+      { title: 'writes', cell: ({ writeCount }) => writeCount, align: 'right' },
+      { title: 'candidate for', cell: dueOf },
+    ],
+    style,
+    ifEmpty,
+  );
+
+const describeRun = ({ startedAt, counts }: CuratorRun) =>
+  `${shortTime(startedAt)}: ${counts.markedStale} stale, ${counts.archived} archived, ${counts.reactivated} reactivated`;
+
+export function statusView(status: CuratorStatus, style: Style): string[] {
+  const { enabled, paused, lastRun, nextRunAt, staleAfterDays, archiveAfterDays, candidates } = status;
+  return [
+    ...fields(
+      [
+        ['Background', paused ? style.yellow('paused') : enabled ? 'on' : 'off in the settings'],
+        ['Idle days', `stale at ${staleAfterDays}, archived at ${archiveAfterDays}`],
+        ['Last run', lastRun ? describeRun(lastRun) : 'never'],
+        ['Next run', nextRunAt && `from ${shortTime(nextRunAt)}`],
+      ],
+      style,
+    ),
+    '',
+    ...usageTable(candidates, style, 'No agent has written a skill here.'),
+  ];
+}
+
+export function runView(run: CuratorReceipt, style: Style): string[] {
+  const checked = count(run.checked, 'agent-authored skill');
+  const changes = table(
+    run.transitions,
+    [
+      { title: 'key', cell: ({ name }) => name },
+      { title: 'scope', cell: ({ scope }) => scope, cut: 'end' },
+      { title: 'from', cell: ({ from }) => from },
+      { title: 'to', cell: ({ to }) => to },
+    ],
+    style,
+    'None needs a change.',
+  );
+  const leftAlone = run.leftAlone.map((skill): [string, string] => [labelOf(skill), skill.detail]);
+  const overlaps = run.overlaps.map(({ skills, similarity, words }): [string, string] => [
+    skills.map(labelOf).join(' and '),
+    `${Math.round(similarity * 100)}% alike (${words.join(', ')})`,
+  ]);
+  return [
+    run.dryRun ? `Dry run over ${checked}, as of ${shortTime(run.at)}.` : `Checked ${checked}.`,
+    ...changes,
+    ...section('Idle, but left alone', reasons(leftAlone, style), style),
+    ...section('Descriptions that would fire on the same requests', reasons(overlaps, style), style),
+    ...(!run.dryRun && run.archived.length > 0
+      ? ['', `To bring one back: ${commandLine('skill restore <key>')}`]
+      : []),
+  ];
+}

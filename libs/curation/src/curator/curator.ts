@@ -1,0 +1,159 @@
+import { Injectable } from '@nestjs/common';
+import type { CuratorReport, Lifecycle, Scope, Transition } from '#libs/contracts';
+import { EventStore, Heads } from '#libs/event-store';
+import { compareText } from '#libs/kernel';
+import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/orgs';
+import { Library, SkillWrites } from '#libs/skills';
+import { lifecycleAggregate } from '../aggregates.js';
+import { afterRuling, decideCuration, type Ruling } from '../domain/curator.js';
+import { idOf, type SkillCurated } from '../domain/events.js';
+import { isReviewable, type Findings } from '../domain/report.js';
+import { inReportOrder, toRow, usageOf, type Facts } from '../domain/usage.js';
+import { Ledgers } from '../usage/ledgers.js';
+import { standingOf, Surveyor } from '../usage/surveyor.js';
+import { CurationGuards } from './guards.js';
+import { findOverlaps } from './overlaps.js';
+import { CurationReviews } from './reviews.js';
+import { RunRecords } from './run-records.js';
+
+const SKILLS_PER_COMMIT = 100;
+
+export interface Pass {
+  id: string;
+  trigger: CuratorReport['trigger'];
+  at: Date;
+}
+
+type Ruled = Ruling & { facts: Facts };
+type Judge = (facts: Facts) => Ruled;
+
+/** The org's own view stands for all of its scopes. */
+export const narrowScopeOf = ({ view: { scope } }: Caller): Scope | undefined =>
+  scope === GLOBAL_SCOPE ? undefined : scope;
+
+const transitionOf = ({ key, scope, from, to }: SkillCurated): Transition =>
+  scope === GLOBAL_SCOPE ? { name: key, from, to } : { name: key, scope, from, to };
+
+/** One pass over the agent-authored skills. */
+@Injectable()
+export class Curator {
+  constructor(
+    private readonly surveyor: Surveyor,
+    private readonly ledgers: Ledgers,
+    private readonly guards: CurationGuards,
+    private readonly reviews: CurationReviews,
+    private readonly records: RunRecords,
+    private readonly settings: OrgSettings,
+    private readonly library: Library,
+    private readonly writes: SkillWrites,
+    private readonly store: EventStore,
+    private readonly heads: Heads,
+  ) {}
+
+  /** What a run would do. */
+  preview(caller: Caller, pass: Pass): Promise<Findings> {
+    return this.examine(caller, pass, (planned) => Promise.resolve(planned));
+  }
+
+  async run(caller: Caller, pass: Pass): Promise<CuratorReport> {
+    const started = performance.now();
+    const findings = await this.examine(caller, pass, async (planned, judge) => {
+      const due = planned.filter(({ event }) => event).map(({ facts }) => facts);
+      const done = planned.filter(({ event }) => !event);
+      for (let start = 0; start < due.length; start += SKILLS_PER_COMMIT)
+        done.push(...(await this.commit(caller, due.slice(start, start + SKILLS_PER_COMMIT), judge)));
+      return done;
+    });
+    const submission = await this.reviews.submit(caller.head, findings);
+    const report = {
+      ...findings,
+      duration_ms: Math.round(performance.now() - started),
+      review_submission: submission,
+    };
+    await this.records.store(caller.orgId, report);
+    return report;
+  }
+
+  private async examine(
+    caller: Caller,
+    { id, trigger, at }: Pass,
+    carryOut: (planned: Ruled[], judge: Judge) => Promise<Ruled[]>,
+  ): Promise<Findings> {
+    const { head, view } = caller;
+    const [scope, now] = [narrowScopeOf(caller), at.getTime()];
+    const { curator } = await this.settings.tuning(head);
+    const { skills, lastLoadInOrg } = await this.surveyor.survey(head, scope);
+    const authored = skills
+      .filter(({ agentAuthored }) => agentAuthored)
+      .sort((left, right) => compareText(left.key, right.key) || compareText(left.scope, right.scope));
+    const automations = await this.guards.automations(head, authored);
+    const circumstances = { ...curator, runId: id, now, lastLoadInOrg };
+    const judge: Judge = (facts) => ({
+      facts,
+      ...decideCuration(facts, automations.get(idOf(facts)), circumstances),
+    });
+
+    const ruled = await carryOut(authored.map(judge), judge);
+
+    const events = ruled.flatMap(({ event }) => event ?? []);
+    const movedTo = (lifecycle: Lifecycle) => events.filter(({ to }) => to === lifecycle);
+    const keysOf = (moved: SkillCurated[]) => [...new Set(moved.map(({ key }) => key))];
+    const [stale, archived, reactivated] = [movedTo('stale'), movedTo('archived'), movedTo('active')];
+    const rows = ruled.map((ruling) => usageOf(afterRuling(ruling.facts, ruling, now), curator, now));
+    const candidates = inReportOrder(rows).map(toRow);
+    const shelf = await this.library.shelf(head);
+    const gone = new Set(archived.map(idOf));
+    const left = shelf
+      .entriesIn(scope ? view.scopes : shelf.scopes())
+      .filter((each) => !gone.has(idOf(each)));
+    return {
+      id,
+      trigger,
+      started_at: at.toISOString(),
+      scope: view.scope,
+      stale_after_days: curator.staleAfterDays,
+      archive_after_days: curator.archiveAfterDays,
+      counts: {
+        checked: authored.length,
+        marked_stale: stale.length,
+        archived: archived.length,
+        reactivated: reactivated.length,
+      },
+      marked_stale: keysOf(stale),
+      archived: keysOf(archived),
+      reactivated: keysOf(reactivated),
+      state_transitions: events.map(transitionOf),
+      left_alone: ruled.flatMap(({ leftAlone }) => leftAlone ?? []),
+      overlaps: await findOverlaps(left, scope),
+      candidates,
+      review_required: candidates.some(isReviewable),
+    };
+  }
+
+  /** Judges each skill again as the command finds it, so a pin, an edit or another run since the survey holds. */
+  private async commit({ orgId, actor, confirm }: Caller, skills: Facts[], judge: Judge): Promise<Ruled[]> {
+    const { ruled } = await this.store.execute({ orgId, actor, confirm }, 'lifecycles', async (changes) => {
+      const opened = [];
+      for (const surveyed of skills) {
+        const { scope, key } = surveyed;
+        await changes.read(lifecycleAggregate, idOf(surveyed));
+        opened.push({ surveyed, write: await this.writes.open(changes, { scope, key }) });
+      }
+      // Read after the streams: if it is newer than one of them, the command runs again.
+      const head = await this.heads.read(orgId);
+      const ledgers = head && (await this.ledgers.at(head));
+
+      const ruled: Ruled[] = [];
+      for (const { surveyed, write } of opened) {
+        const standing = standingOf(await write.entry(), ledgers?.get(idOf(surveyed)));
+        if (!standing) continue;
+        const ruling = judge({ ...surveyed, ...standing });
+        ruled.push(ruling);
+        if (ruling.event) await changes.decide(lifecycleAggregate, idOf(surveyed), ruling.event);
+        if (ruling.event?.to === 'archived') await write.decide({ type: 'archive', coversWider: false });
+      }
+      return { ruled };
+    });
+    return ruled;
+  }
+}

@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { formatFinding } from '#libs/audit';
+import type { ToolResult } from '#libs/contracts';
+import { oneLine } from '#libs/kernel';
+import type { Caller } from '#libs/orgs';
+import { ToolRegistry } from '#libs/tools';
+import { atMost, describeRow } from '../domain/report.js';
+import { toRow } from '../domain/usage.js';
+import { UsageReports } from '../usage/usage-reports.js';
+import { ARGUMENTS, changeOf, required, type Arguments, type Change } from './arguments.js';
+import { inScope } from './rights.js';
+import { auditOf, SkillManager, type Managed } from './skill-manager.js';
+
+const MAX_ROWS_IN_TEXT = 200;
+const MAX_FINDINGS_IN_TEXT = 20;
+
+const DESCRIPTION =
+  'Save or improve a skill: a repeatable procedure, with its commands, preconditions, checks and rollback. ' +
+  'Create one when you have worked out a procedure that will be needed again, and start its description with ' +
+  '"Use when the user…". If a skill nearly fits, or led you wrong, patch it instead. Lasting facts belong in ' +
+  'memory_topic, past runs are recalled with search_memory, and a to-do list is for this run alone. Each write ' +
+  'is audited, and one with warnings waits for a person. archive stops a skill being served and restore brings ' +
+  'it back; pin protects it from archive and delete; report shows how much each skill is used.';
+
+const DONE: Record<Change['action'], string> = {
+  create: 'Created',
+  edit: 'Edited',
+  patch: 'Patched',
+  write_file: 'Wrote a file of',
+  remove_file: 'Removed a file of',
+  delete: 'Deleted',
+  archive: 'Archived',
+  restore: 'Restored',
+  pin: 'Pinned',
+  unpin: 'Unpinned',
+};
+
+function describe(action: Change['action'], managed: Managed): string {
+  const { key, scope, state, version, change, audit, shadows } = managed;
+  const done = `${change === 'unchanged' ? 'Nothing changed in' : DONE[action]} ${key} in the scope ${scope}.`;
+  if (!audit) return done;
+  const standing =
+    state === 'pending'
+      ? 'is held until a person approves it'
+      : state === 'active'
+        ? 'is served'
+        : `is not served, as the skill is ${state}`;
+  const findings = audit.findings.map((finding) =>
+    oneLine(`${finding.path}:${finding.line} ${formatFinding(finding)}`),
+  );
+  return [
+    `${done} Version ${version} ${standing}.`,
+    ...(shadows ? [`Here it takes the place of the skill of that name in the scope ${shadows}.`] : []),
+    `audit: ${audit.verdict}`,
+    ...atMost(MAX_FINDINGS_IN_TEXT, findings),
+  ].join('\n');
+}
+
+@Injectable()
+export class SkillManageTool {
+  constructor(
+    private readonly manager: SkillManager,
+    private readonly reports: UsageReports,
+    tools: ToolRegistry,
+  ) {
+    tools.register({
+      name: 'skill_manage',
+      description: DESCRIPTION,
+      needs: 'skill.author',
+      flag: 'ENABLE_SKILLS',
+      input: ARGUMENTS,
+      run: (caller, input) => this.run(inScope(caller, input), input),
+    });
+  }
+
+  private async run(caller: Caller, input: Arguments): Promise<ToolResult> {
+    const { action } = input;
+    if (action === 'report') return this.report(caller, input);
+    const managed = await this.manager.apply(caller, required(input, 'name'), changeOf(action, input));
+    const audit = managed.audit && auditOf(managed.audit, managed.state === 'pending');
+    return { action, name: managed.key, ...managed, audit, text: describe(action, managed) };
+  }
+
+  private async report(caller: Caller, input: Arguments): Promise<ToolResult> {
+    const { scope } = caller.view;
+    const usage = await this.reports.rows(caller, {
+      staleAfterDays: input.stale_after_days,
+      archiveAfterDays: input.archive_after_days,
+    });
+    const items = usage.map(toRow);
+    const lines = items.map((row) => {
+      const candidate = row.archive_candidate ? 'archive' : row.stale_candidate && 'stale';
+      const notes = [row.agent_authored && 'agent-authored', candidate && `${candidate} candidate`];
+      return [describeRow(row), ...notes.filter(Boolean)].join(', ');
+    });
+    const text = atMost(MAX_ROWS_IN_TEXT, lines).join('\n') || `The scope ${scope} has no skills.`;
+    return { action: 'report', scope, items, text };
+  }
+}

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import type { Scope } from '#libs/contracts';
+import type { Head } from '#libs/event-store';
+import { RunLog } from '#libs/runs';
+import { isAgentAuthored, Library, revisionOf, stateOf, type SkillEntry } from '#libs/skills';
+import { UseCounts } from '#libs/usage';
+import { idOf, type Address } from '../domain/events.js';
+import type { Ledger } from '../domain/ledger.js';
+import type { Facts } from '../domain/usage.js';
+import { Ledgers } from './ledgers.js';
+
+/** Loads counted for this agent are no activity, or each review would keep alive all that it reads. */
+export const REVIEW_AGENT_ID = 'skillhive-curator';
+
+export interface Survey {
+  skills: Facts[];
+  /** The last load of any skill in the org, in epoch milliseconds. */
+  lastLoadInOrg: number | null;
+}
+
+/** The facts that follow from the log. Undefined if the entry holds no skill. */
+export function standingOf(entry: SkillEntry | null, ledger: Ledger | undefined) {
+  const revision = revisionOf(entry);
+  if (!entry || !revision || !ledger) return undefined;
+  const { scope, key, pinned } = entry;
+  return { scope, key, pinned, ledger, state: stateOf(entry), agentAuthored: isAgentAuthored(revision) };
+}
+
+const later = (known: number | null, time: Date) => Math.max(known ?? 0, time.getTime());
+
+/** Joins what the log, the counts of uses and the runs know about each skill. */
+@Injectable()
+export class Surveyor {
+  constructor(
+    private readonly library: Library,
+    private readonly ledgers: Ledgers,
+    private readonly counts: UseCounts,
+    private readonly runs: RunLog,
+  ) {}
+
+  /** Without a scope, of the whole org. */
+  async survey(head: Head, scope?: Scope): Promise<Survey> {
+    const { orgId } = head;
+    const shelf = await this.library.shelf(head);
+    const ledgers = await this.ledgers.at(head);
+    const skills = new Map<string, Facts>();
+    const unused = { loadCount: 0, writeErrorCount: 0, lastLoadedAt: null, lastDownloadedAt: null };
+    for (const entry of shelf.entriesIn(scope ? [scope] : shelf.scopes())) {
+      const standing = standingOf(entry, ledgers.get(idOf(entry)));
+      if (standing) skills.set(idOf(entry), { ...standing, ...unused });
+    }
+    const ownerOf = (counted: Address & { version: number }) => {
+      const skill = skills.get(idOf(counted));
+      return skill && counted.version >= skill.ledger.firstVersion ? skill : undefined;
+    };
+
+    let lastLoadInOrg: number | null = null;
+    for (const uses of await this.counts.uses(orgId, REVIEW_AGENT_ID)) {
+      if (uses.kind === 'load') lastLoadInOrg = later(lastLoadInOrg, uses.lastAt);
+      const skill = ownerOf(uses);
+      if (!skill) continue;
+      if (uses.kind === 'load') {
+        skill.loadCount += uses.count;
+        skill.lastLoadedAt = later(skill.lastLoadedAt, uses.lastAt);
+      } else skill.lastDownloadedAt = later(skill.lastDownloadedAt, uses.lastAt);
+    }
+    for (const run of await this.runs.lastUses(orgId)) {
+      lastLoadInOrg = later(lastLoadInOrg, run.lastAt);
+      const skill = skills.get(idOf(run));
+      if (skill && run.lastAt.getTime() >= skill.ledger.createdAt)
+        skill.lastLoadedAt = later(skill.lastLoadedAt, run.lastAt);
+    }
+    for (const errors of await this.counts.writeErrors(orgId)) {
+      const skill = ownerOf(errors);
+      if (skill) skill.writeErrorCount += errors.count;
+    }
+    return { skills: [...skills.values()], lastLoadInOrg };
+  }
+
+  /** When an agent last loaded a skill or reported a run, or an agent-authored skill was last written. */
+  async agentsActiveAt(head: Head): Promise<number> {
+    const { skills, lastLoadInOrg } = await this.survey(head);
+    const lastRunAt = await this.runs.activeAt(head.orgId);
+    return skills.reduce(
+      (latest, { agentAuthored, ledger }) => (agentAuthored ? Math.max(latest, ledger.lastWriteAt) : latest),
+      Math.max(lastLoadInOrg ?? 0, lastRunAt?.getTime() ?? 0),
+    );
+  }
+}

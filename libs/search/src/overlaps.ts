@@ -1,0 +1,105 @@
+import { eng } from 'stopword';
+import { isUnspaced, lower, pairsOf, termOf, wordsOf } from './words.js';
+
+const MAX_CHARS = 1500;
+/** Descriptions open with these, whatever they are about. */
+const STOCK_WORDS =
+  'use used using user skill when whenever ask want need mention say request trigger help task not any its also';
+const IGNORED = new Set([...eng, ...STOCK_WORDS.split(' ')].map(termOf));
+
+/** A text is looked up by its heaviest terms, and compared with the few texts that share most of those. */
+const TELLING_TERMS = 10;
+const LATEST_PER_TERM = 30;
+const COMPARISONS = 8;
+const PAIRS_PER_TEXT = 3;
+const TEXTS_PER_STEP = 100;
+const WORDS_SHOWN = 5;
+
+export const MIN_SIMILARITY = 0.5;
+
+export interface SimilarPair<Item> {
+  items: [Item, Item];
+  /** The cosine of their TF-IDF vectors. */
+  similarity: number;
+  words: string[];
+}
+
+interface Weighed<Item> {
+  item: Item;
+  /** By term, heaviest first. */
+  weights: Map<string, number>;
+  words: Map<string, string>;
+}
+
+/** Each term of a text, with a word that it stands for. */
+function wordsByTerm(text: string): Map<string, string> {
+  const words = wordsOf(text, MAX_CHARS)
+    .flatMap((word) => (isUnspaced(word) ? pairsOf(word) : word.split('-')))
+    .filter((word) => word.length > 1);
+  return new Map(
+    words.map((word) => [termOf(word), lower(word)] as const).filter(([term]) => !IGNORED.has(term)),
+  );
+}
+
+const heaviestFirst = <Key>(weights: Iterable<readonly [Key, number]>) =>
+  [...weights].sort((left, right) => right[1] - left[1]);
+
+function compare<Item>(earlier: Weighed<Item>, later: Weighed<Item>): SimilarPair<Item> {
+  let similarity = 0;
+  const words: string[] = [];
+  for (const [term, weight] of later.weights) {
+    const other = earlier.weights.get(term);
+    if (!other) continue;
+    similarity += weight * other;
+    if (words.length < WORDS_SHOWN) words.push(later.words.get(term) ?? term);
+  }
+  return { items: [earlier.item, later.item], similarity: Math.min(similarity, 1), words };
+}
+
+/**
+ * Finds the items whose texts say much the same. The work for each item is bounded, so a pair that shares
+ * only common words can be missed. It yields in small steps, between which a server can do other work.
+ */
+export function* similarPairs<Item>(
+  items: readonly Item[],
+  textOf: (item: Item) => string,
+  mayPair: (left: Item, right: Item) => boolean,
+): Generator<SimilarPair<Item>[]> {
+  const texts: Omit<Weighed<Item>, 'weights'>[] = [];
+  const spread = new Map<string, number>();
+  for (const item of items) {
+    const words = wordsByTerm(textOf(item));
+    for (const term of words.keys()) spread.set(term, (spread.get(term) ?? 0) + 1);
+    if (texts.push({ item, words }) % TEXTS_PER_STEP === 0) yield [];
+  }
+
+  // Among a few texts every word is common, so they are weighed as if among more.
+  const rarityOf = (term: string) => Math.log(1 + Math.max(items.length, 100) / (spread.get(term) ?? 1));
+  const holders = new Map<string, Weighed<Item>[]>();
+  let found: SimilarPair<Item>[] = [];
+  for (const [index, { item, words }] of texts.entries()) {
+    const rarities = heaviestFirst([...words.keys()].map((term) => [term, rarityOf(term)] as const));
+    const length = Math.hypot(...rarities.map(([, rarity]) => rarity));
+    const text = { item, words, weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])) };
+
+    const shared = new Map<Weighed<Item>, number>();
+    const telling = rarities.filter(([term]) => spread.get(term) !== 1).slice(0, TELLING_TERMS);
+    for (const [term, rarity] of telling) {
+      const others = holders.get(term) ?? [];
+      for (const other of others) shared.set(other, (shared.get(other) ?? 0) + rarity);
+      if (others.push(text) > LATEST_PER_TERM) others.shift();
+      holders.set(term, others);
+    }
+    const pairs = heaviestFirst(shared)
+      .filter(([other]) => mayPair(other.item, item))
+      .slice(0, COMPARISONS)
+      .map(([other]) => compare(other, text))
+      .filter(({ similarity }) => similarity >= MIN_SIMILARITY)
+      .sort((left, right) => right.similarity - left.similarity);
+    found.push(...pairs.slice(0, PAIRS_PER_TEXT));
+    if ((index + 1) % TEXTS_PER_STEP > 0) continue;
+    yield found;
+    found = [];
+  }
+  yield found;
+}
