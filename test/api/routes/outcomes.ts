@@ -3,8 +3,8 @@ import { READERS, REVIEWERS, type Feature } from './feature.js';
 
 export default {
   routes: {
-    'GET ~/skills/:key/outcomes': { who: READERS },
-    'POST ~/skills/:key/regression/dismiss': {
+    'GET ~/skills/{key}/outcomes': { who: READERS },
+    'POST ~/skills/{key}/regression/dismiss': {
       who: REVIEWERS,
       body: () => ({ version: 2 }),
       prepare: async ({ key }, org) => {
