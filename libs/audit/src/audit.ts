@@ -93,9 +93,11 @@ function withDefaults({ v2 = true, requireDescription = true }: AuditOptions): R
   return { v2, requireDescription };
 }
 
-function verdictOf(findings: Finding[]): Verdict {
-  if (findings.some(({ severity }) => severity === 'block')) return 'block';
-  return findings.length > 0 ? 'warn' : 'pass';
+/** A waived finding does not count. */
+export function verdictOf(findings: readonly Finding[]): Verdict {
+  const standing = findings.filter(({ waived }) => !waived);
+  if (standing.some(({ severity }) => severity === 'block')) return 'block';
+  return standing.length > 0 ? 'warn' : 'pass';
 }
 
 function isErrorCode(code: string): code is ErrorCode {

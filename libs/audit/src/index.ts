@@ -6,6 +6,7 @@ export {
   isUnfinished,
   NO_CAPABILITIES,
   lintFailure,
+  verdictOf,
   type AuditOptions,
 } from './audit.js';
 export { findingId, formatFinding, sortFindings } from './findings.js';

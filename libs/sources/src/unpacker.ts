@@ -1,14 +1,10 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import pLimit from 'p-limit';
-import { Piscina } from 'piscina';
 import { Refusal } from '#libs/kernel';
-import { Config, packagePath, Turns } from '#libs/platform';
+import { Config, ThreadPool } from '#libs/platform';
 import type { Discovery } from '#libs/skill-format';
 import { tooLarge } from './git/budget.js';
 import type { Parcel, Unpacked, UnpackLimits, UnpackResult } from './unpack.thread.js';
 
-const THREADS = 2;
-const MAX_WAITING_PER_ORG = 100;
 const MAX_UNPACK_MS = 60_000;
 const MAX_ENTRIES = 200_000;
 /** How many times the limit of a download it may unpack to. */
@@ -28,13 +24,11 @@ function toDiscovery({ skills, skipped }: Unpacked): Discovery {
 /** Finds the skills in a pack or an archive: in memory, within limits and off the event loop. */
 @Injectable()
 export class Unpacker implements OnApplicationShutdown {
-  private readonly turns = new Turns(MAX_WAITING_PER_ORG);
-  private readonly whenThreadIsFree = pLimit(THREADS);
-  private readonly pool = new Piscina({
-    filename: packagePath('dist/libs/sources/src/unpack.thread.js'),
-    minThreads: 0,
-    maxThreads: THREADS,
-    idleTimeout: 30_000,
+  private readonly pool = new ThreadPool({
+    module: 'dist/libs/sources/src/unpack.thread.js',
+    threads: 2,
+    idleMs: 30_000,
+    maxWaitingPerOrg: 100,
   });
   private readonly limits: UnpackLimits;
 
@@ -44,25 +38,16 @@ export class Unpacker implements OnApplicationShutdown {
   }
 
   /** The download is part of the org's turn, so an org holds one parcel and one thread at a time. */
-  unpack(orgId: string, download: () => Promise<Parcel>): Promise<Discovery[]> {
-    return this.turns.take(orgId, async () => {
-      const parcel = await download();
-      const result = await this.whenThreadIsFree(() => this.inThread(parcel));
-      if ('trees' in result) return result.trees.map(toDiscovery);
-      throw new Refusal(result.refusal.code, result.refusal.message, result.refusal.details);
-    });
+  async unpack(orgId: string, download: () => Promise<Parcel>): Promise<Discovery[]> {
+    const input = async () => ({ parcel: await download(), limits: this.limits });
+    const result = (await this.pool.run(orgId, { input, limitMs: MAX_UNPACK_MS })) as
+      UnpackResult | undefined;
+    if (!result) throw tooLarge(`takes more than ${MAX_UNPACK_MS} ms to unpack`, MAX_UNPACK_MS);
+    if ('trees' in result) return result.trees.map(toDiscovery);
+    throw new Refusal(result.refusal.code, result.refusal.message, result.refusal.details);
   }
 
   onApplicationShutdown(): Promise<void> {
-    return this.pool.destroy();
-  }
-
-  private async inThread(parcel: Parcel): Promise<UnpackResult> {
-    const signal = AbortSignal.timeout(MAX_UNPACK_MS);
-    try {
-      return (await this.pool.run({ parcel, limits: this.limits }, { signal })) as UnpackResult;
-    } catch (error) {
-      throw signal.aborted ? tooLarge(`takes more than ${MAX_UNPACK_MS} ms to unpack`, MAX_UNPACK_MS) : error;
-    }
+    return this.pool.close();
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from 'kysely';
-import { auditFingerprint, isUnfinished, sortFindings } from '#libs/audit';
+import { auditFingerprint, isUnfinished, sortFindings, verdictOf } from '#libs/audit';
 import type { Audit, AuditRecord, Policy } from '#libs/contracts';
 import { Blobs, jsonBlob, type Blob } from '#libs/event-store';
 import { sha256 } from '#libs/kernel';
@@ -9,7 +9,7 @@ import { Clock, Config, Database } from '#libs/platform';
 import { LlmReviewer, REVIEW_PROMPT_VERSION, type LlmReview } from '#libs/reviewer';
 import type { Bundle, Manifest } from '#libs/skill-format';
 import type { AuditFacts, Judged } from '../domain/events.js';
-import { judge, verdictOf, warningsOf } from '../domain/judgement.js';
+import { judge, warningsOf } from '../domain/judgement.js';
 import { HeavyWork } from '../heavy-work.js';
 import type { Inspection } from './inspection.js';
 
@@ -115,7 +115,13 @@ export class Auditor {
     return inspection ?? this.heavyWork.run(orgId, 'inspect', { ...task, skipRules: true });
   }
 
-  async assess(caller: Auditee, bundle: Bundle, requireDescription?: boolean): Promise<Assessment> {
+  /** The LLM reviewer does not receive a `confidential` bundle. */
+  async assess(
+    caller: Auditee,
+    bundle: Bundle,
+    requireDescription?: boolean,
+    confidential = false,
+  ): Promise<Assessment> {
     const { orgId } = caller;
     const method = await this.methodOf(caller);
     const inspection = await this.inspect(orgId, method, bundle, requireDescription);
@@ -123,7 +129,7 @@ export class Auditor {
     const { audit, manifest } = inspection;
 
     const wantsReview =
-      method.connections.auditLlm.enabled && audit.verdict !== 'block' && !isUnfinished(audit);
+      method.connections.auditLlm.enabled && !confidential && audit.verdict !== 'block' && !isUnfinished(audit);
     let record = wantsReview ? await this.findRecord(orgId, fingerprint) : undefined;
     if (!record) {
       const review = wantsReview

@@ -1,19 +1,11 @@
-import type { Audit, Capabilities, Finding, Verdict } from '#libs/contracts';
+import { verdictOf } from '#libs/audit';
+import type { Audit, Capabilities, Finding } from '#libs/contracts';
 
 /** They say that a check did not happen. Waiving one would let every later failure pass. */
 const UNWAIVABLE = ['audit_incomplete', 'llm_audit_unavailable'];
 
 export const isWaivable = ({ rule, severity }: Finding): boolean =>
   severity === 'warn' && !UNWAIVABLE.includes(rule);
-
-export function verdictOf(findings: readonly Finding[]): Verdict {
-  const standing = findings.filter(({ waived }) => !waived);
-  return standing.some(({ severity }) => severity === 'block')
-    ? 'block'
-    : standing.length > 0
-      ? 'warn'
-      : 'pass';
-}
 
 /** What an audit comes to in one org, for one skill. A rule that the policy raises cannot be waived. */
 export function judge(audit: Audit, blockRules: readonly string[], waivers: readonly string[]): Audit {
