@@ -30,10 +30,19 @@ function turn(id?: string, { as = agent, session = 's1', path = '/hooks', header
 
 const PROMPT = { prompt: 'Fix the build' };
 const STOP = { last_assistant_message: 'It is fixed.', model: 'claude-sonnet-4' };
-const loading = (name: string, id = 't1') => ({ tool_name: 'Skill', tool_input: { skill: name }, tool_use_id: id });
+const loading = (name: string, id = 't1') => ({
+  tool_name: 'Skill',
+  tool_input: { skill: name },
+  tool_use_id: id,
+});
 
-const rowsOf = (table: string, order: string) =>
-  hive.sql(`SELECT * FROM ${table} WHERE org_id = $1 ORDER BY ${order}`, [org.id]);
+async function rowsOf(table: string, order: string) {
+  const rows = await hive.sql(`SELECT to_json(t) FROM ${table} t WHERE org_id = $1 ORDER BY ${order}`, [
+    org.id,
+  ]);
+  return rows.map((row) => row.to_json);
+}
+
 const runs = () => rowsOf('runs', 'id');
 const versions = () => rowsOf('version_outcomes', 'version');
 const stored = async () => JSON.stringify([await runs(), await rowsOf('hook_turns', 'id')]);
@@ -107,7 +116,10 @@ describe('hooks', () => {
 
   it('leave abandoned turns to a sweep, which later forgets them', async () => {
     const unbound = await org.as('agent');
-    await turn('p1', { as: unbound, path: '/projects/web/hooks?visibility=shared' })('UserPromptSubmit', PROMPT);
+    await turn('p1', { as: unbound, path: '/projects/web/hooks?visibility=shared' })(
+      'UserPromptSubmit',
+      PROMPT,
+    );
     await turn('p2')('Stop', STOP);
     await org.delete(`/keys/${unbound.keyId}`);
     await later(TURN_ABANDONED_AFTER_MS, () =>
@@ -119,7 +131,9 @@ describe('hooks', () => {
       { id: 'p1', provenance: 'shared', project: 'web', owner: `key:${unbound.keyId}`, duration_ms: null },
       { id: 'p2', answer: 'It is fixed.' },
     ]);
-    await later(2 * DAY_MS, () => eventually(async () => expect(await rowsOf('hook_turns', 'id')).toEqual([])));
+    await later(2 * DAY_MS, () =>
+      eventually(async () => expect(await rowsOf('hook_turns', 'id')).toEqual([])),
+    );
   });
 
   it('store no secret, no text beside one, and no output of a tool', async () => {
@@ -134,23 +148,30 @@ describe('hooks', () => {
   });
 
   it('store no text while session_search is off', async () => {
-    expect((await org.patch('/settings', { flags: { session_search: false } })).status).toBe(200);
+    expect((await org.patch('/settings', { flags: { session_search: 'off' } })).status).toBe(200);
     await turn('p1')('UserPromptSubmit', PROMPT);
     expect(await stored()).not.toContain('Fix the');
     await turn('p1')('Stop', STOP);
     expect(await runs()).toMatchObject([{ family: 'code', prompt: null, answer: null }]);
   });
 
-  it.each([{ agentId: 'claude' }, { person: 'Zoë' }])('lose open turns to an erasure of %j', async (subject) => {
-    await turn('p1', { headers: { 'x-skillhive-person': 'Zoë' } })('UserPromptSubmit', PROMPT);
-    await turn('p2', { as: org })('UserPromptSubmit', PROMPT);
-    expect((await org.post('/erasures', subject)).status).toBeLessThan(300);
-    expect(await rowsOf('hook_turns', 'id')).toMatchObject([{ id: 'p2' }]);
-  });
+  it.each([{ agentId: 'claude' }, { person: 'Zoë' }])(
+    'lose open turns to an erasure of %j',
+    async (subject) => {
+      await turn('p1', { headers: { 'x-skillhive-person': 'Zoë' } })('UserPromptSubmit', PROMPT);
+      await turn('p2', { as: org })('UserPromptSubmit', PROMPT);
+      expect((await org.post('/erasures', subject)).status).toBeLessThan(300);
+      expect(await rowsOf('hook_turns', 'id')).toMatchObject([{ id: 'p2' }]);
+    },
+  );
 
   it('ignore unknown events, take odd text, and name what is wrong with the rest', async () => {
     await turn('p0')('constructor', { prompt: 7 });
-    await turn('p\0', { session: '\0' })('UserPromptSubmit', { prompt: 'a\0\ud800', cwd: '\0\ud800', model: {} });
+    await turn('p\0', { session: '\0' })('UserPromptSubmit', {
+      prompt: 'a\0\ud800',
+      cwd: '\0\ud800',
+      model: {},
+    });
     await turn('p\0')('Stop', { last_assistant_message: null });
     expect(await runs()).toMatchObject([{ prompt: 'a\ufffd\ufffd' }]);
 
@@ -170,7 +191,12 @@ describe('hooks', () => {
 describe('report_run', () => {
   it('is a whole run without hooks, also over MCP', async () => {
     const input = { ...PROMPT, id: 'r1', outcome: 'success', skills: ['deploy'], duration_ms: 40 };
-    const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'report_run', arguments: input } };
+    const call = {
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name: 'report_run', arguments: input },
+    };
     expect((await agent.post('/mcp', call)).body.result.content[0].text).toBe('The run is recorded.');
     expect(await report(input)).toMatchObject({ id: 'r1', status: 'duplicate' });
     expect(await runs()).toMatchObject([{ outcome: 'success', provenance: 'private', duration_ms: 40 }]);
@@ -193,7 +219,9 @@ describe('report_run', () => {
   it("never joins another's turn", async () => {
     const team = await org.as('agent');
     await turn('p1', { as: team })('UserPromptSubmit', PROMPT);
-    expect(await report({ ...PROMPT, outcome: 'failure', session_id: 's1' })).toMatchObject({ status: 'recorded' });
+    expect(await report({ ...PROMPT, outcome: 'failure', session_id: 's1' })).toMatchObject({
+      status: 'recorded',
+    });
     expect(await report({ outcome: 'failure' }, team)).toMatchObject({ status: 'recorded' });
     await turn('p1', { as: team })('Stop', STOP);
     expect((await runs()).find(({ id }) => id === 'p1')).toMatchObject({ outcome: 'unknown' });
@@ -214,7 +242,11 @@ describe('the CLI', () => {
     history.user('Fix the build', 'hooked').reply('Done.');
     history.user('Fix more', 'judged').tool('mcp__hive__report_run', { outcome: 'success' }).reply('Done.');
     const recent = new Transcript(Date.now());
-    recent.user('<command-name>/deploy</command-name>', 'c').reply('Done.').user('Go on', 'd').tool('Bash', {});
+    recent
+      .user('<command-name>/deploy</command-name>', 'c')
+      .reply('Done.')
+      .user('Go on', 'd')
+      .tool('Bash', {});
     await later(60_000, () => org.put('/skills/deploy', skill('Second.')));
     await turn('hooked')('UserPromptSubmit', PROMPT);
     await turn('hooked')('Stop', STOP);
@@ -234,7 +266,13 @@ describe('the CLI', () => {
       problems: [{ path: expect.stringContaining('2.jsonl'), failed: false }],
     });
     expect(await runs()).toMatchObject([
-      { id: 'a', prompt: 'Fix the café\u2028menu', agent_id: 'laptop', provenance: 'shared', duration_ms: 3000 },
+      {
+        id: 'a',
+        prompt: 'Fix the café\u2028menu',
+        agent_id: 'laptop',
+        provenance: 'shared',
+        duration_ms: 3000,
+      },
       { id: 'b', held_secret: true, family: 'code', answer: null },
       { id: 'c', prompt: '/deploy' },
       { id: 'hooked', agent_id: 'claude' },
@@ -242,7 +280,9 @@ describe('the CLI', () => {
     expect(await versions()).toMatchObject([{ version: 1, unknown: 1 }]);
 
     cli.write({ 'notes.txt': 'Not a transcript.' });
-    expect(await cli.run('runs import projects notes.txt', { env: { SKILLHIVE_TOKEN: agent.apiKey } })).toMatchObject({
+    expect(
+      await cli.run('runs import projects notes.txt', { env: { SKILLHIVE_TOKEN: agent.apiKey } }),
+    ).toMatchObject({
       code: 1,
       stdout: expect.stringMatching(/Imported 0 runs[^]*4 already recorded[^]*notes\.txt/),
       stderr: expect.stringContaining('history.read'),

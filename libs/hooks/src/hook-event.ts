@@ -59,7 +59,9 @@ const ended =
 
 const READERS = new Map<string, (fields: Fields, keepsText: boolean) => Reading>(
   Object.entries({
-    UserPromptSubmit: ({ prompt = '' }: Fields, keepsText: boolean) => ({ news: textsOf({ prompt }, keepsText) }),
+    UserPromptSubmit: ({ prompt = '' }: Fields, keepsText: boolean) => ({
+      news: textsOf({ prompt }, keepsText),
+    }),
     UserPromptExpansion: commandTyped,
     PreToolUse: ({ tool_name: tool = '', tool_input: input }: Fields) =>
       isReportTool(tool) ? { news: { announced: digestOfCall(input) } } : undefined,
@@ -90,6 +92,10 @@ export function readHookEvent(body: unknown, keepsText: boolean): HookEvent | un
   const reading = read(fields, keepsText);
   if (!reading) return undefined;
   const { session_id: sessionId = '', prompt_id: promptId, cwd, model } = fields;
-  const place = { sessionKey: label(sessionId), workspace: label(cwd, 'workspace'), model: label(model, 'model') };
+  const place = {
+    sessionKey: label(sessionId),
+    workspace: label(cwd, 'workspace'),
+    model: label(model, 'model'),
+  };
   return { ...reading, sessionId, promptId, news: { ...place, ...reading.news } };
 }

@@ -31,7 +31,11 @@ export class HookIntake {
     await this.recorder.record(caller.head, await this.turns.endSession(caller, event.sessionId));
   }
 
-  private async addToTurn(caller: Caller, event: HookEvent, { visibility, person }: HookOptions): Promise<void> {
+  private async addToTurn(
+    caller: Caller,
+    event: HookEvent,
+    { visibility, person }: HookOptions,
+  ): Promise<void> {
     const { use } = event;
     const key = use && skillKeyOf(use.name, caller.head.slug);
     const skill = key ? await this.served.one(caller, key) : undefined;

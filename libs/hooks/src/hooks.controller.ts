@@ -36,7 +36,11 @@ export class HooksController {
   @ApiHeader({ name: 'X-Skillhive-Person', required: false, description: 'Whom the agent works for.' })
   @ApiBody({
     description: 'The event, as Claude Code posts it.',
-    schema: { type: 'object', required: ['hook_event_name'], properties: { hook_event_name: { type: 'string' } } },
+    schema: {
+      type: 'object',
+      required: ['hook_event_name'],
+      properties: { hook_event_name: { type: 'string' } },
+    },
   })
   async receive(@Acting() caller: Caller, @Req() request: FastifyRequest): Promise<HookReply> {
     await this.hooks.receive(caller, request.body, optionsOf(request));

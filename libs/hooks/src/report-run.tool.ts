@@ -25,7 +25,9 @@ const Skill = z.union([name, z.object({ key: name, version: z.int32().min(1).opt
 const Report = z.object({
   outcome: z
     .enum(OUTCOMES)
-    .describe('success: all was done and checked. partial: some was. failure: it was not. aborted: you were stopped.'),
+    .describe(
+      'success: all was done and checked. partial: some was. failure: it was not. aborted: you were stopped.',
+    ),
   prompt: z.string().optional().describe("The request, in the user's own words."),
   answer: z.string().optional().describe('What you did, as steps that another agent could follow.'),
   skills: z.array(Skill).max(100).optional().describe('The skills that you followed.'),
@@ -84,7 +86,8 @@ export class ReportRunTool {
     const { duration_ms: durationMs, session_id: sessionKey, ...run } = report;
     const { items } = await this.intake.report(caller, [{ ...run, skills, durationMs, sessionKey }]);
     const { id, status = 'recorded', text } = items[0] ?? {};
-    const note = status === 'recorded' && text === 'withheld' ? ' Its text held a secret, and was not kept.' : '';
+    const note =
+      status === 'recorded' && text === 'withheld' ? ' Its text held a secret, and was not kept.' : '';
     return { id, status, text: REPLIES[status] + note };
   }
 

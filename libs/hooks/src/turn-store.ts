@@ -36,7 +36,8 @@ type Tx = Transaction<{ hook_turns: TurnRow }>;
 export const turnIdOf = (promptId: string): string =>
   /^[!-~]{1,200}$/.test(promptId) && !holdsSecret(promptId) ? promptId : sha256(promptId);
 
-const turnsOf = (tx: Tx, orgId: string) => tx.selectFrom('hook_turns').selectAll().where('org_id', '=', orgId);
+const turnsOf = (tx: Tx, orgId: string) =>
+  tx.selectFrom('hook_turns').selectAll().where('org_id', '=', orgId);
 
 const inSession = (tx: Tx, { orgId, actor }: Caller, sessionId: string) =>
   turnsOf(tx, orgId).where('key_id', '=', actor).where('session', '=', sha256(sessionId));
@@ -55,7 +56,10 @@ async function save(tx: Tx, row: TurnRow, state: Turn, due = dueAt(state)): Prom
 async function idFor(tx: Tx, caller: Caller, { promptId, sessionId, news }: HookEvent): Promise<string> {
   if (promptId) return turnIdOf(promptId);
   if (news.prompt) return randomUUID();
-  const last = await inSession(tx, caller, sessionId).orderBy('opened_at', 'desc').limit(1).executeTakeFirst();
+  const last = await inSession(tx, caller, sessionId)
+    .orderBy('opened_at', 'desc')
+    .limit(1)
+    .executeTakeFirst();
   return last?.id ?? randomUUID();
 }
 
@@ -143,7 +147,8 @@ export class TurnStore {
   }
 
   async erase(orgId: string, subject: ErasureSubject): Promise<void> {
-    const whose = 'agentId' in subject ? { agent_id: subject.agentId } : { person: label(subject.person) ?? '' };
+    const whose =
+      'agentId' in subject ? { agent_id: subject.agentId } : { person: label(subject.person) ?? '' };
     await this.database.inOrg(orgId, (tx: Tx) =>
       tx
         .deleteFrom('hook_turns')

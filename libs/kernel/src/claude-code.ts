@@ -31,4 +31,5 @@ export function skillKeyOf(name: string, orgSlug: string): string | undefined {
 }
 
 /** Claude Code names no provider, and can be pointed at other makers' models. */
-export const providerOf = (model = ''): string | undefined => (/claude/i.test(model) ? 'anthropic' : undefined);
+export const providerOf = (model = ''): string | undefined =>
+  /claude/i.test(model) ? 'anthropic' : undefined;

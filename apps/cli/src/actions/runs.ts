@@ -14,7 +14,10 @@ interface Ownership {
   shared?: boolean;
 }
 
-interface Report extends Ownership, Pick<Run, 'id' | 'prompt' | 'answer' | 'provider' | 'model' | 'workspace' | 'durationMs' | 'tools'> {
+interface Report
+  extends
+    Ownership,
+    Pick<Run, 'id' | 'prompt' | 'answer' | 'provider' | 'model' | 'workspace' | 'durationMs' | 'tools'> {
   outcome: Outcome;
   session?: string;
   skills?: string[];
@@ -37,7 +40,10 @@ export async function importRuns(
   const places = paths.length > 0 ? paths : [defaultFolder(session.env)];
   const files = await findTranscripts(places);
   if (files.length === 0)
-    throw new Failure('not_found', `There is no .jsonl file in ${places.join(', ')}. Name a folder of transcripts.`);
+    throw new Failure(
+      'not_found',
+      `There is no .jsonl file in ${places.join(', ')}. Name a folder of transcripts.`,
+    );
 
   const destination = dryRun ? undefined : await destinationOf(session);
   const transcripts = new TranscriptImport(ownerOf(ownership), destination);
@@ -50,7 +56,9 @@ export async function importRuns(
   });
   terminal.answer(summary, importView);
   if (destination?.versions.mayRead === false)
-    terminal.note('No run counts for a skill: finding the version of that time needs the permission history.read.');
+    terminal.note(
+      'No run counts for a skill: finding the version of that time needs the permission history.read.',
+    );
   if (summary.problems.some(({ failed }) => failed)) session.exitCode = 1;
 }
 

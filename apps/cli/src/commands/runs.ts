@@ -5,7 +5,7 @@ import { choice, flag, integer, list, text } from './values.js';
 const actions = () => import('../actions/runs.js');
 
 const ownership = () => [
-  text('--agent <id>', "whose runs they are, unless the key names an agent"),
+  text('--agent <id>', 'whose runs they are, unless the key names an agent'),
   text('--person <name>', 'whom the agent worked for, so that their text can be erased'),
   flag('--shared', 'let other agents find the text, and drafts be made from it'),
 ];
@@ -23,7 +23,10 @@ const runs: Spec = {
         'A path is a transcript or a folder of them. The default is the folder "projects" in CLAUDE_CONFIG_DIR, ' +
         'else in ~/.claude. A turn counts once, also if hooks reported it, so it is safe to import again.',
       options: [...ownership(), flag('--dry-run', 'only count what would be sent, and reach no server')],
-      examples: ['runs import --dry-run', 'runs import ~/.claude/projects/-srv-app --agent claude-code --shared'],
+      examples: [
+        'runs import --dry-run',
+        'runs import ~/.claude/projects/-srv-app --agent claude-code --shared',
+      ],
       load: async () => (await actions()).importRuns,
     },
     {

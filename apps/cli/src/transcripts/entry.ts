@@ -14,7 +14,8 @@ const Block = z.object({
 });
 export type Block = z.infer<typeof Block>;
 
-const asBlocks = (content: unknown) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+const asBlocks = (content: unknown) =>
+  typeof content === 'string' ? [{ type: 'text', text: content }] : content;
 
 const Entry = z.object({
   type: z.enum(['user', 'assistant']),

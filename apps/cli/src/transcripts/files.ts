@@ -15,7 +15,10 @@ export const defaultFolder = (env: NodeJS.ProcessEnv): string =>
 async function transcriptsAt(path: string): Promise<string[]> {
   const found = await stat(path).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-    throw new Failure('not_found', `There is nothing at ${path}. Name a transcript, or a folder that holds some.`);
+    throw new Failure(
+      'not_found',
+      `There is nothing at ${path}. Name a transcript, or a folder that holds some.`,
+    );
   });
   if (!found.isDirectory()) return [path];
   const names = await readdir(path, { recursive: true });

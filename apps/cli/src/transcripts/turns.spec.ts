@@ -36,7 +36,10 @@ it('joins the lines of the last reply, and leaves out what is not the conversati
 });
 
 it.each([
-  ['<command-message>x</command-message>\n<command-name>/deploy</command-name>\n<command-args>web</command-args>', '/deploy web'],
+  [
+    '<command-message>x</command-message>\n<command-name>/deploy</command-name>\n<command-args>web</command-args>',
+    '/deploy web',
+  ],
   ['<ide_opened_file>a.ts</ide_opened_file>\nFix it<system-reminder>Be brief.</system-reminder>', 'Fix it'],
   ['What does <command-name>/x</command-name> mean?', 'What does <command-name>/x</command-name> mean?'],
   ['<bash-input>ls</bash-input>', undefined],

@@ -22,7 +22,7 @@ function elementOf(text: string, tag: string): { inside: string; outside: string
 function withoutAsides(text: string): string {
   let rest = text;
   for (const tag of ASIDES) {
-    for (let aside; (aside = elementOf(rest, tag)); ) rest = aside.outside;
+    for (let aside; (aside = elementOf(rest, tag));) rest = aside.outside;
   }
   return rest.trim();
 }
@@ -34,5 +34,9 @@ export function readUserText(raw: string): UserText {
   if (NOT_A_PROMPT.test(text)) return { kind: 'other' };
   const command = text.startsWith('<command-') && elementOf(text, 'command-name')?.inside.replace(/^\//, '');
   if (!command) return { kind: 'prompt', prompt: text };
-  return { kind: 'prompt', command, prompt: `/${command} ${elementOf(text, 'command-args')?.inside ?? ''}`.trim() };
+  return {
+    kind: 'prompt',
+    command,
+    prompt: `/${command} ${elementOf(text, 'command-args')?.inside ?? ''}`.trim(),
+  };
 }

@@ -33,7 +33,8 @@ export class PastVersions {
     try {
       return await this.org.skills.get(key, { asOf });
     } catch (error) {
-      if (!(error instanceof ApiError) || ![400, 403, 404, 410, 422].includes(error.problem.status)) throw error;
+      if (!(error instanceof ApiError) || ![400, 403, 404, 410, 422].includes(error.problem.status))
+        throw error;
       if (error.code === 'forbidden') this.mayRead = false;
       return undefined;
     }

@@ -3,8 +3,10 @@ import { sameRun } from './same-run.js';
 import { asRecorded, cutOff, learn, runOf, type News, type Turn } from './turn.js';
 
 const prompt = { text: 'Fix the build', family: 'code', digest: 'fix' } as const;
-const turnOf = (...news: News[]) => news.reduce<Turn>((turn, each) => learn(turn, each, 1000), { seenAt: 1000 });
-const inAnyOrderTwice = (news: News[]) => fc.shuffledSubarray([...news, ...news], { minLength: 2 * news.length });
+const turnOf = (...news: News[]) =>
+  news.reduce<Turn>((turn, each) => learn(turn, each, 1000), { seenAt: 1000 });
+const inAnyOrderTwice = (news: News[]) =>
+  fc.shuffledSubarray([...news, ...news], { minLength: 2 * news.length });
 
 const EVENTS: News[] = [
   { prompt, workspace: '/app' },
