@@ -285,6 +285,7 @@ describe('an erasure', () => {
     });
     await key.post('/tools/memory_topic', { topic: 'axolotl', content: 'Axolotl' }, label);
     await report(bob, { id: 'kept' });
+    await org.delete(`/keys/${(await org.as({ role: 'agent', agentId: 'marmot-7' })).keyId}`);
     expect(await found(key, { query: 'axolotl' }, '', label)).toHaveLength(2);
 
     expect((await org.post('/erasures', { agentId: 'marmot-7' })).body).toMatchObject({ runs: 1, notes: 1 });

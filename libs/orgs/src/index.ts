@@ -14,3 +14,4 @@ export * from './settings.js';
 export * from './names.js';
 export { resolveModel, type ChosenModel, type Connections } from './domain/connections.js';
 export { PolicyBody } from './http/settings-body.js';
+export { keyAggregate } from './aggregates.js';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { ErasureReceipt, Receipt } from '#libs/contracts';
-import { Aggregates, EventStore, type Aggregate } from '#libs/event-store';
-import type { Caller } from '#libs/orgs';
+import { Aggregates, EventStore, streamName, type Aggregate, type Changes } from '#libs/event-store';
+import { keyAggregate, Keys, type Caller } from '#libs/orgs';
 import { UsageErasure } from '#libs/usage';
 import { agentOwner, documentIdOf } from '../domain/document.js';
 import { labelOf } from '../domain/labels.js';
@@ -70,6 +70,7 @@ export class Erasures {
     private readonly store: MemoryStore,
     private readonly usage: UsageErasure,
     private readonly steps: ErasureSteps,
+    private readonly keys: Keys,
     private readonly events: EventStore,
     aggregates: Aggregates,
   ) {
@@ -82,6 +83,7 @@ export class Erasures {
     return this.events.execute(caller, 'erasure', async (changes) => {
       const erased = await (erasing ??= this.eraseAll({ ...caller, idempotency: undefined }, subject));
       const { runs, notes, drafts } = erased;
+      if ('agentId' in subject) await this.eraseKeyNames(changes, caller, subject.agentId);
       await changes.decide(erasureAggregate, randomUUID(), {
         subject: 'person' in subject ? 'person' : 'agent',
         runs,
@@ -90,6 +92,12 @@ export class Erasures {
       });
       return erased;
     });
+  }
+
+  /** A key that still works keeps its agent: without one, it would become somebody else. */
+  private async eraseKeyNames(changes: Changes, { head }: Caller, agentId: string): Promise<void> {
+    for (const { key, revoked } of (await this.keys.known(head)).values())
+      if (revoked && key.agentId === agentId) changes.release(streamName(keyAggregate, key.id));
   }
 
   private async eraseAll(
