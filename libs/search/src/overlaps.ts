@@ -12,10 +12,11 @@ const TELLING_TERMS = 10;
 const LATEST_PER_TERM = 30;
 const COMPARISONS = 8;
 const PAIRS_PER_TEXT = 3;
-const TEXTS_PER_STEP = 100;
+const TEXTS_PER_STEP = 25;
 const WORDS_SHOWN = 5;
 
-export const MIN_SIMILARITY = 0.5;
+/** Among real skills, most pairs below this share a product or a phrase, and no purpose. */
+const MIN_SIMILARITY = 0.33;
 
 export interface SimilarPair<Item> {
   items: [Item, Item];
@@ -31,14 +32,18 @@ interface Weighed<Item> {
   words: Map<string, string>;
 }
 
-/** Each term of a text, with a word that it stands for. */
-function wordsByTerm(text: string): Map<string, string> {
-  const words = wordsOf(text, MAX_CHARS)
-    .flatMap((word) => (isUnspaced(word) ? pairsOf(word) : word.split('-')))
-    .filter((word) => word.length > 1);
-  return new Map(
-    words.map((word) => [termOf(word), lower(word)] as const).filter(([term]) => !IGNORED.has(term)),
+/** Each term of a text, with a word that it stands for. `terms` remembers the words met so far. */
+function wordsByTerm(text: string, terms: Map<string, string>): Map<string, string> {
+  const words = wordsOf(text, MAX_CHARS).flatMap((word) =>
+    isUnspaced(word) ? pairsOf(word) : word.split('-'),
   );
+  const found = new Map<string, string>();
+  for (const word of words) {
+    const term = terms.get(word) ?? termOf(word);
+    terms.set(word, term);
+    if (word.length > 1 && !IGNORED.has(term)) found.set(term, word);
+  }
+  return found;
 }
 
 const heaviestFirst = <Key>(weights: Iterable<readonly [Key, number]>) =>
@@ -51,7 +56,7 @@ function compare<Item>(earlier: Weighed<Item>, later: Weighed<Item>): SimilarPai
     const other = earlier.weights.get(term);
     if (!other) continue;
     similarity += weight * other;
-    if (words.length < WORDS_SHOWN) words.push(later.words.get(term) ?? term);
+    if (words.length < WORDS_SHOWN) words.push(lower(later.words.get(term) ?? term));
   }
   return { items: [earlier.item, later.item], similarity: Math.min(similarity, 1), words };
 }
@@ -66,9 +71,10 @@ export function* similarPairs<Item>(
   mayPair: (left: Item, right: Item) => boolean,
 ): Generator<SimilarPair<Item>[]> {
   const texts: Omit<Weighed<Item>, 'weights'>[] = [];
+  const terms = new Map<string, string>();
   const spread = new Map<string, number>();
   for (const item of items) {
-    const words = wordsByTerm(textOf(item));
+    const words = wordsByTerm(textOf(item), terms);
     for (const term of words.keys()) spread.set(term, (spread.get(term) ?? 0) + 1);
     if (texts.push({ item, words }) % TEXTS_PER_STEP === 0) yield [];
   }
