@@ -1,1 +1,105 @@
-export interface DraftAnswers {}
+import type { Audit, Finding, Verdict } from './audit.js';
+import type { Page, Receipt, Scope } from './common.js';
+import type { StoredFile, UploadedFile } from './skills.js';
+
+export const DEFAULT_DRAFT_DOCS = 50;
+export const MAX_DRAFT_DOCS = 1000;
+
+/** In the order in which they are tested. */
+export type SkipReason =
+  | 'outcome'
+  | 'private'
+  | 'secret'
+  | 'too_short'
+  | 'negative_claim'
+  | 'family'
+  | 'duplicate'
+  | 'already_exists'
+  | 'blocked_by_audit'
+  | 'error';
+
+export interface GenerateRequest {
+  agentId?: string | undefined;
+  maxDocs?: number | undefined;
+}
+
+export interface DraftedRun {
+  key: string;
+  runId: string;
+}
+
+export interface SynthesisReport extends Receipt {
+  created: DraftedRun[];
+  skipped: { runId: string; reason: SkipReason }[];
+  /** The skipped runs that now count as evidence for a draft. */
+  reinforced: DraftedRun[];
+}
+
+export interface DraftEvidence {
+  docId: string;
+  /** Null for a document that no run made. */
+  runId: string | null;
+  /** When the server stored it. */
+  at: string;
+}
+
+export interface Draft {
+  key: string;
+  scope: Scope;
+  /** Every stored draft has a SKILL.md. */
+  status: 'ready';
+  description: string;
+  /** What follows the frontmatter of SKILL.md. */
+  body: string;
+  createdAt: string;
+  updatedAt: string;
+  /** When it goes with the text of its run. Null once it has been edited or sent for approval. */
+  expiresAt: string | null;
+  sourceDocId: string;
+  /** The document that it was made from, then those that repeat its task. */
+  evidence: DraftEvidence[];
+  /** The model that rewrote it, as `provider:model`. */
+  rewrittenBy: string | null;
+  bundleHash: string;
+  audit: Audit;
+  auditStatus: Verdict;
+  auditFindings: Finding[];
+  approvalRequired: boolean;
+}
+
+export interface Resemblance {
+  kind: 'skill' | 'draft';
+  key: string;
+  scope: Scope;
+  /** From 0 to 1. */
+  similarity: number;
+}
+
+export interface DraftDetail extends Draft {
+  /** The whole SKILL.md. */
+  content: string;
+  frontmatter: Record<string, unknown>;
+  files: StoredFile[];
+  /** Most alike first. */
+  resembles: Resemblance[];
+  /** What the feature that made it noted about its sources. */
+  provenance: Record<string, unknown> | null;
+}
+
+/** Exactly one of these. */
+export interface DraftEdit {
+  body?: string | undefined;
+  content?: string | undefined;
+  files?: UploadedFile[] | undefined;
+}
+
+export interface DraftReceipt extends DraftDetail, Receipt {}
+
+export type DraftPage = Page<Draft>;
+
+export interface DraftAnswers {
+  DraftDetail: DraftDetail;
+  DraftPage: DraftPage;
+  DraftReceipt: DraftReceipt;
+  SynthesisReport: SynthesisReport;
+}

@@ -1,7 +1,52 @@
 import { Module } from '@nestjs/common';
+import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { OrgsModule } from '#libs/orgs';
+import { ReviewerModule } from '#libs/reviewer';
+import { ErasureSteps, RunsModule } from '#libs/runs';
+import { SkillsModule } from '#libs/skills';
+import { draftAggregate, fenceAggregate, watermarkAggregate } from './aggregates.js';
+import { DraftAuditor } from './draft-auditor.js';
+import { DraftCommands } from './draft-commands.js';
+import { DraftErasure } from './draft-erasure.js';
+import { DraftQueries } from './draft-queries.js';
+import { DraftShelf } from './draft-shelf.js';
+import { DraftUpkeep } from './draft-upkeep.js';
+import { DraftsController } from './drafts.controller.js';
+import { Resemblances } from './resemblances.js';
+import { SuppliedDrafts } from './supplied-drafts.js';
+import { Examiner } from './synthesis/examiner.js';
+import { Rewriter } from './synthesis/rewriter.js';
+import { ScheduledPasses } from './synthesis/scheduled-passes.js';
+import { Synthesis } from './synthesis/synthesis.js';
 
-@Module({})
-export class DraftsModule {}
+@Module({
+  imports: [EventStoreModule, OrgsModule, ReviewerModule, RunsModule, SkillsModule],
+  controllers: [DraftsController],
+  providers: [
+    DraftAuditor,
+    DraftCommands,
+    DraftErasure,
+    DraftQueries,
+    DraftShelf,
+    Examiner,
+    Resemblances,
+    Rewriter,
+    SuppliedDrafts,
+    Synthesis,
+  ],
+  exports: [DraftShelf, SuppliedDrafts, Synthesis],
+})
+export class DraftsModule {
+  constructor(aggregates: Aggregates, steps: ErasureSteps, erasure: DraftErasure) {
+    aggregates.register(draftAggregate);
+    aggregates.register(watermarkAggregate);
+    aggregates.register(fenceAggregate);
+    steps.add((caller, subject) => erasure.erase(caller, subject));
+  }
+}
 
-@Module({})
+@Module({
+  imports: [EventStoreModule, OrgsModule, SkillsModule, DraftsModule],
+  providers: [DraftUpkeep, ScheduledPasses],
+})
 export class DraftsWorkerModule {}

@@ -12,13 +12,11 @@ import { INSTRUCTIONS } from './domain/prompt.js';
 import { requestsFor, type ReviewRequest } from './domain/requests.js';
 import { retryWaitMs } from './domain/retry.js';
 import { answerIn, causeOf } from './failures.js';
-import { loadSdk, Models } from './models.js';
+import { loadSdk, Models, withoutApiKey } from './models.js';
 
 const MAX_OUTPUT_TOKENS = 600;
 const MAX_TEXT_CHARS = 2_000_000;
 const REQUESTS_AT_ONCE = 4;
-/** A shorter key is a local server's dummy, and may be part of any word. */
-const MIN_SECRET_CHARS = 8;
 
 export interface LlmReview {
   /** The review's verdict is the worst of these. */
@@ -97,7 +95,6 @@ export class LlmReviewer {
 
   private async ask(chosen: ChosenModel, { data }: ReviewRequest): Promise<string> {
     const [{ generateText }, model] = await Promise.all([loadSdk(), this.models.language(chosen)]);
-    const apiKey = chosen.provider.apiKey ?? '';
     for (let retries = 0; ; retries++) {
       try {
         const { text } = await generateText({
@@ -109,7 +106,7 @@ export class LlmReviewer {
           maxRetries: 0,
           experimental_telemetry: { isEnabled: false },
         });
-        return apiKey.length < MIN_SECRET_CHARS ? text : text.replaceAll(apiKey, '[REDACTED]');
+        return withoutApiKey(text, chosen);
       } catch (error) {
         const answer = answerIn(error);
         const wait = answer && retryWaitMs(answer, retries, this.clock.now().getTime());

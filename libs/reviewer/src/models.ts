@@ -11,6 +11,14 @@ let sdk: Promise<typeof import('./sdk.js')> | undefined;
 
 export const loadSdk = () => (sdk ??= import('./sdk.js'));
 
+/** A shorter key is a local server's dummy, and may be part of any word. */
+const MIN_SECRET_CHARS = 8;
+
+/** For a model's answer, which a faulty provider may fill with the request's headers. */
+export function withoutApiKey(text: string, { provider: { apiKey } }: ChosenModel): string {
+  return apiKey && apiKey.length >= MIN_SECRET_CHARS ? text.replaceAll(apiKey, '[REDACTED]') : text;
+}
+
 /** Never a bare id, which the SDK would send to its vendor's gateway. */
 type Instance<Model> = Extract<Model, { specificationVersion: 'v3' }>;
 

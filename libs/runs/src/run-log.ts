@@ -20,6 +20,7 @@ export interface RunDocument {
   answer: string;
   tools: string[];
   finishedAt: Date;
+  ingestedAt: Date;
 }
 
 function toDocument(row: RunRow): RunDocument {
@@ -37,6 +38,7 @@ function toDocument(row: RunRow): RunDocument {
     answer: row.answer ?? '',
     tools: row.tools ?? [],
     finishedAt: row.finished_at,
+    ingestedAt: row.ingested_at,
   };
 }
 

@@ -1,3 +1,75 @@
+import { DEFAULT_DRAFT_DOCS } from '#libs/contracts';
 import type { Spec } from './spec.js';
+import { flag, integer, text, yes } from './values.js';
 
-export const DRAFTS: Spec[] = [];
+const drafts = () => import('../actions/draft.js');
+
+const KEY = 'synth-deploy-the-billing-service';
+
+const place = () => [
+  flag('--local', 'act in the project that is named after the current folder'),
+  text('--cwd <folder>', 'act in the project that is named after this folder'),
+];
+
+const draft: Spec = {
+  usage: 'draft',
+  heading: 'Drafts',
+  summary: 'Turn successful runs into skills',
+  details: 'No agent receives a draft, and only a person publishes one.',
+  examples: ['skill draft generate --agent builder', `skill draft review ${KEY}`],
+  commands: [
+    {
+      usage: 'generate',
+      summary: "Draft skills from an agent's newest runs",
+      options: [
+        text('--agent <id>', 'whose runs (default: SKILLHIVE_AGENT_ID, LEMON_AGENT_ID, then "default")'),
+        integer('--max-docs <count>', `how many of the newest runs (default: ${DEFAULT_DRAFT_DOCS})`),
+        ...place(),
+      ],
+      examples: ['skill draft generate', 'skill draft generate --agent builder --max-docs 200 --local'],
+      load: async () => (await drafts()).generate,
+    },
+    {
+      usage: 'list',
+      summary: 'List the drafts, oldest first',
+      options: place(),
+      examples: ['skill draft list'],
+      load: async () => (await drafts()).list,
+    },
+    {
+      usage: 'review <key>',
+      summary: "Show a draft's SKILL.md, its source, its findings and what it resembles",
+      options: place(),
+      examples: [`skill draft review ${KEY}`],
+      load: async () => (await drafts()).review,
+    },
+    {
+      usage: 'edit <key>',
+      summary: "Edit a draft's SKILL.md in $EDITOR, and audit it again",
+      details: 'If the edit is refused, the draft stays as it was and your text is kept in a file.',
+      options: [
+        text('--file <path>', 'take the new SKILL.md from this file, and open no editor'),
+        ...place(),
+      ],
+      examples: [`skill draft edit ${KEY}`, `skill draft edit ${KEY} --file SKILL.md`],
+      load: async () => (await drafts()).edit,
+    },
+    {
+      usage: 'publish <key>',
+      summary: "Install a draft, through the audit and the org's policy",
+      options: [flag('--force', 'replace a skill that has the key'), ...place()],
+      examples: [`skill draft publish ${KEY}`],
+      load: async () => (await drafts()).publish,
+    },
+    {
+      usage: 'delete <key>',
+      summary: 'Delete a draft, and erase its text',
+      details: 'It asks first. A script passes --force, or pipes in the answer.',
+      options: [flag('-f, --force', 'do not ask for confirmation'), yes().hideHelp(), ...place()],
+      examples: [`skill draft delete ${KEY} --force`],
+      load: async () => (await drafts()).remove,
+    },
+  ],
+};
+
+export const DRAFTS: Spec[] = [draft];

@@ -31,7 +31,7 @@ const UNSOUND_SKILL: ErrorCode[] = [
   'audit_blocked',
 ];
 
-function withStatus(reply: FastifyReply, receipt: InstallReceipt): InstallReceipt {
+export function withStatus(reply: FastifyReply, receipt: InstallReceipt): InstallReceipt {
   void reply.status(receipt.state === 'pending' ? 202 : receipt.change === 'created' ? 201 : 200);
   return receipt;
 }

@@ -36,7 +36,7 @@ const AsOf = () =>
 const Force = () => Flag('Take over a key that another source holds.', optional);
 const VersionNumber = (description: string, options = {}) => Integer(description, { min: 1, ...options });
 
-class FileBody implements UploadedFile {
+export class FileBody implements UploadedFile {
   @Content('Relative to the skill, with forward slashes.')
   path!: string;
 

@@ -1,0 +1,91 @@
+import { basename, resolve } from 'node:path';
+import { allPages, etagOf, type DraftsClient } from '#libs/client';
+import { quote } from '#libs/kernel';
+import { toSkillKey } from '#libs/skill-format';
+import { Failure } from '../failure.js';
+import { variable } from '../host.js';
+import type { Session } from '../session.js';
+import { draftTable, draftView, publishedView, reportView } from '../views/drafts.js';
+import { auditLines } from '../views/findings.js';
+import { indent, toned } from '../views/words.js';
+import { editText, readSkillFile } from './draft-editor.js';
+
+/** A pass may wait for a model once for each draft. */
+const GENERATE_TIMEOUT_MS = 30 * 60_000;
+
+interface Place {
+  local?: boolean;
+  cwd?: string;
+}
+
+type Target = Place & { key: string };
+
+function projectOf(folder: string): string {
+  const name = basename(resolve(folder));
+  return /^[A-Za-z0-9][\w.-]{0,63}$/.test(name) ? name : toSkillKey(name);
+}
+
+async function draftsIn(session: Session, { local, cwd }: Place): Promise<DraftsClient> {
+  if (local || cwd) session.scope.project ??= projectOf(cwd ?? '.');
+  return (await session.org()).drafts;
+}
+
+export async function generate(
+  session: Session,
+  input: Place & { agent?: string; maxDocs?: number },
+): Promise<void> {
+  const { env, terminal } = session;
+  const drafts = await draftsIn(session, input);
+  const agentId = input.agent ?? variable(env, 'SKILLHIVE_AGENT_ID') ?? variable(env, 'LEMON_AGENT_ID');
+  const report = await terminal.progress('Drafting', null, () =>
+    drafts.generate({ agentId, maxDocs: input.maxDocs }, { timeoutMs: GENERATE_TIMEOUT_MS }),
+  );
+  terminal.answer(report, (shown, style) => reportView(shown, session.scope, style));
+}
+
+export async function list(session: Session, place: Place): Promise<void> {
+  const drafts = await draftsIn(session, place);
+  session.terminal.answer(await allPages((page) => drafts.list(page)), draftTable);
+}
+
+export async function review(session: Session, target: Target): Promise<void> {
+  session.terminal.answer(await (await draftsIn(session, target)).get(target.key), draftView);
+}
+
+export async function edit(session: Session, target: Target & { file?: string }): Promise<void> {
+  const { key, file } = target;
+  const drafts = await draftsIn(session, target);
+  const before = await drafts.get(key);
+  const save = (content: string) => drafts.edit(key, { content }, { ifMatch: etagOf(before) });
+  const after = await (file ? save(await readSkillFile(file)) : editText(session, before.content, save));
+  session.terminal.answer(after, ({ bundleHash, audit }, style) => [
+    `${bundleHash === before.bundleHash ? 'No change to' : 'Saved'} ${style.bold(key)}. Audit: ${toned(audit.verdict, style)}.`,
+    ...indent(auditLines(audit, style)),
+  ]);
+}
+
+export async function publish(session: Session, target: Target & { force?: boolean }): Promise<void> {
+  const { key, force } = target;
+  session.terminal.answer(await (await draftsIn(session, target)).publish(key, { force }), publishedView);
+}
+
+/** A deleted draft leaves no history to restore it from, so a script must say yes too. */
+async function confirmDeletion({ terminal }: Session, key: string): Promise<void> {
+  const question = `Delete the draft ${quote(key)} for good?`;
+  if (terminal.isInteractive) return terminal.confirm(question);
+  terminal.note(`${question} [y/N]`);
+  if (/^y(es)?$/i.test(await terminal.pipedInput())) return;
+  throw new Failure('cancelled', 'The draft was kept. Pass --force to delete it without being asked.');
+}
+
+export async function remove(
+  session: Session,
+  target: Target & { force?: boolean; yes?: boolean },
+): Promise<void> {
+  const { key, force, yes } = target;
+  const drafts = await draftsIn(session, target);
+  if (!force && !yes) await confirmDeletion(session, (await drafts.get(key)).key);
+  session.terminal.answer(await drafts.remove(key), (_receipt, style) => [
+    `Deleted the draft ${style.bold(key)}.`,
+  ]);
+}

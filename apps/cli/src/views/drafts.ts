@@ -1,0 +1,121 @@
+import type {
+  DraftDetail,
+  DraftPage,
+  InstallReceipt,
+  ScopeQuery,
+  SkipReason,
+  SynthesisReport,
+} from '#libs/contracts';
+import { oneLine } from '#libs/kernel';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { auditLines } from './findings.js';
+import {
+  commandLine,
+  count,
+  fields,
+  indent,
+  inScope,
+  narrowScope,
+  section,
+  shortDigest,
+  shortTime,
+  toned,
+} from './words.js';
+
+const WHY: Record<SkipReason, string> = {
+  outcome: 'it did not succeed',
+  private: 'it is not shared',
+  secret: 'it held a secret',
+  too_short: 'its prompt or answer is too short',
+  negative_claim: 'it says that something cannot be done',
+  family: 'it is chat, or no known kind of task',
+  duplicate: 'a newer run has the same prompt',
+  already_exists: 'its task has a draft, or had one published',
+  blocked_by_audit: 'the audit blocked its draft',
+  error: "drafting failed; see the server's log",
+};
+
+export function reportView(
+  { created, skipped, reinforced }: SynthesisReport,
+  scope: ScopeQuery,
+  style: Style,
+): string[] {
+  if (created.length + skipped.length === 0)
+    return ['That agent has no stored runs. Name another with --agent.'];
+  const pairs = (runs: typeof created) =>
+    runs.map(({ key, runId }) => `${style.cyan(key)}  from ${oneLine(runId)}`);
+  const reasons = table(
+    skipped,
+    [
+      { title: 'run', cell: ({ runId }) => runId, cut: 'end' },
+      { title: 'reason', cell: ({ reason }) => reason },
+      { title: 'meaning', cell: ({ reason }) => WHY[reason], cut: 'end' },
+    ],
+    style,
+  );
+  return [
+    `Made ${count(created.length, 'draft')}, and skipped ${count(skipped.length, 'run')}.`,
+    ...section('Drafted', pairs(created), style),
+    ...section('More evidence', pairs(reinforced), style),
+    ...section('Skipped', reasons, style),
+    ...(created[0] ? ['', `Read one: ${commandLine(`skill draft review ${created[0].key}`, scope)}`] : []),
+  ];
+}
+
+export const draftTable = ({ items }: DraftPage, style: Style): string[] =>
+  table(
+    items,
+    [
+      { title: 'key', cell: ({ key }) => key },
+      { title: 'scope', cell: ({ scope }) => narrowScope(scope), cut: 'end' },
+      { title: 'created', cell: ({ createdAt }) => shortTime(createdAt) },
+      { title: 'status', cell: ({ status }) => status },
+      { title: 'audit', cell: ({ auditStatus }) => auditStatus },
+      { title: 'runs', cell: ({ evidence }) => String(evidence.length) },
+    ],
+    style,
+    `There are no drafts. Make some: ${commandLine('skill draft generate')}`,
+  );
+
+export function draftView(draft: DraftDetail, style: Style): string[] {
+  const { key, scope, evidence, audit, files } = draft;
+  const facts = fields(
+    [
+      ['Source', draft.sourceDocId],
+      ['Evidence', evidence.length > 1 ? `${evidence.length} runs asked for this task` : null],
+      ['Rewritten by', draft.rewrittenBy],
+      ['Created', shortTime(draft.createdAt)],
+      ['Expires', shortTime(draft.expiresAt)],
+      ['Digest', shortDigest(draft.bundleHash)],
+      [
+        'Audit',
+        toned(audit.verdict, style) + (draft.approvalRequired ? '; publishing needs an approval' : ''),
+      ],
+      ['Files', files.length > 1 ? files.map(({ path }) => path).join(', ') : null],
+    ],
+    style,
+  );
+  const alike = draft.resembles.map(
+    (other) =>
+      `${style.cyan(other.key)}${inScope(other.scope)}  ${other.kind}, ${Math.round(other.similarity * 100)}%`,
+  );
+  return [
+    style.bold(key) + inScope(scope),
+    ...indent(facts),
+    ...section('Findings', auditLines(audit, style), style),
+    ...section('Resembles', alike, style),
+    '',
+    ...draft.content.trimEnd().split('\n'),
+  ];
+}
+
+export function publishedView({ key, scope, version, state, audit }: InstallReceipt, style: Style): string[] {
+  const named = `${style.bold(key)} v${version}${inScope(scope)}`;
+  if (state !== 'pending') return [`Published ${named}${state === 'active' ? '' : `, but it is ${state}`}.`];
+  return [
+    `${named} is ${style.yellow('held')}, and the draft stays until it is approved.`,
+    ...indent(auditLines(audit, style)),
+    `Approve it: ${commandLine(`skill approve ${key}`, scope)}`,
+  ];
+}

@@ -1,0 +1,116 @@
+import type { InstallReceipt, Scope } from '#libs/contracts';
+import { saltedBlob, type Changes } from '#libs/event-store';
+import { draftAggregate, holderOf } from './aggregates.js';
+import type { ContentFacts, DeletionCause, DraftFact, OriginFacts } from './domain/draft.js';
+import type { AuditedFiles } from './draft-auditor.js';
+import type { DraftShelf } from './draft-shelf.js';
+import type { Drawer } from './drawer.js';
+import {
+  changedMeanwhile,
+  type Content,
+  type DraftRecord,
+  type DraftSource,
+  type Origin,
+} from './records.js';
+
+export interface NewDraft extends Origin {
+  scope: Scope;
+  files: AuditedFiles;
+  confidential: boolean;
+}
+
+type Version = Pick<InstallReceipt, 'key' | 'version' | 'digest'>;
+
+/** An org's drafts inside one command. Each change stores its new text and erases the old in the same append. */
+export class Desk {
+  private made = 0;
+
+  private constructor(
+    private readonly changes: Changes,
+    private readonly shelf: DraftShelf,
+    /** As the command found them. */
+    readonly drawer: Drawer,
+  ) {}
+
+  /** If another command makes a draft before this one commits, this one runs again. */
+  static async open(changes: Changes, shelf: DraftShelf): Promise<Desk> {
+    for (;;) {
+      const drawer = await shelf.latest(changes.orgId);
+      if (!(await changes.read(draftAggregate, String(drawer.count + 1))))
+        return new Desk(changes, shelf, drawer);
+    }
+  }
+
+  /** The draft as its stream has it, which the command then rests on. Undefined if it has been deleted. */
+  async current(known: DraftRecord): Promise<DraftRecord | undefined> {
+    const state = await this.changes.read(draftAggregate, String(known.state.number));
+    if (!state || state.status === 'deleted') return undefined;
+    if (state.origin === known.state.origin) return { ...known, state };
+    const [record] = await this.shelf.recordsOf(this.changes.orgId, [state]);
+    if (!record) throw changedMeanwhile(known.key);
+    return record;
+  }
+
+  async create({ scope, files, confidential, ...origin }: NewDraft): Promise<void> {
+    const number = this.drawer.count + ++this.made;
+    // Such a stream exists only if the one before it does, so this command has lost a race and will run again.
+    if (await this.changes.read(draftAggregate, String(number))) return;
+    const facts = { ...this.keepContent(number, files), ...this.keepOrigin(number, origin) };
+    await this.record(number, { type: 'SkillDrafted', scope, confidential, ...facts });
+  }
+
+  async edit({ state }: DraftRecord, files: AuditedFiles): Promise<void> {
+    await this.record(state.number, { type: 'DraftEdited', ...this.keepContent(state.number, files) });
+    this.changes.release(holderOf(state.number, state.content));
+  }
+
+  async setSources({ state, key, task, provenance }: DraftRecord, sources: DraftSource[]): Promise<void> {
+    const origin = { key, sources, ...(sources.length > 0 ? { task, provenance } : { task: null }) };
+    await this.record(state.number, {
+      type: 'DraftEvidenceChanged',
+      ...this.keepOrigin(state.number, origin),
+    });
+    this.changes.release(holderOf(state.number, state.origin));
+  }
+
+  async markSubmitted({ state }: DraftRecord, { key, version, digest }: Version): Promise<void> {
+    await this.record(state.number, { type: 'DraftSubmitted', key, version, digest });
+  }
+
+  async markPublished({ state }: DraftRecord, { key, version, digest }: Version): Promise<void> {
+    await this.record(state.number, { type: 'DraftPublished', key, version, digest });
+    this.changes.release(holderOf(state.number, state.content));
+  }
+
+  async delete({ state }: DraftRecord, cause: DeletionCause): Promise<void> {
+    await this.record(state.number, { type: 'DraftDeleted', cause });
+    for (const blob of [state.content, state.origin]) this.changes.release(holderOf(state.number, blob));
+  }
+
+  private async record(draft: number, fact: DraftFact): Promise<void> {
+    await this.changes.decide(draftAggregate, String(draft), { ...fact, draft });
+  }
+
+  private keepContent(
+    number: number,
+    { bundle, audit, description, rewrittenBy }: AuditedFiles,
+  ): ContentFacts {
+    const files = bundle.files.map(({ bytes, ...file }) => ({ ...file, size: bytes.length }));
+    const blob = saltedBlob({
+      files,
+      description,
+      audit,
+      rewrittenBy: rewrittenBy ?? null,
+    } satisfies Content);
+    const contents = bundle.files.map(({ sha256, bytes }) => ({ digest: sha256, bytes }));
+    this.changes.hold(holderOf(number, blob.digest), [blob, ...contents]);
+    const rules = [...new Set(audit.findings.map(({ rule }) => rule))].sort();
+    return { content: blob.digest, digest: bundle.digest, verdict: audit.verdict, rules };
+  }
+
+  private keepOrigin(number: number, origin: Origin): OriginFacts {
+    const blob = saltedBlob(origin);
+    this.changes.hold(holderOf(number, blob.digest), [blob]);
+    return { origin: blob.digest, documents: origin.sources.map(({ docId }) => docId) };
+  }
+}

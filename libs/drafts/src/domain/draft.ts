@@ -1,0 +1,91 @@
+import type { Scope, Verdict } from '#libs/contracts';
+import { Refusal, type Decider } from '#libs/kernel';
+
+/** A draft's files and their audit. */
+export interface ContentFacts {
+  /** The blob that lists the files and holds the findings. */
+  content: string;
+  digest: string;
+  verdict: Verdict;
+  rules: string[];
+}
+
+/** Its key and where it came from. */
+export interface OriginFacts {
+  /** The blob that holds them. */
+  origin: string;
+  documents: string[];
+}
+
+export type DeletionCause = 'asked' | 'erased' | 'expired';
+
+export type DraftFact =
+  | ({ type: 'SkillDrafted'; scope: Scope; confidential: boolean } & ContentFacts & OriginFacts)
+  | ({ type: 'DraftEdited' } & ContentFacts)
+  | ({ type: 'DraftEvidenceChanged' } & OriginFacts)
+  | { type: 'DraftSubmitted' | 'DraftPublished'; key: string; version: number; digest: string }
+  | { type: 'DraftDeleted'; cause: DeletionCause };
+
+export type DraftEvent = DraftFact & { draft: number };
+
+export interface DraftState {
+  number: number;
+  scope: Scope;
+  /** A published draft keeps its origin, so that its task is not drafted again. */
+  status: 'open' | 'published' | 'deleted';
+  origin: string;
+  content: string;
+  digest: string;
+  /** No model may receive its text. */
+  confidential: boolean;
+  /** The digest that was last held for approval. */
+  submitted: string | null;
+  isEdited: boolean;
+  createdAt: string;
+  updatedAt: string;
+}
+
+const gone = () =>
+  new Refusal('not_found', 'This draft has just been published or deleted. List the drafts.');
+
+/** A command is the fact that it asks for. The rules say whether it can happen, and whether it is news. */
+export const draftRules: Decider<DraftState | null, DraftEvent, DraftEvent> = {
+  initial: null,
+
+  decide(fact, draft) {
+    if (fact.type === 'SkillDrafted') {
+      if (draft) throw new Error(`The draft number ${fact.draft} is taken.`);
+      return [fact];
+    }
+    if (fact.type === 'DraftEvidenceChanged' && draft?.status === 'published') return [fact];
+    if (draft?.status !== 'open') throw gone();
+    return fact.type === 'DraftSubmitted' && fact.digest === draft.submitted ? [] : [fact];
+  },
+
+  evolve(draft, event, { at }) {
+    if (event.type === 'SkillDrafted') {
+      const { draft: number, scope, origin, content, digest, confidential } = event;
+      const fresh = {
+        status: 'open',
+        submitted: null,
+        isEdited: false,
+        createdAt: at,
+        updatedAt: at,
+      } as const;
+      return { number, scope, origin, content, digest, confidential, ...fresh };
+    }
+    if (!draft) return null;
+    switch (event.type) {
+      case 'DraftEdited':
+        return { ...draft, content: event.content, digest: event.digest, isEdited: true, updatedAt: at };
+      case 'DraftEvidenceChanged':
+        return { ...draft, origin: event.origin };
+      case 'DraftSubmitted':
+        return { ...draft, submitted: event.digest };
+      case 'DraftPublished':
+        return { ...draft, status: 'published' };
+      case 'DraftDeleted':
+        return { ...draft, status: 'deleted' };
+    }
+  },
+};

@@ -1,0 +1,87 @@
+import { stringify } from 'yaml';
+import { compareText, oneLine } from '#libs/kernel';
+import { decodeText, parseSkillDocument } from '#libs/skill-format';
+import { sentencesOf, shorten } from './prose.js';
+
+const MAX_NAME_LENGTH = 60;
+const MAX_DESCRIPTION_LENGTH = 100;
+const UNTITLED = 'Untitled task';
+
+/** What some YAML parsers refuse, even between quotes. */
+const NONCHARACTERS = /[\ufeff\ufffe\uffff]/g;
+
+export interface Lesson {
+  prompt: string;
+  answer: string;
+  tools: readonly string[];
+  category: string;
+  finishedAt: Date;
+}
+
+/** A general procedure, in place of the run's own words. */
+export interface Procedure {
+  name: string;
+  description: string;
+  steps: string;
+}
+
+export interface Heading {
+  name: string;
+  description: string;
+  tools: readonly string[];
+  category: string;
+}
+
+const scalar = (text: string) => oneLine(text.replace(NONCHARACTERS, ''));
+const sortedTools = (tools: readonly string[]) =>
+  [...new Set(tools.map(scalar).filter(Boolean))].sort(compareText);
+
+/** A draft's SKILL.md: its frontmatter, its name as the heading, and then the blocks. */
+export function skillTextOf({ name, description, tools, category }: Heading, blocks: string[]): string {
+  const required = sortedTools(tools);
+  const frontmatter = {
+    name: scalar(name),
+    description: scalar(description),
+    ...(required.length > 0 && { requires_tools: required }),
+    metadata: { lemon: { category, synthesized: true } },
+  };
+  // Quotes keep `no` and `1e3` text under every version of YAML.
+  const yaml = stringify(frontmatter, {
+    defaultStringType: 'QUOTE_DOUBLE',
+    defaultKeyType: 'PLAIN',
+    lineWidth: 0,
+  });
+  return `---\n${yaml}---\n\n${[`# ${frontmatter.name}`, ...blocks].join('\n\n')}\n`;
+}
+
+const noteOf = ({ finishedAt }: Lesson) =>
+  `> Synthesized from a successful run on ${finishedAt.toISOString().slice(0, 10)} (UTC). It needs review before it is published.`;
+
+export function plainDraftOf(lesson: Lesson): string {
+  const title = sentencesOf(lesson.prompt).map(scalar).find(Boolean) ?? UNTITLED;
+  const tools = sortedTools(lesson.tools);
+  const names = {
+    name: shorten(title, MAX_NAME_LENGTH),
+    description: shorten(title, MAX_DESCRIPTION_LENGTH),
+  };
+  return skillTextOf({ ...lesson, ...names }, [
+    noteOf(lesson),
+    '## Task Pattern',
+    ...(tools.length > 0 ? [`Tools used: ${tools.join(', ')}`] : []),
+    lesson.prompt.trim(),
+    '## Approach',
+    lesson.answer.trim(),
+  ]);
+}
+
+export function rewrittenDraftOf(lesson: Lesson, { name, description, steps }: Procedure): string {
+  const heading = { ...lesson, name: shorten(scalar(name), MAX_NAME_LENGTH), description };
+  return skillTextOf(heading, [noteOf(lesson), steps]);
+}
+
+/** The SKILL.md with a new body. One that brings frontmatter of its own is the whole file. */
+export function withBody(skillFile: Uint8Array, body: string): string {
+  if (/^\s*(---|\+\+\+)[ \t]*\r?\n\s*["']?[\w-]+["']?[ \t]*[:=]/.test(body)) return body;
+  const head = decodeText(skillFile).split('\n', parseSkillDocument(skillFile).bodyLine - 1);
+  return [...head, body].join('\n');
+}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import type { Resemblance } from '#libs/contracts';
+import { compareText } from '#libs/kernel';
+import { GLOBAL_SCOPE, type Caller } from '#libs/orgs';
+import { Library } from '#libs/skills';
+import { likenessOf, topicOf } from './domain/likeness.js';
+import { DraftShelf } from './draft-shelf.js';
+import type { DraftRecord } from './records.js';
+
+const MAX_RESEMBLANCES = 5;
+
+/** Compares descriptions by their stems. Search scores would rank them too, but cannot say "nothing is alike". */
+@Injectable()
+export class Resemblances {
+  private readonly topics = new WeakMap<object, ReadonlySet<string>>();
+
+  constructor(
+    private readonly library: Library,
+    private readonly shelf: DraftShelf,
+  ) {}
+
+  /** Among the skills and drafts of its own scope and the org's. */
+  async of({ head }: Caller, draft: DraftRecord): Promise<Resemblance[]> {
+    const scopes = [...new Set([draft.state.scope, GLOBAL_SCOPE])];
+    const [library, drawer] = await Promise.all([this.library.shelf(head), this.shelf.at(head)]);
+    const topic = this.topicOf(draft);
+    const skills = library.view(scopes).all.map(({ key, entry: { scope }, revision }): Resemblance => {
+      return { kind: 'skill', key, scope, similarity: likenessOf(topic, this.topicOf(revision.manifest)) };
+    });
+    const drafts = drawer.open
+      .filter(({ state }) => state.number !== draft.state.number && scopes.includes(state.scope))
+      .map((other): Resemblance => {
+        const { key, state } = other;
+        return { kind: 'draft', key, scope: state.scope, similarity: likenessOf(topic, this.topicOf(other)) };
+      });
+    return [...skills, ...drafts]
+      .filter(({ similarity }) => similarity > 0)
+      .sort((left, right) => right.similarity - left.similarity || compareText(left.key, right.key))
+      .slice(0, MAX_RESEMBLANCES);
+  }
+
+  private topicOf(described: { description: string }): ReadonlySet<string> {
+    const topic = this.topics.get(described) ?? topicOf(described.description);
+    this.topics.set(described, topic);
+    return topic;
+  }
+}

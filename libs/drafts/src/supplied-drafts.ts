@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import type { Changes } from '#libs/event-store';
+import type { Caller } from '#libs/orgs';
+import type { BundleFile } from '#libs/skill-format';
+import { refusalOfAudit } from '#libs/skills';
+import { Desk } from './desk.js';
+import { DraftAuditor, type AuditedFiles } from './draft-auditor.js';
+import { DraftShelf } from './draft-shelf.js';
+import type { Drawer } from './drawer.js';
+import { isOpen, type DraftSource } from './records.js';
+
+export interface SuppliedDraft {
+  key: string;
+  files: BundleFile[];
+  /** Its agent owns the draft, and erasing that agent or person deletes it. */
+  source: DraftSource;
+  /** Shown with the draft. */
+  provenance?: Record<string, unknown>;
+  /** Keeps its text from the LLM reviewer now, on each edit and when it is published. */
+  confidential: boolean;
+}
+
+/** `conflict`: other content, or another agent's draft, has the key. */
+export type DraftAction = 'create' | 'unchanged' | 'conflict';
+
+export interface DraftPlan extends Omit<SuppliedDraft, 'files'> {
+  files: AuditedFiles;
+  action: DraftAction;
+}
+
+function actionOf(
+  drawer: Drawer,
+  { view }: Caller,
+  { key, files, source }: Omit<DraftPlan, 'action'>,
+): DraftAction {
+  const draft = drawer.withKey(view.scope, key);
+  if (!draft || !isOpen(draft)) return 'create';
+  const isSame = draft.state.digest === files.bundle.digest && draft.sources[0]?.agentId === source.agentId;
+  return isSame ? 'unchanged' : 'conflict';
+}
+
+/** For a feature that writes a draft of its own, in the caller's scope. It checks no permission. */
+@Injectable()
+export class SuppliedDrafts {
+  constructor(
+    private readonly shelf: DraftShelf,
+    private readonly auditor: DraftAuditor,
+  ) {}
+
+  /** Audits the files, and writes nothing. */
+  async plan(caller: Caller, draft: SuppliedDraft): Promise<DraftPlan> {
+    const audited = { ...draft, files: await this.auditor.audit(caller, draft.files, draft) };
+    return { ...audited, action: actionOf(await this.shelf.at(caller.head), caller, audited) };
+  }
+
+  /** Gives the action as the command finds it, which may differ from the plan's. Only `create` writes. */
+  async storeIn(changes: Changes, caller: Caller, plan: DraftPlan): Promise<DraftAction> {
+    const { key, files, source, provenance, confidential } = plan;
+    if (files.audit.verdict === 'block') throw refusalOfAudit(files.audit);
+    const desk = await Desk.open(changes, this.shelf);
+    const action = actionOf(desk.drawer, caller, plan);
+    if (action === 'create') {
+      const { scope } = caller.view;
+      await desk.create({ scope, key, task: null, sources: [source], provenance, files, confidential });
+    }
+    return action;
+  }
+}
