@@ -1,14 +1,14 @@
 import { z } from 'zod';
 
 const text = z.string().optional().catch(undefined);
-const flag = z.boolean().catch(false);
+const flag = z.boolean().optional().catch(undefined);
 
 const Block = z.object({
   type: z.string(),
   text,
   id: text,
   name: text,
-  input: z.record(z.string(), z.unknown()).catch({}),
+  input: z.record(z.string(), z.unknown()).optional().catch(undefined),
   tool_use_id: text,
   is_error: flag,
 });
