@@ -1,6 +1,9 @@
+import { jest } from '@jest/globals';
 import { SuppliedDrafts, skillFileOf } from '#libs/drafts';
 import { EventStore, Heads } from '#libs/event-store';
 import { systemCaller } from '#libs/orgs';
+import { Log } from '#libs/platform';
+import { Auditor } from '#libs/skills';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { startModelServer, type ModelReply, type ModelServer } from '#test/model-server.js';
@@ -36,6 +39,8 @@ afterAll(async () => {
 beforeEach(async () => {
   org = await hive.createOrg();
 });
+
+afterEach(() => jest.restoreAllMocks());
 
 const keys = async (query = '') => (await org.items(`/drafts${query}`)).map(({ key }) => key);
 const reasonsIn = ({ skipped }) => Object.fromEntries(skipped.map(({ runId, reason }) => [runId, reason]));
@@ -113,6 +118,19 @@ describe('a pass on demand', () => {
       ],
     });
     expect(await keys('?limit=1')).toEqual([KEY, created[0].key]);
+  });
+
+  it('passes a document that throws, but none for an outage', async () => {
+    jest.spyOn(hive.app.get(Log), 'error').mockImplementation(() => undefined);
+    const assess = jest.spyOn(hive.app.get(Auditor), 'assess');
+    await report(org, goodRun({ id: 'odd' }), goodRun({ prompt: promptAbout('it') }));
+    assess.mockRejectedValueOnce(Object.assign(new Error('Reset.'), { code: 'ECONNRESET' }));
+    expect((await org.post('/drafts/generate')).status).toBe(503);
+    assess.mockRejectedValueOnce(new Error('A bug.'));
+    expect((await org.post('/drafts/generate')).body).toMatchObject({
+      created: [{ key: 'synth-migrate-it-to-the-new' }],
+      skipped: [{ runId: 'odd', reason: 'error' }],
+    });
   });
 
   it('makes each draft once when passes race', async () => {
@@ -317,11 +335,9 @@ describe('with a model', () => {
         },
         confidential: true,
       });
-      const { action } = await hive.app
-        .get(EventStore)
-        .execute(caller, 'learn', async (changes) => ({
-          action: await supplied.storeIn(changes, caller, plan),
-        }));
+      const { action } = await hive.app.get(EventStore).execute(caller, 'learn', async (changes) => ({
+        action: await supplied.storeIn(changes, caller, plan),
+      }));
       return action;
     };
     expect([await store('One.'), await store('One.'), await store('Two.')]).toEqual([

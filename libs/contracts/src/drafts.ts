@@ -95,7 +95,7 @@ export interface DraftEdit {
 
 export interface DraftReceipt extends DraftDetail, Receipt {}
 
-export type DraftPage = Page<Draft>;
+export interface DraftPage extends Page<Draft> {}
 
 export interface DraftAnswers {
   DraftDetail: DraftDetail;

@@ -45,12 +45,8 @@ export function skillTextOf({ name, description, tools, category }: Heading, blo
     ...(required.length > 0 && { requires_tools: required }),
     metadata: { lemon: { category, synthesized: true } },
   };
-  // Quotes keep `no` and `1e3` text under every version of YAML.
-  const yaml = stringify(frontmatter, {
-    defaultStringType: 'QUOTE_DOUBLE',
-    defaultKeyType: 'PLAIN',
-    lineWidth: 0,
-  });
+  // Older parsers would read a bare `no` as false.
+  const yaml = stringify(frontmatter, { compat: 'yaml-1.1', blockQuote: false, lineWidth: 0 });
   return `---\n${yaml}---\n\n${[`# ${frontmatter.name}`, ...blocks].join('\n\n')}\n`;
 }
 

@@ -197,6 +197,15 @@ describe('the text of a draft', () => {
     fc.assert(property, SEEDED);
   });
 
+  it.each(['no', '1e3', '0o17', '2030-01-31', '~', '<<', '=', '- a', 'a: b', '[a]', '---'])(
+    'keeps the name %j text in every version of YAML',
+    (name) => {
+      const text = plainDraftOf({ ...lesson, prompt: `${name}\n${PROMPT}` });
+      expect(parseSkillDocument(Buffer.from(text)).frontmatter.name).toBe(name);
+      expect(parse(text.slice(4, text.indexOf('\n---\n')), { version: '1.1' }).name).toBe(name);
+    },
+  );
+
   it('takes a new body under the old frontmatter, unless it brings its own', () => {
     const old = Buffer.from('---\r\ndescription: Old.\r\n---\r\nOld.');
     expect(withBody(old, '---\nNew.')).toBe('---\ndescription: Old.\n---\n---\nNew.');

@@ -44,7 +44,7 @@ export class Synthesis {
     });
   }
 
-  /** Takes one batch after the agent's watermark. False if no document was left. */
+  /** Takes one batch after the agent's watermark. False if it took the last, so that a trickle of runs prolongs no pass. */
   async advance(head: Head, agentId: string, batchSize: number): Promise<boolean> {
     const caller = systemCaller(head);
     const id = watermarkIdOf(head.orgId, agentId);
@@ -65,7 +65,7 @@ export class Synthesis {
       });
       return {};
     });
-    return true;
+    return documents.length === batchSize || examined.length < documents.length;
   }
 
   private async fileIn(changes: Changes, { orgId, view }: Caller, examined: Examined[]): Promise<Filed> {
