@@ -261,10 +261,14 @@ it('resolves every reference in the document', () => {
   expect(names.filter((name) => !document.components.schemas[name])).toEqual([]);
 });
 
+const isRead = (route: string) => route.startsWith('GET ');
+/** Reads change nothing, so they share one fixture. */
+let untouched;
+
 it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (route) => {
   const { who, prepare } = ROUTES[route];
   const prepared = async () => {
-    const made = await newFixture();
+    const made = await (isRead(route) && !prepare ? (untouched ??= newFixture()) : newFixture());
     return { ...made, ...(await prepare?.({ ...made, tokens }, org, hive)) };
   };
   let fixture = await prepared();
@@ -390,18 +394,23 @@ describe('row-level security', () => {
       await each.settled();
     }
     const database = hive.app.get(Database);
+    const unfilled = [];
     for (const { name, partition } of await tables()) {
       const text = `SELECT DISTINCT org_id FROM ${name}`;
       if (partition) {
         await expect(database.call({ name: `all ${name}`, text }, [])).rejects.toThrow(/permission denied/);
         continue;
       }
-      expect((await hive.sql(text)).length).toBeGreaterThan(1);
+      if ((await hive.sql(`${text} WHERE org_id = ANY ($1)`, [[org.id, stranger.id]])).length < 2) {
+        unfilled.push(name);
+        continue;
+      }
       expect((await database.inOrg(org.id, (tx) => sql.raw(text).execute(tx))).rows).toEqual([
         { org_id: org.id },
       ]);
       expect(await database.call({ name: `all ${name}`, text }, [])).toEqual([]);
     }
+    expect(unfilled).toEqual([]);
   });
 
   it.each([

@@ -129,7 +129,7 @@ describe('feature flags', () => {
   it('empties the listing and refuses the tools when ENABLE_SKILLS is false', async () => {
     await org.patch('/settings', { flags: { ENABLE_SKILLS: false } });
     expect((await agent.get('/listing')).text).toBe('');
-    expect(await agent.items('/tools')).toEqual([]);
+    expect((await agent.items('/tools')).filter(({ name }) => name.includes('skill'))).toEqual([]);
     expect((await agent.post('/tools/read_skill', { key: 'deploy' })).body.code).toBe('feature_disabled');
   });
 

@@ -125,14 +125,14 @@ it("offers no held, blocked, disabled or recalled version, and no other project'
   ).rejects.toThrow(/bound to project:web/);
 });
 
-it('offers nothing while ENABLE_SKILLS is off', async () => {
+it('offers no skill and no skill tool while ENABLE_SKILLS is off', async () => {
   await org.put('/skills/tidy', skill());
   await org.patch('/settings', { flags: { ENABLE_SKILLS: false } });
   expect([
-    (await client.listTools()).tools,
+    names((await client.listTools()).tools).sort(),
     (await client.listPrompts()).prompts,
     (await client.listResources()).resources,
-  ]).toEqual([[], [], []]);
+  ]).toEqual([['memory_topic', 'report_run', 'search_memory'], [], []]);
   await expect(client.readResource({ uri: 'skill://tidy/SKILL.md' })).rejects.toThrow('ENABLE_SKILLS');
 });
 

@@ -27,7 +27,8 @@ const OPTIONS = {
   instructions:
     "This server holds your organisation's approved skills: procedures for tasks that come up again. Before you " +
     'start a task, call search_skills with a few words about it. If a skill fits, call read_skill and follow it. ' +
-    'Read a skill afresh each time, as it may have been changed or withdrawn. Its scripts are not on your disk.',
+    'Read a skill afresh each time, as it may have been changed or withdrawn. Its scripts are not on your disk. ' +
+    'If you have report_run, call it once when the task is over, to say how it went.',
   // The default makes a new validator for each server, and so for each request.
   jsonSchemaValidator: new AjvJsonSchemaValidator(),
 };

@@ -7,3 +7,5 @@ export const AGENT_SOURCES = { created: 'agent:skill_manage', synthesized: 'agen
 const DIGESTS = new Set<string>(Object.values(AGENT_SOURCES).map((source) => jsonBlob(source).digest));
 
 export const isAgentAuthored = ({ blobs }: Revision): boolean => DIGESTS.has(blobs.source);
+
+export const isAgentSource = (source: string): boolean => DIGESTS.has(jsonBlob(source).digest);

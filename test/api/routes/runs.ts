@@ -16,5 +16,6 @@ export default {
       },
     },
   },
-  fill: async (org) => void (await org.post('/runs', run)),
+  // Runs are summed 500 at a time.
+  fill: async (org) => void (await org.post('/runs', { runs: Array(500).fill({ ...run, id: undefined }) })),
 } satisfies Feature;

@@ -8,6 +8,7 @@ import type { Judgement } from '../auditing/auditor.js';
 import type { Revision, SkillSettings } from '../domain/events.js';
 import { currentOf, heldOf } from '../domain/history.js';
 import { occupantOf } from '../domain/submission.js';
+import { isAgentSource } from '../authorship.js';
 import type { SkillWrite } from '../skill-writes.js';
 
 /** The source of a skill that was sent without one. */
@@ -111,8 +112,9 @@ export async function submit(
     source: edited?.blobs.source ?? source.digest,
     location: edited?.blobs.location ?? location?.digest,
   };
-  const fetched =
-    submission.source !== undefined && !isRollback ? { commit: remote?.commit ?? null } : undefined;
+  // What an agent made has no upstream to drift from.
+  const hasUpstream = submission.source !== undefined && !isAgentSource(submission.source);
+  const fetched = hasUpstream && !isRollback ? { commit: remote?.commit ?? null } : undefined;
   const trust = judgement ? (remote?.trust ?? trustOfEdit(edited)) : 'builtin';
   const { before, after, events } = await write.decide({
     type: 'submit',

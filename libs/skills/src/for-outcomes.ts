@@ -1,3 +1,0 @@
-export { currentOf } from './domain/history.js';
-export { describeRegression, openRegressionOf } from './domain/regression.js';
-export { Regressions } from './review/regressions.js';
