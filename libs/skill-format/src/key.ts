@@ -8,6 +8,7 @@ export function isSkillKey(text: string): boolean {
 
 /** The key for a folder's name. Every name has one, and a key is its own. */
 export function toSkillKey(name: string): string {
+  if (isSkillKey(name)) return name;
   const words = name
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')

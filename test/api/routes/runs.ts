@@ -17,5 +17,5 @@ export default {
     },
   },
   // Runs are summed 500 at a time.
-  fill: async (org) => void (await org.post('/runs', { runs: Array(500).fill({ ...run, id: undefined }) })),
+  fill: async (org) => void (await org.post('/runs', { runs: Array(500).fill(run) })),
 } satisfies Feature;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { redact } from '#libs/audit';
 import { sha256 } from '#libs/kernel';
 
@@ -7,11 +8,19 @@ const MAX_LENGTHS = { workspace: 500, provider: 100, model: 200, name: 200 } as 
 /** Postgres stores neither a NUL nor half a surrogate pair. */
 export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\uFFFD');
 
+/** Runs repeat the same few names, and looking for secrets is most of a label's cost. */
+const harmless = new LRUCache<string, true>({ max: 5000 });
+
 /** A short name as it is stored: without secrets, and cut so that two long ones stay apart. Blank is ''. */
 export function labelOf(text: string | undefined, kind: keyof typeof MAX_LENGTHS = 'name'): string {
   const trimmed = text?.trim();
   if (!trimmed || trimmed === '-') return '';
-  const label = redact(trimmed).text;
   const max = MAX_LENGTHS[kind];
-  return storable(label.length <= max ? label : `${label.slice(0, max - 13)}…${sha256(label).slice(0, 12)}`);
+  if (trimmed.length <= max && harmless.has(trimmed)) return trimmed;
+  const safe = redact(trimmed).text;
+  const label = storable(
+    safe.length <= max ? safe : `${safe.slice(0, max - 13)}…${sha256(safe).slice(0, 12)}`,
+  );
+  if (label === trimmed) harmless.set(label, true);
+  return label;
 }
