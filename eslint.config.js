@@ -23,7 +23,12 @@ const SERVER = [
   'hooks',
   'drafts',
   'curation',
+  'automations',
+  'runners',
+  'blueprints',
   'activity',
+  'webhooks',
+  'rpc',
 ];
 
 const EFFECTS = {

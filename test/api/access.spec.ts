@@ -12,9 +12,24 @@ import hooks from './routes/hooks.js';
 import memory from './routes/memory.js';
 import outcomes from './routes/outcomes.js';
 import runs from './routes/runs.js';
+import automations from './routes/automations.js';
+import runners from './routes/runners.js';
+import blueprints from './routes/blueprints.js';
+import webhooks from './routes/webhooks.js';
 import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './routes/feature.js';
 
-const FEATURES = [runs, memory, outcomes, hooks, drafts, curation];
+const FEATURES = [
+  runs,
+  memory,
+  outcomes,
+  hooks,
+  drafts,
+  curation,
+  automations,
+  runners,
+  blueprints,
+  webhooks,
+];
 
 const VIEWS = ['~', '~/projects/{project}', '~/profiles/{profile}'];
 const CHANNELS = {

@@ -27,6 +27,11 @@ import {
 import { MemoryModule, OutcomesModule, RunsModule } from '#libs/runs';
 import { SkillsModule } from '#libs/skills';
 import { SourcesModule } from '#libs/sources';
+import { AutomationsModule } from '#libs/automations';
+import { RunnersModule } from '#libs/runners';
+import { BlueprintsModule } from '#libs/blueprints';
+import { WebhooksModule } from '#libs/webhooks';
+import { RpcModule } from '#libs/rpc';
 import { WorkerModule } from '../../worker/src/worker.module.js';
 import { HealthController } from './health.controller.js';
 import { prepareLocalOrg } from './local-org.js';
@@ -59,6 +64,11 @@ export interface Server {
     HooksModule,
     DraftsModule,
     CurationModule,
+    AutomationsModule,
+    RunnersModule,
+    BlueprintsModule,
+    WebhooksModule,
+    RpcModule,
     ActivityModule,
   ],
   controllers: [HealthController],

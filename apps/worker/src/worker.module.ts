@@ -8,6 +8,9 @@ import { HooksWorkerModule } from '#libs/hooks';
 import { MemoryWorkerModule, OutcomesWorkerModule, RunsWorkerModule } from '#libs/runs';
 import { SkillsWorkerModule } from '#libs/skills';
 import { UsageWorkerModule } from '#libs/usage';
+import { AutomationsWorkerModule } from '#libs/automations';
+import { RunnersWorkerModule } from '#libs/runners';
+import { WebhooksWorkerModule } from '#libs/webhooks';
 
 /** What a process adds to the features when it does background work. */
 @Module({
@@ -23,6 +26,9 @@ import { UsageWorkerModule } from '#libs/usage';
     HooksWorkerModule,
     DraftsWorkerModule,
     CurationWorkerModule,
+    AutomationsWorkerModule,
+    RunnersWorkerModule,
+    WebhooksWorkerModule,
   ],
 })
 export class WorkerModule {}

@@ -1,3 +1,4 @@
+import type { AutomationEvent } from '#libs/automations';
 import type { CurationEvent } from '#libs/curation';
 import type { LinkEvent, PublicationEvent } from '#libs/delivery';
 import type { DraftingEvent } from '#libs/drafts';
@@ -7,6 +8,7 @@ import type { ErasureEvent } from '#libs/runs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
 
 export type KnownEvent =
+  | AutomationEvent
   | CurationEvent
   | OrgEvent
   | KeyEvent
@@ -121,6 +123,12 @@ export function summarise(event: KnownEvent): string | null {
       return 'The curator was paused';
     case 'CuratorResumed':
       return 'The curator was resumed';
+    case 'AutomationCreated':
+    case 'AutomationChanged':
+    case 'AutomationEnabled':
+    case 'AutomationDisabled':
+    case 'AutomationRemoved':
+      return `The automation ${event.automationId} was ${event.type.slice('Automation'.length).toLowerCase()}`;
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:
@@ -131,6 +139,7 @@ export function summarise(event: KnownEvent): string | null {
 
 export function subjectOf(event: KnownEvent): string | null {
   if ('followId' in event) return event.followId;
+  if ('automationId' in event) return event.automationId;
   if ('linkId' in event) return event.linkId;
   return 'key' in event
     ? event.key

@@ -15,3 +15,7 @@ export * from './memory-client.js';
 export * from './outcomes-client.js';
 export * from './drafts-client.js';
 export * from './curator-client.js';
+export * from './automations-client.js';
+export * from './runners-client.js';
+export * from './blueprints-client.js';
+export * from './webhooks-client.js';

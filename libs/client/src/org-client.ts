@@ -7,6 +7,10 @@ import { MemoryClient } from './memory-client.js';
 import { OutcomesClient } from './outcomes-client.js';
 import { DraftsClient } from './drafts-client.js';
 import { CuratorClient } from './curator-client.js';
+import { AutomationsClient } from './automations-client.js';
+import { RunnersClient } from './runners-client.js';
+import { BlueprintsClient } from './blueprints-client.js';
+import { WebhooksClient } from './webhooks-client.js';
 import { Resource } from './resource.js';
 import { SkillsClient } from './skills-client.js';
 import { SourcesClient } from './sources-client.js';
@@ -30,6 +34,10 @@ export class OrgClient {
   readonly outcomes: OutcomesClient;
   readonly drafts: DraftsClient;
   readonly curator: CuratorClient;
+  readonly automations: AutomationsClient;
+  readonly runners: RunnersClient;
+  readonly blueprints: BlueprintsClient;
+  readonly webhooks: WebhooksClient;
   private readonly routes: Resource;
 
   constructor(
@@ -49,6 +57,10 @@ export class OrgClient {
     this.outcomes = new OutcomesClient(scoped);
     this.drafts = new DraftsClient(scoped);
     this.curator = new CuratorClient(scoped);
+    this.automations = new AutomationsClient(scoped);
+    this.runners = new RunnersClient(scoped);
+    this.blueprints = new BlueprintsClient(this.routes);
+    this.webhooks = new WebhooksClient(this.routes);
     this.links = new LinksClient(this.routes);
   }
 

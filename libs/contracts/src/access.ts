@@ -1,3 +1,4 @@
+import type { Runner } from './automations.js';
 import type { Page, Receipt } from './common.js';
 
 export const PERMISSIONS = [
@@ -88,6 +89,8 @@ export interface Identity {
 export interface Profile {
   id: string;
   model: string | null;
+  /** Who runs its automations. Absent: `pull` once a runner has asked for its work, else `model`. */
+  runner?: Runner | undefined;
 }
 export interface ProfilePage extends Page<Profile> {}
 export interface ProfileReceipt extends Profile, Receipt {}

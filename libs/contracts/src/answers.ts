@@ -1,3 +1,7 @@
+import type { AutomationAnswers } from './automations.js';
+import type { RunnerAnswers } from './runners.js';
+import type { BlueprintAnswers } from './blueprints.js';
+import type { WebhookAnswers } from './webhooks.js';
 import type { MemoryAnswers } from './memory.js';
 import type { OutcomeAnswers } from './outcomes.js';
 import type { HookAnswers } from './hooks.js';
@@ -24,6 +28,10 @@ import type { ExposurePage, RecallReceipt } from './usage.js';
 /** Every JSON answer by name. The build turns these into the OpenAPI document's schemas. */
 export interface Answers
   extends
+    AutomationAnswers,
+    RunnerAnswers,
+    BlueprintAnswers,
+    WebhookAnswers,
     RunAnswers,
     RoutingAnswers,
     CurationAnswers,

@@ -22,3 +22,7 @@ export * from './curation.js';
 export * from './runs.js';
 export * from './routing.js';
 export type * from './tuning.js';
+export * from './automations.js';
+export * from './runners.js';
+export * from './blueprints.js';
+export * from './webhooks.js';

@@ -1,4 +1,4 @@
-/** The settings of the features that learn from runs. */
+/** The settings of the features that make runs and learn from them. */
 export interface Tuning {
   memory: {
     retentionDays: number;
@@ -28,6 +28,13 @@ export interface Tuning {
     minIdleHours: number;
     /** The profile whose runner takes the review. */
     agentId: string;
+  };
+  automations: {
+    /** Over both runners. */
+    maxConcurrentRuns: number;
+    /** The model runner's bounds on one run. */
+    maxSteps: number;
+    maxTokens: number;
   };
 }
 

@@ -1,7 +1,7 @@
 import { holdsSecret, redact } from '#libs/audit';
 import { RUN_TEXT_CHARACTERS } from '#libs/contracts';
-import { familyOf, oneLine, sha256, truncate } from '#libs/kernel';
-import { labelOf, storable } from '#libs/runs';
+import { familyOf, oneLine, sha256, truncate, storable } from '#libs/kernel';
+import { labelOf } from '#libs/runs';
 import type { News } from './domain/turn.js';
 
 interface Said {

@@ -19,3 +19,15 @@ export function quote(text: string): string {
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : left > right ? 1 : 0;
 }
+
+export const CUT_MARK = '...[truncated]';
+
+/** The first `limit` bytes of UTF-8, cut between characters, and then a mark if anything was cut. */
+export function cutToBytes(text: string, limit: number): string {
+  if (text.length * 3 <= limit) return text;
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(limit));
+  return read === text.length ? text : text.slice(0, read) + CUT_MARK;
+}
+
+/** Postgres stores neither a NUL nor half a surrogate pair. */
+export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\uFFFD');

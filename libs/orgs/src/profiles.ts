@@ -1,10 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import type { Profile, ProfileReceipt } from '#libs/contracts';
-import { Catalog, EventStore, Streams, type Changes } from '#libs/event-store';
+import {
+  Catalog,
+  CatalogCache,
+  EventStore,
+  Streams,
+  type Changes,
+  type Head,
+  type Snapshot,
+} from '#libs/event-store';
 import { compareText, quote, Refusal } from '#libs/kernel';
 import { checkPreconditions, tagOfAnswer } from '#libs/platform';
 import { profileAggregate } from './aggregates.js';
 import type { Caller } from './caller.js';
+
+const CACHE_BYTES = 16 << 20;
 
 function noSuchProfile(id: string): Refusal {
   return new Refusal(
@@ -15,15 +25,25 @@ function noSuchProfile(id: string): Refusal {
 
 @Injectable()
 export class Profiles {
+  private readonly cache: CatalogCache<Profile, Profile>;
+
   constructor(
     private readonly store: EventStore,
     private readonly streams: Streams,
-    private readonly catalog: Catalog,
-  ) {}
+    catalog: Catalog,
+  ) {
+    this.cache = new CatalogCache(catalog, profileAggregate, {
+      maxBytes: CACHE_BYTES,
+      hydrate: (_orgId, rows) => rows.map(({ entry }) => entry),
+    });
+  }
 
-  async list({ orgId }: Caller): Promise<Profile[]> {
-    const rows = await this.catalog.changedSince(orgId, profileAggregate, 0);
-    return rows.flatMap(({ entry }) => entry ?? []).sort((left, right) => compareText(left.id, right.id));
+  at(head: Head): Promise<Snapshot<Profile>> {
+    return this.cache.at(head);
+  }
+
+  async list({ head }: Caller): Promise<Profile[]> {
+    return [...(await this.at(head)).values()].sort((left, right) => compareText(left.id, right.id));
   }
 
   async get({ orgId }: Caller, id: string): Promise<Profile> {
@@ -42,6 +62,10 @@ export class Profiles {
 
   /** A project comes into being with its first write; a profile must be made first. */
   async demandWritable(changes: Changes, { view: { profile } }: Caller): Promise<void> {
-    if (profile && !(await changes.read(profileAggregate, profile))) throw noSuchProfile(profile);
+    if (profile) await this.demandIn(changes, profile);
+  }
+
+  async demandIn(changes: Changes, id: string): Promise<void> {
+    if (!(await changes.read(profileAggregate, id))) throw noSuchProfile(id);
   }
 }

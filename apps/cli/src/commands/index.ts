@@ -12,6 +12,11 @@ import { skill } from './skill.js';
 import { RUN_COMMANDS } from './runs.js';
 import { ROUTING_COMMANDS } from './feedback.js';
 import { MEMORY_COMMANDS } from './memory.js';
+import { AUTOMATION_COMMANDS } from './automation.js';
+import { RUNNER_COMMANDS } from './runner.js';
+import { BLUEPRINT_COMMANDS } from './blueprints.js';
+import { WEBHOOK_COMMANDS } from './webhook.js';
+import { TUI_COMMANDS } from './tui.js';
 import type { Spec } from './spec.js';
 
 /** Every top-level command, under its heading in `--help`. */
@@ -19,6 +24,13 @@ export const GROUPS: Record<string, Spec[]> = {
   Skills: [skill, audit, ...FOLLOW_COMMANDS, ...HIVE_COMMANDS],
   Agents: [...FOLDER_COMMANDS, ...LINK_COMMANDS],
   Learning: [...RUN_COMMANDS, ...ROUTING_COMMANDS, ...MEMORY_COMMANDS],
+  Automations: [
+    ...BLUEPRINT_COMMANDS,
+    ...AUTOMATION_COMMANDS,
+    ...RUNNER_COMMANDS,
+    ...WEBHOOK_COMMANDS,
+    ...TUI_COMMANDS,
+  ],
   Organisation: [org, key, settings, project, profile],
   History: [activity, events, projection],
   Server: [serve, stop, login, logout, whoami],

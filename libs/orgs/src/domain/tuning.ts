@@ -13,6 +13,7 @@ const DEFAULT_TUNING: Tuning = {
     minIdleHours: 2,
     agentId: 'default',
   },
+  automations: { maxConcurrentRuns: 4, maxSteps: 20, maxTokens: 200_000 },
 };
 
 const SECTIONS = Object.keys(DEFAULT_TUNING) as (keyof Tuning)[];

@@ -1,7 +1,7 @@
 import { Body, Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Profile, ProfilePage, ProfileReceipt } from '#libs/contracts';
-import { Endpoint, Name, pageOf, PageParams } from '#libs/platform';
+import { RUNNERS, type Profile, type ProfilePage, type ProfileReceipt, type Runner } from '#libs/contracts';
+import { Endpoint, Name, OneOf, pageOf, PageParams } from '#libs/platform';
 import type { Caller } from '../caller.js';
 import { checkName, MODEL, SCOPE_NAME } from '../names.js';
 import { Profiles } from '../profiles.js';
@@ -10,6 +10,13 @@ import { Acting } from './acting.js';
 class ProfileBody {
   @Name("The model that the profile's agent prefers.", MODEL, { optional: true })
   model?: string;
+
+  @OneOf(
+    'Who runs its automations. Default: `pull` once a runner has asked for its work, else `model`.',
+    RUNNERS,
+    { optional: true },
+  )
+  runner?: Runner;
 }
 
 const profileId = (id: string) => checkName("A profile's id", id, SCOPE_NAME);
@@ -36,8 +43,8 @@ export class ProfilesController {
   save(
     @Acting() caller: Caller,
     @Param('id') id: string,
-    @Body() { model }: ProfileBody,
+    @Body() { model, runner }: ProfileBody,
   ): Promise<ProfileReceipt> {
-    return this.profiles.save(caller, { id: profileId(id), model: model ?? null });
+    return this.profiles.save(caller, { id: profileId(id), model: model ?? null, runner });
   }
 }

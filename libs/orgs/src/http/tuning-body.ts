@@ -66,6 +66,17 @@ class CuratorBody {
   agentId?: string;
 }
 
+class AutomationsBody {
+  @Integer('How many runs may be under way at once.', { min: 1, max: 64, optional: true })
+  maxConcurrentRuns?: number;
+
+  @Integer('How many calls to the model one run may make.', { min: 1, max: 200, optional: true })
+  maxSteps?: number;
+
+  @Integer('How many tokens one run may use, in and out.', { min: 1000, max: 10_000_000, optional: true })
+  maxTokens?: number;
+}
+
 export class TuningBody implements TuningPatch {
   @Nested('How long the text of runs is kept.', MemoryBody, optional)
   memory?: MemoryBody;
@@ -78,4 +89,7 @@ export class TuningBody implements TuningPatch {
 
   @Nested('The curator.', CuratorBody, optional)
   curator?: CuratorBody;
+
+  @Nested('The bounds on the runs of automations.', AutomationsBody, optional)
+  automations?: AutomationsBody;
 }

@@ -1,14 +1,9 @@
 import type { Key, Provenance } from '#libs/contracts';
+import { cutToBytes } from '#libs/kernel';
 
 const SUMMARY_BYTES = 2000;
-export const CUT_MARK = '...[truncated]';
 
-/** The first 2,000 bytes, cut between characters. */
-export function summaryOf(text: string): string {
-  if (text.length * 3 <= SUMMARY_BYTES) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(SUMMARY_BYTES));
-  return read === text.length ? text : text.slice(0, read) + CUT_MARK;
-}
+export const summaryOf = (text: string): string => cutToBytes(text, SUMMARY_BYTES);
 
 export const isShared = (provenance: Provenance): boolean =>
   provenance === 'shared' || provenance === 'legacy';

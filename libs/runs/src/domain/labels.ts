@@ -1,12 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { redact } from '#libs/audit';
-import { sha256 } from '#libs/kernel';
+import { sha256, storable } from '#libs/kernel';
 
 /** With these, a fingerprint fits an index entry in any script. */
 const MAX_LENGTHS = { workspace: 500, provider: 100, model: 200, name: 200 } as const;
-
-/** Postgres stores neither a NUL nor half a surrogate pair. */
-export const storable = (text: string): string => text.toWellFormed().replaceAll('\0', '\uFFFD');
 
 /** Runs repeat the same few names, and looking for secrets is most of a label's cost. */
 const harmless = new LRUCache<string, true>({ max: 5000 });

@@ -1,7 +1,6 @@
 import { MAX_TOPIC_CHARACTERS } from '#libs/contracts';
-import { sha256 } from '#libs/kernel';
+import { sha256, CUT_MARK } from '#libs/kernel';
 import { parseQuery, termsOf, wordsOf } from '#libs/search';
-import { CUT_MARK } from './document.js';
 import { facetsOf, type Filter, type Memory } from './memory-scopes.js';
 
 const MAX_QUERY_TERMS = 24;

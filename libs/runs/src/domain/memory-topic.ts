@@ -1,6 +1,5 @@
 import { redact } from '#libs/audit';
-import { Refusal, sha256 } from '#libs/kernel';
-import { storable } from './labels.js';
+import { Refusal, sha256, storable } from '#libs/kernel';
 import type { Reader } from './memory-scopes.js';
 
 const SECTIONS = ['Purpose', 'Steps', 'Paths and commands', 'Pitfalls', 'Last verified'];

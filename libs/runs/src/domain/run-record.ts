@@ -1,9 +1,9 @@
 import { holdsSecret } from '#libs/audit';
 import type { Family, Outcome, Provenance, Run, Scope } from '#libs/contracts';
-import { sha256 } from '#libs/kernel';
+import { sha256, storable } from '#libs/kernel';
 import { summaryOf } from './document.js';
 import { familyOf } from './family.js';
-import { labelOf, storable } from './labels.js';
+import { labelOf } from './labels.js';
 import { outcomeOf } from './outcome.js';
 
 export interface VersionAddress {

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { redact } from '#libs/audit';
+import { storable } from '#libs/kernel';
 import { Clock, Database } from '#libs/platform';
 import { summaryOf } from '../domain/document.js';
-import { labelOf, storable } from '../domain/labels.js';
+import { labelOf } from '../domain/labels.js';
 import { MemoryStore } from './memory-store.js';
 import { notesOf } from './stored-memory.js';
 import type { NoteRow, Tx } from './tables.js';

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { MemoryDeletion, MemoryDocument, MemoryPage, MemoryQuery } from '#libs/contracts';
 import { EventStore } from '#libs/event-store';
-import { quote, Refusal } from '#libs/kernel';
+import { quote, Refusal, storable } from '#libs/kernel';
 import { demand, type Caller } from '#libs/orgs';
 import { checkPreconditions, Database, numberCursor, pageSize, tagOfAnswer, toPage } from '#libs/platform';
-import { labelOf, storable } from '../domain/labels.js';
+import { labelOf } from '../domain/labels.js';
 import { listFilter, passes, visibleTo, type Memory } from '../domain/memory-scopes.js';
 import { within } from './index-queries.js';
 import { MemoryStore } from './memory-store.js';

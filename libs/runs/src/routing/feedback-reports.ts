@@ -6,11 +6,11 @@ import {
   type FeedbackQuery,
   type FeedbackStats,
 } from '#libs/contracts';
-import { quote, Refusal } from '#libs/kernel';
+import { quote, Refusal, storable } from '#libs/kernel';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { Clock, numberCursor, pageSize, toPage } from '#libs/platform';
 import { fingerprintOf, partsOf } from '../domain/fingerprint.js';
-import { labelOf, storable } from '../domain/labels.js';
+import { labelOf } from '../domain/labels.js';
 import { samplesOf } from '../domain/outcome.js';
 import { confidenceOf } from '../domain/precedence.js';
 import { DAY_MS } from '../domain/window.js';

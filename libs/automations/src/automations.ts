@@ -1,0 +1,137 @@
+import { Injectable } from '@nestjs/common';
+import {
+  DEFAULT_TIMING,
+  MAX_AUTOMATIONS,
+  type Automation,
+  type AutomationReceipt,
+  type AutomationRequest,
+  type Origin,
+  type Receipt,
+} from '#libs/contracts';
+import { EventStore, jsonBlob, type Changes } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import { Profiles, type Caller } from '#libs/orgs';
+import { checkPreconditions, tagOfAnswer } from '#libs/platform';
+import { automationAggregate } from './aggregate.js';
+import { Definitions, describeAutomation, isInView, type Text } from './definitions.js';
+import {
+  isSameDefinition,
+  noSuchAutomation,
+  type AutomationState,
+  type Definition,
+} from './domain/automation.js';
+import { normaliseSchedule, normaliseTimezone } from './domain/cron.js';
+
+const holderOf = (id: string, { text }: Definition) => `automation/${id}/${text}`;
+
+function define(id: string, request: AutomationRequest) {
+  const text: Text = { name: request.name ?? id, prompt: request.prompt };
+  const blob = jsonBlob(text);
+  const timing = Object.entries(DEFAULT_TIMING).map(([field, fallback]) => [
+    field,
+    request[field as keyof typeof DEFAULT_TIMING] ?? fallback,
+  ]);
+  const definition: Definition = {
+    schedule: normaliseSchedule(request.schedule),
+    ...(Object.fromEntries(timing) as typeof DEFAULT_TIMING),
+    timezone: normaliseTimezone(request.timezone ?? DEFAULT_TIMING.timezone),
+    profile: request.profileId,
+    text: blob.digest,
+  };
+  return { text, blob, definition };
+}
+
+/** Whether saving the request would change nothing. */
+export function isAsRequested(automation: AutomationState, request: AutomationRequest): boolean {
+  const { definition } = define(automation.id, request);
+  return (
+    isSameDefinition(automation.definition, definition) &&
+    automation.enabled === (request.enabled ?? automation.enabled)
+  );
+}
+
+/** The commands that define automations. Those that end in `In` are part of another command. */
+@Injectable()
+export class Automations {
+  constructor(
+    private readonly store: EventStore,
+    private readonly definitions: Definitions,
+    private readonly profiles: Profiles,
+  ) {}
+
+  save(
+    caller: Caller,
+    id: string,
+    request: AutomationRequest,
+  ): Promise<AutomationReceipt & { created: boolean }> {
+    return this.command(caller, id, async (changes, before) => {
+      if (!isInView(caller, request.profileId))
+        throw new Refusal(
+          'forbidden',
+          'The automation would lie outside the scope of this call. Give its profile, or no scope.',
+        );
+      return { ...(await this.saveIn(changes, caller, id, request, null)), created: !before };
+    });
+  }
+
+  setEnabled(caller: Caller, id: string, enabled: boolean): Promise<AutomationReceipt> {
+    return this.command(caller, id, async (changes, before) => {
+      if (!before) throw noSuchAutomation(id);
+      await changes.decide(automationAggregate, id, { type: 'switch', automationId: id, enabled });
+      return { ...before, enabled };
+    });
+  }
+
+  remove(caller: Caller, id: string): Promise<Receipt> {
+    return this.command(caller, id, (changes) => this.removeIn(changes, id).then(() => ({})));
+  }
+
+  readIn(changes: Changes, id: string): Promise<AutomationState | null> {
+    return changes.read(automationAggregate, id);
+  }
+
+  async saveIn(
+    changes: Changes,
+    caller: Caller,
+    id: string,
+    request: AutomationRequest,
+    origin: Origin | null,
+  ): Promise<Automation> {
+    const { text, blob, definition } = define(id, request);
+    await this.profiles.demandIn(changes, definition.profile);
+    const command = { type: 'save', automationId: id, definition, enabled: request.enabled, origin } as const;
+    const { before, after } = await changes.decide(automationAggregate, id, command);
+    if (!after) throw noSuchAutomation(id);
+    if (!before && (await this.definitions.at(caller.head)).size >= MAX_AUTOMATIONS)
+      throw new Refusal(
+        'limit_reached',
+        `An org has at most ${MAX_AUTOMATIONS} automations. Remove one first.`,
+      );
+    if (before?.definition.text !== definition.text) {
+      changes.hold(holderOf(id, definition), [blob]);
+      if (before) changes.release(holderOf(id, before.definition));
+    }
+    return describeAutomation({ ...after, ...text });
+  }
+
+  async removeIn(changes: Changes, id: string): Promise<void> {
+    const { before } = await changes.decide(automationAggregate, id, { type: 'remove', automationId: id });
+    if (before) changes.release(holderOf(id, before.definition));
+  }
+
+  private command<Result extends object>(
+    caller: Caller,
+    id: string,
+    work: (changes: Changes, before: Automation | undefined) => Promise<Result>,
+  ): Promise<Result & Receipt> {
+    return this.store.execute(caller, `automation/${id}`, async (changes) => {
+      const state = await this.readIn(changes, id);
+      if (state && !isInView(caller, state.definition.profile)) throw noSuchAutomation(id);
+      const [before] = (await this.definitions.withText(caller.orgId, state ? [state] : [])).map(
+        describeAutomation,
+      );
+      checkPreconditions(caller, before && tagOfAnswer(before));
+      return work(changes, before);
+    });
+  }
+}

@@ -1,0 +1,89 @@
+import { Injectable } from '@nestjs/common';
+import type { Automation } from '#libs/contracts';
+import { Blobs, Catalog, CatalogCache, type Head, type Snapshot } from '#libs/event-store';
+import { sha256 } from '#libs/kernel';
+import type { Caller } from '#libs/orgs';
+import { automationAggregate } from './aggregate.js';
+import { noSuchAutomation, sessionKeyOf, type AutomationState } from './domain/automation.js';
+
+const CACHE_BYTES = 64 << 20;
+
+export interface Text {
+  name: string;
+  prompt: string;
+}
+
+export type Defined = AutomationState & Text;
+
+/** A view of a profile shows that profile's automations, and one of a project none. */
+export const isInView = ({ view }: Pick<Caller, 'view'>, profile: string): boolean =>
+  view.profile ? view.profile === profile : !view.project;
+
+export function describeAutomation({
+  id,
+  name,
+  prompt,
+  definition,
+  enabled,
+  origin,
+  createdAt,
+}: Defined): Automation {
+  const { profile, text: _digest, ...timing } = definition;
+  return {
+    id,
+    name,
+    kind: 'cron',
+    profileId: profile,
+    sessionKey: sessionKeyOf(profile),
+    enabled,
+    ...timing,
+    promptBytes: Buffer.byteLength(prompt),
+    promptSha256: sha256(prompt),
+    origin,
+    createdAt,
+  };
+}
+
+/** An org's automations with their text, as of a head. */
+@Injectable()
+export class Definitions {
+  private readonly cache: CatalogCache<AutomationState, Defined>;
+
+  constructor(
+    catalog: Catalog,
+    private readonly blobs: Blobs,
+  ) {
+    this.cache = new CatalogCache(catalog, automationAggregate, {
+      maxBytes: CACHE_BYTES,
+      hydrate: (orgId, rows) =>
+        this.withText(
+          orgId,
+          rows.map(({ entry }) => entry),
+        ),
+    });
+  }
+
+  at(head: Head): Promise<Snapshot<Defined>> {
+    return this.cache.at(head);
+  }
+
+  async find(caller: Caller, id: string): Promise<Defined> {
+    const automation = (await this.at(caller.head)).get(id);
+    if (!automation || !isInView(caller, automation.definition.profile)) throw noSuchAutomation(id);
+    return automation;
+  }
+
+  /** Text is missing only if a later write has just replaced it. */
+  async withText(orgId: string, states: AutomationState[]): Promise<Defined[]> {
+    const texts = await this.blobs.readJson<Text>(
+      orgId,
+      states.map(({ definition }) => definition.text),
+    );
+    return states.map((state) => ({
+      ...state,
+      name: state.id,
+      prompt: '',
+      ...texts.get(state.definition.text),
+    }));
+  }
+}

@@ -1,0 +1,96 @@
+import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
+import type {
+  AutomationPage,
+  AutomationRun,
+  AutomationRunPage,
+  AutomationRunQuery,
+  AutomationStatus,
+  PageQuery,
+  RunStatus,
+} from '#libs/contracts';
+import { compareText } from '#libs/kernel';
+import { UUID, type Caller } from '#libs/orgs';
+import { Clock, Database, numberCursor, pageOf, pageSize, toPage } from '#libs/platform';
+import { Definitions, describeAutomation, isInView, type Defined } from './definitions.js';
+import { describeRun } from './domain/firing.js';
+import { nextSlot } from './domain/slots.js';
+import { noSuchRun } from './runs/run-commands.js';
+import { inOrg, runsOf } from './tables.js';
+
+interface LastRun {
+  automationId: string;
+  id: string;
+  status: RunStatus;
+  scheduledFor: Date;
+}
+
+@Injectable()
+export class AutomationQueries {
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  async list(caller: Caller, query: PageQuery): Promise<AutomationPage> {
+    const all = [...(await this.definitions.at(caller.head)).values()]
+      .filter(({ definition }) => isInView(caller, definition.profile))
+      .sort((left, right) => compareText(left.id, right.id));
+    const { items, nextCursor } = pageOf(all, query, ({ id }) => id);
+    return { items: await this.withStatus(caller.orgId, items), nextCursor };
+  }
+
+  async get(caller: Caller, id: string): Promise<AutomationStatus> {
+    const [status] = await this.withStatus(caller.orgId, [await this.definitions.find(caller, id)]);
+    return status as AutomationStatus;
+  }
+
+  /** Newest first. */
+  async runs(caller: Caller, id: string, query: AutomationRunQuery): Promise<AutomationRunPage> {
+    await this.definitions.find(caller, id);
+    const { status, sinceMs } = query;
+    const before = numberCursor(query);
+    const rows = await inOrg(this.database, caller.orgId, (tx) => {
+      let runs = runsOf(tx, caller.orgId).selectAll().where('automationId', '=', id);
+      if (before !== undefined) runs = runs.where('seq', '<', before);
+      if (status) runs = runs.where('status', '=', status);
+      if (sinceMs !== undefined) runs = runs.where('scheduledFor', '>=', new Date(sinceMs));
+      return runs
+        .orderBy('seq', 'desc')
+        .limit(pageSize(query) + 1)
+        .execute();
+    });
+    const { items, nextCursor } = toPage(rows, query, ({ seq }) => seq);
+    return { items: items.map(describeRun), nextCursor };
+  }
+
+  async run(caller: Caller, runId: string): Promise<AutomationRun> {
+    if (!UUID.test(runId)) throw noSuchRun(runId);
+    const run = await inOrg(this.database, caller.orgId, (tx) =>
+      runsOf(tx, caller.orgId).selectAll().where('id', '=', runId).executeTakeFirst(),
+    );
+    if (!run || !isInView(caller, run.profile)) throw noSuchRun(runId);
+    return describeRun(run);
+  }
+
+  private async withStatus(orgId: string, automations: Defined[]): Promise<AutomationStatus[]> {
+    const lastRuns = sql<LastRun>`
+      SELECT last.* FROM unnest(${automations.map(({ id }) => id)}::text[]) AS wanted, LATERAL (
+        SELECT automation_id, id, status, scheduled_for FROM automation_runs
+        WHERE org_id = ${orgId} AND automation_id = wanted ORDER BY seq DESC LIMIT 1) AS last`;
+    const { rows } = await inOrg(this.database, orgId, (tx) => lastRuns.execute(tx));
+    const last = new Map(
+      rows.map(({ automationId, ...run }) => [
+        automationId,
+        { ...run, scheduledFor: run.scheduledFor.toISOString() },
+      ]),
+    );
+    const now = this.clock.now().getTime();
+    return automations.map((automation) => ({
+      ...describeAutomation(automation),
+      nextRunAt: automation.enabled ? new Date(nextSlot(automation.definition, now)).toISOString() : null,
+      lastRun: last.get(automation.id) ?? null,
+    }));
+  }
+}

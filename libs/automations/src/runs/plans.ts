@@ -1,0 +1,102 @@
+// Each automation's next slot, and the runs that slots become.
+import type { AutomationState } from '../domain/automation.js';
+import { jitterMs, type Firing } from '../domain/firing.js';
+import { dueSlots, nextSlot } from '../domain/slots.js';
+import { activeRunsOf, type Plan } from '../tables.js';
+import type { Board } from './board.js';
+
+const basisOf = ({ enabled, since, definition }: AutomationState) =>
+  enabled ? `${since} ${definition.timezone} ${definition.schedule}` : 'disabled';
+
+const plansOf = ({ tx, facts }: Board) =>
+  tx.selectFrom('automationPlans').selectAll().where('orgId', '=', facts.orgId);
+
+async function savePlans({ tx }: Board, plans: Plan[]): Promise<void> {
+  if (plans.length === 0) return;
+  await tx
+    .insertInto('automationPlans')
+    .values(plans)
+    .onConflict((conflict) =>
+      conflict
+        .columns(['orgId', 'automationId'])
+        .doUpdateSet(({ ref }) => ({ basis: ref('excluded.basis'), nextSlot: ref('excluded.nextSlot') })),
+    )
+    .execute();
+}
+
+/** Their history goes with them, once each run's end has been told. */
+async function dropPlans(board: Board, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  const { tx, facts } = board;
+  await tx
+    .deleteFrom('automationPlans')
+    .where('orgId', '=', facts.orgId)
+    .where('automationId', 'in', ids)
+    .execute();
+  for (const run of await activeRunsOf(tx, facts.orgId)
+    .selectAll()
+    .where('automationId', 'in', ids)
+    .execute())
+    await board.save(await board.end(run, { status: 'aborted', error: 'The automation was removed.' }));
+  await tx
+    .updateTable('automationRuns')
+    .set({ forgetAt: board.now, retryAt: null })
+    .where('orgId', '=', facts.orgId)
+    .where('automationId', 'in', ids)
+    .execute();
+}
+
+/** Brings the plans in line with the automations. */
+export async function replan(board: Board): Promise<void> {
+  const { orgId, automations } = board.facts;
+  const bases = new Map(
+    (await plansOf(board).execute()).map(({ automationId, basis }) => [automationId, basis]),
+  );
+  await dropPlans(
+    board,
+    [...bases.keys()].filter((id) => !automations.has(id)),
+  );
+  const changed = [...automations.values()].filter(
+    (automation) => bases.get(automation.id) !== basisOf(automation),
+  );
+  const plans = changed.map((automation) => ({
+    orgId,
+    automationId: automation.id,
+    basis: basisOf(automation),
+    nextSlot: automation.enabled
+      ? new Date(nextSlot(automation.definition, Date.parse(automation.since)))
+      : null,
+    lastOutput: null,
+  }));
+  await savePlans(board, plans);
+}
+
+/** Records a run for each due slot and moves its plan on, in one transaction. Tells how many there were. */
+export async function claimSlots(board: Board, limit: number): Promise<number> {
+  const { now, facts } = board;
+  const due = await plansOf(board).where('nextSlot', '<=', now).orderBy('nextSlot').limit(limit).execute();
+  if (due.length === 0) return 0;
+  const busy = await board.busy(due.map(({ automationId }) => automationId));
+  const runs: Firing[] = [];
+  for (const plan of due) {
+    const automation = facts.automations.get(plan.automationId);
+    if (!automation || !plan.nextSlot) continue;
+    const { latest, missed, next } = dueSlots(automation.definition, plan.nextSlot.getTime(), now.getTime());
+    plan.nextSlot = new Date(next);
+    const run = board.create({
+      automationId: automation.id,
+      profile: automation.definition.profile,
+      triggeredBy: 'schedule',
+      scheduledFor: new Date(latest),
+      missedSlots: missed,
+      readyAt: new Date(latest + jitterMs(facts.orgId, automation, latest)),
+      timeoutMs: automation.definition.timeoutMs,
+    });
+    if (busy.has(automation.id))
+      runs.push(await board.end(run, { status: 'skipped', error: 'An earlier run was still active.' }));
+    else runs.push(run.readyAt <= now ? await board.dispatch(run) : run);
+  }
+  await board.save(...runs);
+  await savePlans(board, due);
+  return due.length;
+}

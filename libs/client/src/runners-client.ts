@@ -1,0 +1,5 @@
+import type { Resource } from './resource.js';
+
+export class RunnersClient {
+  constructor(readonly routes: Resource) {}
+}

@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+
+@Module({})
+export class WebhooksModule {}
+
+@Module({})
+export class WebhooksWorkerModule {}
