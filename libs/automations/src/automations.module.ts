@@ -1,23 +1,32 @@
 import { Module } from '@nestjs/common';
+import { CurationGuards, CurationModule } from '#libs/curation';
 import { Aggregates, EventStoreModule } from '#libs/event-store';
 import { OrgsModule } from '#libs/orgs';
-import { RunsModule } from '#libs/runs';
+import { ErasureSteps, RunsModule } from '#libs/runs';
 import { automationAggregate } from './aggregate.js';
 import { Automations } from './automations.js';
 import { Definitions } from './definitions.js';
+import { AutomationsController } from './http/automations.controller.js';
+import { namedSkills } from './named-skills.js';
 import { AutomationQueries } from './queries.js';
 import { Boards } from './runs/boards.js';
 import { RunEndings } from './runs/endings.js';
+import { eraseRunsOf } from './runs/erasure.js';
 import { Leases } from './runs/leases.js';
 import { RunCommands } from './runs/run-commands.js';
 import { Scheduler } from './runs/scheduler.js';
 
 const services = [AutomationQueries, Automations, Boards, Definitions, Leases, RunCommands, RunEndings];
 
-@Module({ imports: [EventStoreModule, OrgsModule, RunsModule], providers: services, exports: services })
+@Module({ imports: [CurationModule, EventStoreModule, OrgsModule, RunsModule], controllers: [AutomationsController], providers: services, exports: services })
 export class AutomationsModule {
-  constructor(aggregates: Aggregates) {
+  constructor(aggregates: Aggregates, guards: CurationGuards, erasure: ErasureSteps, definitions: Definitions, boards: Boards) {
     aggregates.register(automationAggregate);
+    guards.register(async (head, skills) => namedSkills((await definitions.at(head)).values(), skills));
+    erasure.add(async ({ orgId }, subject) => {
+      if ('agentId' in subject) await boards.change(orgId, (board) => eraseRunsOf(board, subject.agentId));
+      return {};
+    });
   }
 }
 

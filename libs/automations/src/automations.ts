@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   DEFAULT_TIMING,
@@ -5,15 +6,16 @@ import {
   type Automation,
   type AutomationReceipt,
   type AutomationRequest,
+  type NewAutomationRequest,
   type Origin,
   type Receipt,
 } from '#libs/contracts';
 import { EventStore, jsonBlob, type Changes } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import { Profiles, type Caller } from '#libs/orgs';
-import { checkPreconditions, tagOfAnswer } from '#libs/platform';
+import { checkPreconditions } from '#libs/platform';
 import { automationAggregate } from './aggregate.js';
-import { Definitions, describeAutomation, isInView, type Text } from './definitions.js';
+import { Definitions, describeAutomation, isInView, tagOfAutomation } from './definitions.js';
 import {
   isSameDefinition,
   noSuchAutomation,
@@ -21,6 +23,7 @@ import {
   type Definition,
 } from './domain/automation.js';
 import { normaliseSchedule, normaliseTimezone } from './domain/cron.js';
+import { checkText, type Text } from './domain/text.js';
 
 const holderOf = (id: string, { text }: Definition) => `automation/${id}/${text}`;
 
@@ -50,6 +53,18 @@ export function isAsRequested(automation: AutomationState, request: AutomationRe
   );
 }
 
+const idTaken = (id: string) =>
+  new Refusal('conflict', `The org has an automation ${id} already. Choose another id, or remove that one.`);
+
+function checkRequest(caller: Caller, request: AutomationRequest): void {
+  checkText(request);
+  if (!isInView(caller, request.profileId))
+    throw new Refusal(
+      'forbidden',
+      'The automation would lie outside the scope of this call. Give its profile, or no scope.',
+    );
+}
+
 /** The commands that define automations. Those that end in `In` are part of another command. */
 @Injectable()
 export class Automations {
@@ -59,19 +74,25 @@ export class Automations {
     private readonly profiles: Profiles,
   ) {}
 
+  create(caller: Caller, request: NewAutomationRequest): Promise<AutomationReceipt> {
+    const id = request.id ?? `cron_${randomBytes(8).toString('hex')}`;
+    return this.store.execute(caller, `automation/${id}`, async (changes) => {
+      checkRequest(caller, request);
+      if (await this.readIn(changes, id)) throw idTaken(id);
+      return this.saveIn(changes, caller, id, request, null);
+    });
+  }
+
   save(
     caller: Caller,
     id: string,
     request: AutomationRequest,
   ): Promise<AutomationReceipt & { created: boolean }> {
-    return this.command(caller, id, async (changes, before) => {
-      if (!isInView(caller, request.profileId))
-        throw new Refusal(
-          'forbidden',
-          'The automation would lie outside the scope of this call. Give its profile, or no scope.',
-        );
+    const work = async (changes: Changes, before: Automation | undefined) => {
+      checkRequest(caller, request);
       return { ...(await this.saveIn(changes, caller, id, request, null)), created: !before };
-    });
+    };
+    return this.command(caller, id, work, idTaken);
   }
 
   setEnabled(caller: Caller, id: string, enabled: boolean): Promise<AutomationReceipt> {
@@ -123,14 +144,15 @@ export class Automations {
     caller: Caller,
     id: string,
     work: (changes: Changes, before: Automation | undefined) => Promise<Result>,
+    outOfView = noSuchAutomation,
   ): Promise<Result & Receipt> {
     return this.store.execute(caller, `automation/${id}`, async (changes) => {
       const state = await this.readIn(changes, id);
-      if (state && !isInView(caller, state.definition.profile)) throw noSuchAutomation(id);
+      if (state && !isInView(caller, state.definition.profile)) throw outOfView(id);
       const [before] = (await this.definitions.withText(caller.orgId, state ? [state] : [])).map(
         describeAutomation,
       );
-      checkPreconditions(caller, before && tagOfAnswer(before));
+      checkPreconditions(caller, before && tagOfAutomation(before));
       return work(changes, before);
     });
   }

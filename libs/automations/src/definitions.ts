@@ -1,17 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { Automation } from '#libs/contracts';
+import { DEFAULT_TIMING, type Automation } from '#libs/contracts';
 import { Blobs, Catalog, CatalogCache, type Head, type Snapshot } from '#libs/event-store';
 import { sha256 } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
+import { tagOf } from '#libs/platform';
 import { automationAggregate } from './aggregate.js';
 import { noSuchAutomation, sessionKeyOf, type AutomationState } from './domain/automation.js';
+import type { Text } from './domain/text.js';
 
 const CACHE_BYTES = 64 << 20;
-
-export interface Text {
-  name: string;
-  prompt: string;
-}
 
 export type Defined = AutomationState & Text;
 
@@ -43,6 +40,11 @@ export function describeAutomation({
     createdAt,
   };
 }
+
+const WRITABLE = ['name', 'profileId', 'enabled', 'promptSha256', 'schedule', ...Object.keys(DEFAULT_TIMING)];
+
+/** It changes with what a write can change, and not as runs come and go. */
+export const tagOfAutomation = (automation: Automation): string => tagOf(JSON.stringify(automation, WRITABLE));
 
 /** An org's automations with their text, as of a head. */
 @Injectable()

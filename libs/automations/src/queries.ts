@@ -14,9 +14,12 @@ import { UUID, type Caller } from '#libs/orgs';
 import { Clock, Database, numberCursor, pageOf, pageSize, toPage } from '#libs/platform';
 import { Definitions, describeAutomation, isInView, type Defined } from './definitions.js';
 import { describeRun } from './domain/firing.js';
-import { nextSlot } from './domain/slots.js';
+import { nextSlots } from './domain/slots.js';
 import { noSuchRun } from './runs/run-commands.js';
 import { inOrg, runsOf } from './tables.js';
+
+const SLOTS_SHOWN = 3;
+const END_OF_TIME = Date.UTC(9999, 0);
 
 interface LastRun {
   automationId: string;
@@ -55,7 +58,7 @@ export class AutomationQueries {
       let runs = runsOf(tx, caller.orgId).selectAll().where('automationId', '=', id);
       if (before !== undefined) runs = runs.where('seq', '<', before);
       if (status) runs = runs.where('status', '=', status);
-      if (sinceMs !== undefined) runs = runs.where('scheduledFor', '>=', new Date(sinceMs));
+      if (sinceMs !== undefined) runs = runs.where('scheduledFor', '>=', new Date(Math.min(sinceMs, END_OF_TIME)));
       return runs
         .orderBy('seq', 'desc')
         .limit(pageSize(query) + 1)
@@ -87,10 +90,15 @@ export class AutomationQueries {
       ]),
     );
     const now = this.clock.now().getTime();
-    return automations.map((automation) => ({
-      ...describeAutomation(automation),
-      nextRunAt: automation.enabled ? new Date(nextSlot(automation.definition, now)).toISOString() : null,
-      lastRun: last.get(automation.id) ?? null,
-    }));
+    return automations.map((automation) => {
+      const slots = automation.enabled ? nextSlots(automation.definition, now, SLOTS_SHOWN) : [];
+      const times = slots.map((slot) => new Date(slot).toISOString());
+      return {
+        ...describeAutomation(automation),
+        nextRunAt: times[0] ?? null,
+        nextSlots: times,
+        lastRun: last.get(automation.id) ?? null,
+      };
+    });
   }
 }

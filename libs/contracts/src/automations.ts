@@ -58,6 +58,11 @@ export interface AutomationRequest extends Partial<Timing> {
   enabled?: boolean;
 }
 
+export interface NewAutomationRequest extends AutomationRequest {
+  /** Default: a random one. */
+  id?: string;
+}
+
 /** No answer holds the prompt. Only a runner's lease does. */
 export interface Automation extends Timing {
   id: string;
@@ -75,6 +80,8 @@ export interface Automation extends Timing {
 export interface AutomationStatus extends Automation {
   /** Null while it is disabled. */
   nextRunAt: string | null;
+  /** The next three, the first being `nextRunAt`. None while it is disabled. */
+  nextSlots: string[];
   lastRun: Pick<AutomationRun, 'id' | 'status' | 'scheduledFor'> | null;
 }
 export interface AutomationPage extends Page<AutomationStatus> {}

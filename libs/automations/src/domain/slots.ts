@@ -75,6 +75,11 @@ function* slotsAfter({ schedule, timezone }: Schedule, start: number): Generator
 export const nextSlot = (schedule: Schedule, after: number): number =>
   slotsAfter(schedule, after).next().value;
 
+export function nextSlots(schedule: Schedule, after: number, count: number): number[] {
+  const slots = slotsAfter(schedule, after);
+  return Array.from({ length: count }, () => slots.next().value);
+}
+
 /** Of the slots from `first` to `now`, the latest runs and the others are missed. */
 export function dueSlots(
   schedule: Schedule,
