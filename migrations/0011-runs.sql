@@ -8,7 +8,9 @@ CREATE TABLE run_heads (
   -- Runs up to this number have been added to `route_totals`.
   summed_seq bigint NOT NULL DEFAULT 0,
   -- Runs that ended up to this time have been taken out of `route_totals`.
-  routed_after timestamptz(3) NOT NULL DEFAULT 'epoch'
+  routed_after timestamptz(3) NOT NULL DEFAULT 'epoch',
+  -- The sweep has work once the start of the routing window passes this. Null without runs.
+  next_end timestamptz(3)
 ) WITH (fillfactor = 50);
 
 -- One row for each run, with its memory document. The table has no day partitions: a repeated id must
@@ -134,8 +136,10 @@ DECLARE
   ignored text := set_config('skillhive.org', org::text, true);
 BEGIN
   BEGIN
-    INSERT INTO run_heads AS h (org_id, seq, active_at, routed_after) VALUES (org, cardinality(ids), arrived, window_start)
-    ON CONFLICT (org_id) DO UPDATE SET seq = h.seq + excluded.seq, active_at = greatest(h.active_at, arrived)
+    INSERT INTO run_heads AS h (org_id, seq, active_at, routed_after, next_end)
+    VALUES (org, cardinality(ids), arrived, window_start, (SELECT min(e) FROM unnest(ends) AS e))
+    ON CONFLICT (org_id) DO UPDATE SET seq = h.seq + excluded.seq, active_at = greatest(h.active_at, arrived),
+      next_end = least(h.next_end, excluded.next_end)
     RETURNING * INTO head;
 
     INSERT INTO runs

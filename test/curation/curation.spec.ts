@@ -1,9 +1,11 @@
+import { jest } from '@jest/globals';
 import { CurationGuards, CurationReviews, type ReviewRequest } from '#libs/curation';
 import { Heads } from '#libs/event-store';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { skill, skillText } from '#test/skills.js';
 import { CuratorWorker } from '../../libs/curation/src/curator/curator-worker.js';
+import { RunRecords } from '../../libs/curation/src/curator/run-records.js';
 import { BLOCKED, Cli, HELD } from '../cli/cli.js';
 
 const HOUR = 3600_000;
@@ -238,6 +240,47 @@ describe('the curator', () => {
     const { id, stale } = await curate();
     expect(stale).toEqual(['tidy']);
     expect((await bound.get(`/curator/runs/${id}/REPORT.md`)).status).toBe(404);
+  });
+
+  it('finishes a background run that was cut off, and reports what it had changed', async () => {
+    await create('tidy');
+    hive.clock.advance(91 * DAY);
+    const { store } = RunRecords.prototype;
+    let cutOff;
+    const dying = jest
+      .spyOn(RunRecords.prototype, 'store')
+      .mockImplementation(async function (orgId, report) {
+        if (orgId !== org.id || cutOff) return store.call(this, orgId, report);
+        cutOff = report.id;
+        throw new Error('The worker dies here.');
+      });
+    await org.post('/curator/resume');
+    await eventually(() => expect(cutOff).toBeDefined());
+    dying.mockRestore();
+    expect(await org.items('/curator/runs')).toEqual([]);
+
+    await eventually(async () => {
+      hive.clock.advance(61_000);
+      expect((await org.get('/curator/runs/latest/run.json')).body).toMatchObject({
+        id: cutOff,
+        counts: { checked: 1, archived: 1 },
+        state_transitions: [{ name: 'tidy', from: 'active', to: 'archived' }],
+      });
+    });
+    expect(await org.items('/events?type=SkillCurated')).toHaveLength(1);
+  });
+
+  it('takes fractions of an hour', async () => {
+    await create('tidy');
+    const { created_at: createdAt } = await rowOf('tidy');
+    await org.patch('/settings', { curator: { intervalHours: 0.5, minIdleHours: 0.001 } });
+    await org.post('/curator/resume');
+    expect(Date.parse((await org.get('/curator/status')).body.nextRunAt)).toBe(
+      Date.parse(createdAt) + HOUR / 2,
+    );
+    expect((await org.patch('/settings', { curator: { intervalHours: 0.0009 } })).body.detail).toBe(
+      'curator.intervalHours must be a number from 0.001 to 8760.',
+    );
   });
 
   it('runs in the background once, when it is due, resumed and quiet', async () => {

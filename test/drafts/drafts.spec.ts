@@ -154,6 +154,24 @@ describe('a pass on demand', () => {
     expect((await org.post(`${DRAFT}/publish?project=web`)).body).toMatchObject({ scope: 'project:web' });
   });
 
+  it("gives a bound key nothing of another project's runs", async () => {
+    const runs = ['web', 'app', undefined].map((project) =>
+      goodRun({ project, prompt: promptAbout(project ?? 'home') }),
+    );
+    await report(org, ...runs);
+    const bound = await org.as({ role: 'author', project: 'web' });
+    expect((await bound.post('/drafts/generate')).body).toMatchObject({
+      created: [{ runId: runs[0].id }, { runId: runs[2].id }],
+      skipped: [],
+    });
+  });
+
+  it('reads a run that names no agent as the agent default', async () => {
+    expect((await drafted(org, goodRun({ agentId: undefined }))).created).toMatchObject([{ key: KEY }]);
+    const found = await org.post('/tools/search_memory', { query: 'canary' }, { 'x-agent-id': 'any' });
+    expect(found.body.items).toMatchObject([{ agent_id: 'default' }]);
+  });
+
   it('refuses bad input, and a pass while the flag is off', async () => {
     for (const body of [{ maxDocs: 0 }, { maxDocs: 1e9 }, { agentId: 7 }])
       expect((await org.post('/drafts/generate', body)).status).toBe(400);
@@ -393,6 +411,27 @@ describe('as time passes', () => {
     await eventually(async () =>
       expect(await keys()).toEqual(['synth-migrate-it-to-the-new', 'synth-migrate-more-to-the-new']),
     );
+  });
+
+  it('the scheduled pass takes a fraction of an hour', async () => {
+    await org.patch('/settings', { synthesis: { intervalHours: 0.25 } });
+    await report(org, goodRun());
+    await hoursLater(0.2);
+    expect(await keys()).toEqual([]);
+    await hoursLater(0.05);
+    expect(await keys()).toEqual([KEY]);
+  });
+
+  it('no pass reads a document that has expired and is not deleted yet', async () => {
+    await report(org, goodRun());
+    // The worker finds expired documents by the index, which keeps the true time.
+    await org.get('/memory');
+    await hive.sql(`UPDATE runs SET ingested_at = ingested_at - interval '720 hours' WHERE org_id = $1`, [
+      org.id,
+    ]);
+    expect((await org.post('/drafts/generate')).body).toMatchObject({ created: [], skipped: [] });
+    await hoursLater(6);
+    expect(await keys()).toEqual([]);
   });
 
   it("a draft that nobody edited expires with its run's text", async () => {

@@ -1,7 +1,9 @@
 import { MAX_HOOK_BYTES, TURN_ABANDONED_AFTER_MS } from '#libs/contracts';
+import { Heads } from '#libs/event-store';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { skill } from '#test/skills.js';
+import { TurnRecorder } from '../../libs/hooks/src/turn-recorder.js';
 import { Cli } from '../cli/cli.js';
 import { Transcript } from './transcript.js';
 
@@ -156,14 +158,34 @@ describe('hooks', () => {
   });
 
   it.each([{ agentId: 'claude' }, { person: 'Zoë' }])(
-    'lose open turns to an erasure of %j',
+    'keep no text of a turn that was open at an erasure of %j',
     async (subject) => {
-      await turn('p1', { headers: { 'x-skillhive-person': 'Zoë' } })('UserPromptSubmit', PROMPT);
+      const send = turn('p1', { headers: { 'x-skillhive-person': 'Zoë' } });
+      await send('UserPromptSubmit', { prompt: 'Fix the okapi' });
+      const [beingRecorded] = await hive.sql('SELECT * FROM hook_turns WHERE org_id = $1', [org.id]);
       await turn('p2', { as: org })('UserPromptSubmit', PROMPT);
-      expect((await org.post('/erasures', subject)).status).toBeLessThan(300);
-      expect(await rowsOf('hook_turns', 'id')).toMatchObject([{ id: 'p2' }]);
+      expect((await org.post('/erasures', subject)).body.runs).toBe(1);
+
+      await hive.app.get(TurnRecorder).record(await hive.app.get(Heads).read(org.id), [beingRecorded]);
+      await send('Stop', { last_assistant_message: 'The okapi is fixed.' });
+      expect(await stored()).not.toMatch(/okapi|claude|Zoë/);
+      expect(await runs()).toMatchObject([{ id: 'p1', outcome: 'unknown', family: 'code' }]);
+      expect(await stored()).toContain(PROMPT.prompt);
     },
   );
+
+  it('opt in to a flag by the header, as a reported run does', async () => {
+    await org.patch('/settings', { flags: { session_search: 'opt-in', routing_feedback: 'opt-in' } });
+    const headers = { 'x-skillhive-features': 'session_search,routing_feedback' };
+    for (const send of [turn('asks', { headers }), turn('silent')]) {
+      await send('UserPromptSubmit', PROMPT);
+      await send('Stop', STOP);
+    }
+    expect(await runs()).toMatchObject([
+      { prompt: PROMPT.prompt, routed: true },
+      { prompt: null, routed: false },
+    ]);
+  });
 
   it('ignore unknown events, take odd text, and name what is wrong with the rest', async () => {
     await turn('p0')('constructor', { prompt: 7 });

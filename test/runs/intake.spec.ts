@@ -151,7 +151,7 @@ it.each([
   [{ runs: [run(), run({ outcome: 'great' })] }, /runs\[1\]\.outcome must be one of success/],
   [{ runs: [run()], model: 'big' }, /"runs" alone/],
   [{ runs: Array(1001).fill(run()) }, /at most 1000 runs/],
-  [run({ durationMs: -1 }), /durationMs must be a number of milliseconds/],
+  [run({ durationMs: -1 }), /durationMs must be a number from 0 to/],
   [run({ finishedAt: '2026-02-30T00:00:00Z' }), /finishedAt must be a time/],
   [run({ meta: { text: 'x'.repeat(5000) } }), /meta must be an object of at most 4096/],
   [run({ skills: ['tidy'] }), /skills/],

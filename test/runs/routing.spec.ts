@@ -137,6 +137,21 @@ it('adds nothing behind the sweep of a node whose clock runs ahead', async () =>
   expect(await org.items('/feedback')).toMatchObject([{ model: 'kept' }]);
 });
 
+it('comes back to an org when its next run leaves the window, else daily, and never without runs', async () => {
+  const daysToNextStep = async () => {
+    await hive.app.get(RunExpiry).step(org.id);
+    const [{ next_end: end }] = await hive.sql('SELECT next_end FROM run_heads WHERE org_id = $1', [org.id]);
+    return end && Math.round((10 * (+end + 30 * DAY_MS - +hive.clock.now())) / DAY_MS) / 10;
+  };
+  await org.patch('/settings', { flags: { session_search: 'off' } });
+  await report('any', { success: 1 });
+  expect(await daysToNextStep()).toBe(1);
+  await report('any', { success: 1 }, { finishedAt: ago(29.5 * DAY_MS) });
+  expect(await daysToNextStep()).toBe(0.5);
+  hive.clock.advance(91 * DAY_MS);
+  expect(await daysToNextStep()).toBeNull();
+});
+
 it('sweeps the totals, and after 90 days the runs', async () => {
   await report('any', { success: 2 });
   hive.clock.advance(91 * DAY_MS);

@@ -1,8 +1,6 @@
 import type { Audit, DraftEvidence, Scope, StoredFile } from '#libs/contracts';
-import { quote, Refusal } from '#libs/kernel';
+import { DAY_MS, quote, Refusal } from '#libs/kernel';
 import type { DraftState } from './domain/draft.js';
-
-const DAY_MS = 86_400_000;
 
 export interface DraftSource extends DraftEvidence {
   agentId: string;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Visibility } from '#libs/contracts';
+import { STAGED_FLAGS, type Visibility } from '#libs/contracts';
 import { skillKeyOf } from '#libs/kernel';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { ServedSkills } from '#libs/skills';
@@ -43,7 +43,8 @@ export class HookIntake {
       skills: [{ key: skill.key, version: skill.revision.version }],
       loads: use?.overMcp === false ? [use.id] : [],
     };
-    const news = { ...event.news, ...used, visibility };
+    const features = STAGED_FLAGS.filter((flag) => caller.features.includes(flag));
+    const news = { ...event.news, ...used, visibility, features };
     const { before, row } = await this.turns.add(caller, { ...event, news }, person);
 
     const isNewLoad = (row.state.loads?.length ?? 0) > (before.loads?.length ?? 0);

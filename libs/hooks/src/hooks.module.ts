@@ -18,11 +18,8 @@ import { TurnSweep } from './turn-sweep.js';
   exports: [TurnRecorder, TurnStore],
 })
 export class HooksModule {
-  constructor(erasure: ErasureSteps, turns: TurnStore) {
-    erasure.add(async ({ orgId }, subject) => {
-      await turns.erase(orgId, subject);
-      return {};
-    });
+  constructor(erasure: ErasureSteps, recorder: TurnRecorder) {
+    erasure.addSettling(({ head }, subject) => recorder.recordAllOf(head, subject));
   }
 }
 

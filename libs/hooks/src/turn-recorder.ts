@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Head } from '#libs/event-store';
 import { Keys, systemCaller, type Caller } from '#libs/orgs';
-import { RunIntake } from '#libs/runs';
+import { RunIntake, type ErasureSubject } from '#libs/runs';
 import { runOf } from './domain/turn.js';
 import { TurnStore, type TurnRow } from './turn-store.js';
 
@@ -21,6 +21,11 @@ export class TurnRecorder {
     if (failed) throw failed.reason;
   }
 
+  /** For an erasure. With its id taken, neither a recording that is under way nor a late event can store a turn's text. */
+  async recordAllOf(head: Head, subject: ErasureSubject): Promise<void> {
+    for await (const rows of this.turns.endAllOf(head.orgId, subject)) await this.record(head, rows);
+  }
+
   private async recordOne(head: Head, row: TurnRow): Promise<void> {
     const run = { ...runOf(row.state), id: row.id, person: row.person ?? undefined };
     await this.intake.report(await this.openerOf(head, row), [run]);
@@ -28,9 +33,18 @@ export class TurnRecorder {
   }
 
   /** The run belongs to whoever opened the turn, even if their key has been revoked since. */
-  private async openerOf(head: Head, { key_id, agent_id, project, profile }: TurnRow): Promise<Caller> {
+  private async openerOf(
+    head: Head,
+    { key_id, agent_id, project, profile, state }: TurnRow,
+  ): Promise<Caller> {
     const system = systemCaller(head, { project, profile });
     const key = (await this.keys.known(head)).get(key_id)?.key ?? null;
-    return { ...system, key, actor: key_id, agentId: agent_id ?? system.agentId };
+    return {
+      ...system,
+      key,
+      actor: key_id,
+      agentId: agent_id ?? system.agentId,
+      features: state.features ?? [],
+    };
   }
 }

@@ -5,6 +5,7 @@ import { holdsSecret } from '#libs/audit';
 import { sha256 } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
 import { Clock, Database } from '#libs/platform';
+import { agentOf } from '#libs/runs';
 import type { ErasureSubject } from '#libs/runs';
 import { sameRun, type Clues } from './domain/same-run.js';
 import { asRecorded, cutOff, dueAt, learn, type News, type Turn } from './domain/turn.js';
@@ -41,6 +42,9 @@ const turnsOf = (tx: Tx, orgId: string) =>
 
 const inSession = (tx: Tx, { orgId, actor }: Caller, sessionId: string) =>
   turnsOf(tx, orgId).where('key_id', '=', actor).where('session', '=', sha256(sessionId));
+
+/** Whoever locks several turns takes them in this order. */
+const newestFirst = (turns: ReturnType<typeof turnsOf>) => turns.orderBy('opened_at', 'desc').orderBy('id');
 
 async function save(tx: Tx, row: TurnRow, state: Turn, due = dueAt(state)): Promise<TurnRow> {
   const changes = { state, due_at: new Date(due), ...(state.recorded && { agent_id: null, person: null }) };
@@ -82,7 +86,7 @@ export class TurnStore {
           key_id: caller.actor,
           id: await idFor(tx, caller, event),
           session: sha256(event.sessionId),
-          agent_id: caller.agentId,
+          agent_id: agentOf(caller),
           person: label(person) ?? null,
           project: caller.view.project,
           profile: caller.view.profile,
@@ -101,13 +105,10 @@ export class TurnStore {
   /** Adds a verdict to the caller's turn that the clues point to, if there is one. */
   judge(caller: Caller, clues: Clues, news: News): Promise<TurnRow | undefined> {
     return this.database.inOrg(caller.orgId, async (tx: Tx) => {
-      const newest = await turnsOf(tx, caller.orgId)
-        .where((where) => where.and({ agent_id: caller.agentId, key_id: caller.actor }))
-        .orderBy('opened_at', 'desc')
-        .orderBy('id')
-        .limit(MAX_TURNS_AT_ONCE)
-        .forUpdate()
-        .execute();
+      const own = turnsOf(tx, caller.orgId).where((where) =>
+        where.and({ agent_id: agentOf(caller), key_id: caller.actor }),
+      );
+      const newest = await newestFirst(own).limit(MAX_TURNS_AT_ONCE).forUpdate().execute();
       const row = sameRun(newest.reverse(), clues);
       return row && save(tx, row, learn(row.state, news, this.clock.now().getTime()));
     });
@@ -117,7 +118,7 @@ export class TurnStore {
   endSession(caller: Caller, sessionId: string): Promise<TurnRow[]> {
     return this.database.inOrg(caller.orgId, async (tx: Tx) => {
       const open = inSession(tx, caller, sessionId).where('agent_id', 'is not', null);
-      return this.takeUp(tx, await open.orderBy('opened_at', 'desc').orderBy('id').forUpdate().execute());
+      return this.takeUp(tx, await newestFirst(open).forUpdate().execute());
     });
   }
 
@@ -146,15 +147,17 @@ export class TurnStore {
     });
   }
 
-  async erase(orgId: string, subject: ErasureSubject): Promise<void> {
-    const whose =
-      'agentId' in subject ? { agent_id: subject.agentId } : { person: label(subject.person) ?? '' };
-    await this.database.inOrg(orgId, (tx: Tx) =>
-      tx
-        .deleteFrom('hook_turns')
-        .where((where) => where.and({ org_id: orgId, ...whose }))
-        .execute(),
-    );
+  /** Ends the subject's open turns. Each batch must be recorded before the next is asked for. */
+  async *endAllOf(orgId: string, subject: ErasureSubject): AsyncGenerator<TurnRow[]> {
+    const whose = 'agentId' in subject ? { agent_id: subject.agentId } : { person: subject.person };
+    for (let isLast = false; !isLast;) {
+      const rows = await this.database.inOrg(orgId, async (tx: Tx) => {
+        const open = turnsOf(tx, orgId).where((where) => where.and(whose));
+        return this.takeUp(tx, await newestFirst(open).limit(MAX_TURNS_AT_ONCE).forUpdate().execute());
+      });
+      isLast = rows.length < MAX_TURNS_AT_ONCE;
+      yield rows;
+    }
   }
 
   async orgsWithOverdueTurns(): Promise<string[]> {

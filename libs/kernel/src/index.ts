@@ -4,3 +4,4 @@ export * from './digest.js';
 export * from './family.js';
 export * from './refusal.js';
 export * from './text.js';
+export * from './time.js';

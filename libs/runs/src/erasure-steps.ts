@@ -13,10 +13,18 @@ export interface Erased {
 /** It runs after the subject's runs have lost their text, and must be safe to run twice. */
 export type ErasureStep = (caller: Caller, subject: ErasureSubject) => Promise<Erased>;
 
+/** Stores the subject's runs that are still on their way, so that the erasure finds them. */
+export type Settling = (caller: Caller, subject: ErasureSubject) => Promise<void>;
+
 /** Features that keep something of an agent or a person add the step that erases it. */
 @Injectable()
 export class ErasureSteps {
+  readonly settlings: Settling[] = [];
   readonly all: ErasureStep[] = [];
+
+  addSettling(settling: Settling): void {
+    this.settlings.push(settling);
+  }
 
   add(step: ErasureStep): void {
     this.all.push(step);

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { sql } from 'kysely';
 import { OUTCOMES } from '#libs/contracts';
+import { DAY_MS } from '#libs/kernel';
 import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
 import { keptAfter, windowStart } from './domain/window.js';
 import { COUNTERS, overdueSums, PARTS } from './routing/route-totals.js';
@@ -54,7 +55,9 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
       await sql`SELECT sum_new_runs(${orgId})`.execute(tx);
       await takeOutOfTotals(tx, orgId, until);
       const deleted = await deleteUpTo(tx, orgId, new Date(Math.min(keptAfter(now), until.getTime())));
-      return until === start && deleted < RUNS_PER_STEP;
+      const isDone = until === start && deleted < RUNS_PER_STEP;
+      if (isDone) await planNextStep(tx, orgId, start);
+      return isDone;
     });
   }
 
@@ -64,7 +67,7 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
       tx
         .selectFrom('run_heads')
         .select('org_id')
-        .where('routed_after', '<', overdue)
+        .where('next_end', '<', overdue)
         .limit(MAX_WAKE_UPS_PER_SWEEP)
         .execute(),
     );
@@ -121,4 +124,13 @@ async function deleteUpTo(tx: Tx, orgId: string, end: Date): Promise<number> {
     .where('seq', 'in', old)
     .executeTakeFirstOrThrow();
   return Number(numDeletedRows);
+}
+
+/** When the next run leaves the window, and daily for deletions. An org without runs costs nothing. */
+async function planNextStep(tx: Tx, orgId: string, start: Date): Promise<void> {
+  const runs = tx.selectFrom('runs').where('org_id', '=', orgId);
+  const firstEnd = runs.select(({ fn }) => fn.min('finished_at').as('at')).where('finished_at', '>', start);
+  const tomorrow = new Date(start.getTime() + DAY_MS);
+  const next = sql<Date>`CASE WHEN EXISTS ${runs.select('seq')} THEN least(${firstEnd}, ${tomorrow}) END`;
+  await tx.updateTable('run_heads').set({ next_end: next }).where('org_id', '=', orgId).execute();
 }

@@ -1,7 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Family, Outcome, Provenance, Scope } from '#libs/contracts';
-import { Database } from '#libs/platform';
+import type { Head } from '#libs/event-store';
+import { OrgSettings, type Caller } from '#libs/orgs';
+import { Clock, Database } from '#libs/platform';
 import { documentIdOf } from './domain/document.js';
+import { retentionAt } from './domain/memory-retention.js';
+import { readerOf } from './memory/reader.js';
+import { anyOf, documentsOf } from './memory/stored-memory.js';
+import type { Tx as MemoryTx } from './memory/tables.js';
 import type { RunRow, Tx } from './tables.js';
 
 /** What is kept of one run. Its prompt and answer are summaries, and empty if it held a secret. */
@@ -42,42 +48,39 @@ function toDocument(row: RunRow): RunDocument {
   };
 }
 
-const documentsOf = (tx: Tx, orgId: string) =>
-  tx.selectFrom('runs').selectAll().where('org_id', '=', orgId).where('provenance', 'is not', null);
+type Documents = ReturnType<typeof documentsOf>;
 
 /** Stored runs, as the server's own passes read them. It checks no permission. */
 @Injectable()
 export class RunLog {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: OrgSettings,
+    private readonly clock: Clock,
+  ) {}
 
-  /** An agent's newest documents, newest first. */
-  async newest(orgId: string, agentId: string, limit: number): Promise<RunDocument[]> {
-    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
-      documentsOf(tx, orgId).where('agent_id', '=', agentId).orderBy('seq', 'desc').limit(limit).execute(),
+  /** An agent's newest documents, newest first. A bound key gets none of another project. */
+  newest(caller: Caller, agentId: string, limit: number): Promise<RunDocument[]> {
+    const { bound, project } = readerOf(caller);
+    return this.read(caller.head, (documents) =>
+      documents
+        .where('agent_id', '=', agentId)
+        .$if(bound, (all) => all.where((where) => where('project', 'is', null).or('project', '=', project)))
+        .orderBy('seq', 'desc')
+        .limit(limit),
     );
-    return rows.map(toDocument);
   }
 
   /** An agent's documents after `seq`, oldest first. None that commits later can come before them. */
-  async after(orgId: string, agentId: string, seq: number, limit: number): Promise<RunDocument[]> {
-    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
-      documentsOf(tx, orgId)
-        .where('agent_id', '=', agentId)
-        .where('seq', '>', seq)
-        .orderBy('seq')
-        .limit(limit)
-        .execute(),
+  after(head: Head, agentId: string, seq: number, limit: number): Promise<RunDocument[]> {
+    return this.read(head, (documents) =>
+      documents.where('agent_id', '=', agentId).where('seq', '>', seq).orderBy('seq').limit(limit),
     );
-    return rows.map(toDocument);
   }
 
   /** Those of these documents that have been neither erased nor expired. */
-  async stillKept(orgId: string, seqs: number[]): Promise<RunDocument[]> {
-    if (seqs.length === 0) return [];
-    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
-      documentsOf(tx, orgId).where('seq', 'in', seqs).orderBy('seq').execute(),
-    );
-    return rows.map(toDocument);
+  stillKept(head: Head, seqs: number[]): Promise<RunDocument[]> {
+    return this.read(head, (documents) => documents.where('seq', '=', anyOf(seqs)).orderBy('seq'));
   }
 
   /** When the org's last run arrived. */
@@ -98,5 +101,13 @@ export class RunLog {
         .groupBy(['scope', 'key'])
         .execute(),
     );
+  }
+
+  private async read(head: Head, choose: (documents: Documents) => Documents): Promise<RunDocument[]> {
+    const { keptAfter } = retentionAt(this.clock.now(), (await this.settings.tuning(head)).memory);
+    const rows = await this.database.inOrg(head.orgId, (tx: MemoryTx) =>
+      choose(documentsOf(tx, head.orgId, keptAfter)).execute(),
+    );
+    return rows.map(toDocument);
   }
 }

@@ -44,7 +44,14 @@ export interface VersionOutcomeRow extends OutcomeCounts {
 }
 
 export interface RunTables {
-  run_heads: { org_id: string; seq: number; summed_seq: number; active_at: Date; routed_after: Date };
+  run_heads: {
+    org_id: string;
+    seq: number;
+    summed_seq: number;
+    active_at: Date;
+    routed_after: Date;
+    next_end: Date | null;
+  };
   runs: RunRow;
   route_totals: RouteTotal;
   version_outcomes: VersionOutcomeRow;

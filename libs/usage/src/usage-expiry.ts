@@ -1,8 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { DAY_MS } from '#libs/kernel';
 import { Clock, Database, Log, repeat, type Repeating } from '#libs/platform';
 
 const KEPT_FOR_DAYS = 90;
-const DAY_MS = 86_400_000;
 const PAUSE_MS = 3600_000;
 const DROP_PARTITIONS = { name: 'drop_uses_partitions', text: 'SELECT drop_uses_partitions($1)' };
 

@@ -8,7 +8,7 @@ import { Curator } from './curator.js';
 import { RunRecords } from './run-records.js';
 import { CuratorSchedule } from './schedule.js';
 
-const LOOK_AGAIN_MS = 60_000;
+const LOOK_AGAIN_MS = 10_000;
 
 /** The background run. An org is looked at when its log grows, and when its time has come. */
 @Injectable()

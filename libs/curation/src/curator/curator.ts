@@ -95,7 +95,8 @@ export class Curator {
 
     const ruled = await carryOut(authored.map(judge), judge);
 
-    const events = ruled.flatMap(({ event }) => event ?? []);
+    const beforeCrash = authored.flatMap(({ ledger: { curated } }) => (curated?.runId === id ? curated : []));
+    const events = [...beforeCrash, ...ruled.flatMap(({ event }) => event ?? [])];
     const movedTo = (lifecycle: Lifecycle) => events.filter(({ to }) => to === lifecycle);
     const keysOf = (moved: SkillCurated[]) => [...new Set(moved.map(({ key }) => key))];
     const [stale, archived, reactivated] = [movedTo('stale'), movedTo('archived'), movedTo('active')];

@@ -8,7 +8,7 @@ import { renderReport } from '../domain/report.js';
 
 const KEPT_PER_SCOPE = 50;
 /** After this long, a background run that has not ended is taken to have died with its worker. */
-const CLAIM_MS = 15 * 60_000;
+const CLAIM_MS = 60_000;
 
 export type RunFile = 'run_json' | 'report_md';
 
@@ -63,6 +63,19 @@ export class RunRecords {
         .executeTakeFirst(),
     );
     return row?.id;
+  }
+
+  /** When the background run that has begun and not ended fell due, if there is one. */
+  async openSlot(orgId: string): Promise<Date | undefined> {
+    const row = await this.database.inOrg(orgId, (tx: Tx) =>
+      tx
+        .selectFrom('curator_runs')
+        .select('slot')
+        .where('org_id', '=', orgId)
+        .where('summary', 'is', null)
+        .executeTakeFirst(),
+    );
+    return row?.slot ?? undefined;
   }
 
   async store(orgId: string, report: CuratorReport): Promise<void> {

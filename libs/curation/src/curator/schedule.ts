@@ -32,8 +32,16 @@ export class CuratorSchedule {
   /** In epoch milliseconds. Undefined while it is off or paused, or has no skill to look after. */
   async dueAt(head: Head): Promise<number | undefined> {
     const { enabled, intervalHours } = (await this.settings.tuning(head)).curator;
-    const firstSkillAt = enabled ? await this.firstSkillAt(head) : undefined;
-    if (!firstSkillAt || (await this.isPaused(head.orgId))) return undefined;
+    const dueAt = enabled ? await this.nextSlot(head, intervalHours) : undefined;
+    return dueAt === undefined || (await this.isPaused(head.orgId)) ? undefined : dueAt;
+  }
+
+  private async nextSlot(head: Head, intervalHours: number): Promise<number | undefined> {
+    // A run that was cut off stays due, even if it has archived the skills that made it so.
+    const open = await this.records.openSlot(head.orgId);
+    if (open) return open.getTime();
+    const firstSkillAt = await this.firstSkillAt(head);
+    if (!firstSkillAt) return undefined;
     const [lastRun] = await this.records.list(head.orgId, GLOBAL_SCOPE, 1);
     return dueAfter(Date.parse(lastRun?.startedAt ?? firstSkillAt), intervalHours);
   }

@@ -1,10 +1,11 @@
 import fc from 'fast-check';
+import { DAY_MS } from '#libs/kernel';
 import { similarPairs } from '#libs/search';
 import { afterRuling, decideCuration } from './curator.js';
 import { applyEdit } from './edits.js';
 import { evolveLedger } from './ledger.js';
 import { startOf } from './schedule.js';
-import { DAY_MS, type Facts } from './usage.js';
+import type { Facts } from './usage.js';
 
 const SEEDED = { seed: 7, numRuns: 300 };
 const NOW = 1000 * DAY_MS;

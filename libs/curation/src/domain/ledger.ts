@@ -1,4 +1,5 @@
-import type { Lifecycle, Operation } from '#libs/contracts';
+import type { Operation } from '#libs/contracts';
+import type { SkillCurated } from './events.js';
 
 /** What the log says about one skill's writes since it was made. Times are epoch milliseconds. */
 export interface Ledger {
@@ -9,6 +10,8 @@ export interface Ledger {
   lastWriteAt: number;
   writeCount: number;
   isStale: boolean;
+  /** The curator's last change, which a run that was cut off still has to report. */
+  curated?: SkillCurated;
 }
 
 /** The members that matter here, of any event about a skill. */
@@ -16,7 +19,6 @@ export interface LedgerEvent {
   type: string;
   version?: number;
   operation?: Operation;
-  to?: Lifecycle;
 }
 
 const written = (ledger: Ledger, at: number): Ledger => ({
@@ -48,8 +50,10 @@ export function evolveLedger(ledger: Ledger | undefined, event: LedgerEvent, at:
       return ledger && { ...written(ledger, at), isStale: false };
     case 'SkillPinned':
       return ledger && { ...ledger, isStale: false };
-    case 'SkillCurated':
-      return ledger && { ...ledger, isStale: event.to === 'stale' };
+    case 'SkillCurated': {
+      const curated = event as SkillCurated;
+      return ledger && { ...ledger, isStale: curated.to === 'stale', curated };
+    }
     case 'SkillRemoved':
     case 'SkillExpired':
       return undefined;

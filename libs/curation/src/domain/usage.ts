@@ -1,9 +1,7 @@
 import type { Lifecycle, SkillState, Thresholds, Usage, UsageRow } from '#libs/contracts';
-import { compareText } from '#libs/kernel';
+import { compareText, DAY_MS } from '#libs/kernel';
 import type { Address } from './events.js';
 import type { Ledger } from './ledger.js';
-
-export const DAY_MS = 86_400_000;
 
 /** All that is known about one skill's use. Times are epoch milliseconds. */
 export interface Facts extends Address {

@@ -1,12 +1,12 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Transaction } from 'kysely';
 import { EventLog, Reactors, type Head } from '#libs/event-store';
+import { hoursToMs } from '#libs/kernel';
 import { OrgSettings, systemCaller } from '#libs/orgs';
 import { Clock, Database } from '#libs/platform';
 import { watermarkIdOf } from '../aggregates.js';
 import { Synthesis } from './synthesis.js';
 
-const HOUR_MS = 3_600_000;
 const ORGS_AT_ONCE = 4;
 
 type Tx = Transaction<{ synthesis_passes: { org_id: string; watermark: string; ended_at: Date } }>;
@@ -33,7 +33,7 @@ export class ScheduledPasses implements OnApplicationBootstrap {
     const { enabled, agentId: agents, intervalHours, maxDocs } = (await this.settings.tuning(head)).synthesis;
     if (!enabled) return undefined;
     const now = this.clock.now();
-    const after = (time: Date) => new Date(time.getTime() + intervalHours * HOUR_MS);
+    const after = (time: Date) => new Date(time.getTime() + hoursToMs(intervalHours));
     // The environment can turn the flag on again, which no event tells.
     if (!(await this.settings.features(systemCaller(head))).isOn('skill_synthesis_drafts')) return after(now);
 

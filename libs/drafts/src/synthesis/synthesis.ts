@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DEFAULT_DRAFT_DOCS, type GenerateRequest, type SynthesisReport } from '#libs/contracts';
 import { EventStore, Streams, type Changes, type Head } from '#libs/event-store';
 import { OrgSettings, Profiles, systemCaller, type Caller } from '#libs/orgs';
-import { labelOf, RunLog } from '#libs/runs';
+import { DEFAULT_AGENT, labelOf, RunLog } from '#libs/runs';
 import { FENCE_ID, fenceAggregate, watermarkAggregate, watermarkIdOf } from '../aggregates.js';
 import { Desk } from '../desk.js';
 import type { WatermarkEvent } from '../domain/watermark.js';
@@ -10,7 +10,6 @@ import { DraftShelf } from '../draft-shelf.js';
 import { Examiner, type Examined } from './examiner.js';
 import { file, type Filed } from './filing.js';
 
-const DEFAULT_AGENT = 'default';
 /** A slow model then keeps other orgs from the worker for one call at most. */
 const BATCH_BUDGET_MS = 10_000;
 
@@ -36,7 +35,7 @@ export class Synthesis {
   async generate(caller: Caller, request: GenerateRequest): Promise<SynthesisReport> {
     (await this.settings.features(caller)).demand('skill_synthesis_drafts');
     const agentId = labelOf(request.agentId) || (caller.key?.agentId ?? DEFAULT_AGENT);
-    const newest = await this.runs.newest(caller.orgId, agentId, request.maxDocs ?? DEFAULT_DRAFT_DOCS);
+    const newest = await this.runs.newest(caller, agentId, request.maxDocs ?? DEFAULT_DRAFT_DOCS);
     const examined = await this.examiner.examine(caller, newest.reverse());
     return this.store.execute(caller, 'drafts', async (changes) => {
       await this.profiles.demandWritable(changes, caller);
@@ -49,7 +48,7 @@ export class Synthesis {
     const caller = systemCaller(head);
     const id = watermarkIdOf(head.orgId, agentId);
     const { state: watermark } = await this.streams.load(head.orgId, watermarkAggregate, id);
-    const documents = await this.runs.after(head.orgId, agentId, watermark, batchSize);
+    const documents = await this.runs.after(head, agentId, watermark, batchSize);
     const examined = await this.examiner.examine(caller, documents, BATCH_BUDGET_MS);
     const through = examined.at(-1)?.document.seq;
     if (through === undefined) return false;
@@ -68,11 +67,11 @@ export class Synthesis {
     return documents.length === batchSize || examined.length < documents.length;
   }
 
-  private async fileIn(changes: Changes, { orgId, view }: Caller, examined: Examined[]): Promise<Filed> {
+  private async fileIn(changes: Changes, { head, view }: Caller, examined: Examined[]): Promise<Filed> {
     // The fence is read first: an erasure after it makes this command run again, and one before it shows below.
     await changes.read(fenceAggregate, FENCE_ID);
     const kept = await this.runs.stillKept(
-      orgId,
+      head,
       examined.map(({ document }) => document.seq),
     );
     const seqs = new Set(kept.map(({ seq }) => seq));

@@ -36,6 +36,8 @@ export interface News {
   provider?: string;
   model?: string;
   visibility?: Visibility;
+  /** The opt-in flags that its events asked for. */
+  features?: string[];
   prompt?: Prompt;
   answer?: string;
   heldSecret?: boolean;
@@ -93,6 +95,7 @@ export function learn(turn: Turn, news: News, now: number): Turn {
     prompt: turn.prompt ?? news.prompt,
     answer: turn.answer ?? news.answer,
     heldSecret: !!turn.heldSecret || !!news.heldSecret,
+    features: union(turn.features, news.features),
     tools: union(turn.tools, news.tools),
     skills: union(turn.skills, news.skills),
     loads,

@@ -1,12 +1,12 @@
 import { Transform } from 'class-transformer';
 import type { TuningPatch } from '#libs/contracts';
-import { Flag, Integer, Name, Names, Nested } from '#libs/platform';
+import { Decimal, Flag, Integer, Name, Names, Nested } from '#libs/platform';
 import { AGENT_ID, MODEL, SCOPE_NAME } from '../names.js';
 
 const optional = { optional: true };
 const clearable = { optional: true, nullable: true };
 const Days = (description: string) => Integer(description, { min: 1, max: 3650, optional: true });
-const Hours = (description: string, min = 1) => Integer(description, { min, max: 8760, optional: true });
+const Hours = (description: string, min = 0.001) => Decimal(description, { min, max: 8760, optional: true });
 
 class MemoryBody {
   @Days("How long a run's text is kept.")

@@ -11,6 +11,7 @@ import {
   IsIn,
   IsInt,
   IsISO8601,
+  IsNumber,
   IsObject,
   IsOptional,
   IsString,
@@ -128,6 +129,13 @@ export function Integer(description: string, options: Common & { min: number; ma
   );
   const schema = { type: 'integer', minimum: min, maximum: options.max };
   return field(description, options, schema, fromQuery, IsInt(message), Min(min, message), Max(max, message));
+}
+
+export function Decimal(description: string, options: Common & { min: number; max: number }) {
+  const { min, max } = options;
+  const message = must(`a number from ${min} to ${max}`);
+  const schema = { type: Number, minimum: min, maximum: max };
+  return field(description, options, schema, IsNumber({}, message), Min(min, message), Max(max, message));
 }
 
 export function Flag(description: string, options: Common = {}) {

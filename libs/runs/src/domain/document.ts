@@ -25,4 +25,10 @@ export function ownerOf({
   return key.agentId ? agentOwner(key.agentId) : `key:${key.id}`;
 }
 
+export const DEFAULT_AGENT = 'default';
+
+/** The agent of a caller's runs. One that names none reports for the agent that passes read by default. */
+export const agentOf = (caller: Parameters<typeof ownerOf>[0]): string =>
+  caller.agentId === ownerOf(caller) ? DEFAULT_AGENT : caller.agentId;
+
 export const documentIdOf = (seq: number): string => `mem_${seq}`;

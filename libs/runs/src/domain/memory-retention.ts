@@ -1,4 +1,4 @@
-import { DAY_MS } from './window.js';
+import { DAY_MS } from '#libs/kernel';
 
 const SWEEP_INTERVAL_MS = 15 * 60_000;
 

@@ -1,6 +1,6 @@
 import type { MemoryDocument, MemoryQuery, MemoryScope } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { isShared } from './document.js';
+import { DEFAULT_AGENT, isShared } from './document.js';
 
 /** A document or a note, with what the server alone knows of it. */
 export interface Memory {
@@ -38,8 +38,8 @@ export function facetsOf({ document, owner }: Memory): string[] {
     ofKind(kind),
     ...(isShared(provenance) ? [SHARED] : []),
     ...(sessionKey ? [inSession(sessionKey)] : []),
-    // A key has one set of topics, whichever label it sends.
-    ...(kind === 'topic' ? [ofAgent(owner)] : []),
+    // A key finds its topics and its unlabelled runs, whichever label it sends.
+    ...(kind === 'topic' || agentId === DEFAULT_AGENT ? [ofAgent(owner)] : []),
   ];
 }
 

@@ -1,6 +1,5 @@
 import { ROUTING_WINDOW_DAYS, RUNS_KEPT_FOR_DAYS } from '#libs/contracts';
-
-export const DAY_MS = 86_400_000;
+import { DAY_MS } from '#libs/kernel';
 
 /** A run counts for routing if it ended after this. */
 export const windowStart = (now: number): number => now - ROUTING_WINDOW_DAYS * DAY_MS;

@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
-import { ArrayMaxSize, IsNumber, IsOptional, Max, Min, ValidateBy } from 'class-validator';
+import { ArrayMaxSize, IsOptional, ValidateBy } from 'class-validator';
 import {
   FAMILIES,
   MAX_RUN_DURATION_MS,
@@ -15,7 +15,7 @@ import {
   type Visibility,
 } from '#libs/contracts';
 import { AGENT_ID, SCOPE_NAME } from '#libs/orgs';
-import { Content, Flag, Integer, Name, Names, Nested, OneOf, Text, Time } from '#libs/platform';
+import { Content, Decimal, Flag, Integer, Name, Names, Nested, OneOf, Text, Time } from '#libs/platform';
 
 const optional = { optional: true };
 const MAX_SKILLS = 100;
@@ -23,7 +23,6 @@ const MAX_META_CHARACTERS = 4096;
 
 export const LABEL = { pattern: /^[^\0]{0,4096}$/, expects: 'text of at most 4096 characters' };
 const TOOL = { pattern: /^[^\p{Cc}]{1,200}$/u, expects: 'a name of 1 to 200 characters' };
-const DURATION = { message: `must be a number of milliseconds from 0 to ${MAX_RUN_DURATION_MS}` };
 
 const isMeta = (value: unknown) =>
   typeof value === 'object' && !Array.isArray(value) && JSON.stringify(value).length <= MAX_META_CHARACTERS;
@@ -88,12 +87,7 @@ export class RunBody implements Run {
   @Content('Tells an abort from a failure, and is not stored.', optional)
   error?: string;
 
-  @ApiProperty({ description: 'How long it took.', type: Number, required: false })
-  @Transform(({ value }: { value: unknown }) => value ?? undefined)
-  @IsOptional()
-  @IsNumber({}, DURATION)
-  @Min(0, DURATION)
-  @Max(MAX_RUN_DURATION_MS, DURATION)
+  @Decimal('How long it took, in milliseconds.', { min: 0, max: MAX_RUN_DURATION_MS, optional: true })
   durationMs?: number;
 
   @Names('The tools that it called.', TOOL, optional)

@@ -5,7 +5,7 @@ import type { Run, RunResult, RunsReceipt } from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
 import { OrgSettings, resolveView, type Caller, type View } from '#libs/orgs';
 import { Clock } from '#libs/platform';
-import { ownerOf } from '../domain/document.js';
+import { agentOf, ownerOf } from '../domain/document.js';
 import { recordOf, type RunRecord } from '../domain/run-record.js';
 import { keptAfter } from '../domain/window.js';
 import { RunWriter } from './run-writer.js';
@@ -70,7 +70,7 @@ export class RunIntake {
         id: run.id ?? newId(caller, index),
         now,
         provenAgentId: caller.key ? (caller.key.agentId ?? undefined) : caller.agentId,
-        defaultAgentId: caller.agentId,
+        defaultAgentId: agentOf(caller),
         owner: ownerOf(caller),
         project,
         versions: run.skills && findVersions ? await findVersions(run.skills, scopes) : [],

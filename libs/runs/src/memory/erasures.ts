@@ -105,6 +105,7 @@ export class Erasures {
     subject: ErasureSubject,
   ): Promise<Omit<ErasureReceipt, keyof Receipt>> {
     const { orgId } = caller;
+    for (const settle of this.steps.settlings) await settle(caller, subject);
     let runs = 0;
     for (let after: number | undefined = 0; after !== undefined;) {
       const start: number = after;

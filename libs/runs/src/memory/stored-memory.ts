@@ -66,8 +66,14 @@ export const seqsOf = (ids: string[]): number[] =>
 
 export const anyOf = <Value>(values: Value[]) => sql<Value>`ANY (${values})`;
 
-export const documentsOf = (tx: Tx, orgId: string) =>
-  tx.selectFrom('runs').selectAll().where('org_id', '=', orgId).where('provenance', 'is not', null);
+/** An expired document is left out, though the worker may not have deleted it yet. */
+export const documentsOf = (tx: Tx, orgId: string, keptAfter: Date) =>
+  tx
+    .selectFrom('runs')
+    .selectAll()
+    .where('org_id', '=', orgId)
+    .where('provenance', 'is not', null)
+    .where('ingested_at', '>', keptAfter);
 
 export const notesOf = (tx: Tx, orgId: string) =>
   tx.selectFrom('memory_notes').selectAll().where('org_id', '=', orgId);
@@ -76,10 +82,7 @@ export const notesOf = (tx: Tx, orgId: string) =>
 export async function readMemories(tx: Tx, orgId: string, ids: string[], keptAfter: Date): Promise<Memory[]> {
   if (ids.length === 0) return [];
   const seqs = seqsOf(ids);
-  const runs = await documentsOf(tx, orgId)
-    .where('seq', '=', anyOf(seqs))
-    .where('ingested_at', '>', keptAfter)
-    .execute();
+  const runs = await documentsOf(tx, orgId, keptAfter).where('seq', '=', anyOf(seqs)).execute();
   const notes =
     seqs.length < ids.length ? await notesOf(tx, orgId).where('id', '=', anyOf(ids)).execute() : [];
   const found = [...runs.map(memoryOfRun), ...notes.map(memoryOfNote)];

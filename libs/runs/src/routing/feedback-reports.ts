@@ -6,14 +6,13 @@ import {
   type FeedbackQuery,
   type FeedbackStats,
 } from '#libs/contracts';
-import { quote, Refusal, storable } from '#libs/kernel';
+import { DAY_MS, quote, Refusal, storable } from '#libs/kernel';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { Clock, numberCursor, pageSize, toPage } from '#libs/platform';
 import { fingerprintOf, partsOf } from '../domain/fingerprint.js';
 import { labelOf } from '../domain/labels.js';
 import { samplesOf } from '../domain/outcome.js';
 import { confidenceOf } from '../domain/precedence.js';
-import { DAY_MS } from '../domain/window.js';
 import { RouteTotals, type Total } from './route-totals.js';
 
 function feedbackOf(total: Total, minSamples: number): Feedback {
