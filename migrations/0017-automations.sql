@@ -10,6 +10,7 @@ CREATE TABLE automation_heads (
 CREATE TABLE automation_plans (
   org_id uuid NOT NULL,
   automation_id text COLLATE "C" NOT NULL,
+  created_at timestamptz(3) NOT NULL,
   -- What `next_slot` was worked out from. When that changes, the plan starts afresh.
   basis text NOT NULL,
   -- The first slot that no run accounts for. Null while the automation is disabled.
@@ -28,6 +29,8 @@ CREATE TABLE automation_runs (
   -- A run without an automation brings its own `task`.
   automation_id text COLLATE "C",
   task json,
+  -- Its automation is gone, and it follows once its end has been told.
+  removed boolean NOT NULL DEFAULT false,
   profile text COLLATE "C" NOT NULL,
   triggered_by text NOT NULL,
   scheduled_for timestamptz(3) NOT NULL,
@@ -64,6 +67,7 @@ CREATE UNIQUE INDEX automation_runs_once ON automation_runs (org_id, automation_
   WHERE triggered_by <> 'manual';
 CREATE INDEX automation_runs_history ON automation_runs (org_id, automation_id, seq);
 CREATE INDEX automation_runs_active ON automation_runs (org_id, seq) WHERE completed_at IS NULL;
+CREATE INDEX automation_runs_for_model ON automation_runs (org_id) WHERE status = 'pending' AND runner = 'model';
 CREATE INDEX automation_runs_due ON automation_runs (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX automation_runs_due_in_org ON automation_runs (org_id, due_at) WHERE due_at IS NOT NULL;
 
@@ -84,4 +88,4 @@ GRANT SELECT, INSERT, UPDATE, DELETE ON automation_plans, automation_runs TO ski
 CREATE POLICY sweep ON automation_plans FOR SELECT TO skillhive_sweeper USING (true);
 CREATE POLICY sweep ON automation_runs FOR SELECT TO skillhive_sweeper USING (true);
 GRANT SELECT (org_id, next_slot) ON automation_plans TO skillhive_sweeper;
-GRANT SELECT (org_id, due_at, status, runner, completed_at) ON automation_runs TO skillhive_sweeper;
+GRANT SELECT (org_id, due_at, status, runner) ON automation_runs TO skillhive_sweeper;

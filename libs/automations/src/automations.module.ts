@@ -18,11 +18,26 @@ import { Scheduler } from './runs/scheduler.js';
 
 const services = [AutomationQueries, Automations, Boards, Definitions, Leases, RunCommands, RunEndings];
 
-@Module({ imports: [CurationModule, EventStoreModule, OrgsModule, RunsModule], controllers: [AutomationsController], providers: services, exports: services })
+@Module({
+  imports: [CurationModule, EventStoreModule, OrgsModule, RunsModule],
+  controllers: [AutomationsController],
+  providers: services,
+  exports: services,
+})
 export class AutomationsModule {
-  constructor(aggregates: Aggregates, guards: CurationGuards, erasure: ErasureSteps, definitions: Definitions, boards: Boards) {
+  constructor(
+    aggregates: Aggregates,
+    guards: CurationGuards,
+    erasure: ErasureSteps,
+    definitions: Definitions,
+    boards: Boards,
+    endings: RunEndings,
+  ) {
     aggregates.register(automationAggregate);
     guards.register(async (head, skills) => namedSkills((await definitions.at(head)).values(), skills));
+    erasure.addSettling(async ({ head }, subject) => {
+      if ('agentId' in subject) await endings.reportEarly(head, subject.agentId);
+    });
     erasure.add(async ({ orgId }, subject) => {
       if ('agentId' in subject) await boards.change(orgId, (board) => eraseRunsOf(board, subject.agentId));
       return {};

@@ -17,6 +17,7 @@ import { checkPreconditions } from '#libs/platform';
 import { automationAggregate } from './aggregate.js';
 import { Definitions, describeAutomation, isInView, tagOfAutomation } from './definitions.js';
 import {
+  AUTOMATION_ID,
   isSameDefinition,
   noSuchAutomation,
   type AutomationState,
@@ -56,7 +57,9 @@ export function isAsRequested(automation: AutomationState, request: AutomationRe
 const idTaken = (id: string) =>
   new Refusal('conflict', `The org has an automation ${id} already. Choose another id, or remove that one.`);
 
-function checkRequest(caller: Caller, request: AutomationRequest): void {
+function checkRequest(caller: Caller, id: string, request: AutomationRequest): void {
+  if (!AUTOMATION_ID.pattern.test(id))
+    throw new Refusal('invalid_request', `The automation's id must be ${AUTOMATION_ID.expects}.`);
   checkText(request);
   if (!isInView(caller, request.profileId))
     throw new Refusal(
@@ -77,7 +80,7 @@ export class Automations {
   create(caller: Caller, request: NewAutomationRequest): Promise<AutomationReceipt> {
     const id = request.id ?? `cron_${randomBytes(8).toString('hex')}`;
     return this.store.execute(caller, `automation/${id}`, async (changes) => {
-      checkRequest(caller, request);
+      checkRequest(caller, id, request);
       if (await this.readIn(changes, id)) throw idTaken(id);
       return this.saveIn(changes, caller, id, request, null);
     });
@@ -89,7 +92,7 @@ export class Automations {
     request: AutomationRequest,
   ): Promise<AutomationReceipt & { created: boolean }> {
     const work = async (changes: Changes, before: Automation | undefined) => {
-      checkRequest(caller, request);
+      checkRequest(caller, id, request);
       return { ...(await this.saveIn(changes, caller, id, request, null)), created: !before };
     };
     return this.command(caller, id, work, idTaken);
@@ -98,17 +101,21 @@ export class Automations {
   setEnabled(caller: Caller, id: string, enabled: boolean): Promise<AutomationReceipt> {
     return this.command(caller, id, async (changes, before) => {
       if (!before) throw noSuchAutomation(id);
-      await changes.decide(automationAggregate, id, { type: 'switch', automationId: id, enabled });
+      await this.switchIn(changes, id, enabled);
       return { ...before, enabled };
     });
   }
 
   remove(caller: Caller, id: string): Promise<Receipt> {
-    return this.command(caller, id, (changes) => this.removeIn(changes, id).then(() => ({})));
+    return this.command(caller, id, async (changes, before) => {
+      if (!before) throw noSuchAutomation(id);
+      await this.removeIn(changes, id);
+      return {};
+    });
   }
 
   readIn(changes: Changes, id: string): Promise<AutomationState | null> {
-    return changes.read(automationAggregate, id);
+    return AUTOMATION_ID.pattern.test(id) ? changes.read(automationAggregate, id) : Promise.resolve(null);
   }
 
   async saveIn(
@@ -133,6 +140,10 @@ export class Automations {
       if (before) changes.release(holderOf(id, before.definition));
     }
     return describeAutomation({ ...after, ...text });
+  }
+
+  async switchIn(changes: Changes, id: string, enabled: boolean): Promise<void> {
+    await changes.decide(automationAggregate, id, { type: 'switch', automationId: id, enabled });
   }
 
   async removeIn(changes: Changes, id: string): Promise<void> {

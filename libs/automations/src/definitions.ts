@@ -44,7 +44,8 @@ export function describeAutomation({
 const WRITABLE = ['name', 'profileId', 'enabled', 'promptSha256', 'schedule', ...Object.keys(DEFAULT_TIMING)];
 
 /** It changes with what a write can change, and not as runs come and go. */
-export const tagOfAutomation = (automation: Automation): string => tagOf(JSON.stringify(automation, WRITABLE));
+export const tagOfAutomation = (automation: Automation): string =>
+  tagOf(JSON.stringify(automation, WRITABLE));
 
 /** An org's automations with their text, as of a head. */
 @Injectable()

@@ -7,7 +7,7 @@ export function namedSkills(
   automations: Iterable<Defined>,
   skills: readonly Omit<Guarded, 'automation'>[],
 ): Guarded[] {
-  const namers = new Map(skills.map(({ key }) => [key.toLowerCase(), [] as Defined[]]));
+  const namers = new Map(skills.map(({ key }) => [key, [] as Defined[]]));
   for (const automation of automations)
     for (const word of new Set([...(automation.origin?.skills ?? []), ...wordsOf(automation.prompt)]))
       namers.get(word)?.push(automation);
@@ -15,7 +15,7 @@ export function namedSkills(
   return skills.flatMap(({ scope, key }) => {
     const canSee = ({ definition }: Defined) =>
       !scope.startsWith('profile:') || scope === `profile:${definition.profile}`;
-    const namer = namers.get(key.toLowerCase())?.find(canSee);
+    const namer = namers.get(key)?.find(canSee);
     return namer ? [{ scope, key, automation: namer.id }] : [];
   });
 }

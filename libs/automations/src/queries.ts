@@ -55,10 +55,14 @@ export class AutomationQueries {
     const { status, sinceMs } = query;
     const before = numberCursor(query);
     const rows = await inOrg(this.database, caller.orgId, (tx) => {
-      let runs = runsOf(tx, caller.orgId).selectAll().where('automationId', '=', id);
+      let runs = runsOf(tx, caller.orgId)
+        .selectAll()
+        .where('automationId', '=', id)
+        .where('removed', '=', false);
       if (before !== undefined) runs = runs.where('seq', '<', before);
       if (status) runs = runs.where('status', '=', status);
-      if (sinceMs !== undefined) runs = runs.where('scheduledFor', '>=', new Date(Math.min(sinceMs, END_OF_TIME)));
+      if (sinceMs !== undefined)
+        runs = runs.where('scheduledFor', '>=', new Date(Math.min(sinceMs, END_OF_TIME)));
       return runs
         .orderBy('seq', 'desc')
         .limit(pageSize(query) + 1)
@@ -81,7 +85,7 @@ export class AutomationQueries {
     const lastRuns = sql<LastRun>`
       SELECT last.* FROM unnest(${automations.map(({ id }) => id)}::text[]) AS wanted, LATERAL (
         SELECT automation_id, id, status, scheduled_for FROM automation_runs
-        WHERE org_id = ${orgId} AND automation_id = wanted ORDER BY seq DESC LIMIT 1) AS last`;
+        WHERE org_id = ${orgId} AND automation_id = wanted AND NOT removed ORDER BY seq DESC LIMIT 1) AS last`;
     const { rows } = await inOrg(this.database, orgId, (tx) => lastRuns.execute(tx));
     const last = new Map(
       rows.map(({ automationId, ...run }) => [

@@ -5,6 +5,7 @@ import type { Firing } from './domain/firing.js';
 export interface Plan {
   orgId: string;
   automationId: string;
+  createdAt: Date;
   basis: string;
   nextSlot: Date | null;
   lastOutput: string | null;

@@ -31,6 +31,11 @@ export type AutomationCommand = { automationId: string } & (
   | { type: 'remove' }
 );
 
+export const AUTOMATION_ID = {
+  pattern: /^[a-z0-9][a-z0-9_-]{0,63}$/,
+  expects: '1 to 64 of a-z, 0-9, underscores and hyphens, starting with a letter or digit',
+};
+
 const FIELDS = ['schedule', 'profile', 'text', ...Object.keys(DEFAULT_TIMING)] as (keyof Definition)[];
 
 export const isSameDefinition = (left: Definition, right: Definition): boolean =>

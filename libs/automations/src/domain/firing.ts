@@ -25,6 +25,8 @@ export interface Firing {
   id: string;
   seq: number;
   automationId: string | null;
+  /** Its automation is gone, though another may since have taken the id. */
+  removed: boolean;
   task: Task | null;
   profile: string;
   triggeredBy: Trigger;
@@ -66,6 +68,7 @@ export interface Ending {
 export const later = (time: Date, ms: number): Date => new Date(time.getTime() + ms);
 
 export const pending = (firing: NewFiring & Pick<Firing, 'orgId' | 'id' | 'seq'>): Firing => ({
+  removed: false,
   task: null,
   attempt: 0,
   missedSlots: 0,

@@ -1,11 +1,10 @@
 // The moments at which a schedule fires, a day at a time, so that counting a long downtime stays cheap.
 import { LRUCache } from 'lru-cache';
 import type { Timing } from '#libs/contracts';
+import { DAY_MS, HOUR_MS } from '#libs/kernel';
 import { parseCron, type Cron } from './cron.js';
 
 const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
 
 export type Schedule = Pick<Timing, 'schedule' | 'timezone'>;
 

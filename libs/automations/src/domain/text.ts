@@ -25,9 +25,12 @@ export function checkText({ name, prompt }: Partial<Text>): void {
   };
   if (prompt !== undefined) refuse('prompt', faultOf(prompt, MAX_PROMPT_BYTES));
   if (name === undefined) return;
-  refuse('name', LINE_BREAK.test(name) ? 'has several lines. Give one' : faultOf(name, MAX_AUTOMATION_NAME_BYTES));
+  refuse(
+    'name',
+    LINE_BREAK.test(name) ? 'has several lines. Give one' : faultOf(name, MAX_AUTOMATION_NAME_BYTES),
+  );
 }
 
-/** The words that could be a skill's key, in lower case. A word with a dot counts whole and in parts. */
+/** The words that could be a skill's key. */
 export const wordsOf = (prompt: string): string[] =>
-  (prompt.toLowerCase().match(/[a-z0-9]+(?:[._-]+[a-z0-9]+)*/g) ?? []).flatMap((word) => [word, ...word.split('.')]);
+  prompt.toLowerCase().match(/[a-z0-9]+(?:-[a-z0-9]+)*/g) ?? [];

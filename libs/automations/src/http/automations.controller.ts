@@ -16,11 +16,17 @@ import { Automations } from '../automations.js';
 import { tagOfAutomation } from '../definitions.js';
 import { AutomationQueries } from '../queries.js';
 import { RunCommands } from '../runs/run-commands.js';
-import { AutomationBody, AutomationParams, NewAutomationBody, RunParams } from './requests.js';
+import { AutomationBody, NewAutomationBody, RunParams } from './requests.js';
 
 const READS = { needs: 'ai_skill.get', scoped: true } as const;
 const WRITES = { needs: 'org.admin', scoped: true } as const;
-const SAVE_REFUSALS = ['invalid_schedule', 'invalid_timezone', 'invalid_field', 'conflict', 'limit_reached'] as const;
+const SAVE_REFUSALS = [
+  'invalid_schedule',
+  'invalid_timezone',
+  'invalid_field',
+  'conflict',
+  'limit_reached',
+] as const;
 
 @ApiTags('Automations')
 @Controller('v1/orgs/:org')
@@ -54,7 +60,11 @@ export class AutomationsController {
   }
 
   @Get('automations/:id')
-  @Endpoint({ ...READS, summary: 'Read an automation, less its prompt', answers: { 200: 'AutomationStatus' } })
+  @Endpoint({
+    ...READS,
+    summary: 'Read an automation, less its prompt',
+    answers: { 200: 'AutomationStatus' },
+  })
   async get(
     @Acting() caller: Caller,
     @Param('id') id: string,
@@ -75,7 +85,7 @@ export class AutomationsController {
   })
   async save(
     @Acting() caller: Caller,
-    @Param() { id }: AutomationParams,
+    @Param('id') id: string,
     @Body() body: AutomationBody,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AutomationReceipt> {
@@ -96,7 +106,11 @@ export class AutomationsController {
   }
 
   @Post('automations/:id/enable')
-  @Endpoint({ ...WRITES, summary: 'Resume an automation at its next slot', answers: { 200: 'AutomationReceipt' } })
+  @Endpoint({
+    ...WRITES,
+    summary: 'Resume an automation at its next slot',
+    answers: { 200: 'AutomationReceipt' },
+  })
   enable(@Acting() caller: Caller, @Param('id') id: string): Promise<AutomationReceipt> {
     return this.automations.setEnabled(caller, id, true);
   }
@@ -125,8 +139,16 @@ export class AutomationsController {
   }
 
   @Get('automations/:id/runs')
-  @Endpoint({ ...READS, summary: "List an automation's runs, newest first", answers: { 200: 'AutomationRunPage' } })
-  runs(@Acting() caller: Caller, @Param('id') id: string, @Query() query: RunParams): Promise<AutomationRunPage> {
+  @Endpoint({
+    ...READS,
+    summary: "List an automation's runs, newest first",
+    answers: { 200: 'AutomationRunPage' },
+  })
+  runs(
+    @Acting() caller: Caller,
+    @Param('id') id: string,
+    @Query() query: RunParams,
+  ): Promise<AutomationRunPage> {
     return this.queries.runs(caller, id, query);
   }
 

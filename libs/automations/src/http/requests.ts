@@ -10,25 +10,13 @@ import {
   type RunStatus,
 } from '#libs/contracts';
 import { SCOPE_NAME } from '#libs/orgs';
-import { Content, Flag, Integer, Name, OneOf, PageParams, type NameRule } from '#libs/platform';
-
-const AUTOMATION_ID: NameRule = {
-  pattern: /^[a-z0-9][a-z0-9_-]{0,63}$/,
-  expects: '1 to 64 of a-z, 0-9, underscores and hyphens, starting with a letter or digit',
-};
+import { Content, Flag, Integer, Name, OneOf, PageParams } from '#libs/platform';
+import { AUTOMATION_ID } from '../domain/automation.js';
 
 const optional = { optional: true };
 
 const Ranged = (field: keyof typeof TIMING_RANGES, description: string) =>
   Integer(`${description} Default: ${DEFAULT_TIMING[field]}.`, { ...TIMING_RANGES[field], ...optional });
-
-export class AutomationParams {
-  @Name('Its id.', AUTOMATION_ID)
-  id!: string;
-
-  @Content("The org's slug or id.")
-  org!: string;
-}
 
 export class AutomationBody implements AutomationRequest {
   @Content('Five cron fields, or a shorthand such as `every 15m` or `weekdays at 9am`.')

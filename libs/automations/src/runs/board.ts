@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import type { Profile, Runner, Tuning } from '#libs/contracts';
 import type { Snapshot } from '#libs/event-store';
+import { DAY_MS } from '#libs/kernel';
 import type { Defined } from '../definitions.js';
 import { ended, later, pending, type Ending, type Firing, type NewFiring } from '../domain/firing.js';
 import { activeRunsOf, runsOf, type Tx } from '../tables.js';
-
-const DAY_MS = 86_400_000;
 
 const noRunner = (profile: string) =>
   `The profile ${profile} has no runner. Start one with "skillhive runner --profile ${profile} -- <command>", ` +
@@ -41,8 +40,8 @@ export class Board {
     readonly head: { position: number; seq: number },
   ) {}
 
-  automationOf({ automationId }: Firing): Defined | undefined {
-    return automationId === null ? undefined : this.facts.automations.get(automationId);
+  automationOf({ automationId, removed }: Firing): Defined | undefined {
+    return automationId === null || removed ? undefined : this.facts.automations.get(automationId);
   }
 
   find(id: string): Promise<Firing | undefined> {

@@ -74,11 +74,19 @@ export class Boards {
   }
 
   private async factsOf(orgId: string): Promise<Facts> {
-    const head = await this.headOf(orgId);
+    let head = await this.headOf(orgId);
+    let position: number;
+    let automations: Facts['automations'];
+    // A snapshot may be ahead of its head. Plans made from it could then be undone by a node that knows less.
+    do {
+      position = head.sections.keys;
+      automations = await this.definitions.at(head);
+      head = await this.headOf(orgId);
+    } while (head.sections.keys !== position);
     return {
       orgId,
-      position: head.sections.keys,
-      automations: await this.definitions.at(head),
+      position,
+      automations,
       profiles: await this.profiles.at(head),
       tuning: await this.settings.tuning(head),
       hasProvider: Object.keys((await this.settings.connections(head)).providers).length > 0,

@@ -86,10 +86,23 @@ export class RunEndings {
     return runs.length;
   }
 
+  /** Reports a profile's ended runs ahead of their turn. The later report counts as a repeat. */
+  async reportEarly(head: Head, profile: string): Promise<void> {
+    const runs = await inOrg(this.database, head.orgId, (tx) =>
+      runsOf(tx, head.orgId)
+        .selectAll()
+        .where('dueAt', 'is not', null)
+        .where('untold', '=', true)
+        .where('profile', '=', profile)
+        .execute(),
+    );
+    await this.report(head, runs);
+  }
+
   private async report(head: Head, runs: Firing[]): Promise<void> {
     const automations = await this.definitions.at(head);
-    const promptOf = ({ task, automationId }: Firing) =>
-      (task ?? automations.get(automationId ?? ''))?.prompt;
+    const promptOf = ({ task, automationId, removed }: Firing) =>
+      removed ? undefined : (task ?? automations.get(automationId ?? ''))?.prompt;
     await Promise.all(
       [...new Set(runs.map(({ profile }) => profile))].map((profile) =>
         this.intake.report(

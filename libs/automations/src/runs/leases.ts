@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { AutomationRun, Runner } from '#libs/contracts';
+import type { AutomationRun, Runner, RunUsage } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { Clock, Database } from '#libs/platform';
 import {
@@ -100,10 +100,10 @@ export class Leases {
   }
 
   /** Gives the lease's new end. This and the next two refuse with `lease_lost`. */
-  renew(held: Held): Promise<Date> {
+  renew(held: Held, usage?: RunUsage): Promise<Date> {
     return this.boards.change(held.orgId, async (board) => {
       const leasedUntil = later(board.now, LEASE_MS);
-      await board.save({ ...(await stillHeld(board, held)), leasedUntil });
+      await board.save({ ...(await stillHeld(board, held)), leasedUntil, ...(usage && { usage }) });
       return leasedUntil;
     });
   }
@@ -133,7 +133,6 @@ export class Leases {
         .selectFrom('automationRuns')
         .select('orgId')
         .distinct()
-        .where('completedAt', 'is', null)
         .where('status', '=', 'pending')
         .where('runner', '=', 'model')
         .limit(ORGS_PER_SWEEP)

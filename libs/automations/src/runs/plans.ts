@@ -1,4 +1,5 @@
 // Each automation's next slot, and the runs that slots become.
+import { sql } from 'kysely';
 import type { AutomationState } from '../domain/automation.js';
 import { jitterMs, type Firing } from '../domain/firing.js';
 import { dueSlots, nextSlot } from '../domain/slots.js';
@@ -33,42 +34,71 @@ async function dropPlans(board: Board, ids: string[]): Promise<void> {
     .where('orgId', '=', facts.orgId)
     .where('automationId', 'in', ids)
     .execute();
-  for (const run of await activeRunsOf(tx, facts.orgId)
-    .selectAll()
+  const active = await activeRunsOf(tx, facts.orgId).selectAll().where('automationId', 'in', ids).execute();
+  await tx
+    .deleteFrom('automationRuns')
+    .where('orgId', '=', facts.orgId)
     .where('automationId', 'in', ids)
-    .execute())
-    await board.save(await board.end(run, { status: 'aborted', error: 'The automation was removed.' }));
+    .where('completedAt', 'is not', null)
+    .where('untold', '=', false)
+    .execute();
+  for (const run of active)
+    await board.save(
+      await board.end({ ...run, lease: null }, { status: 'aborted', error: 'The automation was removed.' }),
+    );
   await tx
     .updateTable('automationRuns')
-    .set({ forgetAt: board.now, retryAt: null })
+    .set({ forgetAt: board.now, retryAt: null, removed: true })
     .where('orgId', '=', facts.orgId)
     .where('automationId', 'in', ids)
     .execute();
 }
 
+async function lastSlots({ tx, facts }: Board, ids: string[]): Promise<Map<string, number | undefined>> {
+  const { rows } = await sql<{ id: string; slot: Date | null }>`
+    SELECT wanted AS id, (
+      SELECT max(scheduled_for) FROM automation_runs
+      WHERE org_id = ${facts.orgId} AND automation_id = wanted AND triggered_by <> 'manual') AS slot
+    FROM unnest(${ids}::text[]) AS wanted`.execute(tx);
+  return new Map(rows.map(({ id, slot }) => [id, slot?.getTime()]));
+}
+
 /** Brings the plans in line with the automations. */
 export async function replan(board: Board): Promise<void> {
   const { orgId, automations } = board.facts;
-  const bases = new Map(
-    (await plansOf(board).execute()).map(({ automationId, basis }) => [automationId, basis]),
+  const plans = new Map((await plansOf(board).execute()).map((plan) => [plan.automationId, plan]));
+  // One that was removed and made again under its id is another automation.
+  const gone = [...plans.values()].filter(
+    ({ automationId, createdAt }) => automations.get(automationId)?.createdAt !== createdAt.toISOString(),
   );
   await dropPlans(
     board,
-    [...bases.keys()].filter((id) => !automations.has(id)),
+    gone.map(({ automationId }) => automationId),
   );
+  for (const { automationId } of gone) plans.delete(automationId);
+
   const changed = [...automations.values()].filter(
-    (automation) => bases.get(automation.id) !== basisOf(automation),
+    (automation) => plans.get(automation.id)?.basis !== basisOf(automation),
   );
-  const plans = changed.map((automation) => ({
-    orgId,
-    automationId: automation.id,
-    basis: basisOf(automation),
-    nextSlot: automation.enabled
-      ? new Date(nextSlot(automation.definition, Date.parse(automation.since)))
-      : null,
-    lastOutput: null,
-  }));
-  await savePlans(board, plans);
+  if (changed.length === 0) return;
+  // A change may be stamped before a slot that has been claimed: it raced the claim, or its node's clock is behind.
+  const claimed = await lastSlots(
+    board,
+    changed.map(({ id }) => id),
+  );
+  const firstSlot = ({ id, definition, since }: AutomationState) =>
+    new Date(nextSlot(definition, Math.max(Date.parse(since), claimed.get(id) ?? 0)));
+  await savePlans(
+    board,
+    changed.map((automation) => ({
+      orgId,
+      automationId: automation.id,
+      createdAt: new Date(automation.createdAt),
+      basis: basisOf(automation),
+      nextSlot: automation.enabled ? firstSlot(automation) : null,
+      lastOutput: null,
+    })),
+  );
 }
 
 /** Records a run for each due slot and moves its plan on, in one transaction. Tells how many there were. */

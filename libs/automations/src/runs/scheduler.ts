@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { sql } from 'kysely';
 import { Reactors, type Head } from '#libs/event-store';
 import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
 import { Definitions } from '../definitions.js';
@@ -12,12 +13,14 @@ const ORGS_AT_ONCE = 4;
 /** Then other orgs have their turn. */
 const ROWS_PER_STEP = 200;
 const SWEEP_PAUSE_MS = 500;
-const ROWS_PER_SWEEP = 5000;
+const SWEEPS_PER_WAKE_UP = 4;
 
 /** Does what falls due. All times are in Postgres, and the sweep reads only those that have come. */
 @Injectable()
 export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   private loop: Repeating | undefined;
+  /** For how many sweeps each org's oldest work has been due. */
+  private waiting = new Map<string, number>();
 
   constructor(
     private readonly boards: Boards,
@@ -41,9 +44,7 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
       const { orgId } = data as { orgId: string };
       if (!(await this.step(orgId))) this.queues.wake(SCHEDULER_QUEUE, orgId, { orgId });
     });
-    this.loop = repeat('The scheduler', SWEEP_PAUSE_MS, this.log, async () => {
-      for (const orgId of await this.dueOrgs()) this.queues.wake(SCHEDULER_QUEUE, orgId, { orgId });
-    });
+    this.loop = repeat('The scheduler', SWEEP_PAUSE_MS, this.log, () => this.sweep());
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -62,22 +63,30 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
     return Math.max(...counts, told) < ROWS_PER_STEP;
   }
 
-  async dueOrgs(): Promise<string[]> {
+  /** The orgs with work that is due, the longest waiting first. It has no limit, which one org's backlog could fill. */
+  async dueOrgs(): Promise<{ orgId: string; since: Date }[]> {
     const now = this.clock.now();
-    const rows = await acrossOrgs(this.database, (tx) => {
-      const plans = tx
-        .selectFrom('automationPlans')
-        .select('orgId')
-        .where('nextSlot', '<=', now)
-        .orderBy('nextSlot');
-      const runs = tx.selectFrom('automationRuns').select('orgId').where('dueAt', '<=', now).orderBy('dueAt');
-      return tx
-        .selectFrom(plans.limit(ROWS_PER_SWEEP).as('plans'))
-        .select('orgId')
-        .union(tx.selectFrom(runs.limit(ROWS_PER_SWEEP).as('runs')).select('orgId'))
-        .execute();
-    });
-    return rows.map(({ orgId }) => orgId);
+    // The inner orders keep the planner on the indexes when its statistics are from a busy minute.
+    const due = sql<{ orgId: string; since: Date }>`
+      SELECT org_id, min(at) AS since FROM (
+        (SELECT org_id, next_slot AS at FROM automation_plans WHERE next_slot <= ${now} ORDER BY next_slot)
+        UNION ALL
+        (SELECT org_id, due_at FROM automation_runs WHERE due_at <= ${now} ORDER BY due_at)) AS due
+      GROUP BY org_id ORDER BY since`;
+    return (await acrossOrgs(this.database, (tx) => due.execute(tx))).rows;
+  }
+
+  /** An org that still waits for the same work is most likely in the queue, and is woken again only now and then. */
+  private async sweep(): Promise<void> {
+    const earlier = this.waiting;
+    const due = await this.dueOrgs();
+    this.waiting = new Map();
+    for (const { orgId, since } of due) {
+      const work = `${orgId} ${since.getTime()}`;
+      const sweeps = earlier.get(work) ?? 0;
+      this.waiting.set(work, sweeps + 1);
+      if (sweeps % SWEEPS_PER_WAKE_UP === 0) this.queues.wake(SCHEDULER_QUEUE, orgId, { orgId });
+    }
   }
 
   /** Opening a board brings its plans up to date. Most orgs have none, and most events concern none. */

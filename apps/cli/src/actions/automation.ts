@@ -1,0 +1,117 @@
+import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { allPages } from '#libs/client';
+import {
+  DEFAULT_PAGE_SIZE,
+  type AutomationRequest,
+  type AutomationRun,
+  type RunStatus,
+} from '#libs/contracts';
+import { quote } from '#libs/kernel';
+import { decodeText } from '#libs/skill-format';
+import { Failure, messageOf, UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import { automationDetail, automationTable, runDetail, runTable } from '../views/automations.js';
+
+const POLL_MS = 500;
+
+interface Named {
+  id: string;
+}
+
+interface SetInput extends Named, Omit<AutomationRequest, 'prompt' | 'profileId'> {
+  prompt?: string;
+  promptFile?: string;
+  quietFirstRun?: boolean;
+  disabled?: boolean;
+}
+
+async function promptOf(session: Session, { prompt, promptFile }: SetInput): Promise<string> {
+  if (prompt !== undefined) return prompt;
+  if (promptFile === undefined) throw new UsageError('Give the prompt with --prompt or --prompt-file.');
+  if (promptFile === '-') return session.terminal.pipedInput();
+  const bytes = await readFile(promptFile).catch((error: unknown) => {
+    throw new Failure(
+      'unreadable_input',
+      `Cannot read ${quote(promptFile)}: ${messageOf(error)}. Check --prompt-file.`,
+    );
+  });
+  return decodeText(bytes).trim();
+}
+
+export async function list(session: Session): Promise<void> {
+  const { automations } = await session.org();
+  session.terminal.answer(await allPages((page) => automations.list(page)), automationTable);
+}
+
+export async function show(session: Session, { id }: Named): Promise<void> {
+  const { automations } = await session.org();
+  session.terminal.answer(await automations.get(id), automationDetail);
+}
+
+export async function set(session: Session, input: SetInput): Promise<void> {
+  const { id, schedule, name, timezone, jitterSec, timeoutMs, maxRetries, retryBackoffMs, monitor } = input;
+  const profileId = session.scope.profile;
+  if (!profileId) throw new UsageError('Say whose agent is to run it, with --profile.');
+  const request: AutomationRequest = {
+    ...{ profileId, schedule, name, timezone, jitterSec, timeoutMs, maxRetries, retryBackoffMs, monitor },
+    prompt: await promptOf(session, input),
+    monitorNotifyFirstRun: !input.quietFirstRun,
+    enabled: input.disabled ? false : undefined,
+  };
+  const { automations } = await session.org();
+  session.terminal.json(await automations.save(id, request));
+  if (!session.terminal.isJson) await show(session, input);
+}
+
+export async function remove(session: Session, { id, yes }: Named & { yes?: boolean }): Promise<void> {
+  const { automations } = await session.org();
+  await session.terminal.confirm(`Remove the automation ${id} and its history?`, yes);
+  session.terminal.answer(await automations.remove(id), () => [
+    'The automation and its history are removed.',
+  ]);
+}
+
+export async function enable(session: Session, { id }: Named): Promise<void> {
+  const { automations } = await session.org();
+  session.terminal.json(await automations.enable(id));
+  if (!session.terminal.isJson) await show(session, { id });
+}
+
+export async function disable(session: Session, { id }: Named): Promise<void> {
+  const { automations } = await session.org();
+  session.terminal.answer(await automations.disable(id), (automation, style) => [
+    `${style.bold(automation.id)} is disabled. The slots that pass meanwhile are not made up.`,
+  ]);
+}
+
+export async function run(session: Session, { id, wait }: Named & { wait?: boolean }): Promise<void> {
+  const { automations } = await session.org();
+  let latest: AutomationRun = await automations.runNow(id);
+  if (wait && latest.completedAtMs === null) {
+    await session.terminal.progress(`Waiting for the run ${latest.id}`, null, async () => {
+      while (latest.completedAtMs === null) {
+        await sleep(POLL_MS);
+        latest = await automations.run(latest.id);
+      }
+    });
+  }
+  session.terminal.answer(latest, runDetail);
+  if (latest.completedAtMs !== null && latest.status !== 'completed') session.exitCode = 1;
+}
+
+export async function runs(
+  session: Session,
+  { id, status, limit = DEFAULT_PAGE_SIZE }: Named & { status?: RunStatus; limit?: number },
+): Promise<void> {
+  const { automations } = await session.org();
+  session.terminal.answer(
+    await allPages((page) => automations.runs(id, { ...page, status }), limit),
+    runTable,
+  );
+}
+
+export async function abort(session: Session, { runId }: { runId: string }): Promise<void> {
+  const { automations } = await session.org();
+  session.terminal.answer(await automations.abort(runId), runDetail);
+}

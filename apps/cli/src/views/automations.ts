@@ -1,0 +1,115 @@
+import type {
+  AutomationPage,
+  AutomationRun,
+  AutomationRunPage,
+  AutomationStatus,
+  RunStatus,
+} from '#libs/contracts';
+import { oneLine, truncate } from '#libs/kernel';
+import type { Paint, Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { commandLine, count, fields, section, shortDigest, shortTime, size } from './words.js';
+
+const MAX_NOTE_LENGTH = 80;
+
+function toneOf(status: RunStatus | undefined, style: Style): Paint {
+  if (status === 'completed') return style.green;
+  if (status === 'failed' || status === 'timeout') return style.red;
+  return status === 'pending' || status === 'running' ? style.yellow : style.dim;
+}
+
+const seconds = (ms: number) => `${Number((ms / 1000).toFixed(1))} s`;
+
+function slotIn(timeZone: string, slot: string): string {
+  if (timeZone === 'UTC') return shortTime(slot);
+  const parts = { weekday: 'short', hour: '2-digit', minute: '2-digit' } as const;
+  return `${shortTime(slot)}  ${new Date(slot).toLocaleString('en-GB', { timeZone, ...parts })} local time`;
+}
+
+export const automationTable = ({ items }: AutomationPage, style: Style): string[] =>
+  table(
+    items,
+    [
+      { title: 'id', cell: ({ id }) => id },
+      { title: 'name', cell: ({ id, name }) => (name === id ? '' : name), cut: 'end' },
+      { title: 'profile', cell: ({ profileId }) => profileId },
+      { title: 'schedule', cell: ({ schedule }) => schedule, cut: 'end' },
+      { title: 'zone', cell: ({ timezone }) => (timezone === 'UTC' ? '' : timezone), cut: 'start' },
+      { title: 'next', cell: ({ nextRunAt }) => shortTime(nextRunAt) || 'disabled' },
+      {
+        title: 'last',
+        cell: ({ lastRun }) => lastRun?.status,
+        paint: ({ lastRun }) => toneOf(lastRun?.status, style),
+      },
+    ],
+    style,
+    `There are no automations. Make one with "${commandLine('automation set')}".`,
+  );
+
+export function automationDetail(automation: AutomationStatus, style: Style): string[] {
+  const { id, name, timezone, jitterSec, maxRetries, monitor, origin, lastRun } = automation;
+  const first = automation.monitorNotifyFirstRun ? 'announced' : 'not announced';
+  return [
+    `${style.bold(id)} ${automation.enabled ? style.green('enabled') : style.dim('disabled')}`,
+    ...fields(
+      [
+        ['name', name === id ? null : name],
+        ['profile', automation.profileId],
+        ['schedule', `${automation.schedule} (${timezone})`],
+        ['prompt', `${size(automation.promptBytes)}, SHA-256 ${shortDigest(automation.promptSha256)}`],
+        ['jitter', jitterSec ? `up to ${jitterSec} s` : null],
+        ['timeout', seconds(automation.timeoutMs)],
+        ['retries', maxRetries ? `${maxRetries}, ${seconds(automation.retryBackoffMs)} apart` : null],
+        ['monitor', monitor ? `on; the first output is ${first}` : null],
+        ['blueprint', origin?.bundleId],
+        [
+          'last run',
+          lastRun && `${toneOf(lastRun.status, style)(lastRun.status)}, ${shortTime(lastRun.scheduledFor)}`,
+        ],
+      ],
+      style,
+    ),
+    ...section(
+      'Next slots',
+      automation.nextSlots.map((slot) => slotIn(timezone, slot)),
+      style,
+    ),
+  ];
+}
+
+const noteOn = ({ missedSlots, suppressed, error, output }: AutomationRun) =>
+  [
+    missedSlots > 0 && `${count(missedSlots, 'slot')} missed`,
+    suppressed && 'suppressed',
+    oneLine(error ?? output ?? ''),
+  ]
+    .filter(Boolean)
+    .join('; ');
+
+export const runTable = ({ items }: AutomationRunPage, style: Style): string[] =>
+  table(
+    items,
+    [
+      { title: 'id', cell: ({ id }) => id },
+      { title: 'slot', cell: ({ scheduledFor }) => shortTime(scheduledFor) },
+      { title: 'status', cell: ({ status }) => status, paint: ({ status }) => toneOf(status, style) },
+      { title: 'by', cell: ({ triggeredBy }) => triggeredBy },
+      {
+        title: 'took',
+        cell: ({ durationMs }) => (durationMs === null ? '' : seconds(durationMs)),
+        align: 'right',
+      },
+      { title: 'result', cell: (run) => truncate(noteOn(run), MAX_NOTE_LENGTH), cut: 'end' },
+    ],
+    style,
+    'There are no such runs.',
+  );
+
+export function runDetail({ id, status, durationMs, output, error }: AutomationRun, style: Style): string[] {
+  const linesOf = (text: string | null) => text?.trimEnd().split('\n') ?? [];
+  return [
+    `Run ${id}: ${toneOf(status, style)(status)}${durationMs === null ? '' : ` after ${seconds(durationMs)}`}`,
+    ...section('Output', linesOf(output), style),
+    ...section('Error', linesOf(error), style),
+  ];
+}
