@@ -10,13 +10,23 @@ export interface ModelCall {
   /** The same for both chat protocols. */
   system: string;
   user: string;
+  /** The tools that are offered, and what earlier calls of them gave. */
+  tools: string[];
+  toolResults: string[];
   /** The texts to embed. */
   input: string[];
 }
 
-/** What the model says, the vectors that it gives, an HTTP answer as it is, or no answer at all. */
+interface Said {
+  text?: string;
+  calls?: { name: string; input: unknown }[];
+  /** Default: 2. */
+  tokens?: number;
+}
+
+/** What the model says or calls, the vectors that it gives, an HTTP answer as it is, or no answer at all. */
 export type ModelReply =
-  | { text: string }
+  | Said
   | { vectors: unknown[] }
   | { status: number; headers?: Record<string, string>; body?: string }
   | 'silence';
@@ -29,25 +39,45 @@ const textOf = (content): string =>
 function callOf(path: string, headers: IncomingHttpHeaders, body): ModelCall {
   const said = (who: string) => textOf(body.messages?.find(({ role }) => role === who)?.content);
   const system = textOf(body.system) || said('system');
-  return { path, headers, body, system, user: said('user'), input: body.input ?? [] };
+  const tools = (body.tools ?? []).map((tool) => (tool.function ?? tool).name);
+  const toolResults = (body.messages ?? [])
+    .flatMap((message) => (Array.isArray(message.content) ? message.content : [message]))
+    .filter(({ role, type }) => role === 'tool' || type === 'tool_result')
+    .map(({ content }) => textOf(content));
+  return { path, headers, body, system, user: said('user'), tools, toolResults, input: body.input ?? [] };
 }
 
-function inProtocol({ path, body: { model } }: ModelCall, reply: { text: string } | { vectors: unknown[] }) {
+function inProtocol({ path, body: { model }, toolResults }: ModelCall, reply: Said | { vectors: unknown[] }) {
   if ('vectors' in reply)
     return { model, data: reply.vectors.map((embedding, index) => ({ index, embedding })) };
+  const { text, tokens = 2 } = reply;
+  const calls = reply.calls?.map((call, index) => ({ ...call, id: `call_${toolResults.length + index}` }));
   if (path.endsWith('/messages')) {
     return {
       id: 'msg_1',
       type: 'message',
       role: 'assistant',
       model,
-      content: [{ type: 'text', text: reply.text }],
-      stop_reason: 'end_turn',
-      usage: { input_tokens: 1, output_tokens: 1 },
+      content: calls?.map((call) => ({ type: 'tool_use', ...call })) ?? [{ type: 'text', text }],
+      stop_reason: calls ? 'tool_use' : 'end_turn',
+      usage: { input_tokens: tokens - 1, output_tokens: 1 },
     };
   }
-  const message = { role: 'assistant', content: reply.text };
-  return { id: 'chat_1', model, choices: [{ index: 0, message, finish_reason: 'stop' }] };
+  const message = {
+    role: 'assistant',
+    content: text,
+    tool_calls: calls?.map(({ id, name, input }) => ({
+      id,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(input) },
+    })),
+  };
+  return {
+    id: 'chat_1',
+    model,
+    choices: [{ index: 0, message, finish_reason: calls ? 'tool_calls' : 'stop' }],
+    usage: { prompt_tokens: tokens - 1, completion_tokens: 1 },
+  };
 }
 
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;

@@ -114,7 +114,11 @@ export class OrgClient {
     return this.routes.read(['profiles', id], {}, options);
   }
 
-  putProfile(id: string, profile: { model?: string }, options?: WriteOptions): Promise<wire.ProfileReceipt> {
+  putProfile(
+    id: string,
+    profile: { model?: string; runner?: wire.Runner },
+    options?: WriteOptions,
+  ): Promise<wire.ProfileReceipt> {
     return this.routes.write('PUT', ['profiles', id], profile, options);
   }
 

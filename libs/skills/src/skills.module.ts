@@ -79,6 +79,7 @@ import { SkillWrites } from './skill-writes.js';
     SkillFinder,
     Installer,
     Library,
+    Listings,
     Regressions,
     Rescans,
     ServedSkills,

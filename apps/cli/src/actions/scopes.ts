@@ -1,4 +1,5 @@
 import { allPages } from '#libs/client';
+import type { Runner } from '#libs/contracts';
 import type { Session } from '../session.js';
 import { table } from '../terminal/table.js';
 
@@ -25,6 +26,7 @@ export async function listProfiles(session: Session): Promise<void> {
       [
         { title: 'profile', cell: ({ id }) => id },
         { title: 'model', cell: ({ model }) => model, cut: 'end' },
+        { title: 'runner', cell: ({ runner }) => runner ?? null },
       ],
       style,
       'No profiles. "skillhive profile set <id>" makes one.',
@@ -34,9 +36,10 @@ export async function listProfiles(session: Session): Promise<void> {
 
 export async function setProfile(
   session: Session,
-  { id, model }: { id: string; model?: string },
+  { id, model, runner }: { id: string; model?: string; runner?: Runner },
 ): Promise<void> {
-  session.terminal.answer(await (await session.org()).putProfile(id, { model }), (profile, style) => [
+  session.terminal.answer(await (await session.org()).putProfile(id, { model, runner }), (profile, style) => [
     `Saved the profile ${style.bold(profile.id)}${profile.model ? `, with the model ${profile.model}` : ''}.`,
+    ...(profile.runner ? [`Its automations go to the ${profile.runner} runner.`] : []),
   ]);
 }

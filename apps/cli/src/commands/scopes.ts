@@ -1,5 +1,5 @@
 import type { Spec } from './spec.js';
-import { text } from './values.js';
+import { choice, text } from './values.js';
 
 const actions = () => import('../actions/scopes.js');
 
@@ -34,8 +34,15 @@ export const profile: Spec = {
     {
       usage: 'set <id>',
       summary: 'Create or replace a profile',
-      options: [text('--model <model>', 'the model that its agents use')],
-      examples: ['profile set ops', 'profile set ops --model openai:gpt-4o-mini'],
+      options: [
+        text('--model <model>', 'the model that its agents use'),
+        choice('--runner <runner>', 'who runs its automations', ['model', 'pull']),
+      ],
+      examples: [
+        'profile set ops',
+        'profile set ops --model openai:gpt-4o-mini',
+        'profile set ops --runner pull',
+      ],
       load: async () => (await actions()).setProfile,
     },
   ],

@@ -52,16 +52,17 @@ export class Listings {
   ) {}
 
   async render(caller: Caller, query: ListingQuery): Promise<string> {
-    const { text, loaded } = await this.compose(caller, query);
-    if (loaded.length === 0) return text;
+    return (await this.deliver(caller, query)).text;
+  }
+
+  /** Also gives the skills whose bodies the text holds. */
+  async deliver(caller: Caller, query: ListingQuery): Promise<{ text: string; loaded: Skill[] }> {
+    const { text, loaded: keys } = await this.compose(caller, query);
+    if (keys.length === 0) return { text, loaded: [] };
     const shelf = await this.library.shelf(caller.head);
-    this.served.record(
-      caller,
-      'load',
-      'rest',
-      loaded.flatMap((key) => shelf.served(key, caller.view.scopes) ?? []),
-    );
-    return text;
+    const loaded = keys.flatMap((key) => shelf.served(key, caller.view.scopes) ?? []);
+    this.served.record(caller, 'load', 'rest', loaded);
+    return { text, loaded };
   }
 
   /** How much of the caller's view a listing with no options names. */

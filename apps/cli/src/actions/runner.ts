@@ -1,0 +1,57 @@
+import { MAX_LEASE_WAIT_SECONDS } from '#libs/contracts';
+import { UsageError } from '../failure.js';
+import { findProgram } from '../runner/child.js';
+import { LeasedRun } from '../runner/leased-run.js';
+import { throughOutages } from '../runner/outages.js';
+import { WorkFolder } from '../runner/work-folder.js';
+import type { Session } from '../session.js';
+import { endedRunView } from '../views/runner.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const POLL = { timeoutMs: 2000 * MAX_LEASE_WAIT_SECONDS };
+
+interface Input {
+  command: string[];
+  workDir?: string;
+  once?: boolean;
+}
+
+export async function runner(session: Session, { command, workDir, once }: Input): Promise<void> {
+  const { terminal, env } = session;
+  const { profile } = session.scope;
+  const [name, ...args] = command;
+  if (!profile) throw new UsageError('Name the profile with --profile <id>.');
+  if (!name)
+    throw new UsageError(
+      `Give the agent's command after "--": skillhive runner --profile ${profile} -- claude -p`,
+    );
+  const program = await findProgram(name, env);
+  const folder = await WorkFolder.open(session, workDir);
+
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stop = () => stopping.abort();
+  const patiently = <Result>(call: () => Promise<Result>) =>
+    once ? call() : throughOutages(call, signal, terminal);
+  for (const one of SIGNALS) process.on(one, stop);
+  try {
+    const { runners } = await patiently(() => session.org());
+    for (let isFirst = true; !signal.aborted; isFirst = false) {
+      const waitSeconds = isFirst ? 0 : MAX_LEASE_WAIT_SECONDS;
+      const { lease } = await patiently(() => runners.lease({ waitSeconds }, { ...POLL, signal }));
+      if (isFirst && !once) terminal.note(`Taking the runs of ${profile}, in ${folder.dir}. Ctrl-C ends it.`);
+      const run =
+        lease && (await new LeasedRun({ session, runners, folder, program, args }, lease).run(signal));
+      if (run) terminal.answer(run, endedRunView);
+      if (!once) continue;
+      if (!lease) terminal.answer({ lease }, () => [`No run of ${profile} is waiting.`]);
+      else if (run?.status !== 'completed') session.exitCode = 1;
+      return;
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    await folder.close();
+    for (const one of SIGNALS) process.off(one, stop);
+  }
+}

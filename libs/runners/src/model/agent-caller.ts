@@ -1,0 +1,25 @@
+import type { Leased } from '#libs/automations';
+import { ROLE_PERMISSIONS, type Key } from '#libs/contracts';
+import type { Head } from '#libs/event-store';
+import { systemCaller, type Caller } from '#libs/orgs';
+
+/**
+ * The profile's agent, as if it held a key of the role `agent` that is bound to the profile. The curator's
+ * review is about the org's skills, so its key is not bound.
+ */
+export function agentCaller(head: Head, { run, task }: Leased): Caller {
+  const view = { project: null, profile: run.profileId };
+  const id = `agent:${run.profileId}`;
+  const key: Key = {
+    project: null,
+    profile: run.jobId === null ? null : run.profileId,
+    id,
+    name: id,
+    role: 'agent',
+    permissions: [...ROLE_PERMISSIONS.agent],
+    agentId: run.profileId,
+    expiresAt: null,
+    createdAt: run.scheduledFor,
+  };
+  return { ...systemCaller(head, view), actor: id, key, agentId: task.countAs ?? run.profileId };
+}

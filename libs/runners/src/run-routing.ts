@@ -1,0 +1,8 @@
+import { workspaceOf, type Leased } from '#libs/automations';
+import type { RouteRequest } from '#libs/contracts';
+
+export const routeRequestOf = ({ run: { profileId }, task: { prompt } }: Leased): RouteRequest => ({
+  prompt,
+  profile: profileId,
+  workspace: workspaceOf(profileId),
+});
