@@ -21,6 +21,7 @@ const PATH_PARAMETERS: Record<string, string> = {
   oid: "The org's id.",
   finding: "The finding's id.",
   namespace: "The org's slug.",
+  delivery: "The delivery's id.",
   id: 'Its id.',
   name: 'Its name.',
 };

@@ -1,1 +1,2 @@
 export * from './activity.module.js';
+export { summarise, type KnownEvent } from './summaries.js';

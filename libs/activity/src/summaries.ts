@@ -1,4 +1,6 @@
 import type { AutomationEvent } from '#libs/automations';
+import type { BlueprintEvent } from '#libs/blueprints';
+import type { WebhookEvent } from '#libs/contracts';
 import type { CurationEvent } from '#libs/curation';
 import type { LinkEvent, PublicationEvent } from '#libs/delivery';
 import type { DraftingEvent } from '#libs/drafts';
@@ -9,6 +11,7 @@ import type { RecallEvent, SkillEvent } from '#libs/skills';
 
 export type KnownEvent =
   | AutomationEvent
+  | BlueprintEvent
   | CurationEvent
   | OrgEvent
   | KeyEvent
@@ -18,6 +21,7 @@ export type KnownEvent =
   | LinkEvent
   | PublicationEvent
   | FollowEvent
+  | WebhookEvent
   | DraftingEvent
   | ErasureEvent;
 
@@ -129,6 +133,21 @@ export function summarise(event: KnownEvent): string | null {
     case 'AutomationDisabled':
     case 'AutomationRemoved':
       return `The automation ${event.automationId} was ${event.type.slice('Automation'.length).toLowerCase()}`;
+    case 'BlueprintAdded':
+    case 'BlueprintRemoved':
+      return `The bundle ${event.bundleId} was ${event.type.slice('Blueprint'.length).toLowerCase()}`;
+    case 'BlueprintActivated':
+    case 'BlueprintDeactivated':
+      return `The bundle ${event.bundleId} was ${event.type.slice('Blueprint'.length).toLowerCase()} in the profile ${event.profileId}`;
+    case 'WebhookAdded':
+    case 'WebhookChanged':
+    case 'WebhookEnabled':
+    case 'WebhookRemoved':
+      return `A webhook was ${event.type.slice('Webhook'.length).toLowerCase()}`;
+    case 'WebhookRotated':
+      return "A webhook's secret was replaced";
+    case 'WebhookDisabled':
+      return `A webhook was disabled${event.cause === 'asked' ? '' : `: its receiver is ${event.cause}`}`;
     case 'ProfileSaved':
       return `The profile ${event.profile} was saved`;
     default:
@@ -140,6 +159,8 @@ export function summarise(event: KnownEvent): string | null {
 export function subjectOf(event: KnownEvent): string | null {
   if ('followId' in event) return event.followId;
   if ('automationId' in event) return event.automationId;
+  if ('bundleId' in event) return event.bundleId;
+  if ('webhookId' in event) return event.webhookId;
   if ('linkId' in event) return event.linkId;
   return 'key' in event
     ? event.key

@@ -1,1 +1,111 @@
-export interface WebhookAnswers {}
+import type { Page, PageQuery, Receipt } from './common.js';
+
+export const MAX_WEBHOOKS = 10;
+export const WEBHOOK_LOG_DAYS = 30;
+export const DEFAULT_OVERLAP_SECONDS = 86_400;
+export const MAX_OVERLAP_SECONDS = 7 * 86_400;
+
+export const DEFAULT_WEBHOOK_TOPICS = [
+  'skill.held',
+  'skill.recalled',
+  'skill.regressed',
+  'automation.failed',
+] as const;
+
+/** Besides these, each event type of the log is a topic, and `*` stands for all of those. */
+export const WEBHOOK_TOPICS = [
+  ...DEFAULT_WEBHOOK_TOPICS,
+  'automation.completed',
+  'automation.aborted',
+] as const;
+export type WebhookTopic = (typeof WEBHOOK_TOPICS)[number];
+
+export const DELIVERY_STATUSES = ['pending', 'delivered', 'failed', 'cancelled'] as const;
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
+
+/** An owner asked, the receiver answered 410, or it failed for days. */
+export type DisabledCause = 'asked' | 'gone' | 'failing';
+
+/** `target` is the digest of the sealed blob with the endpoint's name, URL and secrets. */
+export type WebhookEvent = { webhookId: string } & (
+  | { type: 'WebhookAdded' | 'WebhookChanged'; target: string; topics: string[] }
+  | { type: 'WebhookRotated'; target: string }
+  | { type: 'WebhookDisabled'; cause: DisabledCause }
+  | { type: 'WebhookEnabled' | 'WebhookRemoved' }
+);
+
+export interface WebhookPatch {
+  url?: string;
+  name?: string;
+  topics?: string[];
+}
+
+export interface WebhookRequest extends WebhookPatch {
+  url: string;
+}
+
+export interface RotationRequest {
+  /** For how long messages are signed with the old secret too. */
+  overlapSeconds?: number;
+}
+
+export interface Webhook {
+  id: string;
+  name: string | null;
+  /** The URL's scheme, host and port. The rest is often a credential, and is never shown. */
+  origin: string;
+  topics: string[];
+  enabled: boolean;
+  disabledCause: DisabledCause | null;
+  /** When the secret from before the last rotation stops, or stopped, signing. */
+  overlapUntil: string | null;
+  createdBy: string;
+  createdAt: string;
+}
+
+export interface WebhookPage extends Page<Webhook> {}
+
+export interface WebhookReceipt extends Webhook, Receipt {}
+
+export interface WebhookWithSecret extends WebhookReceipt {
+  /** Shown this once. */
+  secret: string;
+}
+
+export interface DeliveryAttempt {
+  at: string;
+  durationMs: number;
+  /** Null if no answer came. */
+  httpStatus: number | null;
+  error: { code: string; detail: string } | null;
+}
+
+export interface WebhookDelivery {
+  /** The `webhook-id` header of each attempt. */
+  id: string;
+  webhookId: string;
+  topic: string;
+  occurredAt: string;
+  status: DeliveryStatus;
+  /** It goes no sooner than this. */
+  nextAttemptAt: string | null;
+  /** The last 20, oldest first. */
+  attempts: DeliveryAttempt[];
+}
+
+export interface WebhookDeliveryQuery extends PageQuery {
+  status?: DeliveryStatus;
+}
+
+export interface WebhookDeliveryPage extends Page<WebhookDelivery> {}
+
+export interface WebhookDeliveryReceipt extends WebhookDelivery, Receipt {}
+
+export interface WebhookAnswers {
+  Webhook: Webhook;
+  WebhookPage: WebhookPage;
+  WebhookReceipt: WebhookReceipt;
+  WebhookWithSecret: WebhookWithSecret;
+  WebhookDeliveryPage: WebhookDeliveryPage;
+  WebhookDeliveryReceipt: WebhookDeliveryReceipt;
+}

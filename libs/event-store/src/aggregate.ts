@@ -77,6 +77,10 @@ export class Aggregates {
     this.byKind.set(aggregate.kind, erased(aggregate));
   }
 
+  eventTypes(): string[] {
+    return [...this.byKind.values()].flatMap(({ events }) => Object.keys(events));
+  }
+
   of(row: EventRow): AnyAggregate {
     const aggregate = this.byKind.get(kindOf(row.stream));
     if (!aggregate) throw unknownEvent(row);

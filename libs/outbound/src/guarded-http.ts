@@ -84,6 +84,13 @@ function failureOf(error: unknown, timedOut: boolean): Refusal {
   );
 }
 
+function deadlineOf({ signal }: OutboundRequest, timeoutMs: number): AbortSignal {
+  const deadline = AbortSignal.timeout(timeoutMs);
+  // Without a listener, a timeout that only `any` refers to may be collected before it fires.
+  deadline.addEventListener('abort', () => undefined);
+  return signal ? AbortSignal.any([deadline, signal]) : deadline;
+}
+
 function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = () => reject(new Error('Aborted'));
@@ -106,8 +113,7 @@ export class GuardedHttp {
 
   /** Gives the answer whatever its status. */
   async request(target: string, first: OutboundRequest, limits: Limits): Promise<OutboundResponse> {
-    const deadline = AbortSignal.timeout(limits.timeoutMs);
-    const signal = first.signal ? AbortSignal.any([deadline, first.signal]) : deadline;
+    const signal = deadlineOf(first, limits.timeoutMs);
     let [url, request] = [parseOutboundUrl(target), first];
     const visited = new Set<string>();
     try {
@@ -127,6 +133,32 @@ export class GuardedHttp {
         request = redirected(request, response.status, next.origin === url.origin);
         url = next;
       }
+    } catch (error) {
+      throw failureOf(error, signal.aborted);
+    }
+  }
+
+  /** Applies the address rules without connecting, and gives the URL in its normal form. */
+  async check(target: string, timeoutMs: number): Promise<string> {
+    const [url, signal] = [parseOutboundUrl(target), AbortSignal.timeout(timeoutMs)];
+    await unlessAborted(this.addressesOf(url), signal).catch((error: unknown) => {
+      throw failureOf(error, signal.aborted);
+    });
+    return url.href;
+  }
+
+  /** One exchange for its status and headers: no redirect is followed, and no body is read. */
+  async notify(target: string, request: OutboundRequest, timeoutMs: number): Promise<OutboundResponse> {
+    const signal = deadlineOf(request, timeoutMs);
+    const skipBody = () => Promise.resolve(Buffer.alloc(0));
+    try {
+      return await this.exchange(
+        parseOutboundUrl(target),
+        request,
+        { maxBytes: 0, timeoutMs },
+        signal,
+        skipBody,
+      );
     } catch (error) {
       throw failureOf(error, signal.aborted);
     }
@@ -169,6 +201,7 @@ export class GuardedHttp {
     { method, headers, body }: OutboundRequest,
     limits: Limits,
     signal: AbortSignal,
+    read = readBody,
   ): Promise<OutboundResponse> {
     const { maxBytes, timeoutMs, stallMs = timeoutMs } = limits;
     const dispatcher = new Agent({
@@ -183,7 +216,7 @@ export class GuardedHttp {
         url: url.href,
         status: response.status,
         headers: Object.fromEntries(response.headers),
-        body: await readBody(response.body, maxBytes),
+        body: await read(response.body, maxBytes),
       };
     } finally {
       await dispatcher.destroy();

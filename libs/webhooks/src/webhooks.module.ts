@@ -1,7 +1,38 @@
 import { Module } from '@nestjs/common';
+import { AutomationsModule } from '#libs/automations';
+import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { OrgsModule } from '#libs/orgs';
+import { OutboundModule } from '#libs/outbound';
+import { ErasureSteps, RunsModule } from '#libs/runs';
+import { webhooksAggregate } from './aggregate.js';
+import { Deliveries } from './deliveries.js';
+import { EndpointCommands } from './endpoint-commands.js';
+import { Endpoints } from './endpoints.js';
+import { Announcer } from './outbox/announcer.js';
+import { Courier } from './outbox/courier.js';
+import { Dispatcher } from './outbox/dispatcher.js';
+import { Outbox } from './outbox/outbox.js';
+import { DeliveryExpiry, eraseRunText } from './outbox/retention.js';
+import { Sender } from './sender.js';
+import { WebhooksController } from './webhooks.controller.js';
 
-@Module({})
-export class WebhooksModule {}
+const shared = [EndpointCommands, Endpoints, Outbox, Sender];
 
-@Module({})
+@Module({
+  imports: [EventStoreModule, OutboundModule, RunsModule],
+  controllers: [WebhooksController],
+  providers: [...shared, Deliveries],
+  exports: shared,
+})
+export class WebhooksModule {
+  constructor(aggregates: Aggregates, erasure: ErasureSteps, outbox: Outbox) {
+    aggregates.register(webhooksAggregate);
+    erasure.add(({ orgId }, subject) => eraseRunText(outbox, orgId, subject));
+  }
+}
+
+@Module({
+  imports: [AutomationsModule, EventStoreModule, OrgsModule, WebhooksModule],
+  providers: [Announcer, Courier, DeliveryExpiry, Dispatcher],
+})
 export class WebhooksWorkerModule {}

@@ -1,0 +1,59 @@
+import type { DeliveryAttempt, DisabledCause, Webhook, WebhookDelivery } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { reasons, section, shortTime } from './words.js';
+
+const STATES: Record<DisabledCause, string> = {
+  asked: 'disabled',
+  gone: 'disabled (410)',
+  failing: 'disabled (failing)',
+};
+
+export const webhookTable = (webhooks: Webhook[], style: Style): string[] =>
+  table(
+    webhooks,
+    [
+      { title: 'id', cell: ({ id }) => id },
+      { title: 'name', cell: ({ name }) => name, cut: 'end' },
+      { title: 'origin', cell: ({ origin }) => origin, cut: 'end' },
+      { title: 'state', cell: ({ disabledCause }) => (disabledCause ? STATES[disabledCause] : 'enabled') },
+      { title: 'topics', cell: ({ topics }) => topics.join(', '), cut: 'end' },
+    ],
+    style,
+    'No webhooks.',
+  );
+
+export const resultOf = ({ httpStatus, error, durationMs }: DeliveryAttempt): string =>
+  `${httpStatus ?? error?.code} in ${durationMs} ms`;
+
+export function deliveryLog(deliveries: WebhookDelivery[], style: Style): string[] {
+  const errors = new Map(
+    deliveries
+      .flatMap(({ attempts }) => attempts.at(-1)?.error ?? [])
+      .map(({ code, detail }) => [detail, code]),
+  );
+  return [
+    ...table(
+      deliveries,
+      [
+        { title: 'id', cell: ({ id }) => id },
+        { title: 'topic', cell: ({ topic }) => topic, cut: 'end' },
+        { title: 'occurred', cell: ({ occurredAt }) => shortTime(occurredAt) },
+        { title: 'status', cell: ({ status }) => status },
+        { title: 'tries', cell: ({ attempts }) => String(attempts.length) },
+        { title: 'last', cell: ({ attempts }) => attempts.slice(-1).map(resultOf).join(), cut: 'end' },
+        { title: 'next', cell: ({ nextAttemptAt }) => shortTime(nextAttemptAt), cut: 'end' },
+      ],
+      style,
+      'No deliveries.',
+    ),
+    ...section(
+      'Errors',
+      reasons(
+        [...errors].map(([detail, code]) => [code, detail]),
+        style,
+      ),
+      style,
+    ),
+  ];
+}

@@ -1,0 +1,20 @@
+import type { WebhookEvent } from '#libs/contracts';
+import type { Aggregate } from '#libs/event-store';
+import { endpointRules, type OrgEndpoints } from './domain/endpoints.js';
+
+export const STREAM_ID = 'all';
+
+export const webhooksAggregate: Aggregate<OrgEndpoints, WebhookEvent, WebhookEvent, OrgEndpoints> = {
+  ...endpointRules,
+  kind: 'webhooks',
+  section: 'keys',
+  events: {
+    WebhookAdded: [],
+    WebhookChanged: [],
+    WebhookRotated: [],
+    WebhookEnabled: [],
+    WebhookDisabled: [],
+    WebhookRemoved: [],
+  },
+  entry: (state) => state,
+};

@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import type { PageQuery, Webhook, WebhookPage } from '#libs/contracts';
+import { Blobs, Catalog, CatalogCache, jsonBlob, type Blob, type Head } from '#libs/event-store';
+import { compareText, Refusal } from '#libs/kernel';
+import { pageOf, Secrets } from '#libs/platform';
+import { STREAM_ID, webhooksAggregate } from './aggregate.js';
+import { endpointOf, type EndpointState, type OrgEndpoints } from './domain/endpoints.js';
+import type { SigningSecrets } from './domain/signature.js';
+
+const CACHE_BYTES = 16 << 20;
+
+/** What is kept of an endpoint outside the chain. */
+export interface Target extends SigningSecrets {
+  name: string | null;
+  url: string;
+}
+
+const contextOf = (orgId: string, webhookId: string) => `${orgId} webhook ${webhookId}`;
+const orderOf = ({ createdAt, id }: EndpointState) => `${createdAt} ${id}`;
+
+export function describeWebhook(endpoint: EndpointState, { name, url, previous }: Target): Webhook {
+  const { id, topics, disabledCause, createdBy, createdAt } = endpoint;
+  return {
+    id,
+    name,
+    origin: new URL(url).origin,
+    topics,
+    enabled: !disabledCause,
+    disabledCause,
+    overlapUntil: previous?.until ?? null,
+    createdBy,
+    createdAt,
+  };
+}
+
+/** Reads an org's endpoints, and seals and opens their targets. */
+@Injectable()
+export class Endpoints {
+  private readonly cache: CatalogCache<OrgEndpoints, OrgEndpoints>;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly blobs: Blobs,
+    private readonly secrets: Secrets,
+  ) {
+    this.cache = new CatalogCache(catalog, webhooksAggregate, {
+      maxBytes: CACHE_BYTES,
+      hydrate: (_orgId, rows) => Promise.resolve(rows.map(({ entry }) => entry)),
+    });
+  }
+
+  async everHadAny(head: Head): Promise<boolean> {
+    return (await this.cache.at(head)).has(STREAM_ID);
+  }
+
+  async at(head: Head): Promise<OrgEndpoints> {
+    return (await this.cache.at(head)).get(STREAM_ID) ?? webhooksAggregate.initial;
+  }
+
+  async asOf(orgId: string, position: number): Promise<OrgEndpoints> {
+    const [row] = await this.catalog.asOf(orgId, webhooksAggregate, position);
+    return row?.entry ?? webhooksAggregate.initial;
+  }
+
+  async find(head: Head, id: string): Promise<EndpointState> {
+    return endpointOf(await this.at(head), id);
+  }
+
+  async get(head: Head, id: string): Promise<Webhook> {
+    return this.describe(head.orgId, await this.find(head, id));
+  }
+
+  async page(head: Head, query: PageQuery): Promise<WebhookPage> {
+    const { endpoints } = await this.at(head);
+    const sorted = endpoints.toSorted((left, right) => compareText(orderOf(left), orderOf(right)));
+    const { items, nextCursor } = pageOf(sorted, query, orderOf);
+    return { items: await Promise.all(items.map((each) => this.describe(head.orgId, each))), nextCursor };
+  }
+
+  seal(orgId: string, webhookId: string, target: Target): Blob {
+    return jsonBlob(this.secrets.seal(contextOf(orgId, webhookId), JSON.stringify(target)));
+  }
+
+  async open(orgId: string, { id, target }: EndpointState): Promise<Target> {
+    const sealed = (await this.blobs.readJson<string>(orgId, [target])).get(target);
+    const text = sealed && this.secrets.open(contextOf(orgId, id), sealed);
+    if (text) return JSON.parse(text) as Target;
+    throw new Refusal(
+      'unavailable',
+      'The webhook has just changed, or could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY.',
+    );
+  }
+
+  private async describe(orgId: string, endpoint: EndpointState): Promise<Webhook> {
+    return describeWebhook(endpoint, await this.open(orgId, endpoint));
+  }
+}

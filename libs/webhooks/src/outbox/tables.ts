@@ -1,0 +1,55 @@
+import {
+  CamelCasePlugin,
+  type ColumnType,
+  type GeneratedAlways,
+  type Selectable,
+  type Transaction,
+} from 'kysely';
+import type { DeliveryAttempt, DeliveryStatus } from '#libs/contracts';
+import type { Database } from '#libs/platform';
+import type { Message } from '../messages.js';
+
+export interface LaneId {
+  orgId: string;
+  webhookId: string;
+}
+
+interface Tables {
+  webhookHeads: { orgId: string; position: number };
+  webhookLanes: LaneId &
+    Record<'dueAt' | 'restsUntil' | 'failingSince', Date | null> & { lease: string | null };
+  webhookDeliveries: Message & {
+    orgId: string;
+    seq: GeneratedAlways<number>;
+    status: DeliveryStatus;
+    tries: number;
+    /** Written as text, since the driver takes a list for an SQL array. */
+    attempts: ColumnType<DeliveryAttempt[], string, string>;
+    nextAttemptAt: Date | null;
+    expiresAt: Date;
+    tidyAt: GeneratedAlways<Date>;
+  };
+}
+
+export type Tx = Transaction<Tables>;
+export type DeliveryRow = Selectable<Tables['webhookDeliveries']>;
+
+const camelCase = new CamelCasePlugin({ maintainNestedObjectKeys: true });
+
+export const inOrg = <Result>(
+  database: Database,
+  orgId: string,
+  work: (tx: Tx) => Promise<Result>,
+): Promise<Result> => database.inOrg(orgId, (tx: Tx) => work(tx.withPlugin(camelCase)));
+
+export const acrossOrgs = <Result>(database: Database, work: (tx: Tx) => Promise<Result>): Promise<Result> =>
+  database.acrossOrgs((tx: Tx) => work(tx.withPlugin(camelCase)));
+
+export const deliveriesOf = (tx: Tx, { orgId, webhookId }: LaneId) =>
+  tx.selectFrom('webhookDeliveries').where('orgId', '=', orgId).where('webhookId', '=', webhookId);
+
+export const updateDeliveries = (tx: Tx, { orgId, webhookId }: LaneId) =>
+  tx.updateTable('webhookDeliveries').where('orgId', '=', orgId).where('webhookId', '=', webhookId);
+
+export const updateLane = (tx: Tx, { orgId, webhookId }: LaneId) =>
+  tx.updateTable('webhookLanes').where('orgId', '=', orgId).where('webhookId', '=', webhookId);
