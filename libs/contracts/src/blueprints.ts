@@ -76,6 +76,8 @@ export interface PlannedSkill extends BlueprintSkill {
   action: SkillPlanAction;
   /** Of what the profile holds under this key now. */
   currentDigest: string | null;
+  /** The org has recalled these files, which counts as a collision. */
+  recalled?: true;
 }
 
 export interface PlannedAutomation extends BlueprintAutomation {
@@ -156,7 +158,7 @@ export interface DeactivationPreview {
 }
 
 export interface BlueprintDeactivation extends Omit<DeactivationPreview, 'canDeactivate'>, Receipt {
-  deactivated: boolean;
+  deactivated: true;
 }
 
 export interface BlueprintAnswers {

@@ -59,6 +59,11 @@ export class EventStore {
     }
   }
 
+  /** Runs a command's work against the log as it stands, and writes nothing. */
+  rehearse<Result>({ orgId, actor }: Author, work: Work<Result>): Promise<Result> {
+    return work(new Changes(this.streams, orgId, { actor, at: this.clock.now().toISOString() }));
+  }
+
   /** Starts an org's log with its first command, in one transaction. */
   async startLog<Result extends object>(
     author: Author,

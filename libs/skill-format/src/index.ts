@@ -1,3 +1,4 @@
+export * from './bundle/blueprint-files.js';
 export * from './bundle/bundle.js';
 export { type BundleLimits, DEFAULT_BUNDLE_LIMITS } from './bundle/limits.js';
 export { holdsJunk, invalidPath, isJunk, SKILL_FILE, toBundlePath } from './bundle/paths.js';

@@ -3,7 +3,7 @@ import type { Receipt } from '#libs/contracts';
 import { EventStore, type Blob, type Changes, type Decision } from '#libs/event-store';
 import { Profiles, SYSTEM, type Caller } from '#libs/orgs';
 import { checkPreconditions, Clock } from '#libs/platform';
-import { addressOf, skillAggregate, skillHolder, skillStreamId } from './aggregate.js';
+import { addressOf, recallAggregate, skillAggregate, skillHolder, skillStreamId } from './aggregate.js';
 import { entryOf, tagOfEntries, type SkillEntry } from './domain/entry.js';
 import type { Address, SkillEvent } from './domain/events.js';
 import type { SkillHistory } from './domain/history.js';
@@ -29,6 +29,10 @@ export class SkillWrite {
 
   async entry(): Promise<SkillEntry | null> {
     return entryOf(await this.history());
+  }
+
+  isRecalled(digest: string): Promise<boolean> {
+    return this.changes.read(recallAggregate, digest);
   }
 
   /** Stores text that outlasts any one version. */

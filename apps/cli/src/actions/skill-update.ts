@@ -55,7 +55,7 @@ async function scopeOfWrites(session: Session): Promise<string> {
 }
 
 async function updateRemote(org: OrgClient, skills: SkillItem[], force?: boolean): Promise<SkillUpdate[]> {
-  const isRemote = ({ source }: SkillItem) => !/^(local:|builtin:|upload$)/.test(source);
+  const isRemote = ({ source }: SkillItem) => !/^(local:|builtin:|blueprint:|upload$)/.test(source);
   try {
     return (await org.sources.updateAll({ force })).items;
   } catch (error) {

@@ -14,6 +14,8 @@ export interface Submit {
   /** Whether it may take the key from another source. */
   force: boolean;
   requireApproval: boolean;
+  /** Someone who may approve has confirmed these very bytes, so they never wait. */
+  confirmed?: boolean | undefined;
   /** They take effect with this content, and so wait with it if it is held. */
   settings?: SkillSettings | undefined;
 }
@@ -106,9 +108,14 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
   const revision = { version: history.versions.length + 1, operation, ...candidate } as const;
   // A skill that was to start disabled must not go live because its held content was replaced.
   const firstSettings = (!currentOf(history) && history.deferred) || undefined;
-  const outcome: SkillFact[] = needsApproval(command, history)
-    ? [{ type: 'SkillHeld', ...revision }, ...defer(settings ?? firstSettings, null)]
-    : withSettings(settings ?? firstSettings, history, [{ type: 'SkillInstalled', ...revision }]);
+  const isApprovalDue = needsApproval(command, history);
+  const approval: SkillFact[] = isApprovalDue
+    ? [{ type: 'SkillApproved', version: revision.version, digest: revision.digest, reason: null }]
+    : [];
+  const outcome: SkillFact[] =
+    isApprovalDue && !command.confirmed
+      ? [{ type: 'SkillHeld', ...revision }, ...defer(settings ?? firstSettings, null)]
+      : withSettings(settings ?? firstSettings, history, [{ type: 'SkillInstalled', ...revision }, ...approval]);
   return [...audited(command.audit), ...supersedeHeld(history), ...outcome];
 }
 

@@ -5,7 +5,7 @@ import { quote, Refusal } from '#libs/kernel';
 import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/orgs';
 import { Config } from '#libs/platform';
 import { createBundle, isSkillKey, toSkillKey, type Bundle, type BundleFile } from '#libs/skill-format';
-import { recallAggregate, skillAggregate, skillStreamId } from '../aggregate.js';
+import { skillAggregate, skillStreamId } from '../aggregate.js';
 import { Auditor, judgementOf, type Assessment } from '../auditing/auditor.js';
 import { manifestOf } from '../auditing/inspection.js';
 import type { SkillSettings } from '../domain/events.js';
@@ -89,6 +89,16 @@ export class Installer {
     options: InstallOptions,
   ): Promise<InstallOutcome> {
     return this.storeIn(write, await this.vet(caller, write.address.key, files, options), options);
+  }
+
+  /** For audited files that an owner has confirmed. A refusal is thrown, so that none of the command commits. */
+  async installConfirmedIn(
+    write: SkillWrite,
+    vetting: { bundle: Bundle; assessment: Assessment },
+    source: string,
+  ): Promise<void> {
+    const outcome = await this.storeIn(write, vetting, { source, force: true, confirmed: true });
+    if ('rejection' in outcome) throw new Refusal(outcome.rejection.code, outcome.rejection.message);
   }
 
   async installSource(caller: Caller, source: string, force?: boolean): Promise<InstallReceipt> {
@@ -177,7 +187,7 @@ export class Installer {
   private async storeIn(
     write: SkillWrite,
     vetting: Vetting,
-    { source, remote, force = false, settings }: InstallOptions,
+    { source, remote, force = false, confirmed, settings }: InstallOptions & { confirmed?: boolean },
     rollbackTo?: number,
   ): Promise<InstallOutcome> {
     if ('refusal' in vetting) return { rejection: await recordRefusal(write, vetting.refusal) };
@@ -188,7 +198,7 @@ export class Installer {
     // A purge that came in between must not be undone with the files read before it.
     if (rollbackTo && versionOf(history, rollbackTo).status === 'purged')
       throw purged(write.address.key, rollbackTo);
-    if (await write.changes.read(recallAggregate, bundle.digest)) {
+    if (await write.isRecalled(bundle.digest)) {
       if (rollbackTo) throw recalled();
       return { rejection: await recordRefusal(write, recalled()) };
     }
@@ -199,7 +209,7 @@ export class Installer {
     const manifest = assessment?.manifest ?? manifestOf(bundle);
     return submit(
       write,
-      { bundle, manifest, judgement, source, remote, force, settings, isRollback: !!rollbackTo },
+      { bundle, manifest, judgement, source, remote, force, confirmed, settings, isRollback: !!rollbackTo },
       policy.requireApproval,
     );
   }

@@ -32,6 +32,8 @@ export interface Submission {
   remote?: Remote | undefined;
   force: boolean;
   isRollback: boolean;
+  /** A stranger's files, which an owner has confirmed by their digest. */
+  confirmed?: boolean | undefined;
   settings?: SkillSettings | undefined;
 }
 
@@ -93,7 +95,7 @@ export async function submit(
   submission: Submission,
   requireApproval: boolean,
 ): Promise<Installed> {
-  const { bundle, judgement, remote, force, isRollback, settings } = submission;
+  const { bundle, judgement, remote, force, isRollback, confirmed, settings } = submission;
   const { audit, judged, blobs: auditBlobs } = judgement ?? skippedAudit();
   const files = bundle.files.map(({ path, bytes, sha256, executable }): StoredFile => ({
     path,
@@ -115,7 +117,8 @@ export async function submit(
   // What an agent made has no upstream to drift from.
   const hasUpstream = submission.source !== undefined && !isAgentSource(submission.source);
   const fetched = hasUpstream && !isRollback ? { commit: remote?.commit ?? null } : undefined;
-  const trust = judgement ? (remote?.trust ?? trustOfEdit(edited)) : 'builtin';
+  const ownTrust = confirmed ? 'community' : trustOfEdit(edited);
+  const trust = judgement ? (remote?.trust ?? ownTrust) : 'builtin';
   const { before, after, events } = await write.decide({
     type: 'submit',
     candidate: { digest: bundle.digest, ...judged, trust, fetched, blobs },
@@ -123,6 +126,7 @@ export async function submit(
     isRollback,
     force,
     requireApproval,
+    confirmed,
     settings,
   });
 

@@ -1,0 +1,27 @@
+import type { Aggregate } from '#libs/event-store';
+import {
+  activationRules,
+  type ActivationCommand,
+  type ActivationEvent,
+  type Activations,
+} from './domain/activations.js';
+import { catalogRules, type CatalogCommand, type CatalogEntry, type CatalogEvent } from './domain/catalog.js';
+
+export type BlueprintEvent = CatalogEvent | ActivationEvent;
+
+export const blueprintAggregate: Aggregate<CatalogEntry | null, CatalogCommand, CatalogEvent, CatalogEntry> = {
+  ...catalogRules,
+  kind: 'blueprint',
+  section: 'keys',
+  events: { BlueprintAdded: [], BlueprintRemoved: [] },
+  entry: (entry) => entry,
+};
+
+/** One stream for each profile. Commands read it; nothing lists it. */
+export const activationsAggregate: Aggregate<Activations, ActivationCommand, ActivationEvent> = {
+  ...activationRules,
+  kind: 'activations',
+  section: 'keys',
+  events: { BlueprintActivated: [], BlueprintDeactivated: [] },
+  entry: () => null,
+};

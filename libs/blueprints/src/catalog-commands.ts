@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { MAX_BLUEPRINTS, type Blueprint, type BlueprintReceipt, type Receipt } from '#libs/contracts';
+import { Blobs, EventStore, jsonBlob, type Changes } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import { OrgSettings, type Caller } from '#libs/orgs';
+import { checkPreconditions, tagOfAnswer } from '#libs/platform';
+import type { BundleFile } from '#libs/skill-format';
+import { blueprintAggregate } from './aggregates.js';
+import { readBundleId, toBlobs } from './bundle-store.js';
+import { Checker } from './checker.js';
+import type { CatalogEntry } from './domain/catalog.js';
+import { Listing } from './listing.js';
+
+const holderOf = ({ id, files }: CatalogEntry) => `blueprint/${id}/${files}`;
+
+@Injectable()
+export class CatalogCommands {
+  constructor(
+    private readonly store: EventStore,
+    private readonly blobs: Blobs,
+    private readonly checker: Checker,
+    private readonly listing: Listing,
+    private readonly settings: OrgSettings,
+  ) {}
+
+  async add(caller: Caller, bundleId: string, given: BundleFile[]): Promise<BlueprintReceipt> {
+    const { policy } = await this.settings.read(caller.head);
+    const { blueprint, files, skills } = await this.checker.check(caller, policy, readBundleId(bundleId), given);
+    const [{ index, contents }, description] = [toBlobs(files), jsonBlob(blueprint)];
+    // While its record is kept, the LLM reviewer is not asked about the same bytes again.
+    const records = skills.map(({ assessment }) => jsonBlob(assessment.record));
+    const basis = await this.checker.basis(caller, policy);
+    const stored = { files: index.digest, description: description.digest, basis };
+
+    return this.command(caller, bundleId, async (changes) => {
+      const { before, after, events } = await changes.decide(blueprintAggregate, bundleId, {
+        type: 'add',
+        bundleId,
+        stored,
+      });
+      if (!after || events.length === 0) return { ...blueprint, change: 'unchanged' };
+      if (before) changes.release(holderOf(before));
+      else if ((await this.listing.count(caller)) >= MAX_BLUEPRINTS)
+        throw new Refusal('limit_reached', `A catalog has at most ${MAX_BLUEPRINTS} bundles. Remove one first.`);
+      changes.hold(holderOf(after), [index, description, ...records, ...contents]);
+      return { ...blueprint, change: before ? 'updated' : 'created' };
+    });
+  }
+
+  /** What its activations made stays, and can still be deactivated. */
+  async remove(caller: Caller, bundleId: string): Promise<Receipt> {
+    return this.command(caller, readBundleId(bundleId), async (changes) => {
+      const { before } = await changes.decide(blueprintAggregate, bundleId, { type: 'remove', bundleId });
+      if (before) changes.release(holderOf(before));
+      return {};
+    });
+  }
+
+  private command<Result extends object>(
+    caller: Caller,
+    id: string,
+    work: (changes: Changes) => Promise<Result>,
+  ): Promise<Result & Receipt> {
+    return this.store.execute(caller, `blueprint/${id}`, async (changes) => {
+      const entry = await changes.read(blueprintAggregate, id);
+      const [shown] = (await this.blobs.readJson<Blueprint>(caller.orgId, entry ? [entry.description] : [])).values();
+      checkPreconditions(caller, shown && tagOfAnswer(shown));
+      return work(changes);
+    });
+  }
+}

@@ -1,0 +1,39 @@
+// No refusal repeats what it was given: that might be a prompt, a path or a secret.
+import { BLUEPRINT_ID, type ErrorCode } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { blueprintLimitExceeded } from '#libs/skill-format';
+
+export type Fields = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export function demandKnownFields(fields: Fields, owner: string, known: readonly string[]): void {
+  if (Object.keys(fields).every((name) => known.includes(name))) return;
+  throw new Refusal('unsupported_fields', `${owner} has an unknown field. Keep only ${known.join(', ')}.`);
+}
+
+export function readId(value: unknown, field: string): string {
+  if (typeof value === 'string' && BLUEPRINT_ID.test(value)) return value;
+  throw new Refusal(
+    'invalid_id',
+    `${field} must be 1 to 64 of a-z, 0-9, "_" and "-", starting with a letter or a digit.`,
+  );
+}
+
+export function readObjects(value: unknown, field: string, code: ErrorCode, max: number): [Fields, ...Fields[]] {
+  if (Array.isArray(value) && value.length > max) throw blueprintLimitExceeded(`${max} in "${field}"`);
+  if (Array.isArray(value) && value.length > 0 && value.every(isObject)) return value as [Fields, ...Fields[]];
+  throw new Refusal(code, `"${field}" in bundle.json must be a list of at least one object.`);
+}
+
+const UNSEEN = /[\p{Cc}\p{Bidi_Control}\p{Surrogate}\u2028\u2029]/u;
+
+export function readText(value: unknown, field: string, maxBytes: number, { multiline = false } = {}): string {
+  const invalid = (rule: string) => new Refusal('invalid_text', `${field} must ${rule}.`);
+  if (typeof value !== 'string' || !value.trim()) throw invalid('be text, and not blank');
+  if (Buffer.byteLength(value) > maxBytes) throw invalid(`be at most ${maxBytes} bytes long`);
+  if (UNSEEN.test(multiline ? value.replace(/[\t\n\r]/g, '') : value))
+    throw invalid(`${multiline ? '' : 'be one line, and '}have no control or bidirectional characters`);
+  return value;
+}

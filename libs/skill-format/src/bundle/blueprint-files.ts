@@ -1,0 +1,21 @@
+import { BLUEPRINT_LIMITS, BLUEPRINT_MANIFEST } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { holdsJunk } from './paths.js';
+
+export const blueprintLimitExceeded = (limit: string): Refusal =>
+  new Refusal('bundle_limit_exceeded', `A bundle holds at most ${limit}. Make this one smaller.`);
+
+/** The files of a blueprint that count, if they are within its limits. It needs none of their bytes. */
+export function selectBlueprintFiles<File extends { path: string; size: number }>(files: File[]): File[] {
+  const { manifestBytes, files: maxFiles, fileBytes, totalBytes, pathBytes } = BLUEPRINT_LIMITS;
+  const kept = files.filter(({ path }) => path !== 'README.md' && !holdsJunk(path));
+  if (kept.some(({ path, size }) => path === BLUEPRINT_MANIFEST && size > manifestBytes))
+    throw new Refusal('manifest_too_large', `bundle.json is above ${manifestBytes} bytes. Shorten it.`);
+  if (kept.length > maxFiles) throw blueprintLimitExceeded(`${maxFiles} files`);
+  if (kept.some(({ size }) => size > fileBytes)) throw blueprintLimitExceeded(`${fileBytes} bytes in a file`);
+  if (kept.reduce((sum, { size }) => sum + size, 0) > totalBytes)
+    throw blueprintLimitExceeded(`${totalBytes} bytes in all`);
+  if (kept.some(({ path }) => Buffer.byteLength(path) > pathBytes))
+    throw blueprintLimitExceeded(`${pathBytes} bytes in a path`);
+  return kept;
+}
