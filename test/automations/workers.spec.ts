@@ -58,10 +58,8 @@ describeOnServers('three workers', () => {
         // Each fault comes once the minute's work has begun.
         await eventually(async () => expect(await claimedAt(minute)).toBeGreaterThan(0));
         if (FLUSHES.includes(minute)) await redis.flushdb();
-        if (KILLS.includes(minute)) {
-          workers.shift().kill('SIGKILL');
-          void startWorker().then((worker) => workers.push(worker));
-        }
+        if (KILLS.includes(minute)) workers.shift().kill('SIGKILL');
+        if (minute === KILLS[0]) void startWorker();
         await eventually(async () => expect(await claimedAt(minute)).toBe(jobs.length));
       }
 

@@ -7,28 +7,27 @@ export interface Text {
   prompt: string;
 }
 
-const HIDDEN = /(?![\t\n\r])[\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
-const LINE_BREAK = /[\n\r\u2028\u2029]/;
+const UNSEEN = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/u;
 
-function faultOf(text: string, maxBytes: number): string | undefined {
-  if (!text.trim()) return 'is blank. Give some text';
-  if (Buffer.byteLength(text) > maxBytes) return `is longer than ${maxBytes} bytes. Shorten it`;
-  if (HIDDEN.test(text)) return 'holds a control or bidirectional character, or half a character. Remove it';
-  if (holdsSecret(text)) return "holds a secret. Put it in the runner's environment, and name the variable";
-  return undefined;
+function check(field: keyof Text, text: string, maxBytes: number): void {
+  const invalid = (rule: string) => new Refusal('invalid_text', `The ${field} must ${rule}.`);
+  if (!text.trim()) throw invalid('not be blank');
+  if (Buffer.byteLength(text) > maxBytes) throw invalid(`be at most ${maxBytes} bytes long`);
+  if (UNSEEN.test(field === 'prompt' ? text.replace(/[\t\n\r]/g, '') : text))
+    throw invalid(
+      `${field === 'name' ? 'be one line, and ' : ''}have no control or bidirectional characters`,
+    );
+  if (holdsSecret(text))
+    throw new Refusal(
+      'secret_value_not_allowed',
+      `The ${field} holds a secret. Put it in the runner's environment, and name the variable instead.`,
+    );
 }
 
 /** No refusal repeats the text. */
-export function checkText({ name, prompt }: Partial<Text>): void {
-  const refuse = (field: string, fault: string | undefined) => {
-    if (fault) throw new Refusal('invalid_field', `The ${field} ${fault}.`);
-  };
-  if (prompt !== undefined) refuse('prompt', faultOf(prompt, MAX_PROMPT_BYTES));
-  if (name === undefined) return;
-  refuse(
-    'name',
-    LINE_BREAK.test(name) ? 'has several lines. Give one' : faultOf(name, MAX_AUTOMATION_NAME_BYTES),
-  );
+export function checkText({ name, prompt }: { name?: string; prompt: string }): void {
+  check('prompt', prompt, MAX_PROMPT_BYTES);
+  if (name !== undefined) check('name', name, MAX_AUTOMATION_NAME_BYTES);
 }
 
 /** The words that could be a skill's key. */

@@ -23,7 +23,8 @@ const WRITES = { needs: 'org.admin', scoped: true } as const;
 const SAVE_REFUSALS = [
   'invalid_schedule',
   'invalid_timezone',
-  'invalid_field',
+  'invalid_text',
+  'secret_value_not_allowed',
   'conflict',
   'limit_reached',
 ] as const;
