@@ -88,7 +88,12 @@ export class Activator {
     };
   }
 
-  private async serve(step: Step, bundleId: string, reviewer: string, fourEyes: boolean): Promise<SkillClaim> {
+  private async serve(
+    step: Step,
+    bundleId: string,
+    reviewer: string,
+    fourEyes: boolean,
+  ): Promise<SkillClaim> {
     const { key, write, place, planned } = step;
     const { action, bundleHash: digest } = planned;
     if (action === 'create') await this.installer.installConfirmedIn(write, step, `blueprint:${bundleId}`);
@@ -105,9 +110,19 @@ export class Activator {
   private async schedule(changes: Changes, caller: Caller, { preview, request }: Plan): Promise<JobClaim> {
     const { bundleId, manifestDigest, definitionDigest, skills } = preview;
     const { id, automationId, action } = preview.automation;
-    const origin = { bundleId, automationId, manifestDigest, definitionDigest, skills: skills.map(({ key }) => key) };
+    const origin = {
+      bundleId,
+      automationId,
+      manifestDigest,
+      definitionDigest,
+      skills: skills.map(({ key }) => key),
+    };
     await this.automations.saveIn(changes, caller, id, request, origin);
     const job = await this.automations.readIn(changes, id);
-    return { id, status: action === 'create' ? 'created' : 'unchanged', digest: digestOf({ ...job?.definition }) };
+    return {
+      id,
+      status: action === 'create' ? 'created' : 'unchanged',
+      digest: digestOf({ ...job?.definition }),
+    };
   }
 }

@@ -9,13 +9,14 @@ import { catalogRules, type CatalogCommand, type CatalogEntry, type CatalogEvent
 
 export type BlueprintEvent = CatalogEvent | ActivationEvent;
 
-export const blueprintAggregate: Aggregate<CatalogEntry | null, CatalogCommand, CatalogEvent, CatalogEntry> = {
-  ...catalogRules,
-  kind: 'blueprint',
-  section: 'keys',
-  events: { BlueprintAdded: [], BlueprintRemoved: [] },
-  entry: (entry) => entry,
-};
+export const blueprintAggregate: Aggregate<CatalogEntry | null, CatalogCommand, CatalogEvent, CatalogEntry> =
+  {
+    ...catalogRules,
+    kind: 'blueprint',
+    section: 'keys',
+    events: { BlueprintAdded: [], BlueprintRemoved: [] },
+    entry: (entry) => entry,
+  };
 
 /** One stream for each profile. Commands read it; nothing lists it. */
 export const activationsAggregate: Aggregate<Activations, ActivationCommand, ActivationEvent> = {

@@ -18,7 +18,17 @@ import { Planner } from './planner.js';
 @Module({
   imports: [AutomationsModule, EventStoreModule, OrgsModule, SkillsModule],
   controllers: [BlueprintsController],
-  providers: [Activator, Blueprints, BundleStore, CatalogCommands, Checker, Deactivator, Destination, Listing, Planner],
+  providers: [
+    Activator,
+    Blueprints,
+    BundleStore,
+    CatalogCommands,
+    Checker,
+    Deactivator,
+    Destination,
+    Listing,
+    Planner,
+  ],
   exports: [Blueprints],
 })
 export class BlueprintsModule {

@@ -31,7 +31,9 @@ export class Blueprints {
   }
 
   async inspect(caller: Caller, bundleId: string): Promise<wire.Blueprint> {
-    const opened = await this.store.rehearse(caller, (changes) => this.bundles.openIn(changes, caller, bundleId));
+    const opened = await this.store.rehearse(caller, (changes) =>
+      this.bundles.openIn(changes, caller, bundleId),
+    );
     return opened.blueprint;
   }
 
@@ -59,7 +61,11 @@ export class Blueprints {
     });
   }
 
-  previewDeactivation(caller: Caller, bundleId: string, profileId: string): Promise<wire.DeactivationPreview> {
+  previewDeactivation(
+    caller: Caller,
+    bundleId: string,
+    profileId: string,
+  ): Promise<wire.DeactivationPreview> {
     return this.store.rehearse(
       caller,
       async (changes) => (await this.deactivator.planIn(changes, caller, bundleId, profileId)).preview,

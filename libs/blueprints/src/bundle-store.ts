@@ -15,9 +15,12 @@ export const readBundleId = (id: string): string => readId(id, "A bundle's id");
 export function toBlobs(files: BundleFile[]): { index: Blob; contents: Blob[] } {
   const sorted = files.toSorted((left, right) => compareText(left.path, right.path));
   const hashed = sorted.map((file) => ({ ...file, digest: sha256(file.bytes) }));
-  const list = hashed.map(
-    ({ path, bytes, digest, executable }): StoredFile => ({ path, size: bytes.length, sha256: digest, executable }),
-  );
+  const list = hashed.map(({ path, bytes, digest, executable }): StoredFile => ({
+    path,
+    size: bytes.length,
+    sha256: digest,
+    executable,
+  }));
   return { index: jsonBlob(list), contents: hashed };
 }
 

@@ -25,7 +25,12 @@ export class CatalogCommands {
 
   async add(caller: Caller, bundleId: string, given: BundleFile[]): Promise<BlueprintReceipt> {
     const { policy } = await this.settings.read(caller.head);
-    const { blueprint, files, skills } = await this.checker.check(caller, policy, readBundleId(bundleId), given);
+    const { blueprint, files, skills } = await this.checker.check(
+      caller,
+      policy,
+      readBundleId(bundleId),
+      given,
+    );
     const [{ index, contents }, description] = [toBlobs(files), jsonBlob(blueprint)];
     // While its record is kept, the LLM reviewer is not asked about the same bytes again.
     const records = skills.map(({ assessment }) => jsonBlob(assessment.record));
@@ -41,7 +46,10 @@ export class CatalogCommands {
       if (!after || events.length === 0) return { ...blueprint, change: 'unchanged' };
       if (before) changes.release(holderOf(before));
       else if ((await this.listing.count(caller)) >= MAX_BLUEPRINTS)
-        throw new Refusal('limit_reached', `A catalog has at most ${MAX_BLUEPRINTS} bundles. Remove one first.`);
+        throw new Refusal(
+          'limit_reached',
+          `A catalog has at most ${MAX_BLUEPRINTS} bundles. Remove one first.`,
+        );
       changes.hold(holderOf(after), [index, description, ...records, ...contents]);
       return { ...blueprint, change: before ? 'updated' : 'created' };
     });
@@ -63,7 +71,9 @@ export class CatalogCommands {
   ): Promise<Result & Receipt> {
     return this.store.execute(caller, `blueprint/${id}`, async (changes) => {
       const entry = await changes.read(blueprintAggregate, id);
-      const [shown] = (await this.blobs.readJson<Blueprint>(caller.orgId, entry ? [entry.description] : [])).values();
+      const [shown] = (
+        await this.blobs.readJson<Blueprint>(caller.orgId, entry ? [entry.description] : [])
+      ).values();
       checkPreconditions(caller, shown && tagOfAnswer(shown));
       return work(changes);
     });

@@ -38,7 +38,9 @@ export class Deactivator {
       const isShared = ofOthers.some((other) => other.key === key);
       steps.push({ write, wasOff, undoing: { key, ...undoSkill(claim, place, isShared) } });
     }
-    const automations = await Promise.all((claims?.jobs ?? []).map((job) => this.planJob(changes, job, bundleId)));
+    const automations = await Promise.all(
+      (claims?.jobs ?? []).map((job) => this.planJob(changes, job, bundleId)),
+    );
     const skills = steps.map(({ undoing }) => undoing);
     const plan = { bundleId, profileId, skills, automations, canDeactivate: !!claims };
     return { preview: withConfirmation(caller.orgId, plan), steps };

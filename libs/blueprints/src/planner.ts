@@ -43,7 +43,8 @@ export class Planner {
       const { write, place } = await this.destination.skillIn(changes, profileId, skill.key);
       const { digest } = skill.bundle;
       const action = planSkill(place, digest, await write.isRecalled(digest));
-      steps.push({ ...skill, write, place, planned: { ...describeSkill(skill), ...action } });
+      const planned = { ...describeSkill(skill), ...action, currentState: place.state };
+      steps.push({ ...skill, write, place, planned });
     }
     const { automation, request } = await this.planJob(changes, bundleId, profileId, manifest.automation);
     const planned = steps.map((step) => step.planned);

@@ -30,15 +30,39 @@ export class BlueprintsClient {
     return this.routes.write('POST', ['blueprints', id, 'preview'], { profileId }, options);
   }
 
-  activate(id: string, profileId: string, confirmationDigest: string, options?: WriteOptions): Promise<wire.BlueprintActivation> {
-    return this.routes.write('POST', ['blueprints', id, 'activate'], { profileId, confirmationDigest }, options);
+  activate(
+    id: string,
+    profileId: string,
+    confirmationDigest: string,
+    options?: WriteOptions,
+  ): Promise<wire.BlueprintActivation> {
+    return this.routes.write(
+      'POST',
+      ['blueprints', id, 'activate'],
+      { profileId, confirmationDigest },
+      options,
+    );
   }
 
-  previewDeactivation(id: string, profileId: string, options?: CallOptions): Promise<wire.DeactivationPreview> {
+  previewDeactivation(
+    id: string,
+    profileId: string,
+    options?: CallOptions,
+  ): Promise<wire.DeactivationPreview> {
     return this.routes.write('POST', ['blueprints', id, 'preview-deactivation'], { profileId }, options);
   }
 
-  deactivate(id: string, profileId: string, confirmationDigest: string, options?: WriteOptions): Promise<wire.BlueprintDeactivation> {
-    return this.routes.write('POST', ['blueprints', id, 'deactivate'], { profileId, confirmationDigest }, options);
+  deactivate(
+    id: string,
+    profileId: string,
+    confirmationDigest: string,
+    options?: WriteOptions,
+  ): Promise<wire.BlueprintDeactivation> {
+    return this.routes.write(
+      'POST',
+      ['blueprints', id, 'deactivate'],
+      { profileId, confirmationDigest },
+      options,
+    );
   }
 }

@@ -1,5 +1,6 @@
 import type { Timing } from './automations.js';
 import type { Page, Receipt } from './common.js';
+import type { SkillState } from './skills.js';
 
 export const BLUEPRINT_FORMAT = 'lemon-skill-automation-bundle';
 export const BLUEPRINT_MANIFEST = 'bundle.json';
@@ -76,6 +77,8 @@ export interface PlannedSkill extends BlueprintSkill {
   action: SkillPlanAction;
   /** Of what the profile holds under this key now. */
   currentDigest: string | null;
+  /** Of the key in the profile's own scope, if that has it. */
+  currentState?: SkillState;
   /** The org has recalled these files, which counts as a collision. */
   recalled?: true;
 }

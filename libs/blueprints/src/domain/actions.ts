@@ -1,4 +1,4 @@
-import type { KeepReason, PlannedSkill, Undoing } from '#libs/contracts';
+import type { KeepReason, PlannedSkill, SkillState, Undoing } from '#libs/contracts';
 import type { JobClaim, SkillClaim } from './activations.js';
 
 interface Version {
@@ -12,6 +12,7 @@ export interface Place {
   held: Version | null;
   /** Recalled or blocked, with no approved version left. */
   withdrawn: Version | null;
+  state: SkillState | undefined;
   isOff: boolean;
   isPinned: boolean;
   /** No switch would bring the skill to agents: it is restricted, or the key is taken in another spelling. */

@@ -41,8 +41,7 @@ interface Activated extends Confirmed {
 }
 
 export type ActivationEvent =
-  | ({ type: 'BlueprintActivated' } & Activated)
-  | ({ type: 'BlueprintDeactivated' } & Confirmed);
+  ({ type: 'BlueprintActivated' } & Activated) | ({ type: 'BlueprintDeactivated' } & Confirmed);
 
 export type ActivationCommand = ({ type: 'activate' } & Activated) | ({ type: 'deactivate' } & Confirmed);
 

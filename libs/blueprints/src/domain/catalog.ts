@@ -15,8 +15,7 @@ export interface CatalogEntry extends Stored {
 }
 
 export type CatalogEvent = { bundleId: string } & (
-  | ({ type: 'BlueprintAdded' } & Stored)
-  | { type: 'BlueprintRemoved' }
+  ({ type: 'BlueprintAdded' } & Stored) | { type: 'BlueprintRemoved' }
 );
 
 export type CatalogCommand = { bundleId: string } & ({ type: 'add'; stored: Stored } | { type: 'remove' });
@@ -30,7 +29,9 @@ export const catalogRules: Decider<CatalogEntry | null, CatalogCommand, CatalogE
   decide(command, entry) {
     const { bundleId } = command;
     if (command.type === 'add')
-      return entry?.files === command.stored.files ? [] : [{ type: 'BlueprintAdded', bundleId, ...command.stored }];
+      return entry?.files === command.stored.files
+        ? []
+        : [{ type: 'BlueprintAdded', bundleId, ...command.stored }];
     if (!entry) throw noSuchBlueprint(bundleId);
     return [{ type: 'BlueprintRemoved', bundleId }];
   },

@@ -1,5 +1,11 @@
 import { normaliseSchedule } from '#libs/automations';
-import { BLUEPRINT_LIMITS, DEFAULT_TIMING, MAX_PROMPT_BYTES, TIMING_RANGES, type Timing } from '#libs/contracts';
+import {
+  BLUEPRINT_LIMITS,
+  DEFAULT_TIMING,
+  MAX_PROMPT_BYTES,
+  TIMING_RANGES,
+  type Timing,
+} from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { demandKnownFields, readId, readText, type Fields } from './fields.js';
 

@@ -1,5 +1,10 @@
 // What callers may know of a bundle that has passed its audit.
-import { BLUEPRINT_FORMAT, type Blueprint, type BlueprintAutomation, type BlueprintSkill } from '#libs/contracts';
+import {
+  BLUEPRINT_FORMAT,
+  type Blueprint,
+  type BlueprintAutomation,
+  type BlueprintSkill,
+} from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
 import type { DeclaredAutomation } from './automation.js';
 import { folderOf } from './manifest.js';
@@ -20,7 +25,13 @@ export function describeSkill({ key, bundle }: Unpacked['skills'][number]): Blue
 }
 
 export function describeAutomation({ id, prompt, ...settings }: DeclaredAutomation): BlueprintAutomation {
-  return { id, kind: 'cron', ...settings, promptBytes: Buffer.byteLength(prompt), promptSha256: sha256(prompt) };
+  return {
+    id,
+    kind: 'cron',
+    ...settings,
+    promptBytes: Buffer.byteLength(prompt),
+    promptSha256: sha256(prompt),
+  };
 }
 
 export function describeBlueprint({ manifest, manifestDigest, skills }: Unpacked): Blueprint {

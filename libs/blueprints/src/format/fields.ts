@@ -21,15 +21,26 @@ export function readId(value: unknown, field: string): string {
   );
 }
 
-export function readObjects(value: unknown, field: string, code: ErrorCode, max: number): [Fields, ...Fields[]] {
+export function readObjects(
+  value: unknown,
+  field: string,
+  code: ErrorCode,
+  max: number,
+): [Fields, ...Fields[]] {
   if (Array.isArray(value) && value.length > max) throw blueprintLimitExceeded(`${max} in "${field}"`);
-  if (Array.isArray(value) && value.length > 0 && value.every(isObject)) return value as [Fields, ...Fields[]];
+  if (Array.isArray(value) && value.length > 0 && value.every(isObject))
+    return value as [Fields, ...Fields[]];
   throw new Refusal(code, `"${field}" in bundle.json must be a list of at least one object.`);
 }
 
 const UNSEEN = /[\p{Cc}\p{Bidi_Control}\p{Surrogate}\u2028\u2029]/u;
 
-export function readText(value: unknown, field: string, maxBytes: number, { multiline = false } = {}): string {
+export function readText(
+  value: unknown,
+  field: string,
+  maxBytes: number,
+  { multiline = false } = {},
+): string {
   const invalid = (rule: string) => new Refusal('invalid_text', `${field} must ${rule}.`);
   if (typeof value !== 'string' || !value.trim()) throw invalid('be text, and not blank');
   if (Buffer.byteLength(value) > maxBytes) throw invalid(`be at most ${maxBytes} bytes long`);

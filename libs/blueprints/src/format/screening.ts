@@ -1,7 +1,16 @@
 import { holdsSecret } from '#libs/audit';
 import { Refusal } from '#libs/kernel';
 
-const COMMAND_FIELDS = ['command', 'shell', 'script', 'cwd', 'env', 'environment', 'contextFrom', 'memoryFile'];
+const COMMAND_FIELDS = [
+  'command',
+  'shell',
+  'script',
+  'cwd',
+  'env',
+  'environment',
+  'contextFrom',
+  'memoryFile',
+];
 /** A string and, if it names a field, the colon and any digits after it. */
 const LITERAL = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:\s*(\d*))?/g;
 
@@ -23,7 +32,9 @@ export function screen(json: string): void {
     );
   }
   // A name such as "apiKey" counts whatever it holds, but "max_tokens": 600 does not.
-  if (literals.some(({ text, isName, digits }) => holdsSecret(isName ? `${text}=${digits || 'value'}` : text))) {
+  if (
+    literals.some(({ text, isName, digits }) => holdsSecret(isName ? `${text}=${digits || 'value'}` : text))
+  ) {
     throw new Refusal(
       'secret_value_not_allowed',
       'bundle.json has a field or a value that looks like a credential. Remove it, and give it to the runner instead.',

@@ -121,7 +121,14 @@ export class BlueprintsController {
     ...CONFIRMS,
     summary: "Put a bundle's skills and automation into a profile, as previewed",
     answers: { 200: 'BlueprintActivation' },
-    refuses: ['conflict', 'confirmation_mismatch', 'recalled', 'four_eyes', 'limit_reached', ...UNSOUND_SKILL],
+    refuses: [
+      'conflict',
+      'confirmation_mismatch',
+      'recalled',
+      'four_eyes',
+      'limit_reached',
+      ...UNSOUND_SKILL,
+    ],
   })
   activate(
     @Acting() caller: Caller,

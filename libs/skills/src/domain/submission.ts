@@ -115,7 +115,10 @@ export function decideSubmit(command: Submit, history: SkillHistory): SkillFact[
   const outcome: SkillFact[] =
     isApprovalDue && !command.confirmed
       ? [{ type: 'SkillHeld', ...revision }, ...defer(settings ?? firstSettings, null)]
-      : withSettings(settings ?? firstSettings, history, [{ type: 'SkillInstalled', ...revision }, ...approval]);
+      : withSettings(settings ?? firstSettings, history, [
+          { type: 'SkillInstalled', ...revision },
+          ...approval,
+        ]);
   return [...audited(command.audit), ...supersedeHeld(history), ...outcome];
 }
 

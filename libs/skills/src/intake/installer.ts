@@ -166,7 +166,10 @@ export class Installer {
       throw error;
     }
     if (bundle.digest === BUILTINS.get(key)?.digest) return { bundle };
-    return { bundle, assessment: await this.auditor.assess(caller, bundle, requireDescription, confidential) };
+    return {
+      bundle,
+      assessment: await this.auditor.assess(caller, bundle, requireDescription, confidential),
+    };
   }
 
   private async store(

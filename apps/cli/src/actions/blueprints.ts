@@ -1,0 +1,85 @@
+import { allPages, type BlueprintsClient } from '#libs/client';
+import { quote } from '#libs/kernel';
+import { encodeUpload } from '#libs/skill-format';
+import { UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import {
+  activationView,
+  deactivationPreviewView,
+  deactivationView,
+  previewView,
+} from '../views/blueprint-plans.js';
+import { addedView, blueprintView, catalogView, validView } from '../views/blueprints.js';
+import { exampleFolder, readBlueprintFolder } from './blueprint-folder.js';
+
+/** Each skill may wait for the LLM reviewer. */
+const PATIENT = { timeoutMs: 10 * 60_000 };
+
+interface Target {
+  id: string;
+  confirm?: string;
+}
+
+/** The catalog is the whole org's. Here `--profile` names a destination, and no scope. */
+const catalogOf = async (session: Session): Promise<BlueprintsClient> =>
+  (await session.org()).in({}).blueprints;
+
+function profileOf({ scope }: Session): string {
+  if (scope.profile) return scope.profile;
+  throw new UsageError('Name the profile with --profile <id>. "skillhive profile list" shows them.');
+}
+
+export async function listOrPreview(session: Session, { id }: Partial<Target>): Promise<void> {
+  if (id !== undefined) return preview(session, { id });
+  const catalog = await catalogOf(session);
+  session.terminal.answer(await allPages((page) => catalog.list(page)), catalogView);
+}
+
+export async function add(
+  session: Session,
+  { dir, example }: { dir?: string; example?: string },
+): Promise<void> {
+  const folder = example ? exampleFolder(example) : dir;
+  if (!folder || (dir && example)) throw new UsageError("Give either a bundle's folder or --example.");
+  const { id, files } = await readBlueprintFolder(folder);
+  const catalog = await catalogOf(session);
+  const receipt = await session.terminal.progress('Checking', null, () =>
+    catalog.add(id, encodeUpload(files), PATIENT),
+  );
+  session.terminal.answer(receipt, addedView);
+}
+
+export async function inspect(session: Session, { id }: Target): Promise<void> {
+  session.terminal.answer(await (await catalogOf(session)).inspect(id, PATIENT), blueprintView);
+}
+
+export async function validate(session: Session, { id }: Target): Promise<void> {
+  session.terminal.answer(await (await catalogOf(session)).validate(id, PATIENT), validView);
+}
+
+export async function preview(session: Session, { id }: Target): Promise<void> {
+  const profile = profileOf(session);
+  session.terminal.answer(await (await catalogOf(session)).preview(id, profile, PATIENT), previewView);
+}
+
+export async function activate(session: Session, { id, confirm }: Target): Promise<void> {
+  const profile = profileOf(session);
+  if (!confirm) throw new UsageError('Give --confirm <digest>. "skillhive blueprints preview" prints it.');
+  const catalog = await catalogOf(session);
+  session.terminal.answer(await catalog.activate(id, profile, confirm, PATIENT), activationView);
+}
+
+export async function deactivate(session: Session, { id, confirm }: Target): Promise<void> {
+  const profile = profileOf(session);
+  const catalog = await catalogOf(session);
+  if (confirm) session.terminal.answer(await catalog.deactivate(id, profile, confirm), deactivationView);
+  else session.terminal.answer(await catalog.previewDeactivation(id, profile), deactivationPreviewView);
+}
+
+export async function remove(session: Session, { id, yes }: Target & { yes?: boolean }): Promise<void> {
+  const catalog = await catalogOf(session);
+  await session.terminal.confirm(`Take ${quote(id)} out of the catalog, and erase its files?`, yes);
+  session.terminal.answer(await catalog.remove(id), (_receipt, style) => [
+    `Removed ${style.bold(id)} from the catalog. What its activations made stays.`,
+  ]);
+}

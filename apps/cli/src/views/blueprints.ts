@@ -1,0 +1,86 @@
+import type { Blueprint, BlueprintAutomation, BlueprintPage, BlueprintReceipt } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+import { count, fields, prose, reasons, section, shortDigest, size } from './words.js';
+
+export const scheduleOf = ({ schedule, timezone, enabled }: BlueprintAutomation): string =>
+  `${schedule} ${timezone}, ${enabled ? 'enabled' : 'disabled'}`;
+
+export function catalogView({ items, invalidBundles }: BlueprintPage, style: Style): string[] {
+  if (items.length + invalidBundles.length === 0)
+    return ['The catalog is empty. To try one: skillhive blueprints add --example daily-note'];
+  return [
+    ...table(
+      items,
+      [
+        { title: 'Id', cell: ({ id }) => id, paint: () => style.cyan },
+        { title: 'Name', cell: ({ id, name }) => (name === id ? null : name), cut: 'end' },
+        { title: 'Skills', cell: ({ summary }) => summary.skillCount, align: 'right' },
+        { title: 'Schedule', cell: ({ automations }) => automations.map(scheduleOf).join() },
+        { title: 'Description', cell: ({ description }) => description, cut: 'end' },
+      ],
+      style,
+    ),
+    ...section(
+      "Invalid under today's rules",
+      reasons(
+        invalidBundles.map(({ id, code }) => [id, code]),
+        style,
+      ),
+      style,
+    ),
+  ];
+}
+
+function automationLines(automation: BlueprintAutomation, style: Style): string[] {
+  const { id, name, jitterSec, timeoutMs, maxRetries, retryBackoffMs, monitor } = automation;
+  return fields(
+    [
+      ['Id', id],
+      ['Name', name],
+      ['Schedule', scheduleOf(automation)],
+      ['Jitter', jitterSec > 0 ? `${jitterSec} s` : null],
+      ['Timeout', `${timeoutMs / 1000} s`],
+      ['Retries', maxRetries > 0 ? `${maxRetries}, ${retryBackoffMs / 1000} s apart` : null],
+      ['Monitor', monitor ? 'announces only changes' : null],
+      ['Prompt', `${size(automation.promptBytes)}, SHA-256 ${shortDigest(automation.promptSha256)}`],
+    ],
+    style,
+  );
+}
+
+export function blueprintView(blueprint: Blueprint, style: Style): string[] {
+  const { id, name, description, manifestDigest, skills, automations } = blueprint;
+  const skillLines = table(
+    skills,
+    [
+      { title: 'Key', cell: ({ key }) => key, paint: () => style.cyan },
+      { title: 'Files', cell: ({ fileCount }) => fileCount, align: 'right' },
+      { title: 'Size', cell: ({ bytes }) => size(bytes), align: 'right' },
+      { title: 'Digest', cell: ({ bundleHash }) => shortDigest(bundleHash) },
+      { title: 'Audit', cell: ({ auditStatus }) => auditStatus, paint: () => style.green },
+    ],
+    style,
+  );
+  return [
+    style.bold(id) + (name === id ? '' : `  ${name}`),
+    ...(description ? prose(description, style) : []),
+    style.dim(`Manifest ${shortDigest(manifestDigest)}`),
+    ...section('Skills', skillLines, style),
+    ...automations.flatMap((automation) => section('Automation', automationLines(automation, style), style)),
+  ];
+}
+
+const contentsOf = ({ summary }: Blueprint) =>
+  `${count(summary.skillCount, 'skill')} and ${count(summary.automationCount, 'automation')}`;
+
+export const validView = (blueprint: Blueprint, style: Style): string[] => [
+  `${style.bold(blueprint.id)} is ${style.green('valid')}: ${contentsOf(blueprint)}.`,
+];
+
+const CHANGES = { created: 'Added', updated: 'Replaced', unchanged: 'No change to' };
+
+export const addedView = (receipt: BlueprintReceipt, style: Style): string[] => [
+  `${CHANGES[receipt.change]} ${style.bold(receipt.id)}: ${contentsOf(receipt)}.`,
+  `Preview it with: skillhive blueprints preview ${receipt.id} --profile <id>`,
+];
