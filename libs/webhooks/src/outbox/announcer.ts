@@ -33,7 +33,7 @@ async function announce(
     const event = recorded.event as WebhookEvent;
     state = webhooksAggregate.evolve(state, event, recorded);
     await outbox.enqueue(messages.splice(0));
-    if (event.type === 'WebhookDisabled') await outbox.cancelWaiting(event.webhookId);
+    if (event.type === 'WebhookDisabled') await outbox.cancelWaiting(event.webhookId, new Date(recorded.at));
     if (event.type === 'WebhookChanged') await outbox.revive(event.webhookId);
     if (event.type === 'WebhookRemoved') await outbox.drop(event.webhookId);
   }

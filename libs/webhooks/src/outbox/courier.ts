@@ -29,7 +29,7 @@ export class Courier {
     if (!endpoint || endpoint.disabledCause) {
       await this.outbox.change(orgId, async (outbox) => {
         await release(outbox, leased);
-        await (endpoint ? outbox.cancelWaiting(webhookId) : outbox.drop(webhookId));
+        await (endpoint ? outbox.cancelWaiting(webhookId, delivery.occurredAt) : outbox.drop(webhookId));
       });
       return false;
     }

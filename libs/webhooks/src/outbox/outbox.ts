@@ -60,10 +60,12 @@ export class LockedOutbox {
     await this.schedule(webhookId);
   }
 
-  async cancelWaiting(webhookId: string): Promise<void> {
+  /** Spares what happened after `until`: the endpoint may have been enabled again since. */
+  async cancelWaiting(webhookId: string, until: Date): Promise<void> {
     await updateDeliveries(this.tx, { orgId: this.orgId, webhookId })
       .set({ status: 'cancelled', nextAttemptAt: null })
       .where('nextAttemptAt', 'is not', null)
+      .where('occurredAt', '<=', until)
       .execute();
     await this.revive(webhookId);
   }
