@@ -13,7 +13,6 @@ import type { HookEvent } from './hook-event.js';
 import { label } from './texts.js';
 
 const MAX_TURNS_AT_ONCE = 200;
-const MAX_ORGS_PER_SWEEP = 500;
 /** A turn that was taken up but not recorded is taken up again after this. */
 const RETRY_MS = 30_000;
 
@@ -160,14 +159,14 @@ export class TurnStore {
     }
   }
 
-  async orgsWithOverdueTurns(): Promise<string[]> {
+  async orgsWithOverdueTurns(limit: number): Promise<string[]> {
     const rows = await this.database.acrossOrgs((tx: Tx) =>
       tx
         .selectFrom('hook_turns')
         .select('org_id')
         .distinct()
         .where('due_at', '<=', this.clock.now())
-        .limit(MAX_ORGS_PER_SWEEP)
+        .limit(limit)
         .execute(),
     );
     return rows.map(({ org_id: orgId }) => orgId);

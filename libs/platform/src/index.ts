@@ -17,6 +17,7 @@ export * from './package-files.js';
 export * from './platform.js';
 export { Queues } from './queues.js';
 export * from './repeat.js';
+export * from './org-sweep.js';
 export * from './secrets.js';
 export * from './thread-pool.js';
 export * from './turns.js';

@@ -2,15 +2,12 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { sql } from 'kysely';
 import { OUTCOMES } from '#libs/contracts';
 import { DAY_MS } from '#libs/kernel';
-import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { Clock, Database, Log, Queues, sweepOrgs, type Repeating } from '#libs/platform';
 import { keptAfter, windowStart } from './domain/window.js';
 import { COUNTERS, overdueSums, PARTS } from './routing/route-totals.js';
 import type { Tx } from './tables.js';
 
-const QUEUE = 'run-expiry';
-const ORGS_AT_ONCE = 2;
 const SWEEP_PAUSE_MS = 5000;
-const MAX_WAKE_UPS_PER_SWEEP = 500;
 /** Routing takes off by itself what the sweep has not reached, so this bounds that work. */
 const MAX_LAG_MS = 5 * 60_000;
 /** Intake waits for the lock that a step holds. */
@@ -29,18 +26,19 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.queues.work(QUEUE, ORGS_AT_ONCE, async (data) => {
-      const { orgId } = data as { orgId: string };
-      if (!(await this.step(orgId))) this.queues.wake(QUEUE, orgId, { orgId });
+    this.loop = sweepOrgs(this.queues, this.log, {
+      queue: 'run-expiry',
+      pauseMs: SWEEP_PAUSE_MS,
+      due: (limit) => this.dueOrgs(limit),
+      step: (orgId) => this.step(orgId),
     });
-    this.loop = repeat('The expiry of runs', SWEEP_PAUSE_MS, this.log, () => this.sweep());
   }
 
   async onModuleDestroy(): Promise<void> {
     await this.loop?.stop();
   }
 
-  /** Does a bounded share of the org's work, and tells whether that was all. */
+  /** Does a bounded share of the org's work, and tells whether more is left. */
   step(orgId: string): Promise<boolean> {
     const now = this.clock.now().getTime();
     return this.database.inOrg(orgId, async (tx: Tx) => {
@@ -57,21 +55,16 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
       const deleted = await deleteUpTo(tx, orgId, new Date(Math.min(keptAfter(now), until.getTime())));
       const isDone = until === start && deleted < RUNS_PER_STEP;
       if (isDone) await planNextStep(tx, orgId, start);
-      return isDone;
+      return !isDone;
     });
   }
 
-  private async sweep(): Promise<void> {
+  private async dueOrgs(limit: number): Promise<string[]> {
     const overdue = new Date(windowStart(this.clock.now().getTime()) - MAX_LAG_MS);
     const heads = await this.database.acrossOrgs((tx: Tx) =>
-      tx
-        .selectFrom('run_heads')
-        .select('org_id')
-        .where('next_end', '<', overdue)
-        .limit(MAX_WAKE_UPS_PER_SWEEP)
-        .execute(),
+      tx.selectFrom('run_heads').select('org_id').where('next_end', '<', overdue).limit(limit).execute(),
     );
-    for (const { org_id: orgId } of heads) this.queues.wake(QUEUE, orgId, { orgId });
+    return heads.map(({ org_id: orgId }) => orgId);
   }
 }
 

@@ -1,15 +1,12 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Heads } from '#libs/event-store';
-import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { Clock, Database, Log, Queues, sweepOrgs, type Repeating } from '#libs/platform';
 import { sweepFor } from '../domain/memory-retention.js';
 import { MemoryStore } from './memory-store.js';
 import { expireOldest, followRuns } from './upkeep-steps.js';
 
-const QUEUE = 'memory-upkeep';
-const ORGS_AT_ONCE = 2;
 const SWEEP_PAUSE_MS = 2000;
-const MAX_WAKE_UPS_PER_SWEEP = 500;
 /** Indexing gives way to a burst of runs: it waits for a lull, but no longer than its patience lasts. */
 const LULL_MS = 2000;
 const PATIENCE_MS = 60_000;
@@ -29,11 +26,12 @@ export class MemoryUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.queues.work(QUEUE, ORGS_AT_ONCE, async (data) => {
-      const { orgId } = data as { orgId: string };
-      if (await this.step(orgId)) this.queues.wake(QUEUE, orgId, { orgId });
+    this.loop = sweepOrgs(this.queues, this.log, {
+      queue: 'memory-upkeep',
+      pauseMs: SWEEP_PAUSE_MS,
+      due: (limit) => this.dueOrgs(limit),
+      step: (orgId) => this.step(orgId),
     });
-    this.loop = repeat('The upkeep of memory', SWEEP_PAUSE_MS, this.log, () => this.sweep());
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -63,14 +61,14 @@ export class MemoryUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** A log that has grown may hold new settings. */
-  private async sweep(): Promise<void> {
+  private async dueOrgs(limit: number): Promise<string[]> {
     const due = sql<{ org_id: string }>`
       SELECT r.org_id FROM run_heads r JOIN heads h USING (org_id) LEFT JOIN memory_heads m USING (org_id)
       WHERE m.swept_position IS DISTINCT FROM h.position OR m.due_at <= ${this.clock.now()}
         OR (m.swept_seq <> r.seq AND (r.active_at < ${this.ago(LULL_MS)} OR m.swept_at < ${this.ago(PATIENCE_MS)}))
-      LIMIT ${MAX_WAKE_UPS_PER_SWEEP}`;
+      LIMIT ${limit}`;
     const { rows } = await this.database.acrossOrgs((tx) => due.execute(tx));
-    for (const { org_id: orgId } of rows) this.queues.wake(QUEUE, orgId, { orgId });
+    return rows.map(({ org_id: orgId }) => orgId);
   }
 
   private ago(ms: number): Date {
