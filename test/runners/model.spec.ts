@@ -79,7 +79,7 @@ it.each(['anthropic', 'openai-compatible'])(
         { workspace: 'profile:ops', model: 'local:small' },
       ]);
       expect((await org.get('/skills/tidy/outcomes?profile=ops')).body.items).toContainEqual(
-        expect.objectContaining({ version: 2, loads: 1, runs: expect.objectContaining({ success: 1 }) }),
+        expect.objectContaining({ version: 2, loads: 1, runs: 1, successRate: 1 }),
       );
     });
   },

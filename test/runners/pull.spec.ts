@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { DEFAULT_TIMING } from '#libs/contracts';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { skill } from '#test/skills.js';
@@ -36,11 +37,11 @@ let cli: Cli;
 const runners: ChildProcess[] = [];
 
 /** Passes requests on to the server, unless it is down. It holds those for `/witness` open. */
-const door = { isDown: false, refused: 0, witnesses: 0, url: '' };
+const door = { isDown: false, refused: 0, started: 0, ended: 0, url: '' };
 const proxy = createServer((incoming, outgoing) => {
   if (incoming.url === '/witness') {
-    door.witnesses++;
-    return void incoming.socket.on('close', () => door.witnesses--);
+    door.started++;
+    return void incoming.socket.on('close', () => door.ended++);
   }
   if (door.isDown) {
     door.refused++;
@@ -61,6 +62,7 @@ beforeAll(async () => {
 });
 
 beforeEach(async () => {
+  Object.assign(door, { started: 0, ended: 0 });
   org = await hive.createOrg();
   await org.put('/profiles/ops', { model: 'small', runner: 'pull' });
   await org.put('/skills/tidy?profile=ops', skill('Sort by size.'));
@@ -83,7 +85,7 @@ afterAll(async () => {
 const line = (script: string, flags = '') =>
   `runner --profile ops ${flags}-- ${process.execPath} ${join(cli.folder, script)}`;
 const startRunner = (script: string) => runners[runners.push(cli.spawn(line(script))) - 1];
-const witnesses = (count: number) => eventually(() => expect(door.witnesses).toBe(count));
+const groups = (what: 'started' | 'ended', count: number) => eventually(() => expect(door[what]).toBe(count));
 
 it("runs a command on the prompt, among the profile's skills and without the runner's key", async () => {
   const prompt = 'Sort "$(it)"; `all` of it.';
@@ -132,31 +134,31 @@ it('takes no run without a command that exists', async () => {
 it("ends the command's whole group on an abort, a timeout and a stop", async () => {
   const aborted = await startRun(org);
   const runner = startRunner('lingering.cjs');
-  await witnesses(1);
-  const late = await startRun(org, { timeoutMs: 20_000 });
+  await groups('started', 1);
+  const late = await startRun(org);
   await org.post(`/automation-runs/${aborted}/abort`);
-  await witnesses(0);
+  await groups('ended', 1);
 
-  await witnesses(1);
-  hive.clock.advance(20_000);
+  await groups('started', 2);
+  hive.clock.advance(DEFAULT_TIMING.timeoutMs);
   const stopped = await startRun(org);
-  await witnesses(0);
+  await groups('ended', 2);
   expect((await endOf(org, late)).status).toBe('timeout');
 
-  await witnesses(1);
+  await groups('started', 3);
   runner.kill('SIGTERM');
   expect(await once(runner, 'exit')).toEqual([0, null]);
-  await witnesses(0);
+  await groups('ended', 3);
   expect((await runOf(org, stopped)).status).toBe('pending');
 });
 
 it("hands a killed runner's run to another under the same id, and ignores its late result", async () => {
   const id = await startRun(org);
   const runner = startRunner('lingering.cjs');
-  await witnesses(1);
+  await groups('started', 1);
   const [{ lease: token }] = await hive.sql('SELECT lease FROM automation_runs WHERE id = $1', [id]);
   runner.kill('SIGKILL');
-  await witnesses(0);
+  await groups('ended', 1);
 
   hive.clock.advance(31_000);
   const { lease } = (await agent.post('/leases', { waitSeconds: 20 })).body;
