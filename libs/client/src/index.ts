@@ -19,3 +19,4 @@ export * from './automations-client.js';
 export * from './runners-client.js';
 export * from './blueprints-client.js';
 export * from './webhooks-client.js';
+export * from './rpc-client.js';

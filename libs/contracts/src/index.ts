@@ -26,3 +26,4 @@ export * from './automations.js';
 export * from './runners.js';
 export * from './blueprints.js';
 export * from './webhooks.js';
+export * from './rpc.js';

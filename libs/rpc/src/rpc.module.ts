@@ -1,4 +1,17 @@
 import { Module } from '@nestjs/common';
+import { AutomationsModule } from '#libs/automations';
+import { BlueprintsModule } from '#libs/blueprints';
+import { OrgsModule } from '#libs/orgs';
+import { Admission } from './admission.js';
+import { BlueprintMethods } from './methods/blueprints.js';
+import { CronMethods } from './methods/cron.js';
+import { Registry } from './registry.js';
+import { RpcServer } from './rpc-server.js';
+import { RpcController } from './rpc.controller.js';
 
-@Module({})
+@Module({
+  imports: [AutomationsModule, BlueprintsModule, OrgsModule],
+  controllers: [RpcController],
+  providers: [Admission, BlueprintMethods, CronMethods, Registry, RpcServer],
+})
 export class RpcModule {}
