@@ -96,7 +96,10 @@ async function takeOutOfTotals(tx: Tx, orgId: string, until: Date): Promise<void
     lowered,
   ).executeTakeFirstOrThrow();
   if (numUpdatedRows > 0) {
-    const samples = sql.join(OUTCOMES.map(sql.ref), sql` + `);
+    const samples = sql.join(
+      OUTCOMES.map((outcome) => sql.ref(outcome)),
+      sql` + `,
+    );
     await tx.deleteFrom('route_totals').where('org_id', '=', orgId).where(samples, '=', 0).execute();
   }
   await tx.updateTable('run_heads').set({ routed_after: until }).where('org_id', '=', orgId).execute();
