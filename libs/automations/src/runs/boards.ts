@@ -18,7 +18,7 @@ function lockHead(tx: Tx, orgId: string) {
     .insertInto('automationHeads')
     .values({ orgId, position: 0, seq: 0 })
     .onConflict((conflict) =>
-      conflict.column('orgId').doUpdateSet(({ ref }) => ({ seq: ref('automationHeads.seq') })),
+      conflict.column('orgId').doUpdateSet((row) => ({ seq: row.ref('automationHeads.seq') })),
     )
     .returning(['position', 'seq'])
     .executeTakeFirstOrThrow();

@@ -20,7 +20,7 @@ async function savePlans({ tx }: Board, plans: Plan[]): Promise<void> {
     .onConflict((conflict) =>
       conflict
         .columns(['orgId', 'automationId'])
-        .doUpdateSet(({ ref }) => ({ basis: ref('excluded.basis'), nextSlot: ref('excluded.nextSlot') })),
+        .doUpdateSet((row) => ({ basis: row.ref('excluded.basis'), nextSlot: row.ref('excluded.nextSlot') })),
     )
     .execute();
 }
