@@ -50,11 +50,13 @@ export class Connection {
   /** Does what has fallen due. */
   sweep(): void {
     const now = this.now();
-    if (now >= this.deadline)
-      return this.peer.close(
+    if (now >= this.deadline) {
+      this.peer.close(
         POLICY_VIOLATION,
         this.seat ? 'The key no longer works.' : 'No handshake came in time.',
       );
+      return;
+    }
     if (!this.seat || now < this.nextTick) return;
     this.nextTick = now + RPC_POLICY.tickIntervalMs;
     this.peer.tick(now);

@@ -37,7 +37,10 @@ export class Peer {
   }
 
   tick(timestampMs: number): void {
-    if (this.unansweredPings++ >= MAX_UNANSWERED_PINGS) return this.drop();
+    if (this.unansweredPings++ >= MAX_UNANSWERED_PINGS) {
+      this.drop();
+      return;
+    }
     this.socket.ping();
     this.send({ type: 'event', event: 'tick', payload: { timestampMs }, seq: ++this.seq });
   }
