@@ -7,11 +7,15 @@ import { OWNER, type Feature } from './feature.js';
 const requestFor = (hive: Hive) => ({ url: `http://${[...hive.app.get(Config).fetchAllow][0]}/hook` });
 
 async function prepare(_fixture, org: TestOrg, hive: Hive) {
-  for (const { id } of await org.items('/webhooks')) await org.delete(`/webhooks/${id}`);
   const request = requestFor(hive);
-  const { id } = (await org.post('/webhooks', request)).body;
-  const delivery = (await org.post(`/webhooks/${id}/test`)).body.id;
-  return { request, params: { id, delivery } };
+  const { id } = (await org.items('/webhooks'))[0] ?? (await org.post('/webhooks', request)).body;
+  return { request, params: { id } };
+}
+
+async function pinged(fixture, org: TestOrg, hive: Hive) {
+  const { id } = (await prepare(fixture, org, hive)).params;
+  await org.post(`/webhooks/${id}/enable`);
+  return { params: { id, delivery: (await org.post(`/webhooks/${id}/test`)).body.id } };
 }
 
 const owners = { who: OWNER, prepare };
@@ -28,10 +32,10 @@ export default {
     'POST ~/webhooks/{id}/rotate': owners,
     'POST ~/webhooks/{id}/test': owners,
     'GET ~/webhooks/{id}/deliveries': owners,
-    'POST ~/webhooks/{id}/deliveries/{delivery}/redeliver': owners,
+    'POST ~/webhooks/{id}/deliveries/{delivery}/redeliver': { who: OWNER, prepare: pinged },
   },
   async fill(org, hive) {
-    const { params } = await prepare({}, org, hive);
+    const { params } = await pinged({}, org, hive);
     await org.post(`/webhooks/${params.id}/deliveries/${params.delivery}/redeliver`);
   },
 } satisfies Feature;
