@@ -20,7 +20,7 @@ let org: TestOrg;
 let cli: Cli;
 
 beforeAll(async () => {
-  hive = await startHive({ role: 'api' });
+  hive = await startHive({ role: hasRealServers ? 'api' : 'all' });
   cli = new Cli();
 });
 afterAll(async () => {
