@@ -23,6 +23,8 @@ const SERVER = [
   'hooks',
   'drafts',
   'curation',
+  'extraction',
+  'learning',
   'automations',
   'runners',
   'blueprints',

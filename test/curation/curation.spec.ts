@@ -202,7 +202,7 @@ describe('the curator', () => {
     expect((await read('idle')).status).toBe(404);
 
     await org.post('/skills/idle/restore');
-    await manage('restore', 'loaded');
+    await manage('unpin', 'loaded');
     expect(await curate()).toMatchObject({ stale: [], archived: [], reactivated: [] });
     for (const key of ['idle', 'loaded'])
       expect(await rowOf(key)).toMatchObject({ lifecycle_state: 'active', write_count: 2, idle_days: 0 });

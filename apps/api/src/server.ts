@@ -10,6 +10,7 @@ import { DraftsModule } from '#libs/drafts';
 import { FollowsModule } from '#libs/follows';
 import { HiveModule } from '#libs/hive';
 import { HooksModule } from '#libs/hooks';
+import { LearningModule } from '#libs/learning';
 import { McpModule } from '#libs/mcp';
 import { Gate, OrgsModule } from '#libs/orgs';
 import {
@@ -69,6 +70,7 @@ export interface Server {
     BlueprintsModule,
     WebhooksModule,
     RpcModule,
+    LearningModule,
     ActivityModule,
   ],
   controllers: [HealthController],

@@ -2,6 +2,7 @@ import type { AutomationAnswers } from './automations.js';
 import type { RunnerAnswers } from './runners.js';
 import type { BlueprintAnswers } from './blueprints.js';
 import type { WebhookAnswers } from './webhooks.js';
+import type { LearnAnswers } from './learn.js';
 import type { MemoryAnswers } from './memory.js';
 import type { OutcomeAnswers } from './outcomes.js';
 import type { HookAnswers } from './hooks.js';
@@ -32,6 +33,7 @@ export interface Answers
     RunnerAnswers,
     BlueprintAnswers,
     WebhookAnswers,
+    LearnAnswers,
     RunAnswers,
     RoutingAnswers,
     CurationAnswers,

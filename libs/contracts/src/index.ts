@@ -27,3 +27,4 @@ export * from './runners.js';
 export * from './blueprints.js';
 export * from './webhooks.js';
 export * from './rpc.js';
+export * from './learn.js';

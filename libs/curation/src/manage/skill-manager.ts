@@ -128,7 +128,7 @@ export class SkillManager {
     const { events } = await write.decide(
       action === 'delete' ? { type: 'remove' } : { type: action, coversWider: false },
     );
-    if (action === 'restore' && events.length === 0) {
+    if ((action === 'restore' || action === 'unpin') && events.length === 0) {
       const refreshed = { type: 'SkillRefreshed', scope, key } as const;
       await write.changes.decide(lifecycleAggregate, idOf(refreshed), refreshed);
     }

@@ -1,0 +1,138 @@
+import type { Verdict } from './audit.js';
+import type { Receipt } from './common.js';
+import type { UploadedFile } from './skills.js';
+
+export const MAX_REFERENCES = 16;
+export const MAX_REFERENCE_BYTES = 2048;
+
+/** A number out of range is clamped. */
+export const LEARN_LIMITS = {
+  /** Selected text in all. */
+  maxBytes: { default: 120_000, most: 2_000_000 },
+  /** For each source. */
+  maxInputBytes: { default: 8_000_000, most: 64_000_000 },
+  /** Files, cells, sheets and archive members. */
+  maxItems: { default: 200, most: 5000 },
+  /** Pages and slides. */
+  maxPages: { default: 80, most: 1000 },
+  /** Folder levels. */
+  maxDepth: { default: 6, most: 32 },
+  /** The whole call. */
+  timeoutMs: { default: 15_000, most: 60_000 },
+} as const;
+export type LearnLimits = Record<keyof typeof LEARN_LIMITS, number>;
+
+export type OmissionReason =
+  | 'invalid_reference'
+  | 'not_found'
+  | 'path_traversal'
+  | 'symlink'
+  | 'special_file'
+  | 'unsupported_format'
+  | 'pdf_text_unavailable'
+  | 'extraction_failed'
+  | 'input_too_large'
+  | 'output_budget'
+  | 'item_limit'
+  | 'depth_limit'
+  | 'page_limit'
+  | 'archive_item_limit'
+  | 'archive_size_limit'
+  | 'archive_ratio_limit'
+  | 'archive_path_traversal'
+  | 'invalid_git_ref'
+  | 'invalid_url'
+  | 'url_credentials_forbidden'
+  | 'ssrf_blocked'
+  | 'dns_failed'
+  | 'redirect_limit'
+  | 'redirect_loop'
+  | 'http_status'
+  | 'network_error';
+
+export interface Omission {
+  /** The reference's place, from 0. */
+  index: number;
+  reason: OmissionReason;
+}
+
+export interface LearnRequest extends Partial<LearnLimits> {
+  references: string[];
+  /** The tree that local references resolve in. */
+  files?: UploadedFile[];
+  /** What the uploader left out of `files`, such as a symlink, which the server could not otherwise know of. */
+  omitted?: Omission[];
+  agentId?: string;
+  sessionKey?: string;
+  /** `true` stands for the project of the call. */
+  project?: string | boolean;
+  confirmationDigest?: string;
+}
+
+export type SourceType = 'file' | 'folder' | 'url' | 'git_diff' | 'session';
+
+export interface SourceProvenance {
+  type: SourceType;
+  referenceDigest: string;
+  contentDigest: string;
+  selectedItems: number;
+  selectedBytes: number;
+  redactionCount: number;
+}
+
+export type LearnAction = 'create' | 'unchanged' | 'conflict';
+export type LearnConflict = 'memory_collision' | 'skill_collision' | 'skill_audit_blocked';
+
+/** It holds no source text, path, URL or secret. */
+export interface LearnResult {
+  version: 1;
+  status: 'review' | 'confirmed';
+  canConfirm: boolean;
+  confirmationDigest: string;
+  conflicts: LearnConflict[];
+  sources: {
+    count: number;
+    selectedItems: number;
+    selectedBytes: number;
+    omissionCount: number;
+    redactionCount: number;
+    contentDigest: string;
+    omissions: Omission[];
+    provenance: SourceProvenance[];
+  };
+  memory: {
+    id: string;
+    scope: 'agent';
+    action: LearnAction;
+    /** Once confirmed. */
+    status?: 'created' | 'unchanged';
+    summaryBytes: number;
+    summaryDigest: string;
+    contentReturned: false;
+  };
+  skill: {
+    key: string;
+    action: LearnAction;
+    status?: 'created' | 'unchanged';
+    bundleBytes: number;
+    bundleDigest: string;
+    auditVerdict: Verdict;
+    auditCodes: string[];
+    approvalRequired: boolean;
+    contentReturned: false;
+  };
+  cleanup: {
+    sourceTextReturned: false;
+    promptTextReturned: false;
+    pathsReturned: false;
+    urlsReturned: false;
+    secretValuesReturned: false;
+    secretNamesReturned: false;
+  };
+}
+export interface LearnReceipt extends LearnResult, Receipt {}
+
+export interface LearnAnswers {
+  LearnReceipt: LearnReceipt;
+  LearnResult: LearnResult;
+}

@@ -1,0 +1,23 @@
+import type { LearnLimits, OmissionReason } from '#libs/contracts';
+
+/** A file with its place in a folder. */
+export interface Member {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** One document, or a folder's files in the order in which they are to be read. */
+export type Source = { bytes: Uint8Array; charset?: string | undefined } | { members: Member[] };
+
+/** `maxBytes` is the room that earlier sources have left. */
+export type ExtractionLimits = Omit<LearnLimits, 'timeoutMs'>;
+
+export interface Extracted {
+  /** Markdown where the format has structure. It is tidied, redacted, and then cut to `maxBytes`. */
+  text: string;
+  /** The title in the document's metadata, redacted. */
+  title?: string | undefined;
+  items: number;
+  redactions: number;
+  omissions: OmissionReason[];
+}
