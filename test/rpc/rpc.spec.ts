@@ -122,6 +122,7 @@ describe('the protocol', () => {
 
   it('takes scopes and binding from the key, and stops a revoked one at once', async () => {
     const org = await orgWithJob();
+    await addExample(org);
     const viewerKey = await org.as('viewer');
     const viewer = await connected(viewerKey);
     expect((await viewer.ask('cron.list')).total).toBe(1);
