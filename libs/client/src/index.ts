@@ -20,3 +20,4 @@ export * from './runners-client.js';
 export * from './blueprints-client.js';
 export * from './webhooks-client.js';
 export * from './rpc-client.js';
+export * from './learn-client.js';

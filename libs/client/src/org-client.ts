@@ -1,6 +1,7 @@
 import type * as wire from '#libs/contracts';
 import { FoldersClient } from './folders-client.js';
 import { FollowsClient } from './follows-client.js';
+import { LearnClient } from './learn-client.js';
 import { LinksClient } from './links-client.js';
 import { RunsClient } from './runs-client.js';
 import { MemoryClient } from './memory-client.js';
@@ -33,6 +34,7 @@ export class OrgClient {
   readonly memory: MemoryClient;
   readonly outcomes: OutcomesClient;
   readonly drafts: DraftsClient;
+  readonly learn: LearnClient;
   readonly curator: CuratorClient;
   readonly automations: AutomationsClient;
   readonly runners: RunnersClient;
@@ -56,6 +58,7 @@ export class OrgClient {
     this.memory = new MemoryClient(scoped);
     this.outcomes = new OutcomesClient(scoped);
     this.drafts = new DraftsClient(scoped);
+    this.learn = new LearnClient(scoped);
     this.curator = new CuratorClient(scoped);
     this.automations = new AutomationsClient(scoped);
     this.runners = new RunnersClient(scoped);
