@@ -9,8 +9,8 @@ export interface Member {
 /** One document, or a folder's files in the order in which they are to be read. */
 export type Source = { bytes: Uint8Array; charset?: string | undefined } | { members: Member[] };
 
-/** `maxBytes` is the room that earlier sources have left. */
-export type ExtractionLimits = Omit<LearnLimits, 'timeoutMs'>;
+/** `maxBytes` is the room that earlier sources have left. One document may take half of `timeoutMs`. */
+export type ExtractionLimits = Omit<LearnLimits, 'timeoutMs'> & Partial<Pick<LearnLimits, 'timeoutMs'>>;
 
 export interface Extracted {
   /** Markdown where the format has structure. It is tidied, redacted, and then cut to `maxBytes`. */

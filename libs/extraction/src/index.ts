@@ -1,1 +1,3 @@
 export type * from './extracted.js';
+export { ExtractionModule } from './extraction.module.js';
+export { Extractor } from './extractor.js';
