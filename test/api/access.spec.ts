@@ -15,6 +15,7 @@ import runs from './routes/runs.js';
 import automations from './routes/automations.js';
 import runners from './routes/runners.js';
 import blueprints from './routes/blueprints.js';
+import learn from './routes/learn.js';
 import webhooks from './routes/webhooks.js';
 import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './routes/feature.js';
 
@@ -29,6 +30,7 @@ const FEATURES = [
   runners,
   blueprints,
   webhooks,
+  learn,
 ];
 
 const VIEWS = ['~', '~/projects/{project}', '~/profiles/{profile}'];

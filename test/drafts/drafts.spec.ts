@@ -364,7 +364,9 @@ describe('with a model', () => {
       'conflict',
     ]);
     expect((await org.put('/drafts/learned', { body: 'Three.' })).status).toBe(200);
-    expect((await org.post('/drafts/learned/publish')).status).toBe(201);
+    const held = await org.post('/drafts/learned/publish');
+    expect(held.status).toBe(202);
+    await org.post('/skills/learned/approve', { digest: held.body.digest });
     expect((await org.get('/skills/learned/files/references/more.md')).text).toBe('More.');
     expect(model.calls).toHaveLength(1);
   });

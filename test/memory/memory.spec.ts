@@ -1,4 +1,5 @@
-import { ErasureSteps, LearnedMemory } from '#libs/runs';
+import { Database } from '#libs/platform';
+import { ErasureSteps, LearnedMemory, type MemoryTx } from '#libs/runs';
 import { tablesHolding } from '#test/dump.js';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
@@ -183,6 +184,8 @@ describe('notes', () => {
 
   it('keep what was learned for one owner', async () => {
     const store = hive.app.get(LearnedMemory);
+    const keep = (document) =>
+      hive.app.get(Database).inOrg(org.id, (tx: MemoryTx) => store.keepIn(tx, org.id, document));
     const learned = {
       contentDigest: 'a'.repeat(64),
       owner: 'agent:ada',
@@ -192,12 +195,12 @@ describe('notes', () => {
       text: 'How to deploy',
       provenance: [{ type: 'file' }],
     };
-    expect([
-      await store.review(org.id, learned),
-      await store.keep(org.id, learned),
-      await store.keep(org.id, learned),
-    ]).toEqual(['create', 'create', 'unchanged']);
-    expect(await store.keep(org.id, { ...learned, owner: 'agent:bob' })).toBe('conflict');
+    expect([await store.review(org.id, learned), await keep(learned), await keep(learned)]).toEqual([
+      'create',
+      'create',
+      'unchanged',
+    ]);
+    expect(await keep({ ...learned, owner: 'agent:bob' })).toBe('conflict');
     const [hit] = (await search(ada, {})).body.items;
     expect(hit).toMatchObject({ doc_id: `mem_learn_${learned.contentDigest}`, scope: 'agent' });
     await ada.delete(`/memory/${hit.doc_id}`);

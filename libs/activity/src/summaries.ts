@@ -5,6 +5,7 @@ import type { CurationEvent } from '#libs/curation';
 import type { LinkEvent, PublicationEvent } from '#libs/delivery';
 import type { DraftingEvent } from '#libs/drafts';
 import type { FollowEvent } from '#libs/follows';
+import type { LearningEvent } from '#libs/learning';
 import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
 import type { ErasureEvent } from '#libs/runs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
@@ -23,6 +24,7 @@ export type KnownEvent =
   | FollowEvent
   | WebhookEvent
   | DraftingEvent
+  | LearningEvent
   | ErasureEvent;
 
 const INSTALLED = { install: 'installed', update: 'updated to', rollback: 'rolled back, as' };
@@ -106,6 +108,8 @@ export function summarise(event: KnownEvent): string | null {
       return 'A repository is no longer followed';
     case 'ErasureCompleted':
       return `The text of one ${event.subject} was erased`;
+    case 'SourcesLearned':
+      return `An agent learned from ${event.sources === 1 ? 'one source' : `${event.sources} sources`}`;
     case 'SkillDrafted':
       return `Draft ${event.draft} was made, and waits for a review`;
     case 'DraftEdited':

@@ -4,6 +4,8 @@ import type { UploadedFile } from './skills.js';
 
 export const MAX_REFERENCES = 16;
 export const MAX_REFERENCE_BYTES = 2048;
+/** Of a REST body. In base64 it holds 16 sources at the default input limit, or two at the highest. */
+export const MAX_LEARN_BODY_BYTES = 176_000_000;
 
 /** A number out of range is clamped. */
 export const LEARN_LIMITS = {
@@ -22,33 +24,35 @@ export const LEARN_LIMITS = {
 } as const;
 export type LearnLimits = Record<keyof typeof LEARN_LIMITS, number>;
 
-export type OmissionReason =
-  | 'invalid_reference'
-  | 'not_found'
-  | 'path_traversal'
-  | 'symlink'
-  | 'special_file'
-  | 'unsupported_format'
-  | 'pdf_text_unavailable'
-  | 'extraction_failed'
-  | 'input_too_large'
-  | 'output_budget'
-  | 'item_limit'
-  | 'depth_limit'
-  | 'page_limit'
-  | 'archive_item_limit'
-  | 'archive_size_limit'
-  | 'archive_ratio_limit'
-  | 'archive_path_traversal'
-  | 'invalid_git_ref'
-  | 'invalid_url'
-  | 'url_credentials_forbidden'
-  | 'ssrf_blocked'
-  | 'dns_failed'
-  | 'redirect_limit'
-  | 'redirect_loop'
-  | 'http_status'
-  | 'network_error';
+export const OMISSION_REASONS = [
+  'invalid_reference',
+  'not_found',
+  'path_traversal',
+  'symlink',
+  'special_file',
+  'unsupported_format',
+  'pdf_text_unavailable',
+  'extraction_failed',
+  'input_too_large',
+  'output_budget',
+  'item_limit',
+  'depth_limit',
+  'page_limit',
+  'archive_item_limit',
+  'archive_size_limit',
+  'archive_ratio_limit',
+  'archive_path_traversal',
+  'invalid_git_ref',
+  'invalid_url',
+  'url_credentials_forbidden',
+  'ssrf_blocked',
+  'dns_failed',
+  'redirect_limit',
+  'redirect_loop',
+  'http_status',
+  'network_error',
+] as const;
+export type OmissionReason = (typeof OMISSION_REASONS)[number];
 
 export interface Omission {
   /** The reference's place, from 0. */

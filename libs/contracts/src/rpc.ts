@@ -15,6 +15,7 @@ import type {
   DeactivationPreview,
 } from './blueprints.js';
 import type { PageQuery, Receipt } from './common.js';
+import type { LearnReceipt, LearnRequest, LearnResult, Omission } from './learn.js';
 
 export const RPC_PROTOCOL = 1;
 
@@ -55,8 +56,8 @@ export type RpcErrorCode =
 export interface RpcProblem {
   code: RpcErrorCode;
   message: string;
-  /** `reason` is the lower-case code, as REST gives it. */
-  details: { reason: string };
+  /** `reason` is the lower-case code, as REST gives it. `empty_source` adds the omissions. */
+  details: { reason: string; omissions?: Omission[] };
 }
 
 export type RpcId = string | number;
@@ -105,7 +106,7 @@ interface Target {
 interface Confirmed extends Target {
   confirmationDigest: string;
 }
-/** `total` counts this answer's items. A list that would overflow a frame ends early, with a cursor. */
+/** `total` counts the matches on all pages. A list that would overflow a frame ends early, with a cursor. */
 interface Counted {
   total: number;
   nextCursor: string | null;
@@ -129,6 +130,8 @@ export interface RpcMethods {
   'cron.run': { params: { id: string }; result: AutomationRunReceipt };
   'cron.remove': { params: { id: string }; result: Receipt & { id: string; removed: true } };
   'cron.abort': { params: { runId: string }; result: AutomationRunReceipt };
+  'learn.review': { params: LearnRequest; result: LearnResult };
+  'learn.confirm': { params: LearnRequest; result: LearnReceipt };
 }
 
 export type RpcMethod = keyof RpcMethods;

@@ -102,10 +102,10 @@ export class DraftCommands {
     changes: Changes,
     force: boolean,
   ): Promise<InstallOutcome> {
-    const { scope, confidential } = draft.state;
+    const { scope, confidential, isEdited } = draft.state;
     const write = await this.writes.open(changes, { scope, key: draft.key });
     if (!force) demandFreeKey(await write.entry(), draft);
-    const options = { source: AGENT_SOURCES.synthesized, force, confidential };
+    const options = { source: AGENT_SOURCES.synthesized, force, confidential, isEdited };
     const outcome = await this.installer.installIn(caller, write, await this.filesOf(caller, draft), options);
     if ('rejection' in outcome) return outcome;
     await (outcome.state === 'pending'

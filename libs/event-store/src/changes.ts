@@ -1,6 +1,6 @@
 import type { DomainEvent, Stamp } from '#libs/kernel';
 import { erased, streamName, type Aggregate } from './aggregate.js';
-import type { Proposal, ReadStream } from './append/proposal.js';
+import type { Proposal, ReadStream, SideWrite } from './append/proposal.js';
 import type { Blob } from './blobs.js';
 import type { Streams } from './streams.js';
 
@@ -53,6 +53,14 @@ export class Changes {
 
   release(holder: string): void {
     this.proposal.released.push(holder);
+  }
+
+  /**
+   * Runs `work` once the events are appended, in their transaction, so an error in it undoes them too. The
+   * org's log is locked meanwhile: keep it short, and await nothing but `tx`.
+   */
+  alongside<Schema>(work: SideWrite<Schema>): void {
+    (this.proposal.alongside ??= []).push(work as SideWrite);
   }
 
   private async load<State, Command, Event extends DomainEvent>(

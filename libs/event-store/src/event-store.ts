@@ -113,7 +113,7 @@ export class EventStore {
       proposal.reply = idempotency && this.replies.keep(orgId, idempotency, result);
 
       const position =
-        proposal.events.length > 0 || proposal.reply
+        proposal.events.length > 0 || proposal.reply || proposal.alongside
           ? await this.appender.append(orgId, proposal)
           : (await this.heads.read(orgId))?.position;
       if (position !== undefined) return { ...result, position };

@@ -22,11 +22,16 @@ export function compareText(left: string, right: string): number {
 
 export const CUT_MARK = '...[truncated]';
 
-/** The first `limit` bytes of UTF-8, cut between characters, and then a mark if anything was cut. */
-export function cutToBytes(text: string, limit: number): string {
+/** The first `limit` bytes of UTF-8, cut between characters. */
+export function firstBytes(text: string, limit: number): string {
   if (text.length * 3 <= limit) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(limit));
-  return read === text.length ? text : text.slice(0, read) + CUT_MARK;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(limit)).read);
+}
+
+/** The same, and then a mark if anything was cut. */
+export function cutToBytes(text: string, limit: number): string {
+  const start = firstBytes(text, limit);
+  return start.length === text.length ? text : start + CUT_MARK;
 }
 
 /** Postgres stores neither a NUL nor half a surrogate pair. */

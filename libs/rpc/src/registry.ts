@@ -3,14 +3,17 @@ import type { Caller } from '#libs/orgs';
 import { RpcRefusal } from './domain/errors.js';
 import { BlueprintMethods } from './methods/blueprints.js';
 import { CronMethods } from './methods/cron.js';
+import { LearnMethods } from './methods/learn.js';
 import type { Method } from './methods/method.js';
 
 @Injectable()
 export class Registry {
   private readonly methods: Map<string, Method>;
 
-  constructor(blueprints: BlueprintMethods, cron: CronMethods) {
-    this.methods = new Map([...blueprints.all, ...cron.all].map((method) => [method.name, method]));
+  constructor(blueprints: BlueprintMethods, cron: CronMethods, learn: LearnMethods) {
+    this.methods = new Map(
+      [...blueprints.all, ...cron.all, ...learn.all].map((method) => [method.name, method]),
+    );
   }
 
   get names(): string[] {

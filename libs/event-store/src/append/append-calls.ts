@@ -1,3 +1,4 @@
+import { CompiledQuery, type Transaction } from 'kysely';
 import type pg from 'pg';
 import type { Payload } from './batch.js';
 
@@ -26,9 +27,8 @@ interface Answer {
   refused: Refused | null;
 }
 
-/** Null once the batch is written. */
-export async function appendOne(client: pg.PoolClient, batch: SignedBatch): Promise<Refused | null> {
-  const values = [
+function valuesOf(batch: SignedBatch): unknown[] {
+  return [
     batch.org,
     batch.after,
     batch.position,
@@ -43,7 +43,16 @@ export async function appendOne(client: pg.PoolClient, batch: SignedBatch): Prom
     JSON.stringify(batch.extras),
     batch.blobBytes,
   ];
-  const { rows } = await client.query<Answer>({ ...APPEND_ONE, values });
+}
+
+/** Null once the batch is written. */
+export async function appendOne(client: pg.PoolClient, batch: SignedBatch): Promise<Refused | null> {
+  const { rows } = await client.query<Answer>({ ...APPEND_ONE, values: valuesOf(batch) });
+  return rows[0]?.refused ?? null;
+}
+
+export async function appendIn(tx: Transaction<unknown>, batch: SignedBatch): Promise<Refused | null> {
+  const { rows } = await tx.executeQuery<Answer>(CompiledQuery.raw(APPEND_ONE.text, valuesOf(batch)));
   return rows[0]?.refused ?? null;
 }
 

@@ -13,7 +13,8 @@ function sizeOfBatch(queue: Iterable<Proposal>): number {
   const claimed = new Set<string>();
   let bytes = 0;
   let count = 0;
-  for (const { streams, events, holds, released, reply, newSlug } of queue) {
+  for (const { streams, events, holds, released, reply, newSlug, alongside } of queue) {
+    if (alongside) return Math.max(count, 1);
     bytes += holds.reduce((sum, { blob }) => sum + blob.bytes.length, 0);
     const depends =
       streams.some(({ name }) => claimed.has(name)) || (!!reply && claimed.has(reply.keyDigest));

@@ -1,3 +1,4 @@
+import type { Transaction } from 'kysely';
 import type { DomainEvent } from '#libs/kernel';
 import type { AnyAggregate } from '../aggregate.js';
 import type { Blob } from '../blobs.js';
@@ -13,6 +14,8 @@ export interface ReadStream {
 
 export type ReplyRow = Omit<Tables['replies'], 'org_id'>;
 
+export type SideWrite<Schema = unknown> = (tx: Transaction<Schema>) => Promise<void>;
+
 /** All that one command wants written. It is taken whole or not at all. */
 export interface Proposal {
   actor: string;
@@ -24,6 +27,8 @@ export interface Proposal {
   released: string[];
   /** The reply to keep, which names the position and so can only be made once that is known. */
   reply?: { keyDigest: string; at: (position: number) => ReplyRow } | undefined;
+  /** Writes to other tables, which commit with the events. Such a proposal shares no batch. */
+  alongside?: SideWrite[];
   /** Set by the command that starts an org's log. */
   newSlug?: string | undefined;
 }

@@ -1,4 +1,4 @@
-import { ERROR_STATUS, type RpcErrorCode, type RpcProblem } from '#libs/contracts';
+import { ERROR_STATUS, type Omission, type RpcErrorCode, type RpcProblem } from '#libs/contracts';
 import type { Refusal } from '#libs/kernel';
 
 /** A "no" of the protocol itself. Features throw a `Refusal`. */
@@ -30,5 +30,6 @@ export function problemOf(refusal: Refusal | RpcRefusal): RpcProblem {
   if (refusal instanceof RpcRefusal)
     return { code: refusal.code, message, details: { reason: refusal.reason } };
   const code = CODE_OF_STATUS[ERROR_STATUS[refusal.code]] ?? 'INVALID_REQUEST';
-  return { code, message, details: { reason: refusal.code } };
+  const omissions = refusal.details.omissions as Omission[] | undefined;
+  return { code, message, details: { reason: refusal.code, ...(omissions && { omissions }) } };
 }

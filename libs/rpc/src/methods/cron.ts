@@ -33,7 +33,7 @@ export class CronMethods {
           const { items, nextCursor } = await withinFrame(limit, (limit) =>
             queries.list(caller, { limit, cursor }),
           );
-          return { jobs: items, total: items.length, nextCursor };
+          return { jobs: items, total: await queries.count(caller), nextCursor };
         },
       }),
       method('cron.runs', {
@@ -47,7 +47,7 @@ export class CronMethods {
           const { items, nextCursor } = await withinFrame(limit, (limit) =>
             queries.runs(caller, id, { ...query, limit }),
           );
-          return { jobId: id, runs: items, total: items.length, nextCursor };
+          return { jobId: id, runs: items, total: await queries.countRuns(caller, id, query), nextCursor };
         },
       }),
       method('cron.pause', {

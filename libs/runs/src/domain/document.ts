@@ -1,7 +1,7 @@
 import type { Key, Provenance } from '#libs/contracts';
 import { cutToBytes } from '#libs/kernel';
 
-const SUMMARY_BYTES = 2000;
+export const SUMMARY_BYTES = 2000;
 
 export const summaryOf = (text: string): string => cutToBytes(text, SUMMARY_BYTES);
 

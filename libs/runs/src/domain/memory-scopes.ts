@@ -6,6 +6,8 @@ import { DEFAULT_AGENT, isShared } from './document.js';
 export interface Memory {
   document: MemoryDocument;
   owner: string;
+  /** The key that taught it to its agent. That key sees it too, unless it speaks for another agent. */
+  teacher?: string | undefined;
   /** Its answer, or all of a note. */
   body: string;
 }
@@ -24,12 +26,13 @@ export type Filter = string[][];
 
 const SHARED = 'shared';
 const ownedBy = (owner: string) => `owner ${owner}`;
+const taughtBy = (teacher: string, agentId: string) => `teacher ${teacher} ${agentId}`;
 const ofAgent = (agentId: string) => `agent ${agentId}`;
 const inProject = (project: string | null) => `project ${project ?? ''}`;
 const inSession = (sessionKey: string) => `session ${sessionKey}`;
 const ofKind = (kind: string) => `kind ${kind}`;
 
-export function facetsOf({ document, owner }: Memory): string[] {
+export function facetsOf({ document, owner, teacher }: Memory): string[] {
   const { kind, agentId, project, sessionKey, provenance } = document;
   return [
     ownedBy(owner),
@@ -38,6 +41,7 @@ export function facetsOf({ document, owner }: Memory): string[] {
     ofKind(kind),
     ...(isShared(provenance) ? [SHARED] : []),
     ...(sessionKey ? [inSession(sessionKey)] : []),
+    ...(teacher ? [taughtBy(teacher, agentId), taughtBy(teacher, teacher)] : []),
     // A key finds its topics and its unlabelled runs, whichever label it sends.
     ...(kind === 'topic' || agentId === DEFAULT_AGENT ? [ofAgent(owner)] : []),
   ];
@@ -49,8 +53,11 @@ export function passes(memory: Memory, filter: Filter): boolean {
 }
 
 /** Every other filter only adds clauses to this one. */
-export function visibleTo({ owner, project, bound }: Reader): Filter {
-  return [[SHARED, ownedBy(owner)], ...(bound ? [[inProject(project), inProject(null)]] : [])];
+export function visibleTo({ owner, agentId, project, bound }: Reader): Filter {
+  return [
+    [SHARED, ownedBy(owner), taughtBy(owner, agentId)],
+    ...(bound ? [[inProject(project), inProject(null)]] : []),
+  ];
 }
 
 export function listFilter(reader: Reader, { kind, agentId, sessionKey }: MemoryQuery): Filter {
@@ -72,7 +79,8 @@ function lacking(scope: MemoryScope, mend: string): never {
 
 function partsOf(scope: MemoryScope, reader: Reader, sessionKey: string): Filter[] {
   const { owner, agentId, project } = reader;
-  const agent = agentId === owner ? [ownedBy(owner)] : [ofAgent(agentId), ofAgent(owner)];
+  const agent =
+    agentId === owner ? [ownedBy(owner), taughtBy(owner, DEFAULT_AGENT)] : [ofAgent(agentId), ofAgent(owner)];
   const home = [agent, [inProject(null)]];
   const shared = [[inProject(project)]];
   switch (scope) {

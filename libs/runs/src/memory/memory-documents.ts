@@ -56,9 +56,10 @@ export class MemoryDocuments {
 
   delete(caller: Caller, docId: string): Promise<MemoryDeletion> {
     return this.events.execute(caller, `memory/${docId}`, async () => {
-      const { document, owner } = await this.find(caller, docId);
+      const { document, owner, teacher } = await this.find(caller, docId);
       const reader = readerOf(caller);
-      if (owner !== reader.owner) demand(caller, 'org.admin', "Deleting another's document");
+      if (![owner, teacher].includes(reader.owner))
+        demand(caller, 'org.admin', "Deleting another's document");
       if (reader.bound && document.project !== reader.project)
         throw new Refusal('forbidden', "This document lies outside the key's project. Use an unbound key.");
       checkPreconditions(caller, tagOfAnswer(document));

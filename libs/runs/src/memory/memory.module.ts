@@ -13,6 +13,7 @@ import { MemoryStore } from './memory-store.js';
 import { MemoryUpkeep } from './memory-upkeep.js';
 import { MemoryController } from './memory.controller.js';
 import { MemoryTools } from './memory.tools.js';
+import { SessionRuns } from './session-runs.js';
 import { Topics } from './topics.js';
 
 @Module({
@@ -25,10 +26,11 @@ import { Topics } from './topics.js';
     MemorySearch,
     MemoryStore,
     MemoryTools,
+    SessionRuns,
     Topics,
     UsageErasure,
   ],
-  exports: [LearnedMemory, MemoryDocuments, MemoryStore],
+  exports: [LearnedMemory, MemoryDocuments, MemoryStore, SessionRuns],
 })
 export class MemoryModule {}
 

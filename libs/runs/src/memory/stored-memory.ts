@@ -35,6 +35,7 @@ export function memoryOfRun(row: RunRow): Memory {
 export function memoryOfNote(row: NoteRow): Memory {
   return {
     owner: row.owner,
+    teacher: row.meta?.confirmedBy as string | undefined,
     body: row.content,
     document: {
       docId: row.id,

@@ -65,7 +65,7 @@ export class Rescans {
     const blocks = async (revision: Revision) => {
       if (!isStale(revision, basis)) return false;
       const bundle = createBundle(await this.contents.files(head.orgId, { key, revision }), NO_LIMITS);
-      const assessment = await this.auditor.assess(caller, bundle, false);
+      const assessment = await this.auditor.assess(caller, bundle, false, revision.confidential);
       assessments.set(revision.version, assessment);
       return judgementOf(assessment, policy, waivers).audit.verdict === 'block';
     };

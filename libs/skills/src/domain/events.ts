@@ -22,6 +22,8 @@ export interface Revision extends Judged {
   trust: Trust;
   /** Set if these files came from the source as they are, and not from an edit or a rollback. */
   fetched?: { commit: string | null };
+  /** The LLM reviewer never receives it. Edits and rollbacks inherit this. */
+  confidential?: true;
   blobs: Judged['blobs'] & {
     manifest: string;
     /** The list of its files. */

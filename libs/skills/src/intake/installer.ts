@@ -8,11 +8,12 @@ import { createBundle, isSkillKey, toSkillKey, type Bundle, type BundleFile } fr
 import { skillAggregate, skillStreamId } from '../aggregate.js';
 import { Auditor, judgementOf, type Assessment } from '../auditing/auditor.js';
 import { manifestOf } from '../auditing/inspection.js';
-import type { SkillSettings } from '../domain/events.js';
+import type { Address, SkillSettings } from '../domain/events.js';
 import { waivedIn } from '../domain/history.js';
 import { isSourceAllowed, judge } from '../domain/judgement.js';
 import { recalled } from '../domain/recall.js';
 import { noSuchSkill, purged, versionOf } from '../domain/refusals.js';
+import { occupantOf } from '../domain/submission.js';
 import { Contents } from '../reading/contents.js';
 import { Library } from '../reading/library.js';
 import { SkillWrite, SkillWrites } from '../skill-writes.js';
@@ -33,14 +34,16 @@ export interface InstallOptions {
   settings?: SkillSettings | undefined;
   /** Default true. Without a description, agents see the body's first line. */
   requireDescription?: boolean;
-  /** Keeps the files from the LLM reviewer. */
-  confidential?: boolean;
+  /** Keeps the files from the LLM reviewer, now and later. */
+  confidential?: boolean | undefined;
+  /** Confidential files that were changed wait for a person wherever the LLM reviewer would have read them. */
+  isEdited?: boolean;
 }
 
 export type InstallOutcome = Installed | { rejection: Rejection };
 
-/** A built-in with its shipped bytes has no assessment. */
-type Vetting = { bundle: Bundle; assessment?: Assessment } | { refusal: Refusal };
+/** A built-in with its shipped bytes has no assessment. `needsPerson`: one stands in for the LLM reviewer. */
+type Vetting = { bundle: Bundle; assessment?: Assessment; needsPerson?: boolean } | { refusal: Refusal };
 
 export function demandAllowedSource({ allowedSources }: Policy, location: string): void {
   if (isSourceAllowed(allowedSources, location)) return;
@@ -78,7 +81,8 @@ export class Installer {
     options: InstallOptions = {},
   ): Promise<InstallReceipt> {
     demandSkillKey(key);
-    return this.store(caller, key, await this.vet(caller, key, files, options), options);
+    const vetting = await this.vet(caller, { scope: caller.view.scope, key }, files, options);
+    return this.store(caller, key, vetting, options);
   }
 
   /** For files that follow from the skill as `write` finds it. A refusal is returned, as it must commit. */
@@ -88,7 +92,7 @@ export class Installer {
     files: BundleFile[],
     options: InstallOptions,
   ): Promise<InstallOutcome> {
-    return this.storeIn(write, await this.vet(caller, write.address.key, files, options), options);
+    return this.storeIn(write, await this.vet(caller, write.address, files, options), options);
   }
 
   /** For audited files that an owner has confirmed. A refusal is thrown, so that none of the command commits. */
@@ -124,14 +128,17 @@ export class Installer {
     const files = await this.contents.files(caller.orgId, { key, revision });
     const { source, location } = (await this.library.describer(caller.orgId, [revision]))(revision);
     const remote = location ? { location, trust: revision.trust, commit: null } : undefined;
-    return this.store(
-      caller,
-      history.key,
+    const options = {
+      source,
+      remote,
+      force: true,
       // A version that has no description came in by a way that needs none.
-      await this.vet(caller, key, files, { requireDescription: false }),
-      { source, remote, force: true },
-      version,
-    );
+      requireDescription: false,
+      confidential: revision.confidential,
+      isEdited: status !== 'approved',
+    };
+    const vetting = await this.vet(caller, { scope, key }, files, options);
+    return this.store(caller, history.key, vetting, options, version);
   }
 
   /** Lint and the rules, under the org's policy. It stores nothing, and asks no model. */
@@ -154,9 +161,9 @@ export class Installer {
 
   private async vet(
     caller: Caller,
-    key: string,
+    address: Address,
     files: BundleFile[],
-    { requireDescription, confidential }: InstallOptions,
+    { source, requireDescription, confidential = false, isEdited = false }: InstallOptions,
   ): Promise<Vetting> {
     let bundle: Bundle;
     try {
@@ -165,11 +172,19 @@ export class Installer {
       if (error instanceof Refusal) return { refusal: error };
       throw error;
     }
-    if (bundle.digest === BUILTINS.get(key)?.digest) return { bundle };
+    if (bundle.digest === BUILTINS.get(address.key)?.digest) return { bundle };
+    const hasReviewer = (await this.settings.connections(caller.head)).auditLlm.enabled;
+    const inherits = hasReviewer && source === undefined && (await this.isConfidential(caller, address));
     return {
       bundle,
-      assessment: await this.auditor.assess(caller, bundle, requireDescription, confidential),
+      assessment: await this.auditor.assess(caller, bundle, requireDescription, confidential || inherits),
+      needsPerson: inherits || (hasReviewer && confidential && isEdited),
     };
+  }
+
+  private async isConfidential({ orgId }: Caller, { scope, key }: Address): Promise<boolean> {
+    const { state: history } = await this.streams.load(orgId, skillAggregate, skillStreamId(scope, key));
+    return !!occupantOf(history)?.confidential;
   }
 
   private async store(
@@ -190,11 +205,12 @@ export class Installer {
   private async storeIn(
     write: SkillWrite,
     vetting: Vetting,
-    { source, remote, force = false, confirmed, settings }: InstallOptions & { confirmed?: boolean },
+    options: InstallOptions & { confirmed?: boolean },
     rollbackTo?: number,
   ): Promise<InstallOutcome> {
     if ('refusal' in vetting) return { rejection: await recordRefusal(write, vetting.refusal) };
-    const { bundle, assessment } = vetting;
+    const { source, remote, force = false, confirmed, confidential, settings } = options;
+    const { bundle, assessment, needsPerson = false } = vetting;
     const history = await write.history();
     const policy = await this.settings.policyIn(write.changes);
     if (remote) demandAllowedSource(policy, remote.location);
@@ -212,8 +228,19 @@ export class Installer {
     const manifest = assessment?.manifest ?? manifestOf(bundle);
     return submit(
       write,
-      { bundle, manifest, judgement, source, remote, force, confirmed, settings, isRollback: !!rollbackTo },
-      policy.requireApproval,
+      {
+        bundle,
+        manifest,
+        judgement,
+        source,
+        remote,
+        force,
+        confirmed,
+        confidential,
+        settings,
+        isRollback: !!rollbackTo,
+      },
+      policy.requireApproval || needsPerson,
     );
   }
 }

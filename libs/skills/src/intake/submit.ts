@@ -34,6 +34,7 @@ export interface Submission {
   isRollback: boolean;
   /** A stranger's files, which an owner has confirmed by their digest. */
   confirmed?: boolean | undefined;
+  confidential?: boolean | undefined;
   settings?: SkillSettings | undefined;
 }
 
@@ -119,9 +120,10 @@ export async function submit(
   const fetched = hasUpstream && !isRollback ? { commit: remote?.commit ?? null } : undefined;
   const ownTrust = confirmed ? 'community' : trustOfEdit(edited);
   const trust = judgement ? (remote?.trust ?? ownTrust) : 'builtin';
+  const mark = submission.confidential || edited?.confidential ? ({ confidential: true } as const) : {};
   const { before, after, events } = await write.decide({
     type: 'submit',
-    candidate: { digest: bundle.digest, ...judged, trust, fetched, blobs },
+    candidate: { digest: bundle.digest, ...judged, trust, fetched, ...mark, blobs },
     audit: judgement?.facts ?? null,
     isRollback,
     force,

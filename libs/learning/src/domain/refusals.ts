@@ -1,0 +1,37 @@
+import type { LearnConflict, Omission } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+
+const MAX_REASONS_NAMED = 16;
+
+const MENDS: Record<LearnConflict, string> = {
+  memory_collision: 'another agent has a memory of this content; delete it, or name that agent',
+  skill_collision: "a draft with other content, or another agent's, has the key; publish or delete it",
+  skill_audit_blocked: "the audit blocks the draft; take out what the review's auditCodes name",
+};
+
+export function emptySource(omissions: Omission[]): Refusal {
+  const reasons = [...new Set(omissions.map(({ index, reason }) => `${reason} (reference ${index})`))];
+  const cause = reasons.length > 0 ? ` Left out: ${reasons.slice(0, MAX_REASONS_NAMED).join(', ')}.` : '';
+  return new Refusal('empty_source', `The references select no text.${cause} Check them, and the limits.`, {
+    omissions,
+  });
+}
+
+export const timedOut = (timeoutMs: number): Refusal =>
+  new Refusal(
+    'source_unavailable',
+    `The sources were not read within ${timeoutMs} ms. Raise timeoutMs, or give fewer.`,
+  );
+
+export const mismatch = (): Refusal =>
+  new Refusal(
+    'confirmation_mismatch',
+    'A source, an option or the destination has changed since that review, or it is confirmed already. Review again.',
+  );
+
+export const inConflict = (conflicts: LearnConflict[]): Refusal =>
+  new Refusal(
+    'conflict',
+    `This cannot be confirmed. ${conflicts.map((conflict) => `${conflict}: ${MENDS[conflict]}.`).join(' ')}`,
+    { conflicts },
+  );

@@ -1,0 +1,113 @@
+import type {
+  Audit,
+  LearnAction,
+  LearnConflict,
+  LearnLimits,
+  LearnResult,
+  Omission,
+  SourceProvenance,
+} from '#libs/contracts';
+import { sha256 } from '#libs/kernel';
+
+export interface SelectedSource {
+  text: string;
+  title?: string;
+  provenance: SourceProvenance;
+}
+
+export interface Selection {
+  /** Those that gave text, in the order of their references. */
+  sources: SelectedSource[];
+  omissions: Omission[];
+}
+
+/** What a confirmation must repeat, besides the content. */
+export interface Terms {
+  orgId: string;
+  scope: string;
+  agentId: string;
+  sessionKey: string;
+  references: string[];
+  limits: LearnLimits;
+}
+
+export interface Findings extends Selection {
+  contentDigest: string;
+  memory: { id: string; action: LearnAction; summary: string };
+  skill: { key: string; action: LearnAction; bytes: number; digest: string; audit: Audit };
+  /** The org's policy holds every version. */
+  requireApproval: boolean;
+}
+
+const CLEANUP = {
+  sourceTextReturned: false,
+  promptTextReturned: false,
+  pathsReturned: false,
+  urlsReturned: false,
+  secretValuesReturned: false,
+  secretNamesReturned: false,
+} as const;
+
+export const textOf = ({ sources }: Selection): string => sources.map(({ text }) => text).join('\n\n');
+
+export const draftKeyOf = (contentDigest: string): string => `learned-source-${contentDigest.slice(0, 12)}`;
+
+function conflictsOf({ memory, skill }: Findings): LearnConflict[] {
+  const conflicts: LearnConflict[] = [];
+  if (memory.action === 'conflict') conflicts.push('memory_collision');
+  if (skill.action === 'conflict') conflicts.push('skill_collision');
+  if (skill.audit.verdict === 'block') conflicts.push('skill_audit_blocked');
+  return conflicts;
+}
+
+function sourcesOf({ sources, omissions, contentDigest }: Findings): LearnResult['sources'] {
+  const provenance = sources.map((source) => source.provenance);
+  const total = (field: 'selectedItems' | 'selectedBytes' | 'redactionCount') =>
+    provenance.reduce((sum, source) => sum + source[field], 0);
+  return {
+    count: provenance.length,
+    selectedItems: total('selectedItems'),
+    selectedBytes: total('selectedBytes'),
+    omissionCount: omissions.length,
+    redactionCount: total('redactionCount'),
+    contentDigest,
+    omissions,
+    provenance,
+  };
+}
+
+/** Only digests, counts and fixed names pass into it. */
+export function reviewOf(terms: Terms, findings: Findings): LearnResult {
+  const { verdict, findings: found } = findings.skill.audit;
+  const conflicts = conflictsOf(findings);
+  const sources = sourcesOf(findings);
+  const memory = {
+    id: findings.memory.id,
+    scope: 'agent',
+    action: findings.memory.action,
+    summaryBytes: Buffer.byteLength(findings.memory.summary),
+    summaryDigest: sha256(findings.memory.summary),
+    contentReturned: false,
+  } as const;
+  const skill = {
+    key: findings.skill.key,
+    action: findings.skill.action,
+    bundleBytes: findings.skill.bytes,
+    bundleDigest: findings.skill.digest,
+    auditVerdict: verdict,
+    auditCodes: [...new Set(found.map(({ rule }) => rule))].sort(),
+    approvalRequired: verdict === 'warn' || findings.requireApproval,
+    contentReturned: false,
+  } as const;
+  return {
+    version: 1,
+    status: 'review',
+    canConfirm: conflicts.length === 0,
+    confirmationDigest: sha256(JSON.stringify(['learn', terms, sources.provenance, memory, skill])),
+    conflicts,
+    sources,
+    memory,
+    skill,
+    cleanup: CLEANUP,
+  };
+}

@@ -1,0 +1,84 @@
+import { Injectable } from '@nestjs/common';
+import { OMISSION_REASONS, type MemoryDocument, type OmissionReason } from '#libs/contracts';
+import type { Source } from '#libs/extraction';
+import { Refusal, type Reference } from '#libs/kernel';
+import { can, type Caller } from '#libs/orgs';
+import { GuardedHttp } from '#libs/outbound';
+import { SessionRuns } from '#libs/runs';
+import type { Order } from './request.js';
+
+const HEADERS = { accept: 'text/html, text/*;q=0.9, */*;q=0.8', 'user-agent': 'skillhive' };
+
+/** A reference's bytes, and what was left out on the way to them. */
+export interface Located {
+  source?: Source;
+  omissions: OmissionReason[];
+}
+
+const omitted = (reason: OmissionReason): Located => ({ omissions: [reason] });
+
+const uploaded = (bytes: Uint8Array | undefined): Located =>
+  bytes ? { source: { bytes }, omissions: [] } : omitted('not_found');
+
+function sectionOf({ promptSummary, answerSummary }: MemoryDocument, index: number): string {
+  return `## Run ${index + 1}\n\n### Prompt\n\n${promptSummary}\n\n### Answer\n\n${answerSummary}`;
+}
+
+/** Finds what a reference names: in the upload, on the web or among the stored runs, and never on this disk. */
+@Injectable()
+export class Locator {
+  constructor(
+    private readonly http: GuardedHttp,
+    private readonly sessions: SessionRuns,
+  ) {}
+
+  async locate(caller: Caller, order: Order, reference: Reference, signal: AbortSignal): Promise<Located> {
+    const { tree, limits } = order;
+    switch (reference.type) {
+      case 'omitted':
+        return omitted(reference.reason);
+      case 'file':
+        return uploaded(tree.file(reference.path));
+      case 'git_diff':
+        return uploaded(tree.diff(reference.path));
+      case 'folder': {
+        const folder = tree.folder(reference.path, limits.maxDepth);
+        if (!folder) return omitted('not_found');
+        const omissions = Array<OmissionReason>(folder.tooDeep).fill('depth_limit');
+        return { source: { members: folder.members }, omissions };
+      }
+      case 'url':
+        return this.download(reference.url, order, signal);
+      case 'session':
+        return this.recall(caller, reference.key, limits.maxItems);
+    }
+  }
+
+  private async download(url: string, { limits }: Order, signal: AbortSignal): Promise<Located> {
+    try {
+      const { status, headers, body } = await this.http.request(
+        url,
+        { headers: HEADERS, signal },
+        { maxBytes: limits.maxInputBytes, timeoutMs: limits.timeoutMs },
+      );
+      if (status < 200 || status > 299) return omitted('http_status');
+      const charset = /;\s*charset="?([\w.:-]+)/i.exec(headers['content-type'] ?? '')?.[1];
+      return { source: { bytes: body, charset }, omissions: [] };
+    } catch (error) {
+      const reason = OMISSION_REASONS.find((known) => error instanceof Refusal && error.code === known);
+      if (reason) return omitted(reason);
+      throw error;
+    }
+  }
+
+  /** A session that the caller may not read looks like one that does not exist. */
+  private async recall(caller: Caller, key: string, maxItems: number): Promise<Located> {
+    const runs = can(caller, 'run.report') ? await this.sessions.read(caller, key, maxItems + 1) : [];
+    if (runs.length === 0) return omitted('not_found');
+    const told = runs.slice(0, maxItems).filter((run) => run.promptSummary || run.answerSummary);
+    return {
+      source: { bytes: Buffer.from(told.map(sectionOf).join('\n\n')) },
+      omissions: runs.length > maxItems ? ['item_limit'] : [],
+    };
+  }
+}
