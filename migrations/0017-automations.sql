@@ -3,6 +3,8 @@ CREATE TABLE automation_heads (
   org_id uuid PRIMARY KEY,
   -- The position in the log up to which `automation_plans` follows the automations.
   position bigint NOT NULL DEFAULT 0,
+  -- The org's retention at that position.
+  retention_days integer NOT NULL DEFAULT 0,
   -- The number of the last run.
   seq bigint NOT NULL DEFAULT 0
 ) WITH (fillfactor = 50);

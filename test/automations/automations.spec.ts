@@ -2,6 +2,8 @@ import { Leases, RunEndings } from '#libs/automations';
 import type { AutomationRun } from '#libs/contracts';
 import { CurationGuards } from '#libs/curation';
 import { Heads } from '#libs/event-store';
+import { bundle } from '#test/bundles.js';
+import { tablesHolding } from '#test/dump.js';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { Scheduler } from '../../libs/automations/src/runs/scheduler.js';
@@ -115,6 +117,31 @@ describe('defining', () => {
     expect((await org.post(`/automation-runs/${id}/abort?profile=dev`)).status).toBe(404);
     expect((await org.put(`${JOB}?profile=dev`, request({ profileId: 'dev' }))).status).toBe(409);
     expect((await org.put('/automations/new?profile=dev', request())).status).toBe(403);
+  });
+});
+
+describe('moving to another profile', () => {
+  const move = (fields = {}) => save({ profileId: 'dev', prompt: 'Audit the payroll.', ...fields });
+  beforeEach(() => org.put('/profiles/dev', { runner: 'pull' }));
+
+  it('shows the old profile no new prompt, and the new one no old run', async () => {
+    await save();
+    await org.post(`${JOB}/run`);
+    await move();
+    expect(await take()).toBeUndefined();
+    await pass(0);
+    expect(await runs()).toMatchObject([{ status: 'aborted', profileId: 'ops' }]);
+    expect(await runs('?profile=dev')).toEqual([]);
+    expect(await tablesHolding(hive, 'Audit the payroll.')).not.toContain('runs');
+  });
+
+  it('takes along a run that waits out its jitter', async () => {
+    const timing = { schedule: 'daily', jitterSec: 80_000, timeoutMs: HOUR };
+    await save(timing);
+    await pass(Date.parse((await org.get(JOB)).body.nextRunAt) - hive.clock.now().getTime());
+    await move(timing);
+    await pass(timing.jitterSec * SECOND);
+    expect(await runs()).toMatchObject([{ status: 'pending', profileId: 'dev', runner: 'pull' }]);
   });
 });
 
@@ -307,14 +334,44 @@ it("erases the output of an agent's runs", async () => {
   expect(await runs()).toMatchObject([{ status: 'failed', output: null, error: null }]);
 });
 
-it('keeps the curator from the skills that a prompt names', async () => {
-  await save();
-  const skills = ['global/tidy-logs', 'global/tidy', 'profile:ops/tidy-logs', 'profile:dev/tidy-logs'];
-  const guarded = await hive.app.get(CurationGuards).automations(
-    await hive.app.get(Heads).read(org.id),
-    skills.map((id) => id.split('/')).map(([scope, key]) => ({ scope, key })),
-  );
-  expect(Object.fromEntries(guarded)).toEqual({ 'global/tidy-logs': 'job', 'profile:ops/tidy-logs': 'job' });
+it('applies a shortened retention to the output that it already has', async () => {
+  await save({ enabled: false });
+  await org.post(`${JOB}/run`);
+  await finish({ status: 'completed', output: 'Tidied.' });
+  await org.patch('/settings', { memory: { retentionDays: 1 } });
+  await pass(DAY - HOUR);
+  expect(await runs()).toMatchObject([{ output: 'Tidied.' }]);
+  await pass(HOUR);
+  expect(await runs()).toMatchObject([{ status: 'completed', output: null }]);
+});
+
+describe('the curator', () => {
+  async function guarded(...skills: string[]) {
+    const found = await hive.app.get(CurationGuards).automations(
+      await hive.app.get(Heads).read(org.id),
+      skills.map((id) => id.split('/')).map(([scope, key]) => ({ scope, key })),
+    );
+    return Object.fromEntries(found);
+  }
+
+  it('is kept from the skills that a prompt names', async () => {
+    await save();
+    expect(
+      await guarded('global/tidy-logs', 'global/tidy', 'profile:ops/tidy-logs', 'profile:dev/tidy-logs'),
+    ).toEqual({ 'global/tidy-logs': 'job', 'profile:ops/tidy-logs': 'job' });
+  });
+
+  it("is kept from a bundle's skills, which its prompt does not name", async () => {
+    await org.put('/blueprints/notes', bundle('notes', { skills: { notes: 'Sort.', by_date: 'Sort.' } }));
+    const target = { profileId: 'ops' };
+    const { confirmationDigest } = (await org.post('/blueprints/notes/preview', target)).body;
+    const { automation } = (await org.post('/blueprints/notes/activate', { ...target, confirmationDigest }))
+      .body;
+    expect(await guarded('profile:ops/notes', 'profile:ops/by_date', 'profile:dev/notes')).toEqual({
+      'profile:ops/notes': automation.id,
+      'profile:ops/by_date': automation.id,
+    });
+  });
 });
 
 it('is set, run and read from the CLI', async () => {

@@ -8,6 +8,7 @@ import { bundle, bundleFiles, type BundleOptions } from '#test/bundles.js';
 import { tablesHolding } from '#test/dump.js';
 import { startHive, type Hive } from '#test/hive.js';
 import type { TestOrg } from '#test/http.js';
+import { startModelServer, type ModelServer } from '#test/model-server.js';
 import { skill } from '#test/skills.js';
 import { hasRealServers } from '#test/storage.js';
 import { BLOCKED, Cli, HELD } from '../cli/cli.js';
@@ -18,14 +19,20 @@ const target = { profileId: 'ops' };
 let hive: Hive;
 let org: TestOrg;
 let cli: Cli;
+let models: ModelServer;
 
 beforeAll(async () => {
-  hive = await startHive({ role: hasRealServers ? 'api' : 'all' });
+  models = await startModelServer();
+  hive = await startHive({
+    role: hasRealServers ? 'api' : 'all',
+    env: { SKILLHIVE_FETCH_ALLOW: models.host },
+  });
   cli = new Cli();
 });
 afterAll(async () => {
   cli.remove();
   await hive.stop();
+  await models.stop();
 });
 beforeEach(async () => {
   org = await hive.createOrg();
@@ -191,6 +198,24 @@ describe('activation', () => {
       'SkillApproved',
       'SkillApproved',
     ]);
+  });
+
+  it('asks the LLM reviewer once, and stores its verdict only when it activates', async () => {
+    await add();
+    const { baseUrl, calls } = models.provider(() => ({ text: '{"verdict": "pass", "findings": []}' }));
+    await org.patch('/settings', {
+      providers: { own: { type: 'openai-compatible', baseUrl, apiKey: 'unused' } },
+      auditLlm: { enabled: true, model: 'own:judge' },
+    });
+    const records = () => hive.sql('SELECT FROM audit_records WHERE org_id = $1', [org.id]);
+    const plan = await preview();
+    await org.post('/blueprints/notes/validate');
+    await expectRefused('confirmation_mismatch', () => confirm({ ...plan, confirmationDigest: 'wrong' }));
+    expect(await records()).toEqual([]);
+
+    expect((await confirm(plan)).body.activated).toBe(true);
+    expect(await records()).toHaveLength(1);
+    expect(calls).toHaveLength(1);
   });
 
   it('does not bring recalled files back until the recall is lifted', async () => {

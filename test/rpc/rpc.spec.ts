@@ -263,9 +263,12 @@ describe('the methods', () => {
     await hive.sql("UPDATE automation_runs SET output = repeat('x', 600000) WHERE org_id = $1", [org.id]);
     const { total, nextCursor: cursor } = await socket.ask('cron.runs', job);
     expect([total, await socket.ask('cron.runs', { ...job, cursor })]).toMatchObject([
-      1,
-      { total: 1, nextCursor: null },
+      2,
+      { runs: [{}], total: 2, nextCursor: null },
     ]);
+    expect((await socket.ask('cron.runs', { ...job, status: 'completed' })).total).toBe(0);
+    await org.put('/automations/second', { schedule: '0 0 1 1 *', prompt: 'Sort.', profileId: 'ops' });
+    expect(await socket.ask('cron.list', { limit: 1 })).toMatchObject({ jobs: [{}], total: 2 });
     expect(await socket.ask('cron.remove', job)).toMatchObject({ id: 'nightly', removed: true });
   });
 

@@ -4,6 +4,7 @@ export { Definitions } from './definitions.js';
 export { sessionKeyOf, type AutomationEvent, type AutomationState } from './domain/automation.js';
 export { normaliseSchedule } from './domain/cron.js';
 export type { Ending, Task } from './domain/firing.js';
+export { readText } from './domain/text.js';
 export * from './queries.js';
 export { MODEL_RUNNER_QUEUE } from './runs/boards.js';
 export * from './runs/endings.js';

@@ -16,7 +16,7 @@ import { Definitions, describeAutomation, isInView, type Defined } from './defin
 import { describeRun } from './domain/firing.js';
 import { nextSlots } from './domain/slots.js';
 import { noSuchRun } from './runs/run-commands.js';
-import { inOrg, runsOf } from './tables.js';
+import { inOrg, runsOf, type Tx } from './tables.js';
 
 const SLOTS_SHOWN = 3;
 const END_OF_TIME = Date.UTC(9999, 0);
@@ -28,6 +28,16 @@ interface LastRun {
   scheduledFor: Date;
 }
 
+function historyOf(tx: Tx, { orgId, view }: Caller, id: string, { status, sinceMs }: AutomationRunQuery) {
+  let runs = runsOf(tx, orgId).where('automationId', '=', id).where('removed', '=', false);
+  // The automation may have run in another profile before.
+  if (view.profile) runs = runs.where('profile', '=', view.profile);
+  if (status) runs = runs.where('status', '=', status);
+  if (sinceMs !== undefined)
+    runs = runs.where('scheduledFor', '>=', new Date(Math.min(sinceMs, END_OF_TIME)));
+  return runs;
+}
+
 @Injectable()
 export class AutomationQueries {
   constructor(
@@ -37,11 +47,13 @@ export class AutomationQueries {
   ) {}
 
   async list(caller: Caller, query: PageQuery): Promise<AutomationPage> {
-    const all = [...(await this.definitions.at(caller.head)).values()]
-      .filter(({ definition }) => isInView(caller, definition.profile))
-      .sort((left, right) => compareText(left.id, right.id));
+    const all = (await this.inView(caller)).sort((left, right) => compareText(left.id, right.id));
     const { items, nextCursor } = pageOf(all, query, ({ id }) => id);
     return { items: await this.withStatus(caller.orgId, items), nextCursor };
+  }
+
+  async count(caller: Caller): Promise<number> {
+    return (await this.inView(caller)).length;
   }
 
   async get(caller: Caller, id: string): Promise<AutomationStatus> {
@@ -52,17 +64,10 @@ export class AutomationQueries {
   /** Newest first. */
   async runs(caller: Caller, id: string, query: AutomationRunQuery): Promise<AutomationRunPage> {
     await this.definitions.find(caller, id);
-    const { status, sinceMs } = query;
     const before = numberCursor(query);
     const rows = await inOrg(this.database, caller.orgId, (tx) => {
-      let runs = runsOf(tx, caller.orgId)
-        .selectAll()
-        .where('automationId', '=', id)
-        .where('removed', '=', false);
+      let runs = historyOf(tx, caller, id, query).selectAll();
       if (before !== undefined) runs = runs.where('seq', '<', before);
-      if (status) runs = runs.where('status', '=', status);
-      if (sinceMs !== undefined)
-        runs = runs.where('scheduledFor', '>=', new Date(Math.min(sinceMs, END_OF_TIME)));
       return runs
         .orderBy('seq', 'desc')
         .limit(pageSize(query) + 1)
@@ -72,6 +77,16 @@ export class AutomationQueries {
     return { items: items.map(describeRun), nextCursor };
   }
 
+  /** On all pages together. */
+  async countRuns(caller: Caller, id: string, query: AutomationRunQuery): Promise<number> {
+    const { total } = await inOrg(this.database, caller.orgId, (tx) =>
+      historyOf(tx, caller, id, query)
+        .select(sql<number>`count(*)::integer`.as('total'))
+        .executeTakeFirstOrThrow(),
+    );
+    return total;
+  }
+
   async run(caller: Caller, runId: string): Promise<AutomationRun> {
     if (!UUID.test(runId)) throw noSuchRun(runId);
     const run = await inOrg(this.database, caller.orgId, (tx) =>
@@ -79,6 +94,11 @@ export class AutomationQueries {
     );
     if (!run || !isInView(caller, run.profile)) throw noSuchRun(runId);
     return describeRun(run);
+  }
+
+  private async inView(caller: Caller): Promise<Defined[]> {
+    const all = await this.definitions.at(caller.head);
+    return [...all.values()].filter(({ definition }) => isInView(caller, definition.profile));
   }
 
   private async withStatus(orgId: string, automations: Defined[]): Promise<AutomationStatus[]> {

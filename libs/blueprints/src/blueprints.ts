@@ -5,6 +5,7 @@ import type { Caller } from '#libs/orgs';
 import { pageOf } from '#libs/platform';
 import { Activator } from './activator.js';
 import { BundleStore } from './bundle-store.js';
+import { Checker, type AuditedSkill } from './checker.js';
 import { Deactivator } from './deactivator.js';
 import { Listing } from './listing.js';
 import { Planner } from './planner.js';
@@ -16,6 +17,7 @@ export class Blueprints {
     private readonly store: EventStore,
     private readonly listing: Listing,
     private readonly bundles: BundleStore,
+    private readonly checker: Checker,
     private readonly planner: Planner,
     private readonly activator: Activator,
     private readonly deactivator: Deactivator,
@@ -49,16 +51,20 @@ export class Blueprints {
     );
   }
 
-  activate(
+  async activate(
     caller: Caller,
     bundleId: string,
     profileId: string,
     confirmationDigest: string,
   ): Promise<wire.BlueprintActivation> {
-    return this.store.execute(caller, `activations/${profileId}`, async (changes) => {
+    let installed: AuditedSkill[] = [];
+    const activation = await this.store.execute(caller, `activations/${profileId}`, async (changes) => {
       const plan = await this.planner.planIn(changes, caller, bundleId, profileId);
+      installed = plan.steps.filter(({ planned }) => planned.action === 'create');
       return this.activator.activateIn(changes, caller, plan, confirmationDigest);
     });
+    await this.checker.remember(caller.orgId, installed);
+    return activation;
   }
 
   previewDeactivation(

@@ -37,22 +37,28 @@ export class CatalogCommands {
     const basis = await this.checker.basis(caller, policy);
     const stored = { files: index.digest, description: description.digest, basis };
 
-    return this.command(caller, bundleId, async (changes) => {
-      const { before, after, events } = await changes.decide(blueprintAggregate, bundleId, {
-        type: 'add',
-        bundleId,
-        stored,
-      });
-      if (!after || events.length === 0) return { ...blueprint, change: 'unchanged' };
-      if (before) changes.release(holderOf(before));
-      else if ((await this.listing.count(caller)) >= MAX_BLUEPRINTS)
-        throw new Refusal(
-          'limit_reached',
-          `A catalog has at most ${MAX_BLUEPRINTS} bundles. Remove one first.`,
-        );
-      changes.hold(holderOf(after), [index, description, ...records, ...contents]);
-      return { ...blueprint, change: before ? 'updated' : 'created' };
-    });
+    const receipt = await this.command<Omit<BlueprintReceipt, 'position'>>(
+      caller,
+      bundleId,
+      async (changes) => {
+        const { before, after, events } = await changes.decide(blueprintAggregate, bundleId, {
+          type: 'add',
+          bundleId,
+          stored,
+        });
+        if (!after || events.length === 0) return { ...blueprint, change: 'unchanged' };
+        if (before) changes.release(holderOf(before));
+        else if ((await this.listing.count(caller)) >= MAX_BLUEPRINTS)
+          throw new Refusal(
+            'limit_reached',
+            `A catalog has at most ${MAX_BLUEPRINTS} bundles. Remove one first.`,
+          );
+        changes.hold(holderOf(after), [index, description, ...records, ...contents]);
+        return { ...blueprint, change: before ? 'updated' : 'created' };
+      },
+    );
+    if (receipt.change !== 'unchanged') await this.checker.remember(caller.orgId, skills);
+    return receipt;
   }
 
   /** What its activations made stays, and can still be deactivated. */

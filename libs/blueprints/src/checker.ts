@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { lintFailure } from '#libs/audit';
 import type { Audit, Blueprint, Policy } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
@@ -7,6 +8,9 @@ import type { Bundle, BundleFile } from '#libs/skill-format';
 import { Auditor, basisOf, judgementOf, type Assessment } from '#libs/skills';
 import { describeBlueprint } from './format/describe.js';
 import { FORMAT_RULES_VERSION, unpack, type Unpacked } from './format/unpack.js';
+
+const CACHE_BYTES = 16 << 20;
+const CACHE_MS = 10 * 60_000;
 
 export interface AuditedSkill {
   key: string;
@@ -35,9 +39,16 @@ function rejectionOf(key: string, audit: Audit): Refusal {
   );
 }
 
-/** Runs every check on a bundle's files. */
+/** Runs every check on a bundle's files, and writes nothing. */
 @Injectable()
 export class Checker {
+  /** The LLM reviewer's verdicts that no write has stored. Without them, each preview would cost the org a call. */
+  private readonly reviewed = new LRUCache<string, Assessment>({
+    ttl: CACHE_MS,
+    maxSize: CACHE_BYTES,
+    sizeCalculation: (assessment) => JSON.stringify(assessment).length,
+  });
+
   constructor(private readonly auditor: Auditor) {}
 
   async check(
@@ -50,7 +61,7 @@ export class Checker {
     const unpacked = unpack(bundleId, files);
     const skills: AuditedSkill[] = [];
     for (const { key, bundle } of unpacked.skills) {
-      const assessment = await this.auditor.assess(caller, bundle, true, !askModel);
+      const assessment = await this.examine(caller, bundle, askModel);
       const { audit } = judgementOf(assessment, policy, []);
       if (audit.verdict !== 'pass') throw rejectionOf(key, audit);
       skills.push({ key, bundle, assessment });
@@ -58,8 +69,21 @@ export class Checker {
     return { ...unpacked, skills, blueprint: describeBlueprint(unpacked) };
   }
 
+  /** For a write that has stored the skills' records. */
+  async remember(orgId: string, skills: AuditedSkill[]): Promise<void> {
+    for (const { assessment } of skills) await this.auditor.remember(orgId, assessment);
+  }
+
   /** While this stays the same, a bundle that passed still does. */
   async basis(caller: Caller, policy: Policy): Promise<string> {
     return `${FORMAT_RULES_VERSION}.${basisOf(await this.auditor.methodOf(caller), policy, [])}`;
+  }
+
+  private async examine(caller: Caller, bundle: Bundle, askModel: boolean): Promise<Assessment> {
+    const key = `${caller.orgId} ${bundle.digest} ${(await this.auditor.methodOf(caller)).id}`;
+    const known = askModel ? this.reviewed.get(key) : undefined;
+    const assessment = known ?? (await this.auditor.examine(caller, bundle, true, !askModel));
+    if (assessment.isNewReview) this.reviewed.set(key, assessment);
+    return assessment;
   }
 }

@@ -1,5 +1,6 @@
 export * from './clock.js';
 export * from './config.js';
+export * from './database/camel-case.js';
 export { Database, type Statement } from './database/database.js';
 export * from './database/outage.js';
 export * from './http/adapter.js';

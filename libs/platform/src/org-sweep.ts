@@ -9,6 +9,7 @@ const MAX_ORGS_PER_SWEEP = 500;
 export interface OrgSweep {
   queue: string;
   pauseMs: number;
+  orgsAtOnce?: number;
   /** The ids of at most `limit` orgs that have work. */
   due(limit: number): Promise<string[]>;
   /** Does a bounded share of an org's work, and tells whether the next should follow at once. */
@@ -17,7 +18,7 @@ export interface OrgSweep {
 
 export function sweepOrgs(queues: Queues, log: Log, sweep: OrgSweep): Repeating {
   const wake = (orgId: string) => queues.wake(sweep.queue, orgId, { orgId });
-  queues.work(sweep.queue, ORGS_AT_ONCE, async (data) => {
+  queues.work(sweep.queue, sweep.orgsAtOnce ?? ORGS_AT_ONCE, async (data) => {
     const { orgId } = data as { orgId: string };
     if (await sweep.step(orgId)) wake(orgId);
   });

@@ -1,8 +1,7 @@
 import { summarise, type KnownEvent } from '#libs/activity';
 import type { AutomationRun } from '#libs/contracts';
 import type { Head, RecordedEvent } from '#libs/event-store';
-import { cutToBytes, sha256 } from '#libs/kernel';
-import { DAY_MS } from './domain/retries.js';
+import { cutToBytes, DAY_MS, sha256 } from '#libs/kernel';
 
 const MAX_OUTPUT_BYTES = 16_384;
 const MAX_ERROR_BYTES = 2048;

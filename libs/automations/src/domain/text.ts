@@ -9,14 +9,23 @@ export interface Text {
 
 const UNSEEN = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029]/u;
 
+/** The rule for names, descriptions and prompts, in a bundle too. No refusal repeats the text. */
+export function readText(
+  value: unknown,
+  field: string,
+  maxBytes: number,
+  { multiline = false } = {},
+): string {
+  const invalid = (rule: string) => new Refusal('invalid_text', `${field} must ${rule}.`);
+  if (typeof value !== 'string' || !value.trim()) throw invalid('be text, and not blank');
+  if (Buffer.byteLength(value) > maxBytes) throw invalid(`be at most ${maxBytes} bytes long`);
+  if (UNSEEN.test(multiline ? value.replace(/[\t\n\r]/g, '') : value))
+    throw invalid(`${multiline ? '' : 'be one line, and '}have no control or bidirectional characters`);
+  return value;
+}
+
 function check(field: keyof Text, text: string, maxBytes: number): void {
-  const invalid = (rule: string) => new Refusal('invalid_text', `The ${field} must ${rule}.`);
-  if (!text.trim()) throw invalid('not be blank');
-  if (Buffer.byteLength(text) > maxBytes) throw invalid(`be at most ${maxBytes} bytes long`);
-  if (UNSEEN.test(field === 'prompt' ? text.replace(/[\t\n\r]/g, '') : text))
-    throw invalid(
-      `${field === 'name' ? 'be one line, and ' : ''}have no control or bidirectional characters`,
-    );
+  readText(text, `The ${field}`, maxBytes, { multiline: field === 'prompt' });
   if (holdsSecret(text))
     throw new Refusal(
       'secret_value_not_allowed',
@@ -24,7 +33,6 @@ function check(field: keyof Text, text: string, maxBytes: number): void {
     );
 }
 
-/** No refusal repeats the text. */
 export function checkText({ name, prompt }: { name?: string; prompt: string }): void {
   check('prompt', prompt, MAX_PROMPT_BYTES);
   if (name !== undefined) check('name', name, MAX_AUTOMATION_NAME_BYTES);

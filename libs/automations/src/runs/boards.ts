@@ -5,6 +5,7 @@ import { Clock, Database, Queues, Turns } from '#libs/platform';
 import { Definitions } from '../definitions.js';
 import { inOrg, type Tx } from '../tables.js';
 import { Board, type Facts } from './board.js';
+import { shortenRetention } from './erasure.js';
 import { replan } from './plans.js';
 
 export const SCHEDULER_QUEUE = 'automations';
@@ -16,11 +17,11 @@ const MAX_WAITING = 1000;
 function lockHead(tx: Tx, orgId: string) {
   return tx
     .insertInto('automationHeads')
-    .values({ orgId, position: 0, seq: 0 })
+    .values({ orgId, position: 0, retentionDays: 0, seq: 0 })
     .onConflict((conflict) =>
       conflict.column('orgId').doUpdateSet((row) => ({ seq: row.ref('automationHeads.seq') })),
     )
-    .returning(['position', 'seq'])
+    .returning(['position', 'retentionDays', 'seq'])
     .executeTakeFirstOrThrow();
 }
 
@@ -58,11 +59,14 @@ export class Boards {
     return inOrg(this.database, orgId, async (tx) => {
       const found = await lockHead(tx, orgId);
       if (found.position > position) return undefined;
-      const board = new Board(tx, facts, this.clock.now(), { ...found, position });
+      const { retentionDays } = facts.tuning.memory;
+      const head = { position, retentionDays, seq: found.seq };
+      const board = new Board(tx, facts, this.clock.now(), head);
+      if (retentionDays < found.retentionDays) await shortenRetention(board, retentionDays);
       if (found.position < position) await replan(board);
       const result = await work(board);
-      if (found.position !== position || found.seq !== board.head.seq)
-        await tx.updateTable('automationHeads').set(board.head).where('orgId', '=', orgId).execute();
+      if (found.position !== position || found.seq !== head.seq)
+        await tx.updateTable('automationHeads').set(head).where('orgId', '=', orgId).execute();
       return { result, wakes: board.wakes };
     });
   }

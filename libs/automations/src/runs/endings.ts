@@ -101,8 +101,11 @@ export class RunEndings {
 
   private async report(head: Head, runs: Firing[]): Promise<void> {
     const automations = await this.definitions.at(head);
-    const promptOf = ({ task, automationId, removed }: Firing) =>
-      removed ? undefined : (task ?? automations.get(automationId ?? ''))?.prompt;
+    const promptOf = ({ task, automationId, removed, profile }: Firing) => {
+      const automation = removed ? undefined : automations.get(automationId ?? '');
+      // One that has moved must not leave its new prompt in the old profile's memory.
+      return task?.prompt ?? (automation?.definition.profile === profile ? automation.prompt : undefined);
+    };
     await Promise.all(
       [...new Set(runs.map(({ profile }) => profile))].map((profile) =>
         this.intake.report(

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { Board } from './board.js';
 
 /** A profile's runs are reported under its id as the agent's. */
@@ -8,5 +9,16 @@ export async function eraseRunsOf({ tx, facts }: Board, profile: string): Promis
     .where('orgId', '=', facts.orgId)
     .where('profile', '=', profile)
     .where((where) => where('output', 'is not', null).or('error', 'is not', null))
+    .execute();
+}
+
+/** It holds for the runs that have already ended, too. */
+export async function shortenRetention({ tx, facts }: Board, days: number): Promise<void> {
+  const end = sql<Date>`completed_at + make_interval(hours => ${days * 24})`;
+  await tx
+    .updateTable('automationRuns')
+    .set({ forgetAt: end })
+    .where('orgId', '=', facts.orgId)
+    .where('forgetAt', '>', end)
     .execute();
 }

@@ -88,7 +88,14 @@ export class Leases {
         .execute();
       if (running.length >= facts.tuning.automations.maxConcurrentRuns) return undefined;
       const found = await waiting(tx, orgId, taker, now).selectAll().executeTakeFirst();
-      const prompt = found && board.automationOf(found)?.prompt;
+      const automation = found && board.automationOf(found);
+      // The prompt is read now, and is no longer this profile's to see.
+      if (automation && automation.definition.profile !== found.profile) {
+        const error = 'The automation was moved to another profile.';
+        await board.save(await board.end(found, { status: 'aborted', error }));
+        return undefined;
+      }
+      const prompt = automation?.prompt;
       const task = found?.task ?? (prompt ? { prompt } : undefined);
       if (!found?.deadline || !task) return undefined;
 

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Reactors, type Head } from '#libs/event-store';
-import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { Clock, Database, Log, Queues, sweepOrgs, type Repeating } from '#libs/platform';
 import { Definitions } from '../definitions.js';
 import { acrossOrgs, inOrg } from '../tables.js';
 import { Boards, SCHEDULER_QUEUE } from './boards.js';
@@ -40,11 +40,13 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
       concurrency: ORGS_AT_ONCE,
       react: (head) => this.follow(head),
     });
-    this.queues.work(SCHEDULER_QUEUE, ORGS_AT_ONCE, async (data) => {
-      const { orgId } = data as { orgId: string };
-      if (!(await this.step(orgId))) this.queues.wake(SCHEDULER_QUEUE, orgId, { orgId });
+    this.loop = sweepOrgs(this.queues, this.log, {
+      queue: SCHEDULER_QUEUE,
+      pauseMs: SWEEP_PAUSE_MS,
+      orgsAtOnce: ORGS_AT_ONCE,
+      due: () => this.orgsToWake(),
+      step: async (orgId) => !(await this.step(orgId)),
     });
-    this.loop = repeat('The scheduler', SWEEP_PAUSE_MS, this.log, () => this.sweep());
   }
 
   async onModuleDestroy(): Promise<void> {
@@ -77,16 +79,16 @@ export class Scheduler implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   /** An org that still waits for the same work is most likely in the queue, and is woken again only now and then. */
-  private async sweep(): Promise<void> {
+  private async orgsToWake(): Promise<string[]> {
     const earlier = this.waiting;
     const due = await this.dueOrgs();
     this.waiting = new Map();
-    for (const { orgId, since } of due) {
+    return due.flatMap(({ orgId, since }) => {
       const work = `${orgId} ${since.getTime()}`;
       const sweeps = earlier.get(work) ?? 0;
       this.waiting.set(work, sweeps + 1);
-      if (sweeps % SWEEPS_PER_WAKE_UP === 0) this.queues.wake(SCHEDULER_QUEUE, orgId, { orgId });
-    }
+      return sweeps % SWEEPS_PER_WAKE_UP === 0 ? [orgId] : [];
+    });
   }
 
   /** Opening a board brings its plans up to date. Most orgs have none, and most events concern none. */

@@ -9,7 +9,8 @@ const RETRY_PATIENCE_MS = 5000;
 
 async function advanceActive(board: Board, run: Firing): Promise<Firing> {
   if (!run.deadline) {
-    if (board.automationOf(run)?.enabled) return board.dispatch(run);
+    const automation = board.automationOf(run);
+    if (automation?.enabled) return board.dispatch({ ...run, profile: automation.definition.profile });
     return board.end(run, { status: 'skipped', error: 'The automation was disabled during the jitter.' });
   }
   if (board.now < run.deadline) {

@@ -1,4 +1,4 @@
-import { normaliseSchedule } from '#libs/automations';
+import { normaliseSchedule, readText } from '#libs/automations';
 import {
   BLUEPRINT_LIMITS,
   DEFAULT_TIMING,
@@ -7,7 +7,7 @@ import {
   type Timing,
 } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { demandKnownFields, readId, readText, type Fields } from './fields.js';
+import { demandKnownFields, readId, type Fields } from './fields.js';
 
 export interface DeclaredAutomation extends Timing {
   id: string;

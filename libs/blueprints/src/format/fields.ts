@@ -32,19 +32,3 @@ export function readObjects(
     return value as [Fields, ...Fields[]];
   throw new Refusal(code, `"${field}" in bundle.json must be a list of at least one object.`);
 }
-
-const UNSEEN = /[\p{Cc}\p{Bidi_Control}\p{Surrogate}\u2028\u2029]/u;
-
-export function readText(
-  value: unknown,
-  field: string,
-  maxBytes: number,
-  { multiline = false } = {},
-): string {
-  const invalid = (rule: string) => new Refusal('invalid_text', `${field} must ${rule}.`);
-  if (typeof value !== 'string' || !value.trim()) throw invalid('be text, and not blank');
-  if (Buffer.byteLength(value) > maxBytes) throw invalid(`be at most ${maxBytes} bytes long`);
-  if (UNSEEN.test(multiline ? value.replace(/[\t\n\r]/g, '') : value))
-    throw invalid(`${multiline ? '' : 'be one line, and '}have no control or bidirectional characters`);
-  return value;
-}

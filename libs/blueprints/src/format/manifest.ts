@@ -1,8 +1,9 @@
+import { readText } from '#libs/automations';
 import { BLUEPRINT_FORMAT, BLUEPRINT_LIMITS } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { decodeText, toSkillKey } from '#libs/skill-format';
 import { readAutomation, type DeclaredAutomation } from './automation.js';
-import { demandKnownFields, isObject, readId, readObjects, readText, type Fields } from './fields.js';
+import { demandKnownFields, isObject, readId, readObjects, type Fields } from './fields.js';
 import { screen } from './screening.js';
 
 export interface Manifest {

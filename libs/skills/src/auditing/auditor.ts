@@ -29,6 +29,8 @@ export interface Assessment {
   record: StoredRecord;
   /** Absent if lint or the rules block. */
   manifest: Manifest | undefined;
+  /** The LLM reviewer has just finished it, so `remember` has something to note. */
+  isNewReview: boolean;
 }
 
 export interface Judgement {
@@ -122,6 +124,18 @@ export class Auditor {
     requireDescription?: boolean,
     confidential = false,
   ): Promise<Assessment> {
+    const assessment = await this.examine(caller, bundle, requireDescription, confidential);
+    await this.remember(caller.orgId, assessment);
+    return assessment;
+  }
+
+  /** As `assess`, but it writes nothing. */
+  async examine(
+    caller: Auditee,
+    bundle: Bundle,
+    requireDescription?: boolean,
+    confidential = false,
+  ): Promise<Assessment> {
     const { orgId } = caller;
     const method = await this.methodOf(caller);
     const inspection = await this.inspect(orgId, method, bundle, requireDescription);
@@ -129,19 +143,24 @@ export class Auditor {
     const { audit, manifest } = inspection;
 
     const wantsReview =
-      method.connections.auditLlm.enabled && !confidential && audit.verdict !== 'block' && !isUnfinished(audit);
+      method.connections.auditLlm.enabled &&
+      !confidential &&
+      audit.verdict !== 'block' &&
+      !isUnfinished(audit);
     let record = wantsReview ? await this.findRecord(orgId, fingerprint) : undefined;
+    let isNewReview = false;
     if (!record) {
       const review = wantsReview
         ? await this.reviewer.review(orgId, method.connections, bundle, audit.findings)
         : undefined;
       record = this.recordOf(bundle, fingerprint, inspection, review, method.connections.auditLlm.model);
-      if (review?.complete) await this.indexRecord(orgId, record);
+      isNewReview = !!review?.complete;
     }
     return {
       method,
       record,
       manifest,
+      isNewReview,
       audit: { ...audit, verdict: record.finalVerdict, findings: record.combinedFindings },
     };
   }
@@ -188,7 +207,9 @@ export class Auditor {
     return row && (await this.blobs.readJson<StoredRecord>(orgId, [row.blob])).get(row.blob);
   }
 
-  private async indexRecord(orgId: string, record: StoredRecord): Promise<void> {
+  /** Spares the LLM reviewer the same bytes, for as long as the record's blob is held. */
+  async remember(orgId: string, { record, isNewReview }: Assessment): Promise<void> {
+    if (!isNewReview) return;
     const blob = jsonBlob(record).digest;
     await this.database.inOrg(orgId, (tx: Transaction<Tables>) =>
       tx

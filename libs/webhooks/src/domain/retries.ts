@@ -1,14 +1,14 @@
 import type { DeliveryAttempt, DeliveryStatus, DisabledCause } from '#libs/contracts';
+import { DAY_MS, HOUR_MS } from '#libs/kernel';
 
-const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
-export const DAY_MS = 24 * HOUR;
+const [SECOND, MINUTE] = [1000, 60_000];
 
 const BACKOFF_MS = [
   5 * SECOND,
   MINUTE,
   5 * MINUTE,
   30 * MINUTE,
-  ...[2, 5, 10, 14, 20, 24].map((n) => n * HOUR),
+  ...[2, 5, 10, 14, 20, 24].map((n) => n * HOUR_MS),
 ];
 export const MAX_TRIES = BACKOFF_MS.length + 1;
 /** The share by which jitter may lengthen a pause. */

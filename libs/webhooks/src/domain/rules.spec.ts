@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { MAX_WEBHOOKS, WEBHOOK_TOPICS, type WebhookEvent } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
+import { DAY_MS } from '#libs/kernel';
 import { endpointRules, type EndpointState } from './endpoints.js';
-import { DAY_MS, judge, MAX_TRIES, retryAfterMs } from './retries.js';
+import { judge, MAX_TRIES, retryAfterMs } from './retries.js';
 import { topicsOfEvent, topicsOfRun } from './topics.js';
 
 const START = new Date('2030-01-01T00:00:00.000Z');

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { WEBHOOK_LOG_DAYS, type DeliveryAttempt } from '#libs/contracts';
+import { DAY_MS } from '#libs/kernel';
 import { Clock, Database } from '#libs/platform';
-import { DAY_MS } from '../domain/retries.js';
 import type { Message } from '../messages.js';
 import { deliveriesOf, inOrg, updateDeliveries, updateLane, type Tx } from './tables.js';
 

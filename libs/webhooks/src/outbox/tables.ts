@@ -1,12 +1,6 @@
-import {
-  CamelCasePlugin,
-  type ColumnType,
-  type GeneratedAlways,
-  type Selectable,
-  type Transaction,
-} from 'kysely';
+import type { ColumnType, GeneratedAlways, Selectable, Transaction } from 'kysely';
 import type { DeliveryAttempt, DeliveryStatus } from '#libs/contracts';
-import type { Database } from '#libs/platform';
+import { inCamelCase } from '#libs/platform';
 import type { Message } from '../messages.js';
 
 export interface LaneId {
@@ -34,16 +28,7 @@ interface Tables {
 export type Tx = Transaction<Tables>;
 export type DeliveryRow = Selectable<Tables['webhookDeliveries']>;
 
-const camelCase = new CamelCasePlugin({ maintainNestedObjectKeys: true });
-
-export const inOrg = <Result>(
-  database: Database,
-  orgId: string,
-  work: (tx: Tx) => Promise<Result>,
-): Promise<Result> => database.inOrg(orgId, (tx: Tx) => work(tx.withPlugin(camelCase)));
-
-export const acrossOrgs = <Result>(database: Database, work: (tx: Tx) => Promise<Result>): Promise<Result> =>
-  database.acrossOrgs((tx: Tx) => work(tx.withPlugin(camelCase)));
+export const { inOrg, acrossOrgs } = inCamelCase<Tables>();
 
 export const deliveriesOf = (tx: Tx, { orgId, webhookId }: LaneId) =>
   tx.selectFrom('webhookDeliveries').where('orgId', '=', orgId).where('webhookId', '=', webhookId);
