@@ -13,3 +13,5 @@ export { type ArchiveLimits, DEFAULT_ARCHIVE_LIMITS } from './tree/archive-budge
 export * from './tree/discover.js';
 export type { TreeEntry } from './tree/entry.js';
 export * from './delivery.js';
+export { toTreePath } from './tree/archive-path.js';
+export { describeZipEntry } from './tree/zip.js';

@@ -9,6 +9,12 @@ import { fileInMemory, type TreeEntry } from './entry.js';
 const UNIX_HOSTS = new Set([3, 19]);
 const TYPE = { mask: 0o170000, file: 0o100000, folder: 0o040000, symlink: 0o120000 };
 
+interface ZipEntryFacts {
+  name: string;
+  mode: number;
+  kind: 'file' | 'folder' | 'symlink' | 'special';
+}
+
 export async function readZip(archive: Buffer, budget: ArchiveBudget): Promise<TreeEntry[]> {
   // Names and sizes are checked here instead, to refuse each fault by its own code.
   const zip = await yauzl.fromBufferPromise(archive, { decodeStrings: false, validateEntrySizes: false });
@@ -23,16 +29,21 @@ export async function readZip(archive: Buffer, budget: ArchiveBudget): Promise<T
 
   const entries: TreeEntry[] = [];
   for (const member of members) {
-    const name = nameOf(member);
+    const { name, mode, kind } = describeZipEntry(member);
     const path = toTreePath(name);
-    const mode = UNIX_HOSTS.has(member.versionMadeBy >> 8) ? member.externalFileAttributes >>> 16 : 0;
-    const type = mode & TYPE.mask;
-    if (type === TYPE.symlink) entries.push({ path, kind: 'symlink' });
-    else if (type === TYPE.folder || /[/\\]$/.test(name)) continue;
-    else if (type !== TYPE.file && type !== 0) entries.push({ path, kind: 'special' });
-    else entries.push(fileInMemory(path, await inflate(zip, member, budget), mode));
+    if (kind === 'file') entries.push(fileInMemory(path, await inflate(zip, member, budget), mode));
+    else if (kind !== 'folder') entries.push({ path, kind });
   }
   return entries;
+}
+
+export function describeZipEntry(member: Entry): ZipEntryFacts {
+  const name = nameOf(member);
+  const mode = UNIX_HOSTS.has(member.versionMadeBy >> 8) ? member.externalFileAttributes >>> 16 : 0;
+  const type = mode & TYPE.mask;
+  if (type === TYPE.symlink) return { name, mode, kind: 'symlink' };
+  if (type === TYPE.folder || /[/\\]$/.test(name)) return { name, mode, kind: 'folder' };
+  return { name, mode, kind: type === TYPE.file || type === 0 ? 'file' : 'special' };
 }
 
 function nameOf({ generalPurposeBitFlag, fileNameRaw, extraFields }: Entry): string {

@@ -1,0 +1,51 @@
+import type { OmissionReason } from '#libs/contracts';
+import { compareText } from '#libs/kernel';
+import { toTreePath } from '#libs/skill-format';
+import type { Extracted, ExtractionLimits } from '../extracted.js';
+import { readFolder } from '../folder.js';
+import { nothing, omissionOf } from '../omitted.js';
+import type { Inflation } from './inflation.js';
+import type { ZipMember } from './zip.js';
+
+/** What git and macOS put beside a folder's own files. */
+const LEFT_BEHIND = /(^|\/)(\.git\/|__MACOSX\/|\.DS_Store$)/;
+
+function pathOf({ name }: ZipMember): string | undefined {
+  try {
+    return toTreePath(name);
+  } catch {
+    return undefined;
+  }
+}
+
+function select(members: ZipMember[], { maxDepth, maxItems }: ExtractionLimits) {
+  const files: (ZipMember & { path: string })[] = [];
+  const omissions: OmissionReason[] = [];
+  // Sorting the separator first gives depth-first order.
+  const keyed = members.map((member) => ({ member, key: member.name.replace(/[/\\]/g, '\0') }));
+  const listed = keyed
+    .filter(({ member }) => !LEFT_BEHIND.test(member.name))
+    .sort((a, b) => compareText(a.key, b.key));
+  for (const { member } of listed.slice(0, maxItems)) {
+    const path = pathOf(member);
+    if (path === undefined) omissions.push('archive_path_traversal');
+    else if (member.kind !== 'file') omissions.push(member.kind === 'symlink' ? 'symlink' : 'special_file');
+    else if (path.split('/').length - 1 > maxDepth) omissions.push('depth_limit');
+    else files.push({ ...member, path });
+  }
+  if (listed.length > maxItems) omissions.push('archive_item_limit');
+  return { files, omissions };
+}
+
+export async function readZipAsFolder(
+  members: ZipMember[],
+  limits: ExtractionLimits,
+  inflation: Inflation,
+  read: (bytes: Buffer, room: number) => Promise<Extracted>,
+): Promise<Extracted> {
+  const { files, omissions } = select(members, limits);
+  const folder = await readFolder(files, limits.maxBytes, async (file, room) =>
+    inflation.exceeded ? nothing() : file.read().then((bytes) => read(bytes, room), omissionOf),
+  );
+  return { ...folder, omissions: [...omissions, ...folder.omissions] };
+}
