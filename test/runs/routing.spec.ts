@@ -148,7 +148,11 @@ it('comes back to an org when its next run leaves the window, else daily, and ne
   expect(await daysToNextStep()).toBe(1);
   await report('any', { success: 1 }, { finishedAt: ago(29.5 * DAY_MS) });
   expect(await daysToNextStep()).toBe(0.5);
-  hive.clock.advance(91 * DAY_MS);
+  hive.clock.advance(31 * DAY_MS);
+  // A run outlives its document.
+  const documents = 'SELECT FROM runs WHERE org_id = $1 AND provenance IS NOT NULL';
+  await eventually(async () => expect(await hive.sql(documents, [org.id])).toEqual([]));
+  hive.clock.advance(60 * DAY_MS);
   expect(await daysToNextStep()).toBeNull();
 });
 
