@@ -4,6 +4,7 @@ import { audit } from './audit.js';
 import { FOLDER_COMMANDS } from './folders.js';
 import { FOLLOW_COMMANDS } from './follow.js';
 import { activity, events, projection } from './history.js';
+import { LEARN_COMMANDS } from './learn.js';
 import { LINK_COMMANDS } from './link.js';
 import { profile, project } from './scopes.js';
 import { serve, stop } from './server.js';
@@ -23,7 +24,7 @@ import type { Spec } from './spec.js';
 export const GROUPS: Record<string, Spec[]> = {
   Skills: [skill, audit, ...FOLLOW_COMMANDS, ...HIVE_COMMANDS],
   Agents: [...FOLDER_COMMANDS, ...LINK_COMMANDS],
-  Learning: [...RUN_COMMANDS, ...ROUTING_COMMANDS, ...MEMORY_COMMANDS],
+  Learning: [...RUN_COMMANDS, ...ROUTING_COMMANDS, ...MEMORY_COMMANDS, ...LEARN_COMMANDS],
   Automations: [
     ...BLUEPRINT_COMMANDS,
     ...AUTOMATION_COMMANDS,

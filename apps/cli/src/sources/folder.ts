@@ -10,7 +10,7 @@ export interface Walk {
 }
 
 // A file may be swapped for a link or a pipe between the walk and the read.
-const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+export const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 /** Everything below a folder but its junk. Links are reported, never followed. */
 export async function walkFolder(root: string): Promise<Walk> {

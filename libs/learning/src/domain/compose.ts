@@ -4,10 +4,11 @@ import { atLevel, heading, isHeading, markdownOf, topLevelOf, type Block } from 
 import { documentsOf, type Document } from './compose/documents.js';
 import { divide } from './compose/parts.js';
 import { referenceFilesOf } from './compose/reference-files.js';
-import { abridge, firstSentence, plain, shorten } from './compose/wording.js';
+import { abridge, firstSentence, isSubject, plain, shorten } from './compose/wording.js';
 
 const MAX_NAME_LENGTH = 60;
 const MAX_DESCRIPTION_LENGTH = 100;
+const MAX_SUBJECTS = 15;
 const UNTITLED = 'Learned source';
 const NOTE = '> Learned from supplied sources. It needs review before it is published.';
 
@@ -31,14 +32,22 @@ function leadOf(documents: Document[]): Document | undefined {
 
 function namesOf(documents: Document[]): { name: string; description: string } {
   const { title, summary, path = '', blocks = [] } = leadOf(documents) ?? {};
-  const headings = blocks.filter(isHeading).map(({ text }) => plain(text));
-  const name = [title, firstSentence(summary ?? ''), headings[0], plain(path)].find(Boolean) ?? UNTITLED;
+  const headings = blocks
+    .slice(0, 100)
+    .filter(isSubject)
+    .map(({ text }) => plain(text));
   const columns = blocks.find(({ kind }) => kind === 'table')?.text.split('\n', 1)[0] ?? '';
-  const topics = [...headings.slice(0, 10), ...columns.split('|', 12).map(plain)];
-  const covered = topics.filter((topic) => topic && topic !== name).join(', ');
+  const topics = [...columns.split('|', 12).map(plain), ...headings].filter(
+    (topic) => topic && topic !== title,
+  );
+  const covered = topics.join(', ');
+  const name = [title, firstSentence(summary ?? ''), covered, plain(path)].find(Boolean) ?? UNTITLED;
   return {
     name: shorten(name, MAX_NAME_LENGTH),
-    description: abridge(summary ?? (covered ? `${name}: ${covered}` : name), MAX_DESCRIPTION_LENGTH),
+    description: abridge(
+      summary ?? (title && covered ? `${title}: ${covered}` : name),
+      MAX_DESCRIPTION_LENGTH,
+    ),
   };
 }
 
@@ -51,18 +60,40 @@ function sectionOf({ path, title, blocks }: Document, index: number): Block[] {
   return [heading(3, path ?? title ?? `Source ${index + 1}`, title), ...atLevel(4, blocks)];
 }
 
+function withoutTitle(blocks: Block[], name: string): Block[] {
+  const [first, ...rest] = blocks;
+  if (first?.text === name && rest.length > 0) return rest;
+  const sharesParagraph = first?.kind === 'prose' && first.text.startsWith(`${name}\n`);
+  return sharesParagraph ? [prose(first.text.slice(name.length + 1)), ...rest] : blocks;
+}
+
 /** A lone document's title and opening paragraph move up, so that the draft does not say them twice. */
 function arrange(documents: Document[], name: string): { opening?: Block; approach: Block[] } {
   const [only, second] = documents;
   if (!only || second || only.path) return { approach: documents.flatMap(sectionOf) };
-  const blocks = only.blocks.slice(only.blocks[0]?.text === name && only.blocks.length > 1 ? 1 : 0);
-  const [first, ...rest] = blocks;
-  const opens =
-    first?.kind === 'prose' &&
-    rest.length > 0 &&
-    /^[^]{1,600}[.!?。]$/.test(first.text) &&
-    plain(first.text) === only.summary;
-  return opens ? { opening: first, approach: atLevel(3, rest) } : { approach: atLevel(3, blocks) };
+  const blocks = withoutTitle(only.blocks, name);
+  // A byline may stand before it.
+  const opening = blocks
+    .slice(0, isHeading(blocks[0]) || blocks.length < 2 ? 0 : 2)
+    .find(
+      ({ kind, text }) =>
+        kind === 'prose' && /^[^]{1,600}[.!?。]$/.test(text) && plain(text) === only.summary,
+    );
+  return {
+    opening,
+    approach: atLevel(
+      3,
+      blocks.filter((block) => block !== opening),
+    ),
+  };
+}
+
+function subjectsOf(documents: Document[]): Block[] {
+  const titles = [...new Set(documents.flatMap(({ title }) => title ?? []))];
+  if (titles.length < 2) return [];
+  const items = titles.slice(0, MAX_SUBJECTS).map((title) => `- ${shorten(title, MAX_NAME_LENGTH)}`);
+  const more = titles.length > MAX_SUBJECTS ? [`- and ${titles.length - MAX_SUBJECTS} more`] : [];
+  return [prose('It covers:'), prose([...items, ...more].join('\n'))];
 }
 
 function frontmatterOf(names: object, learned: Marks): string {
@@ -91,7 +122,8 @@ export function composeDraft(
     heading(1, names.name),
     prose(NOTE),
     heading(2, 'Task Pattern'),
-    opening ?? prose(`Use this skill for: ${names.description}`),
+    opening ?? prose(names.description),
+    ...subjectsOf(documents),
     heading(2, 'Approach'),
     ...(body.length > 0 ? body : [prose('See the references below.')]),
     ...(files.length > 0 ? list : []),

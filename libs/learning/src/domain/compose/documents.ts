@@ -1,6 +1,7 @@
+import { LEARN_LIMITS } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { parseSkillDocument } from '#libs/skill-format';
-import { atLevel, fenced, heading, type Block } from './blocks.js';
+import { atLevel, fenced, heading, isHeading, type Block } from './blocks.js';
 import { blocksOf, Fences } from './markdown.js';
 import { isFileName, plain, summaryOf, titleOf } from './wording.js';
 
@@ -57,7 +58,10 @@ function readNotebook(lines: string[]): Document {
   return {
     title,
     summary: summaryOf(content, title),
-    blocks: cells.flatMap(({ name, blocks }) => [heading(2, name, titleOf(blocks)), ...atLevel(3, blocks)]),
+    blocks: cells.flatMap(({ name, blocks }) => [
+      heading(2, name, titleOf(blocks.filter(isHeading))),
+      ...atLevel(3, blocks),
+    ]),
   };
 }
 
@@ -91,10 +95,12 @@ function readProse(lines: string[]): Document {
 }
 
 /** Code must be fenced, or its comments would pass for headings. */
-function languageOf([first = '', second = '']: string[], path = ''): string | undefined {
+function languageOf(lines: string[], path = ''): string | undefined {
+  const [first = '', second = ''] = lines;
+  if (first.startsWith('#!')) return /\b(?:(?:ba|z)?sh|python|ruby|perl)/.exec(first)?.[0] ?? '';
+  if (lines.some((line) => line.startsWith('```'))) return undefined;
   const named = CODE_EXTENSION.exec(path) ?? /(?:^|\/)(Dockerfile|Makefile)$/.exec(path);
   if (named) return named[1]?.toLowerCase();
-  if (first.startsWith('#!')) return /\b(?:(?:ba|z)?sh|python|ruby|perl)/.exec(first)?.[0] ?? '';
   return /^(?:\{\s*"|\[\s*\{)/.test(first + second) ? 'json' : undefined;
 }
 
@@ -112,7 +118,11 @@ const pathIn = (line: string) =>
 
 function readFolder(lines: string[]): Document[] {
   const fences = new Fences();
-  const files = splitAt(lines, (line, index) => !fences.holds(line) && !lines[index - 1] && !!pathIn(line));
+  let room = LEARN_LIMITS.maxItems.most;
+  const files = splitAt(
+    lines,
+    (line, index) => !fences.holds(line) && !lines[index - 1] && !!pathIn(line) && room-- > 0,
+  );
   return files.map(([first = '', ...content]) => {
     const path = pathIn(first);
     return { ...readDocument(content, path), path };

@@ -65,6 +65,7 @@ export function blocksOf(lines: string[]): Block[] {
   let pending: string[] = [];
   let hasCode = false;
   const flush = () => {
+    if (pending.length === 0) return;
     groups.push(hasCode ? [{ kind: 'code', text: pending.join('\n') }] : paragraphOf(pending));
     [pending, hasCode] = [[], false];
   };

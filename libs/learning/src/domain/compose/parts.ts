@@ -46,7 +46,8 @@ export function divide(blocks: Block[]): { body: Block[]; references: Part[] } {
     // A new subject gets a file of its own, unless that would leave a scrap.
     const isNewSubject =
       part !== body && level < Infinity && level <= levelOf(part.blocks) && used > referenceSize / 4;
-    if (isFull || isNewSubject) {
+    const leavesSubject = level <= (part.trail[0]?.level ?? 0);
+    if (isFull || isNewSubject || leavesSubject) {
       part = { blocks: [], trail: trail.filter((outer) => outer.level < level) };
       references.push(part);
       used = 0;

@@ -20,7 +20,9 @@ const labelOf = ({ label, text }: Heading) =>
 function contentsOf([first, ...rest]: Part['blocks'], most: number): string {
   const headings = rest.filter(isHeading);
   const peers = isHeading(first) ? headings.filter(({ level }) => level <= first.level) : [];
-  const named = peers.length > 0 ? peers : headings;
+  const own = isHeading(first) ? labelOf(first) : '';
+  const named =
+    peers.length > 0 ? peers : headings.filter((inner, index) => index > 0 || labelOf(inner) !== own);
   if (named.length === 0) return '';
   const more = named.length > most ? ` and ${named.length - most} more` : '';
   return `, with ${named.slice(0, most).map(labelOf).join('; ')}${more}`;
@@ -37,6 +39,10 @@ export function referenceFilesOf(parts: Part[], name: string): ReferenceFile[] {
     const path = `references/${String(index + 1).padStart(digits, '0')}-${toSkillKey(subject)}.md`;
     const standsAlone = own === first && trail.length === 0;
     const content = standsAlone ? atLevel(1, blocks) : [heading(1, title), ...atLevel(2, blocks)];
-    return { path, text: `${markdownOf(content)}\n`, entry: `- [${title}](${path})${contentsOf(blocks, most)}` };
+    return {
+      path,
+      text: `${markdownOf(content)}\n`,
+      entry: `- [${title}](${path})${contentsOf(blocks, most)}`,
+    };
   });
 }

@@ -1,0 +1,43 @@
+import { InvalidArgumentError, Option } from 'commander';
+import type { Spec } from './spec.js';
+import { text } from './values.js';
+
+/** Any whole number will do, since one out of range is clamped. */
+const limit = (flags: string, help: string): Option =>
+  new Option(flags, help).helpGroup('Limits:').argParser((value) => {
+    if (/^-?\d+$/.test(value)) return Number(value);
+    throw new InvalidArgumentError('It must be a whole number.');
+  });
+
+const learn: Spec = {
+  usage: 'learn <references...>',
+  summary: 'Turn files, folders and pages into a memory and a skill draft',
+  details: `It first reviews, which writes nothing, and prints the "learn confirm" command that writes both.
+
+References:
+  @file:<path>        a text, HTML, PDF, Office, notebook or ZIP file
+  @folder:<path>      the files below a folder
+  @url:<url>          a public page or document
+  @git-diff           the root's changes; also :staged and :<revision>
+  @session:<key>      a session's stored runs`,
+  options: [
+    text('--root <dir>', 'the folder that paths must stay in (default: the current one)'),
+    text('--agent-id <id>', 'the agent that owns the memory (default: "default")'),
+    text('--session-key <key>', "the memory's session (default: agent:<id>:learn)"),
+    text('--confirm <digest>', 'the digest that the review printed'),
+    limit('--max-bytes <n>', 'selected text in all'),
+    limit('--max-input-bytes <n>', 'the size of each source'),
+    limit('--max-items <n>', 'files, cells, sheets and archive members'),
+    limit('--max-pages <n>', 'pages and slides'),
+    limit('--max-depth <n>', 'folder levels'),
+    limit('--timeout-ms <n>', 'the time for the whole call'),
+  ],
+  examples: [
+    'learn @file:docs/deploy.md',
+    'learn @folder:runbooks @url:https://example.com/oncall --project web',
+    'learn confirm @file:docs/deploy.md --confirm <digest>',
+  ],
+  load: async () => (await import('../actions/learn.js')).learn,
+};
+
+export const LEARN_COMMANDS: Spec[] = [learn];

@@ -1,0 +1,92 @@
+import type { Stats } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import { MAX_LEARN_BODY_BYTES, type LearnRequest, type Omission, type OmissionReason } from '#libs/contracts';
+import { compareText, parseReference, type Reference } from '#libs/kernel';
+import { encodeUpload } from '#libs/skill-format';
+import { READ_FLAGS } from '../sources/folder.js';
+import { readDiff, type Place } from './git-diff.js';
+import { examine } from './root.js';
+
+/** Base64 makes four bytes of three, and paths need some room too. */
+const MAX_UPLOAD_BYTES = MAX_LEARN_BODY_BYTES * 0.73;
+
+/** Reads what one reference selects into an upload that all references share. */
+class Selector {
+  readonly reasons: OmissionReason[] = [];
+  private items = 0;
+
+  constructor(
+    private readonly place: Place,
+    private readonly upload: Map<string, Buffer>,
+  ) {}
+
+  async select(reference: Reference): Promise<void> {
+    if (reference.type === 'git_diff') {
+      const diff = await readDiff(this.place, reference);
+      if (typeof diff === 'string') this.omit(diff);
+      else if (this.hasRoom(reference.path, diff.length)) this.upload.set(reference.path, diff);
+    } else if (reference.type === 'file' || reference.type === 'folder') {
+      const found = await examine(this.place.root, reference.path);
+      if (typeof found === 'string') this.omit(found);
+      else if (reference.type === 'file') await this.takeFile(reference.path, found);
+      else if (found.isDirectory()) await this.takeFolder(reference.path, 0);
+      else this.omit('special_file');
+    }
+  }
+
+  private async takeFolder(folder: string, depth: number): Promise<void> {
+    const { root, limits } = this.place;
+    if (depth > limits.maxDepth) return this.omit('depth_limit');
+    const names = await readdir(join(root, folder)).catch(() => this.omit('not_found'));
+    for (const name of names?.sort(compareText) ?? []) {
+      if (name === '.git') continue;
+      if (this.reasons.at(-1) === 'item_limit') return;
+      const path = posix.join(folder, name);
+      const found = await examine(root, path);
+      if (typeof found !== 'string' && found.isDirectory()) await this.takeFolder(path, depth + 1);
+      else if (typeof found === 'string') this.omit(found);
+      else if (found.isFile() && ++this.items > limits.maxItems) this.omit('item_limit');
+      else await this.takeFile(path, found);
+    }
+  }
+
+  private async takeFile(path: string, stats: Stats): Promise<void> {
+    if (!stats.isFile()) return this.omit('special_file');
+    // The dot keeps a file named "@git-diff" apart from the diff.
+    const name = path.replace(/^@/, './@');
+    if (!this.hasRoom(name, stats.size)) return;
+    const bytes = await readFile(join(this.place.root, path), { flag: READ_FLAGS }).catch(() => undefined);
+    if (bytes) this.upload.set(name, bytes);
+    else this.omit('not_found');
+  }
+
+  private hasRoom(path: string, size: number): boolean {
+    const { maxInputBytes } = this.place.limits;
+    let total = size;
+    for (const [other, { length }] of this.upload) if (other !== path) total += length;
+    const fits = size <= maxInputBytes && total <= MAX_UPLOAD_BYTES;
+    if (!fits) this.omit('input_too_large');
+    return fits;
+  }
+
+  private omit(reason: OmissionReason): undefined {
+    this.reasons.push(reason);
+  }
+}
+
+/** The files that the references select below the root, and what had to be left out of them. */
+export async function selectSources(
+  references: string[],
+  place: Place,
+): Promise<Pick<LearnRequest, 'files' | 'omitted'>> {
+  const upload = new Map<string, Buffer>();
+  let omitted: Omission[] = [];
+  for (const [index, reference] of references.entries()) {
+    const selector = new Selector(place, upload);
+    await selector.select(parseReference(reference));
+    omitted = omitted.concat(selector.reasons.map((reason) => ({ index, reason })));
+  }
+  const files = Array.from(upload, ([path, bytes]) => ({ path, bytes, executable: false }));
+  return { files: encodeUpload(files), omitted };
+}

@@ -1,0 +1,65 @@
+import type { Omission, OmissionReason } from '#libs/contracts';
+import { oneLine, parseReference } from '#libs/kernel';
+import type { Style } from '../terminal/style.js';
+import { indent, prose, shellWord } from './words.js';
+
+const ADVICE: Record<OmissionReason, string> = {
+  invalid_reference: 'Use @file:<path>, @folder:<path>, @url:<url>, @git-diff or @session:<key>.',
+  not_found: 'Nothing readable is there. Paths start at --root, or else at the current folder.',
+  path_traversal: 'It lies outside the root. Give --root a folder that holds it.',
+  symlink: "Links are never followed. Name the link's target.",
+  special_file: 'Only regular files are read. Name a file with @file: and a folder with @folder:.',
+  unsupported_format: 'No text can be read from this format. Save it as text, PDF or DOCX.',
+  pdf_text_unavailable: 'The PDF is scanned, encrypted or damaged. Use a copy with a text layer.',
+  extraction_failed: 'The file is damaged, or too costly to read. Save it again, or split it.',
+  input_too_large: 'It is too large to take in. Raise --max-input-bytes, or select less.',
+  output_budget: 'The budget for text ran out here. Raise --max-bytes.',
+  item_limit: 'It has more files, cells or sheets than were read. Raise --max-items.',
+  depth_limit: 'Deeper folders were not read. Raise --max-depth.',
+  page_limit: 'Later pages or slides were not read. Raise --max-pages.',
+  archive_item_limit: 'The archive has more members than were read. Raise --max-items.',
+  archive_size_limit: 'The archive expands too far. Unpack it, and use @folder:.',
+  archive_ratio_limit: 'A member is packed suspiciously tightly. Unpack it if you trust it.',
+  archive_path_traversal: "A member's path leaves the archive. Pack it again with relative paths.",
+  invalid_git_ref: 'It names no revision of this repository. Give a branch, a tag or a commit.',
+  invalid_url: 'Give a whole http or https URL.',
+  url_credentials_forbidden: 'Take the user and password out of the URL, or download it and use @file:.',
+  ssrf_blocked: 'The address is not public. Download it, or ask the operator about SKILLHIVE_FETCH_ALLOW.',
+  dns_failed: "The server cannot resolve the host's name. Check its spelling.",
+  redirect_limit: 'It redirects too often. Give the final URL.',
+  redirect_loop: 'It redirects in a circle. Save the page from a browser, and use @file:.',
+  http_status: 'The site answered with an error. If it needs a sign-in, save the page and use @file:.',
+  network_error: 'The server could not fetch it. Try again, or download it and use @file:.',
+};
+
+/** The reference that a bare path or URL was meant to be. */
+function formsOf(bare: string): string {
+  if (/^https?:\/\//i.test(bare)) return shellWord(`@url:${bare}`);
+  return `${shellWord(`@file:${bare}`)} for a file, or ${shellWord(`@folder:${bare}`)} for a folder`;
+}
+
+function adviceOn(reason: OmissionReason, reference: string): string {
+  const { type } = parseReference(reference);
+  if (reason === 'invalid_reference' && /^[^@\s]/.test(reference)) return `Write ${formsOf(reference)}.`;
+  if (reason === 'not_found' && type === 'git_diff')
+    return 'It needs git 2.31, and a repository at the root.';
+  if (reason === 'not_found' && type === 'session') return 'That session has no run that this key may read.';
+  return ADVICE[reason];
+}
+
+/** Each reference that lost something, with why and what to do. */
+export function omissionLines(omissions: Omission[], references: string[], style: Style): string[] {
+  return references.flatMap((reference, place) => {
+    const times = new Map<OmissionReason, number>();
+    for (const { index, reason } of omissions) {
+      if (index === place) times.set(reason, (times.get(reason) ?? 0) + 1);
+    }
+    const lines = Array.from(times).flatMap(([reason, amount]) =>
+      prose(
+        `${style.yellow(reason)}${amount > 1 ? ` (${amount})` : ''}: ${adviceOn(reason, reference)}`,
+        style,
+      ),
+    );
+    return lines.length > 0 ? [style.cyan(oneLine(reference)), ...indent(lines)] : [];
+  });
+}

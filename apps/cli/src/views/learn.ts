@@ -1,0 +1,84 @@
+import type { LearnAction, LearnConflict, LearnResult, ScopeQuery } from '#libs/contracts';
+import type { Style } from '../terminal/style.js';
+import { omissionLines } from './learn-omissions.js';
+import { commandLine, count, fields, indent, prose, section, size, toned } from './words.js';
+
+/** What was asked, which the answer does not repeat. */
+export interface LearnContext {
+  references: string[];
+  scope: ScopeQuery;
+  agentId: string;
+}
+
+const ACTIONS: Record<LearnAction, string> = {
+  create: 'new',
+  unchanged: 'already there',
+  conflict: 'taken by other content or another agent',
+};
+
+function resultLines({ sources, memory, skill }: LearnResult, context: LearnContext, style: Style): string[] {
+  const { references, scope, agentId } = context;
+  const read = `${sources.provenance.length} of ${count(references.length, 'reference')}`;
+  const place = scope.project ? `the project ${scope.project}` : 'the org';
+  const codes = skill.auditCodes.length > 0 ? ` (${skill.auditCodes.join(', ')})` : '';
+  const rows = fields(
+    [
+      ['Read', `${read}: ${count(sources.selectedItems, 'item')}, ${size(sources.selectedBytes)} of text`],
+      ['Redacted', sources.redactionCount > 0 ? count(sources.redactionCount, 'secret') : 'nothing'],
+      ['Memory', `for the agent ${agentId}: ${ACTIONS[memory.action]}`],
+      ['Draft', `${style.cyan(skill.key)} in ${place}: ${ACTIONS[skill.action]}`],
+      [
+        'Audit',
+        toned(skill.auditVerdict, style) +
+          codes +
+          (skill.approvalRequired ? '; publishing needs approval' : ''),
+      ],
+    ],
+    style,
+  );
+  return [
+    '',
+    ...indent(rows),
+    ...section('Left out', omissionLines(sources.omissions, references, style), style),
+  ];
+}
+
+function mendOf(conflict: LearnConflict, { memory, skill }: LearnResult, scope: ScopeQuery): string {
+  if (conflict === 'skill_audit_blocked') return 'The audit blocks this text. Leave out or mend that source.';
+  return conflict === 'memory_collision'
+    ? `The memory is taken. Use its owner's --agent-id, or run: skillhive memory delete ${memory.id}`
+    : `The draft's key is taken. Publish that draft, or run: ${commandLine(`skill draft delete ${skill.key}`, scope)}`;
+}
+
+export function reviewView(
+  result: LearnResult,
+  context: LearnContext,
+  command: string,
+  style: Style,
+): string[] {
+  const mends = result.conflicts.flatMap((conflict) =>
+    prose(`${style.red(conflict)}: ${mendOf(conflict, result, context.scope)}`, style),
+  );
+  return [
+    style.bold('Review of what would be learned'),
+    ...resultLines(result, context, style),
+    '',
+    ...(result.canConfirm
+      ? ['Nothing was written. To confirm:', `  ${command}`]
+      : ['Nothing was written, and this cannot be confirmed:', ...indent(mends)]),
+  ];
+}
+
+export function confirmedView(result: LearnResult, context: LearnContext, style: Style): string[] {
+  const { memory, skill } = result;
+  const isNew = memory.status === 'created' || skill.status === 'created';
+  return [
+    style.bold(isNew ? 'Learned' : 'Learned before, so nothing was added'),
+    ...resultLines(result, context, style),
+    '',
+    'No agent gets the draft until it is published. To read it, and then publish it:',
+    ...indent(
+      ['review', 'publish'].map((verb) => commandLine(`skill draft ${verb} ${skill.key}`, context.scope)),
+    ),
+  ];
+}
