@@ -70,11 +70,29 @@ function tableOf(element: Element): string[] {
     .map((row) => childrenOf(row, 'td', 'th'));
   // A table that only lays out a page is read cell by cell, which keeps the blocks inside it.
   const laysOut =
+    holdsStrays(element) ||
     rows.every((cells) => cells.length < 2) ||
     contains(element, ({ name }) => /^(table|h[12])$/.test(name) || (name === 'pre' && rows.length === 1));
   if (laysOut) return blocksOf(element.children);
   const captions = childrenOf(element, 'caption').flatMap(({ children }) => blocksOf(children));
   return [...captions, table(gridOf(rows))];
+}
+
+const TABLE_PARTS: Record<string, string[] | undefined> = {
+  table: ['caption', 'thead', 'tbody', 'tfoot', 'tr'],
+  thead: ['tr'],
+  tbody: ['tr'],
+  tfoot: ['tr'],
+  tr: ['td', 'th'],
+};
+
+/** Whether a table has text outside its cells, which a grid would lose. */
+function holdsStrays({ name, children }: Element): boolean {
+  const parts = TABLE_PARTS[name];
+  if (!parts) return false;
+  return children.some((child) =>
+    isTag(child) && parts.includes(child.name) ? holdsStrays(child) : verbatim([child]).trim() !== '',
+  );
 }
 
 /** A merged cell leaves empty ones, so that its neighbours stay in their columns. */

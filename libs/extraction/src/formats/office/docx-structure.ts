@@ -7,7 +7,9 @@ export interface DocxNode {
   children?: DocxNode[];
   styleName?: string | null;
   font?: string | null;
-  numbering?: object | null;
+  name?: string;
+  /** One object for each level of each kind of list. */
+  numbering?: { isOrdered: boolean; level: string } | null;
 }
 
 export const STYLE_MAP = [
@@ -34,3 +36,23 @@ export function markStructure(node: DocxNode): DocxNode {
   if (type === 'run' && isCode(node)) return { ...node, styleName: 'Code' };
   return { ...node, children: children.map(markStructure) };
 }
+
+/**
+ * Mammoth starts a list again after each interruption, so each step carries its number in a bookmark.
+ * It does not tell where a list restarts: in a document that has restarts, only code is bridged.
+ */
+export function numberSteps(document: DocxNode, hasRestarts: boolean): DocxNode {
+  const counts = new Map<object, number>();
+  const children = (document.children ?? []).map((node) => {
+    const { numbering, styleName, children = [] } = node;
+    if (hasRestarts && !numbering && styleName !== 'Code' && children.length > 0) counts.clear();
+    if (!numbering?.isOrdered || numbering.level !== '0' || children.length === 0) return node;
+    const number = (counts.get(numbering) ?? 0) + 1;
+    counts.set(numbering, number);
+    return { ...node, children: [{ type: 'bookmarkStart', name: `step-${number}` }, ...children] };
+  });
+  return { ...document, children };
+}
+
+export const withStepNumbers = (html: string): string =>
+  html.replace(/<li><a id="step-(\d+)"><\/a>/g, '<li value="$1">');

@@ -3,7 +3,7 @@ import mammoth from 'mammoth';
 import { ZipFile } from 'yazl';
 import type { Reading } from '../../finish.js';
 import { readHtml } from '../html/html.js';
-import { type DocxNode, markStructure, STYLE_MAP } from './docx-structure.js';
+import { type DocxNode, markStructure, numberSteps, STYLE_MAP, withStepNumbers } from './docx-structure.js';
 import { linksPathOf, type OfficePackage } from './package.js';
 
 const TEXT_PARTS = ['styles', 'numbering', 'footnotes', 'endnotes'];
@@ -23,6 +23,7 @@ async function repack(file: OfficePackage, main: string): Promise<Buffer> {
 }
 
 export async function readDocx(file: OfficePackage, main: string): Promise<Reading> {
+  const hasRestarts = (await file.optional('word/numbering.xml'))?.includes('startOverride') ?? false;
   const { value: html } = await mammoth.convertToHtml(
     { buffer: await repack(file, main) },
     {
@@ -30,8 +31,8 @@ export async function readDocx(file: OfficePackage, main: string): Promise<Readi
       includeEmbeddedStyleMap: false,
       externalFileAccess: false,
       convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
-      transformDocument: (document: DocxNode) => markStructure(document),
+      transformDocument: (document: DocxNode) => numberSteps(markStructure(document), hasRestarts),
     },
   );
-  return { text: readHtml(html).text, items: 1 };
+  return { text: readHtml(withStepNumbers(html)).text, items: 1 };
 }
