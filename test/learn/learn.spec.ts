@@ -110,12 +110,14 @@ const ONE_OF_EACH = { memories: 1, drafts: 1, events: 1 };
 describe('a review', () => {
   it('stores no row, and gives equal input an equal digest', async () => {
     await report(org, goodRun({ sessionKey: 'standup', visibility: 'private' }));
-    const request = lesson(RUNBOOK, { references: ['@file:pathmarker.md', '@session:standup'] });
+    let request: object;
     const tables = await hive.sql(`SELECT tablename FROM pg_tables WHERE schemaname = 'public'`);
     const counts = tables.map(({ tablename }) => `(SELECT count(*) FROM ${tablename}) AS "${tablename}"`);
     const rows = () => hive.sql(`SELECT ${counts.join()}`);
-    // The worker is still taking in the new org and its run at first.
+    // The worker is still taking in the org at first. Each try has new text, so none hides behind an earlier one.
     const first = await eventually(async () => {
+      const references = ['@file:pathmarker.md', '@session:standup'];
+      request = lesson(`${RUNBOOK}\n\n${crypto.randomUUID()}`, { references });
       const before = await rows();
       const { body } = await call('review', request, org, { 'idempotency-key': crypto.randomUUID() });
       expect(await rows()).toEqual(before);
