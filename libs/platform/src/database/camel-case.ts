@@ -1,18 +1,19 @@
 import { CamelCasePlugin, type Transaction } from 'kysely';
 import type { Database } from './database.js';
 
+type Work<Tables, Result> = (tx: Transaction<Tables>) => Promise<Result>;
+
+export interface Transactions<Tables> {
+  inOrg: <Result>(database: Database, orgId: string, work: Work<Tables, Result>) => Promise<Result>;
+  acrossOrgs: <Result>(database: Database, work: Work<Tables, Result>) => Promise<Result>;
+}
+
 const camelCase = new CamelCasePlugin({ maintainNestedObjectKeys: true });
 
 /** The database's two kinds of transaction, for tables whose rows the rules use as they are. */
-export function inCamelCase<Tables>() {
-  type Work<Result> = (tx: Transaction<Tables>) => Promise<Result>;
-  const renaming =
-    <Result>(work: Work<Result>): Work<Result> =>
-    (tx) =>
-      work(tx.withPlugin(camelCase));
-  return {
-    inOrg: <Result>(database: Database, orgId: string, work: Work<Result>) =>
-      database.inOrg(orgId, renaming(work)),
-    acrossOrgs: <Result>(database: Database, work: Work<Result>) => database.acrossOrgs(renaming(work)),
-  };
-}
+export const inCamelCase = <Tables>(): Transactions<Tables> => ({
+  inOrg: (database, orgId, work) =>
+    database.inOrg(orgId, (tx: Transaction<Tables>) => work(tx.withPlugin(camelCase))),
+  acrossOrgs: (database, work) =>
+    database.acrossOrgs((tx: Transaction<Tables>) => work(tx.withPlugin(camelCase))),
+});
