@@ -92,7 +92,12 @@ async function measure(make, pages) {
   const bytes = Buffer.from(await make(pagesOf(pages)));
   const extractor = new Extractor();
   const extract = async () => {
-    const { text, omissions } = await extractor.extract('org', { bytes }, LIMITS, AbortSignal.timeout(60_000));
+    const { text, omissions } = await extractor.extract(
+      'org',
+      { bytes },
+      LIMITS,
+      AbortSignal.timeout(60_000),
+    );
     if (!text || omissions.length > 0) throw new Error(`The document was not read: ${omissions}`);
   };
   const delay = monitorEventLoopDelay({ resolution: 1 });

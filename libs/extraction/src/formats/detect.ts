@@ -19,7 +19,7 @@ export function isPdf(bytes: Buffer): boolean {
 /** Many a README opens with a tag, so a fragment counts only if nothing in it looks like Markdown. */
 export function isHtml(text: string): boolean {
   let start = 0;
-  for (PROLOGUE.lastIndex = 0; PROLOGUE.test(text); ) start = PROLOGUE.lastIndex;
+  for (PROLOGUE.lastIndex = 0; PROLOGUE.test(text);) start = PROLOGUE.lastIndex;
   const body = text.slice(start).trim();
   if (PAGE_START.test(body)) return true;
   if (!FRAGMENT_START.test(body) || !body.endsWith('>')) return false;

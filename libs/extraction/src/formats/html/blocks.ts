@@ -37,7 +37,12 @@ function render(element: Element): string[] {
   if (name === 'ul' || name === 'ol') return [listOf(element)];
   if (name === 'table') return tableOf(element);
   if (name === 'blockquote') return [joinBlocks(blocksOf(children)).replace(/^(?=.)/gm, '> ')];
-  if (name === 'dl') return [blocksOf(children).join('\n').replace(/:\n(?!```)/g, ': ')];
+  if (name === 'dl')
+    return [
+      blocksOf(children)
+        .join('\n')
+        .replace(/:\n(?!```)/g, ': '),
+    ];
   return blocksOf(children);
 }
 
@@ -104,7 +109,9 @@ function gridOf(rows: Element[][]): string[][] {
     for (const { attribs, children } of cells) {
       while ((takenUntilRow[row.length] ?? 0) > index) row.push('');
       // A cell is one line, so it cannot hold a fence.
-      const text = blocksOf(children).join('\n').replace(/^`{3,}.*$/gm, '');
+      const text = blocksOf(children)
+        .join('\n')
+        .replace(/^`{3,}.*$/gm, '');
       for (let part = 0; part < span(attribs.colspan); part++) {
         takenUntilRow[row.length] = index + span(attribs.rowspan);
         row.push(part === 0 ? text : '');

@@ -20,7 +20,9 @@ export class OfficePackage {
   private readonly texts = new Map<string, string>();
 
   constructor(members: ZipMember[]) {
-    this.members = new Map(members.map((member) => [member.name.replaceAll('\\', '/').toLowerCase(), member]));
+    this.members = new Map(
+      members.map((member) => [member.name.replaceAll('\\', '/').toLowerCase(), member]),
+    );
   }
 
   has(path: string): boolean {

@@ -34,7 +34,9 @@ function valueOf(cell: XmlElement, { strings, styles }: Lookups): string {
 
 function columnOf({ attributes }: XmlElement): number | undefined {
   const letters = /^[A-Z]{1,3}(?=\d)/.exec(attributes.r ?? '')?.[0];
-  return letters ? Array.from(letters).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1 : undefined;
+  return letters
+    ? Array.from(letters).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1
+    : undefined;
 }
 
 function rowsOf(sheet: string, lookups: Lookups): string {
