@@ -1,12 +1,12 @@
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { ApiProperty } from '@nestjs/swagger';
 import { Allow } from 'class-validator';
 import { LEARN_LIMITS, MAX_REFERENCES, OMISSION_REASONS, type LearnLimits } from '#libs/contracts';
 import { FileBody } from '#libs/skills';
 
 /** Only described here. The service checks it, so that REST and RPC refuse alike. */
 const Described = (description: string, schema: object) =>
-  applyDecorators(ApiProperty({ description, required: false, ...schema } as ApiPropertyOptions), Allow());
+  applyDecorators(ApiProperty({ description, required: false, ...schema }), Allow());
 
 const Limit = (name: keyof LearnLimits, description: string) =>
   Described(`${description} A number above ${LEARN_LIMITS[name].most} counts as that.`, {
