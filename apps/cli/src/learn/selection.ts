@@ -37,7 +37,10 @@ class Selector {
 
   private async takeFolder(folder: string, depth: number): Promise<void> {
     const { root, limits } = this.place;
-    if (depth > limits.maxDepth) return this.omit('depth_limit');
+    if (depth > limits.maxDepth) {
+      this.omit('depth_limit');
+      return;
+    }
     const names = await readdir(join(root, folder)).catch(() => this.omit('not_found'));
     for (const name of names?.sort(compareText) ?? []) {
       if (name === '.git') continue;
@@ -52,7 +55,10 @@ class Selector {
   }
 
   private async takeFile(path: string, stats: Stats): Promise<void> {
-    if (!stats.isFile()) return this.omit('special_file');
+    if (!stats.isFile()) {
+      this.omit('special_file');
+      return;
+    }
     // The dot keeps a file named "@git-diff" apart from the diff.
     const name = path.replace(/^@/, './@');
     if (!this.hasRoom(name, stats.size)) return;
@@ -70,7 +76,7 @@ class Selector {
     return fits;
   }
 
-  private omit(reason: OmissionReason): undefined {
+  private omit(reason: OmissionReason): void {
     this.reasons.push(reason);
   }
 }
