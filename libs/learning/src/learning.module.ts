@@ -5,6 +5,7 @@ import { ExtractionModule } from '#libs/extraction';
 import { OrgsModule } from '#libs/orgs';
 import { OutboundModule } from '#libs/outbound';
 import { MemoryModule } from '#libs/runs';
+import { Composer } from './composer.js';
 import { LearningController } from './learning.controller.js';
 import { Learning } from './learning.js';
 import { Locator } from './locator.js';
@@ -14,7 +15,7 @@ import { Selector } from './selector.js';
 @Module({
   imports: [DraftsModule, EventStoreModule, ExtractionModule, MemoryModule, OrgsModule, OutboundModule],
   controllers: [LearningController],
-  providers: [Learning, Locator, Planner, Selector],
+  providers: [Composer, Learning, Locator, Planner, Selector],
   exports: [Learning],
 })
 export class LearningModule {}

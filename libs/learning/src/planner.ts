@@ -12,7 +12,7 @@ import {
   ownerOf,
   type LearnedDocument,
 } from '#libs/runs';
-import { composeDraft } from './domain/compose.js';
+import { Composer } from './composer.js';
 import { emptySource, timedOut } from './domain/refusals.js';
 import { draftKeyOf, reviewOf, textOf, type Selection } from './domain/result.js';
 import type { Order } from './request.js';
@@ -45,6 +45,7 @@ function documentOf(caller: Caller, { agentId, sessionKey }: Order, selection: S
 export class Planner {
   constructor(
     private readonly selector: Selector,
+    private readonly composer: Composer,
     private readonly memory: LearnedMemory,
     private readonly drafts: SuppliedDrafts,
     private readonly settings: OrgSettings,
@@ -76,11 +77,13 @@ export class Planner {
     const document = documentOf(caller, order, selection);
     const { contentDigest } = document;
     const memoryId = learnedIdOf(contentDigest);
+    const files = await this.composer.compose(orgId, selection.sources, { contentDigest, memoryId });
+    signal.throwIfAborted();
     const draft = await this.audit(
       { ...caller, view },
       {
         key: draftKeyOf(contentDigest),
-        files: composeDraft(selection.sources, { contentDigest, memoryId }),
+        files,
         source: { docId: memoryId, runId: null, agentId, person: null, at: this.clock.now().toISOString() },
         confidential: true,
       },
