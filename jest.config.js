@@ -27,6 +27,11 @@ export default {
     {
       ...shared,
       displayName: 'system',
+      testEnvironment: '<rootDir>/test/support/environment.js',
+      transform: {
+        '/(apps|libs)/[^/]+/src/.+\\.ts$': '<rootDir>/test/support/built-modules.js',
+        ...shared.transform,
+      },
       testMatch: ['<rootDir>/test/**/*.spec.ts'],
       globalSetup: '<rootDir>/test/support/global-setup.js',
       globalTeardown: '<rootDir>/test/support/global-teardown.js',

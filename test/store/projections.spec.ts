@@ -146,11 +146,18 @@ describeOnServers('with the worker in another process', () => {
   });
 
   it('runs its queues in Postgres when there is no Redis', async () => {
-    const hive = await startHive({ env: { SKILLHIVE_REDIS_URL: '' } });
+    const hive = await startHive({ env: { SKILLHIVE_REDIS_URL: '', SKILLHIVE_LOG_LEVEL: 'error' } });
     const org = await hive.createOrg();
     await org.put('/skills/tidy', heldSkill());
     await org.settled();
     expect(await org.items('/reviews')).toHaveLength(1);
+
+    // A node has more workers than its pool has connections. They share one, and come back when it is lost.
+    await hive.sql(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                    WHERE datname = current_database() AND pid <> pg_backend_pid()`);
+    await eventually(async () => expect((await org.put('/skills/other', heldSkill())).status).toBe(202));
+    await org.settled();
+    expect(await org.items('/reviews')).toHaveLength(2);
     await hive.stop();
   });
 });

@@ -9,6 +9,7 @@ import { SharedSession } from './database/embedded/shared-session.js';
 import { scheduleUpkeep } from './database/embedded/upkeep.js';
 import { dropSilentConnections, postgresEngine, type Engine } from './database/engine.js';
 import { installationId, installQueueTables, migrate } from './database/migrate.js';
+import { SharedListener } from './database/shared-listener.js';
 import { Log } from './log.js';
 import { postgresBackend, Queues, redisBackend, type QueueBackend } from './queues.js';
 import { Secrets } from './secrets.js';
@@ -60,7 +61,7 @@ async function prepareSchema(engine: Engine, config: Config): Promise<string> {
 function queueBackend(engine: Engine, database: Database, config: Config): QueueBackend {
   if (config.redisUrl) return redisBackend(config.redisUrl);
   return postgresBackend(
-    engine.singleSession ? new SharedSession(database) : engine.createPool(SESSION_SETUP),
+    engine.singleSession ? new SharedSession(database) : new SharedListener(engine.createPool(SESSION_SETUP)),
   );
 }
 
