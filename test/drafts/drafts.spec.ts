@@ -1,5 +1,6 @@
 import { jest } from '@jest/globals';
-import { SuppliedDrafts, skillFileOf } from '#libs/drafts';
+import { SuppliedDrafts } from '#libs/drafts';
+import { skillFileOf } from '../../libs/drafts/src/draft-auditor.js';
 import { EventStore, Heads } from '#libs/event-store';
 import { systemCaller } from '#libs/orgs';
 import { Log } from '#libs/platform';

@@ -9,7 +9,7 @@ import { RunIntake } from './run-intake.js';
 
 const isEmpty = (run: Run) => Object.values(run).every((value) => value === undefined);
 
-function runsIn({ runs, ...run }: RunsBody): Run[] {
+function runsIn({ runs, ...run }: Run & { runs?: Run[] }): Run[] {
   if (runs && !isEmpty(run))
     throw new Refusal(
       'invalid_request',
