@@ -21,9 +21,9 @@ const LOGIN_OPTION =
 const BEARER = /\b(bearer(?:[ \t]+|%20))([\w.~+/=%-]{6,})/gi;
 
 const NAMED = new RegExp(
-  '(passw(?:or)?d|secret|token|credential|cookie|authorization|bearer|oauth|' +
+  '(passw(?:or)?d|(?<=;)pwd|secret|token|credential|cookie|authorization|bearer|oauth|' +
     '(?:api|access|private|master|wallet)(?:[ _.-]|%20|%5f|%2d)?key)' +
-    String.raw`([\w.-]{0,64})(?:\\?["']|%22|%27)?\]?[ \t]{0,64}(?::=|=>|[=:]|%3d|%3a)(?![=:])(?:[ \t]|%20){0,64}`,
+    String.raw`([\w.-]{0,64})(?:\\?["']|%22|%27|[*\x60]{1,3})?\]?[ \t\xa0]{0,64}(?::=|=>|[=:]|%3d|%3a)(?![=:])(?:(?:\*\*?|__)(?=[ \t\xa0]))?(?:[ \t\xa0]|%20){0,64}(?:(?<=\s)\x60(?=[^\s\x60]{1,4096}\x60))?`,
   'gi',
 );
 const QUOTED_VALUE = /"((?:[^"\\\n]|\\.){0,4096})"|'([^'\n]{0,4096})'|\\"([^"\n]{0,4096}?)\\"/y;

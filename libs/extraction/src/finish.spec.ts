@@ -26,3 +26,23 @@ it('cuts between characters, and leaves nothing for a second redaction', () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+it.each([
+  '**Password:** hunter2',
+  '**Password**: hunter2',
+  '- *token:* hunter2',
+  '`API_KEY`: hunter2',
+  'password: `hunter2`',
+  '**Password:** `hunter2`',
+  'password\u00a0:\u00a0hunter2',
+  'Server=db;Uid=app;Pwd=hunter2;',
+])('redacts a secret written as %j', (text) => {
+  expect(finish({ text }, 100)).toMatchObject({ text: text.replace('hunter2', '[REDACTED]'), redactions: 1 });
+});
+
+it.each(['**Token:** `$API_KEY`', '`max_tokens`: 600', 'token=`whoami`', 'PWD=/srv', '**Password:**'])(
+  'finds no secret in %j',
+  (text) => {
+    expect(finish({ text }, 100)).toMatchObject({ text, redactions: 0 });
+  },
+);
