@@ -146,7 +146,7 @@ describe('text', () => {
       null,
     ];
     expect(await extract(JSON.stringify({ nbformat: 4, cells }), { maxItems: 2 })).toMatchObject({
-      text: '## Cell 1 (markdown)\n\n# Plan\nCount.\n\n## Cell 2 (code)\n\n```\nprint(1)\n```',
+      text: '## Cell 1 (markdown)\n\n# Plan\nCount.\n\n## Cell 2 (code)\n\nprint(1)',
       items: 2,
       omissions: ['item_limit'],
     });

@@ -248,6 +248,17 @@ describe('a confirmation', () => {
     expect(await stored()).toEqual({ ...ONE_OF_EACH, events: 2 });
   });
 
+  it("fences a notebook's code once, and only in the draft", async () => {
+    const cells = [{ cell_type: 'code', source: 'print(1)' }];
+    const { body } = await call(
+      'confirm',
+      await confirmation(lesson(JSON.stringify({ nbformat: 4, cells }))),
+    );
+    expect(body.sources.contentDigest).toBe(sha256('## Cell 1 (code)\n\nprint(1)'));
+    const draft = await org.get(`/drafts/${body.skill.key}`);
+    expect(draft.body.body).toContain('### Cell 1 (code)\n\n```\nprint(1)\n```\n');
+  });
+
   it('is refused after a change of source, option or destination', async () => {
     const request = await confirmation(lesson());
     const changes = [

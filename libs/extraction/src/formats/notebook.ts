@@ -1,6 +1,6 @@
 import type { ExtractionLimits } from '../extracted.js';
 import type { Reading } from '../finish.js';
-import { codeBlock, joinBlocks } from './markdown.js';
+import { joinBlocks } from './markdown.js';
 
 const field = (value: unknown, name: string): unknown => (value as Record<string, unknown> | null)?.[name];
 const word = (value: unknown) => (typeof value === 'string' && /^[\w+#-]{1,32}$/.test(value) ? value : '');
@@ -18,15 +18,13 @@ export function readNotebook(text: string, { maxItems }: ExtractionLimits): Read
   const notebook = parse(text);
   const cells = field(notebook, 'cells');
   if (!Array.isArray(cells) || field(notebook, 'nbformat') === undefined) return undefined;
-  const language = word(field(field(field(notebook, 'metadata'), 'language_info'), 'name'));
   const selected = cells.slice(0, maxItems).map((cell, index) => {
     const type = word(field(cell, 'cell_type')) || 'unknown';
     const source = [field(cell, 'source')]
       .flat()
       .filter((line) => typeof line === 'string')
       .join('');
-    const body = type === 'code' ? codeBlock(source, language) : source;
-    return `## Cell ${index + 1} (${type})\n\n${body}`;
+    return `## Cell ${index + 1} (${type})\n\n${source}`;
   });
   return {
     text: joinBlocks(selected),
