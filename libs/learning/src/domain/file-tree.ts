@@ -23,7 +23,8 @@ export class FileTree {
   /** False if the path is taken. A file outside the root is dropped, as no reference can reach it. */
   add({ path, bytes }: File): boolean {
     const isDiff = parseReference(path).type === 'git_diff';
-    const place = parseReference(isDiff ? path : `@file:${path}`);
+    // A reference is trimmed, but a file's name may end in a space.
+    const place = parseReference(isDiff ? path : `@file:${path}/.`);
     if (!('path' in place) || !place.path) return true;
     const shelf = isDiff ? this.diffs : this.files;
     const earlier = shelf.get(place.path);
