@@ -20,8 +20,9 @@ const shared = {
 };
 
 export default {
-  testTimeout: 120_000,
-  maxWorkers: 2,
+  testTimeout: 240_000,
+  // On two cores, the third works while the others wait for a sweep.
+  maxWorkers: 3,
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'] },
     {

@@ -19,7 +19,7 @@ async function makeTemplate() {
 }
 
 export default async function setup() {
-  const services = await startServices();
+  const services = await startServices({ fsync: false });
   globalThis.services = services;
   console.log(`\nSystem tests use ${DESCRIPTIONS[services.choice]}.`);
   process.env.SKILLHIVE_TEST_DATABASE_URL = services.databaseUrl ?? '';

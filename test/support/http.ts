@@ -98,12 +98,12 @@ export async function createOrg(
 /** Retries until `check` stops throwing. The deadline only ends a test that would hang. */
 export async function eventually<Result>(check: () => Result | Promise<Result>): Promise<Result> {
   const deadline = Date.now() + 60_000;
-  for (;;) {
+  for (let pause = 20; ; pause = Math.min(1.5 * pause, 250)) {
     try {
       return await check();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await sleep(50);
+      await sleep(pause);
     }
   }
 }

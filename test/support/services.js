@@ -51,7 +51,7 @@ function supervise(program, args, folder, options = {}) {
   };
 }
 
-export async function startLocalPostgres() {
+async function startLocalPostgres(settings) {
   const folder = mkdtempSync(join(tmpdir(), 'skillhive-postgres-'));
   // Postgres refuses to run as root.
   const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
@@ -61,7 +61,7 @@ export async function startLocalPostgres() {
   execFileSync(findProgram('initdb'), initArgs, { ...user, cwd: folder, stdio: 'pipe' });
 
   const port = await freePort();
-  const args = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-N', '200'];
+  const args = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-N', '300', ...settings];
   const stop = supervise(findProgram('postgres'), args, folder, user);
   const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
   await untilItAnswers('Postgres', () => query(url, 'SELECT'));
@@ -104,13 +104,13 @@ function choose(env) {
   return ['initdb', 'postgres', 'redis-server'].every(findProgram) ? 'local' : 'embedded';
 }
 
-/** The URLs are undefined for the embedded default. */
-export async function startServices(env = process.env) {
+/** The URLs are undefined for the embedded default. Without `fsync`, a local Postgres loses nothing unless the machine dies. */
+export async function startServices({ env = process.env, fsync = true } = {}) {
   const choice = choose(env);
   const start = {
     urls: () => [{ url: env.SKILLHIVE_TEST_DATABASE_URL }, { url: env.SKILLHIVE_TEST_REDIS_URL }],
     containers: startContainers,
-    local: () => Promise.all([startLocalPostgres(), startLocalRedis()]),
+    local: () => Promise.all([startLocalPostgres(fsync ? [] : ['-F']), startLocalRedis()]),
     embedded: () => [],
   };
   const [postgres, redis] = await start[choice]();

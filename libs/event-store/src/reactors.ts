@@ -31,7 +31,8 @@ const PAUSE_AFTER_FAILURE_MS = 60_000;
 /** Runs reactors in a worker process. What is due is kept in Postgres, so losing the queues loses nothing. */
 @Injectable()
 export class Reactors implements OnModuleDestroy {
-  private readonly loops: Repeating[] = [];
+  private readonly started: Reactor[] = [];
+  private loop: Repeating | undefined;
 
   constructor(
     private readonly heads: Heads,
@@ -45,13 +46,12 @@ export class Reactors implements OnModuleDestroy {
     this.queues.work(reactor.name, reactor.concurrency, (data) =>
       this.run(reactor, (data as { orgId: string }).orgId),
     );
-    this.loops.push(
-      repeat(`The sweep for ${reactor.name}`, SWEEP_PAUSE_MS, this.log, () => this.sweep(reactor)),
-    );
+    this.started.push(reactor);
+    this.loop ??= repeat('The sweep for background work', SWEEP_PAUSE_MS, this.log, () => this.sweep());
   }
 
   async onModuleDestroy(): Promise<void> {
-    await Promise.all(this.loops.map((loop) => loop.stop()));
+    await this.loop?.stop();
   }
 
   private async run(reactor: Reactor, orgId: string): Promise<void> {
@@ -73,12 +73,17 @@ export class Reactors implements OnModuleDestroy {
     if (dueAt && dueAt <= this.clock.now()) this.queues.wake(name, orgId, { orgId });
   }
 
-  private async sweep({ name, version }: Reactor): Promise<void> {
-    const due = sql<{ org_id: string }>`
-      SELECT h.org_id FROM heads h LEFT JOIN reactions r ON r.org_id = h.org_id AND r.reactor = ${name}
-      WHERE r.version IS DISTINCT FROM ${version} OR r.position <> h.position OR r.due_at <= ${this.clock.now()}
-      LIMIT ${MAX_WAKE_UPS_PER_SWEEP}`;
+  private async sweep(): Promise<void> {
+    const [names, versions] = [
+      this.started.map(({ name }) => name),
+      this.started.map(({ version }) => version),
+    ];
+    const due = sql<{ name: string; org_id: string }>`
+      SELECT started.name, due.org_id FROM unnest(${names}::text[], ${versions}::text[]) AS started (name, version), LATERAL (
+        SELECT h.org_id FROM heads h LEFT JOIN reactions r ON r.org_id = h.org_id AND r.reactor = started.name
+        WHERE r.version IS DISTINCT FROM started.version OR r.position <> h.position OR r.due_at <= ${this.clock.now()}
+        LIMIT ${MAX_WAKE_UPS_PER_SWEEP}) AS due`;
     const { rows } = await this.database.acrossOrgs((tx: Transaction<Tables>) => due.execute(tx));
-    for (const { org_id: orgId } of rows) this.queues.wake(name, orgId, { orgId });
+    for (const { name, org_id: orgId } of rows) this.queues.wake(name, orgId, { orgId });
   }
 }
