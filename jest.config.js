@@ -23,6 +23,7 @@ export default {
   testTimeout: 240_000,
   // On two cores, the third works while the others wait for a sweep.
   maxWorkers: 3,
+  testSequencer: './test/support/sequencer.js',
   projects: [
     { ...shared, displayName: 'unit', testMatch: ['<rootDir>/{apps,libs}/**/*.spec.ts'] },
     {

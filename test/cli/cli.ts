@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { canRunInProcess, runInProcess } from './in-process.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
 
@@ -31,16 +32,27 @@ export class Cli {
     }
   }
 
-  spawn(line: string, env: Env = {}) {
+  private environment(env: Env = {}): Env {
     // Port 0 keeps a test away from any real server on the default port.
-    const isolated = { PATH: process.env.PATH, SKILLHIVE_DATA_DIR: this.dataDir, SKILLHIVE_PORT: '0' };
+    return {
+      PATH: process.env.PATH,
+      SKILLHIVE_DATA_DIR: this.dataDir,
+      SKILLHIVE_PORT: '0',
+      ...this.env,
+      ...env,
+    };
+  }
+
+  spawn(line: string, env?: Env) {
     return spawn(process.execPath, [MAIN, ...line.split(' ')], {
       cwd: this.folder,
-      env: { ...isolated, ...this.env, ...env },
+      env: this.environment(env),
     });
   }
 
   async run(line: string, { env, input }: { env?: Env; input?: string } = {}) {
+    const [args, whole] = [line.split(' '), this.environment(env)];
+    if (canRunInProcess(args, whole)) return runInProcess(args, { cwd: this.folder, env: whole, input });
     const child = this.spawn(line, env);
     child.stdin.end(input);
     const [stdout, stderr, [code]] = await Promise.all([
