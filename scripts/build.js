@@ -31,7 +31,7 @@ function digestOfSources() {
     .filter((path) => !path.endsWith('.spec.ts') && statSync(path).isFile())
     .sort();
   const hash = createHash('sha256');
-  for (const path of ['package-lock.json', 'tsconfig.json', ...sources]) {
+  for (const path of ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', ...sources]) {
     hash.update(`${path}\0`).update(readFileSync(path));
   }
   return hash.digest('hex');

@@ -33,7 +33,7 @@ interface Line<Item, Result> {
 
 /**
  * Group commit. An org's writes wait here, before they take a connection, so that a flood in one org
- * uses one connection and shares its fsyncs.
+ * uses one connection (two with `overlaps`) and shares its fsyncs.
  */
 export class Batches<Item, Result> {
   private readonly lines = new Map<string, Line<Item, Result>>();

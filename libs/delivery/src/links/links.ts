@@ -8,14 +8,13 @@ import {
   type Receipt,
 } from '#libs/contracts';
 import { Catalog, CatalogCache, EventStore, type Head, type Snapshot } from '#libs/event-store';
-import { compareText, sha256 } from '#libs/kernel';
+import { DAY_MS, compareText, sha256 } from '#libs/kernel';
 import { demand, UUID, type Caller } from '#libs/orgs';
 import { checkPreconditions, Clock, tagOfAnswer } from '#libs/platform';
 import { noSuchLink, type LinkState } from '../domain/link.js';
 import { linkAggregate } from './aggregate.js';
 
 const CACHE_BYTES = 16 << 20;
-const DAY_MS = 24 * 3600_000;
 
 function describe({ linkId, project, profile, expiresAt, createdAt }: LinkState): Link {
   return { id: linkId, project, profile, expiresAt, createdAt };

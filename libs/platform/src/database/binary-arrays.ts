@@ -1,5 +1,4 @@
-// Array arguments in Postgres's binary form. As text, each element is escaped here and scanned twice there,
-// which was a third of the cost of storing a batch.
+// Array arguments in Postgres's binary form. As text, each element is escaped here and scanned twice there.
 
 const HEADER_BYTES = 20;
 const LENGTH_BYTES = 4;
