@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -10,6 +11,7 @@ const SERVER = [
   'outbound',
   'event-store',
   'orgs',
+  'sign-in',
   'usage',
   'tools',
   'reviewer',
@@ -31,6 +33,8 @@ const SERVER = [
   'activity',
   'webhooks',
   'rpc',
+  'overview',
+  'operator',
 ];
 
 const EFFECTS = {
@@ -73,7 +77,7 @@ export default tseslint.config(
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
   {
-    files: ['{apps,libs}/**/*.ts'],
+    files: ['{apps,libs}/**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: true, tsconfigRootDir: import.meta.dirname } },
@@ -90,9 +94,15 @@ export default tseslint.config(
     extends: [tseslint.configs.recommended],
     languageOptions: { globals: globals.jest },
   },
+  {
+    files: ['apps/console/src/**/*.{ts,tsx}'],
+    plugins: { 'react-hooks': reactHooks },
+    rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
+  },
   ...PURE.map((lib, index) => mayImport([`libs/${lib}/**`], PURE.slice(0, index), { pure: true })),
   ...SERVER.map((lib, index) => mayImport([`libs/${lib}/**`], [...PURE, ...SERVER.slice(0, index)])),
   mayImport(['libs/*/src/domain/**'], PURE, { pure: true }),
   mayImport(['libs/client/**'], ['contracts']),
   mayImport(['apps/cli/**'], [...PURE, 'client', 'local']),
+  mayImport(['apps/console/**'], ['contracts', 'client']),
 );

@@ -17,6 +17,9 @@ import runners from './routes/runners.js';
 import blueprints from './routes/blueprints.js';
 import learn from './routes/learn.js';
 import webhooks from './routes/webhooks.js';
+import signIn from './routes/sign-in.js';
+import overview from './routes/overview.js';
+import operator from './routes/operator.js';
 import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './routes/feature.js';
 
 const FEATURES = [
@@ -31,6 +34,9 @@ const FEATURES = [
   blueprints,
   webhooks,
   learn,
+  signIn,
+  overview,
+  operator,
 ];
 
 const VIEWS = ['~', '~/projects/{project}', '~/profiles/{profile}'];

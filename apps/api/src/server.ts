@@ -33,7 +33,11 @@ import { RunnersModule } from '#libs/runners';
 import { BlueprintsModule } from '#libs/blueprints';
 import { WebhooksModule } from '#libs/webhooks';
 import { RpcModule } from '#libs/rpc';
+import { SignInModule } from '#libs/sign-in';
+import { OverviewModule } from '#libs/overview';
+import { OperatorModule } from '#libs/operator';
 import { WorkerModule } from '../../worker/src/worker.module.js';
+import { serveConsole } from './console.js';
 import { HealthController } from './health.controller.js';
 import { prepareLocalOrg } from './local-org.js';
 import { serveOpenApi } from './openapi.js';
@@ -72,6 +76,9 @@ export interface Server {
     RpcModule,
     LearningModule,
     ActivityModule,
+    SignInModule,
+    OverviewModule,
+    OperatorModule,
   ],
   controllers: [HealthController],
 })
@@ -86,9 +93,11 @@ async function createApp(platform: Platform, role: Role): Promise<NestFastifyApp
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
   const options: NestApplicationOptions = { logger: false, bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
-  app.get(Gate).guard(adapter.getInstance<FastifyInstance>());
+  const fastify = adapter.getInstance<FastifyInstance>();
+  app.get(Gate).guard(fastify);
   app.useGlobalFilters(new ProblemFilter(platform.log)).useGlobalPipes(new InputPipe());
   serveOpenApi(app);
+  serveConsole(fastify);
   return app;
 }
 

@@ -28,6 +28,7 @@ export function welcome({ url, localOrg }: Server, config: Config, env: NodeJS.P
   const address = config.publicUrl ?? url;
   return [
     `Skillhive is ready at ${url}`,
+    `  Console   ${address}/manage`,
     `  API docs  ${address}/docs`,
     ...(localOrg ? local : remote),
     '',

@@ -1,13 +1,21 @@
 import type { CreatedOrg, Health, Identity, OrgPage, PageQuery, ScopeQuery } from '#libs/contracts';
+import { OperatorClient } from './operator-client.js';
 import { OrgClient } from './org-client.js';
+import { Resource } from './resource.js';
+import { SignInClient } from './sign-in-client.js';
 import { Transport, type CallOptions, type ClientOptions, type WriteOptions } from './transport.js';
 
 /** The REST API, typed. It needs only `fetch`, so it runs in Node and in a browser. */
 export class SkillhiveClient {
+  readonly signIn: SignInClient;
+  /** Needs the operator's token. */
+  readonly operator: OperatorClient;
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
+    this.signIn = new SignInClient(new Resource(this.transport, ['v1']));
+    this.operator = new OperatorClient(new Resource(this.transport, ['v1']));
   }
 
   get url(): string {

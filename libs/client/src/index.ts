@@ -21,3 +21,7 @@ export * from './blueprints-client.js';
 export * from './webhooks-client.js';
 export * from './rpc-client.js';
 export * from './learn-client.js';
+export * from './sign-in-client.js';
+export * from './members-client.js';
+export * from './overview-client.js';
+export * from './operator-client.js';

@@ -12,6 +12,8 @@ import { AutomationsClient } from './automations-client.js';
 import { RunnersClient } from './runners-client.js';
 import { BlueprintsClient } from './blueprints-client.js';
 import { WebhooksClient } from './webhooks-client.js';
+import { MembersClient } from './members-client.js';
+import { OverviewClient } from './overview-client.js';
 import { Resource } from './resource.js';
 import { SkillsClient } from './skills-client.js';
 import { SourcesClient } from './sources-client.js';
@@ -40,6 +42,8 @@ export class OrgClient {
   readonly runners: RunnersClient;
   readonly blueprints: BlueprintsClient;
   readonly webhooks: WebhooksClient;
+  readonly members: MembersClient;
+  readonly overview: OverviewClient;
   private readonly routes: Resource;
 
   constructor(
@@ -64,6 +68,8 @@ export class OrgClient {
     this.runners = new RunnersClient(scoped);
     this.blueprints = new BlueprintsClient(this.routes);
     this.webhooks = new WebhooksClient(this.routes);
+    this.members = new MembersClient(this.routes);
+    this.overview = new OverviewClient(this.routes);
     this.links = new LinksClient(this.routes);
   }
 

@@ -7,6 +7,8 @@ export interface ClientOptions {
   url: string;
   /** An org's key, or the operator's token. */
   token?: string;
+  /** In a browser that has a session cookie: the session's `csrfToken`, in place of `token`. */
+  csrfToken?: string;
   /** Labels usage, for a key that is not bound to an agent. */
   agentId?: string;
   /** The opt-in flags that these calls ask for. */
@@ -131,9 +133,10 @@ export class Transport {
   }
 
   private prepare({ method = 'GET', body, ifMatch, ifNoneMatch, idempotencyKey }: Call): RequestInit {
-    const { token, agentId, features } = this.options;
+    const { token, csrfToken, agentId, features } = this.options;
     const headers = new Headers();
     if (token) headers.set('authorization', `Bearer ${token}`);
+    if (csrfToken) headers.set('x-csrf-token', csrfToken);
     if (agentId) headers.set('x-agent-id', agentId);
     if (features?.length) headers.set('x-skillhive-features', features.join(','));
     if (ifMatch) headers.set('if-match', ifMatch);

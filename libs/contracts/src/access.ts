@@ -44,6 +44,11 @@ export interface Org {
 }
 export interface OrgPage extends Page<Org> {}
 
+export const DEMO_SLUG_PREFIX = 'skillhive-demo';
+
+/** The console marks such an org on every page. */
+export const isDemoOrg = (slug: string): boolean => slug.startsWith(DEMO_SLUG_PREFIX);
+
 export interface CreatedOrg extends Org, Receipt {
   /** An owner's key. It is shown once. */
   apiKey: string;

@@ -3,6 +3,9 @@ import type { RunnerAnswers } from './runners.js';
 import type { BlueprintAnswers } from './blueprints.js';
 import type { WebhookAnswers } from './webhooks.js';
 import type { LearnAnswers } from './learn.js';
+import type { SignInAnswers } from './sign-in.js';
+import type { OverviewAnswers } from './overview.js';
+import type { OperatorAnswers } from './operator.js';
 import type { MemoryAnswers } from './memory.js';
 import type { OutcomeAnswers } from './outcomes.js';
 import type { HookAnswers } from './hooks.js';
@@ -34,6 +37,9 @@ export interface Answers
     BlueprintAnswers,
     WebhookAnswers,
     LearnAnswers,
+    SignInAnswers,
+    OverviewAnswers,
+    OperatorAnswers,
     RunAnswers,
     RoutingAnswers,
     CurationAnswers,

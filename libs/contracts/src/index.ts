@@ -28,3 +28,6 @@ export * from './blueprints.js';
 export * from './webhooks.js';
 export * from './rpc.js';
 export * from './learn.js';
+export * from './sign-in.js';
+export * from './overview.js';
+export * from './operator.js';

@@ -1,0 +1,22 @@
+import { useMemo } from 'react';
+import { useSearchParams } from 'react-router';
+import type { OrgClient } from '#libs/client';
+import type { ScopeQuery } from '#libs/contracts';
+import { useClient, useSession } from './session.js';
+
+/** The scope that the URL names with `?project=` and `?profile=`. */
+export function useScope(): ScopeQuery {
+  const [params] = useSearchParams();
+  const project = params.get('project') ?? undefined;
+  const profile = params.get('profile') ?? undefined;
+  return useMemo(() => ({ project, profile }), [project, profile]);
+}
+
+/** The signed-in org, seen from the URL's scope. */
+export function useOrg(): OrgClient {
+  const client = useClient();
+  const { org } = useSession();
+  const scope = useScope();
+  if (!org) throw new Error('The operator belongs to no org.');
+  return useMemo(() => client.org(org.slug, scope), [client, org.slug, scope]);
+}

@@ -1,0 +1,21 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { ApiError } from '#libs/client';
+
+export const SESSION_KEY = ['session'];
+
+/** A session can expire or be revoked at any time. Asking again leads to the sign-in page if it has. */
+function recheckSession(error: Error): void {
+  if (error instanceof ApiError && error.status === 401) {
+    void queryClient.invalidateQueries({ queryKey: SESSION_KEY }, { cancelRefetch: false });
+  }
+}
+
+export const queryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: recheckSession }),
+  mutationCache: new MutationCache({ onError: recheckSession }),
+  // The typed client retries what is worth it, and a server on a private network needs no internet.
+  defaultOptions: {
+    queries: { retry: false, staleTime: 5000, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+});

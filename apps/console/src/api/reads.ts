@@ -1,0 +1,46 @@
+import { keepPreviousData, useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { CallOptions, OrgClient } from '#libs/client';
+import type { Page, PageQuery } from '#libs/contracts';
+import { useOrg, useScope } from './org.js';
+
+interface ReadOptions {
+  enabled?: boolean;
+  refetchInterval?: number | false;
+  /** Show the last answer while another key loads, as a list does while its filter is typed. */
+  keepPrevious?: boolean;
+}
+
+const PAGE_SIZE = 50;
+
+/** `key` must name everything that `read` depends on, but for the scope. */
+export function useRead<Answer>(
+  key: readonly unknown[],
+  read: (org: OrgClient, options: CallOptions) => Promise<Answer>,
+  { keepPrevious, ...options }: ReadOptions = {},
+): UseQueryResult<Answer> {
+  const org = useOrg();
+  return useQuery({
+    ...options,
+    queryKey: ['read', ...key, useScope()],
+    queryFn: ({ signal }) => read(org, { signal }),
+    ...(keepPrevious && { placeholderData: keepPreviousData }),
+  });
+}
+
+/** A list that grows a page at a time. Its `data` is the items so far; `MoreButton` asks for the next. */
+export function usePages<Item>(
+  key: readonly unknown[],
+  read: (org: OrgClient, page: PageQuery, options: CallOptions) => Promise<Page<Item>>,
+  { keepPrevious, ...options }: ReadOptions = {},
+) {
+  const org = useOrg();
+  return useInfiniteQuery({
+    ...options,
+    queryKey: ['pages', ...key, useScope()],
+    queryFn: ({ pageParam, signal }) => read(org, { limit: PAGE_SIZE, cursor: pageParam }, { signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    ...(keepPrevious && { placeholderData: keepPreviousData }),
+  });
+}

@@ -1,0 +1,69 @@
+import { Box, Button } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Link, Navigate, Outlet, useLocation, useRouteError } from 'react-router';
+import { pathWith } from '../api/paths.js';
+import { SessionContext, sessionQuery, useSession } from '../api/session.js';
+import { Page } from '../ui/page.js';
+import { Empty, Failure, Loading } from '../ui/states.js';
+import { AREAS, mayEnter, type Area } from './areas.js';
+
+export function SignedIn() {
+  const { data: session, error, refetch } = useQuery(sessionQuery);
+  const { pathname, search } = useLocation();
+  if (session === null) {
+    const next = pathname === '/' ? undefined : pathname + search;
+    return <Navigate to={pathWith('/sign-in', { next })} replace />;
+  }
+  if (!session) {
+    return (
+      <Box component="main" maw="36rem" mx="auto" mt="20vh" p="md">
+        {error ? <Failure error={error} retry={refetch} /> : <Loading rows={2} />}
+      </Box>
+    );
+  }
+  return (
+    <SessionContext value={session}>
+      <Outlet />
+    </SessionContext>
+  );
+}
+
+export function AreaGuard({ area }: { area: Area }) {
+  const session = useSession();
+  if (mayEnter(session, area)) return <Outlet />;
+  const firstOpen = AREAS.find((other) => mayEnter(session, other));
+  if (area.path === '' && firstOpen) return <Navigate to={`/${firstOpen.path}`} replace />;
+  const needed =
+    area.needs === 'operator'
+      ? "the operator's token"
+      : `the permission ${area.needs}${area.wholeOrg ? ' for the whole org' : ''}`;
+  return (
+    <Page title={area.label}>
+      <Empty title="This page is closed to you">It needs {needed}.</Empty>
+    </Page>
+  );
+}
+
+export function NotFound() {
+  const home = (
+    <Button component={Link} to="/" variant="default">
+      Go to the start
+    </Button>
+  );
+  return (
+    <Page title="Not found">
+      <Empty title="There is no such page" action={home} />
+    </Page>
+  );
+}
+
+/** Most often the server was upgraded, and the scripts that this tab knows are gone. */
+export function Crashed() {
+  const error = useRouteError();
+  const cause = error instanceof Error ? error.message : 'The cause is unknown.';
+  return (
+    <Page title="This page could not be shown">
+      <Failure error={new Error(cause)} retry={() => location.reload()} />
+    </Page>
+  );
+}

@@ -1,0 +1,3 @@
+export function Actor({ id }: { id: string }) {
+  return id;
+}

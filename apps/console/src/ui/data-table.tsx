@@ -1,0 +1,53 @@
+import { VisuallyHidden } from '@mantine/core';
+import type { Key, ReactNode } from 'react';
+import { Card } from './page.js';
+import styles from './ui.module.css';
+
+export interface Column<Row> {
+  header: string;
+  cell: (row: Row) => ReactNode;
+  /** `number` and `actions` stand at the right, and the header of `actions` is for screen readers alone. */
+  kind?: 'number' | 'actions';
+}
+
+interface Props<Row> {
+  label: string;
+  rows: readonly Row[];
+  keyOf: (row: Row) => Key;
+  /** The first names the row. A column that is `false` is left out. */
+  columns: (Column<Row> | false)[];
+}
+
+export function DataTable<Row>({ label, rows, keyOf, columns }: Props<Row>) {
+  const shown = columns.filter((column) => column !== false);
+  return (
+    <Card p={0}>
+      <table className={styles.table} aria-label={label}>
+        <thead>
+          <tr>
+            {shown.map(({ header, kind }) => (
+              <th key={header} scope="col" data-end={kind}>
+                {kind === 'actions' ? <VisuallyHidden>{header}</VisuallyHidden> : header}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)}>
+              {shown.map(({ header, cell, kind }, index) => (
+                <td
+                  key={header}
+                  data-end={kind}
+                  data-label={index > 0 && kind !== 'actions' ? header : undefined}
+                >
+                  <div>{cell(row)}</div>
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}

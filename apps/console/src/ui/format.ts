@@ -1,0 +1,36 @@
+const LOCALE = 'en';
+const numbers = new Intl.NumberFormat(LOCALE);
+const times = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
+const relative = new Intl.RelativeTimeFormat(LOCALE, { style: 'short' });
+
+const SECONDS_IN = [
+  ['year', 31_536_000],
+  ['month', 2_592_000],
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+export const formatNumber = (value: number): string => numbers.format(value);
+export const formatTime = (at: string): string => times.format(new Date(at));
+export const formatPercent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${formatNumber(count)} ${count === 1 ? one : many}`;
+
+export function formatAgo(at: string): string {
+  const seconds = (Date.parse(at) - Date.now()) / 1000;
+  const unit = SECONDS_IN.find(([, length]) => Math.abs(seconds) >= length);
+  if (unit) return relative.format(Math.trunc(seconds / unit[1]), unit[0]);
+  return seconds > 5 ? 'within a minute' : 'just now';
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1 << 20 ? `${(bytes / 1024).toFixed(1)} KiB` : `${(bytes / (1 << 20)).toFixed(1)} MiB`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 120_000 ? `${(ms / 1000).toFixed(1)} s` : `${formatNumber(Math.round(ms / 60_000))} min`;
+}

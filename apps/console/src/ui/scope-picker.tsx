@@ -1,0 +1,43 @@
+import { NativeSelect } from '@mantine/core';
+import { allPages, scopeQueryOf } from '#libs/client';
+import { useScope } from '../api/org.js';
+import { useRead } from '../api/reads.js';
+import { isBound, useSession } from '../api/session.js';
+import { useUrlPatch } from './url-state.js';
+
+/** Chooses the URL's scope. It is left out where there is no choice. */
+export function ScopePicker() {
+  const { project, profile } = useScope();
+  const patch = useUrlPatch();
+  const { data: known = [] } = useRead(
+    ['scopes'],
+    async (org, options) => {
+      const [projects, profiles] = await Promise.all([
+        allPages((page) => org.listProjects(page, options)),
+        allPages((page) => org.listProfiles(page, options)),
+      ]);
+      return [
+        ...projects.items.map(({ id }) => `project:${id}`),
+        ...profiles.items.map(({ id }) => `profile:${id}`),
+      ];
+    },
+    { enabled: !isBound(useSession()), keepPrevious: true },
+  );
+  const chosen = profile ? `profile:${profile}` : project ? `project:${project}` : 'global';
+  const scopes = [...new Set(['global', ...known, chosen])];
+  if (scopes.length === 1) return null;
+  return (
+    <NativeSelect
+      aria-label="Scope"
+      size="xs"
+      value={chosen}
+      data={scopes.map((value) => ({
+        value,
+        label: value === 'global' ? 'Whole org' : value.replace(':', ' '),
+      }))}
+      onChange={({ currentTarget }) =>
+        patch({ project: null, profile: null, ...scopeQueryOf(currentTarget.value) })
+      }
+    />
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { Link, type LinkProps } from 'react-router';
+import { formatAgo, formatTime } from './format.js';
+import { revealHidden } from './hidden-characters.js';
+import styles from './ui.module.css';
+
+const SHORT_DIGEST = 12;
+
+/** A user's text, with a mark in place of each character that would be invisible or reorder the rest. */
+export function Visible({ text }: { text: string }) {
+  return revealHidden(text).map(({ text, label }, index) =>
+    label ? (
+      <mark key={index} className={styles.hidden} title="Hidden characters">
+        {label}
+      </mark>
+    ) : (
+      text
+    ),
+  );
+}
+
+export function Mono({ text }: { text: string }) {
+  return (
+    <code className={styles.mono}>
+      <Visible text={text} />
+    </code>
+  );
+}
+
+export function Digest({ digest }: { digest: string }) {
+  return (
+    <code className={styles.mono} title={digest}>
+      {digest.slice(0, SHORT_DIGEST)}
+    </code>
+  );
+}
+
+/** "3 hr. ago", or with `exact` the date and time in the reader's zone. */
+export function Time({ at, exact }: { at: string; exact?: boolean }) {
+  return (
+    <time dateTime={at} title={at} style={{ whiteSpace: 'nowrap' }}>
+      {exact ? formatTime(at) : formatAgo(at)}
+    </time>
+  );
+}
+
+/** The name of a row, which leads to its page. */
+export function RowLink(props: LinkProps) {
+  return <Link className={styles.link} {...props} />;
+}
+
+/** Names beside values. One that is null, undefined or false is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+  const given = Object.entries(facts).filter(
+    ([, value]) => value !== undefined && value !== null && value !== false,
+  );
+  return (
+    <dl className={styles.facts}>
+      {given.flatMap(([name, value]) => [<dt key={`${name}:`}>{name}</dt>, <dd key={name}>{value}</dd>])}
+    </dl>
+  );
+}

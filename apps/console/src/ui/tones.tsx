@@ -1,0 +1,57 @@
+import { Box, Group, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Scope } from '#libs/contracts';
+import styles from './ui.module.css';
+
+export type Tone = 'neutral' | 'info' | 'good' | 'warn' | 'bad';
+
+const WORDS_OF_TONE = {
+  good: ['active', 'approved', 'pass', 'success', 'succeeded', 'ok', 'enabled', 'delivered'],
+  warn: ['pending', 'warn', 'stale', 'partial', 'paused', 'skipped'],
+  bad: ['blocked', 'block', 'rejected', 'recalled', 'failure', 'failed', 'error', 'timeout'],
+  info: ['running', 'queued'],
+};
+const TONES = new Map(
+  Object.entries(WORDS_OF_TONE).flatMap(([tone, words]) => words.map((word) => [word, tone as Tone])),
+);
+
+export function Tag({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }) {
+  return (
+    <span className={styles.tag} data-tone={tone}>
+      {children}
+    </span>
+  );
+}
+
+/** A state, status, verdict or outcome, in the API's own word. */
+export function StatusTag({ status, tone = TONES.get(status) }: { status: string; tone?: Tone }) {
+  return <Tag tone={tone}>{status.replaceAll('_', ' ')}</Tag>;
+}
+
+/** Nothing for the org's own scope, which needs no mention. */
+export function ScopeTag({ scope }: { scope: Scope | null }) {
+  return scope && scope !== 'global' ? <Tag tone="info">{scope.replace(':', ' ')}</Tag> : null;
+}
+
+interface NoticeProps {
+  tone?: Tone;
+  title?: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Notice({ tone = 'info', title, action, children }: NoticeProps) {
+  return (
+    <Group className={styles.notice} data-tone={tone} role={tone === 'bad' ? 'alert' : 'status'} gap="sm">
+      <Box flex="1 1 14rem" miw={0}>
+        {title && (
+          <Text size="sm" fw={600}>
+            {title}
+          </Text>
+        )}
+        {children}
+      </Box>
+      {action}
+    </Group>
+  );
+}

@@ -1,0 +1,5 @@
+import type { Resource } from './resource.js';
+
+export class OperatorClient {
+  constructor(readonly routes: Resource) {}
+}
