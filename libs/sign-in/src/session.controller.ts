@@ -1,20 +1,27 @@
-import { Controller, Get } from '@nestjs/common';
+import { Controller, Get, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import type { Session } from '#libs/contracts';
-import { Acting, type Caller } from '#libs/orgs';
+import { OPERATOR } from '#libs/orgs';
 import { Endpoint } from '#libs/platform';
 
 @ApiTags('Sign-in')
 @Controller('v1/session')
 export class SessionController {
   @Get()
-  @Endpoint({ summary: 'Tell who is signed in', needs: 'key', answers: { 200: 'Session' } })
-  read(@Acting() { head, key, actor }: Caller): Session {
-    const { name = '', role = null, permissions = [], project = null, profile = null } = key ?? {};
+  @Endpoint({ summary: 'Tell who is signed in', needs: 'key', orOperator: true, answers: { 200: 'Session' } })
+  read(@Req() { caller }: FastifyRequest): Session {
+    const {
+      name = 'Operator',
+      role = null,
+      permissions = [],
+      project = null,
+      profile = null,
+    } = caller?.key ?? {};
     return {
-      kind: 'key',
-      org: { id: head.orgId, slug: head.slug },
-      actor,
+      kind: caller ? 'key' : 'operator',
+      org: caller && { id: caller.orgId, slug: caller.head.slug },
+      actor: caller?.actor ?? OPERATOR,
       name,
       role,
       permissions,

@@ -136,12 +136,13 @@ export class Gate {
     org: string | undefined,
   ): Promise<Caller | null> {
     if (access.needs === 'operator') return null;
-    if (!access.orOperator || org === undefined) {
+    if (!access.orOperator) {
       throw new Refusal(
         'forbidden',
         "The operator's token manages orgs and reads none of their content. Use a key of the org.",
       );
     }
+    if (org === undefined) return null;
     const head = await this.authenticator.headOf(org);
     if (!head) throw noSuchOrg();
     return callerOf(request, access, head, null);
