@@ -1,6 +1,7 @@
 import { key, login, logout, org, whoami } from './access.js';
 import { HIVE_COMMANDS } from './ai-skill.js';
 import { audit } from './audit.js';
+import { demo } from './demo.js';
 import { FOLDER_COMMANDS } from './folders.js';
 import { FOLLOW_COMMANDS } from './follow.js';
 import { activity, events, projection } from './history.js';
@@ -34,5 +35,5 @@ export const GROUPS: Record<string, Spec[]> = {
   ],
   Organisation: [org, key, settings, project, profile],
   History: [activity, events, projection],
-  Server: [serve, stop, login, logout, whoami],
+  Server: [serve, stop, demo, login, logout, whoami],
 };

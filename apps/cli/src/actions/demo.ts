@@ -1,0 +1,41 @@
+import { ApiError, type SkillhiveClient } from '#libs/client';
+import { DEMO_SLUG_PREFIX, type CreatedOrg } from '#libs/contracts';
+import { openStage } from '../demo/stage.js';
+import { STEPS } from '../demo/steps.js';
+import type { Session } from '../session.js';
+
+const CONFLICT = 409;
+
+/** Always a new org: one that exists may hold someone's work, whatever its slug. */
+async function createDemoOrg(operator: SkillhiveClient): Promise<CreatedOrg> {
+  for (let number = 1; ; number++) {
+    try {
+      return await operator.createOrg(number === 1 ? DEMO_SLUG_PREFIX : `${DEMO_SLUG_PREFIX}-${number}`);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === CONFLICT)) throw error;
+    }
+  }
+}
+
+export async function demo(session: Session): Promise<void> {
+  const operator = await session.operator();
+  const { slug, apiKey } = await createDemoOrg(operator);
+
+  await session.terminal.progress(`Filling ${slug}`, STEPS.length, async (advance) => {
+    const stage = await openStage(operator.url, slug, apiKey);
+    for (const step of STEPS) {
+      await step(stage);
+      advance();
+    }
+  });
+
+  session.terminal.answer({ slug, apiKey, url: `${operator.url}/manage` }, (made, style) => [
+    `Filled the org ${style.bold(made.slug)} with sample data. Open the console:`,
+    '',
+    `  ${style.cyan(made.url)}`,
+    '',
+    "Sign in with its owner's key, which is not shown again:",
+    '',
+    `  ${style.bold(made.apiKey)}`,
+  ]);
+}

@@ -1,0 +1,24 @@
+import { addAutomations } from './automations.js';
+import { addBlueprints } from './blueprints.js';
+import { authorAsAgent, curate, draftFromRuns, learnFromRunbook } from './learning.js';
+import { holdForReview, installSkills, publishUpdates, refuseSome, retireSome } from './library.js';
+import type { Stage } from './stage.js';
+import { loadSkills, reportRuns } from './traffic.js';
+
+/** In order: each builds on what the earlier ones made. */
+export const STEPS: ((stage: Stage) => Promise<void>)[] = [
+  installSkills,
+  authorAsAgent,
+  loadSkills,
+  publishUpdates,
+  loadSkills,
+  reportRuns,
+  retireSome,
+  refuseSome,
+  holdForReview,
+  draftFromRuns,
+  learnFromRunbook,
+  addBlueprints,
+  addAutomations,
+  curate,
+];
