@@ -1,11 +1,58 @@
-import type { Session } from '#libs/contracts';
+import type * as wire from '#libs/contracts';
 import type { Resource } from './resource.js';
 import type { CallOptions } from './transport.js';
 
+/** Signing in, and the caller's own sessions. */
 export class SignInClient {
   constructor(private readonly routes: Resource) {}
 
-  session(options?: CallOptions): Promise<Session> {
+  session(options?: CallOptions): Promise<wire.Session> {
     return this.routes.read(['session'], {}, options);
+  }
+
+  /** In a browser: sets the session's cookie. */
+  start(request: wire.SignInRequest, options?: CallOptions): Promise<wire.Session> {
+    return this.routes.write('POST', ['session'], request, options);
+  }
+
+  end(options?: CallOptions): Promise<wire.SessionEnd> {
+    return this.routes.write('DELETE', ['session'], undefined, options);
+  }
+
+  listSessions(query?: wire.PageQuery, options?: CallOptions): Promise<wire.SessionPage> {
+    return this.routes.read(['sessions'], query, options);
+  }
+
+  revokeSession(id: string, options?: CallOptions): Promise<wire.SessionEnd> {
+    return this.routes.write('DELETE', ['sessions', id], undefined, options);
+  }
+
+  createLink(options?: CallOptions): Promise<wire.SignInLink> {
+    return this.routes.write('POST', ['sign-in-links'], undefined, options);
+  }
+
+  startSso(org: string, next?: string, options?: CallOptions): Promise<wire.SsoStart> {
+    return this.routes.write('POST', ['orgs', org, 'sso', 'start'], { next }, options);
+  }
+
+  /** `query` is that of the address to which the provider sent the browser back. */
+  finishSso(org: string, query: string, options?: CallOptions): Promise<wire.SsoFinish> {
+    return this.routes.write('POST', ['orgs', org, 'sso', 'finish'], { query }, options);
+  }
+
+  startDeviceLogin(client: string, options?: CallOptions): Promise<wire.DeviceLogin> {
+    return this.routes.write('POST', ['device-logins'], { client }, options);
+  }
+
+  findDeviceLogin(userCode: string, options?: CallOptions): Promise<wire.DeviceRequest> {
+    return this.routes.write('POST', ['device-logins', 'find'], { userCode }, options);
+  }
+
+  decideDeviceLogin(userCode: string, confirm: boolean, options?: CallOptions): Promise<wire.DeviceRequest> {
+    return this.routes.write('POST', ['device-logins', 'decide'], { userCode, confirm }, options);
+  }
+
+  collectDeviceToken(deviceCode: string, options?: CallOptions): Promise<wire.DeviceToken> {
+    return this.routes.write('POST', ['device-logins', 'token'], { deviceCode }, options);
   }
 }

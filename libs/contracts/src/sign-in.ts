@@ -1,4 +1,5 @@
 import type { Org, Permission, Role } from './access.js';
+import type { Page, PageQuery } from './common.js';
 
 /** Whom a session cookie, or the request's bearer token, stands for. */
 export interface Session {
@@ -16,6 +17,163 @@ export interface Session {
   csrfToken?: string;
 }
 
+/** Give one of the two. */
+export interface SignInRequest {
+  /** An org's key, or the operator's token. */
+  key?: string;
+  /** The fragment of a sign-in link. */
+  link?: string;
+}
+
+/** How the tokens of sessions begin, the CLI's among them. No key does. */
+export const SESSION_TOKEN_PREFIX = 'shs_';
+
+export interface SessionRecord {
+  id: string;
+  kind: 'browser' | 'cli';
+  actor: string;
+  /** The browser or the machine, by its own account. */
+  client: string;
+  createdAt: string;
+  /** To the minute. */
+  lastUsedAt: string;
+  /** When it ends unless it is used before. */
+  expiresAt: string;
+  /** The request came through this session. */
+  current: boolean;
+}
+export interface SessionPage extends Page<SessionRecord> {}
+
+export interface SessionQuery extends PageQuery {
+  actor?: string;
+}
+
+export interface SessionEnd {
+  /** False if the request came with a key, which only its revocation ends. */
+  ended: boolean;
+}
+
+export interface SignInLink {
+  /** It works once. Its secret is the fragment, which a browser sends to no server. */
+  url: string;
+  expiresAt: string;
+}
+
+export interface DeviceLogin {
+  /** The CLI's secret, with which it asks for its token. */
+  deviceCode: string;
+  /** What the person types at `url`. */
+  userCode: string;
+  url: string;
+  expiresAt: string;
+  intervalSeconds: number;
+}
+
+/** What a person sees before they confirm a code. */
+export interface DeviceRequest {
+  /** The machine, by its own account. */
+  client: string;
+  /** The network address that the server saw. */
+  address: string;
+  createdAt: string;
+}
+
+export interface DeviceToken {
+  /** Null until the person has confirmed. It is given once. */
+  token: string | null;
+}
+
+/** The roles that a person can hold, highest first. */
+export const MEMBER_ROLES = ['owner', 'reviewer', 'author', 'viewer'] as const;
+export type MemberRole = (typeof MEMBER_ROLES)[number];
+
+export interface GroupRole {
+  group: string;
+  role: MemberRole;
+}
+
+export interface SsoRequest {
+  issuer: string;
+  clientId: string;
+  /** Write-only. Absent: keep the stored one. Null: a public client. */
+  clientSecret?: string | null;
+  /** Asked for beside `openid`. Default: `profile` and `email`. */
+  scopes?: string[];
+  /** Default: `groups`. */
+  groupsClaim?: string;
+  groupRoles: GroupRole[];
+  /** For a person in no mapped group. Default: none, which refuses them. */
+  defaultRole?: MemberRole | null;
+}
+
+export interface SsoProvider extends Required<Omit<SsoRequest, 'clientSecret'>> {
+  hasClientSecret: boolean;
+}
+
+export interface SsoSettings {
+  /** Null while single sign-on is not set up. */
+  provider: SsoProvider | null;
+  /** To register with the provider. */
+  redirectUri: string;
+}
+
+export interface SsoCheck {
+  /** Why the issuer's discovery document cannot be used; null if it can. */
+  fault: string | null;
+}
+
+export interface SsoStart {
+  /** The provider's page, to which the browser goes. */
+  url: string;
+}
+
+export interface SsoFinish {
+  session: Session;
+  /** The console's path at which the sign-in began. */
+  next: string;
+}
+
+/** A path within the console: no other host, and no way up out of `/manage`. */
+export const CONSOLE_PATH = /^(?=.{1,1500}$)(?![^?]*\/(?:\/|\.|%2[eE]))\/[\w.~%/:@+-]*(?:\?[!-~]*)?$/;
+
+export interface Member {
+  /** The `actor` of their events, and the `person` of their runs. */
+  id: string;
+  name: string;
+  email: string | null;
+  /** What their groups map to now. Null: they cannot enter. */
+  role: MemberRole | null;
+  /** As the provider gave them at their last sign-in. */
+  groups: string[];
+  suspended: boolean;
+  erased: boolean;
+  joinedAt: string;
+}
+export interface MemberPage extends Page<Member> {}
+
+export const MAX_ACTOR_IDS = 100;
+
+export interface ActorName {
+  id: string;
+  name: string;
+}
+export interface ActorNames {
+  /** An id that is no key's or member's is left out. */
+  items: ActorName[];
+}
+
 export interface SignInAnswers {
   Session: Session;
+  SessionPage: SessionPage;
+  SessionEnd: SessionEnd;
+  SignInLink: SignInLink;
+  DeviceLogin: DeviceLogin;
+  DeviceRequest: DeviceRequest;
+  DeviceToken: DeviceToken;
+  SsoSettings: SsoSettings;
+  SsoCheck: SsoCheck;
+  SsoStart: SsoStart;
+  SsoFinish: SsoFinish;
+  MemberPage: MemberPage;
+  ActorNames: ActorNames;
 }
