@@ -25,3 +25,5 @@ export * from './sign-in-client.js';
 export * from './members-client.js';
 export * from './overview-client.js';
 export * from './operator-client.js';
+export * from './command-line.js';
+export * from './snippets.js';

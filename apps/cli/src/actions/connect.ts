@@ -1,9 +1,7 @@
-import { normalizeUrl } from '#libs/client';
+import { CONNECTABLE, connectionFor, normalizeUrl, type Connectable, type Connection } from '#libs/client';
 import { UsageError } from '../failure.js';
 import type { Session } from '../session.js';
-import { CONNECTABLE, type Connectable } from '../sync/agents.js';
 import { checkIndex } from '../sync/remote.js';
-import { connectionFor, type Connection } from '../sync/snippets.js';
 import type { Style } from '../terminal/style.js';
 import { prose } from '../views/words.js';
 

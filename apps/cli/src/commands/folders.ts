@@ -1,4 +1,5 @@
-import { AGENT_FOLDERS, CONNECTABLE } from '../sync/agents.js';
+import { CONNECTABLE } from '#libs/client';
+import { AGENT_FOLDERS } from '../sync/agents.js';
 import type { CommandSpec, Spec } from './spec.js';
 import { choice, flag, integer, text } from './values.js';
 

@@ -8,8 +8,3 @@ export const AGENT_FOLDERS = {
 } as const;
 
 export type FolderAgent = keyof typeof AGENT_FOLDERS;
-
-/** Those that `connect` has snippets for. */
-export const CONNECTABLE = ['claude-code', 'codex', 'cursor', 'mcp'] as const;
-
-export type Connectable = (typeof CONNECTABLE)[number];

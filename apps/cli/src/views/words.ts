@@ -1,6 +1,5 @@
-import type { ScopeQuery, Scope } from '#libs/contracts';
+import type { Scope } from '#libs/contracts';
 import { oneLine } from '#libs/kernel';
-import { scopeQueryOf } from '#libs/client';
 import { wrap } from '../terminal/measure.js';
 import type { Paint, Style } from '../terminal/style.js';
 
@@ -35,15 +34,7 @@ export const narrowScope = (scope: Scope | null): string => (scope && scope !== 
 
 export const inScope = (scope: Scope): string => narrowScope(scope) && ` in ${scope}`;
 
-export const shellWord = (word: string): string =>
-  /^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-
-/** A command to copy, with the flags that select a scope. */
-export function commandLine(words: string, scope: Scope | ScopeQuery = {}): string {
-  const { project, profile } = typeof scope === 'string' ? scopeQueryOf(scope) : scope;
-  const flags = [project && `--project ${shellWord(project)}`, profile && `--profile ${shellWord(profile)}`];
-  return ['skillhive', words, ...flags].filter(Boolean).join(' ');
-}
+export { commandLine, shellWord } from '#libs/client';
 
 export const indent = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
 

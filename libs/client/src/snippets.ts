@@ -1,6 +1,11 @@
 import type { ScopeQuery } from '#libs/contracts';
-import { commandLine, shellWord } from '../views/words.js';
-import type { Connectable, FolderAgent } from './agents.js';
+import { commandLine, shellWord } from './command-line.js';
+
+/** The agents that there are snippets for. */
+export const CONNECTABLE = ['claude-code', 'codex', 'cursor', 'mcp'] as const;
+export type Connectable = (typeof CONNECTABLE)[number];
+
+type FolderAgent = Exclude<Connectable, 'mcp'>;
 
 export interface Place extends ScopeQuery {
   server: string;
@@ -51,7 +56,7 @@ function gitCredentials({ server }: Place): Snippet {
   };
 }
 
-function marketplace(agent: Exclude<Connectable, 'mcp'>, { gitUrl, plugin }: Addresses): Snippet {
+function marketplace(agent: FolderAgent, { gitUrl, plugin }: Addresses): Snippet {
   const url = shellWord(gitUrl);
   const byAgent = {
     'claude-code': {
