@@ -6,6 +6,11 @@ import type { CallOptions, WriteOptions } from './transport.js';
 export class BlueprintsClient {
   constructor(private readonly routes: Resource) {}
 
+  /** The same calls, whose answers give ids in place of names, and no description. */
+  withoutNames(): BlueprintsClient {
+    return new BlueprintsClient(this.routes.with({ names: false } satisfies wire.NamesQuery));
+  }
+
   list(query?: wire.PageQuery, options?: CallOptions): Promise<wire.BlueprintPage> {
     return this.routes.read(['blueprints'], query, options);
   }

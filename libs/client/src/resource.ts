@@ -8,6 +8,11 @@ export class Resource {
     private readonly query: object = {},
   ) {}
 
+  /** The same routes, with more in their shared query. */
+  with(query: object): Resource {
+    return new Resource(this.transport, this.path, { ...this.query, ...query });
+  }
+
   read<Answer extends object>(path: string[], query?: object, options?: CallOptions): Promise<Answer> {
     return this.transport.json(this.locate({ ...options, path, query }));
   }

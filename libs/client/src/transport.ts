@@ -23,6 +23,8 @@ export interface ClientOptions {
 export interface CallOptions {
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** In place of the client's. With 0, the caller learns of every lost answer. */
+  retries?: number;
 }
 
 export interface WriteOptions extends CallOptions {
@@ -123,7 +125,7 @@ export class Transport {
       if (!lost && call.ifNoneMatch && outcome.response.status === NOT_MODIFIED) return outcome;
 
       const mayRetry =
-        attempt < (this.options.retries ?? DEFAULT_RETRIES) &&
+        attempt < (call.retries ?? this.options.retries ?? DEFAULT_RETRIES) &&
         (lost || BUSY_STATUSES.includes(outcome.response.status));
       const retryAfter = lost ? null : outcome.response.headers.get('retry-after');
       const delay = mayRetry ? retryDelay(attempt, retryAfter) : null;

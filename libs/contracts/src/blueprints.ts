@@ -21,6 +21,11 @@ export const BLUEPRINT_LIMITS = {
   descriptionBytes: 2048,
 } as const;
 
+export interface NamesQuery {
+  /** If false, each `name` in the answer is the id, and `description` is null. Default: true. */
+  names?: boolean;
+}
+
 export interface BlueprintSkill {
   key: string;
   /** Inside the bundle: always `skills/<key>`. */

@@ -4,10 +4,18 @@ import type { FastifyReply } from 'fastify';
 import { BLUEPRINT_LIMITS } from '#libs/contracts';
 import type * as wire from '#libs/contracts';
 import { Acting, type Caller } from '#libs/orgs';
-import { Endpoint, PageParams } from '#libs/platform';
+import { Endpoint } from '#libs/platform';
 import { Blueprints } from '../blueprints.js';
 import { CatalogCommands } from '../catalog-commands.js';
-import { BundleBody, ConfirmationBody, decodeBundle, TargetBody } from './requests.js';
+import { unnamed, unnamedPage, unnamedPreview } from './names.js';
+import {
+  BundleBody,
+  BundleListParams,
+  ConfirmationBody,
+  decodeBundle,
+  NamesParams,
+  TargetBody,
+} from './requests.js';
 
 const READS = { needs: 'ai_skill.get', scoped: true } as const;
 const CONFIRMS = { needs: 'org.admin', scoped: true } as const;
@@ -49,8 +57,9 @@ export class BlueprintsController {
 
   @Get()
   @Endpoint({ ...READS, summary: "List the catalog's bundles", answers: { 200: 'BlueprintPage' } })
-  list(@Acting() caller: Caller, @Query() query: PageParams): Promise<wire.BlueprintPage> {
-    return this.blueprints.page(caller, query);
+  async list(@Acting() caller: Caller, @Query() query: BundleListParams): Promise<wire.BlueprintPage> {
+    const page = await this.blueprints.page(caller, query);
+    return query.names === false ? unnamedPage(page) : page;
   }
 
   @Put(':id')
@@ -66,17 +75,23 @@ export class BlueprintsController {
     @Acting() caller: Caller,
     @Param('id') id: string,
     @Body() body: BundleBody,
+    @Query() { names }: NamesParams,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<wire.BlueprintReceipt> {
     const receipt = await this.catalog.add(caller, id, decodeBundle(body));
     void reply.status(receipt.change === 'created' ? 201 : 200);
-    return receipt;
+    return names === false ? unnamed(receipt) : receipt;
   }
 
   @Get(':id')
   @Endpoint({ ...READS, summary: 'Inspect a bundle', answers: { 200: 'Blueprint' }, refuses: UNSOUND_SKILL })
-  inspect(@Acting() caller: Caller, @Param('id') id: string): Promise<wire.Blueprint> {
-    return this.blueprints.inspect(caller, id);
+  async inspect(
+    @Acting() caller: Caller,
+    @Param('id') id: string,
+    @Query() { names }: NamesParams,
+  ): Promise<wire.Blueprint> {
+    const blueprint = await this.blueprints.inspect(caller, id);
+    return names === false ? unnamed(blueprint) : blueprint;
   }
 
   @Delete(':id')
@@ -97,8 +112,13 @@ export class BlueprintsController {
     answers: { 200: 'Blueprint' },
     refuses: UNSOUND_SKILL,
   })
-  validate(@Acting() caller: Caller, @Param('id') id: string): Promise<wire.Blueprint> {
-    return this.blueprints.validate(caller, id);
+  async validate(
+    @Acting() caller: Caller,
+    @Param('id') id: string,
+    @Query() { names }: NamesParams,
+  ): Promise<wire.Blueprint> {
+    const blueprint = await this.blueprints.validate(caller, id);
+    return names === false ? unnamed(blueprint) : blueprint;
   }
 
   @Post(':id/preview')
@@ -108,12 +128,14 @@ export class BlueprintsController {
     answers: { 200: 'BlueprintPreview' },
     refuses: UNSOUND_SKILL,
   })
-  preview(
+  async preview(
     @Acting() caller: Caller,
     @Param('id') id: string,
     @Body() { profileId }: TargetBody,
+    @Query() { names }: NamesParams,
   ): Promise<wire.BlueprintPreview> {
-    return this.blueprints.preview(caller, id, profileId);
+    const preview = await this.blueprints.preview(caller, id, profileId);
+    return names === false ? unnamedPreview(preview) : preview;
   }
 
   @Post(':id/activate')

@@ -1,8 +1,24 @@
+import type { NamesQuery } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { SCOPE_NAME } from '#libs/orgs';
-import { Content, Name, Nested } from '#libs/platform';
+import { Content, Flag, Name, Nested, PageParams } from '#libs/platform';
 import { decodeUpload, type BundleFile } from '#libs/skill-format';
 import { FileBody } from '#libs/skills';
+
+const Names = () =>
+  Flag('If false, each `name` in the answer is the id, and `description` is null. Default: true.', {
+    optional: true,
+  });
+
+export class NamesParams implements NamesQuery {
+  @Names()
+  names?: boolean;
+}
+
+export class BundleListParams extends PageParams implements NamesQuery {
+  @Names()
+  names?: boolean;
+}
 
 export class BundleBody {
   @Nested("bundle.json and the files below skills/, with paths from the bundle's folder.", FileBody, {
