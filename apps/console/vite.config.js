@@ -1,10 +1,17 @@
+import { createRequire } from 'node:module';
 import { defaultClientConditions, defineConfig } from 'vite';
 import { compression } from 'vite-plugin-compression2';
+
+const { resolve } = createRequire(import.meta.url);
 
 export default defineConfig({
   root: import.meta.dirname,
   base: '/manage/',
-  resolve: { conditions: ['skillhive-source', ...defaultClientConditions] },
+  resolve: {
+    conditions: ['skillhive-source', ...defaultClientConditions],
+    // Its browser build decodes with innerHTML, which Trusted Types forbid.
+    alias: { 'decode-named-character-reference': resolve('decode-named-character-reference') },
+  },
   plugins: [compression({ algorithms: ['gzip'], include: /\.(js|css|svg)$/ })],
   build: {
     outDir: '../../dist/console',

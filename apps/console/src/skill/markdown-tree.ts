@@ -1,0 +1,60 @@
+import type { Nodes, PhrasingContent, Root, RootContent } from 'mdast';
+
+const LINKABLE = /^(https?:\/\/|mailto:)/i;
+const DEEPEST_HEADING = 6;
+
+const literal = (value: string): PhrasingContent => ({ type: 'inlineCode', value, data: { hName: 'samp' } });
+const literalBlock = (value: string): RootContent => ({ type: 'paragraph', children: [literal(value)] });
+
+/** What stands in a node's place. `source` is the text that it was parsed from. */
+function shownAs(node: RootContent, parent: Nodes, source: string): RootContent[] {
+  switch (node.type) {
+    case 'html':
+      return ['root', 'blockquote', 'listItem'].includes(parent.type)
+        ? [literalBlock(node.value)]
+        : [literal(node.value)];
+    case 'definition':
+    case 'footnoteDefinition':
+      return [literalBlock(source)];
+    case 'image':
+    case 'imageReference':
+    case 'linkReference':
+    case 'footnoteReference':
+      return [literal(source)];
+    case 'link': {
+      const title = node.title ? [literal(` "${node.title}"`)] : [];
+      const isLink = LINKABLE.test(node.url) && node.children.length > 0;
+      return isLink ? [node, ...title] : [...node.children, literal(` (${node.url})`), ...title];
+    }
+    case 'heading':
+      return [{ ...node, depth: Math.min(node.depth + 1, DEEPEST_HEADING) as typeof node.depth }];
+    case 'code': {
+      // A language's name says nothing new, but the rest of a fence's line can hold any text.
+      const isPlain = !node.meta && /^[\w+#-]{0,16}$/.test(node.lang ?? '');
+      return isPlain ? [node] : [literalBlock(`${node.lang} ${node.meta ?? ''}`), node];
+    }
+    case 'table': {
+      // Cells beyond the header's would be dropped.
+      const length = Math.max(...node.children.map(({ children }) => children.length));
+      return [{ ...node, align: Array.from({ length }, (_, column) => node.align?.[column] ?? null) }];
+    }
+    default:
+      return [node];
+  }
+}
+
+/** A remark plugin. A model reads the source, so whatever rendering would hide, run or load is shown as text. */
+export function showEverything() {
+  return (root: Root, file: { toString(): string }): void => {
+    const text = file.toString();
+    const visit = (parent: Nodes): void => {
+      if (!('children' in parent)) return;
+      parent.children.forEach(visit);
+      const children = parent.children.flatMap((node) =>
+        shownAs(node, parent, text.slice(node.position?.start.offset, node.position?.end.offset)),
+      );
+      Object.assign(parent, { children });
+    };
+    visit(root);
+  };
+}
