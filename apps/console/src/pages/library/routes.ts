@@ -1,3 +1,7 @@
 import type { RouteObject } from 'react-router';
 
-export const libraryRoutes: RouteObject[] = [];
+export const libraryRoutes: RouteObject[] = [
+  { index: true, lazy: () => import('./library-page.js') },
+  { path: ':key', lazy: () => import('./skill/skill-page.js') },
+  { path: ':key/edit', lazy: () => import('./edit/edit-page.js') },
+];

@@ -1,0 +1,93 @@
+import { Button, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { useState } from 'react';
+import { Empty } from '../../../ui/states.js';
+import { Mono } from '../../../ui/text.js';
+import { useUrlState } from '../../../ui/url-state.js';
+import { FileList } from '../file-list.js';
+import styles from '../library.module.css';
+import { asTyped, type Edits, type OriginalFile } from './edited-files.js';
+
+const MAIN = 'SKILL.md';
+
+interface Props {
+  originals: OriginalFile[];
+  edits: Edits;
+  onEdit: (path: string, text: string | null) => void;
+}
+
+export function FileEditor({ originals, edits, onEdit }: Props) {
+  const [asked, choose] = useUrlState('file');
+  const [newPath, setNewPath] = useState('');
+  const paths = [...new Set([...originals.map(({ path }) => path), ...edits.keys()])].filter(
+    (path) => edits.get(path) !== null,
+  );
+  const path = paths.includes(asked) ? asked : MAIN;
+  const text = edits.get(path) ?? originals.find((file) => file.path === path)?.text ?? null;
+
+  function add(added: string) {
+    if (!added) return;
+    if (!paths.includes(added)) onEdit(added, '');
+    choose(added);
+    setNewPath('');
+  }
+
+  return (
+    <div className={styles.browser}>
+      <Stack gap="xs">
+        <FileList
+          files={paths.map((path) => ({ path, note: edits.has(path) ? 'changed' : undefined }))}
+          chosen={path}
+          onChoose={choose}
+        />
+        <Group
+          component="form"
+          gap={6}
+          onSubmit={(event) => {
+            event.preventDefault();
+            add(newPath.trim());
+          }}
+        >
+          <TextInput
+            size="xs"
+            flex={1}
+            aria-label="Path of a new file"
+            placeholder="references/new.md"
+            value={newPath}
+            onChange={({ currentTarget }) => setNewPath(currentTarget.value)}
+          />
+          <Button type="submit" variant="default">
+            Add
+          </Button>
+        </Group>
+      </Stack>
+      <Stack gap="xs">
+        <Group justify="space-between" mih={30}>
+          <Text size="sm">
+            <Mono text={path} />
+          </Text>
+          {path !== MAIN && (
+            <Button variant="default" onClick={() => onEdit(path, null)}>
+              Leave this file out
+            </Button>
+          )}
+        </Group>
+        {text === null ? (
+          <Empty title="This file cannot be edited here">
+            It is not text, or it is too large. It is kept as it is.
+          </Empty>
+        ) : (
+          <Textarea
+            key={path}
+            aria-label={`Text of ${path}`}
+            rows={28}
+            resize="vertical"
+            spellCheck={false}
+            styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)', lineHeight: 1.6 } }}
+            value={asTyped(text)}
+            onChange={({ currentTarget }) => onEdit(path, currentTarget.value)}
+          />
+        )}
+      </Stack>
+    </div>
+  );
+}

@@ -1,0 +1,24 @@
+import { Button, Group, Modal, Text } from '@mantine/core';
+import { useBeforeUnload, useBlocker } from 'react-router';
+
+/** While it is rendered, leaving the page asks first. */
+export function LeaveGuard() {
+  const blocker = useBlocker(
+    ({ currentLocation, nextLocation }) => currentLocation.pathname !== nextLocation.pathname,
+  );
+  useBeforeUnload((event) => event.preventDefault());
+  if (blocker.state !== 'blocked') return null;
+  return (
+    <Modal opened onClose={() => blocker.reset()} title="Discard your changes?">
+      <Text size="sm">They have not been saved.</Text>
+      <Group justify="flex-end" gap="xs" mt="md">
+        <Button variant="default" data-autofocus onClick={() => blocker.reset()}>
+          Keep editing
+        </Button>
+        <Button color="red" onClick={() => blocker.proceed()}>
+          Discard
+        </Button>
+      </Group>
+    </Modal>
+  );
+}

@@ -1,0 +1,128 @@
+import { Button, Checkbox, Group, Modal, SegmentedControl, Stack, TextInput } from '@mantine/core';
+import { useState } from 'react';
+import type { ImportReport } from '#libs/contracts';
+import { useAction } from '../../../api/action.js';
+import { useOrg } from '../../../api/org.js';
+import { useCan } from '../../../api/session.js';
+import { AuditFindings } from '../../../skill/findings.js';
+import { Failure } from '../../../ui/states.js';
+import { useUrlState } from '../../../ui/url-state.js';
+import { blockingAudit } from '../receipts.js';
+import { nameOfScope, useViewScope } from '../view-scope.js';
+import { DropZone } from './drop-zone.js';
+import { InstallReport } from './install-report.js';
+import { Offers } from './offers.js';
+import { pack, type Picked } from './pack.js';
+
+/** The server audits every skill of a tree before it answers. */
+const PATIENT = { timeoutMs: 900_000 };
+
+/** Open while the URL has `install`, whose value is the way: `files`, `source` or `browse`. */
+export function InstallDialog() {
+  const org = useOrg();
+  const scope = useViewScope();
+  const ways = [
+    { value: 'files', label: 'Files' },
+    { value: 'source', label: 'Source' },
+    ...(useCan('ai_skill.get') ? [{ value: 'browse', label: 'Registry' }] : []),
+  ];
+  const [asked, setWay] = useUrlState('install');
+  const way = ways.some(({ value }) => value === asked) ? asked : 'files';
+  const [picked, setPicked] = useState<Picked | null>(null);
+  const [name, setName] = useState('');
+  const [source, setSource] = useState('');
+  const [force, setForce] = useState(false);
+
+  const install = useAction(
+    async (): Promise<ImportReport> => {
+      if (way === 'files' && picked)
+        return org.skills.importArchive(
+          await pack(picked),
+          { name: picked.name || name.trim(), force },
+          PATIENT,
+        );
+      const receipt = await org.sources.install({ source: source.trim(), force });
+      return 'items' in receipt ? receipt : { items: [{ ...receipt, path: '' }], skipped: [] };
+    },
+    { showsError: true },
+  );
+  const audit = blockingAudit(install.error);
+  const isReady = way === 'files' ? !!picked : way === 'source' && !!source.trim();
+  const close = () => setWay(null);
+
+  return (
+    <Modal
+      opened
+      onClose={close}
+      title={`Install for ${nameOfScope(scope)}`}
+      size="lg"
+      closeOnClickOutside={false}
+    >
+      {install.data ? (
+        <Stack gap="sm">
+          <InstallReport report={install.data} scope={scope} />
+          <Group justify="flex-end">
+            <Button autoFocus onClick={close}>
+              Done
+            </Button>
+          </Group>
+        </Stack>
+      ) : (
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            if (isReady && !install.isPending) install.mutate();
+          }}
+        >
+          <Stack gap="sm">
+            <SegmentedControl aria-label="Install from" size="xs" data={ways} value={way} onChange={setWay} />
+            {way === 'files' && <DropZone picked={picked} onPick={setPicked} />}
+            {way === 'files' && picked?.name === '' && (
+              <TextInput
+                label="Name"
+                description="These files have no folder to be named after. A skill at their top gets this as its key."
+                required
+                value={name}
+                onChange={({ currentTarget }) => setName(currentTarget.value)}
+              />
+            )}
+            {way === 'source' && (
+              <TextInput
+                label="Source"
+                description="github:owner/repo, gitlab:group/repo, a git URL or registry:namespace/name. A git source may end in //folder and #ref."
+                placeholder="github:acme/tools//skills/deploy#v2"
+                value={source}
+                onChange={({ currentTarget }) => setSource(currentTarget.value)}
+              />
+            )}
+            {way === 'browse' && (
+              <Offers
+                onChoose={(offered) => {
+                  setSource(offered);
+                  setWay('source');
+                }}
+              />
+            )}
+            <Failure error={install.error} />
+            {audit && <AuditFindings audit={audit} />}
+            <Group gap="xs" mt={4}>
+              <Checkbox
+                size="xs"
+                flex="1 1 16rem"
+                label="Take over keys that another source holds"
+                checked={force}
+                onChange={() => setForce(!force)}
+              />
+              <Button variant="default" onClick={close}>
+                Cancel
+              </Button>
+              <Button type="submit" loading={install.isPending} disabled={!isReady}>
+                Install
+              </Button>
+            </Group>
+          </Stack>
+        </form>
+      )}
+    </Modal>
+  );
+}

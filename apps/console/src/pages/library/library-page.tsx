@@ -1,0 +1,78 @@
+import { Button, Tabs } from '@mantine/core';
+import { Plus } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { useCan } from '../../api/session.js';
+import { Page } from '../../ui/page.js';
+import { ScopePicker } from '../../ui/scope-picker.js';
+import { Empty, Loaded } from '../../ui/states.js';
+import { Tag } from '../../ui/tones.js';
+import { useUrlState } from '../../ui/url-state.js';
+import { AsOfNotice } from './as-of-notice.js';
+import { Results } from './list/results.js';
+import { Skipped } from './list/skipped.js';
+import { useCatalogue } from './list/use-catalogue.js';
+
+const InstallDialog = lazy(async () => ({
+  default: (await import('./install/install-dialog.js')).InstallDialog,
+}));
+
+export function Component() {
+  const asOf = useUrlState('asOf')[0] || undefined;
+  const [tab, setTab] = useUrlState('tab');
+  const [installing, setInstalling] = useUrlState('install');
+  const seesRecords = useCan('ai_skill.get');
+  const mayInstall = useCan('ai_skill.set') && !asOf;
+  const catalogue = useCatalogue(asOf);
+
+  const actions = (
+    <>
+      {seesRecords && <ScopePicker />}
+      {mayInstall && (
+        <Button leftSection={<Plus size={14} />} onClick={() => setInstalling('files')}>
+          Install
+        </Button>
+      )}
+    </>
+  );
+  const empty = (
+    <Empty title={asOf ? 'No skill was served then' : 'No skills yet'}>
+      Skills are installed from a repository, a folder or an archive, or published from drafts.
+    </Empty>
+  );
+
+  return (
+    <Page title="Library" description="The skills that your agents can load." actions={actions}>
+      {asOf && <AsOfNotice asOf={asOf} />}
+      <Loaded query={catalogue}>
+        {(page) => {
+          const skills =
+            page.items.length > 0 ? (
+              <Results page={page} isGrowing={catalogue.isGrowing} asOf={asOf} />
+            ) : (
+              empty
+            );
+          if (!seesRecords || asOf) return skills;
+          return (
+            <Tabs
+              keepMounted={false}
+              value={tab === 'skipped' ? tab : 'skills'}
+              onChange={(next) => setTab(next === 'skills' ? null : next)}
+            >
+              <Tabs.List mb="md">
+                <Tabs.Tab value="skills">Skills</Tabs.Tab>
+                <Tabs.Tab value="skipped">
+                  Skipped {page.skipped.length > 0 && <Tag>{page.skipped.length}</Tag>}
+                </Tabs.Tab>
+              </Tabs.List>
+              <Tabs.Panel value="skills">{skills}</Tabs.Panel>
+              <Tabs.Panel value="skipped">
+                <Skipped skipped={page.skipped} />
+              </Tabs.Panel>
+            </Tabs>
+          );
+        }}
+      </Loaded>
+      <Suspense>{mayInstall && installing && <InstallDialog />}</Suspense>
+    </Page>
+  );
+}

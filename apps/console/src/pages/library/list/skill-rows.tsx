@@ -1,0 +1,77 @@
+import { useWindowVirtualizer } from '@tanstack/react-virtual';
+import { Pin } from 'lucide-react';
+import { memo, useState } from 'react';
+import { Link } from 'react-router';
+import type { SkillItem } from '#libs/contracts';
+import { useScope } from '../../../api/org.js';
+import { skillPath } from '../../../api/paths.js';
+import { Visible } from '../../../ui/text.js';
+import { ScopeTag, StatusTag, Tag } from '../../../ui/tones.js';
+import styles from '../library.module.css';
+
+const ROW_HEIGHT = 60;
+const MOST_DESCRIBED = 240;
+
+const Row = memo(function Row({ skill, to }: { skill: SkillItem; to: string }) {
+  const { key, description, state, heldVersion, verdict, scope, pinned, category, trust, version } = skill;
+  return (
+    <Link to={to} className={styles.row}>
+      <div>
+        <div className={styles.name}>
+          <strong>
+            <Visible text={key} />
+          </strong>
+          {pinned && <Pin size={13} role="img" aria-label="Pinned" />}
+          {state !== 'active' && <StatusTag status={state} />}
+          {state !== 'pending' && heldVersion && <Tag tone="warn">v{heldVersion} held</Tag>}
+          {state === 'active' && verdict !== 'pass' && <StatusTag status={verdict} />}
+          <ScopeTag scope={scope} />
+        </div>
+        <p>
+          <Visible text={description.slice(0, MOST_DESCRIBED).toWellFormed()} />
+        </p>
+      </div>
+      <small>
+        <Visible text={category} />
+      </small>
+      <small>{trust}</small>
+      <small>v{version}</small>
+    </Link>
+  );
+});
+
+/** Only the rows near the viewport exist. */
+export function SkillRows({ skills, asOf }: { skills: SkillItem[]; asOf?: string }) {
+  const view = useScope();
+  const [list, setList] = useState<HTMLElement | null>(null);
+  const rows = useWindowVirtualizer({
+    count: skills.length,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 10,
+    scrollMargin: list?.offsetTop ?? 0,
+  });
+  return (
+    <ul
+      ref={setList}
+      aria-label="Skills"
+      className={styles.rows}
+      style={{ height: skills.length * ROW_HEIGHT }}
+    >
+      {rows.getVirtualItems().map(({ index }) => {
+        const skill = skills[index];
+        return (
+          skill && (
+            <li
+              key={index}
+              aria-posinset={index + 1}
+              aria-setsize={skills.length}
+              style={{ height: ROW_HEIGHT, top: index * ROW_HEIGHT }}
+            >
+              <Row skill={skill} to={skillPath({ key: skill.key }, { ...view, asOf })} />
+            </li>
+          )
+        );
+      })}
+    </ul>
+  );
+}

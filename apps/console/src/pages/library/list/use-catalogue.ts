@@ -1,0 +1,34 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { useEffect, useMemo } from 'react';
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '#libs/contracts';
+import { useOrg, useScope } from '../../../api/org.js';
+import { useCan } from '../../../api/session.js';
+
+const FRESH_MS = 60_000;
+
+/** Every skill of the view. A small first page shows at once, and the rest follows. */
+export function useCatalogue(asOf: string | undefined) {
+  const org = useOrg();
+  const state = useCan('history.read') && !asOf ? 'all' : undefined;
+  const { data, error, refetch, hasNextPage, isFetching, fetchNextPage } = useInfiniteQuery({
+    queryKey: ['catalogue', state, asOf, useScope()],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      org.skills.list({ state, asOf, cursor, limit: cursor ? MAX_PAGE_SIZE : DEFAULT_PAGE_SIZE }, { signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,
+    // A large library is megabytes, so it is read again after a write or on a later visit, and not on focus.
+    staleTime: FRESH_MS,
+    refetchOnWindowFocus: false,
+    structuralSharing: false,
+  });
+
+  useEffect(() => {
+    if (hasNextPage && !isFetching && !error) void fetchNextPage();
+  }, [data, hasNextPage, isFetching, error, fetchNextPage]);
+
+  const whole = useMemo(
+    () => data?.pages[0] && { ...data.pages[0], items: data.pages.flatMap(({ items }) => items) },
+    [data],
+  );
+  return { data: whole, error, refetch, isGrowing: hasNextPage && !error };
+}

@@ -1,0 +1,53 @@
+import { ActionIcon, Menu } from '@mantine/core';
+import { Ellipsis } from 'lucide-react';
+import { useRef, useState, type ReactNode } from 'react';
+
+export type MenuAction = { label: string; danger?: boolean } & (
+  { run: () => void } | { dialog: (onClose: () => void) => ReactNode }
+);
+
+/** An action that is `false` is left out, and so is a menu without any. */
+export function ActionMenu({ label, actions }: { label: string; actions: (MenuAction | false)[] }) {
+  const [open, setOpen] = useState<Extract<MenuAction, { dialog: unknown }> | null>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  const offered = actions.filter((action) => action !== false);
+
+  function choose(action: MenuAction) {
+    // A dialog gives the focus back to whatever had it, and the menu's item will be gone by then.
+    button.current?.focus();
+    if ('run' in action) action.run();
+    else setOpen(action);
+  }
+
+  return (
+    <>
+      {offered.length > 0 && (
+        <Menu
+          position="bottom-end"
+          shadow="md"
+          returnFocus={false}
+          withInitialFocusPlaceholder={false}
+          onClose={() => button.current?.focus()}
+        >
+          <Menu.Target>
+            <ActionIcon ref={button} variant="default" size={30} aria-label={label}>
+              <Ellipsis size={15} />
+            </ActionIcon>
+          </Menu.Target>
+          <Menu.Dropdown miw="11rem">
+            {offered.map((action) => (
+              <Menu.Item
+                key={action.label}
+                c={action.danger ? 'var(--bad)' : undefined}
+                onClick={() => choose(action)}
+              >
+                {action.label}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      )}
+      {open?.dialog(() => setOpen(null))}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { Button, Group, Text } from '@mantine/core';
+import { Download } from 'lucide-react';
+import { useMutation } from '@tanstack/react-query';
+import type { StoredFile } from '#libs/contracts';
+import { useOrg } from '../../../api/org.js';
+import { useRead } from '../../../api/reads.js';
+import { formatBytes } from '../../../ui/format.js';
+import { Card } from '../../../ui/page.js';
+import { saveFile } from '../../../ui/save-file.js';
+import { Failure, Loaded } from '../../../ui/states.js';
+import { Mono, Visible } from '../../../ui/text.js';
+import { Tag } from '../../../ui/tones.js';
+import { useUrlState } from '../../../ui/url-state.js';
+import { FileList } from '../file-list.js';
+import { MOST_SHOWN_BYTES, textOf } from '../file-text.js';
+import styles from '../library.module.css';
+import type { Shown } from './use-skill.js';
+
+const MOST_LINES = 10_000;
+
+function NotShown({ because }: { because: string }) {
+  return (
+    <Text c="dimmed" size="sm" ta="center" p="xl">
+      This file is {because}. Download it to read it.
+    </Text>
+  );
+}
+
+function Lines({ text }: { text: string }) {
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+  if (lines.length > MOST_LINES) return <NotShown because="too long to show" />;
+  return (
+    <div className={styles.lines}>
+      {lines.map((line, index) => (
+        <div key={index}>
+          <Visible text={line} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function FileView({
+  shown: { skill, query },
+  file: { path, size, sha256, executable },
+}: {
+  shown: Shown;
+  file: StoredFile;
+}) {
+  const org = useOrg();
+  const isSmall = size <= MOST_SHOWN_BYTES;
+  const content = useRead(
+    ['file', sha256],
+    async (_, options) => textOf(await org.skills.getFile(skill.key, path, query, options)),
+    { enabled: isSmall },
+  );
+  const download = useMutation({
+    mutationFn: () => org.skills.getFile(skill.key, path, query),
+    onSuccess: (bytes) => saveFile(path.slice(path.lastIndexOf('/') + 1), [bytes as Uint8Array<ArrayBuffer>]),
+  });
+  return (
+    <Card p={0}>
+      <Group gap="xs" px="sm" py={6}>
+        <Text size="sm" flex={1} miw={0}>
+          <Mono text={path} />
+        </Text>
+        {executable && <Tag>executable</Tag>}
+        <Button
+          variant="default"
+          leftSection={<Download size={14} />}
+          loading={download.isPending}
+          onClick={() => download.mutate()}
+        >
+          Download
+        </Button>
+      </Group>
+      <Failure error={download.error} />
+      {isSmall ? (
+        <Loaded query={content}>
+          {(text) => (text === null ? <NotShown because="not text" /> : <Lines text={text} />)}
+        </Loaded>
+      ) : (
+        <NotShown because="too large to show" />
+      )}
+    </Card>
+  );
+}
+
+export function FilesTab({ shown }: { shown: Shown }) {
+  const { files } = shown.skill;
+  const [asked, choose] = useUrlState('file');
+  const file =
+    files.find(({ path }) => path === asked) ?? files.find(({ path }) => path === 'SKILL.md') ?? files[0];
+  return (
+    file && (
+      <div className={styles.browser}>
+        <FileList
+          files={files.map(({ path, size }) => ({ path, note: formatBytes(size) }))}
+          chosen={file.path}
+          onChoose={choose}
+        />
+        <FileView key={file.path} shown={shown} file={file} />
+      </div>
+    )
+  );
+}

@@ -1,0 +1,71 @@
+import { Group } from '@mantine/core';
+import type { VersionOutcomes } from '#libs/contracts';
+import { DataTable, type Column } from '../../../ui/data-table.js';
+import { formatNumber, formatPercent } from '../../../ui/format.js';
+import { Card, Section } from '../../../ui/page.js';
+import { Empty, Loaded } from '../../../ui/states.js';
+import { Tag } from '../../../ui/tones.js';
+import { OutcomeChart } from './outcome-chart.js';
+import { useOutcomes } from './regression-notice.js';
+import type { Subject } from './use-skill.js';
+
+const count = (header: string, of: (row: VersionOutcomes) => number): Column<VersionOutcomes> => ({
+  header,
+  kind: 'number',
+  cell: (row) => formatNumber(of(row)),
+});
+
+const COLUMNS: Column<VersionOutcomes>[] = [
+  {
+    header: 'Version',
+    cell: ({ version, served }) => (
+      <Group gap="xs">
+        v{version} {served && <Tag tone="good">served</Tag>}
+      </Group>
+    ),
+  },
+  {
+    header: 'Rate',
+    kind: 'number',
+    cell: ({ successRate }) => successRate !== null && formatPercent(successRate),
+  },
+  {
+    header: '95% interval',
+    kind: 'number',
+    cell: ({ interval }) => interval && `${formatPercent(interval.low)} to ${formatPercent(interval.high)}`,
+  },
+  count('Loads', ({ loads }) => loads),
+  count('Runs', ({ runs }) => runs),
+  count('Success', ({ outcomes }) => outcomes.success),
+  count('Partial', ({ outcomes }) => outcomes.partial),
+  count('Failure', ({ outcomes }) => outcomes.failure),
+  count('Aborted', ({ outcomes }) => outcomes.aborted),
+  count('Unknown', ({ outcomes }) => outcomes.unknown),
+];
+
+export function OutcomesTab({ subject }: { subject: Subject }) {
+  return (
+    <Loaded query={useOutcomes(subject)}>
+      {({ items, regression, note }) => {
+        if (!items.some(({ runs }) => runs > 0))
+          return (
+            <Empty title="No runs yet">
+              When an agent reports a run that used this skill, its outcome counts for that version.
+            </Empty>
+          );
+        const versions = items.toReversed();
+        const rated = versions.filter(({ rated }) => rated > 0);
+        return (
+          <Section title="Success rate by version" description={note}>
+            {rated.length > 0 && (
+              <Card>
+                <OutcomeChart versions={rated} flagged={regression?.version} />
+              </Card>
+            )}
+            <DataTable label="Outcomes" rows={versions} keyOf={({ version }) => version} columns={COLUMNS} />
+          </Section>
+        );
+      }}
+    </Loaded>
+  );
+}

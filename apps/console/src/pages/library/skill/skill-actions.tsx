@@ -1,0 +1,122 @@
+import { Button } from '@mantine/core';
+import { Link } from 'react-router';
+import { scopeQueryOf } from '#libs/client';
+import type { SkillDetail, SkillSwitch } from '#libs/contracts';
+import { useAction } from '../../../api/action.js';
+import { useOrg } from '../../../api/org.js';
+import { pathWith } from '../../../api/paths.js';
+import { useCan } from '../../../api/session.js';
+import { ConfirmDialog } from '../../../ui/form-dialog.js';
+import { nameOfScope, useViewScope } from '../view-scope.js';
+import { ActionMenu, type MenuAction } from './action-menu.js';
+import { UpdateDialog } from './update-dialog.js';
+import { useHome, useMay, type Subject } from './use-skill.js';
+
+const DONE: Record<SkillSwitch, string> = {
+  enable: 'Enabled.',
+  disable: 'Disabled.',
+  pin: 'Pinned. It cannot be archived or removed.',
+  unpin: 'Unpinned.',
+  archive: 'Archived.',
+  restore: 'Restored.',
+};
+
+export function SkillActions({ subject, skill }: { subject: Subject; skill: SkillDetail }) {
+  const { key, scope, state, pinned, trust, source } = skill;
+  const org = useOrg();
+  const home = useHome(subject);
+  const may = useMay(subject);
+  const viewScope = useViewScope();
+  const mayHide = useCan('ai_skill.set.mtd') && viewScope !== scope && state === 'active';
+  const maySwitch = may('ai_skill.set.mtd');
+  const isOff = state === 'disabled' || state === 'archived';
+  const hasUpstream =
+    trust === 'builtin' || (!!source && !source.startsWith('local:') && trust !== 'untrusted');
+  const flip = useAction((action: SkillSwitch) => home.skills.switch(key, action), {
+    done: (_, action) => DONE[action],
+  });
+
+  const withdrawal = (
+    verb: string,
+    from: string,
+    submit: () => Promise<unknown>,
+    mend: string,
+    label = verb,
+  ): MenuAction => ({
+    label,
+    danger: verb === 'Remove',
+    dialog: (onClose) => (
+      <ConfirmDialog
+        title={`${verb} ${key}?`}
+        verb={verb}
+        danger={verb === 'Remove'}
+        submit={submit}
+        onClose={onClose}
+      >
+        Agents in {nameOfScope(from)} stop getting it at once. {mend}
+      </ConfirmDialog>
+    ),
+  });
+
+  return (
+    <>
+      {maySwitch && isOff && (
+        <Button
+          loading={flip.isPending}
+          onClick={() => flip.mutate(state === 'archived' ? 'restore' : 'enable')}
+        >
+          {state === 'archived' ? 'Restore' : 'Enable'}
+        </Button>
+      )}
+      {may('ai_skill.set') && (
+        <Button
+          variant="default"
+          component={Link}
+          to={pathWith(`/library/${encodeURIComponent(key)}/edit`, { ...scopeQueryOf(scope) })}
+        >
+          Edit
+        </Button>
+      )}
+      <ActionMenu
+        label="More actions"
+        actions={[
+          may('ai_skill.set') &&
+            may('ai_skill.get') &&
+            hasUpstream && {
+              label: 'Check for an update',
+              dialog: (onClose) => <UpdateDialog subject={subject} onClose={onClose} />,
+            },
+          maySwitch && { label: pinned ? 'Unpin' : 'Pin', run: () => flip.mutate(pinned ? 'unpin' : 'pin') },
+          mayHide &&
+            withdrawal(
+              'Disable',
+              viewScope,
+              () => org.skills.switch(key, 'disable'),
+              'Other agents keep it.',
+              `Disable in ${nameOfScope(viewScope)} only`,
+            ),
+          maySwitch &&
+            !isOff &&
+            withdrawal(
+              'Disable',
+              scope,
+              () => home.skills.switch(key, 'disable'),
+              'You can enable it again.',
+            ),
+          maySwitch &&
+            !pinned &&
+            state !== 'archived' &&
+            withdrawal('Archive', scope, () => home.skills.switch(key, 'archive'), 'You can restore it.'),
+          may('ai_skill.del') &&
+            !pinned &&
+            withdrawal(
+              'Remove',
+              scope,
+              () => home.skills.remove(key),
+              'Its history stays, and a rollback brings it back.',
+            ),
+        ]}
+      />
+    </>
+  );
+}

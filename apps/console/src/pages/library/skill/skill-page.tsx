@@ -1,0 +1,96 @@
+import { Tabs } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useParams } from 'react-router';
+import { useScope } from '../../../api/org.js';
+import { pathWith } from '../../../api/paths.js';
+import { isBound, useSession } from '../../../api/session.js';
+import { Page } from '../../../ui/page.js';
+import { Loaded } from '../../../ui/states.js';
+import { Visible } from '../../../ui/text.js';
+import { ScopeTag, StatusTag, Tag } from '../../../ui/tones.js';
+import { useUrlState } from '../../../ui/url-state.js';
+import { AsOfNotice } from '../as-of-notice.js';
+import { ActivityTab } from './activity-tab.js';
+import { AuditTab } from './audit-tab.js';
+import { FilesTab } from './files-tab.js';
+import { OutcomesTab } from './outcomes-tab.js';
+import { OverviewTab } from './overview-tab.js';
+import { SkillActions } from './skill-actions.js';
+import { Standing } from './standing.js';
+import { UsageTab } from './usage-tab.js';
+import { useSubject, type Subject } from './use-skill.js';
+import { VersionsTab } from './versions-tab.js';
+
+function SkillTabs({ subject }: { subject: Subject }) {
+  const { shown, versions } = subject;
+  const [asked, setTab] = useUrlState('tab');
+  const seesWholeOrg = !isBound(useSession());
+  const hasHistory = versions.length > 0;
+  const panels: Record<string, ReactNode> = {
+    overview: shown && <OverviewTab skill={shown.skill} />,
+    files: shown && <FilesTab shown={shown} />,
+    versions: hasHistory && <VersionsTab subject={subject} />,
+    audit: shown && <AuditTab subject={subject} shown={shown} />,
+    outcomes: hasHistory && <OutcomesTab subject={subject} />,
+    usage: hasHistory && <UsageTab subject={subject} />,
+    activity: hasHistory && seesWholeOrg && <ActivityTab subject={subject} />,
+  };
+  const names = Object.keys(panels).filter((name) => panels[name]);
+  return (
+    <Tabs keepMounted={false} value={names.includes(asked) ? asked : names[0]} onChange={setTab}>
+      <Tabs.List mb="lg" style={{ flexWrap: 'nowrap', overflowX: 'auto' }}>
+        {names.map((name) => (
+          <Tabs.Tab key={name} value={name} tt="capitalize">
+            {name}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {names.map((name) => (
+        <Tabs.Panel key={name} value={name}>
+          {panels[name]}
+        </Tabs.Panel>
+      ))}
+    </Tabs>
+  );
+}
+
+export function Component() {
+  const { key = '' } = useParams();
+  const asOf = useUrlState('asOf')[0] || undefined;
+  const [version] = useUrlState('version');
+  const view = useScope();
+  const query = useSubject();
+  const skill = query.data?.shown?.skill;
+  const isOther =
+    !!version && !!query.data?.versions.some((each) => each.version === skill?.version && !each.served);
+
+  const tags = skill && (
+    <>
+      <Tag>v{skill.version}</Tag>
+      {isOther ? <StatusTag status={skill.status} /> : <StatusTag status={skill.state} />}
+      {skill.pinned && <Tag>pinned</Tag>}
+      <ScopeTag scope={skill.scope} />
+    </>
+  );
+  return (
+    <Page
+      title={key}
+      back={{ to: pathWith('/library', { ...view, asOf }), label: 'Library' }}
+      tags={tags}
+      description={skill && <Visible text={skill.description} />}
+      actions={
+        query.data && skill && !isOther && !asOf && <SkillActions subject={query.data} skill={skill} />
+      }
+    >
+      {asOf && <AsOfNotice asOf={asOf} />}
+      <Loaded query={query}>
+        {(subject) => (
+          <>
+            {!asOf && <Standing subject={subject} isOther={isOther} />}
+            <SkillTabs subject={subject} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

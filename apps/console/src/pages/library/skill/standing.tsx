@@ -1,0 +1,52 @@
+import { Button } from '@mantine/core';
+import { Link } from 'react-router';
+import type { SkillState } from '#libs/contracts';
+import { reviewPath, skillPath } from '../../../api/paths.js';
+import { Notice } from '../../../ui/tones.js';
+import { RegressionNotice } from './regression-notice.js';
+import type { Subject } from './use-skill.js';
+
+const ABSENCES = {
+  purged: 'This version was purged. Its files are erased, and only its history is left.',
+  removed:
+    'This skill is not in the library: it was removed, or no version was approved. Roll back to a version to bring it back.',
+};
+
+const NOT_SERVED: Partial<Record<SkillState, string>> = {
+  disabled: 'This skill is disabled, so agents do not get it.',
+  archived: 'This skill is archived, so agents do not get it.',
+  blocked:
+    'No version of this skill may be served: they were recalled or blocked. Edit it, or roll back to a sound one.',
+};
+
+/** What stands between the version on the page and the agents. `isOther`: the URL asked for one that is not served. */
+export function Standing({ subject, isOther }: { subject: Subject; isOther: boolean }) {
+  const { shown, absence, versions } = subject;
+  const held = versions.find(({ status }) => status === 'pending');
+  const served = versions.find(({ served }) => served);
+  const reason = absence ? ABSENCES[absence] : !isOther && shown && NOT_SERVED[shown.skill.state];
+  const linkTo = (to: string, label: string) => (
+    <Button variant="default" component={Link} to={to}>
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      {reason && <Notice tone="neutral">{reason}</Notice>}
+      {isOther && shown && (
+        <Notice action={linkTo(skillPath(subject), 'Show the current version')}>
+          This is version {shown.skill.version}, which agents do not get.
+        </Notice>
+      )}
+      {held && (
+        <Notice tone="warn" action={linkTo(reviewPath(subject), 'Open its review')}>
+          Version {held.version} is held for review.{' '}
+          {served
+            ? `Agents keep version ${served.version} meanwhile.`
+            : 'It is not served until it is approved.'}
+        </Notice>
+      )}
+      {served && versions.length > 1 && <RegressionNotice subject={subject} />}
+    </>
+  );
+}

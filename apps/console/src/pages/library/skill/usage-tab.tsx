@@ -1,0 +1,100 @@
+import { NativeSelect, Stack } from '@mantine/core';
+import { useInfiniteQuery } from '@tanstack/react-query';
+import type { Downloads, Loads } from '#libs/contracts';
+import { Actor } from '../../../ui/actor.js';
+import { DataTable } from '../../../ui/data-table.js';
+import { formatNumber } from '../../../ui/format.js';
+import { Section } from '../../../ui/page.js';
+import { Empty, Loaded, MoreButton } from '../../../ui/states.js';
+import { Time, Visible } from '../../../ui/text.js';
+import { ScopeTag } from '../../../ui/tones.js';
+import { useUrlState } from '../../../ui/url-state.js';
+import { useHome, type Subject } from './use-skill.js';
+
+const KEY_PREFIX = 'key:';
+
+function Uses({ label, rows, of }: { label: string; rows: (Loads | Downloads)[]; of: Subject }) {
+  if (rows.length === 0) return <Empty title={`No ${label.toLowerCase()} yet`} />;
+  return (
+    <DataTable
+      label={label}
+      rows={rows}
+      keyOf={({ agentId, scope, key, version }) => [agentId, scope, key, version].join(' ')}
+      columns={[
+        {
+          header: 'Agent',
+          cell: ({ agentId }) =>
+            agentId.startsWith(KEY_PREFIX) ? (
+              <Actor id={agentId.slice(KEY_PREFIX.length)} />
+            ) : (
+              <Visible text={agentId} />
+            ),
+        },
+        {
+          header: 'Version',
+          cell: ({ key, version, scope }) => (
+            <>
+              {key !== of.key && key} v{version} <ScopeTag scope={scope} />
+            </>
+          ),
+        },
+        { header: 'Through', cell: ({ channels }) => channels.join(', ') },
+        { header: 'First', cell: ({ firstAt }) => <Time at={firstAt} /> },
+        { header: 'Last', cell: ({ lastAt }) => <Time at={lastAt} /> },
+        {
+          header: label,
+          kind: 'number',
+          cell: (row) => formatNumber('loads' in row ? row.loads : row.downloads),
+        },
+      ]}
+    />
+  );
+}
+
+export function UsageTab({ subject }: { subject: Subject }) {
+  const { key, scope, versions } = subject;
+  const { skills } = useHome(subject);
+  const [chosen, choose] = useUrlState('of');
+  const version = Number(chosen) || undefined;
+  // Each page holds two lists, and `usePages` would keep only one.
+  const exposure = useInfiniteQuery({
+    queryKey: ['exposure', key, scope, version],
+    queryFn: ({ pageParam: cursor, signal }) => skills.exposure(key, { version, cursor }, { signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,
+  });
+  const picker = (
+    <NativeSelect
+      size="xs"
+      aria-label="Version"
+      value={chosen}
+      data={[
+        { value: '', label: 'Every version' },
+        ...versions.map(({ version }) => ({ value: String(version), label: `v${version}` })),
+      ]}
+      onChange={({ currentTarget }) => choose(currentTarget.value)}
+    />
+  );
+  return (
+    <Stack gap="xl">
+      <Section title="Loads" description="The skill was put before a model." actions={picker}>
+        <Loaded query={exposure}>
+          {({ pages }) => <Uses label="Loads" of={subject} rows={pages.flatMap(({ items }) => items)} />}
+        </Loaded>
+      </Section>
+      {exposure.data && (
+        <Section
+          title="Downloads"
+          description="A copy was made, by git, sync or the API. Reading it in this console counts too."
+        >
+          <Uses
+            label="Downloads"
+            of={subject}
+            rows={exposure.data.pages.flatMap(({ downloads }) => downloads)}
+          />
+        </Section>
+      )}
+      <MoreButton query={exposure} />
+    </Stack>
+  );
+}
