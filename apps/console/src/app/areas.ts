@@ -36,7 +36,7 @@ export const AREAS: Area[] = [
   { path: 'drafts', label: 'Drafts', group: 'Learning', icon: icons.FilePen, needs: 'ai_skill.get', routes: draftRoutes },
   { path: 'learn', label: 'Learn', group: 'Learning', icon: icons.BookOpen, needs: 'ai_skill.set', routes: learnRoutes },
   { path: 'curator', label: 'Curator', group: 'Learning', icon: icons.Archive, needs: 'ai_skill.get', routes: curatorRoutes },
-  { path: 'routing', label: 'Routing', group: 'Learning', icon: icons.Split, needs: 'history.read', wholeOrg: true, routes: routingRoutes },
+  { path: 'routing', label: 'Routing', group: 'Learning', icon: icons.Split, needs: 'ai_skill.get', wholeOrg: true, routes: routingRoutes },
   { path: 'blueprints', label: 'Blueprints', group: 'Schedules', icon: icons.Boxes, needs: 'ai_skill.get', wholeOrg: true, routes: blueprintRoutes },
   { path: 'automations', label: 'Automations', group: 'Schedules', icon: icons.CalendarClock, needs: 'ai_skill.get', routes: automationRoutes },
   { path: 'settings', label: 'Settings', group: 'Org', icon: icons.Settings, needs: 'skill.use', routes: settingsRoutes },
