@@ -1,0 +1,57 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import type { AutomationRun } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg } from '../../api/org.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { AutomationDialog, type Edited } from './automation-dialog.js';
+
+export function AutomationActions({ automation, etag, activeRun }: Edited & { activeRun?: AutomationRun }) {
+  const { automations } = useOrg();
+  const navigate = useNavigate();
+  const { id, enabled } = automation;
+  // The edit holds on to the answer that it began from, whatever is read meanwhile.
+  const [edited, setEdited] = useState<Edited | null>(null);
+  const runNow = useAction(() => automations.runNow(id), { done: 'Started a run.' });
+  const toggle = useAction(() => (enabled ? automations.disable(id) : automations.enable(id)), {
+    done: (saved) => (saved.enabled ? 'Enabled the automation.' : 'Disabled the automation.'),
+  });
+  return (
+    <>
+      <ConfirmButton
+        verb="Delete"
+        danger
+        title="Delete this automation?"
+        done="Deleted the automation."
+        submit={() => automations.remove(id)}
+        onSuccess={() => void navigate('/automations', { replace: true })}
+      >
+        Its history goes with it, and an active run is aborted.
+      </ConfirmButton>
+      <Button variant="default" onClick={() => setEdited({ automation, etag })}>
+        Edit
+      </Button>
+      <Button variant="default" loading={toggle.isPending} onClick={() => toggle.mutate()}>
+        {enabled ? 'Disable' : 'Enable'}
+      </Button>
+      {activeRun ? (
+        <ConfirmButton
+          key={activeRun.id}
+          verb="Abort run"
+          danger
+          title="Abort the active run?"
+          done="Aborted the run."
+          submit={() => automations.abort(activeRun.id)}
+        >
+          Its runner is told to stop. What the agent has done so far is not undone.
+        </ConfirmButton>
+      ) : (
+        <Button loading={runNow.isPending} onClick={() => runNow.mutate()}>
+          Run now
+        </Button>
+      )}
+      {edited && <AutomationDialog edited={edited} onClose={() => setEdited(null)} />}
+    </>
+  );
+}

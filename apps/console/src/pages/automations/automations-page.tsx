@@ -1,0 +1,79 @@
+import { Button, Group, Text } from '@mantine/core';
+import { useState } from 'react';
+import { useNavigate } from 'react-router';
+import { allPages } from '#libs/client';
+import type { AutomationStatus } from '#libs/contracts';
+import { automationPath } from '../../api/paths.js';
+import { useCan } from '../../api/session.js';
+import { DataTable, type Column } from '../../ui/data-table.js';
+import { Page } from '../../ui/page.js';
+import { Empty, Loaded } from '../../ui/states.js';
+import { Mono, RowLink, Time, Visible } from '../../ui/text.js';
+import { Tag } from '../../ui/tones.js';
+import { AutomationDialog } from './automation-dialog.js';
+import { useLiveRead } from './live-read.js';
+import { failingFirst, isActive } from './run-status.js';
+import { RunTag } from './run-tag.js';
+import { scheduleInWords } from './schedule-words.js';
+
+const COLUMNS: Column<AutomationStatus>[] = [
+  {
+    header: 'Automation',
+    cell: ({ id, name }) => (
+      <RowLink to={automationPath(id)}>
+        <Visible text={name} />
+      </RowLink>
+    ),
+  },
+  { header: 'Schedule', cell: scheduleInWords },
+  { header: 'Profile', cell: ({ profileId }) => <Mono text={profileId} /> },
+  {
+    header: 'Next run',
+    cell: ({ nextRunAt }) => (nextRunAt ? <Time at={nextRunAt} /> : <Tag>disabled</Tag>),
+  },
+  {
+    header: 'Last run',
+    cell: ({ lastRun }) => (
+      <Group gap="xs" wrap="nowrap">
+        {lastRun && <RunTag status={lastRun.status} />}
+        <Text span inherit c="dimmed">
+          {lastRun ? <Time at={lastRun.scheduledFor} /> : 'Never'}
+        </Text>
+      </Group>
+    ),
+  },
+];
+
+export function Component() {
+  const navigate = useNavigate();
+  const mayManage = useCan('org.admin');
+  const [isCreating, setCreating] = useState(false);
+  const automations = useLiveRead(
+    ['automations', 'failing first'],
+    async (org, options) =>
+      failingFirst((await allPages((page) => org.automations.list(page, options))).items),
+    (items) => items.some(({ lastRun }) => isActive(lastRun?.status)),
+  );
+  return (
+    <Page
+      title="Automations"
+      description="Prompts that go to a profile's agent on a schedule. Failing ones come first."
+      actions={mayManage && <Button onClick={() => setCreating(true)}>New automation</Button>}
+    >
+      <Loaded
+        query={automations}
+        empty={
+          <Empty title="No automations yet">An owner makes one here, or by activating a blueprint.</Empty>
+        }
+      >
+        {(items) => <DataTable label="Automations" rows={items} keyOf={({ id }) => id} columns={COLUMNS} />}
+      </Loaded>
+      {isCreating && (
+        <AutomationDialog
+          onClose={() => setCreating(false)}
+          onSaved={({ id }) => void navigate(automationPath(id))}
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,18 @@
+import { useState } from 'react';
+import { useRead } from '../../api/reads.js';
+
+const BUSY_MS = 1500;
+const IDLE_MS = 15_000;
+
+/** A read that follows a run closely while `isBusy`, and otherwise looks now and then for a new one. */
+export function useLiveRead<Answer>(
+  key: readonly unknown[],
+  read: Parameters<typeof useRead<Answer>>[1],
+  isBusy: (answer: Answer) => boolean,
+) {
+  const [wasBusy, setWasBusy] = useState(false);
+  const query = useRead(key, read, { refetchInterval: wasBusy ? BUSY_MS : IDLE_MS });
+  const busy = !query.error && query.data !== undefined && isBusy(query.data);
+  if (busy !== wasBusy) setWasBusy(busy);
+  return query;
+}

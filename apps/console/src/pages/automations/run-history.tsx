@@ -1,0 +1,95 @@
+import { Group, NativeSelect, Text } from '@mantine/core';
+import { RUN_STATUSES, type AutomationRun, type RunStatus } from '#libs/contracts';
+import { pathWith } from '../../api/paths.js';
+import { usePages } from '../../api/reads.js';
+import { DataTable, type Column } from '../../ui/data-table.js';
+import { formatDuration } from '../../ui/format.js';
+import { Section } from '../../ui/page.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { RowLink, Time, Visible } from '../../ui/text.js';
+import { Tag } from '../../ui/tones.js';
+import { useUrlState } from '../../ui/url-state.js';
+import { RunDrawer } from './run-drawer.js';
+import { triggerInWords } from './run-status.js';
+import { RunTag } from './run-tag.js';
+
+const EXCERPT_CHARACTERS = 200;
+
+const columnsFor = (filter?: RunStatus): Column<AutomationRun>[] => [
+  {
+    header: 'Scheduled for',
+    cell: ({ id, scheduledFor }) => (
+      <RowLink to={pathWith('', { status: filter, run: id })} preventScrollReset>
+        <Time at={scheduledFor} exact />
+      </RowLink>
+    ),
+  },
+  {
+    header: 'Status',
+    cell: ({ status, missedSlots, suppressed }) => (
+      <Group gap={4}>
+        <RunTag status={status} />
+        {suppressed && <Tag>unchanged</Tag>}
+        {missedSlots > 0 && <Tag tone="warn">{`${missedSlots} missed`}</Tag>}
+      </Group>
+    ),
+  },
+  { header: 'Trigger', cell: triggerInWords },
+  {
+    header: 'Result',
+    cell({ error, output }) {
+      const text = (error ?? output)?.trim().slice(0, EXCERPT_CHARACTERS);
+      return (
+        text && (
+          <Text inherit c="dimmed" lineClamp={1} maw="30rem" style={{ overflowWrap: 'anywhere' }}>
+            <Visible text={text} />
+          </Text>
+        )
+      );
+    },
+  },
+  {
+    header: 'Duration',
+    kind: 'number',
+    cell: ({ durationMs }) => durationMs !== null && formatDuration(durationMs),
+  },
+];
+
+/** The history is read again whenever `latest` changes. */
+export function RunHistory({ id, latest }: { id: string; latest: unknown }) {
+  const [chosen, setStatus] = useUrlState('status');
+  const [runId, setRunId] = useUrlState('run');
+  const status = RUN_STATUSES.find((known) => known === chosen);
+  const runs = usePages(
+    ['automation runs', id, status, latest],
+    (org, page, options) => org.automations.runs(id, { ...page, status }, options),
+    { keepPrevious: true },
+  );
+  const filter = (
+    <NativeSelect
+      aria-label="Status"
+      size="xs"
+      data={[{ value: '', label: 'Any status' }, ...RUN_STATUSES]}
+      value={status ?? ''}
+      onChange={({ currentTarget }) => setStatus(currentTarget.value)}
+    />
+  );
+  const empty = status ? (
+    <Empty title={`No ${status} runs`} />
+  ) : (
+    <Empty title="No runs yet">
+      Each slot of the schedule, and each run started by hand, is listed here.
+    </Empty>
+  );
+  return (
+    <Section title="Runs" actions={filter}>
+      <Loaded query={runs} empty={empty}>
+        {(rows) => (
+          <DataTable label="Runs" rows={rows} keyOf={(run) => run.id} columns={columnsFor(status)} />
+        )}
+      </Loaded>
+      <MoreButton query={runs} />
+      <RunDrawer runId={runId} onClose={() => setRunId(null)} />
+    </Section>
+  );
+}

@@ -1,0 +1,6 @@
+import type { RunStatus } from '#libs/contracts';
+import { StatusTag } from '../../ui/tones.js';
+
+export function RunTag({ status }: { status: RunStatus }) {
+  return <StatusTag status={status} tone={status === 'completed' ? 'good' : undefined} />;
+}

@@ -1,0 +1,58 @@
+import { Link } from 'react-router';
+import type { Blueprint, BlueprintPage } from '#libs/contracts';
+import { useCan } from '../../api/session.js';
+import { DataTable, type Column } from '../../ui/data-table.js';
+import { counted } from '../../ui/format.js';
+import { Page } from '../../ui/page.js';
+import { Empty, Loaded } from '../../ui/states.js';
+import { Digest, Mono, RowLink } from '../../ui/text.js';
+import { Notice } from '../../ui/tones.js';
+import { scheduleInWords } from '../automations/schedule-words.js';
+import { AddBundle } from './add-bundle.js';
+import { useCatalog } from './catalog.js';
+
+const COLUMNS: Column<Blueprint>[] = [
+  { header: 'Bundle', cell: ({ id }) => <RowLink to={id}>{id}</RowLink> },
+  { header: 'Skills', cell: ({ summary }) => summary.skillCount },
+  { header: 'Schedule', cell: ({ automations }) => automations.map(scheduleInWords).join('; ') },
+  { header: 'Manifest', cell: ({ manifestDigest }) => <Digest digest={manifestDigest} /> },
+];
+
+function Catalog({ items, invalidBundles }: BlueprintPage) {
+  if (items.length + invalidBundles.length === 0) {
+    return (
+      <Empty title="No blueprints yet">
+        An author adds a bundle&apos;s folder here. To try one, run{' '}
+        <Mono text="skillhive blueprints add --example daily-note" />.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      {invalidBundles.length > 0 && (
+        <Notice tone="warn" title={`Today's rules reject ${counted(invalidBundles.length, 'bundle')}`}>
+          {invalidBundles.map(({ id, code }) => (
+            <div key={id}>
+              <Link to={id}>{id}</Link>: <Mono text={code} />
+            </div>
+          ))}
+        </Notice>
+      )}
+      {items.length > 0 && (
+        <DataTable label="Bundles" rows={items} keyOf={({ id }) => id} columns={COLUMNS} />
+      )}
+    </>
+  );
+}
+
+export function Component() {
+  return (
+    <Page
+      title="Blueprints"
+      description="Bundles of skills with one automation. A bundle does nothing until an owner activates it in a profile."
+      actions={useCan('ai_skill.set') && <AddBundle />}
+    >
+      <Loaded query={useCatalog()}>{(catalog) => <Catalog {...catalog} />}</Loaded>
+    </Page>
+  );
+}
