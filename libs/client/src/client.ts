@@ -1,4 +1,4 @@
-import type { CreatedOrg, Health, Identity, OrgPage, PageQuery, ScopeQuery } from '#libs/contracts';
+import type { CreatedOrg, Health, Identity, OrgPage, OrgQuery, ScopeQuery } from '#libs/contracts';
 import { OperatorClient } from './operator-client.js';
 import { OrgClient } from './org-client.js';
 import { Resource } from './resource.js';
@@ -40,7 +40,7 @@ export class SkillhiveClient {
   }
 
   /** Needs the operator's token. */
-  listOrgs(query?: PageQuery, options?: CallOptions): Promise<OrgPage> {
+  listOrgs(query?: OrgQuery, options?: CallOptions): Promise<OrgPage> {
     return this.transport.json({ ...options, path: ['v1', 'orgs'], query });
   }
 

@@ -64,12 +64,13 @@ export class Heads {
     return row?.org_id;
   }
 
-  list(afterSlug: string, limit: number): Promise<Org[]> {
+  list(afterSlug: string, limit: number, containing = ''): Promise<Org[]> {
     return this.database.acrossOrgs((tx: Tx) =>
       tx
         .selectFrom('heads')
         .select(['org_id as id', 'slug'])
         .where('slug', '>', afterSlug)
+        .where(({ fn, val }) => fn('strpos', ['slug', val(containing)]), '>', 0)
         .orderBy('slug')
         .limit(limit)
         .execute(),

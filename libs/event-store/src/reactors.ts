@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { sql, type Transaction } from 'kysely';
-import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { Clock, Database, Log, Queues, repeat, type QueueName, type Repeating } from '#libs/platform';
 import { Heads, type Head } from './heads.js';
 
 /**
@@ -9,7 +9,7 @@ import { Heads, type Head } from './heads.js';
  */
 export interface Reactor {
   /** Also the name of its queue. */
-  name: string;
+  name: QueueName;
   version: string;
   /** How many orgs it works for at once, in each worker. */
   concurrency: number;
@@ -78,7 +78,7 @@ export class Reactors implements OnModuleDestroy {
       this.started.map(({ name }) => name),
       this.started.map(({ version }) => version),
     ];
-    const due = sql<{ name: string; org_id: string }>`
+    const due = sql<{ name: QueueName; org_id: string }>`
       SELECT started.name, due.org_id FROM unnest(${names}::text[], ${versions}::text[]) AS started (name, version), LATERAL (
         SELECT h.org_id FROM heads h LEFT JOIN reactions r ON r.org_id = h.org_id AND r.reactor = started.name
         WHERE r.version IS DISTINCT FROM started.version OR r.position <> h.position OR r.due_at <= ${this.clock.now()}

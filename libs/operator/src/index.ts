@@ -1,1 +1,2 @@
 export * from './operator.module.js';
+export * from './installation.js';

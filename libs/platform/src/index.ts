@@ -16,7 +16,7 @@ export * from './http/validation.js';
 export * from './log.js';
 export * from './package-files.js';
 export * from './platform.js';
-export { Queues } from './queues.js';
+export { Queues, type QueueName } from './queues.js';
 export * from './repeat.js';
 export * from './org-sweep.js';
 export * from './secrets.js';

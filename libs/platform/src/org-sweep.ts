@@ -1,5 +1,5 @@
 import type { Log } from './log.js';
-import type { Queues } from './queues.js';
+import type { QueueName, Queues } from './queues.js';
 import { repeat, type Repeating } from './repeat.js';
 
 const ORGS_AT_ONCE = 2;
@@ -7,7 +7,7 @@ const MAX_ORGS_PER_SWEEP = 500;
 
 /** Background work on rows outside the log, which orgs take turns at. */
 export interface OrgSweep {
-  queue: string;
+  queue: QueueName;
   pauseMs: number;
   orgsAtOnce?: number;
   /** The ids of at most `limit` orgs that have work. */

@@ -1,7 +1,27 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createPostgresBackend, createRedisBackend, Queue, Worker, type ConnectionOptions } from 'bullmq';
 import { Redis } from 'ioredis';
+import type { QueueDepth } from '#libs/contracts';
 import type { Log } from './log.js';
+
+/** Listed here so that a node that runs no worker can still tell the depth of each. */
+const QUEUE_NAMES = [
+  'audits',
+  'automation-plans',
+  'automations',
+  'curator',
+  'draft-upkeep',
+  'follows',
+  'hook-turns',
+  'memory-upkeep',
+  'model-runs',
+  'projections',
+  'regressions',
+  'run-expiry',
+  'synthesis',
+  'webhooks',
+] as const;
+export type QueueName = (typeof QUEUE_NAMES)[number];
 
 /** Where BullMQ keeps its jobs. */
 export interface QueueBackend {
@@ -40,12 +60,16 @@ export function postgresBackend(pool: { end(): Promise<void> }): QueueBackend {
 
 const ERROR_LOG_PAUSE_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 5000;
+const COUNT_TIMEOUT_MS = 3000;
+
+const unknownDepths = (): QueueDepth[] => QUEUE_NAMES.map((name) => ({ name, waiting: null, active: null }));
 
 /** Jobs are only wake-ups: the work to be done is always in Postgres, so a lost job loses nothing. */
 export class Queues {
   private readonly queues = new Map<string, Queue>();
   private readonly workers: Worker[] = [];
   private lastErrorAt = -Infinity;
+  private counting: Promise<QueueDepth[]> | undefined;
 
   constructor(
     private readonly backend: QueueBackend,
@@ -55,7 +79,7 @@ export class Queues {
   ) {}
 
   /** Never fails or waits. Wake-ups with one `id` merge, but one that arrives during a run follows it. */
-  wake(queueName: string, id: string, data: object): void {
+  wake(queueName: QueueName, id: string, data: object): void {
     if (!this.backend.isReachable()) return;
     const options = {
       deduplication: { id, keepLastIfActive: true },
@@ -65,7 +89,7 @@ export class Queues {
     this.queue(queueName).add('wake', data, options).catch(this.report);
   }
 
-  work(queueName: string, concurrency: number, handle: (data: unknown) => Promise<void>): void {
+  work(queueName: QueueName, concurrency: number, handle: (data: unknown) => Promise<void>): void {
     const { connection, factory } = this.backend;
     // Short locks: a killed worker's job holds back every later wake-up with its id until it is found stalled.
     const options = {
@@ -80,6 +104,14 @@ export class Queues {
     this.workers.push(worker);
   }
 
+  /** Never fails, and answers soon: what cannot be counted is unknown. */
+  async depths(): Promise<QueueDepth[]> {
+    if (!this.backend.isReachable()) return unknownDepths();
+    // Callers share one count, so that commands do not pile up before a store that hangs.
+    this.counting ??= this.count().finally(() => (this.counting = undefined));
+    return Promise.race([this.counting, sleep(COUNT_TIMEOUT_MS, unknownDepths(), { ref: false })]);
+  }
+
   async close(): Promise<void> {
     const closing = Promise.allSettled(
       this.workers.map((worker) => worker.close(!this.backend.isReachable())),
@@ -88,7 +120,21 @@ export class Queues {
     await this.backend.close();
   }
 
-  private queue(name: string): Queue {
+  private async count(): Promise<QueueDepth[]> {
+    try {
+      return await Promise.all(
+        QUEUE_NAMES.map(async (name) => {
+          const { waiting = 0, active = 0 } = await this.queue(name).getJobCounts('waiting', 'active');
+          return { name, waiting, active };
+        }),
+      );
+    } catch (error) {
+      this.report(error);
+      return unknownDepths();
+    }
+  }
+
+  private queue(name: QueueName): Queue {
     let queue = this.queues.get(name);
     if (!queue) {
       queue = new Queue(

@@ -1,3 +1,6 @@
 import type { Feature } from './feature.js';
 
-export default { routes: {}, fill: async () => {} } satisfies Feature;
+export default {
+  routes: { 'GET /v1/operator/status': { who: ['operator'] } },
+  fill: async () => {},
+} satisfies Feature;

@@ -14,7 +14,7 @@ async function orgFor(session: Session, org: string | undefined): Promise<OrgCli
   return org ? (await session.operator()).org(org) : session.org();
 }
 
-function stateOf({ parked, rebuilding, lag }: ProjectionStatus): string {
+export function stateOf({ parked, rebuilding, lag }: ProjectionStatus): string {
   if (parked) return `parked at ${parked.position}`;
   if (rebuilding) return 'rebuilding';
   return lag > 0 ? 'catching up' : 'current';

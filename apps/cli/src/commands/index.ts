@@ -8,7 +8,7 @@ import { activity, events, projection } from './history.js';
 import { LEARN_COMMANDS } from './learn.js';
 import { LINK_COMMANDS } from './link.js';
 import { profile, project } from './scopes.js';
-import { serve, stop } from './server.js';
+import { serve, status, stop } from './server.js';
 import { settings } from './settings.js';
 import { skill } from './skill.js';
 import { RUN_COMMANDS } from './runs.js';
@@ -35,5 +35,5 @@ export const GROUPS: Record<string, Spec[]> = {
   ],
   Organisation: [org, key, settings, project, profile],
   History: [activity, events, projection],
-  Server: [serve, stop, demo, login, logout, whoami],
+  Server: [serve, status, stop, demo, login, logout, whoami],
 };

@@ -12,6 +12,14 @@ export const serve: Spec = {
   load: async () => (await import('../actions/serve.js')).serve,
 };
 
+export const status: Spec = {
+  usage: 'status',
+  summary: 'Show queue depths, and the read models that lag in any org',
+  details: "It needs the operator's token.",
+  examples: ['status', 'status --json'],
+  load: async () => (await import('../actions/status.js')).status,
+};
+
 export const stop: Spec = {
   usage: 'stop',
   summary: 'Stop the local server',

@@ -16,6 +16,7 @@ export const queryClient = new QueryClient({
   // The typed client retries what is worth it, and a server on a private network needs no internet.
   defaultOptions: {
     queries: { retry: false, staleTime: 5000, networkMode: 'always' },
-    mutations: { networkMode: 'always' },
+    // A write can hold a secret, in what it sends or gets, so none is kept once its dialog has closed.
+    mutations: { networkMode: 'always', gcTime: 0 },
   },
 });

@@ -1,3 +1,4 @@
+import type { ProjectionStatus } from '#libs/contracts';
 import { truncate } from '#libs/kernel';
 import type { Checkpoint, Tx } from '../tables.js';
 
@@ -7,6 +8,8 @@ export const CATALOG = 'catalog';
 export type CheckpointKey = Pick<Checkpoint, 'org_id' | 'projection' | 'live'>;
 
 export const NOT_PARKED = { parked_position: null, parked_error: null, attempts: 0, retry_at: null };
+
+export type Parking = Pick<Checkpoint, keyof typeof NOT_PARKED>;
 
 const MAX_RETRY_PAUSE_MS = 300_000;
 
@@ -54,6 +57,16 @@ export async function dropCheckpoint(tx: Tx, key: CheckpointKey): Promise<void> 
     .deleteFrom('checkpoints')
     .where((where) => where.and(key))
     .execute();
+}
+
+export function parkedAt({
+  parked_position,
+  parked_error,
+  attempts,
+  retry_at,
+}: Parking): ProjectionStatus['parked'] {
+  if (parked_position === null || !retry_at) return null;
+  return { position: parked_position, error: parked_error ?? '', attempts, retryAt: retry_at.toISOString() };
 }
 
 export const isDue = ({ retry_at }: Checkpoint, now: Date): boolean => !retry_at || retry_at <= now;

@@ -1,11 +1,12 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
-import type { ProjectionStatus } from '#libs/contracts';
+import type { ProjectionBacklog, ProjectionStatus } from '#libs/contracts';
 import { quote, Refusal } from '#libs/kernel';
 import { Database, Queues } from '#libs/platform';
 import { Appender } from '../append/appender.js';
 import type { Head } from '../heads.js';
 import type { Checkpoint, Tx } from '../tables.js';
-import { CATALOG, ensureCheckpoint, lockLiveCheckpoint, updateCheckpoint } from './checkpoints.js';
+import { readBacklog } from './backlog.js';
+import { CATALOG, ensureCheckpoint, lockLiveCheckpoint, parkedAt, updateCheckpoint } from './checkpoints.js';
 import type { Projection } from './projection.js';
 
 export const PROJECTION_QUEUE = 'projections';
@@ -17,16 +18,6 @@ export interface WakeUp {
 
 /** Appends within this time share one wake-up. */
 const WAKE_DELAY_MS = 100;
-
-function parkedAt({
-  parked_position,
-  parked_error,
-  attempts,
-  retry_at,
-}: Checkpoint): ProjectionStatus['parked'] {
-  if (parked_position === null || !retry_at) return null;
-  return { position: parked_position, error: parked_error ?? '', attempts, retryAt: retry_at.toISOString() };
-}
 
 const checkpointsOf = (tx: Tx, { orgId }: Head) =>
   tx.selectFrom('checkpoints').selectAll().where('org_id', '=', orgId).execute();
@@ -69,6 +60,10 @@ export class Projections implements OnModuleDestroy {
   async statuses(head: Head): Promise<ProjectionStatus[]> {
     const checkpoints = await this.database.inOrg(head.orgId, (tx: Tx) => checkpointsOf(tx, head));
     return this.names().map((name) => statusOf(name, checkpoints, head));
+  }
+
+  backlog(): Promise<ProjectionBacklog> {
+    return this.database.acrossOrgs((tx: Tx) => readBacklog(tx, this.names()));
   }
 
   /** Asking again while a rebuild runs starts no second one, and retries it at once if it is parked. */

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { CreatedOrg, Identity, Org, OrgPage } from '#libs/contracts';
+import type { CreatedOrg, Identity, Org, OrgPage, OrgQuery } from '#libs/contracts';
 import { Heads, type Idempotency } from '#libs/event-store';
 import { Endpoint, Name, PageParams, pageSize, textCursor, toPage } from '#libs/platform';
 import type { Caller } from '../caller.js';
@@ -12,6 +12,13 @@ import { Acting, IdempotencyKey } from './acting.js';
 class OrgBody {
   @Name("The org's name in URLs.", ORG_SLUG)
   slug!: string;
+}
+
+const PART_OF_SLUG = { pattern: /^[a-z0-9-]{1,100}$/, expects: 'a part of a slug: a-z, 0-9 and hyphens' };
+
+class OrgParams extends PageParams implements OrgQuery {
+  @Name('Only orgs whose slug holds this.', PART_OF_SLUG, { optional: true })
+  q?: string;
 }
 
 const orgOf = ({ head }: Caller): Org => ({ id: head.orgId, slug: head.slug });
@@ -38,9 +45,9 @@ export class OrgsController {
 
   @Get('orgs')
   @Endpoint({ summary: 'List the orgs', needs: 'operator', answers: { 200: 'OrgPage' } })
-  async list(@Query() page: PageParams): Promise<OrgPage> {
+  async list(@Query() page: OrgParams): Promise<OrgPage> {
     return toPage(
-      await this.heads.list(textCursor(page) ?? '', pageSize(page) + 1),
+      await this.heads.list(textCursor(page) ?? '', pageSize(page) + 1, page.q),
       page,
       ({ slug }) => slug,
     );
