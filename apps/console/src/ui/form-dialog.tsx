@@ -10,6 +10,8 @@ interface DialogProps<Answer> extends Omit<ActionOptions<void, Answer>, 'showsEr
   danger?: boolean;
   disabled?: boolean;
   size?: string;
+  /** The write leads to another step, so its success does not call `onClose`. */
+  staysOpen?: boolean;
   submit: () => Promise<Answer>;
   onClose: () => void;
   children?: ReactNode;
@@ -22,7 +24,7 @@ export function FormDialog<Answer>(props: DialogProps<Answer>) {
     done,
     showsError: true,
     onSuccess(answer) {
-      onClose();
+      if (!props.staysOpen) onClose();
       onSuccess?.(answer);
     },
   });
@@ -105,7 +107,7 @@ export function ConfirmButton<Answer>({
 }
 
 /** Mantine gives the focus back when a dialog closes, but not when it is unmounted. */
-function useFocusBack(): void {
+export function useFocusBack(): void {
   const [opener] = useState(document.activeElement);
   useEffect(
     () => () => {
