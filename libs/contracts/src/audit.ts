@@ -18,6 +18,12 @@ export interface Finding {
   waived?: true;
 }
 
+/** They say that a check did not happen. Waiving one would let every later failure pass. */
+const UNWAIVABLE = ['audit_incomplete', 'llm_audit_unavailable'];
+
+export const isWaivable = ({ rule, severity }: Finding): boolean =>
+  severity === 'warn' && !UNWAIVABLE.includes(rule);
+
 export interface Audit {
   verdict: Verdict;
   findings: Finding[];
@@ -35,6 +41,21 @@ export interface Capabilities {
   /** Commands that run unasked, each with its event. */
   hooks: string[];
   allowedTools: string[];
+}
+
+/** What a version can do that the served one cannot. */
+export function newCapabilities(next: Capabilities, served: Capabilities | undefined): Capabilities {
+  const added = (kind: keyof Capabilities) => {
+    const known = new Set(served?.[kind]);
+    return next[kind].filter((item) => !known.has(item));
+  };
+  return {
+    hosts: added('hosts'),
+    programs: added('programs'),
+    envVars: added('envVars'),
+    hooks: added('hooks'),
+    allowedTools: added('allowedTools'),
+  };
 }
 
 /** One audit, pass by pass, before the org's policy and the skill's waivers. */

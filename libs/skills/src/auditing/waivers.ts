@@ -1,11 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import type { Audit, Finding, PageQuery, Receipt, WaiverPage, WaiverRequest } from '#libs/contracts';
+import {
+  isWaivable,
+  type Audit,
+  type Finding,
+  type PageQuery,
+  type Receipt,
+  type WaiverPage,
+  type WaiverRequest,
+} from '#libs/contracts';
 import { Blobs, type Reason } from '#libs/event-store';
 import { compareText, Refusal } from '#libs/kernel';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { pageOf } from '#libs/platform';
 import { currentOf, heldOf, type SkillHistory } from '../domain/history.js';
-import { isWaivable } from '../domain/judgement.js';
 import { noSuchWarning } from '../domain/waivers.js';
 import { SkillFinder } from '../reading/skill-finder.js';
 import { keepReason } from '../skill-commands.js';

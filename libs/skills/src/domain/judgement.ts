@@ -1,11 +1,5 @@
 import { verdictOf } from '#libs/audit';
-import type { Audit, Capabilities, Finding } from '#libs/contracts';
-
-/** They say that a check did not happen. Waiving one would let every later failure pass. */
-const UNWAIVABLE = ['audit_incomplete', 'llm_audit_unavailable'];
-
-export const isWaivable = ({ rule, severity }: Finding): boolean =>
-  severity === 'warn' && !UNWAIVABLE.includes(rule);
+import { isWaivable, type Audit, type Finding } from '#libs/contracts';
 
 /** What an audit comes to in one org, for one skill. A rule that the policy raises cannot be waived. */
 export function judge(audit: Audit, blockRules: readonly string[], waivers: readonly string[]): Audit {
@@ -21,21 +15,6 @@ export function warningsOf({ findings }: Audit): string[] {
   return [
     ...new Set(findings.filter(({ severity, waived }) => severity === 'warn' && !waived).map(({ id }) => id)),
   ].sort();
-}
-
-/** What a version can do that the served one cannot. */
-export function newCapabilities(next: Capabilities, served: Capabilities | undefined): Capabilities {
-  const added = (kind: keyof Capabilities) => {
-    const known = new Set(served?.[kind]);
-    return next[kind].filter((item) => !known.has(item));
-  };
-  return {
-    hosts: added('hosts'),
-    programs: added('programs'),
-    envVars: added('envVars'),
-    hooks: added('hooks'),
-    allowedTools: added('allowedTools'),
-  };
 }
 
 /** `location` is a host and a path, such as `github.com/acme/tools`. An entry allows all below it. */

@@ -1,13 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from 'kysely';
-import type { Audit, PageQuery, Regression, ReviewPage } from '#libs/contracts';
+import {
+  newCapabilities,
+  type Audit,
+  type PageQuery,
+  type Regression,
+  type ReviewPage,
+} from '#libs/contracts';
 import { Blobs, liveGeneration, Projections } from '#libs/event-store';
 import { compareText } from '#libs/kernel';
 import { GLOBAL_SCOPE, type Caller } from '#libs/orgs';
 import { Database, numberCursor, pageSize, toPage } from '#libs/platform';
 import type { StoredRecord } from '../auditing/auditor.js';
 import type { Revision } from '../domain/events.js';
-import { newCapabilities } from '../domain/judgement.js';
 import { describeRegression } from '../domain/regression.js';
 import { Library } from '../reading/library.js';
 import type { Shelf } from '../reading/shelf.js';
