@@ -30,6 +30,8 @@ export interface CallOptions {
 export interface WriteOptions extends CallOptions {
   /** The `etagOf` an earlier read. The write fails with `precondition_failed` if that is stale. */
   ifMatch?: string;
+  /** With `*`, the write fails with `precondition_failed` if its target exists. */
+  ifNoneMatch?: string;
   /** Default: a new one for each call, which its retries share. */
   idempotencyKey?: string;
 }
@@ -40,7 +42,6 @@ export interface Call extends WriteOptions {
   query?: object;
   /** Bytes are sent as they are, anything else as JSON. */
   body?: object;
-  ifNoneMatch?: string;
 }
 
 interface Reply {

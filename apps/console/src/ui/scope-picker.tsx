@@ -2,19 +2,21 @@ import { NativeSelect } from '@mantine/core';
 import { allPages, scopeQueryOf } from '#libs/client';
 import { useScope } from '../api/org.js';
 import { useRead } from '../api/reads.js';
-import { isBound, useSession } from '../api/session.js';
+import { isBound, useCan, useSession } from '../api/session.js';
 import { useUrlPatch } from './url-state.js';
 
 /** Chooses the URL's scope. It is left out where there is no choice. */
 export function ScopePicker() {
   const { project, profile } = useScope();
   const patch = useUrlPatch();
+  const seesProjects = useCan('ai_skill.get');
+  const seesProfiles = useCan('org.admin');
   const { data: known = [] } = useRead(
     ['scopes'],
     async (org, options) => {
       const [projects, profiles] = await Promise.all([
-        allPages((page) => org.listProjects(page, options)),
-        allPages((page) => org.listProfiles(page, options)),
+        seesProjects ? allPages((page) => org.listProjects(page, options)) : { items: [] },
+        seesProfiles ? allPages((page) => org.listProfiles(page, options)) : { items: [] },
       ]);
       return [
         ...projects.items.map(({ id }) => `project:${id}`),
