@@ -1,5 +1,39 @@
+import { Group, Text } from '@mantine/core';
 import type { Capabilities } from '#libs/contracts';
+import { Facts, Mono } from '../ui/text.js';
+import styles from './findings.module.css';
 
-export function CapabilityList({ capabilities }: { capabilities: Capabilities }) {
-  return capabilities.hosts.join(', ');
+const LABELS: [keyof Capabilities, string][] = [
+  ['hooks', 'Runs unasked'],
+  ['hosts', 'Contacts'],
+  ['programs', 'Starts'],
+  ['envVars', 'Reads'],
+  ['allowedTools', 'Allowed tools'],
+];
+
+export const countCapabilities = (capabilities: Capabilities | null): number =>
+  LABELS.reduce((sum, [kind]) => sum + (capabilities?.[kind].length ?? 0), 0);
+
+/** `isNew` draws attention to them. */
+export function CapabilityList({ capabilities, isNew }: { capabilities: Capabilities; isNew?: boolean }) {
+  if (countCapabilities(capabilities) === 0) {
+    return (
+      <Text size="sm" c="dimmed">
+        The audit saw no host, program, environment variable, hook or allowed tool.
+      </Text>
+    );
+  }
+  const chips = (items: string[]) => (
+    <Group gap={4}>
+      {items.map((item) => (
+        <span key={item} className={styles.chip} data-tone={isNew ? 'warn' : 'neutral'}>
+          <Mono text={item} />
+        </span>
+      ))}
+    </Group>
+  );
+  const facts = LABELS.map(
+    ([kind, label]) => [label, capabilities[kind].length > 0 && chips(capabilities[kind])] as const,
+  );
+  return <Facts facts={Object.fromEntries(facts)} />;
 }

@@ -1,6 +1,56 @@
+import { Stack, Text } from '@mantine/core';
+import { useMemo } from 'react';
 import type { FileChange, Finding } from '#libs/contracts';
-import { Snippet } from '../ui/snippet.js';
+import { FileDiff, LINES_AT_ONCE } from './file-diff.js';
+import type { FindingActions } from './findings.js';
+import { changesIn, hunksOf } from './patch.js';
 
-export function DiffView({ files }: { files: FileChange[]; findings?: Finding[] }) {
-  return files.map(({ path, patch }) => <Snippet key={path} text={patch ?? ''} />);
+/** Once this many lines are drawn, each later file waits behind a button. */
+const LINES_AT_FIRST = 3000;
+
+interface Props {
+  files: FileChange[];
+  /** Those of the newer version. All are shown, whether or not their lines are. */
+  findings?: Finding[];
+  actionsOf?: FindingActions;
+}
+
+function parse(files: FileChange[]) {
+  let drawn = 0;
+  return files.map((file) => {
+    const hunks = hunksOf(file.patch);
+    const linesAtFirst = drawn < LINES_AT_FIRST ? LINES_AT_ONCE : 0;
+    drawn += Math.min(changesIn(hunks).length, linesAtFirst);
+    return { file, hunks, linesAtFirst };
+  });
+}
+
+const unchanged = (path: string): FileChange => ({
+  path,
+  change: 'modified',
+  patch: null,
+  note: 'This comparison shows no line of this file.',
+});
+
+export function DiffView({ files, findings = [], actionsOf }: Props) {
+  const changed = useMemo(() => parse(files), [files]);
+  const otherPaths = new Set(findings.map(({ path }) => path));
+  for (const { path } of files) otherPaths.delete(path);
+  return (
+    <Stack gap="md">
+      {files.length === 0 && (
+        <Text size="sm" c="dimmed">
+          No file differs.
+        </Text>
+      )}
+      {[...changed, ...parse(Array.from(otherPaths, unchanged))].map((parsed) => (
+        <FileDiff
+          key={parsed.file.path}
+          {...parsed}
+          findings={findings.filter(({ path }) => path === parsed.file.path)}
+          actionsOf={actionsOf}
+        />
+      ))}
+    </Stack>
+  );
 }

@@ -1,6 +1,79 @@
-import type { Audit } from '#libs/contracts';
-import { StatusTag } from '../ui/tones.js';
+import { Group, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Audit, Finding } from '#libs/contracts';
+import { Mono, Visible } from '../ui/text.js';
+import { Tag } from '../ui/tones.js';
+import styles from './findings.module.css';
 
-export function AuditFindings({ audit }: { audit: Audit }) {
-  return <StatusTag status={audit.verdict} />;
+/** Fills the foot of a finding's comment. */
+export type FindingActions = (finding: Finding) => ReactNode;
+
+/** The same text on two lines gives two findings with one id. */
+export const anchorOf = ({ id, line }: Finding): string => `finding-${id}-${line}`;
+
+const toneOf = ({ waived, severity }: Finding) =>
+  waived ? 'neutral' : severity === 'block' ? 'bad' : 'warn';
+
+export function SeverityTag({ finding }: { finding: Finding }) {
+  return <Tag tone={toneOf(finding)}>{finding.waived ? 'waived' : finding.severity}</Tag>;
+}
+
+interface CommentProps {
+  finding: Finding;
+  /** Its line is shown just above, so the excerpt would repeat it. */
+  atLine?: boolean;
+  actionsOf?: FindingActions;
+}
+
+export function FindingComment({ finding, atLine, actionsOf }: CommentProps) {
+  const { id, rule, path, line, message, match } = finding;
+  return (
+    <article
+      id={anchorOf(finding)}
+      className={styles.comment}
+      aria-label={`${rule} at line ${line} of ${path}`}
+      data-finding={id}
+      data-tone={toneOf(finding)}
+      tabIndex={-1}
+    >
+      <Group gap="xs">
+        <SeverityTag finding={finding} />
+        <Text size="sm" fw={600}>
+          <Visible text={rule} />
+        </Text>
+        <Text size="sm" c="dimmed" miw={0}>
+          <Mono text={`${path}:${line}`} />
+        </Text>
+      </Group>
+      <Text size="sm">
+        <Visible text={message} />
+      </Text>
+      {match && !atLine && (
+        <pre className={styles.excerpt}>
+          <Visible text={match} />
+        </pre>
+      )}
+      {actionsOf?.(finding)}
+    </article>
+  );
+}
+
+export function AuditFindings({ audit, actionsOf }: { audit: Audit; actionsOf?: FindingActions }) {
+  return (
+    <Stack gap="xs">
+      {audit.findings.length === 0 && (
+        <Text size="sm" c="dimmed">
+          No rule matched. That does not prove it safe.
+        </Text>
+      )}
+      {audit.findings.map((finding) => (
+        <FindingComment key={anchorOf(finding)} finding={finding} actionsOf={actionsOf} />
+      ))}
+      {audit.advice?.map((advice) => (
+        <Text key={advice} size="sm" c="dimmed">
+          Advice: <Visible text={advice} />
+        </Text>
+      ))}
+    </Stack>
+  );
 }
