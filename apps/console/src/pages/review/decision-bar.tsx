@@ -1,0 +1,79 @@
+import { Button, Group } from '@mantine/core';
+import { Link } from 'react-router';
+import { Actor } from '../../ui/actor.js';
+import { Digest, Time } from '../../ui/text.js';
+import type { Question } from './decision-dialog.js';
+import type { ReviewCase } from './review-case.js';
+import styles from './review.module.css';
+
+interface Props {
+  latest: ReviewCase;
+  isOutdated: boolean;
+  next?: string;
+  /** Absent if the caller may not decide. */
+  ask?: (question: Question) => void;
+  catchUp: () => void;
+}
+
+function Standing({ latest: { skill, version, newest, waits }, isOutdated, ask }: Props) {
+  const { status, decidedBy, decidedAt } = version;
+  if (isOutdated) return 'The findings or the served version changed while you were reading.';
+  if (waits) {
+    return (
+      <>
+        Version {skill.version}, digest <Digest digest={skill.digest} />
+        {!ask && ', waits for a reviewer.'}
+      </>
+    );
+  }
+  if (status === 'superseded') {
+    return (
+      <>
+        <Actor id={newest.submittedBy} /> replaced this version with version {newest.version}
+        {newest.status !== 'pending' && `, which is ${newest.status}`}.
+      </>
+    );
+  }
+  if (decidedBy && decidedAt && (status === 'approved' || status === 'rejected')) {
+    return (
+      <>
+        <Actor id={decidedBy} /> {status} this version <Time at={decidedAt} />.
+      </>
+    );
+  }
+  return status === 'approved'
+    ? 'Nothing holds this version: it needs no decision.'
+    : `This version is ${status}.`;
+}
+
+export function DecisionBar(props: Props) {
+  const { latest, isOutdated, next, ask, catchUp } = props;
+  const isReplaced = latest.version.status === 'superseded' && latest.newest.status === 'pending';
+  const tone = isOutdated || isReplaced ? 'warn' : latest.waits ? undefined : 'info';
+  return (
+    <section className={styles.bar} aria-label="Decision" data-tone={tone}>
+      <div role="status">
+        <Standing {...props} />
+      </div>
+      <Group gap="xs">
+        {next && (
+          <Button component={Link} to={next} variant="default" aria-keyshortcuts="j">
+            Next
+          </Button>
+        )}
+        {isOutdated && <Button onClick={catchUp}>Show it as it is now</Button>}
+        {isReplaced && <Button onClick={catchUp}>Review version {latest.newest.version}</Button>}
+        {ask && (
+          <>
+            <Button variant="default" aria-keyshortcuts="r" onClick={() => ask({ kind: 'reject' })}>
+              Reject
+            </Button>
+            <Button aria-keyshortcuts="a" onClick={() => ask({ kind: 'approve' })}>
+              Approve
+            </Button>
+          </>
+        )}
+      </Group>
+    </section>
+  );
+}

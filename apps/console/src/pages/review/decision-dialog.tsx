@@ -1,0 +1,121 @@
+import { Text, TextInput } from '@mantine/core';
+import { useState } from 'react';
+import { ApiError, type SkillsClient } from '#libs/client';
+import type { Finding } from '#libs/contracts';
+import { useOrg } from '../../api/org.js';
+import { FormDialog } from '../../ui/form-dialog.js';
+import { counted } from '../../ui/format.js';
+import { Mono } from '../../ui/text.js';
+import type { ReviewCase } from './review-case.js';
+
+export type Question = { kind: 'approve' | 'reject' } | { kind: 'waive' | 'revoke'; finding: Finding };
+
+const MAX_REASON_LENGTH = 2000;
+const STALE_CODES = ['stale_digest', 'precondition_failed'];
+const WORDS = {
+  approve: { verb: 'Approve', done: 'Approved', reason: 'optional' },
+  reject: { verb: 'Reject', done: 'Rejected', reason: 'required' },
+  waive: { verb: 'Waive', done: 'Waived a finding of', reason: 'required' },
+  revoke: { verb: 'Revoke', done: 'Revoked a waiver of', reason: null },
+};
+
+function consequenceOf(question: Question, { skill, waits }: ReviewCase): string {
+  const open = new Set(skill.audit.findings.filter(({ waived }) => !waived).map(({ id }) => id));
+  switch (question.kind) {
+    case 'approve': {
+      const warnings = open.size > 0 ? `, with ${counted(open.size, 'warning')}` : '';
+      return `Agents ${waits === 'flagged' ? 'keep' : 'will get'} this version${warnings}.`;
+    }
+    case 'reject':
+      return waits === 'flagged'
+        ? 'Agents get this version now. Rejecting it withdraws it from them.'
+        : 'No agent will get this version.';
+    case 'waive': {
+      const last =
+        ' It is the last one, so this version will be served, unless the policy demands an approval.';
+      return `This warning is excused in later versions too, while its text stays the same.${open.size === 1 ? last : ''}`;
+    }
+    case 'revoke':
+      return 'This warning will count again.';
+  }
+}
+
+/** A waiver can release a version, so it is bound to what was shown, as a decision is. */
+function send(skills: SkillsClient, question: Question, { skill, etag }: ReviewCase, reason: string) {
+  const { key, digest } = skill;
+  const options = { ifMatch: etag };
+  switch (question.kind) {
+    case 'waive':
+      return skills.waive(key, { finding: question.finding.id, reason }, options);
+    case 'revoke':
+      return skills.revokeWaiver(key, question.finding.id, options);
+    default:
+      return skills[question.kind](key, { digest, reason: reason || undefined }, options);
+  }
+}
+
+interface Props {
+  question: Question;
+  shown: ReviewCase;
+  readAgain: () => Promise<ReviewCase>;
+  onClose: () => void;
+  onDecided: () => void;
+  onStale: (now: ReviewCase) => void;
+}
+
+export function DecisionDialog({ question, shown, readAgain, onClose, onDecided, onStale }: Props) {
+  const { skills } = useOrg();
+  const [asked] = useState(shown);
+  const [reason, setReason] = useState('');
+  const words = WORDS[question.kind];
+  const finding = 'finding' in question ? question.finding : undefined;
+  const name = `${asked.skill.key} v${asked.skill.version}`;
+
+  async function submit(): Promise<{ stale?: ReviewCase }> {
+    try {
+      await send(skills, question, asked, reason.trim());
+    } catch (error) {
+      if (error instanceof ApiError && STALE_CODES.includes(error.code)) return { stale: await readAgain() };
+      throw error;
+    }
+    // A waiver changes the ETag, which the next decision needs.
+    if (finding) await readAgain();
+    return {};
+  }
+
+  return (
+    <FormDialog
+      title={
+        finding
+          ? `${words.verb}${finding.waived ? ' the waiver of' : ''} ${finding.rule}`
+          : `${words.verb} ${name}`
+      }
+      verb={words.verb}
+      danger={question.kind === 'reject'}
+      disabled={words.reason === 'required' && !reason.trim()}
+      submit={submit}
+      done={({ stale }) =>
+        stale ? `Nothing was decided: ${name} changed meanwhile.` : `${words.done} ${name}.`
+      }
+      onSuccess={({ stale }) => {
+        if (stale) onStale(stale);
+        else if (!finding) onDecided();
+      }}
+      onClose={onClose}
+    >
+      {finding && <Mono text={`${finding.path}:${finding.line}  ${finding.match ?? ''}`} />}
+      <Text size="sm">{consequenceOf(question, asked)}</Text>
+      {words.reason && (
+        <TextInput
+          label={words.reason === 'required' ? 'Reason' : 'Note (optional)'}
+          required={words.reason === 'required'}
+          maxLength={MAX_REASON_LENGTH}
+          autoComplete="off"
+          data-autofocus
+          value={reason}
+          onChange={(event) => setReason(event.currentTarget.value)}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,107 @@
+import { Group, Text } from '@mantine/core';
+import type { Review } from '#libs/contracts';
+import { reviewPath } from '../../api/paths.js';
+import { usePages, useRead } from '../../api/reads.js';
+import { countCapabilities } from '../../skill/capabilities.js';
+import { Actor } from '../../ui/actor.js';
+import { DataTable } from '../../ui/data-table.js';
+import { counted } from '../../ui/format.js';
+import { Page, Section } from '../../ui/page.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { RowLink, Time, Visible } from '../../ui/text.js';
+import { ScopeTag, Tag } from '../../ui/tones.js';
+import { Keys, stepFocus } from './keys.js';
+import { Regressions } from './regressions.js';
+
+const LIVE = { refetchInterval: 15_000 };
+
+function kindOf({ version, scope, operation, servedVersion, servedScope }: Review): string {
+  if (servedVersion === null) return 'New skill';
+  if (servedScope !== scope) return `Replaces the wider scope's v${servedVersion}`;
+  if (servedVersion === version) return 'Served now, and flagged by a rescan';
+  return `${operation === 'rollback' ? 'Rollback' : 'Update'} from v${servedVersion}`;
+}
+
+function Name({ review }: { review: Review }) {
+  const { key, scope, version } = review;
+  return (
+    <>
+      <Group gap={6}>
+        <RowLink to={reviewPath(review, { version })} data-review>
+          <Visible text={key} /> v{version}
+        </RowLink>
+        <ScopeTag scope={scope} />
+      </Group>
+      <Text size="xs" c="dimmed">
+        {kindOf(review)}
+      </Text>
+    </>
+  );
+}
+
+function Why({ review: { audit, newCapabilities } }: { review: Review }) {
+  const rules = [...new Set(audit.findings.filter(({ waived }) => !waived).map(({ rule }) => rule))];
+  const gained = countCapabilities(newCapabilities);
+  return (
+    <Group gap={4}>
+      {rules.length === 0 && <Tag>policy</Tag>}
+      {rules.map((rule) => (
+        <Tag key={rule} tone="warn">
+          {rule}
+        </Tag>
+      ))}
+      {gained > 0 && <Tag>{counted(gained, 'new capability', 'new capabilities')}</Tag>}
+    </Group>
+  );
+}
+
+export function Component() {
+  const queue = usePages(['reviews'], (org, page, options) => org.skills.listReviews(page, options), LIVE);
+  const { data: regressions = [] } = useRead(
+    ['regressions'],
+    async (org, options) => (await org.skills.listReviews({ limit: 1 }, options)).regressions,
+    LIVE,
+  );
+  const keys = (
+    <Keys
+      shortcuts={[
+        { key: 'j', does: 'Next version', run: () => stepFocus('[data-review]', 1) },
+        { key: 'k', does: 'Previous version', run: () => stepFocus('[data-review]', -1) },
+        { key: 'Enter', does: 'Open it' },
+      ]}
+    />
+  );
+  const empty = (
+    <Empty title="Nothing waits for approval">
+      A version comes here when the audit warns of something, or when the policy asks for an approval.
+    </Empty>
+  );
+  return (
+    <Page title="Review" description="What waits for a decision, oldest first." actions={keys}>
+      <Loaded query={queue} empty={empty}>
+        {(reviews) => (
+          <DataTable
+            label="Held versions"
+            rows={reviews}
+            keyOf={({ scope, key, version }) => `${scope} ${key} ${version}`}
+            columns={[
+              { header: 'Version', cell: (review) => <Name review={review} /> },
+              { header: 'Held for', cell: (review) => <Why review={review} /> },
+              { header: 'Submitted by', cell: ({ submittedBy }) => <Actor id={submittedBy} /> },
+              { header: 'Submitted', cell: ({ submittedAt }) => <Time at={submittedAt} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      <MoreButton query={queue} />
+      {regressions.length > 0 && (
+        <Section
+          title="Regressions"
+          description="These served versions succeed clearly less often than an earlier one. A change of tasks or model can cause that too."
+        >
+          <Regressions regressions={regressions} />
+        </Section>
+      )}
+    </Page>
+  );
+}

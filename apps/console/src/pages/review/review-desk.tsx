@@ -1,0 +1,132 @@
+import { Button } from '@mantine/core';
+import { useEffect, useState } from 'react';
+import { Link, useNavigate } from 'react-router';
+import { reviewPath, skillPath } from '../../api/paths.js';
+import { useCan } from '../../api/session.js';
+import { Page } from '../../ui/page.js';
+import { Failure } from '../../ui/states.js';
+import { Visible } from '../../ui/text.js';
+import { Notice, ScopeTag, StatusTag, Tag } from '../../ui/tones.js';
+import { useUrlState } from '../../ui/url-state.js';
+import { Changes } from './changes.js';
+import { DecisionBar } from './decision-bar.js';
+import { DecisionDialog, type Question } from './decision-dialog.js';
+import { Keys, stepFocus } from './keys.js';
+import { useNeighbours } from './neighbours.js';
+import { asksTheSame, type ReviewCase } from './review-case.js';
+import { Summary } from './summary.js';
+import { waiverQuestion, WaiverActions } from './waiver-actions.js';
+
+export const BACK_TO_QUEUE = { to: '/review', label: 'Review' };
+const FINDINGS = '[data-finding]';
+
+interface Props {
+  latest: ReviewCase;
+  error: Error | null;
+  readAgain: () => Promise<ReviewCase>;
+}
+
+export function ReviewDesk({ latest, error, readAgain }: Props) {
+  // A refresh may tell the reviewer that things have changed. It never changes what they are reading.
+  const [read, setRead] = useState(latest);
+  const [wasReadAgain, setWasReadAgain] = useState(false);
+  const [question, ask] = useState<Question>();
+  const [since] = useUrlState('since');
+  const navigate = useNavigate();
+  const isOutdated = latest.waits !== null && !asksTheSame(read, latest);
+  const { waits, base, files, newCapabilities } = read;
+  const shown = isOutdated ? read : { ...latest, waits, base, files, newCapabilities };
+  const { skill } = shown;
+  const { next, previous } = useNeighbours(skill);
+  const mayDecide = useCan('skill.approve') && latest.waits !== null && !isOutdated;
+  const go = (path?: string) => void navigate(path ?? BACK_TO_QUEUE.to);
+  useEffect(() => void scrollTo(0, 0), [read]);
+
+  function catchUp(now: ReviewCase) {
+    if (now.waits) {
+      setRead(now);
+      setWasReadAgain(true);
+    } else if (now.version.status === 'superseded' && now.newest.status === 'pending') {
+      go(reviewPath(skill, { version: now.newest.version, since: skill.version }));
+    }
+  }
+
+  function waiveFocused() {
+    if (!document.activeElement?.closest(FINDINGS)) stepFocus(FINDINGS, 1);
+    const id = document.activeElement?.closest<HTMLElement>(FINDINGS)?.dataset.finding;
+    const finding = skill.audit.findings.find((each) => each.id === id);
+    ask(finding && waiverQuestion(finding));
+  }
+
+  const tags = (
+    <>
+      <Tag>v{skill.version}</Tag>
+      <StatusTag status={latest.waits ?? latest.version.status} tone={latest.waits ? 'warn' : undefined} />
+      <ScopeTag scope={skill.scope} />
+    </>
+  );
+  const actions = (
+    <>
+      <Button component={Link} to={skillPath(skill, { version: skill.version })} variant="default">
+        Open in the library
+      </Button>
+      <Keys
+        shortcuts={[
+          { key: 'n', does: 'Next finding', run: () => stepFocus(FINDINGS, 1) },
+          { key: 'p', does: 'Previous finding', run: () => stepFocus(FINDINGS, -1) },
+          mayDecide && { key: 'a', does: 'Approve; Enter confirms', run: () => ask({ kind: 'approve' }) },
+          mayDecide && { key: 'r', does: 'Reject', run: () => ask({ kind: 'reject' }) },
+          mayDecide && { key: 'w', does: 'Waive the finding, or revoke its waiver', run: waiveFocused },
+          { key: 'j', does: 'Next in the queue', run: () => go(next) },
+          { key: 'k', does: 'Previous in the queue', run: () => go(previous) },
+          { key: 'u', does: 'Back to the queue', run: () => go() },
+        ]}
+      />
+    </>
+  );
+  return (
+    <Page
+      title={skill.key}
+      description={<Visible text={skill.description} />}
+      back={BACK_TO_QUEUE}
+      tags={tags}
+      actions={actions}
+    >
+      <Failure error={error} />
+      {latest.waits && since && (
+        <Notice tone="warn" title="This skill changed while you were reading">
+          Version {skill.version} replaced version {since}, and is shown here. It needs a decision of its own.
+        </Notice>
+      )}
+      {latest.waits && wasReadAgain && (
+        <Notice tone="warn" title="This review changed while you were reading">
+          Its findings, its settings or the served version changed. This is how it stands now: decide again.
+        </Notice>
+      )}
+      <Summary shown={shown} />
+      <Changes
+        shown={shown}
+        actionsOf={(finding) => (
+          <WaiverActions finding={finding} waivers={shown.waivers} ask={mayDecide ? ask : undefined} />
+        )}
+      />
+      <DecisionBar
+        latest={latest}
+        isOutdated={isOutdated}
+        next={next}
+        ask={mayDecide ? ask : undefined}
+        catchUp={() => catchUp(latest)}
+      />
+      {question && (
+        <DecisionDialog
+          question={question}
+          shown={shown}
+          readAgain={readAgain}
+          onClose={() => ask(undefined)}
+          onDecided={() => go(next)}
+          onStale={catchUp}
+        />
+      )}
+    </Page>
+  );
+}

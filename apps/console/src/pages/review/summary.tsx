@@ -1,0 +1,112 @@
+import { Stack, Text } from '@mantine/core';
+import type { Finding } from '#libs/contracts';
+import { useSession } from '../../api/session.js';
+import { CapabilityList, countCapabilities } from '../../skill/capabilities.js';
+import { anchorOf, SeverityTag } from '../../skill/findings.js';
+import { Actor } from '../../ui/actor.js';
+import { Card, Section } from '../../ui/page.js';
+import { Digest, Facts, Mono, Time, Visible } from '../../ui/text.js';
+import { Notice } from '../../ui/tones.js';
+import { focusOn } from './keys.js';
+import type { ReviewCase } from './review-case.js';
+import styles from './review.module.css';
+
+function Remark({ children }: { children: string }) {
+  return (
+    <Text size="sm" c="dimmed">
+      <Visible text={children} />
+    </Text>
+  );
+}
+
+function Reach({ shown: { skill, waits, base, newCapabilities } }: { shown: ReviewCase }) {
+  if (waits === 'flagged') {
+    return (
+      <Section title="Capabilities">
+        {skill.capabilities && <CapabilityList capabilities={skill.capabilities} />}
+      </Section>
+    );
+  }
+  return (
+    <Section title="New capabilities">
+      {!newCapabilities ? (
+        <Remark>The audit recorded none for this version.</Remark>
+      ) : base && countCapabilities(newCapabilities) === 0 ? (
+        <Remark>{`The audit saw nothing that version ${base.version} cannot reach too.`}</Remark>
+      ) : (
+        <CapabilityList capabilities={newCapabilities} isNew />
+      )}
+    </Section>
+  );
+}
+
+function FindingLink({ finding }: { finding: Finding }) {
+  const jump = () => focusOn(document.getElementById(anchorOf(finding)));
+  return (
+    <button type="button" className={styles.jump} onClick={jump}>
+      <SeverityTag finding={finding} />
+      <b>{finding.rule}</b>
+      <Mono text={`${finding.path}:${finding.line}`} />
+    </button>
+  );
+}
+
+function Origin({ shown: { skill, version } }: { shown: ReviewCase }) {
+  const isOwn = useSession().actor === version.submittedBy;
+  return (
+    <Card>
+      <Facts
+        facts={{
+          Name: skill.name !== skill.key && <Visible text={skill.name} />,
+          'Submitted by': (
+            <>
+              <Actor id={version.submittedBy} />
+              {isOwn && ' (you)'}
+            </>
+          ),
+          Submitted: <Time at={version.submittedAt} />,
+          Operation: version.operation,
+          Source: <Mono text={skill.source} />,
+          Commit: skill.commit && <Digest digest={skill.commit} />,
+          Trust: skill.trust,
+        }}
+      />
+    </Card>
+  );
+}
+
+/** What a reviewer should know before the diff. */
+export function Summary({ shown }: { shown: ReviewCase }) {
+  const { findings, advice = [] } = shown.skill.audit;
+  return (
+    <>
+      {shown.waits === 'flagged' && (
+        <Notice tone="warn" title="Agents get this version now">
+          A rescan found a warning that no approval covers. Approve to keep it, or reject to withdraw it.
+        </Notice>
+      )}
+      <div className={styles.summary}>
+        <Stack gap="lg">
+          <Reach shown={shown} />
+          <Section title="Findings">
+            {findings.length > 0 && (
+              <div>
+                {findings.map((finding) => (
+                  <FindingLink key={anchorOf(finding)} finding={finding} />
+                ))}
+              </div>
+            )}
+            {findings.length === 0 && <Remark>No rule matched.</Remark>}
+            {shown.waits === 'held' && findings.every(({ waived }) => waived) && (
+              <Remark>The org's policy asks for an approval all the same.</Remark>
+            )}
+            {advice.map((text) => (
+              <Remark key={text}>{`Advice: ${text}`}</Remark>
+            ))}
+          </Section>
+        </Stack>
+        <Origin shown={shown} />
+      </div>
+    </>
+  );
+}
