@@ -1,0 +1,95 @@
+import { Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { DraftDetail, StoredFile } from '#libs/contracts';
+import { draftPath, skillPath } from '../../api/paths.js';
+import { useRead } from '../../api/reads.js';
+import { AuditFindings } from '../../skill/findings.js';
+import { Markdown } from '../../skill/markdown.js';
+import { formatBytes, formatPercent } from '../../ui/format.js';
+import { Card, Section } from '../../ui/page.js';
+import { Snippet } from '../../ui/snippet.js';
+import { Loaded } from '../../ui/states.js';
+import { Digest, Facts, Mono, RowLink, Time, Visible } from '../../ui/text.js';
+import { StatusTag } from '../../ui/tones.js';
+import styles from './drafts.module.css';
+import { Evidence } from './evidence.js';
+
+function FileText({ draft, file: { path, sha256 } }: { draft: DraftDetail; file: StoredFile }) {
+  const query = useRead(['draft file', draft.key, path, sha256], async (org, options) => {
+    const bytes = await org.drafts.file(draft.key, path, options);
+    return bytes.includes(0) ? null : new TextDecoder().decode(bytes);
+  });
+  return (
+    <Loaded query={query}>
+      {(text) => (text === null ? 'The file is not UTF-8 text.' : <Snippet text={text} label={path} />)}
+    </Loaded>
+  );
+}
+
+function DraftFile({ draft, file }: { draft: DraftDetail; file: StoredFile }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className={styles.fold} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <Mono text={file.path} /> <span>{formatBytes(file.size)}</span>
+      </summary>
+      {isOpen &&
+        (file.path === 'SKILL.md' ? (
+          <Snippet text={draft.content} label={file.path} />
+        ) : (
+          <FileText draft={draft} file={file} />
+        ))}
+    </details>
+  );
+}
+
+export function DraftBody({ draft }: { draft: DraftDetail }) {
+  const { audit, resembles, expiresAt, rewrittenBy } = draft;
+  return (
+    <div className={styles.columns}>
+      <Stack gap="lg">
+        {audit.findings.length + (audit.advice?.length ?? 0) > 0 && (
+          <Section title="Audit">
+            <AuditFindings audit={audit} />
+          </Section>
+        )}
+        <Card>
+          <Markdown text={draft.body} />
+        </Card>
+        <Section title="Files">
+          {draft.files.map((file) => (
+            <DraftFile key={file.path} draft={draft} file={file} />
+          ))}
+        </Section>
+      </Stack>
+      <Stack gap="lg">
+        <Facts
+          facts={{
+            Audit: <StatusTag status={audit.verdict} />,
+            Publishing: draft.approvalRequired && 'needs an approval',
+            Created: <Time at={draft.createdAt} />,
+            Updated: draft.updatedAt !== draft.createdAt && <Time at={draft.updatedAt} />,
+            Expires: expiresAt && <Time at={expiresAt} />,
+            'Rewritten by': rewrittenBy && <Mono text={rewrittenBy} />,
+            Digest: <Digest digest={draft.bundleHash} />,
+          }}
+        />
+        <Evidence draft={draft} />
+        {resembles.length > 0 && (
+          <Section title="Resembles">
+            {resembles.map((other) => (
+              <Text key={`${other.kind} ${other.scope} ${other.key}`} size="sm">
+                <RowLink to={(other.kind === 'skill' ? skillPath : draftPath)(other)}>
+                  <Visible text={other.key} />
+                </RowLink>{' '}
+                <Text span inherit c="dimmed">
+                  {other.kind}, {formatPercent(other.similarity)}
+                </Text>
+              </Text>
+            ))}
+          </Section>
+        )}
+      </Stack>
+    </div>
+  );
+}

@@ -1,0 +1,110 @@
+import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import { useDeferredValue, useRef, useState } from 'react';
+import { useBlocker } from 'react-router';
+import { ApiError } from '#libs/client';
+import type { Audit } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { AuditFindings } from '../../skill/findings.js';
+import { Markdown } from '../../skill/markdown.js';
+import { Card, Section } from '../../ui/page.js';
+import { Snippet } from '../../ui/snippet.js';
+import { Failure } from '../../ui/states.js';
+import { Notice } from '../../ui/tones.js';
+import styles from './drafts.module.css';
+import type { TaggedDraft } from './tagged-draft.js';
+
+const FRONTMATTER = /^(---|\+\+\+)[ \t]*\n[^]*?\n\1[ \t]*(\n|$)/;
+
+/** `hasChanges` is asked at the moment of leaving, which may come before the next render. */
+function LeaveGuard({ hasChanges }: { hasChanges: () => boolean }) {
+  const { state, proceed, reset } = useBlocker(hasChanges);
+  useWindowEvent('beforeunload', (event) => hasChanges() && event.preventDefault());
+  if (state !== 'blocked') return null;
+  return (
+    <Modal opened onClose={reset} title="Discard your changes?">
+      <Text size="sm">They have not been saved.</Text>
+      <Group justify="flex-end" gap="xs" mt="md">
+        <Button variant="default" data-autofocus onClick={reset}>
+          Keep editing
+        </Button>
+        <Button color="red" onClick={proceed}>
+          Discard
+        </Button>
+      </Group>
+    </Modal>
+  );
+}
+
+interface Props {
+  draft: TaggedDraft;
+  latest: TaggedDraft;
+  save: (content: string, base: TaggedDraft) => Promise<void>;
+  onClose: () => void;
+}
+
+export function DraftEditor({ draft, latest, save, onClose }: Props) {
+  const [base] = useState(draft);
+  const [content, setContent] = useState(base.content);
+  const isSaved = useRef(false);
+  const preview = useDeferredValue(content).replace(FRONTMATTER, '');
+  const saving = useAction((over: TaggedDraft) => save(content, over), {
+    done: 'Saved the draft.',
+    showsError: true,
+    onSuccess() {
+      isSaved.current = true;
+      onClose();
+    },
+  });
+  const problem = saving.error instanceof ApiError ? saving.error.problem : undefined;
+  const refusedAudit = problem?.audit as Audit | undefined;
+  const clashes = latest.bundleHash !== base.bundleHash && latest.content !== content;
+
+  return (
+    <Stack gap="md">
+      <LeaveGuard hasChanges={() => !isSaved.current && content !== base.content} />
+      {clashes && (
+        <>
+          <Notice tone="warn" title="Someone changed this draft while you were editing">
+            Their text comes first, and yours is kept below it. Take over what you need before you save.
+          </Notice>
+          <Snippet text={latest.content} label="their text" />
+        </>
+      )}
+      <div className={styles.editor}>
+        <Section title="SKILL.md">
+          <Textarea
+            aria-label="Text of SKILL.md"
+            classNames={{ input: styles.source }}
+            resize="vertical"
+            spellCheck={false}
+            autoFocus
+            value={content}
+            onChange={(event) => setContent(event.currentTarget.value)}
+          />
+        </Section>
+        <Section title="Preview">
+          <Card>
+            <Markdown text={preview} />
+          </Card>
+        </Section>
+      </div>
+      <Stack gap="xs" className={styles.save}>
+        {problem?.code !== 'precondition_failed' && <Failure error={saving.error} />}
+        <Group gap="xs">
+          <Button
+            color={clashes ? 'red' : undefined}
+            loading={saving.isPending}
+            onClick={() => saving.mutate(clashes ? latest : base)}
+          >
+            {clashes ? 'Save over their change' : 'Save'}
+          </Button>
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+        </Group>
+      </Stack>
+      {refusedAudit && <AuditFindings audit={refusedAudit} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,118 @@
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import { etagOf, scopeQueryOf } from '#libs/client';
+import { useOrg, useScope } from '../../api/org.js';
+import { useRead } from '../../api/reads.js';
+import { useCan } from '../../api/session.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { Page } from '../../ui/page.js';
+import { Failure, Loaded } from '../../ui/states.js';
+import { Visible } from '../../ui/text.js';
+import { Notice, ScopeTag, StatusTag } from '../../ui/tones.js';
+import { useUrlState } from '../../ui/url-state.js';
+import { DraftBody } from './draft-body.js';
+import { DraftEditor } from './draft-editor.js';
+import { HeldNotice, PublishButton } from './publish.js';
+import type { TaggedDraft } from './tagged-draft.js';
+
+const BACK = { to: '/drafts', label: 'Drafts' };
+
+interface Props {
+  latest: TaggedDraft;
+  error: Error | null;
+  readAgain: () => Promise<TaggedDraft | undefined>;
+}
+
+function OpenDraft({ latest, error, readAgain }: Props) {
+  // Publishing covers the text that was read, so a refresh must not put another in its place.
+  const [read, setRead] = useState(latest);
+  const [edit, setEdit] = useUrlState('edit');
+  const navigate = useNavigate();
+  const isOutdated = latest.bundleHash !== read.bundleHash;
+  const draft = isOutdated ? read : latest;
+  const { drafts } = useOrg().in(scopeQueryOf(draft.scope));
+  const mayWrite = useCan('ai_skill.set');
+  const isEditing = mayWrite && !!edit;
+
+  async function save(content: string, base: TaggedDraft) {
+    const { bundleHash } = await drafts.edit(draft.key, { content }, { ifMatch: base.etag });
+    const now = await readAgain();
+    if (now?.bundleHash === bundleHash) setRead(now);
+  }
+
+  const actions = mayWrite && !isEditing && !isOutdated && (
+    <>
+      <ConfirmButton
+        title={`Delete ${draft.key}`}
+        verb="Delete"
+        danger
+        submit={() => drafts.remove(draft.key, { ifMatch: draft.etag })}
+        done="Deleted the draft."
+        onSuccess={() => void navigate(BACK.to)}
+      >
+        Its text is erased. This cannot be undone.
+      </ConfirmButton>
+      <Button variant="default" onClick={() => setEdit('1')}>
+        Edit
+      </Button>
+      <PublishButton draft={draft} />
+    </>
+  );
+  const tags = (
+    <>
+      <StatusTag status="draft" />
+      <ScopeTag scope={draft.scope} />
+    </>
+  );
+  return (
+    <Page
+      title={draft.key}
+      description={<Visible text={draft.description} />}
+      back={BACK}
+      tags={tags}
+      actions={actions}
+    >
+      <Failure error={error} />
+      {isOutdated && !isEditing && (
+        <Notice
+          tone="warn"
+          title="Someone changed this draft while you were reading"
+          action={<Button onClick={() => setRead(latest)}>Show the new text</Button>}
+        />
+      )}
+      {isEditing ? (
+        <DraftEditor draft={draft} latest={latest} save={save} onClose={() => setEdit(null)} />
+      ) : (
+        <>
+          <HeldNotice draft={draft} />
+          <DraftBody draft={draft} />
+        </>
+      )}
+    </Page>
+  );
+}
+
+export function Component() {
+  const { key = '' } = useParams();
+  const scope = useScope();
+  const query = useRead(['draft', key], async (org, options): Promise<TaggedDraft> => {
+    const draft = await org.drafts.get(key, options);
+    return { ...draft, etag: etagOf(draft) };
+  });
+  if (!query.data) {
+    return (
+      <Page title={key} back={BACK}>
+        <Loaded query={query}>{() => null}</Loaded>
+      </Page>
+    );
+  }
+  return (
+    <OpenDraft
+      key={JSON.stringify([key, scope])}
+      latest={query.data}
+      error={query.error}
+      readAgain={async () => (await query.refetch()).data}
+    />
+  );
+}

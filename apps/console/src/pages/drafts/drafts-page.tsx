@@ -1,0 +1,75 @@
+import { Button, Group, Text } from '@mantine/core';
+import { useState } from 'react';
+import type { Draft, SynthesisReport } from '#libs/contracts';
+import { draftPath } from '../../api/paths.js';
+import { usePages } from '../../api/reads.js';
+import { useCan } from '../../api/session.js';
+import { DataTable } from '../../ui/data-table.js';
+import { counted } from '../../ui/format.js';
+import { Page } from '../../ui/page.js';
+import { ScopePicker } from '../../ui/scope-picker.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { RowLink, Time, Visible } from '../../ui/text.js';
+import { ScopeTag, StatusTag } from '../../ui/tones.js';
+import { GenerateDialog, PassReport } from './generate.js';
+
+function Name({ draft }: { draft: Draft }) {
+  return (
+    <>
+      <Group gap={6}>
+        <RowLink to={draftPath(draft)}>
+          <Visible text={draft.key} />
+        </RowLink>
+        <ScopeTag scope={draft.scope} />
+      </Group>
+      <Text size="xs" c="dimmed" lineClamp={2} maw="36rem">
+        <Visible text={draft.description} />
+      </Text>
+    </>
+  );
+}
+
+function originOf({ evidence }: Draft): string {
+  const runs = evidence.filter(({ runId }) => runId !== null).length;
+  return runs > 0 ? counted(runs, 'run') : 'Learned';
+}
+
+export function Component() {
+  const drafts = usePages(['drafts'], (org, page, options) => org.drafts.list(page, options));
+  const [isGenerating, setGenerating] = useState(false);
+  const [report, setReport] = useState<SynthesisReport>();
+  const actions = (
+    <>
+      <ScopePicker />
+      {useCan('ai_skill.set') && <Button onClick={() => setGenerating(true)}>Generate drafts</Button>}
+    </>
+  );
+  const empty = (
+    <Empty title="There are no drafts">
+      A draft comes from an agent's shared, successful run at a new task, or from the sources given to Learn.
+    </Empty>
+  );
+  return (
+    <Page title="Drafts" description="No agent gets a draft until someone publishes it." actions={actions}>
+      {report && <PassReport report={report} onClose={() => setReport(undefined)} />}
+      <Loaded query={drafts} empty={empty}>
+        {(rows) => (
+          <DataTable
+            label="Drafts"
+            rows={rows}
+            keyOf={({ scope, key }) => `${scope} ${key}`}
+            columns={[
+              { header: 'Draft', cell: (draft) => <Name draft={draft} /> },
+              { header: 'Evidence', cell: originOf },
+              { header: 'Audit', cell: ({ audit }) => <StatusTag status={audit.verdict} /> },
+              { header: 'Updated', cell: ({ updatedAt }) => <Time at={updatedAt} /> },
+              { header: 'Expires', cell: ({ expiresAt }) => expiresAt && <Time at={expiresAt} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      <MoreButton query={drafts} />
+      {isGenerating && <GenerateDialog onSuccess={setReport} onClose={() => setGenerating(false)} />}
+    </Page>
+  );
+}

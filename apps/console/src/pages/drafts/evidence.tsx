@@ -1,0 +1,77 @@
+import { Text } from '@mantine/core';
+import { useState } from 'react';
+import { ApiError } from '#libs/client';
+import type { DraftDetail, DraftEvidence, SourceProvenance } from '#libs/contracts';
+import { useRead } from '../../api/reads.js';
+import { useCan } from '../../api/session.js';
+import { counted, formatBytes } from '../../ui/format.js';
+import { Section } from '../../ui/page.js';
+import { Loaded } from '../../ui/states.js';
+import { Digest, Facts, Mono, Time, Visible } from '../../ui/text.js';
+import styles from './drafts.module.css';
+
+function RunText({ docId }: { docId: string }) {
+  const query = useRead(['memory', docId], (org, options) =>
+    org.memory.get(docId, options).catch((error: unknown) => {
+      if (error instanceof ApiError && error.code === 'not_found') return null;
+      throw error;
+    }),
+  );
+  return (
+    <Loaded query={query}>
+      {(run) =>
+        run ? (
+          <Facts
+            facts={{
+              Agent: <Visible text={run.agentId} />,
+              Model: run.model && <Visible text={run.model} />,
+              Tools: run.toolsUsed.length > 0 && <Visible text={run.toolsUsed.join(', ')} />,
+              Prompt: <Visible text={run.promptSummary} />,
+              Answer: <Visible text={run.answerSummary} />,
+            }}
+          />
+        ) : (
+          'Its text is no longer kept, or is not yours to read.'
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Run({ run: { docId, runId, at }, isFirst }: { run: DraftEvidence; isFirst: boolean }) {
+  const [isOpen, setOpen] = useState(isFirst);
+  const name = (
+    <>
+      <Mono text={runId ?? docId} /> <Time at={at} />
+    </>
+  );
+  if (!useCan('run.report')) return <div className={styles.fold}>{name}</div>;
+  return (
+    <details className={styles.fold} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{name}</summary>
+      {isOpen && <RunText docId={docId} />}
+    </details>
+  );
+}
+
+export function Evidence({ draft: { evidence, provenance } }: { draft: DraftDetail }) {
+  const runs = evidence.filter(({ runId }) => runId !== null);
+  const sources = (provenance?.sources ?? []) as SourceProvenance[];
+  const description =
+    sources.length > 0
+      ? `Learned from ${counted(sources.length, 'source')}. Paths and URLs are not kept.`
+      : `${counted(runs.length, 'run')} did this task.`;
+  return (
+    <Section title="Evidence" description={description}>
+      {runs.map((run, index) => (
+        <Run key={run.docId} run={run} isFirst={index === 0} />
+      ))}
+      {sources.map(({ type, contentDigest, selectedItems, selectedBytes }, index) => (
+        <Text key={index} size="sm">
+          {type.replace('_', ' ')} <Digest digest={contentDigest} />: {counted(selectedItems, 'item')},{' '}
+          {formatBytes(selectedBytes)}
+        </Text>
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,106 @@
+import { Button, Group, Stack } from '@mantine/core';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import { ApiError } from '#libs/client';
+import type { LearnRequest, LearnResult, Omission } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg, useScope } from '../../api/org.js';
+import { pathWith } from '../../api/paths.js';
+import { Page } from '../../ui/page.js';
+import { ScopePicker } from '../../ui/scope-picker.js';
+import { Empty, Failure } from '../../ui/states.js';
+import { Notice } from '../../ui/tones.js';
+import styles from './learn.module.css';
+import { LessonForm } from './lesson-form.js';
+import { LeftOut, LessonReview } from './lesson-review.js';
+import { NO_LESSON, requestOf, sourcesOf, type Lesson } from './lesson.js';
+
+interface Reviewed {
+  request: LearnRequest;
+  result: LearnResult;
+}
+
+const omissionsIn = (error: Error | null) =>
+  (error instanceof ApiError ? (error.problem.omissions as Omission[] | undefined) : undefined) ?? [];
+
+/** It is made anew when the lesson or the scope changes, so no review outlives its input. */
+function ReviewAndConfirm({ lesson }: { lesson: Lesson }) {
+  const { learn } = useOrg();
+  const scope = useScope();
+  const names = sourcesOf(lesson).map(({ name }) => name);
+  const confirming = useAction(
+    ({ request, result }: Reviewed) =>
+      learn.confirm({ ...request, confirmationDigest: result.confirmationDigest }),
+    { showsError: true },
+  );
+  const reviewing = useAction(
+    async (): Promise<Reviewed> => {
+      const request = await requestOf(lesson);
+      return { request, result: await learn.review(request) };
+    },
+    { showsError: true, onSuccess: () => confirming.reset() },
+  );
+  const reviewed = reviewing.data;
+
+  if (confirming.data) {
+    const { key, status } = confirming.data.skill;
+    const open = (
+      <Button component={Link} to={pathWith(`/drafts/${encodeURIComponent(key)}`, { ...scope })} autoFocus>
+        Open the draft
+      </Button>
+    );
+    return (
+      <Notice
+        tone="good"
+        title={status === 'created' ? 'The draft is ready' : 'This was learned before'}
+        action={open}
+      >
+        No agent gets it as a skill until it is published.
+      </Notice>
+    );
+  }
+
+  const mayConfirm = reviewed?.result.canConfirm && !confirming.error;
+  return (
+    <Stack gap="md">
+      {reviewed && <LessonReview result={reviewed.result} names={names} />}
+      {!reviewed && !reviewing.error && (
+        <Empty title="Review comes first">
+          It shows what would be kept and left out, and stores nothing.
+        </Empty>
+      )}
+      <Failure error={reviewing.error ?? confirming.error} />
+      <LeftOut omissions={omissionsIn(reviewing.error)} names={names} />
+      <Group justify="flex-end">
+        {mayConfirm && (
+          <Button loading={confirming.isPending} onClick={() => confirming.mutate(reviewed)}>
+            Confirm
+          </Button>
+        )}
+        {!mayConfirm && (
+          <Button loading={reviewing.isPending} onClick={() => reviewing.mutate()}>
+            {reviewed ? 'Review again' : 'Review'}
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}
+
+export function Component() {
+  const [{ lesson, edits }, setForm] = useState({ lesson: NO_LESSON, edits: 0 });
+  const change = (changes: Partial<Lesson>) =>
+    setForm((form) => ({ lesson: { ...form.lesson, ...changes }, edits: form.edits + 1 }));
+  return (
+    <Page
+      title="Learn"
+      description="Turn files, pages and text into a draft skill and a memory. Nothing in them is run."
+      actions={<ScopePicker />}
+    >
+      <div className={styles.columns}>
+        <LessonForm lesson={lesson} change={change} />
+        <ReviewAndConfirm key={JSON.stringify([edits, useScope()])} lesson={lesson} />
+      </div>
+    </Page>
+  );
+}
