@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Transaction } from 'kysely';
-import type { ActivityPage, ActivityQuery } from '#libs/contracts';
+import { sql, type Transaction } from 'kysely';
+import type { ActivityFacets, ActivityPage, ActivityQuery } from '#libs/contracts';
 import {
   Blobs,
   liveGeneration,
@@ -62,6 +62,19 @@ const projection: Projection<Tables> = {
   },
 };
 
+/** Steps through the column's index from one value to the next, so a long feed costs no more than a short one. */
+async function distinct(tx: Transaction<Tables>, orgId: string, name: 'type' | 'actor'): Promise<string[]> {
+  const column = sql.ref(name);
+  const live = sql`activity WHERE org_id = ${orgId} AND generation = ${liveGeneration(orgId, projection)}`;
+  const { rows } = await sql<{ value: string }>`
+    WITH RECURSIVE found (value) AS (
+      SELECT min(${column}) FROM ${live}
+      UNION ALL
+      SELECT (SELECT min(${column}) FROM ${live} AND ${column} > value) FROM found WHERE value IS NOT NULL)
+    SELECT value FROM found WHERE value IS NOT NULL`.execute(tx);
+  return rows.map(({ value }) => value);
+}
+
 /** The log as people read it: newest first, with names and reasons joined in. */
 @Injectable()
 export class ActivityFeed {
@@ -83,6 +96,10 @@ export class ActivityFeed {
         .where('generation', '=', liveGeneration(orgId, projection))
         .where('position', '<', numberCursor(query) ?? head.position + 1)
         .$if(!!query.subject, (rows) => rows.where('subject', '=', query.subject ?? ''))
+        .$if(!!query.type, (rows) => rows.where('type', '=', query.type ?? ''))
+        .$if(!!query.actor, (rows) => rows.where('actor', '=', query.actor ?? ''))
+        .$if(!!query.from, (rows) => rows.where('at', '>=', new Date(query.from ?? 0)))
+        .$if(!!query.to, (rows) => rows.where('at', '<', new Date(query.to ?? 0)))
         .orderBy('position', 'desc')
         .limit(pageSize(query) + 1)
         .execute(),
@@ -92,19 +109,28 @@ export class ActivityFeed {
       orgId,
       items.flatMap(({ reason_digest }) => reason_digest ?? []),
     );
-    const keys = await this.keys.known(head);
+    const actorOf = await this.keys.actorsAt(head);
 
     const entries = items.map(({ position, at, type, actor, subject, scope, summary, reason_digest }) => ({
       position,
       at: at.toISOString(),
       type,
       actor,
-      actorName: keys.get(actor)?.key.name ?? actor,
+      actorName: actorOf(actor)?.name ?? actor,
       subject,
       scope,
       summary,
       reason: reasons.get(reason_digest ?? '')?.text ?? null,
     }));
     return { items: entries, nextCursor };
+  }
+
+  async facets({ orgId, head }: Caller): Promise<ActivityFacets> {
+    const { types, actors } = await this.database.inOrg(orgId, async (tx: Transaction<Tables>) => ({
+      types: await distinct(tx, orgId, 'type'),
+      actors: await distinct(tx, orgId, 'actor'),
+    }));
+    const keys = await this.keys.known(head);
+    return { types, actors: actors.map((id) => ({ id, name: keys.get(id)?.key.name ?? id })) };
   }
 }

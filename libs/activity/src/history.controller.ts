@@ -1,6 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type {
+  ActivityFacets,
   ActivityPage,
   ActivityQuery,
   EventPage,
@@ -12,18 +13,26 @@ import type {
 import { ChainVerifier, EventLog } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import { Acting, type Caller } from '#libs/orgs';
-import { DIGEST, Endpoint, Integer, Name, numberCursor, PageParams, pageSize, toPage } from '#libs/platform';
+import {
+  DIGEST,
+  Endpoint,
+  Integer,
+  Name,
+  numberCursor,
+  PageParams,
+  pageSize,
+  Time,
+  toPage,
+} from '#libs/platform';
 import { ActivityFeed } from './activity-feed.js';
+
+const EVENT_TYPE = { pattern: /^[A-Za-z]{1,64}$/, expects: 'an event type such as SkillInstalled' };
 
 class EventParams extends PageParams implements EventQuery {
   @Integer('Only events after this position.', { min: 0, optional: true })
   after?: number;
 
-  @Name(
-    'Only events of this type.',
-    { pattern: /^[A-Za-z]{1,64}$/, expects: 'an event type such as SkillInstalled' },
-    { optional: true },
-  )
+  @Name('Only events of this type.', EVENT_TYPE, { optional: true })
   type?: string;
 }
 
@@ -42,6 +51,22 @@ class ActivityParams extends PageParams implements ActivityQuery {
     { optional: true },
   )
   subject?: string;
+
+  @Name('Only entries of this event type.', EVENT_TYPE, { optional: true })
+  type?: string;
+
+  @Name(
+    'Only entries of this actor.',
+    { pattern: /^[\w:.-]{1,128}$/, expects: "an actor's id, as /activity/facets lists them" },
+    { optional: true },
+  )
+  actor?: string;
+
+  @Time('Only entries of this time or later.', { optional: true })
+  from?: string;
+
+  @Time('Only entries before this time.', { optional: true })
+  to?: string;
 }
 
 @ApiTags('History')
@@ -107,5 +132,15 @@ export class HistoryController {
   })
   activity(@Acting() caller: Caller, @Query() query: ActivityParams): Promise<ActivityPage> {
     return this.feed.list(caller, query);
+  }
+
+  @Get('activity/facets')
+  @Endpoint({
+    summary: 'List the event types and the actors that the activity holds',
+    needs: 'history.read',
+    answers: { 200: 'ActivityFacets' },
+  })
+  facets(@Acting() caller: Caller): Promise<ActivityFacets> {
+    return this.feed.facets(caller);
   }
 }

@@ -6,6 +6,7 @@ import type {
   AutomationRunPage,
   AutomationRunQuery,
   AutomationStatus,
+  FailingAutomation,
   PageQuery,
   RunStatus,
 } from '#libs/contracts';
@@ -54,6 +55,26 @@ export class AutomationQueries {
 
   async count(caller: Caller): Promise<number> {
     return (await this.inView(caller)).length;
+  }
+
+  /** A run that is under way, was skipped or was aborted says nothing of an automation's health. */
+  async failing(caller: Caller): Promise<FailingAutomation[]> {
+    const enabled = (await this.inView(caller)).filter((automation) => automation.enabled);
+    const names = new Map(enabled.map((automation) => [automation.id, describeAutomation(automation).name]));
+    const failures = sql<Pick<FailingAutomation, 'id' | 'status'> & { at: Date }>`
+      SELECT wanted AS id, last.* FROM unnest(${[...names.keys()]}::text[]) AS wanted, LATERAL (
+        SELECT status, completed_at AS at FROM automation_runs
+        WHERE org_id = ${caller.orgId} AND automation_id = wanted AND NOT removed
+          AND status IN ('completed', 'failed', 'timeout')
+        ORDER BY seq DESC LIMIT 1) AS last
+      WHERE status <> 'completed' ORDER BY at DESC`;
+    const { rows } = await inOrg(this.database, caller.orgId, (tx) => failures.execute(tx));
+    return rows.map(({ id, status, at }) => ({
+      id,
+      name: names.get(id) ?? id,
+      status,
+      at: at.toISOString(),
+    }));
   }
 
   async get(caller: Caller, id: string): Promise<AutomationStatus> {

@@ -23,6 +23,11 @@ export class RunsClient {
     return this.routes.read(['feedback'], query, options);
   }
 
+  /** Most runs first. */
+  listRankings(query?: wire.RankingQuery, options?: CallOptions): Promise<wire.RankingPage> {
+    return this.routes.read(['feedback', 'rankings'], query, options);
+  }
+
   inspectFeedback(fingerprint: string, options?: CallOptions): Promise<wire.Feedback> {
     return this.routes.read(['feedback', 'inspect'], { fingerprint }, options);
   }

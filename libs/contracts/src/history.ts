@@ -43,6 +43,13 @@ export interface Verification {
 export interface ActivityQuery extends PageQuery {
   /** Only entries about this skill key, key id or profile. */
   subject?: string;
+  type?: string;
+  /** An actor's id. */
+  actor?: string;
+  /** Only entries of this time or later. */
+  from?: string;
+  /** Only entries before this time. */
+  to?: string;
 }
 
 export interface Activity {
@@ -58,6 +65,12 @@ export interface Activity {
   reason: string | null;
 }
 export interface ActivityPage extends Page<Activity> {}
+
+/** What the org's activity holds at least one entry of. */
+export interface ActivityFacets {
+  types: string[];
+  actors: { id: string; name: string }[];
+}
 
 export interface ProjectionStatus {
   name: string;

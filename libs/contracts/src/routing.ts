@@ -41,6 +41,18 @@ export interface Route {
   candidates: ModelRecord[];
 }
 
+/** The route of a prompt in one family and workspace, if it names no model. `candidates` has them all. */
+export interface Ranking extends Route {
+  workspace: string | null;
+  /** With the runs that named no model. */
+  samples: number;
+}
+export interface RankingPage extends Page<Ranking> {}
+
+export interface RankingQuery extends PageQuery {
+  family?: Family;
+}
+
 export interface Feedback {
   /** `<family>|<toolset>|<workspace>|<provider>|<model>`. In a part, `|` is written `%7C`. */
   fingerprint: string;
@@ -78,5 +90,6 @@ export interface RoutingAnswers {
   Feedback: Feedback;
   FeedbackPage: FeedbackPage;
   FeedbackStats: FeedbackStats;
+  RankingPage: RankingPage;
   Route: Route;
 }

@@ -1,3 +1,4 @@
+export * from './daily-outcomes.js';
 export * from './domain/document.js';
 export * from './domain/family.js';
 export * from './domain/labels.js';

@@ -2,12 +2,14 @@ import { Module } from '@nestjs/common';
 import { EventStoreModule } from '#libs/event-store';
 import { OrgsModule } from '#libs/orgs';
 import { SkillsModule } from '#libs/skills';
+import { DailyOutcomes } from './daily-outcomes.js';
 import { ErasureSteps } from './erasure-steps.js';
 import { RunIntake } from './intake/run-intake.js';
 import { RunWriter } from './intake/run-writer.js';
 import { RunsController } from './intake/runs.controller.js';
 import { UsedVersions } from './intake/used-versions.js';
 import { FeedbackReports } from './routing/feedback-reports.js';
+import { Rankings } from './routing/rankings.js';
 import { RouteTotals } from './routing/route-totals.js';
 import { Router } from './routing/router.js';
 import { RoutingController } from './routing/routing.controller.js';
@@ -17,8 +19,19 @@ import { RunLog } from './run-log.js';
 @Module({
   imports: [EventStoreModule, OrgsModule, SkillsModule],
   controllers: [RunsController, RoutingController],
-  providers: [ErasureSteps, FeedbackReports, Router, RouteTotals, RunIntake, RunLog, RunWriter, UsedVersions],
-  exports: [ErasureSteps, Router, RunIntake, RunLog],
+  providers: [
+    DailyOutcomes,
+    ErasureSteps,
+    FeedbackReports,
+    Rankings,
+    Router,
+    RouteTotals,
+    RunIntake,
+    RunLog,
+    RunWriter,
+    UsedVersions,
+  ],
+  exports: [DailyOutcomes, ErasureSteps, Router, RunIntake, RunLog],
 })
 export class RunsModule {}
 

@@ -8,6 +8,8 @@ import {
   type FeedbackPage,
   type FeedbackQuery,
   type FeedbackStats,
+  type RankingPage,
+  type RankingQuery,
   type Route,
   type RouteRequest,
 } from '#libs/contracts';
@@ -15,6 +17,7 @@ import { Acting, SCOPE_NAME, type Caller } from '#libs/orgs';
 import { Content, Endpoint, Integer, Name, OneOf, PageParams, Text } from '#libs/platform';
 import { LABEL } from '../intake/run-body.js';
 import { FeedbackReports } from './feedback-reports.js';
+import { Rankings } from './rankings.js';
 import { Router } from './router.js';
 
 const optional = { optional: true };
@@ -50,10 +53,12 @@ class RouteBody implements RouteRequest {
   defaultModel?: string;
 }
 
-class FeedbackParams extends PageParams implements FeedbackQuery {
+class FamilyParams extends PageParams implements RankingQuery {
   @OneOf('Only this task family.', FAMILIES, optional)
   family?: Family;
+}
 
+class FeedbackParams extends FamilyParams implements FeedbackQuery {
   @Name('Only this workspace; `-` stands for none.', LABEL, optional)
   workspace?: string;
 
@@ -76,6 +81,7 @@ export class RoutingController {
   constructor(
     private readonly router: Router,
     private readonly feedback: FeedbackReports,
+    private readonly rankings: Rankings,
   ) {}
 
   @Post('route')
@@ -108,6 +114,16 @@ export class RoutingController {
   })
   stats(@Acting() caller: Caller): Promise<FeedbackStats> {
     return this.feedback.stats(caller);
+  }
+
+  @Get('feedback/rankings')
+  @Endpoint({
+    summary: 'Rank the models for each task family and workspace, and say which would be chosen',
+    needs: 'ai_skill.get',
+    answers: { 200: 'RankingPage' },
+  })
+  ranked(@Acting() caller: Caller, @Query() query: FamilyParams): Promise<RankingPage> {
+    return this.rankings.list(caller, query);
   }
 
   @Get('feedback/inspect')

@@ -1,3 +1,3 @@
 import type { RouteObject } from 'react-router';
 
-export const curatorRoutes: RouteObject[] = [];
+export const curatorRoutes: RouteObject[] = [{ index: true, lazy: () => import('./curator-page.js') }];

@@ -1,3 +1,3 @@
 import type { RouteObject } from 'react-router';
 
-export const historyRoutes: RouteObject[] = [];
+export const historyRoutes: RouteObject[] = [{ index: true, lazy: () => import('./history-page.js') }];

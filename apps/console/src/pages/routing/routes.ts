@@ -1,3 +1,3 @@
 import type { RouteObject } from 'react-router';
 
-export const routingRoutes: RouteObject[] = [];
+export const routingRoutes: RouteObject[] = [{ index: true, lazy: () => import('./routing-page.js') }];

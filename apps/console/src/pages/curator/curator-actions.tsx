@@ -1,0 +1,40 @@
+import { Button } from '@mantine/core';
+import type { CuratorStatus } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg } from '../../api/org.js';
+import { isBound, useSession } from '../../api/session.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { counted } from '../../ui/format.js';
+import { useUrlPatch } from '../../ui/url-state.js';
+
+export function CuratorActions({ status }: { status: CuratorStatus }) {
+  const org = useOrg();
+  const patch = useUrlPatch();
+  const mayPause = !isBound(useSession());
+  // A pause concerns the whole org, whichever scope is shown.
+  const { curator } = org.in({});
+  const toggle = useAction(() => (status.paused ? curator.resume() : curator.pause()), {
+    done: ({ paused }) => (paused ? 'Background runs are paused.' : 'Background runs are resumed.'),
+  });
+  return (
+    <>
+      {mayPause && (
+        <Button variant="default" loading={toggle.isPending} onClick={() => toggle.mutate()}>
+          {status.paused ? 'Resume' : 'Pause'}
+        </Button>
+      )}
+      <ConfirmButton
+        title="Run the curator now?"
+        verb="Run now"
+        button={{ variant: 'filled' }}
+        submit={() => org.curator.run()}
+        done={({ checked }) => `The curator checked ${counted(checked, 'skill')}.`}
+        onSuccess={({ id }) => patch({ tab: 'reports', run: id }, { push: true })}
+      >
+        Agent-authored skills are marked stale after {counted(status.staleAfterDays, 'idle day')}, and
+        archived after {status.archiveAfterDays}. Agents stop getting an archived skill until someone restores
+        it.
+      </ConfirmButton>
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import { Box, Button, Group, Text } from '@mantine/core';
+import { Shield, ShieldCheck } from 'lucide-react';
+import type { SignedHead } from '#libs/contracts';
+import { useRead } from '../../api/reads.js';
+import { counted } from '../../ui/format.js';
+import { Card } from '../../ui/page.js';
+import { Failure } from '../../ui/states.js';
+import { Digest, Facts, Mono } from '../../ui/text.js';
+import { Notice } from '../../ui/tones.js';
+import styles from './history.module.css';
+
+/** Verifying reads the whole log, so a longer one waits to be asked. */
+const VERIFIED_UNASKED = 5000;
+
+function Head({ head: { position, hash, signature } }: { head: SignedHead }) {
+  return (
+    <details>
+      <summary className={styles.summary}>
+        Head <Digest digest={hash} />, {signature ? 'signed' : 'not signed'}
+      </summary>
+      <Box mt="xs">
+        <Facts
+          facts={{
+            Position: position,
+            Hash: <Mono text={hash} />,
+            Signature: signature ? (
+              <Mono text={signature} />
+            ) : (
+              'None. The log grew from a head that this server did not sign.'
+            ),
+          }}
+        />
+      </Box>
+    </details>
+  );
+}
+
+export function ChainStatus() {
+  const head = useRead(['head'], (org, options) => org.getHead(options));
+  const check = useRead(['verification'], (org, options) => org.verifyEvents({}, options), {
+    enabled: !!head.data && head.data.position <= VERIFIED_UNASKED,
+  });
+  const verify = (
+    <Button variant="default" loading={check.isFetching} onClick={() => void check.refetch()}>
+      {check.data ? 'Verify again' : 'Verify'}
+    </Button>
+  );
+  if (check.data?.ok === false) {
+    return (
+      <Notice tone="bad" title={`The chain breaks at event ${check.data.brokenAt}`} action={verify}>
+        {check.data.reason} Do not trust the log from there on, and tell whoever runs this server.
+      </Notice>
+    );
+  }
+  const Icon = check.data ? ShieldCheck : Shield;
+  return (
+    <>
+      <Failure error={head.error} retry={head.refetch} />
+      <Failure error={check.error} />
+      <Card py="sm">
+        <Group gap="sm" align="flex-start" wrap="nowrap">
+          <Icon size={20} color={check.data ? 'var(--good)' : 'var(--muted)'} />
+          <Box flex={1} miw={0} mih="2.5rem">
+            <Text size="sm" fw={500} role="status">
+              {check.data
+                ? `The chain is whole: ${counted(check.data.position, 'event')} verified.`
+                : check.isFetching || head.isPending
+                  ? 'Checking the chain…'
+                  : 'The chain has not been verified. That reads the whole log.'}
+            </Text>
+            {head.data && <Head head={head.data} />}
+          </Box>
+          {verify}
+        </Group>
+      </Card>
+    </>
+  );
+}

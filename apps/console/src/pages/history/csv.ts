@@ -1,0 +1,15 @@
+type Cell = string | number | null;
+
+/** A spreadsheet skips blanks and invisible characters before a sign, and may take its full-width form for it. */
+const FORMULA = /^[\t\r\n]|^[\s\p{Cc}\p{Cf}]*[=+\-@]/u;
+/** Where the list separator is a semicolon or a tab, a reader may begin a new cell inside ours. */
+const BEFORE_INNER_FORMULA = /[;\t\r\n](?=[ "]*[=+\-@＝＋－＠])/g;
+
+function toCell(cell: Cell): string {
+  const text = String(cell ?? '');
+  const guard = FORMULA.test(text.normalize('NFKC')) ? "'" : '';
+  return `"${guard}${text.replace(BEFORE_INNER_FORMULA, "$&'").replaceAll('"', '""')}"`;
+}
+
+/** One line of RFC 4180. An apostrophe goes before whatever a spreadsheet would run as a formula. */
+export const csvLine = (cells: Cell[]): string => `${cells.map(toCell).join(',')}\r\n`;

@@ -1,0 +1,106 @@
+import { Button, Group, NativeSelect, TextInput } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { useState } from 'react';
+import { useSearchParams } from 'react-router';
+import type { ActivityQuery } from '#libs/contracts';
+import { useRead } from '../../api/reads.js';
+import { MomentInput } from '../../ui/moment-input.js';
+import { Failure } from '../../ui/states.js';
+import { useUrlPatch } from '../../ui/url-state.js';
+
+const FILTERS = ['type', 'actor', 'subject', 'from', 'to'] as const;
+const TYPING_PAUSE_MS = 300;
+const FIELD = { size: 'xs', flex: '1 1 9rem' };
+
+/** Those that the URL sets. */
+export function useFilters(): ActivityQuery {
+  const [params] = useSearchParams();
+  return Object.fromEntries(FILTERS.flatMap((name) => (params.get(name) ? [[name, params.get(name)]] : [])));
+}
+
+const spelledOut = (type: string) => type.replace(/\B[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+
+function SubjectInput({ value }: { value: string }) {
+  const patch = useUrlPatch();
+  const [typed, setTyped] = useState<string | null>(null);
+  const apply = useDebouncedCallback((text: string) => patch({ subject: text.trim() }), TYPING_PAUSE_MS);
+  return (
+    <TextInput
+      {...FIELD}
+      label="Subject"
+      placeholder="A skill's key, or an id"
+      value={typed ?? value}
+      onChange={({ currentTarget }) => {
+        setTyped(currentTarget.value);
+        apply(currentTarget.value);
+      }}
+      onBlur={() => {
+        apply.flush();
+        setTyped(null);
+      }}
+    />
+  );
+}
+
+export function FeedFilters() {
+  const filters = useFilters();
+  const { type = '', actor = '', subject = '', from = '', to = '' } = filters;
+  const patch = useUrlPatch();
+  const facets = useRead(['activity-facets'], (org, options) => org.overview.activityFacets(options));
+  const { types = [], actors = [] } = facets.data ?? {};
+  const names = new Map([
+    [actor, actor],
+    ['', 'Anyone'],
+    ...actors.map(({ id, name }) => [id, name] as const),
+  ]);
+  return (
+    <>
+      <Failure error={facets.error} retry={facets.refetch} />
+      <Group gap="xs" align="flex-end" role="search" aria-label="Events">
+        <NativeSelect
+          {...FIELD}
+          label="Type"
+          value={type}
+          data={[...new Set(['', ...types, type])].map((value) => ({
+            value,
+            label: spelledOut(value) || 'Any',
+          }))}
+          onChange={({ currentTarget }) => patch({ type: currentTarget.value })}
+        />
+        <NativeSelect
+          {...FIELD}
+          label="Actor"
+          value={actor}
+          data={Array.from(names, ([value, label]) => ({ value, label })).sort(
+            (left, right) =>
+              Number(!!left.value) - Number(!!right.value) || left.label.localeCompare(right.label),
+          )}
+          onChange={({ currentTarget }) => patch({ actor: currentTarget.value })}
+        />
+        <SubjectInput value={subject} />
+        <MomentInput
+          {...FIELD}
+          miw="12.5rem"
+          label="From"
+          value={from}
+          onChange={(at) => patch({ from: at })}
+        />
+        <MomentInput
+          {...FIELD}
+          miw="12.5rem"
+          label="Before"
+          value={to}
+          onChange={(at) => patch({ to: at })}
+        />
+        {Object.keys(filters).length > 0 && (
+          <Button
+            variant="default"
+            onClick={() => patch(Object.fromEntries(FILTERS.map((name) => [name, null])))}
+          >
+            Clear
+          </Button>
+        )}
+      </Group>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { Stack, Tabs } from '@mantine/core';
+import { Page } from '../../ui/page.js';
+import { useUrlState } from '../../ui/url-state.js';
+import { ChainStatus } from './chain-status.js';
+import { ExportMenu } from './export-menu.js';
+import { Feed } from './feed.js';
+import { FeedFilters, useFilters } from './feed-filters.js';
+import { LookBack } from './look-back.js';
+
+export function Component() {
+  const [tab, setTab] = useUrlState('tab');
+  const filters = useFilters();
+  return (
+    <Page title="History" description="Who did what, and why." actions={<ExportMenu filters={filters} />}>
+      <Tabs value={tab === 'library' ? tab : 'feed'} onChange={setTab} keepMounted={false}>
+        <Tabs.List mb="md">
+          <Tabs.Tab value="feed">Events</Tabs.Tab>
+          <Tabs.Tab value="library">Look back</Tabs.Tab>
+        </Tabs.List>
+        <Tabs.Panel value="feed">
+          <Stack>
+            <ChainStatus />
+            <FeedFilters />
+            <Feed filters={filters} />
+          </Stack>
+        </Tabs.Panel>
+        <Tabs.Panel value="library">
+          <LookBack />
+        </Tabs.Panel>
+      </Tabs>
+    </Page>
+  );
+}

@@ -1,0 +1,87 @@
+import { Button, Group, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { SkillItem } from '#libs/contracts';
+import { skillPath } from '../../api/paths.js';
+import { DataTable } from '../../ui/data-table.js';
+import { counted, formatNumber, formatTime } from '../../ui/format.js';
+import { Section } from '../../ui/page.js';
+import { Digest, RowLink, Visible } from '../../ui/text.js';
+import { ScopeTag, Tag, type Tone } from '../../ui/tones.js';
+import type { Comparison } from './compare.js';
+
+const ROWS_AT_ONCE = 100;
+const DIFFERENCES: { change: Comparison['change']; tone: Tone; words: string }[] = [
+  { change: 'changed', tone: 'warn', words: 'changed' },
+  { change: 'withdrawn', tone: 'bad', words: 'no longer served' },
+  { change: 'added', tone: 'good', words: 'newly served' },
+];
+
+function titleOf(asOf: string): string {
+  if (/^\d+$/.test(asOf)) return `The library after event ${asOf}`;
+  return `The library on ${Number.isNaN(Date.parse(asOf)) ? asOf : formatTime(asOf)}`;
+}
+
+function summaryOf(rows: Comparison[]): string {
+  const since = DIFFERENCES.flatMap(({ change, words }) => {
+    const { length } = rows.filter((row) => row.change === change);
+    return length > 0 ? `${formatNumber(length)} ${words}` : [];
+  });
+  const served = counted(rows.filter(({ past }) => past).length, 'skill was', 'skills were');
+  return `${served} served. ${since.length > 0 ? `Since then: ${since.join(', ')}.` : 'Nothing has changed since.'}`;
+}
+
+function Version({ skill }: { skill: SkillItem | undefined }) {
+  if (!skill)
+    return (
+      <Text span inherit c="dimmed">
+        Not served
+      </Text>
+    );
+  return (
+    <>
+      v{skill.version}{' '}
+      <Text span inherit c="dimmed">
+        <Digest digest={skill.digest} />
+      </Text>{' '}
+      <ScopeTag scope={skill.scope} />
+    </>
+  );
+}
+
+function Change({ change }: Pick<Comparison, 'change'>) {
+  const difference = DIFFERENCES.find((known) => known.change === change);
+  return difference && <Tag tone={difference.tone}>{difference.words}</Tag>;
+}
+
+export function ServedThen({ asOf, rows, action }: { asOf: string; rows: Comparison[]; action: ReactNode }) {
+  const [shown, setShown] = useState(ROWS_AT_ONCE);
+  return (
+    <Section title={titleOf(asOf)} description={summaryOf(rows)} actions={action}>
+      <DataTable
+        label="Served then and now"
+        rows={rows.slice(0, shown)}
+        keyOf={({ key }) => key}
+        columns={[
+          {
+            header: 'Skill',
+            cell: ({ key, past, present }) => (
+              <RowLink to={past ? skillPath(past, { asOf }) : skillPath(present ?? { key })}>
+                <Visible text={key} />
+              </RowLink>
+            ),
+          },
+          { header: 'Then', cell: ({ past }) => <Version skill={past} /> },
+          { header: 'Now', cell: ({ present }) => <Version skill={present} /> },
+          { header: 'Since', cell: ({ change }) => <Change change={change} /> },
+        ]}
+      />
+      {rows.length > shown && (
+        <Group justify="center">
+          <Button variant="default" onClick={() => setShown(shown + ROWS_AT_ONCE)}>
+            Show more
+          </Button>
+        </Group>
+      )}
+    </Section>
+  );
+}
