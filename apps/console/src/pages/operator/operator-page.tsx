@@ -1,0 +1,86 @@
+import { Grid, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import type { ProjectionBacklog, QueueDepth } from '#libs/contracts';
+import { useClient } from '../../api/session.js';
+import { DataTable } from '../../ui/data-table.js';
+import { counted, formatNumber } from '../../ui/format.js';
+import { Page, Section } from '../../ui/page.js';
+import { Loaded, Loading } from '../../ui/states.js';
+import { Notice } from '../../ui/tones.js';
+import { Orgs } from './orgs.js';
+import { ProjectionTable, STATUS_REFRESH_MS } from './projection-table.js';
+
+function Backlog({
+  backlog: { items, lagging, parked, rebuilding, maxLag },
+}: {
+  backlog: ProjectionBacklog;
+}) {
+  if (items.length === 0) return <Notice tone="good">Every read model of every org is current.</Notice>;
+  const counts = Object.entries({ parked, lagging, rebuilding }).map(
+    ([state, count]) => `${formatNumber(count)} ${state}`,
+  );
+  return (
+    <>
+      <Text size="sm" c="dimmed">
+        {counts.join(', ')}. The largest lag is {counted(maxLag, 'event')}. The worst come first.
+      </Text>
+      <ProjectionTable showsOrg rows={items.map((item) => ({ ...item, slug: item.org.slug }))} />
+    </>
+  );
+}
+
+function Count({ of }: { of: number | null }) {
+  return (
+    <Text span inherit c={of ? undefined : 'dimmed'} fw={of ? 600 : undefined}>
+      {of === null ? 'unknown' : formatNumber(of)}
+    </Text>
+  );
+}
+
+function Queues({ queues }: { queues: QueueDepth[] }) {
+  return (
+    <>
+      {queues.some(({ waiting }) => waiting === null) && (
+        <Notice tone="warn">
+          The queues do not answer. Background work waits until they do, and none is lost.
+        </Notice>
+      )}
+      <DataTable
+        label="Queues"
+        rows={queues}
+        keyOf={({ name }) => name}
+        columns={[
+          { header: 'Queue', cell: ({ name }) => name },
+          { header: 'Waiting', kind: 'number', cell: ({ waiting }) => <Count of={waiting} /> },
+          { header: 'Active', kind: 'number', cell: ({ active }) => <Count of={active} /> },
+        ]}
+      />
+    </>
+  );
+}
+
+export function Component() {
+  const client = useClient();
+  const status = useQuery({
+    queryKey: ['operator status'],
+    queryFn: ({ signal }) => client.operator.status({ signal }),
+    refetchInterval: STATUS_REFRESH_MS,
+  });
+  return (
+    <Page title="Operator" description="The whole installation. No org's content is shown here.">
+      <Section title="Read models">
+        <Loaded query={status}>{({ projections }) => <Backlog backlog={projections} />}</Loaded>
+      </Section>
+      <Grid gap="lg">
+        <Grid.Col span={{ base: 12, lg: 8 }}>
+          <Orgs />
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, lg: 4 }}>
+          <Section title="Queues" description="A job is one org's turn.">
+            {status.data ? <Queues queues={status.data.queues} /> : status.isPending && <Loading />}
+          </Section>
+        </Grid.Col>
+      </Grid>
+    </Page>
+  );
+}

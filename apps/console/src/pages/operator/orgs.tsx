@@ -1,0 +1,101 @@
+import { TextInput } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import { Search } from 'lucide-react';
+import { useState } from 'react';
+import { isDemoOrg } from '#libs/contracts';
+import { useClient } from '../../api/session.js';
+import { DataTable } from '../../ui/data-table.js';
+import { DialogButton } from '../../ui/dialog-button.js';
+import { Section } from '../../ui/page.js';
+import { SecretDialog } from '../../ui/secret-dialog.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { Mono, RowLink } from '../../ui/text.js';
+import { Tag } from '../../ui/tones.js';
+import { useUrlState } from '../../ui/url-state.js';
+
+const PAGE_SIZE = 20;
+const TYPING_PAUSE_MS = 200;
+
+function OrgDialog({ onClose }: { onClose: () => void }) {
+  const client = useClient();
+  const [slug, setSlug] = useState('');
+  return (
+    <SecretDialog
+      title="New org"
+      verb="Create org"
+      noun="owner's key"
+      advice="Hand it to the org's owner, who signs in with it."
+      submit={async () => (await client.createOrg(slug.trim())).apiKey}
+      onClose={onClose}
+    >
+      <TextInput
+        label="Slug"
+        description="Its name in URLs, which never changes."
+        required
+        data-autofocus
+        value={slug}
+        onChange={({ target }) => setSlug(target.value)}
+      />
+    </SecretDialog>
+  );
+}
+
+export function Orgs() {
+  const client = useClient();
+  const [typed, setTyped] = useUrlState('q');
+  const [q] = useDebouncedValue(typed.trim().toLowerCase() || undefined, TYPING_PAUSE_MS);
+  const query = useInfiniteQuery({
+    queryKey: ['orgs', q],
+    queryFn: ({ pageParam: cursor, signal }) => client.listOrgs({ q, cursor, limit: PAGE_SIZE }, { signal }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ nextCursor }) => nextCursor ?? undefined,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    placeholderData: keepPreviousData,
+  });
+  const actions = (
+    <>
+      <TextInput
+        type="search"
+        aria-label="Find an org"
+        placeholder="Find by slug"
+        size="xs"
+        leftSection={<Search size={14} />}
+        defaultValue={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+      <DialogButton dialog={(onClose) => <OrgDialog onClose={onClose} />}>New org</DialogButton>
+    </>
+  );
+  const empty = q ? (
+    <Empty title="No slug holds that" />
+  ) : (
+    <Empty title="No orgs">Make one, and hand its key to its owner.</Empty>
+  );
+  return (
+    <Section title="Orgs" actions={actions}>
+      <Loaded query={query} empty={empty}>
+        {(orgs) => (
+          <DataTable
+            label="Orgs"
+            rows={orgs}
+            keyOf={({ id }) => id}
+            columns={[
+              {
+                header: 'Slug',
+                cell: ({ slug }) => (
+                  <>
+                    <RowLink to={`/operator/orgs/${slug}`}>{slug}</RowLink>{' '}
+                    {isDemoOrg(slug) && <Tag>demo</Tag>}
+                  </>
+                ),
+              },
+              { header: 'Id', cell: ({ id }) => <Mono text={id} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+      <MoreButton query={query} />
+    </Section>
+  );
+}

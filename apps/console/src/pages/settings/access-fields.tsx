@@ -1,0 +1,46 @@
+import {
+  Group,
+  NativeSelect,
+  SimpleGrid,
+  TextInput,
+  type NativeSelectProps,
+  type TextInputProps,
+} from '@mantine/core';
+import { Time } from '../../ui/text.js';
+import { ScopeTag, Tag } from '../../ui/tones.js';
+
+const DAY_MS = 86_400_000;
+const LIFETIMES = [7, 30, 90, 365].map((days) => ({ value: String(days), label: `In ${days} days` }));
+
+/** Its value is a number of days, or empty for never. */
+export function ExpirySelect({ orNever, ...props }: NativeSelectProps & { orNever?: boolean }) {
+  const data = orNever ? [...LIFETIMES, { value: '', label: 'Never' }] : LIFETIMES;
+  return <NativeSelect label="Expires" data={data} {...props} />;
+}
+
+export const expiryIn = (days: string): string | undefined =>
+  days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : undefined;
+
+export function Expiry({ at }: { at: string | null }) {
+  if (!at) return 'Never';
+  return new Date(at) > new Date() ? <Time at={at} /> : <Tag tone="bad">expired</Tag>;
+}
+
+export function BindingInputs({ bind }: { bind: (name: 'project' | 'profile') => TextInputProps }) {
+  return (
+    <SimpleGrid cols={2} spacing="sm">
+      <TextInput label="Only for the project" placeholder="None" {...bind('project')} />
+      <TextInput label="Only for the profile" placeholder="None" {...bind('profile')} />
+    </SimpleGrid>
+  );
+}
+
+export function Binding({ project, profile }: { project: string | null; profile: string | null }) {
+  if (!project && !profile) return 'Whole org';
+  return (
+    <Group gap={4}>
+      <ScopeTag scope={project && `project:${project}`} />
+      <ScopeTag scope={profile && `profile:${profile}`} />
+    </Group>
+  );
+}

@@ -1,0 +1,119 @@
+import { Button, NativeSelect, Text } from '@mantine/core';
+import {
+  DELIVERY_STATUSES,
+  WEBHOOK_LOG_DAYS,
+  type DeliveryAttempt,
+  type Webhook,
+  type WebhookDelivery,
+} from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg } from '../../api/org.js';
+import { usePages } from '../../api/reads.js';
+import { DataTable } from '../../ui/data-table.js';
+import { counted, formatDuration } from '../../ui/format.js';
+import { Section } from '../../ui/page.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { Mono, Time, Visible } from '../../ui/text.js';
+import { StatusTag } from '../../ui/tones.js';
+import { useUrlState } from '../../ui/url-state.js';
+
+const REFRESH_MS = 5000;
+
+const describe = ({ httpStatus, error, durationMs }: DeliveryAttempt): string =>
+  error?.detail ?? `HTTP ${httpStatus} in ${formatDuration(durationMs)}`;
+
+function outcomeOf({ status, attempts }: WebhookDelivery): string {
+  const last = attempts.at(-1);
+  return `${status === 'delivered' ? 'Delivered' : 'Not delivered'}${last ? `: ${describe(last)}` : '.'}`;
+}
+
+function Attempts({ delivery: { attempts, nextAttemptAt } }: { delivery: WebhookDelivery }) {
+  const last = attempts.at(-1);
+  return (
+    <>
+      {last && <Visible text={describe(last)} />}
+      {(attempts.length > 1 || nextAttemptAt) && (
+        <Text size="xs" c="dimmed">
+          {counted(attempts.length, 'attempt')}
+          {nextAttemptAt && (
+            <>
+              {' '}
+              · next <Time at={nextAttemptAt} />
+            </>
+          )}
+        </Text>
+      )}
+    </>
+  );
+}
+
+function Redeliver({ delivery: { id, webhookId, topic } }: { delivery: WebhookDelivery }) {
+  const { webhooks } = useOrg();
+  const sending = useAction(() => webhooks.redeliver(webhookId, id), { done: 'It is being sent again.' });
+  return (
+    <Button
+      variant="default"
+      aria-label={`Redeliver ${topic}`}
+      loading={sending.isPending}
+      onClick={() => sending.mutate()}
+    >
+      Redeliver
+    </Button>
+  );
+}
+
+export function Deliveries({ webhook: { id, enabled } }: { webhook: Webhook }) {
+  const { webhooks } = useOrg();
+  const [asked, setStatus] = useUrlState('status');
+  const status = DELIVERY_STATUSES.find((known) => known === asked);
+  const query = usePages(
+    ['deliveries', id, status],
+    (org, page, options) => org.webhooks.deliveries(id, { ...page, status }, options),
+    { refetchInterval: REFRESH_MS },
+  );
+  const testing = useAction(() => webhooks.test(id), { done: outcomeOf });
+  const actions = (
+    <>
+      <NativeSelect
+        aria-label="Status"
+        size="xs"
+        data={[{ value: '', label: 'Any status' }, ...DELIVERY_STATUSES]}
+        value={status ?? ''}
+        onChange={({ target }) => setStatus(target.value)}
+      />
+      <Button loading={testing.isPending} onClick={() => testing.mutate()}>
+        Send a test
+      </Button>
+    </>
+  );
+  return (
+    <Section title="Deliveries" description={`They are kept for ${WEBHOOK_LOG_DAYS} days.`} actions={actions}>
+      <Loaded
+        query={query}
+        empty={
+          <Empty title={`No ${status ?? ''} deliveries`}>Each message to this receiver is listed here.</Empty>
+        }
+      >
+        {(deliveries) => (
+          <DataTable
+            label="Deliveries"
+            rows={deliveries}
+            keyOf={(delivery) => delivery.id}
+            columns={[
+              { header: 'Topic', cell: ({ topic }) => <Mono text={topic} /> },
+              { header: 'When', cell: ({ occurredAt }) => <Time at={occurredAt} /> },
+              { header: 'Status', cell: (delivery) => <StatusTag status={delivery.status} /> },
+              { header: 'Last attempt', cell: (delivery) => <Attempts delivery={delivery} /> },
+              enabled && {
+                header: 'Actions',
+                kind: 'actions',
+                cell: (delivery) => <Redeliver delivery={delivery} />,
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+      <MoreButton query={query} />
+    </Section>
+  );
+}

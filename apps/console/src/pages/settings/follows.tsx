@@ -1,0 +1,166 @@
+import { Box, Button, Group, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
+import { scopeQueryOf } from '#libs/client';
+import { DEFAULT_FOLLOW_SECONDS, type Follow } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg } from '../../api/org.js';
+import { usePages } from '../../api/reads.js';
+import { useCan } from '../../api/session.js';
+import { DialogButton } from '../../ui/dialog-button.js';
+import { ConfirmButton, FormDialog } from '../../ui/form-dialog.js';
+import { counted } from '../../ui/format.js';
+import { Card, Section } from '../../ui/page.js';
+import { ScopePicker } from '../../ui/scope-picker.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { Digest, Mono, Time, Visible } from '../../ui/text.js';
+import { ScopeTag, StatusTag, Tag } from '../../ui/tones.js';
+import styles from './settings.module.css';
+import { useFields } from './use-fields.js';
+
+const REFRESH_MS = 5000;
+const INTERVALS = Object.entries({
+  60: 'Every minute',
+  300: 'Every 5 minutes',
+  3600: 'Every hour',
+  86_400: 'Every day',
+}).map(([value, label]) => ({ value, label }));
+
+function FollowDialog({ onClose }: { onClose: () => void }) {
+  const { follows } = useOrg();
+  const { values, bind } = useFields({ source: '', seconds: String(DEFAULT_FOLLOW_SECONDS) });
+  return (
+    <FormDialog
+      title="Follow a repository"
+      verb="Follow"
+      done="It is followed, and will be polled in a moment."
+      submit={() => follows.create({ source: values.source.trim(), intervalSeconds: Number(values.seconds) })}
+      onClose={onClose}
+    >
+      <TextInput
+        label="Source"
+        placeholder="github:acme/tools//skills#main"
+        required
+        data-autofocus
+        {...bind('source')}
+      />
+      <NativeSelect label="Poll" data={INTERVALS} {...bind('seconds')} />
+    </FormDialog>
+  );
+}
+
+function FollowState({ follow: { error, failures, polledAt, attention } }: { follow: Follow }) {
+  if (error) return <Tag tone="bad">{counted(failures, 'failed poll')}</Tag>;
+  if (!polledAt) return <Tag>not polled yet</Tag>;
+  return attention.length > 0 ? <Tag tone="warn">needs attention</Tag> : <Tag tone="good">current</Tag>;
+}
+
+function FollowActions({ follow: { id, source, scope } }: { follow: Follow }) {
+  const { follows } = useOrg().in(scopeQueryOf(scope));
+  const polling = useAction(() => follows.poll(id), {
+    done: ({ items }) =>
+      `Polled. ${counted(items.filter(({ outcome }) => outcome === 'unchanged').length, 'skill')} of ${items.length} unchanged.`,
+  });
+  return (
+    <Group gap="xs" style={{ alignSelf: 'start' }}>
+      <Button
+        variant="default"
+        aria-label={`Poll now: ${source}`}
+        loading={polling.isPending}
+        onClick={() => polling.mutate()}
+      >
+        Poll now
+      </Button>
+      <ConfirmButton
+        title="Stop following?"
+        verb="Unfollow"
+        danger
+        done="It is no longer followed."
+        button={{ 'aria-label': `Unfollow ${source}` }}
+        submit={() => follows.remove(id)}
+      >
+        The skills from <Mono text={source} /> stay, and no longer change with it.
+      </ConfirmButton>
+    </Group>
+  );
+}
+
+function FollowRow({ follow }: { follow: Follow }) {
+  const { source, scope, commit, polledAt, nextPollAt, error, attention } = follow;
+  return (
+    <div className={styles.row}>
+      <Stack gap={4} flex="1 1 18rem" miw={0} fz="sm">
+        <div>
+          <Mono text={source} /> <ScopeTag scope={scope} /> <FollowState follow={follow} />
+        </div>
+        {polledAt && (
+          <Text size="xs" c="dimmed">
+            Polled <Time at={polledAt} />
+            {commit && (
+              <>
+                {' '}
+                · at <Digest digest={commit} />
+              </>
+            )}
+            {nextPollAt && (
+              <>
+                {' '}
+                · next <Time at={nextPollAt} />
+              </>
+            )}
+          </Text>
+        )}
+        {error && (
+          <Box c="var(--bad)">
+            <Visible text={error.detail} />
+          </Box>
+        )}
+        {attention.map(({ path, key, outcome, detail }) => (
+          <div key={path}>
+            <StatusTag status={outcome} /> <Mono text={key ?? path} /> <Visible text={detail ?? ''} />
+          </div>
+        ))}
+      </Stack>
+      {useCan('ai_skill.set') && <FollowActions follow={follow} />}
+    </div>
+  );
+}
+
+export function Follows() {
+  const mayFollow = useCan('ai_skill.set');
+  const query = usePages(['follows'], (org, page, options) => org.follows.list(page, options), {
+    refetchInterval: REFRESH_MS,
+  });
+  return (
+    <Section
+      title="Followed repositories"
+      description="Each new commit is audited and installed, as an upload would be."
+      actions={
+        <>
+          <ScopePicker />
+          {mayFollow && (
+            <DialogButton dialog={(onClose) => <FollowDialog onClose={onClose} />}>
+              Follow a repository
+            </DialogButton>
+          )}
+        </>
+      }
+    >
+      <Loaded
+        query={query}
+        empty={
+          <Empty title="Nothing is followed">
+            An author can follow a git repository, to keep its skills current here.
+          </Empty>
+        }
+      >
+        {(follows) => (
+          <Card p={0}>
+            {follows.map((follow) => (
+              <FollowRow key={follow.id} follow={follow} />
+            ))}
+          </Card>
+        )}
+      </Loaded>
+      <MoreButton query={query} />
+    </Section>
+  );
+}

@@ -1,0 +1,82 @@
+import { DEFAULT_LINK_DAYS } from '#libs/contracts';
+import { useOrg } from '../../api/org.js';
+import { usePages } from '../../api/reads.js';
+import { DataTable } from '../../ui/data-table.js';
+import { DialogButton } from '../../ui/dialog-button.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { Section } from '../../ui/page.js';
+import { SecretDialog } from '../../ui/secret-dialog.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { Mono, Time } from '../../ui/text.js';
+import { Binding, BindingInputs, Expiry, expiryIn, ExpirySelect } from './access-fields.js';
+import { useFields } from './use-fields.js';
+
+function LinkDialog({ onClose }: { onClose: () => void }) {
+  const { links } = useOrg();
+  const { values, bind, given } = useFields({ project: '', profile: '', days: String(DEFAULT_LINK_DAYS) });
+  async function create() {
+    const view = { project: given('project'), profile: given('profile') };
+    return (await links.create({ ...view, expiresAt: expiryIn(values.days) })).url;
+  }
+  return (
+    <SecretDialog
+      title="New link"
+      verb="Create link"
+      noun="link"
+      advice={'Anyone who has it can read the skills that its scope serves. Give it to "npx skills add".'}
+      submit={create}
+      onClose={onClose}
+    >
+      <BindingInputs bind={bind} />
+      <ExpirySelect {...bind('days')} />
+    </SecretDialog>
+  );
+}
+
+export function Component() {
+  const { links } = useOrg();
+  const query = usePages(['links'], (org, page, options) => org.links.list(page, options));
+  const revoke = ({ id }: { id: string }) => (
+    <ConfirmButton
+      title="Revoke this link?"
+      verb="Revoke"
+      danger
+      done="The link is revoked."
+      button={{ 'aria-label': `Revoke ${id}` }}
+      submit={() => links.revoke(id)}
+    >
+      It stops working at once. What was already installed from it stays where it is.
+    </ConfirmButton>
+  );
+  return (
+    <Section
+      title="Links"
+      description="A link is a secret, read-only address of the served skills."
+      actions={<DialogButton dialog={(onClose) => <LinkDialog onClose={onClose} />}>New link</DialogButton>}
+    >
+      <Loaded
+        query={query}
+        empty={<Empty title="No links">Make one for a client that cannot send a key.</Empty>}
+      >
+        {(rows) => (
+          <DataTable
+            label="Links"
+            rows={rows}
+            keyOf={({ id }) => id}
+            columns={[
+              { header: 'Id', cell: ({ id }) => <Mono text={id} /> },
+              {
+                header: 'Scope',
+                cell: ({ project, profile }) => <Binding project={project} profile={profile} />,
+              },
+              { header: 'Created', cell: ({ createdAt }) => <Time at={createdAt} /> },
+              { header: 'Expires', cell: ({ expiresAt }) => <Expiry at={expiresAt} /> },
+              { header: 'Actions', kind: 'actions', cell: revoke },
+            ]}
+          />
+        )}
+      </Loaded>
+      <MoreButton query={query} />
+    </Section>
+  );
+}

@@ -1,0 +1,93 @@
+import { Switch } from '@mantine/core';
+import type { Policy } from '#libs/contracts';
+import { DialogButton } from '../../ui/dialog-button.js';
+import { Card, Section } from '../../ui/page.js';
+import { Loaded } from '../../ui/states.js';
+import { PolicyDialog } from './policy-dialog.js';
+import { FieldRows, Row, type Field } from './setting-rows.js';
+import { UnsavedBar } from './settings-form.js';
+import { useDraft, useSettings, type Snapshot } from './use-settings.js';
+
+const FIELDS: Field<Policy>[] = [
+  {
+    name: 'requireApproval',
+    kind: 'switch',
+    label: 'Approve every version',
+    hint: 'Hold those that pass the audit, too. Built-in skills are exempt.',
+  },
+  {
+    name: 'fourEyes',
+    kind: 'switch',
+    label: 'Four eyes',
+    hint: 'Nobody approves a version that they submitted.',
+  },
+  {
+    name: 'allowedSources',
+    kind: 'list',
+    placeholder: 'host or host/owner',
+    label: 'Allowed sources',
+    hint: 'The only remote sources to install from. Empty allows all.',
+  },
+];
+
+const RULES = {
+  destructive_commands: 'Deletes home or system folders, or erases a disk.',
+  remote_exec: 'Runs downloaded code, or opens a reverse shell.',
+  exfiltration: 'Sends credentials or the environment over the network.',
+  path_traversal: 'Reaches system or home files outside the skill.',
+  symlink_escape: "Links to sensitive folders, or raises a file's rights.",
+  prompt_injection: 'Tells the agent to drop its instructions or hide its actions.',
+  hidden_content: 'Holds text that an agent reads and a person does not see.',
+  obfuscation: 'Decodes text and executes the result.',
+  embedded_secret: 'Holds a private key or a credential.',
+  persistence: "Writes to start-up files, schedules or the agent's own settings.",
+  unreadable_content: 'Holds content that cannot be scanned.',
+  llm_security_review: 'The LLM reviewer has a concern.',
+};
+
+function PolicyForm({ snapshot }: { snapshot: Snapshot }) {
+  const draft = useDraft('policy', snapshot);
+  const { blockRules } = draft.values;
+  const toggle = (rule: string) =>
+    draft.set(
+      'blockRules',
+      blockRules.includes(rule) ? blockRules.filter((other) => other !== rule) : [...blockRules, rule],
+    );
+  return (
+    <>
+      <Section
+        title="Policy"
+        description="You see what a change would do to the served skills before you save it."
+      >
+        <Card p={0}>
+          <FieldRows fields={FIELDS} draft={draft} />
+        </Card>
+      </Section>
+      <Section
+        title="Warnings that block"
+        description="A warning holds a version for review. With its rule switched on here, it blocks the version."
+      >
+        <Card p={0}>
+          {Object.entries(RULES).map(([rule, hint]) => (
+            <Row key={rule} label={rule} hint={hint}>
+              {(labelling) => (
+                <Switch {...labelling} checked={blockRules.includes(rule)} onChange={() => toggle(rule)} />
+              )}
+            </Row>
+          ))}
+        </Card>
+      </Section>
+      {draft.isChanged && (
+        <UnsavedBar onDiscard={draft.discard}>
+          <DialogButton dialog={(onClose) => <PolicyDialog draft={draft} onClose={onClose} />}>
+            Review and save
+          </DialogButton>
+        </UnsavedBar>
+      )}
+    </>
+  );
+}
+
+export function Component() {
+  return <Loaded query={useSettings()}>{(snapshot) => <PolicyForm snapshot={snapshot} />}</Loaded>;
+}

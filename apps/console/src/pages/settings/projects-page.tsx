@@ -1,0 +1,40 @@
+import { pathWith } from '../../api/paths.js';
+import { usePages } from '../../api/reads.js';
+import { DataTable } from '../../ui/data-table.js';
+import { formatNumber } from '../../ui/format.js';
+import { Section } from '../../ui/page.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { Mono, RowLink } from '../../ui/text.js';
+
+export function Component() {
+  const query = usePages(['projects'], (org, page, options) => org.listProjects(page, options));
+  const empty = (
+    <Empty title="No projects">
+      A project begins with its first skill: <Mono text="skillhive skill install <source> --project <name>" />
+    </Empty>
+  );
+  return (
+    <Section
+      title="Projects"
+      description="A project sees the org's skills, and can add to them, replace them or switch them off."
+    >
+      <Loaded query={query} empty={empty}>
+        {(projects) => (
+          <DataTable
+            label="Projects"
+            rows={projects}
+            keyOf={({ id }) => id}
+            columns={[
+              {
+                header: 'Project',
+                cell: ({ id }) => <RowLink to={pathWith('/library', { project: id })}>{id}</RowLink>,
+              },
+              { header: 'Own skills', kind: 'number', cell: ({ skills }) => formatNumber(skills) },
+            ]}
+          />
+        )}
+      </Loaded>
+      <MoreButton query={query} />
+    </Section>
+  );
+}

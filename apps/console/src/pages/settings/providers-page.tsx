@@ -1,0 +1,107 @@
+import { Group } from '@mantine/core';
+import type { Settings } from '#libs/contracts';
+import { useOrg } from '../../api/org.js';
+import { DataTable } from '../../ui/data-table.js';
+import { DialogButton } from '../../ui/dialog-button.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { Section } from '../../ui/page.js';
+import { Empty, Loaded } from '../../ui/states.js';
+import { Mono } from '../../ui/text.js';
+import { ProviderDialog, type Provider } from './provider-dialog.js';
+import type { Field } from './setting-rows.js';
+import { SettingsSection } from './settings-form.js';
+import { useSettings, type Snapshot } from './use-settings.js';
+
+const REVIEWER: Field<Settings['auditLlm']>[] = [
+  { name: 'enabled', kind: 'switch', label: 'Have a model review each version' },
+  { name: 'model', kind: 'text', whenEmpty: 'None', label: 'Model', hint: 'As provider:model.' },
+  { name: 'maxBundleBytes', kind: 'number', unit: 'bytes', label: 'Most of a skill in one request' },
+];
+
+const EMBEDDINGS: Field<Settings['embeddings']>[] = [
+  {
+    name: 'model',
+    kind: 'text',
+    whenEmpty: 'None',
+    label: 'Model',
+    hint: 'As provider:model, of an OpenAI-compatible provider.',
+  },
+];
+
+function Providers({ snapshot }: { snapshot: Snapshot }) {
+  const org = useOrg();
+  const providers = Object.entries(snapshot.settings.providers).map(([name, rest]) => ({ name, ...rest }));
+  const dialog = (provider?: Provider) => (onClose: () => void) => (
+    <ProviderDialog snapshot={snapshot} provider={provider} onClose={onClose} />
+  );
+  const actions = (provider: Provider) => (
+    <Group gap="xs" justify="flex-end" wrap="nowrap">
+      <DialogButton variant="default" aria-label={`Edit ${provider.name}`} dialog={dialog(provider)}>
+        Edit
+      </DialogButton>
+      <ConfirmButton
+        title={`Remove ${provider.name}?`}
+        verb="Remove"
+        danger
+        done="The provider is removed."
+        button={{ 'aria-label': `Remove ${provider.name}` }}
+        submit={() => org.updateSettings({ providers: { [provider.name]: null } })}
+      >
+        Its key is erased, and whatever uses its models stops working.
+      </ConfirmButton>
+    </Group>
+  );
+  return (
+    <Section
+      title="Providers"
+      description="The model APIs that the server may call for this org."
+      actions={<DialogButton dialog={dialog()}>New provider</DialogButton>}
+    >
+      {providers.length === 0 ? (
+        <Empty title="No providers">
+          The library works without one. Add one for the LLM reviewer, search by meaning, or automations that
+          the server runs.
+        </Empty>
+      ) : (
+        <DataTable
+          label="Providers"
+          rows={providers}
+          keyOf={({ name }) => name}
+          columns={[
+            { header: 'Name', cell: ({ name }) => name },
+            { header: 'Protocol', cell: ({ type }) => type },
+            { header: 'Base URL', cell: ({ baseUrl }) => <Mono text={baseUrl} /> },
+            { header: 'Key', cell: ({ hasApiKey }) => (hasApiKey ? 'Stored' : 'None') },
+            { header: 'Actions', kind: 'actions', cell: actions },
+          ]}
+        />
+      )}
+    </Section>
+  );
+}
+
+export function Component() {
+  return (
+    <Loaded query={useSettings()}>
+      {(snapshot) => (
+        <>
+          <Providers snapshot={snapshot} />
+          <SettingsSection
+            snapshot={snapshot}
+            part="auditLlm"
+            fields={REVIEWER}
+            title="LLM reviewer"
+            description="Skills are sent to the provider. A change here has them audited again."
+          />
+          <SettingsSection
+            snapshot={snapshot}
+            part="embeddings"
+            fields={EMBEDDINGS}
+            title="Embeddings"
+            description="With a model, search goes by meaning as well as by words."
+          />
+        </>
+      )}
+    </Loaded>
+  );
+}

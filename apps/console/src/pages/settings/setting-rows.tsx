@@ -1,0 +1,110 @@
+import { Box, Switch, TagsInput, Text, TextInput } from '@mantine/core';
+import { useId, type ReactNode } from 'react';
+import styles from './settings.module.css';
+import type { Draft } from './use-settings.js';
+
+interface Named {
+  label: string;
+  hint?: string;
+}
+
+export type Field<Values> = Named & { name: keyof Values & string } & (
+    | { kind: 'switch' }
+    | { kind: 'list'; placeholder?: string }
+    | { kind: 'number'; unit?: string; step?: 'any' }
+    /** With `whenEmpty`, which says what that means, it may be cleared. */
+    | { kind: 'text'; whenEmpty?: string }
+  );
+
+interface Labelling {
+  id: string;
+  'aria-describedby': string | undefined;
+}
+
+/** A name and a hint at the left, and their control at the right. */
+export function Row({ label, hint, children }: Named & { children: (labelling: Labelling) => ReactNode }) {
+  const id = useId();
+  const hintId = hint && `${id}-hint`;
+  return (
+    <div className={styles.row}>
+      <Box flex="1 1 11rem" miw={0}>
+        <Text component="label" htmlFor={id} size="sm" fw={500}>
+          {label}
+        </Text>
+        {hint && (
+          <Text id={hintId} size="sm" c="dimmed">
+            {hint}
+          </Text>
+        )}
+      </Box>
+      {children({ id, 'aria-describedby': hintId })}
+    </div>
+  );
+}
+
+const WIDE = { base: '100%', xs: '18rem' };
+
+function Control<Values>({
+  field,
+  draft,
+  ...labelling
+}: Labelling & { field: Field<Values>; draft: Draft<Values> }) {
+  const value = draft.values[field.name];
+  const set = (next: unknown) => draft.set(field.name, next);
+  switch (field.kind) {
+    case 'switch':
+      return (
+        <Switch {...labelling} checked={value === true} onChange={({ target }) => set(target.checked)} />
+      );
+    case 'list':
+      return (
+        <TagsInput
+          {...labelling}
+          w={WIDE}
+          placeholder={field.placeholder}
+          value={value as string[]}
+          onChange={set}
+        />
+      );
+    case 'number':
+      return (
+        <TextInput
+          {...labelling}
+          type="number"
+          w="8.5rem"
+          required
+          min={0}
+          step={field.step}
+          rightSection={
+            field.unit && (
+              <Text size="xs" c="dimmed">
+                {field.unit}
+              </Text>
+            )
+          }
+          rightSectionWidth={field.unit && 48}
+          value={(value as number | null) ?? ''}
+          onChange={({ target }) => set(target.value ? target.valueAsNumber : null)}
+        />
+      );
+    case 'text':
+      return (
+        <TextInput
+          {...labelling}
+          w={WIDE}
+          required={!field.whenEmpty}
+          placeholder={field.whenEmpty}
+          value={(value as string | null) ?? ''}
+          onChange={({ target }) => set(target.value.trim() || null)}
+        />
+      );
+  }
+}
+
+export function FieldRows<Values>({ fields, draft }: { fields: Field<Values>[]; draft: Draft<Values> }) {
+  return fields.map((field) => (
+    <Row key={field.name} label={field.label} hint={field.hint}>
+      {(labelling) => <Control field={field} draft={draft} {...labelling} />}
+    </Row>
+  ));
+}

@@ -1,0 +1,85 @@
+import { Button, Group, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Settings } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { Card, Section } from '../../ui/page.js';
+import { Failure } from '../../ui/states.js';
+import { FieldRows, type Field } from './setting-rows.js';
+import styles from './settings.module.css';
+import { useDraft, type Draft, type Part, type Snapshot } from './use-settings.js';
+
+export function UnsavedBar({
+  onDiscard,
+  error = null,
+  children,
+}: {
+  onDiscard: () => void;
+  error?: Error | null;
+  children: ReactNode;
+}) {
+  return (
+    <Stack className={styles.unsaved} gap="xs">
+      <Failure error={error} />
+      <Group justify="flex-end" gap="xs">
+        <Text size="sm" c="dimmed" mr="auto">
+          Not saved yet.
+        </Text>
+        <Button variant="default" onClick={onDiscard}>
+          Discard
+        </Button>
+        {children}
+      </Group>
+    </Stack>
+  );
+}
+
+/** Its children are rows. The buttons appear with the first change. */
+export function DraftForm<Values>({ draft, children }: { draft: Draft<Values>; children: ReactNode }) {
+  const saving = useAction(draft.save, { done: 'The settings are saved.', showsError: true });
+  function discard() {
+    draft.discard();
+    saving.reset();
+  }
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (draft.isChanged && !saving.isPending) saving.mutate();
+      }}
+    >
+      <Card p={0}>{children}</Card>
+      {draft.isChanged && (
+        <UnsavedBar onDiscard={discard} error={saving.error}>
+          <Button type="submit" loading={saving.isPending}>
+            Save
+          </Button>
+        </UnsavedBar>
+      )}
+    </form>
+  );
+}
+
+interface SectionProps<Name extends Part> {
+  part: Name;
+  snapshot: Snapshot;
+  title: string;
+  description: string;
+  fields: Field<Settings[Name]>[];
+}
+
+/** One part of the settings, as a form of its own. */
+export function SettingsSection<Name extends Part>({
+  part,
+  snapshot,
+  fields,
+  ...heading
+}: SectionProps<Name>) {
+  const draft = useDraft(part, snapshot);
+  return (
+    <Section {...heading}>
+      <DraftForm draft={draft}>
+        <FieldRows fields={fields} draft={draft} />
+      </DraftForm>
+    </Section>
+  );
+}

@@ -1,0 +1,44 @@
+import type { Settings } from '#libs/contracts';
+import { useSession } from '../../api/session.js';
+import { Loaded } from '../../ui/states.js';
+import { Credentials } from './credentials.js';
+import { mayOpen } from './entries.js';
+import { Follows } from './follows.js';
+import type { Field } from './setting-rows.js';
+import { SettingsSection } from './settings-form.js';
+import { useSettings } from './use-settings.js';
+
+const HOSTS: Field<Settings['sources']>[] = [
+  { name: 'githubUrl', kind: 'text', label: 'github:' },
+  { name: 'gitlabUrl', kind: 'text', label: 'gitlab:' },
+  { name: 'registryUrl', kind: 'text', whenEmpty: 'None', label: 'registry:' },
+];
+
+function Connections() {
+  return (
+    <Loaded query={useSettings()}>
+      {(snapshot) => (
+        <>
+          <SettingsSection
+            snapshot={snapshot}
+            part="sources"
+            fields={HOSTS}
+            title="Hosts"
+            description="What the prefix of a source stands for."
+          />
+          <Credentials snapshot={snapshot} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Component() {
+  const isAdmin = mayOpen(useSession(), { needs: 'org.admin' });
+  return (
+    <>
+      <Follows />
+      {isAdmin && <Connections />}
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { Button, Group } from '@mantine/core';
+import { useNavigate, useParams } from 'react-router';
+import type { Webhook } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg } from '../../api/org.js';
+import { useRead } from '../../api/reads.js';
+import { Actor } from '../../ui/actor.js';
+import { DialogButton } from '../../ui/dialog-button.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { Card, Section } from '../../ui/page.js';
+import { Loaded } from '../../ui/states.js';
+import { Facts, Mono, Time } from '../../ui/text.js';
+import { Deliveries } from './deliveries.js';
+import { EditButton } from './edit-button.js';
+import { RotateDialog, WebhookDialog } from './webhook-dialogs.js';
+import { WebhookState } from './webhook-state.js';
+
+function Actions({ webhook: { id, enabled } }: { webhook: Webhook }) {
+  const { webhooks } = useOrg();
+  const navigate = useNavigate();
+  const enabling = useAction(() => webhooks.enable(id), { done: 'The webhook is enabled.' });
+  return (
+    <Group gap="xs" mt="md">
+      <EditButton
+        name="the webhook"
+        read={() => webhooks.get(id)}
+        dialog={(webhook, onClose) => <WebhookDialog webhook={webhook} onClose={onClose} />}
+      />
+      <DialogButton variant="default" dialog={(onClose) => <RotateDialog id={id} onClose={onClose} />}>
+        Rotate secret
+      </DialogButton>
+      {enabled ? (
+        <ConfirmButton
+          title="Disable this webhook?"
+          verb="Disable"
+          done="The webhook is disabled."
+          submit={() => webhooks.disable(id)}
+        >
+          Nothing is sent until you enable it again, and the deliveries that wait are cancelled.
+        </ConfirmButton>
+      ) : (
+        <Button variant="default" loading={enabling.isPending} onClick={() => enabling.mutate()}>
+          Enable
+        </Button>
+      )}
+      <ConfirmButton
+        title="Remove this webhook?"
+        verb="Remove"
+        danger
+        done="The webhook is removed."
+        submit={() => webhooks.remove(id)}
+        onSuccess={() => void navigate('/settings/webhooks', { replace: true })}
+      >
+        Its secret and its deliveries go with it.
+      </ConfirmButton>
+    </Group>
+  );
+}
+
+function Details({ webhook }: { webhook: Webhook }) {
+  const { name, origin, topics, overlapUntil, createdAt, createdBy } = webhook;
+  return (
+    <Section title={name ?? origin}>
+      <Card>
+        <Facts
+          facts={{
+            State: <WebhookState webhook={webhook} />,
+            Receiver: <Mono text={origin} />,
+            Topics: topics.length > 0 ? <Mono text={topics.join(', ')} /> : 'None',
+            'Old secret ends': overlapUntil && <Time at={overlapUntil} exact />,
+            Created: (
+              <>
+                <Time at={createdAt} /> by <Actor id={createdBy} />
+              </>
+            ),
+          }}
+        />
+        <Actions webhook={webhook} />
+      </Card>
+    </Section>
+  );
+}
+
+export function Component() {
+  const { id = '' } = useParams();
+  const query = useRead(['webhook', id], (org, options) => org.webhooks.get(id, options));
+  return (
+    <Loaded query={query}>
+      {(webhook) => (
+        <>
+          <Details webhook={webhook} />
+          <Deliveries webhook={webhook} />
+        </>
+      )}
+    </Loaded>
+  );
+}
