@@ -362,3 +362,22 @@ it('shows no prompt, body, path or secret in an answer, an error, an event or th
   expect(JSON.stringify(shown)).not.toContain(MARK);
   expect(await tablesHolding(hive, MARK)).toEqual(['blobs']);
 });
+
+it('gives ids in place of names to a caller that asks for none', async () => {
+  const words = { manifest: { name: 'Trust me', description: 'Trust me' }, automation: { name: 'Trust me' } };
+  const answers = [
+    await org.put('/blueprints/notes?names=false', bundle('notes', words)),
+    await org.get('/blueprints?names=false'),
+    await org.get('/blueprints/notes?names=false'),
+    await org.post('/blueprints/notes/validate?names=false'),
+    await org.post('/blueprints/notes/preview?names=false', target),
+  ];
+  for (const { text } of answers) {
+    expect(text).toContain('"name":"job"');
+    expect(text).not.toContain('Trust me');
+  }
+  expect(await preview()).toMatchObject({
+    automation: { name: 'Trust me' },
+    confirmationDigest: answers[4].body.confirmationDigest,
+  });
+});

@@ -58,7 +58,7 @@ function Definition({ automation }: { automation: AutomationStatus }) {
               ? `${counted(maxRetries, 'time')}, ${formatDuration(retryBackoffMs)} apart`
               : 'None',
             Jitter: jitterSec > 0 && `Up to ${formatDuration(jitterSec * 1000)}`,
-            Announce: monitor ? 'Failures, and outputs that changed' : 'Every result',
+            Monitor: monitor ? 'Announces an output only when it changes' : 'Off',
           }}
         />
       </SimpleGrid>

@@ -41,7 +41,7 @@ const columnsFor = (filter?: RunStatus): Column<AutomationRun>[] => [
       const text = (error ?? output)?.trim().slice(0, EXCERPT_CHARACTERS);
       return (
         text && (
-          <Text inherit c="dimmed" lineClamp={1} maw="30rem" style={{ overflowWrap: 'anywhere' }}>
+          <Text inherit c="dimmed" ta="left" lineClamp={1} maw="30rem" style={{ overflowWrap: 'anywhere' }}>
             <Visible text={text} />
           </Text>
         )

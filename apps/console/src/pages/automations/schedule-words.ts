@@ -1,15 +1,17 @@
 import cronstrue from 'cronstrue';
 import type { Timing } from '#libs/contracts';
 
-/** "At 07:30, Monday through Friday (UTC)". Cron fields that have no words are shown as they are. */
-export function scheduleInWords({ schedule, timezone }: Pick<Timing, 'schedule' | 'timezone'>): string {
+function wordsFor(schedule: string): string {
   try {
-    // With both day fields set, either matches.
-    const words = cronstrue
+    return cronstrue
       .toString(schedule, { use24HourTimeFormat: true })
-      .replace(', and on ', ', or on ');
-    return `${words} (${timezone})`;
+      .replace(/^At [\d:]+$/, '$&, every day')
+      .replace(', and on ', ', or on '); // With both day fields set, either matches.
   } catch {
-    return `${schedule} (${timezone})`;
+    return schedule;
   }
 }
+
+/** "At 07:30, Monday through Friday (UTC)". Cron fields that have no words are shown as they are. */
+export const scheduleInWords = ({ schedule, timezone }: Pick<Timing, 'schedule' | 'timezone'>): string =>
+  `${wordsFor(schedule)} (${timezone})`;
