@@ -6,6 +6,7 @@ import { FollowsWorkerModule } from '#libs/follows';
 import { HiveWorkerModule } from '#libs/hive';
 import { HooksWorkerModule } from '#libs/hooks';
 import { MemoryWorkerModule, OutcomesWorkerModule, RunsWorkerModule } from '#libs/runs';
+import { SignInWorkerModule } from '#libs/sign-in';
 import { SkillsWorkerModule } from '#libs/skills';
 import { UsageWorkerModule } from '#libs/usage';
 import { AutomationsWorkerModule } from '#libs/automations';
@@ -29,6 +30,7 @@ import { WebhooksWorkerModule } from '#libs/webhooks';
     AutomationsWorkerModule,
     RunnersWorkerModule,
     WebhooksWorkerModule,
+    SignInWorkerModule,
   ],
 })
 export class WorkerModule {}

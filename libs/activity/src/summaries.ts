@@ -6,7 +6,7 @@ import type { LinkEvent, PublicationEvent } from '#libs/delivery';
 import type { DraftingEvent } from '#libs/drafts';
 import type { FollowEvent } from '#libs/follows';
 import type { LearningEvent } from '#libs/learning';
-import type { KeyEvent, OrgEvent, ProfileEvent } from '#libs/orgs';
+import type { KeyEvent, MemberEvent, OrgEvent, ProfileEvent, SsoEvent } from '#libs/orgs';
 import type { ErasureEvent } from '#libs/runs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
 
@@ -16,6 +16,8 @@ export type KnownEvent =
   | CurationEvent
   | OrgEvent
   | KeyEvent
+  | MemberEvent
+  | SsoEvent
   | ProfileEvent
   | SkillEvent
   | RecallEvent
@@ -90,6 +92,18 @@ export function summarise(event: KnownEvent): string | null {
       return `A key was issued with ${'role' in event.grant ? `the role ${event.grant.role}` : event.grant.permissions.join(', ')}`;
     case 'KeyRevoked':
       return 'A key was revoked';
+    case 'MemberJoined':
+      return 'A member signed in for the first time';
+    case 'MemberUpdated':
+      return "A member's name or groups changed";
+    case 'MemberSuspended':
+    case 'MemberRestored':
+    case 'MemberErased':
+      return `A member was ${event.type.slice('Member'.length).toLowerCase()}`;
+    case 'SsoConfigured':
+      return 'The settings of single sign-on changed';
+    case 'SsoRemoved':
+      return 'Single sign-on was removed';
     case 'DigestRecalled':
       return `The files ${event.digest.slice(0, 12)} of ${event.key} were recalled in the whole org`;
     case 'RecallLifted':
@@ -165,6 +179,7 @@ export function subjectOf(event: KnownEvent): string | null {
   if ('automationId' in event) return event.automationId;
   if ('bundleId' in event) return event.bundleId;
   if ('webhookId' in event) return event.webhookId;
+  if ('memberId' in event) return event.memberId;
   if ('linkId' in event) return event.linkId;
   return 'key' in event
     ? event.key

@@ -98,7 +98,9 @@ export const ERROR_STATUS = {
   invalid_confirmation: 400,
   empty_source: 422,
   source_unavailable: 424,
+  sso_failed: 424,
   queue_full: 429,
+  rate_limited: 429,
   internal_error: 500,
   unavailable: 503,
 } as const;

@@ -17,6 +17,8 @@ export interface TokenRequest {
 interface Claims {
   sub: string;
   oid: string;
+  /** The CLI login that it was made from, if not from a key. */
+  sid?: string | undefined;
   perms: HivePermission[];
 }
 
@@ -49,13 +51,18 @@ export class Tokens {
   }
 
   async issue({ secret, oid, expiry = HOUR, perms }: TokenRequest): Promise<string> {
-    const { head, key } = await this.authenticator.holderOf(secret);
+    const { head, key, ticket } = await this.authenticator.holderOf(secret);
     if (oid && oid !== '-' && !namesOrg(oid, head))
       throw new Refusal('unauthorized', 'The key does not belong to that oid. Check LC_OID and LC_API_KEY.');
 
     const now = Math.floor(this.clock.now().getTime() / 1000);
     const asked = expiry < FIRST_EPOCH_SECONDS ? now + expiry : expiry;
-    const claims: Claims = { sub: key.id, oid: head.orgId, perms: hivePermissionsOf(key, perms) };
+    const claims: Claims = {
+      sub: key.id,
+      oid: head.orgId,
+      sid: ticket?.id,
+      perms: hivePermissionsOf(key, perms),
+    };
     return new SignJWT({ ...claims })
       .setProtectedHeader({ alg: ALGORITHM, typ: 'JWT' })
       .setIssuedAt(now)
@@ -65,8 +72,8 @@ export class Tokens {
 
   /** The key comes with only the permissions that the token leaves it. */
   async holderOf(token: string): Promise<Holder> {
-    const { sub, oid, perms } = await this.verify(token);
-    const { head, key } = await this.authenticator.holderOfId({ orgId: oid, id: sub });
+    const { sub, oid, sid, perms } = await this.verify(token);
+    const { head, key } = await this.authenticator.holderOfId({ orgId: oid, id: sub, sessionId: sid });
     return { head, key: { ...key, permissions: hivePermissionsOf(key, perms) } };
   }
 

@@ -38,7 +38,7 @@ export class TurnRecorder {
     { key_id, agent_id, project, profile, state }: TurnRow,
   ): Promise<Caller> {
     const system = systemCaller(head, { project, profile });
-    const key = (await this.keys.known(head)).get(key_id)?.key ?? null;
+    const key = (await this.keys.actorsAt(head))(key_id) ?? null;
     return {
       ...system,
       key,

@@ -86,7 +86,7 @@ export class TurnStore {
           id: await idFor(tx, caller, event),
           session: sha256(event.sessionId),
           agent_id: agentOf(caller),
-          person: label(person) ?? null,
+          person: caller.person ?? label(person) ?? null,
           project: caller.view.project,
           profile: caller.view.profile,
           opened_at: now,

@@ -1,8 +1,10 @@
 import type { Profile } from '#libs/contracts';
 import type { Aggregate } from '#libs/event-store';
 import { keyRules, type KeyCommand, type KeyEvent, type KeyState } from './domain/key.js';
+import { memberRules, type MemberCommand, type MemberEvent, type MemberState } from './domain/member.js';
 import { orgRules, type Choices, type OrgCommand, type OrgEvent } from './domain/org.js';
 import { profileRules, type ProfileEvent } from './domain/profile.js';
+import { ssoRules, type SsoEvent, type SsoState } from './domain/sso.js';
 
 /** An org has one stream of this kind. */
 export const ORG_STREAM_ID = 'settings';
@@ -31,4 +33,23 @@ export const profileAggregate: Aggregate<Profile | null, Profile, ProfileEvent, 
   section: 'keys',
   events: { ProfileSaved: [] },
   entry: (profile) => profile,
+};
+
+export const memberAggregate: Aggregate<MemberState | null, MemberCommand, MemberEvent, MemberState> = {
+  ...memberRules,
+  kind: 'member',
+  section: 'keys',
+  events: { MemberJoined: [], MemberUpdated: [], MemberSuspended: [], MemberRestored: [], MemberErased: [] },
+  entry: (member) => member,
+};
+
+/** An org has one stream of this kind. */
+export const SSO_STREAM_ID = 'provider';
+
+export const ssoAggregate: Aggregate<SsoState | null, SsoState | null, SsoEvent, SsoState> = {
+  ...ssoRules,
+  kind: 'sso',
+  section: 'keys',
+  events: { SsoConfigured: [], SsoRemoved: [] },
+  entry: (sso) => sso,
 };

@@ -1,46 +1,90 @@
 import { Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
-import type { Key } from '#libs/contracts';
+import { SESSION_TOKEN_PREFIX, type Key, type Member } from '#libs/contracts';
 import { Catalog, Heads, type Changes, type Head } from '#libs/event-store';
 import { Refusal, sha256 } from '#libs/kernel';
 import { Clock } from '#libs/platform';
-import { keyAggregate } from './aggregates.js';
+import { keyAggregate, memberAggregate, SSO_STREAM_ID, ssoAggregate } from './aggregates.js';
 import { hasExpired } from './domain/key.js';
 import { Keys } from './keys.js';
+import { asKey, Members } from './members.js';
 import { UUID } from './names.js';
+import type { SessionSource, Ticket } from './session-source.js';
 
 const REMEMBERED_KEYS = 100_000;
 
 export interface Holder {
   head: Head;
   key: Key;
+  /** The key stands for a person who signed in through the org's provider. */
+  isMember?: boolean;
+  ticket?: Ticket;
+}
+
+/** Names a key or a member, and the session through which it came, if any. */
+export interface Home {
+  orgId: string;
+  id: string;
+  sessionId?: string | undefined;
 }
 
 const unknownKey = () =>
   new Refusal('unauthorized', 'The key is unknown or revoked. Ask an owner for a new one.');
+const accessEnded = () =>
+  new Refusal('unauthorized', 'You are suspended, or no longer have a role in this org. Ask an owner.');
 
-/** An upload can take minutes. No write of a key commits after its revocation. */
-export async function confirmUnrevoked(changes: Changes, keyId: string): Promise<void> {
-  if ((await changes.read(keyAggregate, keyId))?.revoked) throw unknownKey();
+/** An upload can take minutes. No write commits after its key's revocation or its member's suspension. */
+export async function confirmUnrevoked(changes: Changes, id: string): Promise<void> {
+  const key = await changes.read(keyAggregate, id);
+  if (key?.revoked) throw unknownKey();
+  if (key) return;
+  const member = await changes.read(memberAggregate, id);
+  if (!member?.label || member.suspended || !(await changes.read(ssoAggregate, SSO_STREAM_ID)))
+    throw accessEnded();
+}
+
+function holderOfMember(head: Head, member: Member | undefined): Holder {
+  if (!member) throw unknownKey();
+  if (member.suspended || !member.role) throw accessEnded();
+  return { head, key: asKey(member), isMember: true };
 }
 
 @Injectable()
 export class Authenticator {
   /** Where a key lives never changes. Whether it still works is checked against a fresh head each time. */
-  private readonly homes = new LRUCache<string, { orgId: string; id: string }>({ max: REMEMBERED_KEYS });
+  private readonly homes = new LRUCache<string, Home>({ max: REMEMBERED_KEYS });
+  private sessions: SessionSource | undefined;
 
   constructor(
     private readonly catalog: Catalog,
     private readonly heads: Heads,
     private readonly keys: Keys,
+    private readonly members: Members,
     private readonly clock: Clock,
   ) {}
 
-  async holderOf(apiKey: string): Promise<Holder> {
-    const digest = sha256(apiKey);
+  useSessions(sessions: SessionSource): void {
+    this.sessions = sessions;
+  }
+
+  /** For a key, or the token of a CLI's login. */
+  async holderOf(token: string): Promise<Holder> {
+    if (token.startsWith(SESSION_TOKEN_PREFIX) && this.sessions)
+      return this.holderOfTicket(await this.sessions.ofCliToken(token));
+    const digest = sha256(token);
     const home = this.homes.get(digest) ?? (await this.catalog.locate(digest));
     if (home) this.homes.set(digest, home);
     return this.holderOfId(home);
+  }
+
+  async ticketInCookie(request: FastifyRequest): Promise<Ticket | undefined> {
+    return this.sessions?.ofCookie(request);
+  }
+
+  async holderOfTicket(ticket: Ticket): Promise<Holder> {
+    const { orgId, actor } = ticket;
+    return { ...(await this.holderOfId(orgId ? { orgId, id: actor } : undefined)), ticket };
   }
 
   /** For the operator, who names an org without a key of it. */
@@ -50,11 +94,14 @@ export class Authenticator {
     return orgId === undefined ? undefined : this.heads.read(orgId);
   }
 
-  /** For a token that stands for a key, and ends with it. */
-  async holderOfId(home: { orgId: string; id: string } | undefined): Promise<Holder> {
+  /** For what stands for a key or a member, and ends with it. */
+  async holderOfId(home: Home | undefined): Promise<Holder> {
+    if (home?.sessionId) await this.sessions?.ofId(home.orgId, home.sessionId);
     const head = home && (await this.heads.read(home.orgId));
-    const known = head && (await this.keys.known(head)).get(home.id);
-    if (!head || !known || known.revoked) throw unknownKey();
+    if (!head) throw unknownKey();
+    const known = (await this.keys.known(head)).get(home.id);
+    if (!known) return holderOfMember(head, (await this.members.at(head)).find(home.id));
+    if (known.revoked) throw unknownKey();
     if (known.key.expiresAt && hasExpired(known.key, this.clock.now().toISOString())) {
       throw new Refusal(
         'unauthorized',
@@ -62,5 +109,13 @@ export class Authenticator {
       );
     }
     return { head, key: known.key };
+  }
+
+  /** `confirmUnrevoked` for a session, which may also have ended, or its member's role changed. */
+  async confirmSession(changes: Changes, key: Key, sessionId: string): Promise<void> {
+    await confirmUnrevoked(changes, key.id);
+    const present = await this.holderOfId({ orgId: changes.orgId, id: key.id, sessionId });
+    if (present.key.role !== key.role)
+      throw new Refusal('conflict', 'Your role changed during this request. Send it again.');
   }
 }

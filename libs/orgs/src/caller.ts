@@ -13,6 +13,8 @@ export interface Caller extends Author, Preconditions {
   head: Head;
   /** Null for the operator, who holds no permission in the org. */
   key: Key | null;
+  /** The id of a signed-in member, whom their runs name. */
+  person?: string | undefined;
   view: View;
   /** Whom loads and downloads are counted for. Only a key's own `agentId` is more than a label. */
   agentId: string;

@@ -23,6 +23,7 @@ import { checkPreconditions, Clock, tagOfAnswer } from '#libs/platform';
 import { keyAggregate } from './aggregates.js';
 import type { Caller } from './caller.js';
 import { noSuchKey, permissionsOf, type Grant, type KeyState } from './domain/key.js';
+import { asKey, Members } from './members.js';
 
 interface Label {
   name: string;
@@ -71,6 +72,7 @@ export class Keys {
   constructor(
     private readonly store: EventStore,
     private readonly clock: Clock,
+    private readonly members: Members,
     catalog: Catalog,
     blobs: Blobs,
   ) {
@@ -92,6 +94,15 @@ export class Keys {
   /** Every key that the org ever had, by id. */
   known(head: Head): Promise<ReadonlyMap<string, KnownKey>> {
     return this.cache.at(head);
+  }
+
+  /** Finds what an `actor` names: any key that the org ever had, or a member in the shape of one. */
+  async actorsAt(head: Head): Promise<(id: string) => Key | undefined> {
+    const [keys, roster] = await Promise.all([this.known(head), this.members.at(head)]);
+    return (id) => {
+      const member = roster.find(id);
+      return member ? asKey(member) : keys.get(id)?.key;
+    };
   }
 
   async list(head: Head): Promise<Key[]> {

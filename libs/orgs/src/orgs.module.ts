@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Aggregates, EventStoreModule } from '#libs/event-store';
-import { keyAggregate, orgAggregate, profileAggregate } from './aggregates.js';
+import { keyAggregate, memberAggregate, orgAggregate, profileAggregate, ssoAggregate } from './aggregates.js';
 import { Authenticator } from './authenticator.js';
 import { Gate } from './http/gate.js';
 import { KeysController } from './http/keys.controller.js';
@@ -8,11 +8,12 @@ import { OrgsController } from './http/orgs.controller.js';
 import { ProfilesController } from './http/profiles.controller.js';
 import { SettingsController } from './http/settings.controller.js';
 import { Keys } from './keys.js';
+import { Members } from './members.js';
 import { Orgs } from './orgs.js';
 import { Profiles } from './profiles.js';
 import { OrgSettings } from './settings.js';
 
-const providers = [Authenticator, Gate, Keys, Orgs, OrgSettings, Profiles];
+const providers = [Authenticator, Gate, Keys, Members, Orgs, OrgSettings, Profiles];
 
 @Module({
   imports: [EventStoreModule],
@@ -25,5 +26,7 @@ export class OrgsModule {
     aggregates.register(orgAggregate);
     aggregates.register(keyAggregate);
     aggregates.register(profileAggregate);
+    aggregates.register(memberAggregate);
+    aggregates.register(ssoAggregate);
   }
 }

@@ -18,6 +18,8 @@ const digestBytes = (text: string) => Buffer.from(sha256(text));
 export class Secrets {
   /** Tells one secret key from another, and gives nothing of it away. */
   readonly keyId: string;
+  /** Changes with the operator's token, and gives nothing of it away. */
+  readonly operatorTokenId: string;
   private readonly signingKey: Buffer;
   private readonly sealingKey: Buffer;
   private readonly operatorDigest: Buffer | undefined;
@@ -28,6 +30,7 @@ export class Secrets {
     this.signingKey = derive('sign');
     this.sealingKey = derive('seal');
     this.operatorDigest = adminToken ? digestBytes(adminToken) : undefined;
+    this.operatorTokenId = this.sign('operator token', adminToken ?? '');
   }
 
   isOperatorToken(token: string): boolean {

@@ -2,7 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { RPC_POLICY, RPC_PROTOCOL, RPC_SCOPES, type RpcHello, type RpcScope } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { Authenticator, confirmUnrevoked, resolveView, type Caller, type Holder } from '#libs/orgs';
+import {
+  Authenticator,
+  confirmUnrevoked,
+  resolveView,
+  type Caller,
+  type Holder,
+  type Home,
+} from '#libs/orgs';
 import { readPackageJson } from '#libs/platform';
 import { RpcRefusal } from './domain/errors.js';
 import { Registry } from './registry.js';
@@ -12,10 +19,7 @@ const { version } = readPackageJson('package.json') as { version: string };
 const CONNECT = z.object({ auth: z.object({ token: z.string().min(1) }) });
 
 /** A socket's place among those of its org. It names the key, and keeps nothing of its secret. */
-export interface Seat {
-  orgId: string;
-  id: string;
-}
+export type Seat = Home;
 
 /** Who may hold a socket, and who calls through it. */
 @Injectable()
@@ -46,7 +50,10 @@ export class Admission {
         `The org has ${taken} sockets open, which is its limit. Close one first.`,
       );
     this.seated.set(orgId, taken + 1);
-    return { seat: { orgId, id: holder.key.id }, hello: this.helloTo(holder, connId) };
+    return {
+      seat: { orgId, id: holder.key.id, sessionId: holder.ticket?.id },
+      hello: this.helloTo(holder, connId),
+    };
   }
 
   leave({ orgId }: Seat): void {

@@ -1,1 +1,2 @@
 export * from './sign-in.module.js';
+export { SessionExpiry } from './sessions/session-expiry.js';

@@ -1,5 +1,61 @@
 import { Module } from '@nestjs/common';
-import { SessionController } from './session.controller.js';
+import { EventStoreModule } from '#libs/event-store';
+import { Authenticator, OrgsModule } from '#libs/orgs';
+import { OutboundModule } from '#libs/outbound';
+import { ErasureSteps, RunsModule } from '#libs/runs';
+import { Cookies } from './cookies.js';
+import { DeviceLoginsController } from './devices/device-logins.controller.js';
+import { DeviceLogins } from './devices/device-logins.js';
+import { MemberCommands } from './members/member-commands.js';
+import { MembersController } from './members/members.controller.js';
+import { BrowserSignIn } from './sessions/browser-sign-in.js';
+import { SessionExpiry } from './sessions/session-expiry.js';
+import { SessionListController } from './sessions/session-list.controller.js';
+import { SessionStore } from './sessions/session-store.js';
+import { SessionController } from './sessions/session.controller.js';
+import { SignInLinks } from './sessions/sign-in-links.js';
+import { Tickets } from './sessions/tickets.js';
+import { Issuers } from './sso/issuers.js';
+import { ProviderSettings } from './sso/provider-settings.js';
+import { SsoFlow } from './sso/sso-flow.js';
+import { SsoController } from './sso/sso.controller.js';
 
-@Module({ controllers: [SessionController] })
-export class SignInModule {}
+@Module({
+  imports: [EventStoreModule, OrgsModule, OutboundModule, RunsModule],
+  controllers: [
+    SessionController,
+    SessionListController,
+    DeviceLoginsController,
+    SsoController,
+    MembersController,
+  ],
+  providers: [
+    BrowserSignIn,
+    Cookies,
+    DeviceLogins,
+    Issuers,
+    MemberCommands,
+    ProviderSettings,
+    SessionStore,
+    SignInLinks,
+    SsoFlow,
+    Tickets,
+  ],
+})
+export class SignInModule {
+  constructor(
+    authenticator: Authenticator,
+    tickets: Tickets,
+    erasure: ErasureSteps,
+    members: MemberCommands,
+  ) {
+    authenticator.useSessions(tickets);
+    erasure.add(async (caller, subject) => {
+      if ('person' in subject) await members.erase(caller, subject.person);
+      return {};
+    });
+  }
+}
+
+@Module({ providers: [SessionExpiry] })
+export class SignInWorkerModule {}

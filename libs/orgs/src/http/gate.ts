@@ -4,14 +4,17 @@ import type { Key } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import { Secrets, type Access } from '#libs/platform';
-import { Authenticator, confirmUnrevoked } from '../authenticator.js';
+import { Authenticator, confirmUnrevoked, type Holder } from '../authenticator.js';
 import { demand, OPERATOR, type Caller } from '../caller.js';
 import { describeBinding, isBound, resolveView, type Selection } from '../domain/view.js';
 import { AGENT_ID, checkName, SCOPE_NAME } from '../names.js';
+import type { Ticket } from '../session-source.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller | null;
+    /** The session through which the caller came, if any. */
+    ticket: Ticket | null;
   }
 }
 
@@ -31,6 +34,12 @@ const UNBOUND: Selection = { project: null, profile: null };
 const noSuchOrg = () =>
   new Refusal('not_found', 'There is no such org. Check its slug, and that the key belongs to it.');
 
+const noKey = (basic = false) =>
+  new Refusal(
+    'unauthorized',
+    `This needs a key. Send it as ${basic ? 'the password, or as ' : ''}"Authorization: Bearer <key>".`,
+  );
+
 /** git sends the key as a password, with any user name, and only after it has been challenged. */
 function tokenOf({ headers }: FastifyRequest, { basic }: Access): string {
   const [, scheme = '', credential = ''] = /^(\w+) +(\S+)$/.exec(headers.authorization ?? '') ?? [];
@@ -39,10 +48,7 @@ function tokenOf({ headers }: FastifyRequest, { basic }: Access): string {
     const [user = '', password] = Buffer.from(credential, 'base64').toString().split(':');
     return password || user;
   }
-  throw new Refusal(
-    'unauthorized',
-    `This needs a key. Send it as ${basic ? 'the password, or as ' : ''}"Authorization: Bearer <key>".`,
-  );
+  throw noKey(basic);
 }
 
 function selectionOf(request: FastifyRequest): Selection {
@@ -95,6 +101,7 @@ export class Gate {
 
   guard(fastify: FastifyInstance): void {
     fastify.decorateRequest('caller', null);
+    fastify.decorateRequest('ticket', null);
     fastify.addHook('onRoute', ({ url, config }) => {
       if (url.startsWith('/v1') && !config?.access) throw new Error(`The route ${url} has no access rule.`);
     });
@@ -108,16 +115,21 @@ export class Gate {
   }
 
   private async admit(request: FastifyRequest, access: Access): Promise<Caller | null> {
-    const token = tokenOf(request, access);
     const org = (request.params as { org?: string }).org?.toLowerCase();
-    if (this.secrets.isOperatorToken(token)) return this.admitOperator(request, access, org);
+    const holder = await this.identify(request, access);
+    if (!holder) return this.admitOperator(request, access, org);
 
-    const { head, key } = await this.authenticator.holderOf(token);
+    const { head, key, ticket } = holder;
     if (org !== undefined && org !== head.slug && org !== head.orgId) throw noSuchOrg();
     const { needs } = access;
     if (needs === 'operator')
       throw new Refusal('forbidden', "This needs the operator's token, SKILLHIVE_ADMIN_TOKEN.");
     const caller = callerOf(request, access, head, key);
+    if (ticket) {
+      request.ticket = ticket;
+      caller.person = holder.isMember ? key.id : undefined;
+      caller.confirm = (changes) => this.authenticator.confirmSession(changes, key, ticket.id);
+    }
     if (needs === 'key' || needs === 'public') return caller;
 
     demand(caller, needs);
@@ -128,6 +140,20 @@ export class Gate {
       );
     }
     return caller;
+  }
+
+  /** Null for the operator. A cookie counts only without an Authorization header, and never for git. */
+  private identify(request: FastifyRequest, access: Access): Promise<Holder | null> | null {
+    if (request.headers.authorization === undefined && !access.basic) return this.identifyByCookie(request);
+    const token = tokenOf(request, access);
+    return this.secrets.isOperatorToken(token) ? null : this.authenticator.holderOf(token);
+  }
+
+  private async identifyByCookie(request: FastifyRequest): Promise<Holder | null> {
+    const ticket = await this.authenticator.ticketInCookie(request);
+    if (!ticket) throw noKey();
+    request.ticket = ticket;
+    return ticket.orgId === null ? null : this.authenticator.holderOfTicket(ticket);
   }
 
   private async admitOperator(

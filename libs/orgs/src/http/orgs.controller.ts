@@ -4,7 +4,6 @@ import type { CreatedOrg, Identity, Org, OrgPage, OrgQuery } from '#libs/contrac
 import { Heads, type Idempotency } from '#libs/event-store';
 import { Endpoint, Name, PageParams, pageSize, textCursor, toPage } from '#libs/platform';
 import type { Caller } from '../caller.js';
-import { Keys } from '../keys.js';
 import { ORG_SLUG } from '../names.js';
 import { Orgs } from '../orgs.js';
 import { Acting, IdempotencyKey } from './acting.js';
@@ -29,7 +28,6 @@ export class OrgsController {
   constructor(
     private readonly orgs: Orgs,
     private readonly heads: Heads,
-    private readonly keys: Keys,
   ) {}
 
   @Post('orgs')
@@ -65,7 +63,8 @@ export class OrgsController {
     needs: 'key',
     answers: { 200: 'Identity' },
   })
-  async whoami(@Acting() caller: Caller): Promise<Identity> {
-    return { org: orgOf(caller), key: await this.keys.get(caller.head, caller.actor) };
+  whoami(@Acting() caller: Caller): Identity {
+    if (!caller.key) throw new Error('This route admits no operator.');
+    return { org: orgOf(caller), key: caller.key };
   }
 }

@@ -59,7 +59,9 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal, { basic = fal
   if (problem.status === 401) {
     reply.header('www-authenticate', basic ? 'Basic realm="Skillhive"' : 'Bearer');
   }
-  if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+  if (problem.status === 429 || problem.status === 503) {
+    reply.header('retry-after', typeof problem.retryAfter === 'number' ? problem.retryAfter : 1);
+  }
   reply.removeHeader('etag');
   void reply.status(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }

@@ -9,6 +9,7 @@ export const isShared = (provenance: Provenance): boolean =>
   provenance === 'shared' || provenance === 'legacy';
 
 export const agentOwner = (agentId: string): string => `agent:${agentId}`;
+export const keyOwner = (keyId: string): string => `key:${keyId}`;
 
 /**
  * Whose private memory a caller has. A label opens nothing, so without an agent of its own a key is its
@@ -22,7 +23,7 @@ export function ownerOf({
   agentId: string;
 }): string {
   if (!key) return agentOwner(agentId);
-  return key.agentId ? agentOwner(key.agentId) : `key:${key.id}`;
+  return key.agentId ? agentOwner(key.agentId) : keyOwner(key.id);
 }
 
 export const DEFAULT_AGENT = 'default';

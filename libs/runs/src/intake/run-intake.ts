@@ -66,7 +66,7 @@ export class RunIntake {
       characters += (run.prompt?.length ?? 0) + (run.answer?.length ?? 0);
       const { project, scopes } = viewOf(caller, run);
       if (run.skills?.length) findVersions ??= await this.usedVersions.finderAt(caller.head);
-      const record = recordOf(run, {
+      const record = recordOf(caller.person ? { ...run, person: caller.person } : run, {
         id: run.id ?? newId(caller, index),
         now,
         provenAgentId: caller.key ? (caller.key.agentId ?? undefined) : caller.agentId,

@@ -4,7 +4,7 @@ import type { ErasureReceipt, Receipt } from '#libs/contracts';
 import { Aggregates, EventStore, streamName, type Aggregate, type Changes } from '#libs/event-store';
 import { keyAggregate, Keys, type Caller } from '#libs/orgs';
 import { UsageErasure } from '#libs/usage';
-import { agentOwner, documentIdOf } from '../domain/document.js';
+import { agentOwner, documentIdOf, keyOwner } from '../domain/document.js';
 import { labelOf } from '../domain/labels.js';
 import { erasureRules, type ErasureEvent, type RecordErasure } from '../domain/memory-erasure.js';
 import { ErasureSteps, type Erased, type ErasureSubject } from '../erasure-steps.js';
@@ -52,12 +52,17 @@ async function eraseRuns(memory: LockedMemory, subject: ErasureSubject, after: n
   return { count: theirs.length, end };
 }
 
-async function eraseNotes(memory: LockedMemory, agentId: string): Promise<number> {
+/** A person has notes only as a member, whose id is that of the key that stands for them. */
+async function eraseNotes(memory: LockedMemory, subject: ErasureSubject): Promise<number> {
   const notes = await memory.tx
     .selectFrom('memory_notes')
     .select('id')
     .where('org_id', '=', memory.orgId)
-    .where((where) => where('agent_id', '=', agentId).or('owner', '=', agentOwner(agentId)))
+    .where((where) =>
+      'person' in subject
+        ? where('owner', '=', keyOwner(subject.person))
+        : where('agent_id', '=', subject.agentId).or('owner', '=', agentOwner(subject.agentId)),
+    )
     .execute();
   await memory.forget(notes.map(({ id }) => id));
   return notes.length;
@@ -113,11 +118,8 @@ export class Erasures {
       runs += count;
       after = end;
     }
-    let notes = 0;
-    if ('agentId' in subject) {
-      notes = await this.store.change(orgId, (memory) => eraseNotes(memory, subject.agentId));
-      await this.usage.erase(orgId, subject.agentId);
-    }
+    const notes = await this.store.change(orgId, (memory) => eraseNotes(memory, subject));
+    if ('agentId' in subject) await this.usage.erase(orgId, subject.agentId);
     const others: Erased[] = [];
     for (const step of this.steps.all) others.push(await step(caller, subject));
     return {

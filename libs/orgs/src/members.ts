@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { ROLE_PERMISSIONS, type Key, type Member } from '#libs/contracts';
+import { Blobs, Catalog, CatalogCache, type Head } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import { Secrets } from '#libs/platform';
+import { memberAggregate, SSO_STREAM_ID, ssoAggregate } from './aggregates.js';
+import { roleOf, type MemberState, type Person } from './domain/member.js';
+import type { IdentityProvider, SsoState } from './domain/sso.js';
+
+const CACHE_BYTES = 32 << 20;
+
+interface KnownMember extends MemberState {
+  person: Person | undefined;
+}
+
+export interface SealedProvider extends IdentityProvider, SsoState {}
+
+/** An org's people at one position. Roles are worked out when asked for, so a new mapping holds at once. */
+export class Roster {
+  constructor(
+    private readonly known: ReadonlyMap<string, KnownMember>,
+    readonly provider: SealedProvider | undefined,
+  ) {}
+
+  find(id: string): Member | undefined {
+    const known = this.known.get(id);
+    return known && this.describe(known);
+  }
+
+  all(): Member[] {
+    return [...this.known.values()].map((known) => this.describe(known));
+  }
+
+  private describe({ memberId, person, suspended, joinedAt }: KnownMember): Member {
+    return {
+      id: memberId,
+      name: person?.name ?? '(erased)',
+      email: person?.email ?? null,
+      role: person ? roleOf(person, this.provider) : null,
+      groups: person?.groups ?? [],
+      suspended,
+      erased: !person,
+      joinedAt,
+    };
+  }
+}
+
+/** To the rest of the server, a member is an unbound key that has the member's id. */
+export const asKey = ({ id, name, role, joinedAt }: Member): Key => ({
+  id,
+  name,
+  role,
+  permissions: role ? [...ROLE_PERMISSIONS[role]] : [],
+  project: null,
+  profile: null,
+  agentId: null,
+  expiresAt: null,
+  createdAt: joinedAt,
+});
+
+@Injectable()
+export class Members {
+  private readonly members: CatalogCache<MemberState, KnownMember>;
+  private readonly providers: CatalogCache<SsoState, SealedProvider>;
+
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly secrets: Secrets,
+    catalog: Catalog,
+  ) {
+    this.members = new CatalogCache(catalog, memberAggregate, {
+      maxBytes: CACHE_BYTES,
+      async hydrate(orgId, rows) {
+        const people = await blobs.readJson<Person>(
+          orgId,
+          rows.flatMap(({ entry }) => entry.label ?? []),
+        );
+        return rows.map(({ entry }) => ({ ...entry, person: people.get(entry.label ?? '') }));
+      },
+    });
+    this.providers = new CatalogCache(catalog, ssoAggregate, {
+      maxBytes: CACHE_BYTES,
+      hydrate: (orgId, rows) => Promise.all(rows.map(({ entry }) => this.openProvider(orgId, entry))),
+    });
+  }
+
+  async at(head: Head): Promise<Roster> {
+    const [members, providers] = await Promise.all([this.members.at(head), this.providers.at(head)]);
+    return new Roster(members, providers.get(SSO_STREAM_ID));
+  }
+
+  async openProvider(orgId: string, { seal }: SsoState): Promise<SealedProvider> {
+    const sealed = (await this.blobs.readJson<string>(orgId, [seal])).get(seal);
+    const text = sealed && this.secrets.open(orgId, sealed);
+    if (text) return { ...(JSON.parse(text) as IdentityProvider), seal };
+    throw new Refusal(
+      'unavailable',
+      "The org's sign-in settings could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY.",
+    );
+  }
+}

@@ -1,0 +1,21 @@
+import type { FastifyRequest } from 'fastify';
+
+/** A session that has not ended. It grants nothing itself: its actor is looked up for each request. */
+export interface Ticket {
+  id: string;
+  /** Null for the operator. */
+  orgId: string | null;
+  actor: string;
+  /** When its actor last showed a key, or was vouched for by the org's provider. */
+  provenAt: Date;
+  /** Set if it came as a cookie. */
+  csrfToken?: string;
+}
+
+/** What the gate needs of the sign-in feature. Each method throws for a session that has ended. */
+export interface SessionSource {
+  /** Undefined without a cookie. It refuses a request that another site may have forged. */
+  ofCookie(request: FastifyRequest): Promise<Ticket | undefined>;
+  ofCliToken(token: string): Promise<Ticket>;
+  ofId(orgId: string, id: string): Promise<Ticket>;
+}

@@ -1,0 +1,25 @@
+import type { SessionRecord } from '#libs/contracts';
+import { DAY_MS, HOUR_MS } from '#libs/kernel';
+
+export type SessionKind = SessionRecord['kind'];
+
+export const MINUTE_MS = 60_000;
+
+export const LIFETIMES: Record<SessionKind, { atMostMs: number; idleMs: number }> = {
+  browser: { atMostMs: 12 * HOUR_MS, idleMs: 2 * HOUR_MS },
+  cli: { atMostMs: 14 * DAY_MS, idleMs: 7 * DAY_MS },
+};
+
+/** A session can make another, so without this bound a person whom the provider has dropped could stay for ever. */
+const PROOF_LASTS_MS = LIFETIMES.cli.atMostMs;
+
+/** When a session that is used `now` ends, if it is not used again. */
+export function expiryOf(
+  { kind, provenAt, createdAt }: { kind: SessionKind; provenAt: Date; createdAt: Date },
+  now: Date,
+): Date {
+  const { atMostMs, idleMs } = LIFETIMES[kind];
+  return new Date(
+    Math.min(now.getTime() + idleMs, createdAt.getTime() + atMostMs, provenAt.getTime() + PROOF_LASTS_MS),
+  );
+}

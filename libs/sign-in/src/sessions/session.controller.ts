@@ -1,0 +1,86 @@
+import { Body, Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Session, SessionEnd, SignInLink, SignInRequest } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { Config, Endpoint, publicUrlOf, Text } from '#libs/platform';
+import { Cookies } from '../cookies.js';
+import { BrowserSignIn, describeSession } from './browser-sign-in.js';
+import { SessionStore } from './session-store.js';
+import { SignInLinks } from './sign-in-links.js';
+import { Tickets } from './tickets.js';
+
+class SignInBody implements SignInRequest {
+  @Text("An org's key, or the operator's token.", { max: 4096, optional: true })
+  key?: string;
+
+  @Text('The fragment of a sign-in link.', { max: 200, optional: true })
+  link?: string;
+}
+
+@ApiTags('Sign-in')
+@Controller('v1')
+export class SessionController {
+  constructor(
+    private readonly signIn: BrowserSignIn,
+    private readonly links: SignInLinks,
+    private readonly store: SessionStore,
+    private readonly tickets: Tickets,
+    private readonly cookies: Cookies,
+    private readonly config: Config,
+  ) {}
+
+  @Get('session')
+  @Endpoint({ summary: 'Tell who is signed in', needs: 'key', orOperator: true, answers: { 200: 'Session' } })
+  read(@Req() { caller, ticket }: FastifyRequest): Session {
+    const holder = caller?.key ? { head: caller.head, key: caller.key, isMember: !!caller.person } : null;
+    return describeSession(holder, ticket?.csrfToken);
+  }
+
+  @Post('session')
+  @Endpoint({
+    summary: 'Sign a browser in, with a key or a link',
+    description: 'Sets an HttpOnly cookie, which routes that take a key accept in its place.',
+    needs: 'public',
+    answers: { 200: 'Session' },
+    refuses: ['unauthorized', 'forbidden', 'rate_limited'],
+  })
+  start(
+    @Body() { key, link }: SignInBody,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Session> {
+    if (key && !link) return this.signIn.admit(reply, () => this.signIn.proveKey(key.trim()));
+    if (link && !key) return this.signIn.admit(reply, () => this.links.redeem(link));
+    throw new Refusal('invalid_request', 'Give either key or link.');
+  }
+
+  @Delete('session')
+  @Endpoint({
+    summary: "Sign out: end the browser's session, or the CLI's",
+    needs: 'key',
+    orOperator: true,
+    answers: { 200: 'SessionEnd' },
+  })
+  async end(
+    @Req() request: FastifyRequest,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<SessionEnd> {
+    const { ticket } = request;
+    if (!ticket) return { ended: false };
+    await this.store.end(this.tickets.proofOf(request), ticket.id);
+    if (ticket.csrfToken) this.cookies.clear(reply, 'session');
+    return { ended: true };
+  }
+
+  @Post('sign-in-links')
+  @Endpoint({
+    summary: 'Make a link that signs one browser in as the caller, within five minutes',
+    needs: 'key',
+    orOperator: true,
+    answers: { 201: 'SignInLink' },
+    refuses: ['rate_limited'],
+  })
+  createLink(@Req() request: FastifyRequest): Promise<SignInLink> {
+    return this.links.create(this.tickets.proofOf(request), publicUrlOf(this.config, request));
+  }
+}

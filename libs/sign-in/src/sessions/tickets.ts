@@ -1,0 +1,89 @@
+import { timingSafeEqual } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { Refusal, sha256 } from '#libs/kernel';
+import { Authenticator, OPERATOR, type Holder, type SessionSource, type Ticket } from '#libs/orgs';
+import { Clock, Secrets } from '#libs/platform';
+import { Cookies } from '../cookies.js';
+import { NO_ORG, type Proof, type SessionRow } from '../tables.js';
+import { SessionStore } from './session-store.js';
+
+const READS = ['GET', 'HEAD'];
+
+const ended = () =>
+  new Refusal('unauthorized', 'The session has ended. Sign in again; in the CLI, run "skillhive login".');
+
+const isSame = (left: string, right: string) =>
+  timingSafeEqual(Buffer.from(sha256(left)), Buffer.from(sha256(right)));
+
+/** Tells the gate whom a session stands for. */
+@Injectable()
+export class Tickets implements SessionSource {
+  /** The operator's rows name the token, so that they end when it changes. */
+  private readonly operator: string;
+
+  constructor(
+    private readonly store: SessionStore,
+    private readonly cookies: Cookies,
+    private readonly secrets: Secrets,
+    private readonly authenticator: Authenticator,
+    private readonly clock: Clock,
+  ) {
+    this.operator = `${OPERATOR}:${secrets.operatorTokenId}`;
+  }
+
+  async ofCookie(request: FastifyRequest): Promise<Ticket | undefined> {
+    const token = this.cookies.read(request, 'session');
+    if (!token) return undefined;
+    this.cookies.demandSameOrigin(request);
+    const ticket = this.ticketOf(await this.store.useToken(token, 'browser'));
+    const csrfToken = this.csrfTokenOf(ticket.id);
+    if (!READS.includes(request.method) && !isSame(String(request.headers['x-csrf-token']), csrfToken)) {
+      throw new Refusal(
+        'forbidden',
+        "A write by cookie needs the session's csrfToken as X-CSRF-Token. In the console, reload the page.",
+      );
+    }
+    return { ...ticket, csrfToken };
+  }
+
+  async ofCliToken(token: string): Promise<Ticket> {
+    return this.ticketOf(await this.store.useToken(token, 'cli'));
+  }
+
+  async ofId(orgId: string, id: string): Promise<Ticket> {
+    return this.ticketOf(await this.store.use(orgId, { id }));
+  }
+
+  csrfTokenOf(sessionId: string): string {
+    return this.secrets.sign('csrf', sessionId);
+  }
+
+  /** For someone who has just shown who they are. Null is the operator. */
+  freshProof(who: { orgId: string; actor: string } | null): Proof {
+    const { orgId, actor } = who ?? { orgId: NO_ORG, actor: this.operator };
+    return { orgId, actor, provenAt: this.clock.now().toISOString() };
+  }
+
+  /** For whoever the gate has admitted. */
+  proofOf({ caller, ticket }: FastifyRequest): Proof {
+    const proof = this.freshProof(ticket?.orgId === null ? null : caller);
+    return ticket ? { ...proof, provenAt: ticket.provenAt.toISOString(), sessionId: ticket.id } : proof;
+  }
+
+  /** Throws if the proof no longer holds. Null is the operator. */
+  async holderOf({ orgId, actor, sessionId }: Proof): Promise<Holder | null> {
+    if (orgId !== NO_ORG) return this.authenticator.holderOfId({ orgId, id: actor, sessionId });
+    if (actor !== this.operator) throw ended();
+    if (sessionId) await this.ofId(orgId, sessionId);
+    return null;
+  }
+
+  private ticketOf(row: SessionRow | undefined): Ticket {
+    if (!row) throw ended();
+    const { id, orgId, actor, provenAt } = row;
+    if (orgId !== NO_ORG) return { id, orgId, actor, provenAt };
+    if (actor !== this.operator) throw ended();
+    return { id, orgId: null, actor: OPERATOR, provenAt };
+  }
+}

@@ -1,0 +1,123 @@
+import { Injectable } from '@nestjs/common';
+import { ROLE_PERMISSIONS, type Receipt, type SsoRequest, type SsoSettings } from '#libs/contracts';
+import { EventStore, jsonBlob, type Changes } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import {
+  demand,
+  Members,
+  SSO_STREAM_ID,
+  ssoAggregate,
+  type Caller,
+  type IdentityProvider,
+  type SealedProvider,
+} from '#libs/orgs';
+import { GuardedHttp, parseOutboundUrl } from '#libs/outbound';
+import { checkPreconditions, Config, Secrets, tagOfAnswer } from '#libs/platform';
+import { SessionStore } from '../sessions/session-store.js';
+
+const LOOKUP_MS = 5000;
+
+const holderOf = (seal: string) => `sso/${seal}`;
+const invalid = (message: string) => new Refusal('invalid_request', message);
+
+export function describeSso(stored: SealedProvider | undefined, redirectUri: string): SsoSettings {
+  if (!stored) return { provider: null, redirectUri };
+  const { clientSecret, seal, ...shown } = stored;
+  return { provider: { ...shown, hasClientSecret: clientSecret !== null }, redirectUri };
+}
+
+function secretFor(
+  { issuer, clientSecret }: SsoRequest,
+  stored: IdentityProvider | undefined,
+): string | null {
+  if (clientSecret !== undefined) return clientSecret;
+  // Otherwise a secret that nobody may read could be sent to any address.
+  if (stored?.clientSecret && stored.issuer !== issuer)
+    throw invalid('The stored client secret is not sent to a new issuer. Give clientSecret again, or null.');
+  return stored?.clientSecret ?? null;
+}
+
+/** Changes to an org's identity provider. */
+@Injectable()
+export class ProviderSettings {
+  constructor(
+    private readonly store: EventStore,
+    private readonly members: Members,
+    private readonly sessions: SessionStore,
+    private readonly http: GuardedHttp,
+    private readonly secrets: Secrets,
+    private readonly config: Config,
+  ) {}
+
+  async save(caller: Caller, request: SsoRequest, redirectUri: string): Promise<Receipt> {
+    const {
+      clientId,
+      scopes = ['profile', 'email'],
+      groupsClaim = 'groups',
+      groupRoles,
+      defaultRole = null,
+    } = request;
+    // Whoever chooses the issuer can sign in with any role that is mapped.
+    for (const role of [...groupRoles.map(({ role }) => role), ...(defaultRole ? [defaultRole] : [])])
+      for (const permission of ROLE_PERMISSIONS[role]) demand(caller, permission, `Giving the role ${role}`);
+    const issuer = await this.checkedIssuer(request.issuer);
+    return this.store.execute(caller, SSO_STREAM_ID, async (changes) => {
+      const stored = await this.storedIn(changes, caller, redirectUri);
+      const clientSecret = secretFor({ ...request, issuer }, stored);
+      const provider: IdentityProvider = {
+        issuer,
+        clientId,
+        clientSecret,
+        scopes,
+        groupsClaim,
+        groupRoles,
+        defaultRole,
+      };
+      if (JSON.stringify({ ...provider, seal: stored?.seal }) === JSON.stringify(stored)) return {};
+      const sealed = jsonBlob(this.secrets.seal(caller.orgId, JSON.stringify(provider)));
+      changes.hold(holderOf(sealed.digest), [sealed]);
+      if (stored) changes.release(holderOf(stored.seal));
+      if (stored && stored.issuer !== issuer) await this.signMembersOut(changes, caller);
+      await changes.decide(ssoAggregate, SSO_STREAM_ID, { seal: sealed.digest });
+      return {};
+    });
+  }
+
+  remove(caller: Caller, redirectUri: string): Promise<Receipt> {
+    return this.store.execute(caller, SSO_STREAM_ID, async (changes) => {
+      const stored = await this.storedIn(changes, caller, redirectUri);
+      if (!stored) return {};
+      changes.release(holderOf(stored.seal));
+      await this.signMembersOut(changes, caller);
+      await changes.decide(ssoAggregate, SSO_STREAM_ID, null);
+      return {};
+    });
+  }
+
+  private async storedIn(changes: Changes, caller: Caller, redirectUri: string) {
+    const state = await changes.read(ssoAggregate, SSO_STREAM_ID);
+    const stored = state ? await this.members.openProvider(caller.orgId, state) : undefined;
+    checkPreconditions(caller, tagOfAnswer(describeSso(stored, redirectUri)));
+    return stored;
+  }
+
+  private async signMembersOut(changes: Changes, { head }: Caller): Promise<void> {
+    this.sessions.endAlongside(
+      changes,
+      (await this.members.at(head)).all().map(({ id }) => id),
+    );
+  }
+
+  /** In its normal form, as members' ids follow from it. */
+  private async checkedIssuer(issuer: string): Promise<string> {
+    const { protocol, hostname, port, pathname, search, hash } = parseOutboundUrl(issuer);
+    // Given the document's own address, the library would not check whose document it is.
+    if (search || hash || pathname.includes('/.well-known/'))
+      throw invalid("issuer must be the provider's own URL, without /.well-known/…, a query or a fragment.");
+    if (protocol === 'http:' && !this.config.fetchAllow.has(`${hostname}:${port || 80}`))
+      throw invalid(
+        'issuer must start with https://, unless the operator lists its host:port in SKILLHIVE_FETCH_ALLOW.',
+      );
+    return this.http.check(issuer, LOOKUP_MS);
+  }
+}

@@ -1,0 +1,112 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { SsoFinish, SsoStart } from '#libs/contracts';
+import type { Head } from '#libs/event-store';
+import { Refusal } from '#libs/kernel';
+import { Authenticator, Members, type SealedProvider } from '#libs/orgs';
+import { Clock, Config, publicUrlOf, Secrets } from '#libs/platform';
+import { Cookies } from '../cookies.js';
+import { personIn } from '../domain/claims.js';
+import { MINUTE_MS } from '../domain/lifetimes.js';
+import { MemberCommands } from '../members/member-commands.js';
+import { BrowserSignIn } from '../sessions/browser-sign-in.js';
+import { Tickets } from '../sessions/tickets.js';
+import { Issuers, type Challenge } from './issuers.js';
+
+const LASTS_MS = 10 * MINUTE_MS;
+
+/** A sign-in that is under way. The browser keeps it, encrypted, in a cookie. */
+interface Flow extends Challenge {
+  next: string;
+  expiresAt: number;
+}
+
+const random = () => randomBytes(32).toString('base64url');
+
+/** A flow opens only for the org, and the very settings, under which it began. */
+const contextOf = ({ orgId }: Head, { seal }: SealedProvider) => `sso ${orgId} ${seal}`;
+
+/** The authorization code flow with PKCE. */
+@Injectable()
+export class SsoFlow {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly members: Members,
+    private readonly commands: MemberCommands,
+    private readonly issuers: Issuers,
+    private readonly signIn: BrowserSignIn,
+    private readonly tickets: Tickets,
+    private readonly cookies: Cookies,
+    private readonly secrets: Secrets,
+    private readonly config: Config,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Each org has its own, so a code from one org's issuer is never sent to another's (RFC 9700, 4.4.2). */
+  redirectUriOf(request: FastifyRequest, { slug }: Head): string {
+    return `${publicUrlOf(this.config, request)}/manage/sign-in/sso/${slug}`;
+  }
+
+  async start(reply: FastifyReply, org: string, next: string): Promise<SsoStart> {
+    const { request } = reply;
+    this.cookies.demandSameOrigin(request);
+    const { head, provider } = await this.providerOf(org);
+    const redirectUri = this.redirectUriOf(request, head);
+    const { origin } = new URL(redirectUri);
+    if ((request.headers.origin ?? origin) !== origin) {
+      throw new Refusal(
+        'invalid_request',
+        `Single sign-on works at ${origin}. Open the console there, or ask the operator to set SKILLHIVE_PUBLIC_URL.`,
+      );
+    }
+    const expiresAt = this.clock.now().getTime() + LASTS_MS;
+    const flow: Flow = { state: random(), nonce: random(), verifier: random(), next, expiresAt };
+    const url = await this.issuers.authorizationUrl(provider, redirectUri, flow);
+    this.cookies.set(
+      reply,
+      'sso',
+      this.secrets.seal(contextOf(head, provider), JSON.stringify(flow)),
+      LASTS_MS,
+    );
+    return { url };
+  }
+
+  async finish(reply: FastifyReply, org: string, query: string): Promise<SsoFinish> {
+    const { request } = reply;
+    let next = '/';
+    const session = await this.signIn.admit(reply, async () => {
+      const { head, provider } = await this.providerOf(org);
+      const callback = Object.assign(new URL(this.redirectUriOf(request, head)), { search: query });
+      const flow = this.flowOf(request, contextOf(head, provider), callback);
+      this.cookies.clear(reply, 'sso');
+      next = flow.next;
+      const claims = await this.issuers.claimsOf(provider, callback, flow);
+      const person = { issuer: provider.issuer, ...personIn(claims, provider.groupsClaim) };
+      const actor = await this.commands.signIn(head.orgId, provider, claims.sub, person);
+      return this.tickets.freshProof({ orgId: head.orgId, actor });
+    });
+    return { session, next };
+  }
+
+  private flowOf(request: FastifyRequest, context: string, callback: URL): Flow {
+    const text = this.secrets.open(context, this.cookies.read(request, 'sso') ?? '');
+    const flow = text ? (JSON.parse(text) as Flow) : undefined;
+    if (flow?.state === callback.searchParams.get('state') && flow.expiresAt > this.clock.now().getTime())
+      return flow;
+    throw new Refusal(
+      'unauthorized',
+      'This sign-in took too long, or did not begin in this browser. Start again.',
+    );
+  }
+
+  private async providerOf(org: string): Promise<{ head: Head; provider: SealedProvider }> {
+    const head = await this.authenticator.headOf(org.toLowerCase());
+    const provider = head && (await this.members.at(head)).provider;
+    if (head && provider) return { head, provider };
+    throw new Refusal(
+      'not_found',
+      'No org of that name has single sign-on. Check the name, or sign in with a key.',
+    );
+  }
+}

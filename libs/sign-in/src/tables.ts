@@ -1,0 +1,45 @@
+import { inCamelCase } from '#libs/platform';
+import type { SessionKind } from './domain/lifetimes.js';
+
+/** Stands for the org of rows that have none. */
+export const NO_ORG = '00000000-0000-0000-0000-000000000000';
+
+export interface SessionRow {
+  orgId: string;
+  id: string;
+  tokenDigest: string;
+  kind: SessionKind;
+  actor: string;
+  client: string;
+  provenAt: Date;
+  createdAt: Date;
+  lastUsedAt: Date;
+  expiresAt: Date;
+}
+
+/** Whom a new session will stand for, and on what grounds. */
+export interface Proof {
+  orgId: string;
+  actor: string;
+  provenAt: string;
+  /** The session that vouches for it, which must not have ended meanwhile. */
+  sessionId?: string | undefined;
+}
+
+export interface CodeRow {
+  orgId: string;
+  digest: string;
+  proof: Proof | null;
+  userCode: string | null;
+  client: string | null;
+  address: string | null;
+  createdAt: Date;
+  expiresAt: Date;
+}
+
+export interface Tables {
+  sessions: SessionRow;
+  signInCodes: CodeRow;
+}
+
+export const { inOrg, acrossOrgs } = inCamelCase<Tables>();
