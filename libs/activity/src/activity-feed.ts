@@ -130,7 +130,7 @@ export class ActivityFeed {
       types: await distinct(tx, orgId, 'type'),
       actors: await distinct(tx, orgId, 'actor'),
     }));
-    const keys = await this.keys.known(head);
-    return { types, actors: actors.map((id) => ({ id, name: keys.get(id)?.key.name ?? id })) };
+    const actorOf = await this.keys.actorsAt(head);
+    return { types, actors: actors.map((id) => ({ id, name: actorOf(id)?.name ?? id })) };
   }
 }

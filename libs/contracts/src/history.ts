@@ -57,7 +57,7 @@ export interface Activity {
   at: string;
   type: string;
   actor: string;
-  /** The name of the actor's key. */
+  /** The name of the key or the member. */
   actorName: string;
   subject: string | null;
   scope: Scope | null;

@@ -21,7 +21,7 @@ function countSkills(entries: SkillEntry[]): LibraryCounts {
   };
 }
 
-/** Gathers each feature's own figures. None of them grows with the number of loads or runs. */
+/** Gathers the totals that each feature keeps. */
 @Injectable()
 export class Overviews {
   constructor(

@@ -22,12 +22,14 @@ export function MomentInput({ value, onChange, ...input }: Props) {
       {...input}
       type="datetime-local"
       step={1}
+      min="2000-01-01T00:00"
       max="9999-12-30T00:00"
       value={typed ?? toLocal(value)}
       onBlur={() => setTyped(null)}
-      onChange={({ currentTarget: { value: local } }) => {
+      onChange={({ currentTarget: { value: local, validity } }) => {
         setTyped(local);
-        onChange(new Date(local).toJSON() ?? '');
+        // A year is 0002 and 0020 on its way to 2030.
+        if (validity.valid) onChange(local && new Date(local).toISOString());
       }}
     />
   );

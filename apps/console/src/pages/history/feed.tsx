@@ -6,7 +6,6 @@ import { scopeQueryOf } from '#libs/client';
 import type { Activity, ActivityQuery } from '#libs/contracts';
 import { pathWith } from '../../api/paths.js';
 import { usePages, useRead } from '../../api/reads.js';
-import { Actor } from '../../ui/actor.js';
 import { Card } from '../../ui/page.js';
 import { Snippet } from '../../ui/snippet.js';
 import { Empty, Loaded, MoreButton } from '../../ui/states.js';
@@ -29,7 +28,7 @@ function RawEvent({ position }: { position: number }) {
   );
 }
 
-function Entry({ entry: { position, at, actor, scope, summary, reason } }: { entry: Activity }) {
+function Entry({ entry: { position, at, actor, actorName, scope, summary, reason } }: { entry: Activity }) {
   const [isRaw, setRaw] = useState(false);
   const then = pathWith('/history', { tab: 'library', asOf: position, ...scopeQueryOf(scope ?? 'global') });
   return (
@@ -45,8 +44,8 @@ function Entry({ entry: { position, at, actor, scope, summary, reason } }: { ent
           </Text>
         )}
       </div>
-      <span className={styles.who}>
-        <Actor id={actor} />
+      <span className={styles.who} title={actor}>
+        <Visible text={actorName} />
       </span>
       <div className={styles.actions}>
         <ActionIcon

@@ -1,7 +1,6 @@
 import { Text } from '@mantine/core';
 import { Link } from 'react-router';
 import { useRead } from '../../api/reads.js';
-import { Actor } from '../../ui/actor.js';
 import { Card, Section } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { Time, Visible } from '../../ui/text.js';
@@ -24,13 +23,13 @@ export function RecentActivity() {
         {({ items }) => (
           <Card p={0}>
             <ol className={styles.rows}>
-              {items.map(({ position, summary, actor, at }) => (
+              {items.map(({ position, summary, actorName, at }) => (
                 <li key={position}>
                   <span className={styles.clipped} title={summary}>
                     <Visible text={summary} />
                   </span>
                   <small className={styles.actor}>
-                    <Actor id={actor} />
+                    <Visible text={actorName} />
                   </small>
                   <small>
                     <Time at={at} />

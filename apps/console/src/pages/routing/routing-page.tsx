@@ -36,7 +36,7 @@ export function Component() {
   return (
     <Page
       title="Routing"
-      description={`How each model fared in the last ${ROUTING_WINDOW_DAYS} days, by task family and workspace. A model that gets the hard tasks looks worse than it is.`}
+      description={`How each model fared in the last ${ROUTING_WINDOW_DAYS} days, by task family and workspace. Hard tasks lower a rate.`}
       actions={
         <NativeSelect
           aria-label="Task family"
