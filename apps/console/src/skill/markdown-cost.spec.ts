@@ -10,6 +10,7 @@ it.each([
   ['nested quotes', '>'.repeat(500)],
   ['nested lists', `${'- 1. '.repeat(50)}x`],
   ['nesting after a lone carriage return', `a\r${'>'.repeat(500)}`],
+  ['a wide table of short rows', `${'a|'.repeat(500)}\n${'-|'.repeat(500)}\n${'x\n'.repeat(2000)}`],
   ['open brackets', '['.repeat(5000)],
   ['emphasis over many lines of one block', '*a **b\n'.repeat(1000)],
 ])('refuses %s', (_, text) => {

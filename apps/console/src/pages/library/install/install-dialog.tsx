@@ -5,6 +5,7 @@ import { useAction } from '../../../api/action.js';
 import { useOrg } from '../../../api/org.js';
 import { useCan } from '../../../api/session.js';
 import { AuditFindings } from '../../../skill/findings.js';
+import { useFocusBack } from '../../../ui/form-dialog.js';
 import { Failure } from '../../../ui/states.js';
 import { useUrlState } from '../../../ui/url-state.js';
 import { blockingAudit } from '../receipts.js';
@@ -49,6 +50,7 @@ export function InstallDialog() {
   const audit = blockingAudit(install.error);
   const isReady = way === 'files' ? !!picked : way === 'source' && !!source.trim();
   const close = () => setWay(null);
+  useFocusBack();
 
   return (
     <Modal
@@ -105,7 +107,7 @@ export function InstallDialog() {
             )}
             <Failure error={install.error} />
             {audit && <AuditFindings audit={audit} />}
-            <Group gap="xs" mt={4}>
+            <Group gap="xs" mt={4} justify="flex-end">
               <Checkbox
                 size="xs"
                 flex="1 1 16rem"

@@ -6,8 +6,7 @@ import { Card, Section } from '../../../ui/page.js';
 import { Empty, Loaded } from '../../../ui/states.js';
 import { Tag } from '../../../ui/tones.js';
 import { OutcomeChart } from './outcome-chart.js';
-import { useOutcomes } from './regression-notice.js';
-import type { Subject } from './use-skill.js';
+import { useOutcomes, type Subject } from './use-skill.js';
 
 const count = (header: string, of: (row: VersionOutcomes) => number): Column<VersionOutcomes> => ({
   header,

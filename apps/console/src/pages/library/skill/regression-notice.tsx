@@ -1,20 +1,10 @@
 import { Group } from '@mantine/core';
-import { allPages } from '#libs/client';
-import { useRead } from '../../../api/reads.js';
+import type { RatedVersion } from '#libs/contracts';
 import { ConfirmButton } from '../../../ui/form-dialog.js';
 import { formatNumber, formatPercent } from '../../../ui/format.js';
 import { Notice } from '../../../ui/tones.js';
 import { describeReceipt } from '../receipts.js';
-import { useHome, useMay, type Subject } from './use-skill.js';
-import type { RatedVersion } from '#libs/contracts';
-
-export function useOutcomes(subject: Subject) {
-  const { key, scope } = subject;
-  const { outcomes } = useHome(subject);
-  return useRead(['skill outcomes', key, scope], (_, options) =>
-    allPages((page) => outcomes.list(key, page, options)),
-  );
-}
+import { useHome, useMay, useOutcomes, type Subject } from './use-skill.js';
 
 const rateOf = ({ successes, rated }: RatedVersion) =>
   `${formatPercent(successes / rated)} of ${formatNumber(rated)} runs`;

@@ -41,9 +41,8 @@ export function SkillActions({ subject, skill }: { subject: Subject; skill: Skil
     from: string,
     submit: () => Promise<unknown>,
     mend: string,
-    label = verb,
   ): MenuAction => ({
-    label,
+    label: from === scope ? verb : `${verb} in ${nameOfScope(from)} only`,
     danger: verb === 'Remove',
     dialog: (onClose) => (
       <ConfirmDialog
@@ -93,7 +92,6 @@ export function SkillActions({ subject, skill }: { subject: Subject; skill: Skil
               viewScope,
               () => org.skills.switch(key, 'disable'),
               'Other agents keep it.',
-              `Disable in ${nameOfScope(viewScope)} only`,
             ),
           maySwitch &&
             !isOff &&

@@ -21,6 +21,11 @@ import { UsageTab } from './usage-tab.js';
 import { useSubject, type Subject } from './use-skill.js';
 import { VersionsTab } from './versions-tab.js';
 
+/** On a phone the tabs scroll sideways, and the chosen one must be among those in sight. */
+function reveal(tab: HTMLElement | null): void {
+  tab?.parentElement?.scrollTo({ left: tab.offsetLeft - tab.offsetWidth });
+}
+
 function SkillTabs({ subject }: { subject: Subject }) {
   const { shown, versions } = subject;
   const [asked, setTab] = useUrlState('tab');
@@ -36,11 +41,12 @@ function SkillTabs({ subject }: { subject: Subject }) {
     activity: hasHistory && seesWholeOrg && <ActivityTab subject={subject} />,
   };
   const names = Object.keys(panels).filter((name) => panels[name]);
+  const chosen = names.includes(asked) ? asked : names[0];
   return (
-    <Tabs keepMounted={false} value={names.includes(asked) ? asked : names[0]} onChange={setTab}>
+    <Tabs keepMounted={false} value={chosen} onChange={setTab}>
       <Tabs.List mb="lg" style={{ flexWrap: 'nowrap', overflowX: 'auto' }}>
         {names.map((name) => (
-          <Tabs.Tab key={name} value={name} tt="capitalize">
+          <Tabs.Tab key={name} ref={name === chosen ? reveal : null} value={name} tt="capitalize">
             {name}
           </Tabs.Tab>
         ))}

@@ -32,13 +32,20 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
   );
   return (
     <>
-      {reason && <Notice tone="neutral">{reason}</Notice>}
+      {reason && (
+        <Notice
+          tone="neutral"
+          action={absence && served && linkTo(skillPath(subject), 'Show the current version')}
+        >
+          {reason}
+        </Notice>
+      )}
       {isOther && shown && (
         <Notice action={linkTo(skillPath(subject), 'Show the current version')}>
           This is version {shown.skill.version}, which agents do not get.
         </Notice>
       )}
-      {held && (
+      {held && (!isOther || held.version === shown?.skill.version) && (
         <Notice tone="warn" action={linkTo(reviewPath(subject), 'Open its review')}>
           Version {held.version} is held for review.{' '}
           {served
@@ -46,7 +53,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
             : 'It is not served until it is approved.'}
         </Notice>
       )}
-      {served && versions.length > 1 && <RegressionNotice subject={subject} />}
+      {!isOther && served && versions.length > 1 && <RegressionNotice subject={subject} />}
     </>
   );
 }

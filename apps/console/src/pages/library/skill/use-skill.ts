@@ -84,3 +84,11 @@ export function useMay({ scope }: Subject): (permission: Permission) => boolean 
   const isWritable = !params.get('asOf') && (!isBound(session) || scope === viewScope);
   return (permission) => isWritable && session.permissions.includes(permission);
 }
+
+export function useOutcomes(subject: Subject) {
+  const { key, scope } = subject;
+  const { outcomes } = useHome(subject);
+  return useRead(['skill outcomes', key, scope], (_, options) =>
+    allPages((page) => outcomes.list(key, page, options)),
+  );
+}

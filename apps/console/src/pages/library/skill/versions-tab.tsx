@@ -1,4 +1,5 @@
 import { Group, NativeSelect, Stack, Text } from '@mantine/core';
+import { Link } from 'react-router';
 import { reviewPath, skillPath } from '../../../api/paths.js';
 import { useRead } from '../../../api/reads.js';
 import { DiffView } from '../../../skill/diff-view.js';
@@ -77,7 +78,7 @@ export function VersionsTab({ subject }: { subject: Subject }) {
                 ) : (
                   <StatusTag status={status} tone={status === 'approved' ? 'neutral' : undefined} />
                 )}
-                {status === 'pending' && <RowLink to={reviewPath(subject)}>Review</RowLink>}
+                {status === 'pending' && <Link to={reviewPath(subject)}>Review</Link>}
               </Group>
             ),
           },
