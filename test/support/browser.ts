@@ -54,9 +54,10 @@ export function useBrowser() {
     return context.newPage();
   }
 
-  /** Signs in with a key or the operator's token, and goes to `path`. */
+  /** Signs in with a key or the operator's token, and goes to `path`. Two hours on the server's clock end the session. */
   async function open({ url, apiKey }: { url: string; apiKey: string }, path = '', options = {}) {
-    const page = await visit(url, { extraHTTPHeaders: { authorization: `Bearer ${apiKey}` }, ...options });
+    const page = await visit(url, options);
+    await see(await page.request.post(`${url}/v1/session`, { data: { key: apiKey } })).toBeOK();
     await page.goto(path);
     return page;
   }

@@ -14,6 +14,7 @@ export function welcome({ url, localOrg }: Server, config: Config, env: NodeJS.P
     `  Org       ${localOrg ?? ''}; its owner's key is in ${credentialsPath(config.dataDir)}`,
     '',
     'The CLI on this machine is signed in. Next, in another terminal:',
+    `  ${cli} console                    open the console, signed in`,
     `  ${cli} skill install <folder>     audit and install a skill, or a tree of them`,
     `  ${cli} skill review               see what the audit held for approval`,
     `  ${cli} key create my-agent --role agent`,

@@ -1,10 +1,21 @@
-import { SkillhiveClient } from '#libs/client';
-import { forgetLogin, saveLogin } from '../connection/login.js';
+import { ApiError, SkillhiveClient } from '#libs/client';
+import { SESSION_TOKEN_PREFIX } from '#libs/contracts';
+import { findLocalServer } from '#libs/local';
+import { tokenFromBrowser } from '../connection/browser-login.js';
+import { consoleLink, openInBrowser } from '../connection/browser.js';
+import { forgetLogin, readLogin, saveLogin } from '../connection/login.js';
 import { defaultServer, serverAt, type Server } from '../connection/server.js';
 import { UsageError } from '../failure.js';
 import { variable } from '../host.js';
 import type { Session } from '../session.js';
 import { fields, shortTime } from '../views/words.js';
+
+interface LoginInput {
+  url?: string;
+  key?: string;
+  browser?: boolean;
+  askKey?: boolean;
+}
 
 export function remember(session: Session, server: Server, org: string, token: string): void {
   saveLogin(session.dataDir, { url: server.isLocal ? null : server.url, org, token });
@@ -16,7 +27,8 @@ async function obtainKey({ terminal }: Session): Promise<string> {
   const key = terminal.isInteractive
     ? await terminal.ask('Key:', { hidden: true })
     : await terminal.pipedInput();
-  if (!key) throw new UsageError('Give the key on standard input, at the prompt or with --key.');
+  if (!key)
+    throw new UsageError('Give the key on standard input, at the prompt or with --key; or use --browser.');
   return key;
 }
 
@@ -25,9 +37,11 @@ function serverToJoin(session: Session, url: string | undefined): Promise<Server
   return variable(session.env, 'SKILLHIVE_URL') ? session.server() : defaultServer(session, true);
 }
 
-export async function login(session: Session, input: { url?: string; key?: string }): Promise<void> {
+export async function login(session: Session, input: LoginInput): Promise<void> {
   const server = await serverToJoin(session, input.url);
-  const token = input.key?.trim() ?? (await obtainKey(session));
+  const inBrowser = input.browser ?? (session.terminal.isInteractive && !input.askKey);
+  const token =
+    input.key?.trim() ?? (await (inBrowser ? tokenFromBrowser(session, server.url) : obtainKey(session)));
   const identity = await new SkillhiveClient({ url: server.url, token }).whoami();
   remember(session, server, identity.org.slug, token);
   session.terminal.answer(identity, ({ org, key }, style) => [
@@ -35,10 +49,38 @@ export async function login(session: Session, input: { url?: string; key?: strin
   ]);
 }
 
-export function logout(session: Session): void {
+/** True if the stored login was a session, which has now ended on the server too. */
+async function endStoredSession(session: Session): Promise<boolean> {
+  try {
+    const stored = readLogin(session.dataDir);
+    if (!stored?.token.startsWith(SESSION_TOKEN_PREFIX)) return false;
+    const url = stored.url ?? (await findLocalServer(session.dataDir))?.url;
+    if (!url) throw new Error('The local server is not running.');
+    await new SkillhiveClient({ url, token: stored.token, retries: 0, timeoutMs: 10_000 }).signIn.end();
+    return true;
+  } catch (error) {
+    if (error instanceof ApiError && error.status === 401) return true;
+    // Neither a damaged file nor a server that is down may keep a login from being forgotten.
+    session.terminal.note(
+      'The login could not be ended on the server. If it is a session, revoke it in the console.',
+    );
+    return false;
+  }
+}
+
+export async function logout(session: Session): Promise<void> {
+  const hasEnded = await endStoredSession(session);
+  const fate = hasEnded ? 'The session has ended.' : 'The key works until it is revoked.';
   session.terminal.answer({ loggedOut: forgetLogin(session.dataDir) }, ({ loggedOut }) => [
-    loggedOut ? 'Logged out. The key works until it is revoked.' : 'There was no login.',
+    loggedOut ? `Logged out. ${fate}` : 'There was no login.',
   ]);
+}
+
+export async function openConsole(session: Session, { operator }: { operator?: boolean }): Promise<void> {
+  const url = await consoleLink(operator ? await session.operator() : (await session.member()).client);
+  session.terminal.answer({ url }, (link) => [link.url]);
+  session.terminal.note('The link signs one browser in as you, within five minutes.');
+  openInBrowser(session, url);
 }
 
 export async function whoami(session: Session): Promise<void> {

@@ -5,18 +5,22 @@ import { choice, flag, list, text, yes } from './values.js';
 const logins = () => import('../actions/login.js');
 const orgs = () => import('../actions/org.js');
 const keys = () => import('../actions/key.js');
+const members = () => import('../actions/member.js');
 
 const use = () => flag('--use', 'log in with the new key');
 
 export const login: Spec = {
   usage: 'login [url]',
-  summary: 'Check a key and remember it',
+  summary: 'Log in through the browser, or with a key',
   details:
-    'The key comes from --key, standard input or a hidden prompt. Without a URL, it is for ' +
+    'At a terminal, it shows a code that you confirm in the console, from any machine. A key comes ' +
+    'from --key, standard input or --ask-key. Without a URL, the login is for ' +
     'SKILLHIVE_URL or else the local server, which needs no login unless you want another key.',
   options: [
     text('--url <url>', 'the same as the operand'),
     text('--key <key>', "the key; a pipe or the prompt keeps it out of the shell's history"),
+    flag('--ask-key', 'ask for a key at a hidden prompt').conflicts('key'),
+    flag('--browser', 'use the browser, even without a terminal').conflicts(['key', 'askKey']),
   ],
   examples: ['login https://skills.example.com', 'login https://skills.example.com < reviewer.key'],
   load: async () => (await logins()).login,
@@ -24,9 +28,18 @@ export const login: Spec = {
 
 export const logout: Spec = {
   usage: 'logout',
-  summary: 'Forget the remembered key',
+  summary: 'Forget the login, and end its session',
   examples: ['logout'],
   load: async () => (await logins()).logout,
+};
+
+export const openConsole: Spec = {
+  usage: 'console',
+  summary: 'Open the console, signed in as you',
+  details: 'It prints a link that works once, for five minutes, and opens it if you are at a terminal.',
+  options: [flag('--operator', "sign in with the operator's token")],
+  examples: ['console', 'console --operator'],
+  load: async () => (await logins()).openConsole,
 };
 
 export const whoami: Spec = {
@@ -62,6 +75,33 @@ export const org: Spec = {
       options: [text('--name <name>', "the key's name").default('recovery'), use()],
       examples: ['org recover acme --use'],
       load: async () => (await orgs()).recover,
+    },
+  ],
+};
+
+export const member: Spec = {
+  usage: 'member',
+  summary: 'List, suspend and restore the people who use single sign-on',
+  examples: ['member list', 'member suspend someone@example.com'],
+  commands: [
+    {
+      usage: 'list',
+      summary: 'List the members',
+      examples: ['member list'],
+      load: async () => (await members()).list,
+    },
+    {
+      usage: 'suspend <member>',
+      summary: 'Keep a member out, by id, e-mail address or name',
+      options: [yes()],
+      examples: ['member suspend someone@example.com'],
+      load: async () => (await members()).suspend,
+    },
+    {
+      usage: 'restore <member>',
+      summary: 'Let a suspended member sign in again',
+      examples: ['member restore someone@example.com'],
+      load: async () => (await members()).restore,
     },
   ],
 };

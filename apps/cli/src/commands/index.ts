@@ -1,4 +1,4 @@
-import { key, login, logout, org, whoami } from './access.js';
+import { key, login, logout, member, openConsole, org, whoami } from './access.js';
 import { HIVE_COMMANDS } from './ai-skill.js';
 import { audit } from './audit.js';
 import { demo } from './demo.js';
@@ -33,7 +33,7 @@ export const GROUPS: Record<string, Spec[]> = {
     ...WEBHOOK_COMMANDS,
     ...TUI_COMMANDS,
   ],
-  Organisation: [org, key, settings, project, profile],
+  Organisation: [org, key, member, settings, project, profile],
   History: [activity, events, projection],
-  Server: [serve, status, stop, demo, login, logout, whoami],
+  Server: [serve, status, stop, demo, openConsole, login, logout, whoami],
 };

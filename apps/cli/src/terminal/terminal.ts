@@ -43,6 +43,11 @@ export class Terminal {
     if (!this.isJson) this.write(this.host.stdout, view(inertCopy(data), this.styleOf(this.host.stdout)));
   }
 
+  /** What a person must do before the command can go on. It shows with `--json` too. */
+  instruct<Data>(data: Data, view: View<Data>): void {
+    this.write(this.host.stderr, view(inertCopy(data), this.styleOf(this.host.stderr)));
+  }
+
   note(message: string): void {
     this.write(this.host.stderr, [this.styleOf(this.host.stderr).dim(inert(message))]);
   }

@@ -2,23 +2,34 @@ import { queryOptions } from '@tanstack/react-query';
 import { createContext, use, useMemo } from 'react';
 import { ApiError, SkillhiveClient } from '#libs/client';
 import type { Permission, Session } from '#libs/contracts';
-import { SESSION_KEY } from './query-client.js';
+import { queryClient, SESSION_KEY } from './query-client.js';
 
 /** The cookie is the credential, so no key is ever kept where a script could read it. */
 export const clientFor = (csrfToken?: string): SkillhiveClient =>
   new SkillhiveClient({ url: location.origin, csrfToken, retries: 1 });
 
+async function readSession(): Promise<Session | null> {
+  const session = await clientFor()
+    .signIn.session()
+    .catch((error: unknown) => {
+      if (error instanceof ApiError && error.status === 401) return null;
+      throw error;
+    });
+  const earlier = queryClient.getQueryData<Session | null>(SESSION_KEY);
+  // Another tab has signed in as somebody else, and this one's pages hold what is not theirs.
+  if (earlier && session && earlier.actor !== session.actor) location.reload();
+  return session;
+}
+
 /** Null when nobody is signed in. */
-export const sessionQuery = queryOptions({
-  queryKey: SESSION_KEY,
-  queryFn: () =>
-    clientFor()
-      .signIn.session()
-      .catch((error: unknown) => {
-        if (error instanceof ApiError && error.status === 401) return null;
-        throw error;
-      }),
-});
+export const sessionQuery = queryOptions({ queryKey: SESSION_KEY, queryFn: readSession });
+
+/** After a sign-in. What was read for one caller is never shown to the next. */
+export function beginSession(session: Session): void {
+  void queryClient.cancelQueries();
+  queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== SESSION_KEY[0] });
+  queryClient.setQueryData(SESSION_KEY, session);
+}
 
 export const SessionContext = createContext<Session | null>(null);
 

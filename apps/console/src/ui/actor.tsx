@@ -1,3 +1,45 @@
-export function Actor({ id }: { id: string }) {
-  return id;
+import { useQuery } from '@tanstack/react-query';
+import type { SkillhiveClient } from '#libs/client';
+import { MAX_ACTOR_IDS, type ActorNames } from '#libs/contracts';
+import { useClient, useSession } from '../api/session.js';
+import { Visible } from './text.js';
+
+/** A key that names no agent is counted as `key:<id>`. */
+const ACTOR_ID = /^(?:key:)?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$/;
+const SHORT_ID = 8;
+const FRESH_MS = 300_000;
+
+let batch: { ids: string[]; answer: Promise<ActorNames> } | undefined;
+
+/** The names that one render asks for share a request. */
+async function nameOf(client: SkillhiveClient, org: string, id: string): Promise<string | null> {
+  if (!batch || batch.ids.length >= MAX_ACTOR_IDS) {
+    const ids: string[] = [];
+    const answer = new Promise((resolve) => setTimeout(resolve)).then(() => {
+      if (batch?.ids === ids) batch = undefined;
+      return client.org(org).members.names(ids);
+    });
+    batch = { ids, answer };
+  }
+  batch.ids.push(id);
+  return (await batch.answer).items.find((actor) => actor.id === id)?.name ?? null;
+}
+
+/** The name of a key or a member. Any other actor, such as `system`, shows as it is. */
+export function Actor({ id: given }: { id: string }) {
+  const client = useClient();
+  const { org, actor, name: ownName, permissions } = useSession();
+  const id = ACTOR_ID.exec(given)?.[1];
+  const { data: name, isLoading } = useQuery({
+    queryKey: ['actor', id],
+    queryFn: () => nameOf(client, org?.slug ?? '', id ?? ''),
+    enabled: !!id && id !== actor && permissions.includes('history.read'),
+    staleTime: FRESH_MS,
+  });
+  if (!id) return <Visible text={given} />;
+  return (
+    <span title={id} aria-busy={isLoading || undefined}>
+      <Visible text={id === actor ? ownName : (name ?? (isLoading ? '…' : id.slice(0, SHORT_ID)))} />
+    </span>
+  );
 }

@@ -1,6 +1,47 @@
-import { Text } from '@mantine/core';
+import { Box, Text, UnstyledButton } from '@mantine/core';
+import { useClickOutside } from '@mantine/hooks';
+import { ChevronsUpDown } from 'lucide-react';
+import { lazy, Suspense, useRef, useState } from 'react';
 import { useSession } from '../../api/session.js';
+import styles from './account.module.css';
+
+const AccountPanel = lazy(() => import('./account-panel.js'));
+const OwnSessions = lazy(() => import('./own-sessions.js'));
 
 export function Account() {
-  return <Text size="sm">{useSession().name}</Text>;
+  const { kind, name, role } = useSession();
+  const [shown, setShown] = useState<'panel' | 'sessions' | null>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  const whole = useClickOutside<HTMLDivElement>(() => setShown((now) => (now === 'panel' ? null : now)));
+  const close = () => {
+    setShown(null);
+    button.current?.focus();
+  };
+  const standing = { operator: 'Every org', member: role, key: role ? `${role} key` : 'key' }[kind];
+  return (
+    <div ref={whole} className={styles.account} onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <UnstyledButton
+        ref={button}
+        className={styles.row}
+        aria-label={`Account: ${name}`}
+        aria-expanded={shown === 'panel'}
+        onClick={() => setShown(shown ? null : 'panel')}
+      >
+        <span className={styles.initial}>{Array.from(name)[0]?.toUpperCase()}</span>
+        <Box component="span" flex={1} miw={0}>
+          <Text span display="block" size="sm" fw={500} lh={1.3} truncate>
+            {name}
+          </Text>
+          <Text span display="block" size="xs" c="dimmed" lh={1.3}>
+            {standing}
+          </Text>
+        </Box>
+        <ChevronsUpDown size={14} />
+      </UnstyledButton>
+      <Suspense>
+        {shown === 'panel' && <AccountPanel onSessions={() => setShown('sessions')} />}
+        {shown === 'sessions' && <OwnSessions onClose={close} />}
+      </Suspense>
+    </div>
+  );
 }

@@ -1,0 +1,42 @@
+import { Button } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
+import { Link, useNavigate } from 'react-router';
+import type { SsoFinish } from '#libs/contracts';
+import { beginSession } from '../../api/session.js';
+import { Failure, Loading } from '../../ui/states.js';
+import { Door } from './door.js';
+
+/** Exchanges a secret that came in the address for a session. It works once, so it is sent once. */
+export function Arrival({ exchange }: { exchange: () => Promise<SsoFinish> }) {
+  const navigate = useNavigate();
+  const isSent = useRef(false);
+  const { mutate, error } = useMutation({
+    mutationFn: exchange,
+    onSuccess({ session, next }) {
+      beginSession(session);
+      void navigate(next, { replace: true });
+    },
+  });
+  useEffect(() => {
+    if (isSent.current) return;
+    isSent.current = true;
+    mutate();
+    history.replaceState(history.state, '', location.pathname);
+  }, [mutate]);
+  if (!error) {
+    return (
+      <Door title="Signing in">
+        <Loading rows={2} />
+      </Door>
+    );
+  }
+  return (
+    <Door title="That did not sign you in">
+      <Failure error={error} />
+      <Button component={Link} to="/sign-in" replace variant="default" size="sm">
+        Back to sign-in
+      </Button>
+    </Door>
+  );
+}

@@ -1,0 +1,32 @@
+import { Stack, Text, Title } from '@mantine/core';
+import type { ReactNode, SyntheticEvent } from 'react';
+import logo from '../../app/logo.svg';
+import { Card } from '../../ui/page.js';
+import styles from './sign-in.module.css';
+
+/** The frame of the pages that stand outside the shell. */
+export function Door({ title, foot, children }: { title: string; foot?: ReactNode; children: ReactNode }) {
+  return (
+    <main className={styles.door}>
+      <title>{`${title} · Skillhive`}</title>
+      <Stack align="center" gap="sm" mb="lg" ta="center">
+        <img src={logo} alt="" width={40} height={40} />
+        <Title order={1}>{title}</Title>
+      </Stack>
+      <Card p="lg" bg="var(--mantine-color-body)">
+        <Stack gap="md">{children}</Stack>
+      </Card>
+      {foot && (
+        <Text size="sm" c="dimmed" ta="center" mt="md">
+          {foot}
+        </Text>
+      )}
+    </main>
+  );
+}
+
+/** A form's `onSubmit`. The browser itself sends nothing. */
+export const submitting = (send: () => void) => (event: SyntheticEvent) => {
+  event.preventDefault();
+  send();
+};

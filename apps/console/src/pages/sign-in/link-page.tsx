@@ -1,0 +1,35 @@
+import { Button, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { Link, Navigate, useLocation } from 'react-router';
+import { clientFor, sessionQuery } from '../../api/session.js';
+import { Arrival } from './arrival.js';
+import { Door } from './door.js';
+
+/** Anyone can send a link to an org of their own, so one never signs a browser in unasked. */
+export function Component() {
+  const link = useLocation().hash.slice(1);
+  const { data: current } = useQuery(sessionQuery);
+  const [isWanted, setWanted] = useState(false);
+  if (!link) return <Navigate to="/sign-in" replace />;
+  if (isWanted) {
+    return (
+      <Arrival exchange={async () => ({ session: await clientFor().signIn.start({ link }), next: '/' })} />
+    );
+  }
+  return (
+    <Door title="Open the console">
+      <Text size="sm">
+        This link signs you in as whoever made it. Go on only if it came from your own terminal.
+      </Text>
+      <Button size="sm" autoFocus onClick={() => setWanted(true)}>
+        Sign in
+      </Button>
+      {current && (
+        <Button component={Link} to="/" replace variant="default" size="sm">
+          {`Stay signed in as ${current.name}`}
+        </Button>
+      )}
+    </Door>
+  );
+}

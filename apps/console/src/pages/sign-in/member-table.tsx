@@ -1,0 +1,108 @@
+import { Button, Group, Text } from '@mantine/core';
+import type { Member } from '#libs/contracts';
+import { useAction } from '../../api/action.js';
+import { useOrg } from '../../api/org.js';
+import { useSession } from '../../api/session.js';
+import { DataTable } from '../../ui/data-table.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { Time, Visible } from '../../ui/text.js';
+import { Tag } from '../../ui/tones.js';
+
+function SuspendButton({ member: { id, name, suspended } }: { member: Member }) {
+  const org = useOrg();
+  const restore = useAction(() => org.members.restore(id), { done: 'They can sign in again.' });
+  return suspended ? (
+    <Button
+      variant="default"
+      aria-label={`Restore ${name}`}
+      loading={restore.isPending}
+      onClick={() => restore.mutate()}
+    >
+      Restore
+    </Button>
+  ) : (
+    <ConfirmButton
+      title="Suspend this member?"
+      verb="Suspend"
+      danger
+      done="The member is suspended."
+      button={{ 'aria-label': `Suspend ${name}` }}
+      submit={() => org.members.suspend(id)}
+    >
+      <Visible text={name} /> is signed out everywhere, and kept out until an owner restores them.
+      Repositories that they follow stop updating. Keys that they issued go on working.
+    </ConfirmButton>
+  );
+}
+
+function EraseButton({ member: { id, name } }: { member: Member }) {
+  const org = useOrg();
+  return (
+    <ConfirmButton
+      title="Erase this person?"
+      verb="Erase"
+      danger
+      done="The person is erased."
+      button={{ 'aria-label': `Erase ${name}` }}
+      submit={() => org.memory.erase({ person: id })}
+    >
+      This erases the name and e-mail address of <Visible text={name} />, the text of their runs, their notes
+      and the unpublished drafts made from them. Published skills stay. It cannot be undone.
+    </ConfirmButton>
+  );
+}
+
+export function MemberTable({ members }: { members: Member[] }) {
+  const { actor } = useSession();
+  return (
+    <DataTable
+      label="Members"
+      rows={members}
+      keyOf={({ id }) => id}
+      columns={[
+        {
+          header: 'Name',
+          cell: ({ name, email }) => (
+            <>
+              <Text size="sm" fw={500}>
+                <Visible text={name} />
+              </Text>
+              <Text size="xs" c="dimmed">
+                <Visible text={email ?? ''} />
+              </Text>
+            </>
+          ),
+        },
+        {
+          header: 'Role',
+          cell: ({ role, suspended }) =>
+            suspended ? (
+              <Tag tone="bad">suspended</Tag>
+            ) : (
+              <Tag tone={role ? 'neutral' : 'warn'}>{role ?? 'no role'}</Tag>
+            ),
+        },
+        {
+          header: 'Groups',
+          cell: ({ groups }) => (
+            <Text size="sm" c="dimmed" maw="18rem" lineClamp={2} title={groups.join(', ')}>
+              <Visible text={groups.join(', ') || 'None'} />
+            </Text>
+          ),
+        },
+        { header: 'Joined', cell: ({ joinedAt }) => <Time at={joinedAt} /> },
+        {
+          header: 'Actions',
+          kind: 'actions',
+          cell: (member) =>
+            member.id !== actor && (
+              <Group gap="xs" wrap="nowrap" justify="flex-end">
+                {member.suspended && !member.erased && <EraseButton member={member} />}
+                <SuspendButton member={member} />
+              </Group>
+            ),
+        },
+      ]}
+    />
+  );
+}

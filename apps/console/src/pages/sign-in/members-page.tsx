@@ -1,0 +1,95 @@
+import { Button, Stack, TextInput } from '@mantine/core';
+import { Search } from 'lucide-react';
+import { useState } from 'react';
+import { Link } from 'react-router';
+import { allPages } from '#libs/client';
+import type { Member } from '#libs/contracts';
+import { useOrg } from '../../api/org.js';
+import { usePages, useRead } from '../../api/reads.js';
+import { Section } from '../../ui/page.js';
+import { Empty, Loaded, MoreButton } from '../../ui/states.js';
+import { useUrlState } from '../../ui/url-state.js';
+import { MemberTable } from './member-table.js';
+import { SessionTable } from './session-table.js';
+
+const MEMBERS_SHOWN = 50;
+
+function Members() {
+  const [query, setQuery] = useUrlState('q');
+  const [shown, setShown] = useState(MEMBERS_SHOWN);
+  const members = useRead(['members'], (org, options) => allPages((page) => org.members.list(page, options)));
+  const matches = ({ name, email }: Member) =>
+    `${name} ${email ?? ''}`.toLowerCase().includes(query.toLowerCase());
+  const setUp = (
+    <Button component={Link} to="/settings/sign-in" variant="default">
+      Go to single sign-on
+    </Button>
+  );
+  const search = !!members.data?.items.length && (
+    <TextInput
+      type="search"
+      size="xs"
+      aria-label="Find a member"
+      placeholder="Find a member"
+      leftSection={<Search size={14} />}
+      defaultValue={query}
+      onChange={(event) => setQuery(event.currentTarget.value)}
+    />
+  );
+  return (
+    <Section
+      title="People"
+      description="Their roles follow from their groups at your provider."
+      actions={search}
+    >
+      <Loaded
+        query={members}
+        empty={
+          <Empty title="Nobody has signed in yet" action={setUp}>
+            A person becomes a member when they first sign in through your identity provider.
+          </Empty>
+        }
+      >
+        {({ items }) => {
+          const found = items.filter(matches).sort((left, right) => left.name.localeCompare(right.name));
+          if (found.length === 0)
+            return <Empty title="No member matches">Try a part of a name or an address.</Empty>;
+          const fetchNextPage = () => setShown(shown + MEMBERS_SHOWN);
+          return (
+            <>
+              <MemberTable members={found.slice(0, shown)} />
+              <MoreButton
+                query={{ hasNextPage: found.length > shown, isFetchingNextPage: false, fetchNextPage }}
+              />
+            </>
+          );
+        }}
+      </Loaded>
+    </Section>
+  );
+}
+
+function Sessions() {
+  const { members } = useOrg();
+  const sessions = usePages(['sessions'], (org, page, options) => org.members.listSessions(page, options));
+  return (
+    <Section
+      title="Sessions"
+      description="Every browser and CLI that is signed in to this org, as a member or with a key."
+    >
+      <Loaded query={sessions} empty={<Empty title="No sessions">Each sign-in makes one.</Empty>}>
+        {(items) => <SessionTable sessions={items} showsActor revoke={(id) => members.revokeSession(id)} />}
+      </Loaded>
+      <MoreButton query={sessions} />
+    </Section>
+  );
+}
+
+export function Component() {
+  return (
+    <Stack gap="xl">
+      <Members />
+      <Sessions />
+    </Stack>
+  );
+}

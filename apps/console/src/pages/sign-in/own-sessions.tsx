@@ -1,0 +1,27 @@
+import { Modal, Stack, Text } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { allPages } from '#libs/client';
+import { useClient } from '../../api/session.js';
+import { Empty, Loaded } from '../../ui/states.js';
+import { SessionTable } from './session-table.js';
+
+export default function OwnSessions({ onClose }: { onClose: () => void }) {
+  const { signIn } = useClient();
+  const sessions = useQuery({
+    queryKey: ['own sessions'],
+    queryFn: ({ signal }) => allPages((page) => signIn.listSessions(page, { signal })),
+    staleTime: 0,
+  });
+  return (
+    <Modal opened onClose={onClose} title="Your sessions" size="44rem">
+      <Stack gap="sm">
+        <Text size="sm" c="dimmed">
+          The browsers and CLIs that act as you. Revoke any that you do not know.
+        </Text>
+        <Loaded query={sessions} empty={<Empty title="No sessions">Each sign-in makes one.</Empty>}>
+          {({ items }) => <SessionTable sessions={items} revoke={(id) => signIn.revokeSession(id)} />}
+        </Loaded>
+      </Stack>
+    </Modal>
+  );
+}

@@ -1,0 +1,137 @@
+import { Button, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import { etagOf } from '#libs/client';
+import type { SsoProvider, SsoSettings } from '#libs/contracts';
+import { useOrg } from '../../api/org.js';
+import { useRead } from '../../api/reads.js';
+import { useSession } from '../../api/session.js';
+import { DataTable } from '../../ui/data-table.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
+import { Card, Section } from '../../ui/page.js';
+import { Snippet } from '../../ui/snippet.js';
+import { Empty, Failure, Loaded } from '../../ui/states.js';
+import { Facts, Mono } from '../../ui/text.js';
+import { Notice, Tag } from '../../ui/tones.js';
+import { SsoDialog } from './sso-dialog.js';
+
+function Provider({
+  provider: { issuer, clientId, hasClientSecret, scopes, groupsClaim },
+}: {
+  provider: SsoProvider;
+}) {
+  const {
+    data: check,
+    error,
+    refetch,
+  } = useRead(['sso check', issuer], (org, options) => org.members.checkSso(options));
+  const answers = check?.fault ? <Tag tone="bad">failed</Tag> : <Tag tone="good">answers</Tag>;
+  return (
+    <>
+      <Failure error={error} retry={refetch} />
+      {check?.fault && <Notice tone="bad">{check.fault}</Notice>}
+      <Card>
+        <Facts
+          facts={{
+            Issuer: <Mono text={issuer} />,
+            Discovery: check ? answers : !error && <span aria-busy>Checking…</span>,
+            'Client ID': <Mono text={clientId} />,
+            'Client secret': hasClientSecret ? 'Stored' : 'None',
+            Scopes: <Mono text={['openid', ...scopes].join(' ')} />,
+            'Groups claim': <Mono text={groupsClaim} />,
+          }}
+        />
+      </Card>
+    </>
+  );
+}
+
+function Roles({ provider: { groupRoles, defaultRole } }: { provider: SsoProvider }) {
+  const rows = [...groupRoles, { group: null, role: defaultRole }];
+  return (
+    <Section title="Roles" description="A person gets the highest role among their groups.">
+      <DataTable
+        label="Roles by group"
+        rows={rows}
+        keyOf={(row) => rows.indexOf(row)}
+        columns={[
+          {
+            header: 'Group',
+            cell: ({ group }) => (group === null ? 'Everyone else' : <Mono text={group} />),
+          },
+          {
+            header: 'Role',
+            cell: ({ role }) =>
+              role ? (
+                <Tag>{role}</Tag>
+              ) : (
+                <Text span inherit c="dimmed">
+                  may not enter
+                </Text>
+              ),
+          },
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Settings({ settings }: { settings: SsoSettings }) {
+  const org = useOrg();
+  const slug = useSession().org?.slug ?? '';
+  // What the edit began from, which a refresh in the background leaves alone.
+  const [edited, setEdited] = useState<SsoSettings>();
+  const { provider, redirectUri } = settings;
+  const actions = provider && (
+    <>
+      <ConfirmButton
+        title="Remove single sign-on?"
+        verb="Remove"
+        danger
+        done="Single sign-on is removed."
+        submit={() => org.members.removeSso({ ifMatch: etagOf(settings) })}
+      >
+        Every member is signed out, and only keys will work. Make sure that you have an owner&apos;s key.
+      </ConfirmButton>
+      <Button onClick={() => setEdited(settings)}>Edit</Button>
+    </>
+  );
+  return (
+    <Stack gap="xl">
+      <Section
+        title="Identity provider"
+        description="People sign in with OpenID Connect, and need no key."
+        actions={actions}
+      >
+        {provider ? (
+          <Provider provider={provider} />
+        ) : (
+          <Empty
+            title="Single sign-on is not set up"
+            action={<Button onClick={() => setEdited(settings)}>Set up</Button>}
+          >
+            Register Skillhive with your provider under the redirect URI below. Then say which groups get
+            which role.
+          </Empty>
+        )}
+      </Section>
+      {provider && <Roles provider={provider} />}
+      <Section
+        title="Redirect URI"
+        description="Register it with your provider, for the authorisation code flow."
+      >
+        <Snippet text={redirectUri} label="the redirect URI" />
+      </Section>
+      {provider && (
+        <Section title="Sign-in link" description="Give it to your people. It fills in the org for them.">
+          <Snippet text={new URL(`../../sign-in?org=${slug}`, redirectUri).href} label="the sign-in link" />
+        </Section>
+      )}
+      {edited && <SsoDialog settings={edited} onClose={() => setEdited(undefined)} />}
+    </Stack>
+  );
+}
+
+export function Component() {
+  const settings = useRead(['sso'], (org, options) => org.members.getSso(options));
+  return <Loaded query={settings}>{(loaded) => <Settings settings={loaded} />}</Loaded>;
+}
