@@ -296,13 +296,13 @@ const fixtureFor = (route: string) =>
   SPOILS_FIXTURE.test(route) ? newFixture() : (shared ??= withArchive());
 
 it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (route) => {
-  const { who, prepare } = ROUTES[route];
+  const { who, prepare, status = 200 } = ROUTES[route];
   const prepared = async () => {
     const made = await fixtureFor(route);
     return { ...made, ...(await prepare?.({ ...made, tokens }, org, hive)) };
   };
   let fixture = await prepared();
-  if (who === 'anyone') return expect((await call(route, undefined, fixture)).status).toBe(200);
+  if (who === 'anyone') return expect((await call(route, undefined, fixture)).status).toBe(status);
 
   const refused = Object.keys(tokens).filter((name) => !who.includes(name));
   const refusedActors = refused.map((name) => actorIds[name]);

@@ -10,6 +10,8 @@ export const OWNER = ['owner'];
 
 export interface RouteRule {
   who: string[] | 'anyone';
+  /** What a route that is open to anyone answers, if not 200. */
+  status?: number;
   body?: (fixture) => unknown;
   /** Makes what the call needs, and adds to the fixture. `params` fills the path, and `query` follows it. */
   prepare?: (fixture, org: TestOrg, hive: Hive) => Promise<object>;

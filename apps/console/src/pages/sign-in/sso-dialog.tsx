@@ -10,13 +10,16 @@ import {
 } from '@mantine/core';
 import { Plus, X } from 'lucide-react';
 import { useState, type ChangeEvent } from 'react';
-import { etagOf } from '#libs/client';
 import { MEMBER_ROLES, type GroupRole, type MemberRole, type SsoSettings } from '#libs/contracts';
 import { useOrg } from '../../api/org.js';
 import { useSession } from '../../api/session.js';
 import { FormDialog } from '../../ui/form-dialog.js';
 import { Notice } from '../../ui/tones.js';
 import styles from './sign-in.module.css';
+
+export interface TaggedSettings extends SsoSettings {
+  etag: string | undefined;
+}
 
 const NEW_ROW: GroupRole = { group: '', role: 'viewer' };
 
@@ -69,7 +72,7 @@ function GroupRoles({ rows, onChange }: { rows: GroupRole[]; onChange: (rows: Gr
   );
 }
 
-export function SsoDialog({ settings, onClose }: { settings: SsoSettings; onClose: () => void }) {
+export function SsoDialog({ settings, onClose }: { settings: TaggedSettings; onClose: () => void }) {
   const org = useOrg();
   const { kind } = useSession();
   const { provider } = settings;
@@ -102,7 +105,7 @@ export function SsoDialog({ settings, onClose }: { settings: SsoSettings; onClos
           .filter(({ group }) => group),
         defaultRole: MEMBER_ROLES.find((role) => role === form.defaultRole) ?? null,
       },
-      { ifMatch: etagOf(settings) },
+      { ifMatch: settings.etag },
     );
   return (
     <FormDialog

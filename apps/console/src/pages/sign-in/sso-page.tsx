@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { etagOf } from '#libs/client';
-import type { SsoProvider, SsoSettings } from '#libs/contracts';
+import type { SsoProvider } from '#libs/contracts';
 import { useOrg } from '../../api/org.js';
 import { useRead } from '../../api/reads.js';
 import { useSession } from '../../api/session.js';
@@ -12,7 +12,7 @@ import { Snippet } from '../../ui/snippet.js';
 import { Empty, Failure, Loaded } from '../../ui/states.js';
 import { Facts, Mono } from '../../ui/text.js';
 import { Notice, Tag } from '../../ui/tones.js';
-import { SsoDialog } from './sso-dialog.js';
+import { SsoDialog, type TaggedSettings } from './sso-dialog.js';
 
 function Provider({
   provider: { issuer, clientId, hasClientSecret, scopes, groupsClaim },
@@ -75,11 +75,11 @@ function Roles({ provider: { groupRoles, defaultRole } }: { provider: SsoProvide
   );
 }
 
-function Settings({ settings }: { settings: SsoSettings }) {
+function Settings({ settings }: { settings: TaggedSettings }) {
   const org = useOrg();
   const slug = useSession().org?.slug ?? '';
   // What the edit began from, which a refresh in the background leaves alone.
-  const [edited, setEdited] = useState<SsoSettings>();
+  const [edited, setEdited] = useState<TaggedSettings>();
   const { provider, redirectUri } = settings;
   const actions = provider && (
     <>
@@ -88,7 +88,7 @@ function Settings({ settings }: { settings: SsoSettings }) {
         verb="Remove"
         danger
         done="Single sign-on is removed."
-        submit={() => org.members.removeSso({ ifMatch: etagOf(settings) })}
+        submit={() => org.members.removeSso({ ifMatch: settings.etag })}
       >
         Every member is signed out, and only keys will work. Make sure that you have an owner&apos;s key.
       </ConfirmButton>
@@ -132,6 +132,9 @@ function Settings({ settings }: { settings: SsoSettings }) {
 }
 
 export function Component() {
-  const settings = useRead(['sso'], (org, options) => org.members.getSso(options));
+  const settings = useRead(['sso'], async (org, options) => {
+    const answer = await org.members.getSso(options);
+    return { ...answer, etag: etagOf(answer) };
+  });
   return <Loaded query={settings}>{(loaded) => <Settings settings={loaded} />}</Loaded>;
 }
