@@ -1,8 +1,10 @@
-import { ApiError, type SkillhiveClient } from '#libs/client';
+import { ApiError, SkillhiveClient } from '#libs/client';
 import { DEMO_SLUG_PREFIX, type CreatedOrg } from '#libs/contracts';
+import { consoleLink } from '../connection/browser.js';
 import { openStage } from '../demo/stage.js';
 import { STEPS } from '../demo/steps.js';
 import type { Session } from '../session.js';
+import { secretLines } from '../views/secret.js';
 
 const CONFLICT = 409;
 
@@ -29,13 +31,16 @@ export async function demo(session: Session): Promise<void> {
     }
   });
 
-  session.terminal.answer({ slug, apiKey, url: `${operator.url}/manage` }, (made, style) => [
-    `Filled the org ${style.bold(made.slug)} with sample data. Open the console:`,
+  const url = await consoleLink(new SkillhiveClient({ url: operator.url, token: apiKey }));
+  session.terminal.answer({ slug, apiKey, url }, (made, style) => [
+    `Filled the org ${style.bold(made.slug)} with sample data. This link opens its console, once:`,
     '',
     `  ${style.cyan(made.url)}`,
     '',
-    "Sign in with its owner's key, which is not shown again:",
-    '',
-    `  ${style.bold(made.apiKey)}`,
+    ...secretLines(
+      `To come back, sign in at ${operator.url}/manage with its owner's key:`,
+      made.apiKey,
+      style,
+    ),
   ]);
 }

@@ -1,9 +1,9 @@
 import { Button } from '@mantine/core';
-import { useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { AutomationRun } from '#libs/contracts';
 import { useAction } from '../../api/action.js';
 import { useOrg } from '../../api/org.js';
+import { DialogButton } from '../../ui/dialog-button.js';
 import { ConfirmButton } from '../../ui/form-dialog.js';
 import { AutomationDialog, type Edited } from './automation-dialog.js';
 
@@ -11,8 +11,6 @@ export function AutomationActions({ automation, etag, activeRun }: Edited & { ac
   const { automations } = useOrg();
   const navigate = useNavigate();
   const { id, enabled } = automation;
-  // The edit holds on to the answer that it began from, whatever is read meanwhile.
-  const [edited, setEdited] = useState<Edited | null>(null);
   const runNow = useAction(() => automations.runNow(id), { done: 'Started a run.' });
   const toggle = useAction(() => (enabled ? automations.disable(id) : automations.enable(id)), {
     done: (saved) => (saved.enabled ? 'Enabled the automation.' : 'Disabled the automation.'),
@@ -29,9 +27,12 @@ export function AutomationActions({ automation, etag, activeRun }: Edited & { ac
       >
         Its history goes with it, and an active run is aborted.
       </ConfirmButton>
-      <Button variant="default" onClick={() => setEdited({ automation, etag })}>
+      <DialogButton
+        variant="default"
+        dialog={(onClose) => <AutomationDialog edited={{ automation, etag }} onClose={onClose} />}
+      >
         Edit
-      </Button>
+      </DialogButton>
       <Button variant="default" loading={toggle.isPending} onClick={() => toggle.mutate()}>
         {enabled ? 'Disable' : 'Enable'}
       </Button>
@@ -51,7 +52,6 @@ export function AutomationActions({ automation, etag, activeRun }: Edited & { ac
           Run now
         </Button>
       )}
-      {edited && <AutomationDialog edited={edited} onClose={() => setEdited(null)} />}
     </>
   );
 }

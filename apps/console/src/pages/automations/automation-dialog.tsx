@@ -39,6 +39,8 @@ function explainStale(error: unknown): never {
 export function AutomationDialog({ edited, onClose, onSaved }: Props) {
   const { automations } = useOrg();
   const { profile } = useSession();
+  // The edit holds on to the answer that it began from, whatever is read meanwhile.
+  const [ifMatch] = useState(edited?.etag);
   const [fields, setFields] = useState<Fields>(
     edited
       ? fieldsOf(edited.automation)
@@ -53,7 +55,7 @@ export function AutomationDialog({ edited, onClose, onSaved }: Props) {
   });
   const submit = () =>
     edited
-      ? automations.save(edited.automation.id, fields, { ifMatch: edited.etag }).catch(explainStale)
+      ? automations.save(edited.automation.id, fields, { ifMatch }).catch(explainStale)
       : automations.create(fields);
 
   return (

@@ -1,11 +1,11 @@
-import { Button, Group, Text } from '@mantine/core';
-import { useState } from 'react';
+import { Group, Text } from '@mantine/core';
 import { useNavigate } from 'react-router';
 import { allPages } from '#libs/client';
 import type { AutomationStatus } from '#libs/contracts';
 import { automationPath } from '../../api/paths.js';
 import { useCan } from '../../api/session.js';
 import { DataTable, type Column } from '../../ui/data-table.js';
+import { DialogButton } from '../../ui/dialog-button.js';
 import { Page } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { Mono, RowLink, Time, Visible } from '../../ui/text.js';
@@ -44,10 +44,18 @@ const COLUMNS: Column<AutomationStatus>[] = [
   },
 ];
 
-export function Component() {
+function NewAutomation() {
   const navigate = useNavigate();
+  const open = ({ id }: { id: string }) => void navigate(automationPath(id));
+  return (
+    <DialogButton dialog={(onClose) => <AutomationDialog onClose={onClose} onSaved={open} />}>
+      New automation
+    </DialogButton>
+  );
+}
+
+export function Component() {
   const mayManage = useCan('org.admin');
-  const [isCreating, setCreating] = useState(false);
   const automations = useLiveRead(
     ['automations', 'failing first'],
     async (org, options) =>
@@ -58,7 +66,7 @@ export function Component() {
     <Page
       title="Automations"
       description="Prompts that go to a profile's agent on a schedule. Failing ones come first."
-      actions={mayManage && <Button onClick={() => setCreating(true)}>New automation</Button>}
+      actions={mayManage && <NewAutomation />}
     >
       <Loaded
         query={automations}
@@ -68,12 +76,6 @@ export function Component() {
       >
         {(items) => <DataTable label="Automations" rows={items} keyOf={({ id }) => id} columns={COLUMNS} />}
       </Loaded>
-      {isCreating && (
-        <AutomationDialog
-          onClose={() => setCreating(false)}
-          onSaved={({ id }) => void navigate(automationPath(id))}
-        />
-      )}
     </Page>
   );
 }

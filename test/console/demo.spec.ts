@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs';
+import { isDemoOrg } from '#libs/contracts';
+import { describeInBrowser, see, seriousFindings, settled, useBrowser } from '#test/browser.js';
+import { startHive, type Hive } from '#test/hive.js';
+import { eventually, TestOrg } from '#test/http.js';
+import { Cli } from '../cli/cli.js';
+
+/** What shows that a page has the demo's data. The other pages are forms, or set up calls to other hosts. */
+const SIGNS_OF_LIFE = {
+  '': 'database-migration',
+  library: 'api-design',
+  review: 'ticket-triage',
+  history: 'meeting-summary',
+  drafts: 'synth-fix-the-expired-tls-certificate',
+  curator: 'flaky-test-hunt',
+  routing: 'claude-sonnet-4-5',
+  blueprints: 'morning-digest',
+  automations: 'Check the nightly backup',
+  'settings/keys': 'security-review',
+  'settings/projects': 'storefront',
+  'settings/profiles': 'ops',
+};
+
+const LOOKS = [
+  { colorScheme: 'light', width: 1440 },
+  { colorScheme: 'dark', width: 390 },
+  { colorScheme: 'dark', width: 1440 },
+  { colorScheme: 'light', width: 390 },
+];
+const WIDE = { width: 1440, height: 900 };
+
+let hive: Hive;
+let cli: Cli;
+let real: TestOrg;
+let made: { slug: string; apiKey: string; url: string };
+let demo: TestOrg;
+
+beforeAll(async () => {
+  hive = await startHive();
+  real = await hive.createOrg();
+  cli = new Cli({ SKILLHIVE_URL: hive.url, SKILLHIVE_TOKEN: real.apiKey, SKILLHIVE_ORG: real.slug });
+});
+afterAll(async () => {
+  cli.remove();
+  await hive.stop();
+});
+
+describe('skillhive demo', () => {
+  let taken: TestOrg;
+  beforeAll(async () => {
+    taken = await hive.createOrg('skillhive-demo');
+    made = await cli.json('demo', { env: { SKILLHIVE_ADMIN_TOKEN: hive.adminToken } });
+    demo = new TestOrg(hive.url, '', made.slug, made.apiKey);
+    await eventually(async () => expect((await demo.get('/reviews')).body.regressions).toHaveLength(1));
+    await demo.settled();
+  });
+
+  it('fills a new org, and leaves the others and the login alone', async () => {
+    expect(made.slug).toBe('skillhive-demo-2');
+    expect(isDemoOrg(made.slug)).toBe(true);
+    const untouched = (await (await hive.createOrg()).items('/events')).length;
+    for (const org of [real, taken]) expect(await org.items('/events')).toHaveLength(untouched);
+    expect(existsSync(cli.dataDir)).toBe(false);
+
+    const { items, skipped } = (await demo.get('/skills?state=all')).body;
+    expect(items.length).toBeGreaterThan(12);
+    expect(skipped.map(({ key }) => key)).toEqual(['expense-report', 'quick-setup']);
+    const held = (await demo.items('/reviews')).map(({ audit }) => audit.findings[0].rule);
+    expect(held.sort()).toEqual(['hidden_content', 'prompt_injection', 'remote_exec']);
+    expect(await demo.items('/drafts')).toHaveLength(3);
+  });
+
+  it('leaves nothing that fires or calls out', async () => {
+    expect((await demo.items('/automations')).map(({ nextRunAt }) => nextRunAt)).toEqual(Array(4).fill(null));
+    const { synthesis, curator, providers } = (await demo.get('/settings')).body;
+    expect([synthesis.enabled, curator.enabled, providers]).toEqual([false, false, {}]);
+    expect(await demo.items('/webhooks')).toEqual([]);
+  });
+
+  it("names the operator's token when it has none", async () => {
+    for (const env of [{}, { SKILLHIVE_TOKEN: undefined }]) {
+      const { code, stderr } = await cli.run('demo', { env });
+      expect(code).toBe(1);
+      expect(stderr).toContain('SKILLHIVE_ADMIN_TOKEN');
+    }
+  });
+
+  describeInBrowser('in the console', () => {
+    const browser = useBrowser();
+
+    /** Follows every entry of the main navigation, then of the settings'. It gives the paths that it saw. */
+    async function walk(page, inspect: (path: string) => Promise<void>): Promise<string[]> {
+      const refused: string[] = [];
+      const waiting = new Set();
+      page.on('request', (request) => waiting.add(request));
+      page.on('requestfinished', (request) => waiting.delete(request));
+      page.on('requestfailed', (request) => waiting.delete(request));
+      page.on('response', (response) => response.status() >= 400 && refused.push(response.url()));
+
+      const paths: string[] = [];
+      for (const name of ['Main', 'Settings']) {
+        await settled(page);
+        for (const link of await page.getByRole('navigation', { name }).getByRole('link').all()) {
+          const path = (await link.getAttribute('href')).replace(/^\/manage\/?/, '');
+          await link.click();
+          await see(link).toHaveAttribute('aria-current', 'page');
+          if (path === 'settings') {
+            await see(page.getByRole('navigation', { name: 'Settings' })).toBeVisible();
+            continue;
+          }
+          await settled(page);
+          const main = page.getByRole('main');
+          if (path in SIGNS_OF_LIFE) await see(main).toContainText(SIGNS_OF_LIFE[path]);
+          await eventually(() => expect(waiting.size).toBe(0));
+          const errors = [...(await main.getByRole('alert').allInnerTexts())];
+          expect({ path, errors, refused }).toEqual({ path, errors: [], refused: [] });
+          await see(main).not.toContainText(/closed to you|no such page/);
+          await inspect(path);
+          paths.push(path);
+        }
+      }
+      return paths;
+    }
+
+    it('shows its owner every page, alive and accessible', async () => {
+      const page = await browser.visit(hive.url, { viewport: WIDE });
+      await page.goto(made.url);
+      await page.getByRole('button', { name: 'Sign in', exact: true }).click();
+      await see(page.getByText('This is a demo org.')).toBeVisible();
+
+      const faults: string[] = [];
+      let turn = 0;
+      const paths = await walk(page, async (path) => {
+        const { colorScheme, width } = LOOKS[turn++ % LOOKS.length];
+        await page.emulateMedia({ colorScheme });
+        await page.setViewportSize({ ...WIDE, width });
+        await see(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', colorScheme);
+        await see.poll(() => page.evaluate('document.documentElement.scrollWidth'), path).toBe(width);
+        faults.push(...(await seriousFindings(page)).map((fault) => `/${path} ${colorScheme}: ${fault}`));
+        await page.setViewportSize(WIDE);
+      });
+      expect(faults).toEqual([]);
+      expect(paths).toEqual(expect.arrayContaining(Object.keys(SIGNS_OF_LIFE)));
+    });
+
+    it('refuses a viewer nothing on the pages that it is offered', async () => {
+      const page = await browser.open(await demo.as('viewer'), 'automations', { viewport: WIDE });
+      const paths = await walk(page, async () => undefined);
+      expect(paths).toEqual(expect.arrayContaining(['', 'library', 'review', 'settings/connect']));
+      expect(paths).not.toContain('learn');
+      expect(paths).not.toContain('settings/keys');
+    });
+  });
+});
