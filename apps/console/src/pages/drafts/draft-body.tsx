@@ -11,13 +11,13 @@ import { Snippet } from '../../ui/snippet.js';
 import { Loaded } from '../../ui/states.js';
 import { Digest, Facts, Mono, RowLink, Time, Visible } from '../../ui/text.js';
 import { StatusTag } from '../../ui/tones.js';
+import { textOf } from '../library/file-text.js';
 import styles from './drafts.module.css';
 import { Evidence } from './evidence.js';
 
 function FileText({ draft, file: { path, sha256 } }: { draft: DraftDetail; file: StoredFile }) {
   const query = useRead(['draft file', draft.key, path, sha256], async (org, options) => {
-    const bytes = await org.drafts.file(draft.key, path, options);
-    return bytes.includes(0) ? null : new TextDecoder().decode(bytes);
+    return textOf(await org.drafts.file(draft.key, path, options));
   });
   return (
     <Loaded query={query}>

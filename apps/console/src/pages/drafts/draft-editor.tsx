@@ -1,40 +1,20 @@
-import { Button, Group, Modal, Stack, Text, Textarea } from '@mantine/core';
-import { useWindowEvent } from '@mantine/hooks';
-import { useDeferredValue, useRef, useState } from 'react';
-import { useBlocker } from 'react-router';
+import { Button, Group, Stack, Textarea } from '@mantine/core';
+import { useDeferredValue, useState } from 'react';
 import { ApiError } from '#libs/client';
 import type { Audit } from '#libs/contracts';
 import { useAction } from '../../api/action.js';
 import { AuditFindings } from '../../skill/findings.js';
 import { Markdown } from '../../skill/markdown.js';
+import { ConfirmButton } from '../../ui/form-dialog.js';
 import { Card, Section } from '../../ui/page.js';
 import { Snippet } from '../../ui/snippet.js';
 import { Failure } from '../../ui/states.js';
 import { Notice } from '../../ui/tones.js';
+import { LeaveGuard } from '../library/edit/leave-guard.js';
 import styles from './drafts.module.css';
 import type { TaggedDraft } from './tagged-draft.js';
 
 const FRONTMATTER = /^(---|\+\+\+)[ \t]*\n[^]*?\n\1[ \t]*(\n|$)/;
-
-/** `hasChanges` is asked at the moment of leaving, which may come before the next render. */
-function LeaveGuard({ hasChanges }: { hasChanges: () => boolean }) {
-  const { state, proceed, reset } = useBlocker(hasChanges);
-  useWindowEvent('beforeunload', (event) => hasChanges() && event.preventDefault());
-  if (state !== 'blocked') return null;
-  return (
-    <Modal opened onClose={reset} title="Discard your changes?">
-      <Text size="sm">They have not been saved.</Text>
-      <Group justify="flex-end" gap="xs" mt="md">
-        <Button variant="default" data-autofocus onClick={reset}>
-          Keep editing
-        </Button>
-        <Button color="red" onClick={proceed}>
-          Discard
-        </Button>
-      </Group>
-    </Modal>
-  );
-}
 
 interface Props {
   draft: TaggedDraft;
@@ -46,15 +26,12 @@ interface Props {
 export function DraftEditor({ draft, latest, save, onClose }: Props) {
   const [base] = useState(draft);
   const [content, setContent] = useState(base.content);
-  const isSaved = useRef(false);
+  const hasChanges = content !== base.content;
   const preview = useDeferredValue(content).replace(FRONTMATTER, '');
   const saving = useAction((over: TaggedDraft) => save(content, over), {
     done: 'Saved the draft.',
     showsError: true,
-    onSuccess() {
-      isSaved.current = true;
-      onClose();
-    },
+    onSuccess: onClose,
   });
   const problem = saving.error instanceof ApiError ? saving.error.problem : undefined;
   const refusedAudit = problem?.audit as Audit | undefined;
@@ -62,7 +39,7 @@ export function DraftEditor({ draft, latest, save, onClose }: Props) {
 
   return (
     <Stack gap="md">
-      <LeaveGuard hasChanges={() => !isSaved.current && content !== base.content} />
+      {hasChanges && <LeaveGuard />}
       {clashes && (
         <>
           <Notice tone="warn" title="Someone changed this draft while you were editing">
@@ -99,9 +76,21 @@ export function DraftEditor({ draft, latest, save, onClose }: Props) {
           >
             {clashes ? 'Save over their change' : 'Save'}
           </Button>
-          <Button variant="default" onClick={onClose}>
-            Cancel
-          </Button>
+          {hasChanges ? (
+            <ConfirmButton
+              title="Discard your changes?"
+              verb="Discard"
+              danger
+              submit={() => Promise.resolve()}
+              onSuccess={onClose}
+            >
+              They have not been saved.
+            </ConfirmButton>
+          ) : (
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+          )}
         </Group>
       </Stack>
       {refusedAudit && <AuditFindings audit={refusedAudit} />}

@@ -5,6 +5,7 @@ import { etagOf, scopeQueryOf } from '#libs/client';
 import { useOrg, useScope } from '../../api/org.js';
 import { useRead } from '../../api/reads.js';
 import { useCan } from '../../api/session.js';
+import { DialogButton } from '../../ui/dialog-button.js';
 import { ConfirmButton } from '../../ui/form-dialog.js';
 import { Page } from '../../ui/page.js';
 import { Failure, Loaded } from '../../ui/states.js';
@@ -13,7 +14,7 @@ import { Notice, ScopeTag, StatusTag } from '../../ui/tones.js';
 import { useUrlState } from '../../ui/url-state.js';
 import { DraftBody } from './draft-body.js';
 import { DraftEditor } from './draft-editor.js';
-import { HeldNotice, PublishButton } from './publish.js';
+import { HeldNotice, PublishDialog } from './publish.js';
 import type { TaggedDraft } from './tagged-draft.js';
 
 const BACK = { to: '/drafts', label: 'Drafts' };
@@ -41,7 +42,7 @@ function OpenDraft({ latest, error, readAgain }: Props) {
     if (now?.bundleHash === bundleHash) setRead(now);
   }
 
-  const actions = mayWrite && !isEditing && !isOutdated && (
+  const actions = mayWrite && !isEditing && (
     <>
       <ConfirmButton
         title={`Delete ${draft.key}`}
@@ -56,7 +57,9 @@ function OpenDraft({ latest, error, readAgain }: Props) {
       <Button variant="default" onClick={() => setEdit('1')}>
         Edit
       </Button>
-      <PublishButton draft={draft} />
+      <DialogButton dialog={(onClose) => <PublishDialog shown={draft} onClose={onClose} />}>
+        Publish
+      </DialogButton>
     </>
   );
   const tags = (
@@ -78,7 +81,11 @@ function OpenDraft({ latest, error, readAgain }: Props) {
         <Notice
           tone="warn"
           title="Someone changed this draft while you were reading"
-          action={<Button onClick={() => setRead(latest)}>Show the new text</Button>}
+          action={
+            <Button variant="default" onClick={() => setRead(latest)}>
+              Show the new text
+            </Button>
+          }
         />
       )}
       {isEditing ? (

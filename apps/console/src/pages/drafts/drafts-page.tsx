@@ -1,10 +1,11 @@
-import { Button, Group, Text } from '@mantine/core';
+import { Group, Text } from '@mantine/core';
 import { useState } from 'react';
 import type { Draft, SynthesisReport } from '#libs/contracts';
 import { draftPath } from '../../api/paths.js';
 import { usePages } from '../../api/reads.js';
 import { useCan } from '../../api/session.js';
 import { DataTable } from '../../ui/data-table.js';
+import { DialogButton } from '../../ui/dialog-button.js';
 import { counted } from '../../ui/format.js';
 import { Page } from '../../ui/page.js';
 import { ScopePicker } from '../../ui/scope-picker.js';
@@ -36,12 +37,15 @@ function originOf({ evidence }: Draft): string {
 
 export function Component() {
   const drafts = usePages(['drafts'], (org, page, options) => org.drafts.list(page, options));
-  const [isGenerating, setGenerating] = useState(false);
   const [report, setReport] = useState<SynthesisReport>();
   const actions = (
     <>
       <ScopePicker />
-      {useCan('ai_skill.set') && <Button onClick={() => setGenerating(true)}>Generate drafts</Button>}
+      {useCan('ai_skill.set') && (
+        <DialogButton dialog={(onClose) => <GenerateDialog onSuccess={setReport} onClose={onClose} />}>
+          Generate drafts
+        </DialogButton>
+      )}
     </>
   );
   const empty = (
@@ -69,7 +73,6 @@ export function Component() {
         )}
       </Loaded>
       <MoreButton query={drafts} />
-      {isGenerating && <GenerateDialog onSuccess={setReport} onClose={() => setGenerating(false)} />}
     </Page>
   );
 }

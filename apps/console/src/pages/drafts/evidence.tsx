@@ -23,6 +23,7 @@ function RunText({ docId }: { docId: string }) {
         run ? (
           <Facts
             facts={{
+              Id: run.runId && <Mono text={run.runId} />,
               Agent: <Visible text={run.agentId} />,
               Model: run.model && <Visible text={run.model} />,
               Tools: run.toolsUsed.length > 0 && <Visible text={run.toolsUsed.join(', ')} />,
@@ -38,11 +39,11 @@ function RunText({ docId }: { docId: string }) {
   );
 }
 
-function Run({ run: { docId, runId, at }, isFirst }: { run: DraftEvidence; isFirst: boolean }) {
+function Run({ run: { docId, at }, isFirst }: { run: DraftEvidence; isFirst: boolean }) {
   const [isOpen, setOpen] = useState(isFirst);
   const name = (
     <>
-      <Mono text={runId ?? docId} /> <Time at={at} />
+      Run <Time at={at} />
     </>
   );
   if (!useCan('run.report')) return <div className={styles.fold}>{name}</div>;
@@ -66,10 +67,9 @@ export function Evidence({ draft: { evidence, provenance } }: { draft: DraftDeta
       {runs.map((run, index) => (
         <Run key={run.docId} run={run} isFirst={index === 0} />
       ))}
-      {sources.map(({ type, contentDigest, selectedItems, selectedBytes }, index) => (
+      {sources.map(({ type, contentDigest, selectedBytes }, index) => (
         <Text key={index} size="sm">
-          {type.replace('_', ' ')} <Digest digest={contentDigest} />: {counted(selectedItems, 'item')},{' '}
-          {formatBytes(selectedBytes)}
+          {type.replace('_', ' ')} <Digest digest={contentDigest} />: {formatBytes(selectedBytes)}
         </Text>
       ))}
     </Section>

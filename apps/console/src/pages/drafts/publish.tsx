@@ -23,7 +23,8 @@ function outcomeOf({ key, version, state }: InstallReceipt): string {
   return `Published ${key} v${version}${state === 'active' ? '' : `, but it is ${state}`}.`;
 }
 
-function PublishDialog({ draft, onClose }: { draft: TaggedDraft; onClose: () => void }) {
+export function PublishDialog({ shown, onClose }: { shown: TaggedDraft; onClose: () => void }) {
+  const [draft] = useState(shown);
   const { drafts } = useOrg().in(scopeQueryOf(draft.scope));
   const navigate = useNavigate();
   const [isTaken, setTaken] = useState(false);
@@ -61,16 +62,6 @@ function PublishDialog({ draft, onClose }: { draft: TaggedDraft; onClose: () => 
         />
       )}
     </FormDialog>
-  );
-}
-
-export function PublishButton({ draft }: { draft: TaggedDraft }) {
-  const [opened, setOpened] = useState(false);
-  return (
-    <>
-      <Button onClick={() => setOpened(true)}>Publish</Button>
-      {opened && <PublishDialog draft={draft} onClose={() => setOpened(false)} />}
-    </>
   );
 }
 

@@ -60,6 +60,7 @@ function ReviewAndConfirm({ lesson }: { lesson: Lesson }) {
     );
   }
 
+  const omissions = omissionsIn(reviewing.error);
   const mayConfirm = reviewed?.result.canConfirm && !confirming.error;
   return (
     <Stack gap="md">
@@ -69,11 +70,15 @@ function ReviewAndConfirm({ lesson }: { lesson: Lesson }) {
           It shows what would be kept and left out, and stores nothing.
         </Empty>
       )}
-      <Failure error={reviewing.error ?? confirming.error} />
-      <LeftOut omissions={omissionsIn(reviewing.error)} names={names} />
+      {omissions.length > 0 ? (
+        <Notice tone="bad">No text could be read from these sources.</Notice>
+      ) : (
+        <Failure error={reviewing.error ?? confirming.error} />
+      )}
+      <LeftOut omissions={omissions} names={names} />
       <Group justify="flex-end">
         {mayConfirm && (
-          <Button loading={confirming.isPending} onClick={() => confirming.mutate(reviewed)}>
+          <Button autoFocus loading={confirming.isPending} onClick={() => confirming.mutate(reviewed)}>
             Confirm
           </Button>
         )}

@@ -14,13 +14,15 @@ import { useRef, useState } from 'react';
 import { counted, formatBytes, formatNumber } from '../../ui/format.js';
 import { Failure } from '../../ui/states.js';
 import { Visible } from '../../ui/text.js';
+import { chosenFiles, droppedFiles } from '../library/install/dropped-files.js';
+import type { PickedFile } from '../library/install/pack.js';
 import styles from './learn.module.css';
 import { defaultOf, LIMIT_LABELS, type Lesson, type Limit } from './lesson.js';
-import { fromChooser, fromDrop, sizeOf, type Picked } from './picked.js';
+import { grouped, sizeOf, type Picked } from './picked.js';
 
-type Add = (picked: Picked[]) => void;
+type Take = (files: PickedFile[] | Promise<PickedFile[]>) => void;
 
-function Chooser({ label, folder, add }: { label: string; folder?: boolean; add: Add }) {
+function Chooser({ label, folder, take }: { label: string; folder?: boolean; take: Take }) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -34,7 +36,7 @@ function Chooser({ label, folder, add }: { label: string; folder?: boolean; add:
         multiple
         {...(folder && { webkitdirectory: '' })}
         onChange={({ currentTarget }) => {
-          add(fromChooser(currentTarget.files));
+          take(chosenFiles(currentTarget.files));
           currentTarget.value = '';
         }}
       />
@@ -42,9 +44,13 @@ function Chooser({ label, folder, add }: { label: string; folder?: boolean; add:
   );
 }
 
-function DropZone({ add }: { add: Add }) {
+function DropZone({ add }: { add: (picked: Picked[]) => void }) {
   const [isOver, setOver] = useState(false);
   const [error, setError] = useState<Error | null>(null);
+  const take: Take = (files) => {
+    setError(null);
+    Promise.resolve(files).then(grouped).then(add, setError);
+  };
   return (
     <div
       className={styles.drop}
@@ -57,8 +63,7 @@ function DropZone({ add }: { add: Add }) {
       onDrop={(event) => {
         event.preventDefault();
         setOver(false);
-        setError(null);
-        fromDrop(event.dataTransfer).then(add, setError);
+        take(droppedFiles(event.dataTransfer));
       }}
     >
       <Text fw={500}>Drop files or a folder here</Text>
@@ -66,8 +71,8 @@ function DropZone({ add }: { add: Add }) {
         Text, Markdown, HTML, PDF, office documents, notebooks and archives.
       </Text>
       <Group gap="xs" mt={6} justify="center">
-        <Chooser label="Choose files" add={add} />
-        <Chooser label="Choose a folder" folder add={add} />
+        <Chooser label="Choose files" take={take} />
+        <Chooser label="Choose a folder" folder take={take} />
       </Group>
       <Failure error={error} />
     </div>

@@ -56,7 +56,7 @@ export function LessonReview({ result, names }: { result: LearnResult; names: st
         <Card>
           <Facts
             facts={{
-              Text: `${formatBytes(sources.selectedBytes)}, from ${counted(sources.selectedItems, 'item')}`,
+              Text: `${formatBytes(sources.selectedBytes)}, from ${sources.provenance.length} of ${counted(names.length, 'source')}`,
               Secrets: sources.redactionCount > 0 ? `${sources.redactionCount} redacted` : 'none found',
               Draft: (
                 <>

@@ -103,7 +103,7 @@ export function ReviewDesk({ latest, error, readAgain }: Props) {
           Its findings, its settings or the served version changed. This is how it stands now: decide again.
         </Notice>
       )}
-      <Summary shown={shown} />
+      <Summary shown={shown} waits={latest.waits} />
       <Changes
         shown={shown}
         actionsOf={(finding) => (

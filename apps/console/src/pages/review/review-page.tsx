@@ -10,7 +10,7 @@ import { useUrlState } from '../../ui/url-state.js';
 import { readCase, readVersions, versionToReview, type Address } from './review-case.js';
 import { BACK_TO_QUEUE, ReviewDesk } from './review-desk.js';
 
-const WATCH_MS = 10_000;
+const WATCH_MS = 5000;
 
 function useAddress(): Address {
   const { key = '' } = useParams();

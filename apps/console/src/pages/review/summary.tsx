@@ -75,12 +75,12 @@ function Origin({ shown: { skill, version } }: { shown: ReviewCase }) {
   );
 }
 
-/** What a reviewer should know before the diff. */
-export function Summary({ shown }: { shown: ReviewCase }) {
+/** What a reviewer should know before the diff. `waits` is as of now. */
+export function Summary({ shown, waits }: { shown: ReviewCase; waits: ReviewCase['waits'] }) {
   const { findings, advice = [] } = shown.skill.audit;
   return (
     <>
-      {shown.waits === 'flagged' && (
+      {waits === 'flagged' && (
         <Notice tone="warn" title="Agents get this version now">
           A rescan found a warning that no approval covers. Approve to keep it, or reject to withdraw it.
         </Notice>
@@ -97,7 +97,7 @@ export function Summary({ shown }: { shown: ReviewCase }) {
               </div>
             )}
             {findings.length === 0 && <Remark>No rule matched.</Remark>}
-            {shown.waits === 'held' && findings.every(({ waived }) => waived) && (
+            {waits === 'held' && findings.every(({ waived }) => waived) && (
               <Remark>The org's policy asks for an approval all the same.</Remark>
             )}
             {advice.map((text) => (
