@@ -39,7 +39,7 @@ describeInBrowser('signing in', () => {
     await see(page).toHaveURL(/settings/);
     await see(page.getByRole('heading', { level: 1 })).not.toHaveText('Library');
     await see(page.locator('a[href$="/members"], a[href$="/settings/sign-in"]')).toHaveCount(0);
-    await press(page, 'Account: Auditor');
+    await press(page, /^Account: Auditor/);
     await page.getByText('Dark', { exact: true }).click();
     await see(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', 'dark');
     await press(page, 'Sign out');
@@ -51,7 +51,7 @@ describeInBrowser('signing in', () => {
     });
     await page.goto(url);
     await press(page, 'Sign in');
-    await see(page.getByRole('button', { name: 'Account: Auditor' })).toBeVisible();
+    await see(page.getByRole('button', { name: /^Account: Auditor/ })).toBeVisible();
     expect(await org.items('/sessions')).toMatchObject([{ actor: viewer.keyId }]);
   });
 
@@ -98,7 +98,7 @@ describeInBrowser('signing in', () => {
     expect((await cli.json('whoami')).key).toMatchObject({ name: 'Test Reviewer', role: 'reviewer' });
 
     await page.getByRole('link', { name: 'Go to the console' }).click();
-    await press(page, 'Account: Test Reviewer');
+    await press(page, /^Account: Test Reviewer/);
     await press(page, 'Your sessions');
     await press(page, /^Revoke CLI on/);
     await press(page, 'Revoke');

@@ -6,7 +6,8 @@ import styles from './account.module.css';
 
 export default function AccountPanel({ onSessions }: { onSessions: () => void }) {
   const client = useClient();
-  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  // Mantine pauses transitions through innerHTML, which Trusted Types forbid.
+  const { colorScheme, setColorScheme } = useMantineColorScheme({ keepTransitions: true });
   // A new page keeps nothing of this one, neither the query cache nor what was typed.
   const signOut = useAction(() => client.signIn.end(), {
     onSuccess: () => location.replace('/manage/sign-in'),

@@ -1,4 +1,4 @@
-import { Box, Text, UnstyledButton } from '@mantine/core';
+import { Box, Text, UnstyledButton, VisuallyHidden } from '@mantine/core';
 import { useClickOutside } from '@mantine/hooks';
 import { ChevronsUpDown } from 'lucide-react';
 import { lazy, Suspense, useRef, useState } from 'react';
@@ -23,11 +23,13 @@ export function Account() {
       <UnstyledButton
         ref={button}
         className={styles.row}
-        aria-label={`Account: ${name}`}
         aria-expanded={shown === 'panel'}
         onClick={() => setShown(shown ? null : 'panel')}
       >
-        <span className={styles.initial}>{Array.from(name)[0]?.toUpperCase()}</span>
+        <span className={styles.initial} aria-hidden>
+          {Array.from(name)[0]?.toUpperCase()}
+        </span>
+        <VisuallyHidden>Account:</VisuallyHidden>
         <Box component="span" flex={1} miw={0}>
           <Text span display="block" size="sm" fw={500} lh={1.3} truncate>
             {name}
