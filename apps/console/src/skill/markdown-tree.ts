@@ -3,7 +3,11 @@ import type { Nodes, PhrasingContent, Root, RootContent } from 'mdast';
 const LINKABLE = /^(https?:\/\/|mailto:)/i;
 const DEEPEST_HEADING = 6;
 
-const literal = (value: string): PhrasingContent => ({ type: 'inlineCode', value, data: { hName: 'samp' } });
+const literal = (value: string): PhrasingContent => ({
+  type: 'inlineCode',
+  value,
+  data: { hName: 'samp', hChildren: [{ type: 'text', value }] },
+});
 const literalBlock = (value: string): RootContent => ({ type: 'paragraph', children: [literal(value)] });
 
 /** What stands in a node's place. `source` is the text that it was parsed from. */

@@ -22,7 +22,7 @@ function SearchBox() {
       flex="1 1 16rem"
       aria-label="Search skills"
       aria-keyshortcuts="/"
-      placeholder="Search names, descriptions and bodies"
+      placeholder="Search skills"
       maxLength={500}
       leftSection={<Search size={14} />}
       rightSection={!query && <Kbd size="xs">/</Kbd>}
@@ -41,7 +41,7 @@ function Filter({ name, skills }: { name: keyof Filters; skills: SkillItem[] }) 
   return (
     <NativeSelect
       size="xs"
-      flex="1 1 8rem"
+      flex={{ base: '1 1 40%', sm: '1 1 6.5rem' }}
       maw={{ sm: '9rem' }}
       aria-label={`Filter by ${name}`}
       value={chosen}

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core';
 import { Link } from 'react-router';
 import { scopeQueryOf } from '#libs/client';
-import type { SkillDetail, SkillSwitch } from '#libs/contracts';
+import type { SkillDetail, SkillSwitch, Trust } from '#libs/contracts';
 import { useAction } from '../../../api/action.js';
 import { useOrg } from '../../../api/org.js';
 import { pathWith } from '../../../api/paths.js';
@@ -11,6 +11,9 @@ import { nameOfScope, useViewScope } from '../view-scope.js';
 import { ActionMenu, type MenuAction } from './action-menu.js';
 import { UpdateDialog } from './update-dialog.js';
 import { useHome, useMay, type Subject } from './use-skill.js';
+
+/** The trust of the sources that the server can ask again. */
+const FETCHED: Trust[] = ['builtin', 'official', 'community'];
 
 const DONE: Record<SkillSwitch, string> = {
   enable: 'Enabled.',
@@ -22,7 +25,7 @@ const DONE: Record<SkillSwitch, string> = {
 };
 
 export function SkillActions({ subject, skill }: { subject: Subject; skill: SkillDetail }) {
-  const { key, scope, state, pinned, trust, source } = skill;
+  const { key, scope, state, pinned, trust } = skill;
   const org = useOrg();
   const home = useHome(subject);
   const may = useMay(subject);
@@ -30,8 +33,7 @@ export function SkillActions({ subject, skill }: { subject: Subject; skill: Skil
   const mayHide = useCan('ai_skill.set.mtd') && viewScope !== scope && state === 'active';
   const maySwitch = may('ai_skill.set.mtd');
   const isOff = state === 'disabled' || state === 'archived';
-  const hasUpstream =
-    trust === 'builtin' || (!!source && !source.startsWith('local:') && trust !== 'untrusted');
+  const hasUpstream = FETCHED.includes(trust);
   const flip = useAction((action: SkillSwitch) => home.skills.switch(key, action), {
     done: (_, action) => DONE[action],
   });

@@ -68,7 +68,14 @@ export function useSubject() {
           ? 'removed'
           : null;
       if (!absence || !hasHistory) throw error;
-      return { key, scope: viewScope, shown: null, absence, versions: await versionsIn(org) };
+      const versions = await versionsIn(org);
+      // The history may be a wider scope's, which only the reading of a version tells.
+      const readable = versions.find(({ status }) => status !== 'purged');
+      const last =
+        readable && viewScope !== 'global'
+          ? await org.skills.get(key, { version: readable.version }, options)
+          : null;
+      return { key, scope: last?.scope ?? viewScope, shown: null, absence, versions };
     }
   });
 }
