@@ -58,20 +58,21 @@ export function ChainStatus() {
       <Failure error={head.error} retry={head.refetch} />
       <Failure error={check.error} />
       <Card py="sm">
-        <Group gap="sm" align="flex-start" wrap="nowrap">
+        <Group gap="sm" wrap="nowrap">
           <Icon size={20} color={check.data ? 'var(--good)' : 'var(--muted)'} />
-          <Box flex={1} miw={0} mih="2.5rem">
-            <Text size="sm" fw={500} role="status">
-              {check.data
-                ? `The chain is whole: ${counted(check.data.position, 'event')} verified.`
-                : check.isFetching || head.isPending
-                  ? 'Checking the chain…'
-                  : 'The chain has not been verified. That reads the whole log.'}
-            </Text>
-            {head.data && <Head head={head.data} />}
-          </Box>
+
+          <Text size="sm" fw={500} flex={1} role="status">
+            {check.data
+              ? `The chain is whole: ${counted(check.data.position, 'event')} verified.`
+              : check.isFetching || head.isPending
+                ? 'Checking the chain…'
+                : 'The chain has not been verified. That reads the whole log.'}
+          </Text>
           {verify}
         </Group>
+        <Box mih="1.25rem" pl={{ sm: 32 }}>
+          {head.data && <Head head={head.data} />}
+        </Box>
       </Card>
     </>
   );

@@ -45,7 +45,7 @@ export function ExportMenu({ filters }: { filters: ActivityQuery }) {
   const org = useOrg();
   const { mutate, isPending } = useAction((save: typeof saveFeed) => save(org, filters));
   return (
-    <Menu position="bottom-end" withInitialFocusPlaceholder={false}>
+    <Menu shadow="md" position="bottom-end" withInitialFocusPlaceholder={false}>
       <Menu.Target>
         <Button variant="default" leftSection={<Download size={14} />} loading={isPending}>
           Export

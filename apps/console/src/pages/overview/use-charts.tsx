@@ -44,7 +44,7 @@ function Chart({ label, total, note, days, series }: ChartProps) {
         series={series}
         summary={`${label} over ${days.length} days. ${totals.join(', ')}.`}
       />
-      <Group gap="sm" mt="xs" fz="xs" c="dimmed" aria-hidden>
+      <Group gap="0.125rem 0.75rem" mt="xs" fz="xs" c="dimmed" aria-hidden>
         {series.map(({ name, colour }) => (
           <span key={name}>
             <Swatch colour={colour} /> {name}
