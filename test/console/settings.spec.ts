@@ -1,8 +1,9 @@
 import { RULES } from '#libs/audit';
 import { describeInBrowser, see, seriousFindings, settled, useBrowser } from '#test/browser.js';
+import { GitServer } from '#test/git-server.js';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, Http } from '#test/http.js';
-import { heldSkill, skill } from '#test/skills.js';
+import { heldSkill, skill, skillText } from '#test/skills.js';
 import { isSignedWith, startReceiver } from '../webhooks/receiver.js';
 
 const press = (within, name: string) => within.getByRole('button', { name, exact: true }).click();
@@ -36,18 +37,19 @@ async function takeSecret(page, verb: string): Promise<string> {
 describeInBrowser('the settings', () => {
   const browser = useBrowser();
   let hive: Hive;
+  let git: GitServer;
   let receiver: Awaited<ReturnType<typeof startReceiver>>;
   beforeAll(async () => {
-    receiver = await startReceiver();
+    [receiver, git] = [await startReceiver(), await GitServer.start()];
     hive = await startHive({
       env: {
-        SKILLHIVE_FETCH_ALLOW: receiver.host,
+        SKILLHIVE_FETCH_ALLOW: `${receiver.host},${git.host}`,
         SKILLHIVE_FEATURE_SESSION_SEARCH: 'off',
         SKILLHIVE_LOG_LEVEL: 'silent',
       },
     });
   });
-  afterAll(() => Promise.all([hive.stop(), receiver.stop()]));
+  afterAll(() => Promise.all([hive.stop(), receiver.stop(), git.stop()]));
 
   it('shows each secret once: a key, a link, a provider, a credential and a webhook', async () => {
     const org = await hive.createOrg();
@@ -84,13 +86,28 @@ describeInBrowser('the settings', () => {
 
     await go(page, 'Sources', 'Credentials');
     await press(page, 'Set a credential');
-    await dialog.getByLabel('Host').fill(receiver.host);
+    await dialog.getByLabel('Host').fill(git.host);
     await dialog.getByLabel('Token').fill('not-a-real-token');
     await confirm(page, 'Save');
     const { body, text } = await org.get('/settings');
     expect(body.providers.local.hasApiKey).toBe(true);
-    expect(body.sources.credentials).toEqual({ [receiver.host]: { username: 'git' } });
+    expect(body.sources.credentials).toEqual({ [git.host]: { username: 'git' } });
     expect(text).not.toContain('not-a-real');
+
+    git.credential = { username: 'git', token: 'not-a-real-token' };
+    const repository = git.repository('acme/tools');
+    repository.commit({ 'tidy/SKILL.md': skillText() });
+    const follows = sectionOf(page, 'Followed repositories');
+    await press(follows, 'Follow a repository');
+    await dialog.getByLabel('Source').fill(repository.url);
+    await confirm(page, 'Follow');
+    await eventually(async () => expect((await org.items('/follows'))[0].commit).not.toBeNull());
+    repository.commit({ 'installer/SKILL.md': heldSkill().files[0].content });
+    await follows.getByRole('button', { name: 'Poll now' }).click();
+    await see(follows).toContainText('held installer');
+    await follows.getByRole('button', { name: 'Unfollow' }).click();
+    await confirm(page, 'Unfollow');
+    expect(await org.items('/follows')).toEqual([]);
 
     const inbox = receiver.inbox();
     await go(page, 'Webhooks');

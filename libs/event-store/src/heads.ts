@@ -70,7 +70,7 @@ export class Heads {
         .selectFrom('heads')
         .select(['org_id as id', 'slug'])
         .where('slug', '>', afterSlug)
-        .where(({ fn, val }) => fn('strpos', ['slug', val(containing)]), '>', 0)
+        .where((row) => row.fn('strpos', ['slug', row.val(containing)]), '>', 0)
         .orderBy('slug')
         .limit(limit)
         .execute(),

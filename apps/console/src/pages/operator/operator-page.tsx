@@ -1,4 +1,4 @@
-import { Grid, Text } from '@mantine/core';
+import { Box, Grid, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import type { ProjectionBacklog, QueueDepth } from '#libs/contracts';
 import { useClient } from '../../api/session.js';
@@ -24,7 +24,9 @@ function Backlog({
       <Text size="sm" c="dimmed">
         {counts.join(', ')}. The largest lag is {counted(maxLag, 'event')}. The worst come first.
       </Text>
-      <ProjectionTable showsOrg rows={items.map((item) => ({ ...item, slug: item.org.slug }))} />
+      <Box mah="26rem" style={{ overflowY: 'auto' }}>
+        <ProjectionTable showsOrg rows={items.map((item) => ({ ...item, slug: item.org.slug }))} />
+      </Box>
     </>
   );
 }

@@ -73,7 +73,7 @@ export function Orgs() {
     <Empty title="No orgs">Make one, and hand its key to its owner.</Empty>
   );
   return (
-    <Section title="Orgs" actions={actions}>
+    <Section title="Orgs" description="Open one to issue a key or rebuild." actions={actions}>
       <Loaded query={query} empty={empty}>
         {(orgs) => (
           <DataTable

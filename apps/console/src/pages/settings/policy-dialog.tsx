@@ -1,4 +1,4 @@
-import { Text } from '@mantine/core';
+import { Box, Text } from '@mantine/core';
 import { allPages } from '#libs/client';
 import type { Policy, PolicyEffect } from '#libs/contracts';
 import { useRead } from '../../api/reads.js';
@@ -10,7 +10,7 @@ import { Visible } from '../../ui/text.js';
 import { Notice, ScopeTag, Tag } from '../../ui/tones.js';
 import type { Draft } from './use-settings.js';
 
-const MOST_SHOWN = 50;
+const MOST_SHOWN = 200;
 
 function Effects({ effects }: { effects: PolicyEffect[] }) {
   const blocked = effects.filter(({ effect }) => effect === 'block');
@@ -24,27 +24,29 @@ function Effects({ effects }: { effects: PolicyEffect[] }) {
         That is if they were submitted now. Only a blocking rule reaches back: what it blocks is withdrawn
         from agents, and does not return by itself when the policy is relaxed.
       </Notice>
-      <DataTable
-        label="Dry run"
-        rows={[...blocked, ...held].slice(0, MOST_SHOWN)}
-        keyOf={({ scope, key }) => `${scope}/${key}`}
-        columns={[
-          {
-            header: 'Skill',
-            cell: ({ key, version, scope }) => (
-              <>
-                <Visible text={key} /> v{version} <ScopeTag scope={scope} />
-              </>
-            ),
-          },
-          {
-            header: 'Would be',
-            cell: ({ effect }) =>
-              effect === 'block' ? <Tag tone="bad">blocked</Tag> : <Tag tone="warn">held</Tag>,
-          },
-          { header: 'Because', cell: ({ reasons }) => <Visible text={reasons.join(' ')} /> },
-        ]}
-      />
+      <Box mah="45dvh" role="group" aria-label="Skills" tabIndex={0} style={{ overflowY: 'auto' }}>
+        <DataTable
+          label="Dry run"
+          rows={[...blocked, ...held].slice(0, MOST_SHOWN)}
+          keyOf={({ scope, key }) => `${scope}/${key}`}
+          columns={[
+            {
+              header: 'Skill',
+              cell: ({ key, version, scope }) => (
+                <>
+                  <Visible text={key} /> v{version} <ScopeTag scope={scope} />
+                </>
+              ),
+            },
+            {
+              header: 'Would be',
+              cell: ({ effect }) =>
+                effect === 'block' ? <Tag tone="bad">blocked</Tag> : <Tag tone="warn">held</Tag>,
+            },
+            { header: 'Because', cell: ({ reasons }) => <Visible text={reasons.join(', ')} /> },
+          ]}
+        />
+      </Box>
       {effects.length > MOST_SHOWN && (
         <Text size="sm" c="dimmed">
           And {counted(effects.length - MOST_SHOWN, 'other')}.
