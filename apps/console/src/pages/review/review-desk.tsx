@@ -40,7 +40,9 @@ export function ReviewDesk({ latest, error, readAgain }: Props) {
   const { next, previous } = useNeighbours(skill);
   const mayDecide = useCan('skill.approve') && latest.waits !== null && !isOutdated;
   const go = (path?: string) => void navigate(path ?? BACK_TO_QUEUE.to);
-  useEffect(() => void scrollTo(0, 0), [read]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [read]);
 
   function catchUp(now: ReviewCase) {
     if (now.waits) {
