@@ -1,46 +1,13 @@
 // Search and the listing in an org of 10,000 generated skills beside one of 1,000, through the real server.
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { buffer } from 'node:stream/consumers';
-import { ZipFile } from 'yazl';
-import { median, printTable, seededRandom, timed } from './measure.js';
+import { orgOfSize, skillText, words } from './generated-skills.js';
+import { median, printTable, timed } from './measure.js';
 import { withServer, withServices } from './server.js';
 
 const SIZES = [1000, 10_000];
 const TARGET_RATIO = 10;
 const REQUESTS = 200;
 const CHANGES = 7;
-const SKILLS_PER_IMPORT = 500;
-const VOCABULARY = 50_000;
-const SYLLABLES = [...'bdfgklmnprtvz'].flatMap((consonant) => [...'aiou'].map((vowel) => consonant + vowel));
-
-const random = seededRandom(1);
-
-/** Drawn by Zipf's law, so a few words are in every skill and most are in few. */
-function word() {
-  let text = '';
-  const rank = Math.floor(VOCABULARY ** random()) + SYLLABLES.length;
-  for (let rest = rank; rest > 0; rest = Math.floor(rest / SYLLABLES.length))
-    text += SYLLABLES[rest % SYLLABLES.length];
-  return text;
-}
-const words = (count) => Array.from({ length: count }, word).join(' ');
-const section = () => `## ${words(3)}\n\n${words(40)}.\n\n${words(40)}.\n\n`;
-const skillText = () =>
-  `---\ndescription: ${words(25)}.\n---\n${Array.from({ length: 4 }, section).join('')}`;
-
-async function orgOfSize(server, size) {
-  const { call: org } = await server.createOrg(`skills-${size}`);
-  for (let first = 0; first < size; first += SKILLS_PER_IMPORT) {
-    const zip = new ZipFile();
-    for (let number = first; number < first + SKILLS_PER_IMPORT; number++)
-      zip.addBuffer(Buffer.from(skillText()), `skill-${number}/SKILL.md`, { compress: false });
-    zip.end();
-    await org('/imports', 'POST', await buffer(zip.outputStream));
-  }
-  const { total } = JSON.parse(await org('/skills?limit=1')).listing;
-  if (total < size) throw new Error(`Only ${total} of ${size} skills are served.`);
-  return org;
-}
 
 const query = () => `q=${encodeURIComponent(words(10))}`;
 const search = (org) => timed(() => org(`/search?limit=10&${query()}`));
@@ -84,7 +51,7 @@ async function compare({ name, times, measure, hasTarget }, orgs) {
 
 async function measureAll(server) {
   const orgs = [];
-  for (const size of SIZES) orgs.push(await orgOfSize(server, size));
+  for (const size of SIZES) orgs.push((await orgOfSize(server, size)).call);
   const rows = [];
   for (const each of CASES) rows.push(await compare(each, orgs));
   const engine = server.databaseUrl ? 'Postgres' : 'the embedded database';

@@ -56,6 +56,7 @@ export async function withServer(services, { role = 'all', clock, env }, work) {
     const { id, apiKey } = JSON.parse(await call(`${url}/v1/orgs`, adminToken, 'POST', { slug }));
     return {
       id,
+      apiKey,
       call: (path, method, body) => call(`${url}/v1/orgs/${slug}${path}`, apiKey, method, body),
       /** The owner, as the gate would hand it to a command. */
       async caller() {
@@ -66,7 +67,7 @@ export async function withServer(services, { role = 'all', clock, env }, work) {
   }
 
   try {
-    return await work({ app, databaseUrl: database?.url, createOrg });
+    return await work({ url, app, databaseUrl: database?.url, createOrg });
   } finally {
     await stop();
     if (database) await database.drop();
