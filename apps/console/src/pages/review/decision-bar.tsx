@@ -1,7 +1,7 @@
 import { Button, Group } from '@mantine/core';
 import { Link } from 'react-router';
 import { Actor } from '../../ui/actor.js';
-import { Digest, Time } from '../../ui/text.js';
+import { Digest, Time, Visible } from '../../ui/text.js';
 import type { Question } from './decision-dialog.js';
 import type { ReviewCase } from './review-case.js';
 import styles from './review.module.css';
@@ -21,7 +21,10 @@ function Standing({ latest: { skill, version, newest, waits }, isOutdated, ask }
   if (waits) {
     return (
       <>
-        Version {skill.version}, digest <Digest digest={skill.digest} />
+        <b>
+          <Visible text={skill.key} />
+        </b>{' '}
+        v{skill.version}, digest <Digest digest={skill.digest} />
         {!ask && ', waits for a reviewer.'}
       </>
     );
