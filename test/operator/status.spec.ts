@@ -10,7 +10,7 @@ const SILENT = { SKILLHIVE_LOG_LEVEL: 'silent' };
 
 const statusOf = async (hive: Hive) => (await hive.operator.get('/v1/operator/status')).body;
 
-describe('on a node that runs no worker', () => {
+describeOnServers('on a node that runs no worker', () => {
   let hive: Hive;
   let orgs;
   beforeAll(async () => {
