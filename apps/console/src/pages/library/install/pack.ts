@@ -54,7 +54,7 @@ export async function pack(picked: Picked): Promise<Uint8Array> {
   const parts: BlobPart[] = [];
   const zip = new Zip((error, part) => {
     if (error) throw error;
-    parts.push(part as Uint8Array<ArrayBuffer>);
+    parts.push(part);
   });
   for (const { path, file } of picked.files) {
     const entry = new ZipDeflate(path, { level: 1 });

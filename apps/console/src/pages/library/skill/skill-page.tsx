@@ -1,5 +1,5 @@
 import { Tabs } from '@mantine/core';
-import type { ReactNode } from 'react';
+import type { ReactElement } from 'react';
 import { useParams } from 'react-router';
 import { useScope } from '../../../api/org.js';
 import { pathWith } from '../../../api/paths.js';
@@ -31,7 +31,7 @@ function SkillTabs({ subject }: { subject: Subject }) {
   const [asked, setTab] = useUrlState('tab');
   const seesWholeOrg = !isBound(useSession());
   const hasHistory = versions.length > 0;
-  const panels: Record<string, ReactNode> = {
+  const panels: Record<string, ReactElement | false | null> = {
     overview: shown && <OverviewTab skill={shown.skill} />,
     files: shown && <FilesTab shown={shown} />,
     versions: hasHistory && <VersionsTab subject={subject} />,
