@@ -24,7 +24,8 @@ const HOUR = 3600;
 export async function startIdentityProvider({ claimsInIdToken = false } = {}) {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const host = `127.0.0.1:${server.address().port}`;
+  // To a browser, that name is another site than the console's 127.0.0.1, as a real provider is.
+  const host = `localhost:${server.address().port}`;
   const issuer = `http://${host}`;
   const accounts = new Map<string, object>();
   const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });

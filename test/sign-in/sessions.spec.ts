@@ -1,8 +1,10 @@
 import { DAY_MS, HOUR_MS } from '#libs/kernel';
 import { SessionExpiry } from '#libs/sign-in';
 import { startHive, type Hive } from '#test/hive.js';
-import { Http, type TestOrg } from '#test/http.js';
+import { Http, TestOrg } from '#test/http.js';
 import { describeOnServers } from '#test/storage.js';
+import { Cli } from '../cli/cli.js';
+import { connected } from '../rpc/socket.js';
 import { Visitor, withKey } from './visitor.js';
 
 const MINUTE_MS = 60_000;
@@ -193,6 +195,27 @@ describe("a CLI's login", () => {
     expect(statuses.sort()).toEqual([...Array(10).fill(404), 429, 429]);
     const { userCode } = await start();
     expect([await find(guesser, userCode), await find(await withKey(org), userCode)]).toEqual([429, 200]);
+  });
+
+  it('works for git and the WebSocket, until "skillhive logout"', async () => {
+    const token = await (await withKey(org)).logCliIn();
+    const basic = { authorization: `Basic ${btoa(`git:${token}`)}` };
+    const git = async () => (await org.get('/hive.git/info/refs?service=git-upload-pack', basic)).status;
+    const socket = await connected(new TestOrg(hive.url, org.id, org.slug, token));
+    const cli = new Cli();
+    try {
+      expect([await git(), (await socket.call('cron.list')).ok]).toEqual([200, true]);
+      await cli.ok(`login ${hive.url} --key ${token}`);
+      expect(await cli.ok('logout')).toContain('The session has ended');
+      const refused = Promise.race([
+        socket.call('cron.list').then(({ ok }) => !ok),
+        socket.closed.then(() => true),
+      ]);
+      expect([await git(), await refused]).toEqual([401, true]);
+    } finally {
+      socket.ws.terminate();
+      cli.remove();
+    }
   });
 
   it('ends the hive tokens that were made from it', async () => {

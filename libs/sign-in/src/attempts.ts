@@ -32,6 +32,8 @@ export class Attempts {
     }
     window.used++;
     this.windows.set(subject, window);
-    return () => void window.used--;
+    return () => {
+      window.used--;
+    };
   }
 }

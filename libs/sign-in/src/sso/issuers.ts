@@ -105,7 +105,6 @@ export class Issuers {
 
   private async discover({ issuer, clientId, clientSecret }: SealedProvider): Promise<Configuration> {
     const oidc = await library();
-    const guarded = this.http.fetchWithin(LIMITS);
     const configuration = await oidc.discovery(
       new URL(issuer),
       clientId,
@@ -114,13 +113,14 @@ export class Issuers {
       (server, ...rest) => {
         const takesForm = server.token_endpoint_auth_methods_supported?.includes('client_secret_post');
         const method = takesForm ? oidc.ClientSecretPost : oidc.ClientSecretBasic;
-        return (clientSecret ? method(clientSecret) : oidc.None())(server, ...rest);
+        const authenticate = clientSecret ? method(clientSecret) : oidc.None();
+        authenticate(server, ...rest);
       },
       {
-        [oidc.customFetch]: (url, options) => guarded(url, options as RequestInit),
-        // eslint-disable-next-line @typescript-eslint/no-deprecated -- only for a host that the operator has allowed
+        [oidc.customFetch]: this.http.fetchWithin(LIMITS),
         execute: [
           oidc.enableNonRepudiationChecks,
+          // eslint-disable-next-line @typescript-eslint/no-deprecated -- only for a host that the operator has allowed
           ...(issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : []),
         ],
       },
