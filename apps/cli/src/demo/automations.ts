@@ -39,10 +39,11 @@ const AUTOMATIONS: (Omit<AutomationRequest, 'profileId'> & { id: string; results
   },
 ];
 
-/** All stay disabled, as no runner is left to take their slots. */
+/** No runner is left to take their slots. So only the one that fails is enabled, which the overview then shows. */
 export async function addAutomations(stage: Stage): Promise<void> {
   for (const { results, ...automation } of AUTOMATIONS) {
     await stage.owner.automations.create({ ...automation, profileId: PROFILE, enabled: false });
     await playRuns(stage, automation.id, results);
+    if (results.at(-1)?.status === 'failed') await stage.owner.automations.enable(automation.id);
   }
 }

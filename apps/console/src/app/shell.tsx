@@ -75,7 +75,7 @@ export function Shell() {
       </header>
       <main id="main" tabIndex={-1} className={styles.main}>
         {org && isDemoOrg(org.slug) && (
-          <div className={styles.demo}>This is a demo org. Its skills, agents and runs are made up.</div>
+          <div className={styles.demo}>This is a demo org. Its data is made up.</div>
         )}
         <Outlet />
       </main>

@@ -43,7 +43,7 @@ export function Keys({ shortcuts }: { shortcuts: (Shortcut | false)[] }) {
   return (
     <>
       <Button variant="default" visibleFrom="sm" leftSection={<Keyboard size={14} />} onClick={open}>
-        Keys
+        Shortcuts
       </Button>
       <Modal opened={opened} onClose={close} title="Keys" size="sm" transitionProps={{ duration: 0 }}>
         <Table withRowBorders={false} fz="sm">
