@@ -5,7 +5,7 @@ import { DEFAULT_TIMING, type Automation, type AutomationRequest, type Timing } 
 import { useOrg } from '../../api/org.js';
 import { useSession } from '../../api/session.js';
 import { FormDialog } from '../../ui/form-dialog.js';
-import { ProfileField } from './profile-field.js';
+import { ProfileField } from '../../automation/profile-field.js';
 import { TimingFields } from './timing-fields.js';
 
 /** An automation as it was read, with the ETag of that answer. */

@@ -12,7 +12,7 @@ import { StatusTag } from '../../ui/tones.js';
 import { AutomationActions } from './automation-actions.js';
 import { useLiveRead } from './live-read.js';
 import { RunHistory } from './run-history.js';
-import { scheduleInWords } from './schedule-words.js';
+import { scheduleInWords } from '../../automation/schedule-words.js';
 
 /** The active run need not be the last: the slots that it overlaps are recorded after it. */
 async function readAutomation({ automations }: OrgClient, id: string, options: CallOptions) {

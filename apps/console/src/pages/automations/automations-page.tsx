@@ -14,7 +14,7 @@ import { AutomationDialog } from './automation-dialog.js';
 import { useLiveRead } from './live-read.js';
 import { failingFirst, isActive } from './run-status.js';
 import { RunTag } from './run-tag.js';
-import { scheduleInWords } from './schedule-words.js';
+import { scheduleInWords } from '../../automation/schedule-words.js';
 
 const COLUMNS: Column<AutomationStatus>[] = [
   {

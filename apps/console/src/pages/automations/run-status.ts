@@ -2,7 +2,7 @@ import type { AutomationRun, AutomationStatus, RunStatus } from '#libs/contracts
 
 export const isActive = (status?: RunStatus): boolean => status === 'pending' || status === 'running';
 
-export const isFailing = ({ lastRun }: Pick<AutomationStatus, 'lastRun'>): boolean =>
+const isFailing = ({ lastRun }: Pick<AutomationStatus, 'lastRun'>): boolean =>
   lastRun?.status === 'failed' || lastRun?.status === 'timeout';
 
 /** Otherwise the order stays. */

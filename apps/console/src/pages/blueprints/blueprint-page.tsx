@@ -10,7 +10,7 @@ import { Failure, Loaded } from '../../ui/states.js';
 import { Digest, Facts, Mono } from '../../ui/text.js';
 import { Notice } from '../../ui/tones.js';
 import { useUrlState } from '../../ui/url-state.js';
-import { ProfileField } from '../automations/profile-field.js';
+import { ProfileField } from '../../automation/profile-field.js';
 import { useBlueprints, useCatalog } from './catalog.js';
 import { automationInWords } from './plans.js';
 import { Planner } from './planner.js';

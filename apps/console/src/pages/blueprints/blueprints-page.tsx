@@ -7,7 +7,7 @@ import { Page } from '../../ui/page.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { Digest, Mono, RowLink } from '../../ui/text.js';
 import { Notice } from '../../ui/tones.js';
-import { scheduleInWords } from '../automations/schedule-words.js';
+import { scheduleInWords } from '../../automation/schedule-words.js';
 import { AddBundle } from './add-bundle.js';
 import { useCatalog } from './catalog.js';
 

@@ -1,10 +1,6 @@
 import { BLUEPRINT_LIMITS, BLUEPRINT_MANIFEST, type UploadedFile } from '#libs/contracts';
+import { readUpload } from '../../files/upload.js';
 import { formatBytes } from '../../ui/format.js';
-
-async function base64Of(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-}
 
 /** A picked folder as an upload, under the folder's name. It refuses only what is not worth reading. */
 export async function readBundle(picked: File[]): Promise<{ id: string; files: UploadedFile[] }> {
@@ -21,12 +17,6 @@ export async function readBundle(picked: File[]): Promise<{ id: string; files: U
       `The folder holds more than ${formatBytes(BLUEPRINT_LIMITS.totalBytes)}. Remove some files.`,
     );
   }
-  const files = await Promise.all(
-    entries.map(async ({ file, path }) => ({
-      path,
-      content: await base64Of(file),
-      encoding: 'base64' as const,
-    })),
-  );
+  const files = await Promise.all(entries.map(({ path, file }) => readUpload(path, file)));
   return { id: manifest.folder, files };
 }

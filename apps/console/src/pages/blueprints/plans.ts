@@ -1,6 +1,6 @@
 import { ApiError, type BlueprintsClient } from '#libs/client';
 import type * as wire from '#libs/contracts';
-import { scheduleInWords } from '../automations/schedule-words.js';
+import { scheduleInWords } from '../../automation/schedule-words.js';
 
 export interface Target {
   bundleId: string;

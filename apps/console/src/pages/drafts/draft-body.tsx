@@ -11,7 +11,7 @@ import { Snippet } from '../../ui/snippet.js';
 import { Loaded } from '../../ui/states.js';
 import { Digest, Facts, Mono, RowLink, Time, Visible } from '../../ui/text.js';
 import { StatusTag } from '../../ui/tones.js';
-import { textOf } from '../library/file-text.js';
+import { textOf } from '../../files/file-text.js';
 import styles from './drafts.module.css';
 import { Evidence } from './evidence.js';
 

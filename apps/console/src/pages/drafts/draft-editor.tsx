@@ -10,7 +10,7 @@ import { Card, Section } from '../../ui/page.js';
 import { Snippet } from '../../ui/snippet.js';
 import { Failure } from '../../ui/states.js';
 import { Notice } from '../../ui/tones.js';
-import { LeaveGuard } from '../library/edit/leave-guard.js';
+import { LeaveGuard } from '../../ui/leave-guard.js';
 import styles from './drafts.module.css';
 import type { TaggedDraft } from './tagged-draft.js';
 

@@ -1,83 +1,12 @@
-import {
-  Button,
-  CloseButton,
-  Group,
-  NumberInput,
-  SimpleGrid,
-  Stack,
-  Text,
-  Textarea,
-  TextInput,
-} from '@mantine/core';
+import { CloseButton, Group, NumberInput, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { FileText, Folder } from 'lucide-react';
-import { useRef, useState } from 'react';
+import { DropZone } from '../../files/drop-zone.js';
+import { sizeOf } from '../../files/picked-files.js';
 import { counted, formatBytes, formatNumber } from '../../ui/format.js';
-import { Failure } from '../../ui/states.js';
 import { Visible } from '../../ui/text.js';
-import { chosenFiles, droppedFiles } from '../library/install/dropped-files.js';
-import type { PickedFile } from '../library/install/pack.js';
 import styles from './learn.module.css';
 import { defaultOf, LIMIT_LABELS, type Lesson, type Limit } from './lesson.js';
-import { grouped, sizeOf, type Picked } from './picked.js';
-
-type Take = (files: PickedFile[] | Promise<PickedFile[]>) => void;
-
-function Chooser({ label, folder, take }: { label: string; folder?: boolean; take: Take }) {
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <Button variant="default" onClick={() => input.current?.click()}>
-        {label}
-      </Button>
-      <input
-        ref={input}
-        type="file"
-        hidden
-        multiple
-        {...(folder && { webkitdirectory: '' })}
-        onChange={({ currentTarget }) => {
-          take(chosenFiles(currentTarget.files));
-          currentTarget.value = '';
-        }}
-      />
-    </>
-  );
-}
-
-function DropZone({ add }: { add: (picked: Picked[]) => void }) {
-  const [isOver, setOver] = useState(false);
-  const [error, setError] = useState<Error | null>(null);
-  const take: Take = (files) => {
-    setError(null);
-    Promise.resolve(files).then(grouped).then(add, setError);
-  };
-  return (
-    <div
-      className={styles.drop}
-      data-over={isOver || undefined}
-      onDragOver={(event) => {
-        event.preventDefault();
-        setOver(true);
-      }}
-      onDragLeave={() => setOver(false)}
-      onDrop={(event) => {
-        event.preventDefault();
-        setOver(false);
-        take(droppedFiles(event.dataTransfer));
-      }}
-    >
-      <Text fw={500}>Drop files or a folder here</Text>
-      <Text size="sm" c="dimmed">
-        Text, Markdown, HTML, PDF, office documents, notebooks and archives.
-      </Text>
-      <Group gap="xs" mt={6} justify="center">
-        <Chooser label="Choose files" take={take} />
-        <Chooser label="Choose a folder" folder take={take} />
-      </Group>
-      <Failure error={error} />
-    </div>
-  );
-}
+import { grouped, type Picked } from './picked.js';
 
 function PickedRow({ picked, remove }: { picked: Picked; remove: () => void }) {
   const isFolder = picked.type === 'folder';
@@ -89,7 +18,7 @@ function PickedRow({ picked, remove }: { picked: Picked; remove: () => void }) {
       </Text>
       <Text size="xs" c="dimmed">
         {isFolder && `${counted(picked.members.length, 'file')}, `}
-        {formatBytes(sizeOf(picked))}
+        {formatBytes(sizeOf(picked.members))}
       </Text>
       <CloseButton size="sm" aria-label={`Remove ${picked.name}`} onClick={remove} />
     </Group>
@@ -106,13 +35,19 @@ export function LessonForm({
   const { picked, limits } = lesson;
   const without = (others: Picked[]) =>
     picked.filter(({ name }) => !others.some((other) => other.name === name));
+  const add = (added: Picked[]) => change({ picked: [...without(added), ...added] });
   const field = (name: 'urls' | 'text' | 'agentId') => ({
     value: lesson[name],
     onChange: (event: { currentTarget: { value: string } }) => change({ [name]: event.currentTarget.value }),
   });
   return (
     <Stack gap="sm">
-      <DropZone add={(added) => change({ picked: [...without(added), ...added] })} />
+      <DropZone
+        title="Drop files or a folder here"
+        hint="Text, Markdown, HTML, PDF, office documents, notebooks and archives."
+        multiple
+        onFiles={(files) => add(grouped(files))}
+      />
       {picked.map((each) => (
         <PickedRow key={each.name} picked={each} remove={() => change({ picked: without([each]) })} />
       ))}

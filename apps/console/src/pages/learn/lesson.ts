@@ -1,6 +1,8 @@
-import { LEARN_LIMITS, MAX_REFERENCES, type LearnRequest, type UploadedFile } from '#libs/contracts';
+import { LEARN_LIMITS, MAX_REFERENCES, type LearnRequest } from '#libs/contracts';
+import { sizeOf } from '../../files/picked-files.js';
+import { readUpload } from '../../files/upload.js';
 import { formatBytes } from '../../ui/format.js';
-import { sizeOf, type Picked } from './picked.js';
+import type { Picked } from './picked.js';
 
 /** In base64 this still fits the largest body that the server takes. */
 const MAX_UPLOAD_BYTES = 120 << 20;
@@ -37,18 +39,6 @@ export function sourcesOf({ picked, urls, text }: Lesson): { name: string; refer
   ];
 }
 
-function upload(path: string, file: Blob): Promise<UploadedFile> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => {
-      const content = (reader.result as string).split(',')[1] ?? '';
-      resolve({ path, content, encoding: 'base64' });
-    };
-    reader.onerror = () => reject(new Error(`${path} cannot be read. If it has changed, choose it again.`));
-    reader.readAsDataURL(file);
-  });
-}
-
 export async function requestOf(lesson: Lesson): Promise<LearnRequest> {
   const { picked, text, agentId, limits } = lesson;
   const references = sourcesOf(lesson).map(({ reference }) => reference);
@@ -56,12 +46,12 @@ export async function requestOf(lesson: Lesson): Promise<LearnRequest> {
   if (references.length > MAX_REFERENCES) {
     throw new Error(`Give at most ${MAX_REFERENCES} sources. A folder counts as one.`);
   }
-  if (picked.reduce((sum, each) => sum + sizeOf(each), 0) > MAX_UPLOAD_BYTES) {
+  if (sizeOf(picked.flatMap(({ members }) => members)) > MAX_UPLOAD_BYTES) {
     throw new Error(`The files come to more than ${formatBytes(MAX_UPLOAD_BYTES)}. Choose fewer.`);
   }
   const files = await Promise.all([
-    ...picked.flatMap(({ members }) => members.map(({ path, file }) => upload(path, file))),
-    ...(text.trim() ? [upload(TEXT_PATH, new Blob([text]))] : []),
+    ...picked.flatMap(({ members }) => members.map(({ path, file }) => readUpload(path, file))),
+    ...(text.trim() ? [readUpload(TEXT_PATH, new Blob([text]))] : []),
   ]);
   return { references, files, agentId: agentId.trim() || undefined, ...limits };
 }

@@ -1,5 +1,5 @@
+import { MOST_FILES, type PickedFile } from '../../files/picked-files.js';
 import { formatNumber } from '../../ui/format.js';
-import { MOST_FILES, type PickedFile } from '../library/install/pack.js';
 
 /** A file or a folder from the user's disk. */
 export interface Picked {
@@ -25,5 +25,3 @@ export function grouped(files: PickedFile[]): Picked[] {
   }
   return [...byName.values()];
 }
-
-export const sizeOf = ({ members }: Picked): number => members.reduce((sum, { file }) => sum + file.size, 0);

@@ -8,7 +8,7 @@ import { Page, Section } from '../../ui/page.js';
 import { Loaded, Loading } from '../../ui/states.js';
 import { Notice } from '../../ui/tones.js';
 import { Orgs } from './orgs.js';
-import { ProjectionTable, STATUS_REFRESH_MS } from './projection-table.js';
+import { ProjectionTable, STATUS_REFRESH_MS } from '../../read-models/projection-table.js';
 
 function Backlog({
   backlog: { items, lagging, parked, rebuilding, maxLag },

@@ -5,7 +5,7 @@ import { useClient } from '../../api/session.js';
 import { DialogButton } from '../../ui/dialog-button.js';
 import { Page } from '../../ui/page.js';
 import { SecretDialog } from '../../ui/secret-dialog.js';
-import { ReadModels } from './read-models.js';
+import { ReadModels } from '../../read-models/read-models.js';
 
 function OwnerKeyDialog({ slug, onClose }: { slug: string; onClose: () => void }) {
   const org = useClient().org(slug);

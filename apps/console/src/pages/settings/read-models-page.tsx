@@ -1,5 +1,5 @@
 import { useOrg } from '../../api/org.js';
-import { ReadModels } from '../operator/read-models.js';
+import { ReadModels } from '../../read-models/read-models.js';
 
 export function Component() {
   return <ReadModels slug={useOrg().org} />;

@@ -12,12 +12,12 @@ import { AuditFindings } from '../../../skill/findings.js';
 import { Page } from '../../../ui/page.js';
 import { Failure, Loaded } from '../../../ui/states.js';
 import { Notice, ScopeTag } from '../../../ui/tones.js';
-import { MOST_SHOWN_BYTES, textOf } from '../file-text.js';
+import { MOST_SHOWN_BYTES, textOf } from '../../../files/file-text.js';
 import { blockingAudit, describeReceipt, hasCode } from '../receipts.js';
 import { nameOfScope, useViewScope } from '../view-scope.js';
 import { toUpload, withEdit, type Edits, type OriginalFile } from './edited-files.js';
 import { FileEditor } from './file-editor.js';
-import { LeaveGuard } from './leave-guard.js';
+import { LeaveGuard } from '../../../ui/leave-guard.js';
 
 const FILES_AT_ONCE = 6;
 

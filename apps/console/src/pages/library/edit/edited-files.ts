@@ -1,4 +1,5 @@
 import type { UploadedFile } from '#libs/contracts';
+import { base64Of } from '../../../files/upload.js';
 
 export interface OriginalFile {
   path: string;
@@ -11,17 +12,8 @@ export interface OriginalFile {
 /** The new text by path; null for a file that is deleted. */
 export type Edits = ReadonlyMap<string, string | null>;
 
-const CHUNK = 0x2000;
-
 /** A text area knows only line feeds. */
 export const asTyped = (text: string): string => text.replace(/\r\n?/g, '\n');
-
-function base64Of(bytes: Uint8Array): string {
-  let binary = '';
-  for (let at = 0; at < bytes.length; at += CHUNK)
-    binary += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
-  return btoa(binary);
-}
 
 /** Typing a file back to what it was is no edit. */
 export function withEdit(edits: Edits, originals: OriginalFile[], path: string, text: string | null): Edits {

@@ -10,7 +10,7 @@ import { Failure } from '../../../ui/states.js';
 import { useUrlState } from '../../../ui/url-state.js';
 import { blockingAudit } from '../receipts.js';
 import { nameOfScope, useViewScope } from '../view-scope.js';
-import { DropZone } from './drop-zone.js';
+import { SkillPicker } from './skill-picker.js';
 import { InstallReport } from './install-report.js';
 import { Offers } from './offers.js';
 import { pack, type Picked } from './pack.js';
@@ -78,7 +78,7 @@ export function InstallDialog() {
         >
           <Stack gap="sm">
             <SegmentedControl aria-label="Install from" size="xs" data={ways} value={way} onChange={setWay} />
-            {way === 'files' && <DropZone picked={picked} onPick={setPicked} />}
+            {way === 'files' && <SkillPicker picked={picked} onPick={setPicked} />}
             {way === 'files' && picked?.name === '' && (
               <TextInput
                 label="Name"

@@ -1,10 +1,6 @@
 import { Zip, ZipDeflate } from 'fflate';
+import { MOST_FILES, sizeOf, type PickedFile } from '../../../files/picked-files.js';
 import { formatBytes, formatNumber } from '../../../ui/format.js';
-
-export interface PickedFile {
-  path: string;
-  file: Blob;
-}
 
 /** What to install: an archive as it is, or files to pack. `name` names their source, and a skill at their top. */
 export type Picked = { name: string; archive: Blob } | { name: string; files: PickedFile[] };
@@ -12,12 +8,9 @@ export type Picked = { name: string; archive: Blob } | { name: string; files: Pi
 // The server's limits, checked here so that nobody waits for an upload that it would refuse.
 const MOST_ARCHIVE_BYTES = 64 << 20;
 const MOST_UNPACKED_BYTES = 256 << 20;
-export const MOST_FILES = 50_000;
 
 const ARCHIVE = /\.(zip|skill|tar|tgz|tar\.gz)$/i;
 const SKILL_FILE = /(^|\/)SKILL\.md$/i;
-
-export const sizeOf = (files: PickedFile[]): number => files.reduce((sum, { file }) => sum + file.size, 0);
 
 function demandAtMost(most: number, bytes: number, what: string): void {
   if (bytes <= most) return;

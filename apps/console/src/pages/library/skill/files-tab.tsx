@@ -12,7 +12,7 @@ import { Mono, Visible } from '../../../ui/text.js';
 import { Tag } from '../../../ui/tones.js';
 import { useUrlState } from '../../../ui/url-state.js';
 import { FileList } from '../file-list.js';
-import { MOST_SHOWN_BYTES, textOf } from '../file-text.js';
+import { MOST_SHOWN_BYTES, textOf } from '../../../files/file-text.js';
 import styles from '../library.module.css';
 import type { Shown } from './use-skill.js';
 

@@ -1,7 +1,7 @@
 import { NativeSelect, TextInput } from '@mantine/core';
 import { allPages } from '#libs/client';
-import { useRead } from '../../api/reads.js';
-import { isBound, useCan, useSession } from '../../api/session.js';
+import { useRead } from '../api/reads.js';
+import { isBound, useCan, useSession } from '../api/session.js';
 
 interface Props {
   value: string;

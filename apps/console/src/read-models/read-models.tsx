@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { useClient } from '../../api/session.js';
-import { Section } from '../../ui/page.js';
-import { Loaded } from '../../ui/states.js';
+import { useClient } from '../api/session.js';
+import { Section } from '../ui/page.js';
+import { Loaded } from '../ui/states.js';
 import { ProjectionTable, STATUS_REFRESH_MS } from './projection-table.js';
 
 /** One org's, for its owner or for the operator. */

@@ -1,11 +1,11 @@
 import { Text } from '@mantine/core';
 import type { ProjectionStatus } from '#libs/contracts';
-import { useClient } from '../../api/session.js';
-import { DataTable } from '../../ui/data-table.js';
-import { ConfirmButton } from '../../ui/form-dialog.js';
-import { counted, formatNumber } from '../../ui/format.js';
-import { Mono, Time } from '../../ui/text.js';
-import { Tag } from '../../ui/tones.js';
+import { useClient } from '../api/session.js';
+import { DataTable } from '../ui/data-table.js';
+import { ConfirmButton } from '../ui/form-dialog.js';
+import { counted, formatNumber } from '../ui/format.js';
+import { Mono, Time } from '../ui/text.js';
+import { Tag } from '../ui/tones.js';
 
 export const STATUS_REFRESH_MS = 3000;
 

@@ -1,22 +1,19 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { FolderUp } from 'lucide-react';
 import { useRef, useState } from 'react';
-import { counted, formatBytes } from '../../../ui/format.js';
-import { Failure } from '../../../ui/states.js';
-import { Visible } from '../../../ui/text.js';
-import styles from '../library.module.css';
-import { chosenFiles, droppedFiles } from './dropped-files.js';
-import { pick, sizeOf, type Picked, type PickedFile } from './pack.js';
+import { Failure } from '../ui/states.js';
+import { Visible } from '../ui/text.js';
+import styles from './drop-zone.module.css';
+import { chosenFiles, droppedFiles, type PickedFile } from './picked-files.js';
 
-function Chooser({
-  label,
-  folder,
-  onChoose,
-}: {
+interface ChooserProps {
   label: string;
   folder?: boolean;
+  multiple?: boolean;
   onChoose: (files: PickedFile[]) => void;
-}) {
+}
+
+function Chooser({ label, folder, multiple, onChoose }: ChooserProps) {
   const input = useRef<HTMLInputElement>(null);
   return (
     <>
@@ -27,6 +24,7 @@ function Chooser({
         ref={input}
         type="file"
         hidden
+        multiple={multiple}
         {...(folder && { webkitdirectory: '' })}
         onChange={({ currentTarget }) => {
           onChoose(chosenFiles(currentTarget.files));
@@ -37,35 +35,35 @@ function Chooser({
   );
 }
 
-const describe = (picked: Picked) =>
-  'archive' in picked
-    ? formatBytes(picked.archive.size)
-    : `${counted(picked.files.length, 'file')}, ${formatBytes(sizeOf(picked.files))}. A browser cannot read execute bits. To keep them, choose an archive.`;
+interface DropZoneProps {
+  title: string;
+  hint: string;
+  multiple?: boolean;
+  /** What it throws is shown to the user. */
+  onFiles: (files: PickedFile[]) => void;
+  onRefusal?: () => void;
+}
 
-export function DropZone({
-  picked,
-  onPick,
-}: {
-  picked: Picked | null;
-  onPick: (picked: Picked | null) => void;
-}) {
+/** Takes files or a folder, dropped or chosen. */
+export function DropZone({ title, hint, multiple, onFiles, onRefusal }: DropZoneProps) {
   const [isOver, setOver] = useState(false);
   const [error, setError] = useState<Error | null>(null);
 
   async function take(files: PickedFile[] | Promise<PickedFile[]>) {
     try {
-      onPick(pick(await files));
+      onFiles(await files);
       setError(null);
     } catch (refusal) {
-      onPick(null);
+      onRefusal?.();
       setError(refusal as Error);
     }
   }
+  const choose = (files: PickedFile[]) => void take(files);
 
   return (
     <>
       <Stack
-        className={styles.drop}
+        className={styles.zone}
         align="center"
         ta="center"
         gap={6}
@@ -83,18 +81,18 @@ export function DropZone({
       >
         <FolderUp size={22} strokeWidth={1.5} />
         <Text fw={500} role="status">
-          <Visible
-            text={picked ? picked.name || 'Ready to install' : 'Drop a folder, an archive or a SKILL.md'}
-          />
+          <Visible text={title} />
         </Text>
         <Text size="sm" c="dimmed">
-          {picked
-            ? describe(picked)
-            : 'One skill or a tree of them. A zip, .skill or tar.gz may be up to 64 MiB.'}
+          {hint}
         </Text>
         <Group gap="xs" mt="xs" justify="center">
-          <Chooser label="Choose a folder" folder onChoose={(files) => void take(files)} />
-          <Chooser label="Choose a file" onChoose={(files) => void take(files)} />
+          <Chooser label="Choose a folder" folder onChoose={choose} />
+          <Chooser
+            label={multiple ? 'Choose files' : 'Choose a file'}
+            multiple={multiple}
+            onChoose={choose}
+          />
         </Group>
       </Stack>
       <Failure error={error} />

@@ -1,4 +1,12 @@
-import { MOST_FILES, type PickedFile } from './pack.js';
+export interface PickedFile {
+  path: string;
+  file: Blob;
+}
+
+/** The server takes no more in one upload. */
+export const MOST_FILES = 50_000;
+
+export const sizeOf = (files: PickedFile[]): number => files.reduce((sum, { file }) => sum + file.size, 0);
 
 async function collect(entries: FileSystemEntry[], found: PickedFile[]): Promise<void> {
   for (const entry of entries) {
@@ -21,7 +29,7 @@ async function collect(entries: FileSystemEntry[], found: PickedFile[]): Promise
 export const chosenFiles = (files: FileList | null): PickedFile[] =>
   Array.from(files ?? [], (file) => ({ path: file.webkitRelativePath || file.name, file }));
 
-/** It stops once there are more files than can be installed. */
+/** It stops once there are more files than the server takes. */
 export async function droppedFiles({ items, files }: DataTransfer): Promise<PickedFile[]> {
   const entries = Array.from(items).flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (entries.length === 0) return chosenFiles(files);
