@@ -19,6 +19,8 @@ export default defineConfig({
     // The Content-Security-Policy admits no data: URL.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    // A browser test holds the first page to its budget, in compressed bytes.
+    chunkSizeWarningLimit: 700,
     rolldownOptions: {
       // React libraries mark their modules "use client", which means nothing without server rendering.
       onLog: (level, log, print) => log.code === 'MODULE_LEVEL_DIRECTIVE' || print(level, log),

@@ -70,8 +70,9 @@ describe('skillhive demo', () => {
     expect(await demo.items('/drafts')).toHaveLength(3);
   });
 
-  it('leaves nothing that fires or calls out', async () => {
-    expect((await demo.items('/automations')).map(({ nextRunAt }) => nextRunAt)).toEqual(Array(4).fill(null));
+  it('leaves only the failing automation on, and nothing that calls out', async () => {
+    const scheduled = (await demo.items('/automations')).filter(({ nextRunAt }) => nextRunAt);
+    expect(scheduled.map(({ id }) => id)).toEqual(['backup-check']);
     const { synthesis, curator, providers } = (await demo.get('/settings')).body;
     expect([synthesis.enabled, curator.enabled, providers]).toEqual([false, false, {}]);
     expect(await demo.items('/webhooks')).toEqual([]);
