@@ -1,4 +1,4 @@
-// npm run bench [-- <name>… [--corpus <folder>]]
+// npm run bench [-- <name>… [--corpus <folder>] [--small]]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -9,7 +9,8 @@ const known = readdirSync(import.meta.dirname)
   .map((file) => file.slice(0, -SUFFIX.length));
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { corpus: { type: 'string' } },
+  // --small is for working on a benchmark: it shrinks the long ones, whose figures then mean little.
+  options: { corpus: { type: 'string' }, small: { type: 'boolean' } },
 });
 
 const unknown = positionals.find((name) => !known.includes(name));

@@ -4,7 +4,7 @@ import type { Stage } from './stage.js';
 
 export type Result = Omit<LeaseResult, 'token'>;
 
-const USAGE = { provider: 'anthropic', model: 'claude-haiku-4-5', tools: ['bash'] };
+const USAGE = { provider: 'example', model: 'small-model', tools: ['bash'] };
 
 /** Starts the automation once for each result, and answers as its pull runner would. */
 export async function playRuns({ owner, runner }: Stage, id: string, results: Result[]): Promise<void> {

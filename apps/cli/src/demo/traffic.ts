@@ -52,9 +52,9 @@ const WORKSPACES: Record<Agent, string> = { coder: 'storefront', support: 'helpd
 
 /** `edge` is added to the chance of success, so that routing has something to find. */
 const MODELS = [
-  { provider: 'anthropic', model: 'claude-sonnet-4-5', edge: 0.05, seconds: 48 },
-  { provider: 'openai', model: 'gpt-4.1', edge: 0, seconds: 40 },
-  { provider: 'anthropic', model: 'claude-haiku-4-5', edge: -0.08, seconds: 18 },
+  { provider: 'example', model: 'large-model', edge: 0.05, seconds: 48 },
+  { provider: 'example', model: 'medium-model', edge: 0, seconds: 40 },
+  { provider: 'example', model: 'small-model', edge: -0.08, seconds: 18 },
 ] as const;
 
 const SETBACKS = ['failure', 'failure', 'failure', 'partial', 'partial', 'aborted'] as const;

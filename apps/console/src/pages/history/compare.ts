@@ -8,9 +8,9 @@ export interface Comparison {
   present?: SkillItem;
 }
 
-const ORDER: Comparison['change'][] = ['changed', 'withdrawn', 'added', 'same'];
+const ORDER: Comparison['change'][] = ['changed', 'withdrawn', 'same', 'added'];
 
-/** Two lists of served skills, key by key, the differences first. A rollback to the same files is none. */
+/** Two lists of served skills, key by key, what came later last. A rollback to the same files is no change. */
 export function compare(then: SkillItem[], now: SkillItem[]): Comparison[] {
   const pastKeys = new Set(then.map(({ key }) => key));
   const presents = new Map(now.map((skill) => [skill.key, skill]));

@@ -40,7 +40,7 @@ function Version({ skill }: { skill: SkillItem | undefined }) {
   return (
     <>
       v{skill.version}{' '}
-      <Text span inherit c="dimmed">
+      <Text span inherit c="dimmed" ml={4}>
         <Digest digest={skill.digest} />
       </Text>{' '}
       <ScopeTag scope={skill.scope} />
