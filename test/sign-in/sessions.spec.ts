@@ -21,7 +21,7 @@ beforeAll(async () => {
 afterAll(() => hive.stop());
 
 const statusOf = async (token: string) => (await new Http(hive.url, token).get('/v1/whoami')).status;
-const linkOf = async (maker: Http) => new URL((await maker.post('/v1/sign-in-links')).body.url).hash.slice(1);
+const linkOf = async (maker: Http) => (await maker.post('/v1/sign-in-links')).body.url.split('#')[1];
 const redeem = async (link: string) => (await new Visitor(hive.url).post('/v1/session', { link })).status;
 
 describe('a cookie', () => {
@@ -136,10 +136,59 @@ describeOnServers('another node', () => {
       expect(await there(await withKey({ url: hive.url, apiKey: hive.adminToken }))).toBe(401);
       const { headers } = await new Http(other.url).post('/v1/session', { key: org.apiKey });
       expect(headers.get('set-cookie')).toMatch(/^__Host-skillhive-session=.*; Secure/);
+      const plain = await new Http(other.url).post('/v1/session', { key: org.apiKey }, { origin: other.url });
+      expect([plain.status, plain.body.detail]).toEqual([
+        400,
+        expect.stringContaining('https://skills.example.com/manage'),
+      ]);
+      expect((await new Http(other.url, org.apiKey).post('/v1/sign-in-links')).body.url).toMatch(
+        /^https:\/\/skills.example.com\/manage\//,
+      );
     } finally {
       await other.stop();
     }
   });
+});
+
+describe('behind a proxy, without a public URL', () => {
+  const signIn = (headers) => new Http(hive.url).post('/v1/session', { key: org.apiKey }, headers);
+
+  it('keeps the cookie to HTTPS if the page is, and names the setting if it cannot tell the origin', async () => {
+    const { headers } = await signIn({
+      origin: 'https://skills.example.com',
+      'sec-fetch-site': 'same-origin',
+    });
+    expect(headers.get('set-cookie')).toContain('; Secure');
+    expect((await signIn({ origin: 'http://skills.example.com' })).body.detail).toContain(
+      'SKILLHIVE_PUBLIC_URL',
+    );
+  });
+
+  it('sends the browser to the address that the CLI uses', async () => {
+    const url = hive.url.replace('127.0.0.1', 'localhost');
+    const cli = new Cli();
+    try {
+      await cli.ok(`login ${url} --key ${org.apiKey}`);
+      expect((await cli.json('console')).url).toContain(`${url}/manage/sign-in/link#`);
+    } finally {
+      cli.remove();
+    }
+    expect((await new Http(url).post('/v1/device-logins', { client: 'laptop' })).body.url).toBe(
+      '/manage/cli',
+    );
+  });
+});
+
+it("holds a session to its key's own permissions, binding and expiry", async () => {
+  const expiresAt = new Date(hive.clock.now().getTime() + MINUTE_MS).toISOString();
+  const grant = { permissions: ['ai_skill.get'], project: 'web' };
+  const { apiKey } = (await org.post('/keys', { name: 'narrow', ...grant, expiresAt })).body;
+  const visitor = await withKey({ url: hive.url, apiKey });
+  const [link, token] = [await linkOf(visitor), await visitor.logCliIn()];
+  expect((await new Http(hive.url, token).get('/v1/whoami')).body.key).toMatchObject(grant);
+  expect((await visitor.get(`${base}/skills?project=other`)).status).toBe(403);
+  hive.clock.advance(MINUTE_MS);
+  expect([await visitor.status(), await statusOf(token), await redeem(link)]).toEqual([401, 401, 401]);
 });
 
 it('lets a link sign in once, for five minutes, while its maker stands', async () => {
@@ -227,6 +276,16 @@ describe("a CLI's login", () => {
     expect((await hiveApi.get('/v1/who')).status).toBe(200);
     await new Http(hive.url, token).delete('/v1/session');
     expect([await statusOf(token), (await hiveApi.get('/v1/who')).status]).toEqual([401, 401]);
+  });
+
+  it('ends a wait for a lease that began under it', async () => {
+    await org.put('/profiles/runner', {});
+    const { apiKey } = (await org.post('/keys', { name: 'runner', role: 'agent', profile: 'runner' })).body;
+    const cli = new Http(hive.url, await new Visitor(hive.url, apiKey).logCliIn());
+    const waiting = cli.post(`${base}/leases`, { waitSeconds: 20 });
+    expect((await cli.post(`${base}/leases`)).body).toEqual({ lease: null });
+    await cli.delete('/v1/session');
+    expect((await waiting).status).toBe(401);
   });
 
   it('cannot be renewed past fourteen days by making another', async () => {

@@ -54,7 +54,10 @@ export interface SessionEnd {
 }
 
 export interface SignInLink {
-  /** It works once. Its secret is the fragment, which a browser sends to no server. */
+  /**
+   * It works once. Its secret is the fragment, which a browser sends to no server. It is a path on this server
+   * unless SKILLHIVE_PUBLIC_URL is set.
+   */
   url: string;
   expiresAt: string;
 }
@@ -64,6 +67,7 @@ export interface DeviceLogin {
   deviceCode: string;
   /** What the person types at `url`. */
   userCode: string;
+  /** A path on this server unless SKILLHIVE_PUBLIC_URL is set. */
   url: string;
   expiresAt: string;
   intervalSeconds: number;

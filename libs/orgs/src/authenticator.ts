@@ -6,6 +6,7 @@ import { Catalog, Heads, type Changes, type Head } from '#libs/event-store';
 import { Refusal, sha256 } from '#libs/kernel';
 import { Clock } from '#libs/platform';
 import { keyAggregate, memberAggregate, SSO_STREAM_ID, ssoAggregate } from './aggregates.js';
+import type { Caller } from './caller.js';
 import { hasExpired } from './domain/key.js';
 import { Keys } from './keys.js';
 import { asKey, Members } from './members.js';
@@ -111,10 +112,10 @@ export class Authenticator {
     return { head, key: known.key };
   }
 
-  /** `confirmUnrevoked` for a session, which may also have ended, or its member's role changed. */
-  async confirmSession(changes: Changes, key: Key, sessionId: string): Promise<void> {
-    await confirmUnrevoked(changes, key.id);
-    const present = await this.holderOfId({ orgId: changes.orgId, id: key.id, sessionId });
+  /** For a request that has taken a while: its key or session may have ended, or its member's role changed. */
+  async confirmStanding({ orgId, key, sessionId }: Caller): Promise<void> {
+    if (!key) return;
+    const present = await this.holderOfId({ orgId, id: key.id, sessionId });
     if (present.key.role !== key.role)
       throw new Refusal('conflict', 'Your role changed during this request. Send it again.');
   }

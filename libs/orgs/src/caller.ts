@@ -15,6 +15,8 @@ export interface Caller extends Author, Preconditions {
   key: Key | null;
   /** The id of a signed-in member, whom their runs name. */
   person?: string | undefined;
+  /** The session through which they came, if any. */
+  sessionId?: string | undefined;
   view: View;
   /** Whom loads and downloads are counted for. Only a key's own `agentId` is more than a label. */
   agentId: string;

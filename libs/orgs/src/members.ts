@@ -61,7 +61,7 @@ export const asKey = ({ id, name, role, joinedAt }: Member): Key => ({
 @Injectable()
 export class Members {
   private readonly members: CatalogCache<MemberState, KnownMember>;
-  private readonly providers: CatalogCache<SsoState, SealedProvider>;
+  private readonly providers: CatalogCache<SsoState, { opened: SealedProvider | undefined }>;
 
   constructor(
     private readonly blobs: Blobs,
@@ -80,22 +80,24 @@ export class Members {
     });
     this.providers = new CatalogCache(catalog, ssoAggregate, {
       maxBytes: CACHE_BYTES,
-      hydrate: (orgId, rows) => Promise.all(rows.map(({ entry }) => this.openProvider(orgId, entry))),
+      hydrate: (orgId, rows) =>
+        Promise.all(rows.map(async ({ entry }) => ({ opened: await this.openProvider(orgId, entry) }))),
     });
   }
 
   async at(head: Head): Promise<Roster> {
     const [members, providers] = await Promise.all([this.members.at(head), this.providers.at(head)]);
-    return new Roster(members, providers.get(SSO_STREAM_ID));
+    return new Roster(members, providers.get(SSO_STREAM_ID)?.opened);
   }
 
-  async openProvider(orgId: string, { seal }: SsoState): Promise<SealedProvider> {
+  /**
+   * Undefined if another secret key sealed it. The org then has no single sign-on until an owner sets it up again,
+   * and what only needs a name, such as the activity feed, goes on working.
+   */
+  async openProvider(orgId: string, { seal }: SsoState): Promise<SealedProvider | undefined> {
     const sealed = (await this.blobs.readJson<string>(orgId, [seal])).get(seal);
-    const text = sealed && this.secrets.open(orgId, sealed);
-    if (text) return { ...(JSON.parse(text) as IdentityProvider), seal };
-    throw new Refusal(
-      'unavailable',
-      "The org's sign-in settings could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY.",
-    );
+    if (!sealed) throw new Refusal('unavailable', "The org's sign-in settings have just changed. Retry.");
+    const text = this.secrets.open(orgId, sealed);
+    return text ? { ...(JSON.parse(text) as IdentityProvider), seal } : undefined;
   }
 }

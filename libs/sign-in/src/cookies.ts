@@ -23,7 +23,9 @@ export class Cookies {
 
   /** Strict costs nothing here: the console's page needs no cookie, and its calls are same-site. */
   set(reply: FastifyReply, cookie: Cookie, value: string, lastsMs: number): void {
-    const options = { httpOnly: true, secure: this.secure, path: '/', maxAge: lastsMs / 1000 };
+    // Without a public URL, only the browser knows that a proxy speaks HTTPS to it.
+    const secure = this.secure || !!reply.request.headers.origin?.startsWith('https:');
+    const options = { httpOnly: true, secure, path: '/', maxAge: lastsMs / 1000 };
     reply.header('set-cookie', serialize(this.nameOf(cookie), value, { ...options, sameSite: 'strict' }));
   }
 
@@ -39,8 +41,21 @@ export class Cookies {
     const isOwn = site
       ? site === 'same-origin' || site === 'none'
       : origin === undefined || origin === this.publicOrigin || (!!host && URL.parse(origin)?.host === host);
-    if (!isOwn)
-      throw new Refusal('forbidden', "This request came from another site. Use the console's own pages.");
+    if (isOwn) return;
+    const mend = site
+      ? "Use the console's own pages."
+      : "If it came from the console's own pages, the operator must set SKILLHIVE_PUBLIC_URL to their address.";
+    throw new Refusal('forbidden', `This request came from another site. ${mend}`);
+  }
+
+  /** A page on plain HTTP would drop a Secure cookie without a word, and seem to be signed out at once. */
+  demandKeepable({ headers: { origin } }: FastifyRequest): void {
+    if (this.secure && origin?.startsWith('http:')) {
+      throw new Refusal(
+        'invalid_request',
+        `Signing in needs HTTPS here. Open the console at ${this.publicOrigin ?? ''}/manage.`,
+      );
+    }
   }
 
   /** The prefix keeps a sibling host from planting the cookie. */

@@ -41,7 +41,9 @@ export async function login(session: Session, input: LoginInput): Promise<void> 
   const server = await serverToJoin(session, input.url);
   const inBrowser = input.browser ?? (session.terminal.isInteractive && !input.askKey);
   const token =
-    input.key?.trim() ?? (await (inBrowser ? tokenFromBrowser(session, server.url) : obtainKey(session)));
+    input.key?.trim() ??
+    (inBrowser ? await tokenFromBrowser(session, server.url) : undefined) ??
+    (await obtainKey(session));
   const identity = await new SkillhiveClient({ url: server.url, token }).whoami();
   remember(session, server, identity.org.slug, token);
   session.terminal.answer(identity, ({ org, key }, style) => [

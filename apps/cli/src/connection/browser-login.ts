@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SkillhiveClient } from '#libs/client';
+import { ApiError, SkillhiveClient } from '#libs/client';
 import type { Session } from '../session.js';
 import { openInBrowser } from './browser.js';
 
@@ -9,15 +9,29 @@ const machineName = () =>
     .replace(/[^\w.-]/g, '-')
     .slice(0, 100) || 'unknown';
 
-/** Waits until a person has confirmed the login in a browser. The server ends the wait when the code expires. */
-export async function tokenFromBrowser(session: Session, serverUrl: string): Promise<string> {
+function unlessUnknownRoute(error: unknown): undefined {
+  if (!(error instanceof ApiError) || error.status !== 404) throw error;
+}
+
+/**
+ * Waits until a person has confirmed the login in a browser. The server ends the wait when the code expires.
+ * Undefined if the server's release has no such login.
+ */
+export async function tokenFromBrowser(session: Session, serverUrl: string): Promise<string | undefined> {
   const { signIn } = new SkillhiveClient({ url: serverUrl });
-  const { deviceCode, userCode, url, intervalSeconds } = await signIn.startDeviceLogin(machineName());
+  const begun = await signIn.startDeviceLogin(machineName()).catch(unlessUnknownRoute);
+  if (!begun) {
+    session.terminal.note('This server has no login through the browser. It needs a key.');
+    return undefined;
+  }
+  const { deviceCode, userCode, intervalSeconds } = begun;
+  const url = new URL(begun.url, serverUrl).href;
   session.terminal.instruct({ url, userCode }, (shown, style) => [
     `Open ${shown.url} in a browser, on any machine, and enter this code:`,
     '',
     `  ${style.bold(shown.userCode)}`,
     '',
+    'To give a key instead, run this again with --ask-key.',
   ]);
   openInBrowser(session, url);
   return session.terminal.progress('Waiting for you to confirm', null, async () => {

@@ -10,7 +10,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
 
 /** A link that signs a browser in to the console as the client's key. It works once, for a few minutes. */
 export async function consoleLink(client: SkillhiveClient): Promise<string> {
-  return (await client.signIn.createLink()).url;
+  return new URL((await client.signIn.createLink()).url, client.url).href;
 }
 
 /** Does nothing unless a person sits at this machine, so the caller prints the address too. */

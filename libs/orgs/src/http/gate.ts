@@ -127,8 +127,12 @@ export class Gate {
     const caller = callerOf(request, access, head, key);
     if (ticket) {
       request.ticket = ticket;
+      caller.sessionId = ticket.id;
       caller.person = holder.isMember ? key.id : undefined;
-      caller.confirm = (changes) => this.authenticator.confirmSession(changes, key, ticket.id);
+      caller.confirm = async (changes) => {
+        await confirmUnrevoked(changes, key.id);
+        await this.authenticator.confirmStanding(caller);
+      };
     }
     if (needs === 'key' || needs === 'public') return caller;
 

@@ -53,7 +53,7 @@ export class PullLeases implements OnModuleDestroy {
   }
 
   async take(caller: Caller, waitSeconds: number, hasLeft: () => boolean): Promise<Lease | null> {
-    const { orgId, key } = caller;
+    const { orgId } = caller;
     const profile = profileOf(caller);
     await this.profiles.get(caller, profile);
     for (let waited = 0; ; waited += LOOK_EVERY_MS) {
@@ -62,8 +62,8 @@ export class PullLeases implements OnModuleDestroy {
       if (waited >= 1000 * waitSeconds) return null;
       await sleep(LOOK_EVERY_MS);
       if (this.isStopping || hasLeft()) return null;
-      // A key that was revoked during the wait gets no prompt.
-      if (key) await this.authenticator.holderOfId({ orgId, id: key.id });
+      // A key or session that has ended during the wait gets no prompt.
+      await this.authenticator.confirmStanding(caller);
     }
   }
 

@@ -2,7 +2,7 @@ import { Body, Controller, Post, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { DeviceLogin, DeviceRequest, DeviceToken } from '#libs/contracts';
-import { Config, Endpoint, Flag, Name, publicUrlOf, Text } from '#libs/platform';
+import { Endpoint, Flag, Name, Text } from '#libs/platform';
 import { Tickets } from '../sessions/tickets.js';
 import { DeviceLogins } from './device-logins.js';
 
@@ -35,7 +35,6 @@ export class DeviceLoginsController {
   constructor(
     private readonly logins: DeviceLogins,
     private readonly tickets: Tickets,
-    private readonly config: Config,
   ) {}
 
   @Post()
@@ -46,7 +45,7 @@ export class DeviceLoginsController {
     refuses: ['rate_limited'],
   })
   start(@Req() request: FastifyRequest, @Body() { client }: DeviceLoginBody): Promise<DeviceLogin> {
-    return this.logins.start(client, request.ip, publicUrlOf(this.config, request));
+    return this.logins.start(client, request.ip);
   }
 
   @Post('find')

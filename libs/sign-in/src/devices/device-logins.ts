@@ -3,9 +3,10 @@ import { Injectable } from '@nestjs/common';
 import type { Transaction } from 'kysely';
 import type { DeviceLogin, DeviceRequest, DeviceToken } from '#libs/contracts';
 import { Refusal, sha256 } from '#libs/kernel';
-import { Clock, Database } from '#libs/platform';
+import { Clock, Config, Database } from '#libs/platform';
 import { Attempts } from '../attempts.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
+import { pageUrl } from '../page-url.js';
 import { newToken } from '../secret-tokens.js';
 import { SessionStore } from '../sessions/session-store.js';
 import { Tickets } from '../sessions/tickets.js';
@@ -36,6 +37,7 @@ export class DeviceLogins {
     private readonly database: Database,
     private readonly store: SessionStore,
     private readonly tickets: Tickets,
+    private readonly config: Config,
     private readonly clock: Clock,
   ) {
     this.starts = new Attempts(clock, STARTS_PER_ADDRESS, 'logins begun from your address');
@@ -43,7 +45,7 @@ export class DeviceLogins {
     this.orgGuesses = new Attempts(clock, GUESSES_PER_ORG, 'wrong codes in this org');
   }
 
-  async start(client: string, address: string, publicUrl: string): Promise<DeviceLogin> {
+  async start(client: string, address: string): Promise<DeviceLogin> {
     this.starts.take(address);
     const deviceCode = newToken('shd_', NO_ORG);
     const createdAt = this.clock.now();
@@ -61,7 +63,7 @@ export class DeviceLogins {
       );
       if (!isFree) continue;
       // The code is not in the URL: one that must be typed is harder to slip to somebody else.
-      const url = `${publicUrl}/manage/cli`;
+      const url = pageUrl(this.config, 'cli');
       return {
         deviceCode,
         userCode,

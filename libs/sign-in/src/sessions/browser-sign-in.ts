@@ -56,6 +56,7 @@ export class BrowserSignIn {
   async admit(reply: FastifyReply, prove: () => Promise<Proof>): Promise<Session> {
     const { request } = reply;
     this.cookies.demandSameOrigin(request);
+    this.cookies.demandKeepable(request);
     // Only a failure meets the limit, so nobody can lock others out, even behind one proxy.
     const proof = await prove().catch((error: unknown) => {
       if (error instanceof Refusal && error.code === 'unauthorized') this.failures.take(request.ip);

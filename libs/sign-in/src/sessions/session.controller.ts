@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Session, SessionEnd, SignInLink, SignInRequest } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { Config, Endpoint, publicUrlOf, Text } from '#libs/platform';
+import { Endpoint, Text } from '#libs/platform';
 import { Cookies } from '../cookies.js';
 import { BrowserSignIn, describeSession } from './browser-sign-in.js';
 import { SessionStore } from './session-store.js';
@@ -27,7 +27,6 @@ export class SessionController {
     private readonly store: SessionStore,
     private readonly tickets: Tickets,
     private readonly cookies: Cookies,
-    private readonly config: Config,
   ) {}
 
   @Get('session')
@@ -81,6 +80,6 @@ export class SessionController {
     refuses: ['rate_limited'],
   })
   createLink(@Req() request: FastifyRequest): Promise<SignInLink> {
-    return this.links.create(this.tickets.proofOf(request), publicUrlOf(this.config, request));
+    return this.links.create(this.tickets.proofOf(request));
   }
 }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { SignInLink } from '#libs/contracts';
 import { Refusal, sha256 } from '#libs/kernel';
-import { Clock, Database } from '#libs/platform';
+import { Clock, Config, Database } from '#libs/platform';
 import { Attempts } from '../attempts.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
+import { pageUrl } from '../page-url.js';
 import { newToken, orgInToken } from '../secret-tokens.js';
 import { inOrg, type Proof } from '../tables.js';
 
@@ -18,12 +19,13 @@ export class SignInLinks {
 
   constructor(
     private readonly database: Database,
+    private readonly config: Config,
     private readonly clock: Clock,
   ) {
     this.made = new Attempts(clock, LINKS_PER_ACTOR, 'sign-in links made with this key');
   }
 
-  async create(proof: Proof, publicUrl: string): Promise<SignInLink> {
+  async create(proof: Proof): Promise<SignInLink> {
     const { orgId, actor } = proof;
     this.made.take(actor);
     const secret = newToken(PREFIX, orgId);
@@ -35,7 +37,7 @@ export class SignInLinks {
         .values({ orgId, digest: sha256(secret), proof, createdAt, expiresAt })
         .execute(),
     );
-    return { url: `${publicUrl}/manage/sign-in/link#${secret}`, expiresAt: expiresAt.toISOString() };
+    return { url: pageUrl(this.config, `sign-in/link#${secret}`), expiresAt: expiresAt.toISOString() };
   }
 
   async redeem(secret: string): Promise<Proof> {

@@ -4,11 +4,15 @@ import type { Configuration } from 'openid-client';
 import { Refusal } from '#libs/kernel';
 import type { SealedProvider } from '#libs/orgs';
 import { GuardedHttp } from '#libs/outbound';
+import { Clock } from '#libs/platform';
 import { claimAt, type Claims } from '../domain/claims.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
 
 const LIMITS = { maxBytes: 1 << 20, timeoutMs: 10_000 };
 const REMEMBERED = { max: 1000, ttl: 10 * MINUTE_MS };
+/** Anyone can begin a sign-in, and must not be able to flood an issuer through it. */
+const FAILURE_REMEMBERED_MS = 10_000;
+const MAX_EXCHANGES_PER_PROVIDER = 16;
 const OAUTH_CODE = /^[a-z_]{1,50}$/;
 
 /** Most servers never need it, and it would add to each start. */
@@ -19,6 +23,12 @@ export interface Challenge {
   state: string;
   nonce: string;
   verifier: string;
+}
+
+interface Discovery {
+  configuration: Promise<Configuration>;
+  /** When to ask again, if it has failed. */
+  retryAt: number;
 }
 
 /** It quotes only the library's own words and a standard error code, never what the issuer sent. */
@@ -43,9 +53,13 @@ const refuse = (thrown: unknown): never => {
 @Injectable()
 export class Issuers {
   /** By seal, which belongs to one org and changes with its settings. */
-  private readonly discovered = new LRUCache<string, Promise<Configuration>>(REMEMBERED);
+  private readonly discovered = new LRUCache<string, Discovery>(REMEMBERED);
+  private readonly exchanges = new Map<string, number>();
 
-  constructor(private readonly http: GuardedHttp) {}
+  constructor(
+    private readonly http: GuardedHttp,
+    private readonly clock: Clock,
+  ) {}
 
   /** Reads the discovery document afresh. */
   async check(provider: SealedProvider): Promise<void> {
@@ -69,8 +83,35 @@ export class Issuers {
     }).href;
   }
 
-  /** Exchanges the code in `callback`. Userinfo fills in what the ID token leaves out. */
+  /** The limit is on exchanges at once, and not over time, so it keeps nobody out after a flood has ended. */
   async claimsOf(
+    provider: SealedProvider,
+    callback: URL,
+    challenge: Challenge,
+  ): Promise<Claims & { sub: string }> {
+    const { seal } = provider;
+    const underWay = this.exchanges.get(seal) ?? 0;
+    if (underWay >= MAX_EXCHANGES_PER_PROVIDER) {
+      throw new Refusal(
+        'rate_limited',
+        'Too many sign-ins wait for the identity provider. Start again shortly.',
+        {
+          retryAfter: 1,
+        },
+      );
+    }
+    this.exchanges.set(seal, underWay + 1);
+    try {
+      return await this.exchange(provider, callback, challenge);
+    } finally {
+      const left = (this.exchanges.get(seal) ?? 1) - 1;
+      if (left > 0) this.exchanges.set(seal, left);
+      else this.exchanges.delete(seal);
+    }
+  }
+
+  /** Exchanges the code in `callback`. Userinfo fills in what the ID token leaves out. */
+  private async exchange(
     provider: SealedProvider,
     callback: URL,
     challenge: Challenge,
@@ -94,13 +135,16 @@ export class Issuers {
 
   private configurationOf(provider: SealedProvider): Promise<Configuration> {
     const known = this.discovered.get(provider.seal);
-    if (known) return known;
-    const discovering = this.discover(provider).catch((thrown: unknown) => {
-      this.discovered.delete(provider.seal);
-      return refuse(thrown);
-    });
-    this.discovered.set(provider.seal, discovering);
-    return discovering;
+    if (known && known.retryAt > this.clock.now().getTime()) return known.configuration;
+    const discovery: Discovery = {
+      retryAt: Infinity,
+      configuration: this.discover(provider).catch((thrown: unknown) => {
+        discovery.retryAt = this.clock.now().getTime() + FAILURE_REMEMBERED_MS;
+        return refuse(thrown);
+      }),
+    };
+    this.discovered.set(provider.seal, discovery);
+    return discovery.configuration;
   }
 
   private async discover({ issuer, clientId, clientSecret }: SealedProvider): Promise<Configuration> {

@@ -62,7 +62,7 @@ export class ProviderSettings {
       for (const permission of ROLE_PERMISSIONS[role]) demand(caller, permission, `Giving the role ${role}`);
     const issuer = await this.checkedIssuer(request.issuer);
     return this.store.execute(caller, SSO_STREAM_ID, async (changes) => {
-      const stored = await this.storedIn(changes, caller, redirectUri);
+      const { state, stored } = await this.storedIn(changes, caller, redirectUri);
       const clientSecret = secretFor({ ...request, issuer }, stored);
       const provider: IdentityProvider = {
         issuer,
@@ -76,8 +76,8 @@ export class ProviderSettings {
       if (JSON.stringify({ ...provider, seal: stored?.seal }) === JSON.stringify(stored)) return {};
       const sealed = jsonBlob(this.secrets.seal(caller.orgId, JSON.stringify(provider)));
       changes.hold(holderOf(sealed.digest), [sealed]);
-      if (stored) changes.release(holderOf(stored.seal));
-      if (stored && stored.issuer !== issuer) await this.signMembersOut(changes, caller);
+      if (state) changes.release(holderOf(state.seal));
+      if (state && stored?.issuer !== issuer) await this.signMembersOut(changes, caller);
       await changes.decide(ssoAggregate, SSO_STREAM_ID, { seal: sealed.digest });
       return {};
     });
@@ -85,9 +85,9 @@ export class ProviderSettings {
 
   remove(caller: Caller, redirectUri: string): Promise<Receipt> {
     return this.store.execute(caller, SSO_STREAM_ID, async (changes) => {
-      const stored = await this.storedIn(changes, caller, redirectUri);
-      if (!stored) return {};
-      changes.release(holderOf(stored.seal));
+      const { state } = await this.storedIn(changes, caller, redirectUri);
+      if (!state) return {};
+      changes.release(holderOf(state.seal));
       await this.signMembersOut(changes, caller);
       await changes.decide(ssoAggregate, SSO_STREAM_ID, null);
       return {};
@@ -98,7 +98,7 @@ export class ProviderSettings {
     const state = await changes.read(ssoAggregate, SSO_STREAM_ID);
     const stored = state ? await this.members.openProvider(caller.orgId, state) : undefined;
     checkPreconditions(caller, tagOfAnswer(describeSso(stored, redirectUri)));
-    return stored;
+    return { state, stored };
   }
 
   private async signMembersOut(changes: Changes, { head }: Caller): Promise<void> {
