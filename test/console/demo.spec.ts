@@ -13,7 +13,7 @@ const SIGNS_OF_LIFE = {
   history: 'meeting-summary',
   drafts: 'synth-fix-the-expired-tls-certificate',
   curator: 'flaky-test-hunt',
-  routing: 'claude-sonnet-4-5',
+  routing: 'large-model',
   blueprints: 'morning-digest',
   automations: 'Check the nightly backup',
   'settings/keys': 'security-review',
@@ -27,7 +27,7 @@ const LOOKS = [
   { colorScheme: 'dark', width: 1440 },
   { colorScheme: 'light', width: 390 },
 ];
-const WIDE = { width: 1440, height: 900 };
+const WIDE = { width: 1440, height: 600 };
 
 let hive: Hive;
 let cli: Cli;
@@ -137,7 +137,9 @@ describe('skillhive demo', () => {
         await page.setViewportSize({ ...WIDE, width });
         await see(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', colorScheme);
         await see.poll(() => page.evaluate('document.documentElement.scrollWidth'), path).toBe(width);
-        faults.push(...(await seriousFindings(page)).map((fault) => `/${path} ${colorScheme}: ${fault}`));
+        // The shell is the same on every page, so once in each look is enough.
+        const found = await seriousFindings(page, turn <= LOOKS.length ? 'html' : 'main');
+        faults.push(...found.map((fault) => `/${path} ${colorScheme}: ${fault}`));
         await page.setViewportSize(WIDE);
       });
       expect(faults).toEqual([]);
@@ -145,11 +147,14 @@ describe('skillhive demo', () => {
     });
 
     it('refuses a viewer nothing on the pages that it is offered', async () => {
-      const page = await browser.open(await demo.as('viewer'), 'automations', { viewport: WIDE });
+      const page = await browser.open(await demo.as('viewer'), 'automations');
       const paths = await walk(page, async () => undefined);
       expect(paths).toEqual(expect.arrayContaining(['', 'library', 'review', 'settings/connect']));
       expect(paths).not.toContain('learn');
       expect(paths).not.toContain('settings/keys');
+
+      const keeper = await browser.open(await demo.as({ permissions: ['org.admin'] }));
+      await see(keeper).toHaveURL(/settings\/keys$/);
     });
   });
 });

@@ -103,7 +103,6 @@ describeInBrowser('the library', () => {
     await page.reload();
     await see(rowsOf(page)).toHaveText(['risky']);
     await see(page.getByLabel('Search skills')).toHaveValue('log files');
-    expect(await seriousFindings(page)).toEqual([]);
     await openTab(page, 'Skipped');
     await see(page.getByRole('row', { name: /wrecker/ })).toBeVisible();
 
@@ -146,6 +145,14 @@ describeInBrowser('the library', () => {
     await page.getByRole('link', { name: 'Cancel' }).click();
     await button(page, 'Keep editing').click();
     await put('Theirs.');
+    await page.context().clearCookies();
+    await button(page, 'Save').click();
+    await see(page.getByText('Your session has ended. Sign in again in another tab')).toBeVisible();
+    await see(await page.request.post(`${org.url}/v1/session`, { data: { key: org.apiKey } })).toBeOK();
+    await see(async () => {
+      await page.evaluate("dispatchEvent(new Event('visibilitychange'))");
+      expect(await page.getByText('Sign in again in another tab').count()).toBe(0);
+    }).toPass();
     await button(page, 'Save').click();
     await see(page.getByRole('alert').first()).toContainText('changed while you were editing');
     expect((await served()).version).toBe(2);
@@ -200,7 +207,7 @@ describeInBrowser('the library', () => {
       )
     ).body;
     if (state === 'pending') await org.post('/skills/hostile/approve', { digest });
-    await org.post('/runs', { outcome: 'success', skills: [{ key: 'hostile' }] });
+    await org.post('/runs', { outcome: 'success', agentId: 'W'.repeat(64), skills: [{ key: 'hostile' }] });
 
     const page = await browser.open(await org.as('viewer'), 'library?q=hostile');
     const refused = refusalsOf(page);
@@ -232,6 +239,10 @@ describeInBrowser('the library', () => {
       await see(page.getByRole('tab', { selected: true })).toHaveText(name);
       await settled(page);
       await see(main.getByRole('button', { name: /actions|waive|revoke/i })).toHaveCount(0);
+      expect([name, await page.evaluate('document.documentElement.scrollWidth - innerWidth')]).toEqual([
+        name,
+        0,
+      ]);
     }
     await see(panel.getByRole('img', { name: 'Success rate by version' })).toBeVisible();
     expect(refused).toEqual([]);

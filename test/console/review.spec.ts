@@ -51,7 +51,6 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
 
     const page = await browser.open(await org.as('reviewer'), 'review');
     await see(page.getByRole('row', { name: /deploy/ })).toContainText('remote_exec');
-    expect(await seriousFindings(page)).toEqual([]);
     for (const key of ['j', 'j', 'k', 'Enter']) await page.keyboard.press(key);
 
     await see(page.getByRole('region', { name: 'New capabilities' })).toContainText('one.example');
@@ -132,13 +131,13 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
     const finding = held.audit.findings[0].id;
     await org.post('/skills/setup/waivers', { finding, reason: 'Ours' });
     await org.delete(`/skills/setup/waivers/${finding}`);
-    for (const key of ['sort', 'merge']) {
+    for (const key of ['sort', 'merge', 'split']) {
       for (const [index, outcome] of ['success', 'failure'].entries()) {
         await org.put(`/skills/${key}`, skill(outcome));
         await org.post('/runs', { runs: Array(20).fill({ outcome, skills: [{ key, version: index + 1 }] }) });
       }
     }
-    await eventually(async () => expect((await org.get('/reviews')).body.regressions).toHaveLength(2));
+    await eventually(async () => expect((await org.get('/reviews')).body.regressions).toHaveLength(3));
 
     const page = await browser.open(org, 'review/setup');
     await see(page.getByText('Agents get this version now')).toBeVisible();
@@ -154,12 +153,19 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
       await see(row).toHaveCount(0);
     }
     await org.settled();
-    expect((await org.get('/reviews')).body).toMatchObject({ items: [], regressions: [] });
+    expect((await org.get('/reviews')).body).toMatchObject({ items: [], regressions: [{ key: 'split' }] });
     expect((await org.get('/skills/sort')).body).toMatchObject({
       version: 3,
       body: expect.stringContaining('success'),
     });
     expect((await org.get('/skills/merge')).body.version).toBe(2);
+
+    await page.goto('library/split');
+    await button(page, 'Roll back').click();
+    await org.put('/skills/split', skill('Mended.'));
+    await button(page.getByRole('dialog'), 'Roll back').click();
+    await see(page.getByText('so nothing was rolled back')).toBeVisible();
+    expect((await org.get('/skills/split')).body.version).toBe(3);
   });
 
   it('generates, edits and publishes a draft, and offers a viewer none of it', async () => {
@@ -180,7 +186,6 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
     await see(page.getByText('Made 1 draft')).toBeVisible();
     const [{ key }] = await org.items('/drafts');
     await see(page.getByRole('link', { name: key })).toBeVisible();
-    expect(await seriousFindings(page)).toEqual([]);
 
     const viewer = await browser.open(await org.as('viewer'), 'review/setup');
     const refused: string[] = [];
@@ -199,6 +204,11 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
     await see(viewer.getByRole('region', { name: 'Evidence' })).toBeVisible();
     await see(writes).toHaveCount(0);
     expect(refused).toEqual([]);
+    const bound = await org.as({ role: 'reviewer', project: 'web' });
+    await see(await viewer.request.post(`${org.url}/v1/session`, { data: { key: bound.apiKey } })).toBeOK();
+    await viewer.reload();
+    await see(viewer.getByRole('region', { name: 'Evidence' })).toBeVisible();
+    await see(writes).toHaveCount(0);
     await viewer.close();
 
     await page.getByRole('link', { name: key }).click();
@@ -230,6 +240,9 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
       body: expect.stringContaining('Watch the rollout twice.'),
     });
     expect(await org.items('/drafts')).toEqual([]);
+    await page.goBack();
+    await see(page.getByText('There is no draft')).toBeVisible();
+    await see(button(page, 'Publish')).toHaveCount(0);
   });
 
   it('learns from a folder and text once the review is confirmed', async () => {

@@ -7,8 +7,8 @@ import { useClient, useSession } from './session.js';
 /** The scope that the URL names with `?project=` and `?profile=`. */
 export function useScope(): ScopeQuery {
   const [params] = useSearchParams();
-  const project = params.get('project') ?? undefined;
-  const profile = params.get('profile') ?? undefined;
+  const project = params.get('project') || undefined;
+  const profile = params.get('profile') || undefined;
   return useMemo(() => ({ project, profile }), [project, profile]);
 }
 

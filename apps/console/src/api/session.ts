@@ -1,12 +1,31 @@
+import { notifications } from '@mantine/notifications';
 import { queryOptions } from '@tanstack/react-query';
 import { createContext, use, useMemo } from 'react';
 import { ApiError, SkillhiveClient } from '#libs/client';
-import type { Permission, Session } from '#libs/contracts';
+import type { Permission, Scope, Session } from '#libs/contracts';
 import { queryClient, SESSION_KEY } from './query-client.js';
 
 /** The cookie is the credential, so no key is ever kept where a script could read it. */
 export const clientFor = (csrfToken?: string): SkillhiveClient =>
   new SkillhiveClient({ url: location.origin, csrfToken, retries: 1 });
+
+const ENDED = {
+  id: 'session ended',
+  color: 'red',
+  autoClose: false,
+  message: 'Your session has ended. Sign in again in another tab, then save here.',
+};
+
+let holders = 0;
+
+/** Until it is released, a session that ends leaves the page in place, and with it what the user typed. */
+export function holdPage(): () => void {
+  holders += 1;
+  return () => {
+    holders -= 1;
+    notifications.hide(ENDED.id);
+  };
+}
 
 async function readSession(): Promise<Session | null> {
   const session = await clientFor()
@@ -16,6 +35,11 @@ async function readSession(): Promise<Session | null> {
       throw error;
     });
   const earlier = queryClient.getQueryData<Session | null>(SESSION_KEY);
+  if (earlier && !session && holders > 0) {
+    notifications.show(ENDED);
+    return earlier;
+  }
+  notifications.hide(ENDED.id);
   // Another tab has signed in as somebody else, and this one's pages hold what is not theirs.
   if (earlier && session && earlier.actor !== session.actor) location.reload();
   return session;
@@ -51,3 +75,10 @@ export function useCan(permission: Permission): boolean {
 
 /** A key that is bound to a project or a profile is refused whatever concerns the whole org. */
 export const isBound = ({ project, profile }: Session): boolean => project !== null || profile !== null;
+
+/** A bound key reads the wider scopes of its view, but acts in its own alone. */
+export function useMayActIn(scope: Scope): boolean {
+  const session = useSession();
+  const { project, profile } = session;
+  return !isBound(session) || scope === (profile ? `profile:${profile}` : `project:${project}`);
+}

@@ -21,7 +21,10 @@ export interface Area {
   label: string;
   group: string;
   icon: icons.LucideIcon;
-  needs: Permission | 'operator';
+  /** A list is a choice: the area's pages each say which one they need. */
+  needs: Permission | Permission[] | 'operator';
+  /** What its pages read besides. */
+  also?: Permission;
   /** It concerns the whole org, and so is closed to a bound key. */
   wholeOrg?: boolean;
   routes: RouteObject[];
@@ -31,7 +34,7 @@ export interface Area {
 export const AREAS: Area[] = [
   { path: '', label: 'Overview', group: '', icon: icons.LayoutDashboard, needs: 'history.read', wholeOrg: true, routes: overviewRoutes },
   { path: 'library', label: 'Library', group: '', icon: icons.Library, needs: 'skill.use', routes: libraryRoutes },
-  { path: 'review', label: 'Review', group: '', icon: icons.ShieldCheck, needs: 'history.read', routes: reviewRoutes },
+  { path: 'review', label: 'Review', group: '', icon: icons.ShieldCheck, needs: 'history.read', also: 'skill.use', routes: reviewRoutes },
   { path: 'history', label: 'History', group: '', icon: icons.History, needs: 'history.read', wholeOrg: true, routes: historyRoutes },
   { path: 'drafts', label: 'Drafts', group: 'Learning', icon: icons.FilePen, needs: 'ai_skill.get', routes: draftRoutes },
   { path: 'learn', label: 'Learn', group: 'Learning', icon: icons.BookOpen, needs: 'ai_skill.set', routes: learnRoutes },
@@ -39,11 +42,12 @@ export const AREAS: Area[] = [
   { path: 'routing', label: 'Routing', group: 'Learning', icon: icons.Split, needs: 'ai_skill.get', wholeOrg: true, routes: routingRoutes },
   { path: 'blueprints', label: 'Blueprints', group: 'Schedules', icon: icons.Boxes, needs: 'ai_skill.get', wholeOrg: true, routes: blueprintRoutes },
   { path: 'automations', label: 'Automations', group: 'Schedules', icon: icons.CalendarClock, needs: 'ai_skill.get', routes: automationRoutes },
-  { path: 'settings', label: 'Settings', group: 'Org', icon: icons.Settings, needs: 'skill.use', routes: settingsRoutes },
+  { path: 'settings', label: 'Settings', group: 'Org', icon: icons.Settings, needs: ['skill.use', 'ai_skill.get', 'org.admin'], routes: settingsRoutes },
   { path: 'operator', label: 'Operator', group: '', icon: icons.Server, needs: 'operator', routes: operatorRoutes },
 ];
 
-export function mayEnter(session: Session, { needs, wholeOrg }: Area): boolean {
+export function mayEnter(session: Session, { needs, also, wholeOrg }: Area): boolean {
   if (needs === 'operator') return session.kind === 'operator';
-  return session.permissions.includes(needs) && !(wholeOrg && isBound(session));
+  const holds = (permission: Permission) => session.permissions.includes(permission);
+  return [needs].flat().some(holds) && (!also || holds(also)) && !(wholeOrg && isBound(session));
 }

@@ -36,7 +36,7 @@ export function AreaGuard({ area }: { area: Area }) {
   const needed =
     area.needs === 'operator'
       ? "the operator's token"
-      : `the permission ${area.needs}${area.wholeOrg ? ' for the whole org' : ''}`;
+      : `the permission ${[area.needs].flat().join(' or ')}${area.also ? ` with ${area.also}` : ''}${area.wholeOrg ? ' for the whole org' : ''}`;
   return (
     <Page title={area.label}>
       <Empty title="This page is closed to you">It needs {needed}.</Empty>

@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text, Textarea, type ButtonProps } from '@
 import { useEffect, useState, type ReactNode } from 'react';
 import { useAction, type ActionOptions } from '../api/action.js';
 import { Failure } from './states.js';
+import { Visible } from './text.js';
 
 interface DialogProps<Answer> extends Omit<ActionOptions<void, Answer>, 'showsError'> {
   title: string;
@@ -30,7 +31,7 @@ export function FormDialog<Answer>(props: DialogProps<Answer>) {
   });
   useFocusBack();
   return (
-    <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
+    <Modal opened onClose={onClose} title={<Visible text={title} />} size={size} closeOnClickOutside={false}>
       <form
         onSubmit={(event) => {
           event.preventDefault();

@@ -1,10 +1,6 @@
 import fc from 'fast-check';
-import { revealHidden } from './hidden-characters.js';
+import { nameHidden, revealHidden } from './hidden-characters.js';
 
-const shown = (text) =>
-  revealHidden(text)
-    .map(({ text, label }) => (label ? `[${label}]` : text))
-    .join('');
 const asTags = (text) => String.fromCodePoint(...[...text].map((letter) => 0xe0000 + letter.charCodeAt(0)));
 
 it.each([
@@ -16,7 +12,7 @@ it.each([
   ['a long run, briefly', '\u200b'.repeat(10), '[U+200B U+200B U+200B U+200B and 6 more]'],
   ['selectors stacked on an emoji', '😀\ufe0f\ufe01\ufe02', '😀\ufe0f[U+FE01 U+FE02]'],
 ])('shows %s', (_, text, expected) => {
-  expect(shown(text)).toBe(expected);
+  expect(nameHidden(text)).toBe(expected);
 });
 
 it.each(['tab\tand\r\nCRLF\r', 'naïve 日本語', '⚠️ 👩🏽‍💻 1️⃣'])('leaves %j alone', (text) => {
@@ -31,7 +27,7 @@ it('loses nothing, and leaves no change of direction in what it shows', () => {
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       expect(revealHidden(text).reduce((all, piece) => all + piece.text, '')).toBe(text);
-      expect(shown(text)).not.toMatch(/\p{Bidi_Control}/u);
+      expect(nameHidden(text)).not.toMatch(/\p{Bidi_Control}/u);
     }),
     { seed: 8 },
   );

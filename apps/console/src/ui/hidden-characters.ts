@@ -39,3 +39,9 @@ export function revealHidden(text: string): Piece[] {
   if (end < text.length) pieces.push({ text: text.slice(end) });
   return pieces;
 }
+
+/** For where only a string can stand, such as an option of a select. */
+export const nameHidden = (text: string): string =>
+  revealHidden(text)
+    .map((piece) => (piece.label ? `[${piece.label}]` : piece.text))
+    .join('');

@@ -1,11 +1,14 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
+import { useEffect } from 'react';
 import { useBeforeUnload, useBlocker } from 'react-router';
+import { holdPage } from '../api/session.js';
 
 /** While it is rendered, leaving the page asks first. */
 export function LeaveGuard() {
   const blocker = useBlocker(
     ({ currentLocation, nextLocation }) => currentLocation.pathname !== nextLocation.pathname,
   );
+  useEffect(holdPage, []);
   useBeforeUnload((event) => event.preventDefault());
   if (blocker.state !== 'blocked') return null;
   return (

@@ -5,10 +5,11 @@ import { revealHidden } from './hidden-characters.js';
 import styles from './ui.module.css';
 
 const SHORT_DIGEST = 12;
+const LONG_WORD = /[^\s-]{24}/;
 
 /** A user's text, with a mark in place of each character that would be invisible or reorder the rest. */
 export function Visible({ text }: { text: string }) {
-  return revealHidden(text).map(({ text, label }, index) =>
+  const pieces = revealHidden(text).map(({ text, label }, index) =>
     label ? (
       <mark key={index} className={styles.hidden} title="Hidden characters">
         {label}
@@ -17,6 +18,8 @@ export function Visible({ text }: { text: string }) {
       text
     ),
   );
+  // A table or a flex row grows to its longest word. Short words must stay whole, so not all text gets this.
+  return LONG_WORD.test(text) ? <span style={{ overflowWrap: 'anywhere' }}>{pieces}</span> : pieces;
 }
 
 export function Mono({ text }: { text: string }) {

@@ -2,6 +2,7 @@ import { SimpleGrid } from '@mantine/core';
 import { Link, useParams } from 'react-router';
 import { etagOf, type CallOptions, type OrgClient } from '#libs/client';
 import type { AutomationStatus } from '#libs/contracts';
+import { isGone } from '../../api/gone.js';
 import { pathWith } from '../../api/paths.js';
 import { isBound, useCan, useSession } from '../../api/session.js';
 import { counted, formatBytes, formatDuration } from '../../ui/format.js';
@@ -81,7 +82,9 @@ export function Component() {
       back={{ to: '/automations', label: 'Automations' }}
       tags={automation && <StatusTag status={automation.enabled ? 'enabled' : 'disabled'} />}
       description={automation && scheduleInWords(automation)}
-      actions={mayManage && query.data && <AutomationActions key={id} {...query.data} />}
+      actions={
+        mayManage && query.data && !isGone(query.error) && <AutomationActions key={id} {...query.data} />
+      }
     >
       <Loaded query={query}>
         {({ automation, activeRun }) => (

@@ -2,9 +2,10 @@ import { Button } from '@mantine/core';
 import { useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import { etagOf, scopeQueryOf } from '#libs/client';
+import { isGone } from '../../api/gone.js';
 import { useOrg, useScope } from '../../api/org.js';
 import { useRead } from '../../api/reads.js';
-import { useCan } from '../../api/session.js';
+import { useCan, useMayActIn } from '../../api/session.js';
 import { DialogButton } from '../../ui/dialog-button.js';
 import { ConfirmButton } from '../../ui/form-dialog.js';
 import { Page } from '../../ui/page.js';
@@ -33,7 +34,8 @@ function OpenDraft({ latest, error, readAgain }: Props) {
   const isOutdated = latest.bundleHash !== read.bundleHash;
   const draft = isOutdated ? read : latest;
   const { drafts } = useOrg().in(scopeQueryOf(draft.scope));
-  const mayWrite = useCan('ai_skill.set');
+  const isInReach = useMayActIn(draft.scope);
+  const mayWrite = useCan('ai_skill.set') && isInReach;
   const isEditing = mayWrite && !!edit;
 
   async function save(content: string, base: TaggedDraft) {
@@ -42,7 +44,7 @@ function OpenDraft({ latest, error, readAgain }: Props) {
     if (now?.bundleHash === bundleHash) setRead(now);
   }
 
-  const actions = mayWrite && !isEditing && (
+  const actions = mayWrite && !isEditing && !isGone(error) && (
     <>
       <ConfirmButton
         title={`Delete ${draft.key}`}

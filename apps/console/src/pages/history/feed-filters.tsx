@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useSearchParams } from 'react-router';
 import type { ActivityQuery } from '#libs/contracts';
 import { useRead } from '../../api/reads.js';
+import { nameHidden } from '../../ui/hidden-characters.js';
 import { MomentInput } from '../../ui/moment-input.js';
 import { Failure } from '../../ui/states.js';
 import { useUrlPatch } from '../../ui/url-state.js';
@@ -71,7 +72,7 @@ export function FeedFilters() {
           {...FIELD}
           label="Actor"
           value={actor}
-          data={Array.from(names, ([value, label]) => ({ value, label })).sort(
+          data={Array.from(names, ([value, name]) => ({ value, label: nameHidden(name) })).sort(
             (left, right) =>
               Number(!!left.value) - Number(!!right.value) || left.label.localeCompare(right.label),
           )}

@@ -9,7 +9,7 @@ import { DialogButton } from '../../ui/dialog-button.js';
 import { FormDialog } from '../../ui/form-dialog.js';
 import { Section } from '../../ui/page.js';
 import { Empty, Loaded, MoreButton } from '../../ui/states.js';
-import { Mono, RowLink } from '../../ui/text.js';
+import { Mono, RowLink, Visible } from '../../ui/text.js';
 import { EditButton } from './edit-button.js';
 import { CHANGED_MEANWHILE, isStale } from './stale.js';
 import { useFields } from './use-fields.js';
@@ -92,7 +92,11 @@ export function Component() {
             columns={[
               {
                 header: 'Profile',
-                cell: ({ id }) => <RowLink to={pathWith('/library', { profile: id })}>{id}</RowLink>,
+                cell: ({ id }) => (
+                  <RowLink to={pathWith('/library', { profile: id })}>
+                    <Visible text={id} />
+                  </RowLink>
+                ),
               },
               { header: 'Model', cell: ({ model }) => (model ? <Mono text={model} /> : 'Any') },
               { header: 'Run by', cell: ({ runner }) => RUNNER_NAMES[runner ?? ''] },

@@ -4,7 +4,7 @@ import { DataTable } from '../../ui/data-table.js';
 import { formatNumber } from '../../ui/format.js';
 import { Section } from '../../ui/page.js';
 import { Empty, Loaded, MoreButton } from '../../ui/states.js';
-import { Mono, RowLink } from '../../ui/text.js';
+import { Mono, RowLink, Visible } from '../../ui/text.js';
 
 export function Component() {
   const query = usePages(['projects'], (org, page, options) => org.listProjects(page, options));
@@ -27,7 +27,11 @@ export function Component() {
             columns={[
               {
                 header: 'Project',
-                cell: ({ id }) => <RowLink to={pathWith('/library', { project: id })}>{id}</RowLink>,
+                cell: ({ id }) => (
+                  <RowLink to={pathWith('/library', { project: id })}>
+                    <Visible text={id} />
+                  </RowLink>
+                ),
               },
               { header: 'Own skills', kind: 'number', cell: ({ skills }) => formatNumber(skills) },
             ]}

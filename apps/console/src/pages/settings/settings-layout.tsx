@@ -36,11 +36,12 @@ export function Component() {
   const session = useSession();
   const path = useMatch('/settings/:path/*')?.params.path?.toLowerCase();
   const entry = ENTRIES.find((other) => other.path === path);
-  if (!entry) return <Navigate to="/settings/connect" replace />;
+  const open = ENTRIES.filter((other) => mayOpen(session, other));
+  if (!entry) return <Navigate to={`/settings/${open[0]?.path ?? 'connect'}`} replace />;
   return (
     <Page title="Settings">
       <div className={styles.layout}>
-        <Navigation entries={ENTRIES.filter((other) => mayOpen(session, other))} current={entry.path} />
+        <Navigation entries={open} current={entry.path} />
         <Stack gap="xl" miw={0}>
           {mayOpen(session, entry) ? (
             <Outlet />

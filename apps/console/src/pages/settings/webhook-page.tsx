@@ -2,6 +2,7 @@ import { Button, Group } from '@mantine/core';
 import { useNavigate, useParams } from 'react-router';
 import type { Webhook } from '#libs/contracts';
 import { useAction } from '../../api/action.js';
+import { isGone } from '../../api/gone.js';
 import { useOrg } from '../../api/org.js';
 import { useRead } from '../../api/reads.js';
 import { Actor } from '../../ui/actor.js';
@@ -85,7 +86,7 @@ export function Component() {
   const { id = '' } = useParams();
   const query = useRead(['webhook', id], (org, options) => org.webhooks.get(id, options));
   return (
-    <Loaded query={query}>
+    <Loaded query={{ ...query, data: isGone(query.error) ? undefined : query.data }}>
       {(webhook) => (
         <>
           <Details webhook={webhook} />

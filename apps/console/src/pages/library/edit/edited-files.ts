@@ -25,7 +25,7 @@ export function withEdit(edits: Edits, originals: OriginalFile[], path: string, 
   return next;
 }
 
-/** Files without an edit keep every byte, and edited ones their execute bit and CRLF line ends. */
+/** Files without an edit keep every byte, and edited ones, saved as UTF-8, their execute bit and CRLF line ends. */
 export function toUpload(originals: OriginalFile[], edits: Edits): UploadedFile[] {
   const kept = originals
     .filter(({ path }) => !edits.has(path))

@@ -2,6 +2,7 @@ import { Button } from '@mantine/core';
 import { Link } from 'react-router';
 import type { SkillState } from '#libs/contracts';
 import { reviewPath, skillPath } from '../../../api/paths.js';
+import { useMayActIn } from '../../../api/session.js';
 import { Notice } from '../../../ui/tones.js';
 import { RegressionNotice } from './regression-notice.js';
 import type { Subject } from './use-skill.js';
@@ -22,6 +23,7 @@ const NOT_SERVED: Partial<Record<SkillState, string>> = {
 /** What stands between the version on the page and the agents. `isOther`: the URL asked for one that is not served. */
 export function Standing({ subject, isOther }: { subject: Subject; isOther: boolean }) {
   const { shown, absence, versions } = subject;
+  const seesReview = useMayActIn(subject.scope);
   const held = versions.find(({ status }) => status === 'pending');
   const served = versions.find(({ served }) => served);
   const reason = absence ? ABSENCES[absence] : !isOther && shown && NOT_SERVED[shown.skill.state];
@@ -46,7 +48,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
         </Notice>
       )}
       {held && (!isOther || held.version === shown?.skill.version) && (
-        <Notice tone="warn" action={linkTo(reviewPath(subject), 'Open its review')}>
+        <Notice tone="warn" action={seesReview && linkTo(reviewPath(subject), 'Open its review')}>
           Version {held.version} is held for review.{' '}
           {served
             ? `Agents keep version ${served.version} meanwhile.`

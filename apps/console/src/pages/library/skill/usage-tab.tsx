@@ -34,7 +34,7 @@ function Uses({ label, rows, of }: { label: string; rows: (Loads | Downloads)[];
           header: 'Version',
           cell: ({ key, version, scope }) => (
             <>
-              {key !== of.key && key} v{version} <ScopeTag scope={scope} />
+              {key !== of.key && <Visible text={key} />} v{version} <ScopeTag scope={scope} />
             </>
           ),
         },

@@ -3,7 +3,7 @@ import { allPages, scopeQueryOf, type CallOptions, type OrgClient } from '#libs/
 import type { Permission, Scope, SkillDetail, SkillVersion, VersionQuery } from '#libs/contracts';
 import { useOrg, useScope } from '../../../api/org.js';
 import { useRead } from '../../../api/reads.js';
-import { isBound, useCan, useSession } from '../../../api/session.js';
+import { useCan, useMayActIn, useSession } from '../../../api/session.js';
 import { hasCode } from '../receipts.js';
 import { useViewScope } from '../view-scope.js';
 
@@ -86,9 +86,8 @@ export const useHome = ({ scope }: Subject): OrgClient => useOrg().in(scopeQuery
 /** What the caller may do to this skill: nothing in the past, and with a bound key nothing outside its scope. */
 export function useMay({ scope }: Subject): (permission: Permission) => boolean {
   const session = useSession();
-  const viewScope = useViewScope();
   const [params] = useSearchParams();
-  const isWritable = !params.get('asOf') && (!isBound(session) || scope === viewScope);
+  const isWritable = useMayActIn(scope) && !params.get('asOf');
   return (permission) => isWritable && session.permissions.includes(permission);
 }
 
