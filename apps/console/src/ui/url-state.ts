@@ -22,3 +22,16 @@ export function useUrlState(name: string): [string, (value: string | null) => vo
   const patch = useUrlPatch();
   return [params.get(name) ?? '', (value) => patch({ [name]: value })];
 }
+
+/** One of a few values, such as tabs. The first stands for any other, and is left out of the URL. */
+export function useUrlChoice<T extends string>(
+  name: string,
+  choices: readonly [T, ...T[]],
+): [T, (value: string | null) => void] {
+  const [asked, set] = useUrlState(name);
+  const [first] = choices;
+  return [
+    choices.find((choice) => choice === asked) ?? first,
+    (value) => set(value === first ? null : value),
+  ];
+}

@@ -6,7 +6,7 @@ import { Page } from '../../ui/page.js';
 import { ScopePicker } from '../../ui/scope-picker.js';
 import { Loaded } from '../../ui/states.js';
 import { StatusTag } from '../../ui/tones.js';
-import { useUrlPatch, useUrlState } from '../../ui/url-state.js';
+import { useUrlChoice, useUrlPatch } from '../../ui/url-state.js';
 import { CuratorActions } from './curator-actions.js';
 import { DryRun } from './dry-run.js';
 import { Reports } from './reports.js';
@@ -19,9 +19,8 @@ const stateOf = ({ enabled, paused }: CuratorStatus) =>
 export function Component() {
   const status = useRead(['curator', 'status'], (org, options) => org.curator.status(options));
   const mayRun = useCan('skill.approve');
-  const [asked] = useUrlState('tab');
+  const [tab] = useUrlChoice('tab', mayRun ? ['usage', 'reports', 'dry-run'] : ['usage', 'reports']);
   const patch = useUrlPatch();
-  const tab = asked === 'reports' || (asked === 'dry-run' && mayRun) ? asked : 'usage';
   return (
     <Page
       title="Curator"

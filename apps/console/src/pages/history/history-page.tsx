@@ -1,6 +1,6 @@
 import { Stack, Tabs } from '@mantine/core';
 import { Page } from '../../ui/page.js';
-import { useUrlState } from '../../ui/url-state.js';
+import { useUrlChoice } from '../../ui/url-state.js';
 import { ChainStatus } from './chain-status.js';
 import { ExportMenu } from './export-menu.js';
 import { Feed } from './feed.js';
@@ -8,11 +8,11 @@ import { FeedFilters, useFilters } from './feed-filters.js';
 import { LookBack } from './look-back.js';
 
 export function Component() {
-  const [tab, setTab] = useUrlState('tab');
+  const [tab, setTab] = useUrlChoice('tab', ['feed', 'library']);
   const filters = useFilters();
   return (
     <Page title="History" description="Who did what, and why." actions={<ExportMenu filters={filters} />}>
-      <Tabs value={tab === 'library' ? tab : 'feed'} onChange={setTab} keepMounted={false}>
+      <Tabs value={tab} onChange={setTab} keepMounted={false}>
         <Tabs.List mb="md">
           <Tabs.Tab value="feed">Events</Tabs.Tab>
           <Tabs.Tab value="library">Look back</Tabs.Tab>

@@ -6,7 +6,7 @@ import { Page } from '../../ui/page.js';
 import { ScopePicker } from '../../ui/scope-picker.js';
 import { Empty, Loaded } from '../../ui/states.js';
 import { Tag } from '../../ui/tones.js';
-import { useUrlState } from '../../ui/url-state.js';
+import { useUrlChoice, useUrlState } from '../../ui/url-state.js';
 import { AsOfNotice } from './as-of-notice.js';
 import { Results } from './list/results.js';
 import { Skipped } from './list/skipped.js';
@@ -18,7 +18,7 @@ const InstallDialog = lazy(async () => ({
 
 export function Component() {
   const asOf = useUrlState('asOf')[0] || undefined;
-  const [tab, setTab] = useUrlState('tab');
+  const [tab, setTab] = useUrlChoice('tab', ['skills', 'skipped']);
   const [installing, setInstalling] = useUrlState('install');
   const seesRecords = useCan('ai_skill.get');
   const mayInstall = useCan('ai_skill.set') && !asOf;
@@ -53,11 +53,7 @@ export function Component() {
             );
           if (!seesRecords || asOf) return skills;
           return (
-            <Tabs
-              keepMounted={false}
-              value={tab === 'skipped' ? tab : 'skills'}
-              onChange={(next) => setTab(next === 'skills' ? null : next)}
-            >
+            <Tabs keepMounted={false} value={tab} onChange={setTab}>
               <Tabs.List mb="md">
                 <Tabs.Tab value="skills">Skills</Tabs.Tab>
                 <Tabs.Tab value="skipped">
