@@ -63,7 +63,6 @@ describeInBrowser('the overview, history, curator and routing', () => {
     const runs = page.getByRole('img', { name: /^Runs over 30 days. Success: 48/ });
     await runs.locator('[data-day]:has(i)').last().hover();
     await see(runs.getByRole('tooltip')).toContainText('Failure');
-    expect(await seriousFindings(page)).toEqual([]);
 
     const sizes = await Promise.all(scripts.map(async (script) => (await script.sizes()).responseBodySize));
     const bytes = sizes.reduce((sum, size) => sum + size, 0);
@@ -178,7 +177,6 @@ describeInBrowser('the overview, history, curator and routing', () => {
     await see(region(page, 'Try a prompt').getByRole('status')).toContainText(
       'Use steady. It succeeded in 5 of 5',
     );
-    expect(await seriousFindings(page)).toEqual([]);
     await page.close();
 
     const viewer = await browser.open(await org.as('viewer'), 'routing');

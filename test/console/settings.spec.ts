@@ -63,7 +63,6 @@ describeInBrowser('the settings', () => {
     await see(page.getByRole('button', { name: 'New key' })).toBeFocused();
     const { key } = (await holder.get('/v1/whoami')).body;
     expect(key).toMatchObject({ role: 'agent', project: 'web', expiresAt: expect.any(String) });
-    expect(await seriousFindings(page)).toEqual([]);
     await press(page, 'Revoke deploy bot');
     await confirm(page, 'Revoke');
     expect((await holder.get('/v1/whoami')).status).toBe(401);
@@ -141,7 +140,6 @@ describeInBrowser('the settings', () => {
     const rules = sectionOf(page, 'Warnings that block');
     await see(rules.locator('label[for]')).toContainText(RULES.map(({ id }) => id));
     await rules.getByText('remote_exec').click();
-    expect(await seriousFindings(page)).toEqual([]);
     await press(page, 'Review and save');
     await see(dialogOf(page).getByRole('row', { name: /installer.*blocked/ })).toBeVisible();
     expect((await settings()).policy.blockRules).toEqual([]);

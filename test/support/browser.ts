@@ -36,6 +36,8 @@ export function useBrowser() {
     const context = await browser.newContext({
       baseURL: `${url}/manage/`,
       reducedMotion: 'reduce',
+      // Every frame is painted in software.
+      viewport: { width: 1024, height: 600 },
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);
@@ -71,12 +73,17 @@ export async function settled(page): Promise<void> {
   await see(page.locator('[aria-busy=true]')).toHaveCount(0);
 }
 
+/** A rule's findings have the rule's impact, so the lesser rules need not run. */
+const SERIOUS_RULES = `axe._audit.rules
+  .filter(({ enabled, impact, tags }) => enabled && /serious|critical/.test(impact) && !/experimental|deprecated/.test(tags))
+  .map(({ id }) => id)`;
+
 /** What axe rates serious or critical. */
-export async function seriousFindings(page): Promise<string[]> {
+export async function seriousFindings(page, within = 'html'): Promise<string[]> {
   await settled(page);
   await page.evaluate(`globalThis.axe || (() => { ${AXE} })(), null`);
-  const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })");
-  return Array.from(violations)
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+  const { violations } = await page.evaluate(
+    `axe.run('${within}', { runOnly: ${SERIOUS_RULES}, resultTypes: ['violations'], preload: false })`,
+  );
+  return Array.from(violations).map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
 }
