@@ -14,7 +14,6 @@ interface LoginInput {
   url?: string;
   key?: string;
   browser?: boolean;
-  askKey?: boolean;
 }
 
 export function remember(session: Session, server: Server, org: string, token: string): void {
@@ -23,10 +22,13 @@ export function remember(session: Session, server: Server, org: string, token: s
   for (const name of overriding) session.terminal.note(`${name} is set, and wins over this login.`);
 }
 
+/** Empty if the user would rather use the browser. */
 async function obtainKey({ terminal }: Session): Promise<string> {
-  const key = terminal.isInteractive
-    ? await terminal.ask('Key:', { hidden: true })
-    : await terminal.pipedInput();
+  if (terminal.isInteractive) {
+    terminal.note('Press Enter to sign in through the browser, or give a key.');
+    return terminal.ask('Key:', { hidden: true });
+  }
+  const key = await terminal.pipedInput();
   if (!key)
     throw new UsageError('Give the key on standard input, at the prompt or with --key; or use --browser.');
   return key;
@@ -39,11 +41,8 @@ function serverToJoin(session: Session, url: string | undefined): Promise<Server
 
 export async function login(session: Session, input: LoginInput): Promise<void> {
   const server = await serverToJoin(session, input.url);
-  const inBrowser = input.browser ?? (session.terminal.isInteractive && !input.askKey);
-  const token =
-    input.key?.trim() ??
-    (inBrowser ? await tokenFromBrowser(session, server.url) : undefined) ??
-    (await obtainKey(session));
+  const asked = input.key === undefined && !input.browser ? await obtainKey(session) : '';
+  const token = input.key?.trim() ?? (asked || (await tokenFromBrowser(session, server.url)));
   const identity = await new SkillhiveClient({ url: server.url, token }).whoami();
   remember(session, server, identity.org.slug, token);
   session.terminal.answer(identity, ({ org, key }, style) => [

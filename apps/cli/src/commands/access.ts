@@ -13,14 +13,13 @@ export const login: Spec = {
   usage: 'login [url]',
   summary: 'Log in through the browser, or with a key',
   details:
-    'At a terminal, it shows a code that you confirm in the console, from any machine. A key comes ' +
-    'from --key, standard input or --ask-key. Without a URL, the login is for ' +
+    'A key comes from --key, standard input or a hidden prompt. An empty answer, or --browser, shows a ' +
+    'code instead, which you confirm in the console from any machine. Without a URL, the login is for ' +
     'SKILLHIVE_URL or else the local server, which needs no login unless you want another key.',
   options: [
     text('--url <url>', 'the same as the operand'),
     text('--key <key>', "the key; a pipe or the prompt keeps it out of the shell's history"),
-    flag('--ask-key', 'ask for a key at a hidden prompt').conflicts('key'),
-    flag('--browser', 'use the browser, even without a terminal').conflicts(['key', 'askKey']),
+    flag('--browser', 'sign in through the browser, without asking for a key').conflicts('key'),
   ],
   examples: ['login https://skills.example.com', 'login https://skills.example.com < reviewer.key'],
   load: async () => (await logins()).login,

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, SkillhiveClient } from '#libs/client';
+import { UsageError } from '../failure.js';
 import type { Session } from '../session.js';
 import { openInBrowser } from './browser.js';
 
@@ -15,15 +16,11 @@ function unlessUnknownRoute(error: unknown): undefined {
 
 /**
  * Waits until a person has confirmed the login in a browser. The server ends the wait when the code expires.
- * Undefined if the server's release has no such login.
  */
-export async function tokenFromBrowser(session: Session, serverUrl: string): Promise<string | undefined> {
+export async function tokenFromBrowser(session: Session, serverUrl: string): Promise<string> {
   const { signIn } = new SkillhiveClient({ url: serverUrl });
   const begun = await signIn.startDeviceLogin(machineName()).catch(unlessUnknownRoute);
-  if (!begun) {
-    session.terminal.note('This server has no login through the browser. It needs a key.');
-    return undefined;
-  }
+  if (!begun) throw new UsageError('This server has no login through the browser. Give it a key.');
   const { deviceCode, userCode, intervalSeconds } = begun;
   const url = new URL(begun.url, serverUrl).href;
   session.terminal.instruct({ url, userCode }, (shown, style) => [
@@ -31,7 +28,6 @@ export async function tokenFromBrowser(session: Session, serverUrl: string): Pro
     '',
     `  ${style.bold(shown.userCode)}`,
     '',
-    'To give a key instead, run this again with --ask-key.',
   ]);
   openInBrowser(session, url);
   return session.terminal.progress('Waiting for you to confirm', null, async () => {
