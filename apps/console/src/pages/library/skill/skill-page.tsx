@@ -44,7 +44,7 @@ function SkillTabs({ subject }: { subject: Subject }) {
   const chosen = names.includes(asked) ? asked : names[0];
   return (
     <Tabs keepMounted={false} value={chosen} onChange={setTab}>
-      <Tabs.List mb="lg" style={{ flexWrap: 'nowrap', overflowX: 'auto' }}>
+      <Tabs.List mb="lg">
         {names.map((name) => (
           <Tabs.Tab key={name} ref={name === chosen ? reveal : null} value={name} tt="capitalize">
             {name}
