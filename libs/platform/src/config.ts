@@ -1,6 +1,7 @@
 import { STAGED_FLAGS, type FlagState, type Flags } from '#libs/contracts';
 import { dataDirOf, DEFAULT_HOST, DEFAULT_PORT } from '#libs/local';
 import { DEFAULT_BUNDLE_LIMITS, type BundleLimits } from '#libs/skill-format';
+import { Environment } from './environment.js';
 
 /** A start-up failure that the operator can mend. Its message is the whole story, so no stack is shown. */
 export class SetupError extends Error {}
@@ -19,66 +20,30 @@ const LOG_LEVELS = new Map(['debug', 'info', 'warn', 'error', 'silent'].map((lev
 const MIN_SECRET_LENGTH = 16;
 const MAKE_A_SECRET = `node -e "console.log(require('crypto').randomBytes(32).toString('hex'))"`;
 
-class Environment {
-  constructor(private readonly values: NodeJS.ProcessEnv) {}
-
-  text(name: string): string | undefined {
-    return this.values[name]?.trim() || undefined;
-  }
-
-  integer(name: string, min: number, max: number): number | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new SetupError(`${name} must be a whole number from ${min} to ${max}, not "${text}".`);
-  }
-
-  choice<Value>(name: string, words: Map<string, Value>): Value | undefined {
-    const text = this.text(name);
-    if (text === undefined) return undefined;
-    const value = words.get(text.toLowerCase());
-    if (value !== undefined) return value;
-    throw new SetupError(`${name} must be one of ${[...words.keys()].join(', ')}, not "${text}".`);
-  }
-
-  /** The message leaves the value out, as it may hold a password. */
-  url(name: string, schemes: string[]): string | undefined {
-    const text = this.text(name);
-    if (text === undefined || schemes.some((scheme) => text.startsWith(`${scheme}://`))) return text;
-    throw new SetupError(`${name} must be a URL that starts with ${schemes.join(':// or ')}://.`);
-  }
-
-  hostsWithPorts(name: string): Set<string> {
-    const pairs =
-      this.text(name)
-        ?.toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean) ?? [];
-    const wrong = pairs.find((pair) => !/^([\w.-]+|\[[0-9a-f:]+\]):\d{1,5}$/.test(pair));
-    if (wrong)
-      throw new SetupError(`${name} must list host:port pairs, such as git.example.com:443, not "${wrong}".`);
-    return new Set(pairs);
-  }
-
-  flags(): Partial<Flags> {
-    const flags: Partial<Flags> = {};
-    for (const name of STAGED_FLAGS) {
-      const state = this.flag(name, FLAG_WORDS);
-      if (state) flags[name] = state;
-    }
-    const skillsEnabled = this.flag('ENABLE_SKILLS', BOOLEAN_WORDS);
-    return skillsEnabled === undefined ? flags : { ...flags, ENABLE_SKILLS: skillsEnabled };
-  }
-
-  private flag<Value>(flag: string, words: Map<string, Value>): Value | undefined {
+function flagsIn(env: Environment): Partial<Flags> {
+  const flag = <Value>(flag: string, words: Map<string, Value>) => {
     const name = `FEATURE_${flag.toUpperCase()}`;
-    return this.choice(`SKILLHIVE_${name}`, words) ?? this.choice(`LEMON_${name}`, words);
+    return env.choice(`SKILLHIVE_${name}`, words) ?? env.choice(`LEMON_${name}`, words);
+  };
+  const flags: Partial<Flags> = {};
+  for (const name of STAGED_FLAGS) {
+    const state = flag(name, FLAG_WORDS);
+    if (state) flags[name] = state;
   }
+  const skillsEnabled = flag('ENABLE_SKILLS', BOOLEAN_WORDS);
+  return skillsEnabled === undefined ? flags : { ...flags, ENABLE_SKILLS: skillsEnabled };
 }
 
+/** Throws a `SetupError` that lists every fault, one on a line. */
 export class Config {
   readonly host: string;
   readonly port: number;
+  /** Where a worker answers probes and scrapes. Unset: nowhere. */
+  readonly workerPort: number | undefined;
+  /** How long a stopping node goes on serving while it says that it is not ready. */
+  readonly stopDelayMs: number;
+  /** How long a stop may take after that. */
+  readonly stopTimeoutMs: number;
   readonly publicUrl: string | undefined;
   /** Unset: the embedded database. */
   readonly databaseUrl: string | undefined;
@@ -88,6 +53,8 @@ export class Config {
   readonly dataDir: string;
   readonly adminToken: string | undefined;
   readonly secretKey: string | undefined;
+  /** Keys that open and verify, but never seal or sign. */
+  readonly previousSecretKeys: string[];
   readonly logLevel: string;
   readonly bundleLimits: BundleLimits;
   /** `host:port` pairs that may be fetched though they are not public. */
@@ -97,18 +64,24 @@ export class Config {
   readonly modelTimeoutMs: number;
   readonly auditTimeoutMs: number;
   readonly flagOverrides: Partial<Flags>;
+  /** What is probably a mistake, but stops nothing. */
+  readonly warnings: string[];
 
   constructor(values: NodeJS.ProcessEnv) {
     const env = new Environment(values);
     this.host = env.text('SKILLHIVE_HOST') ?? DEFAULT_HOST;
-    this.port = env.integer('SKILLHIVE_PORT', 0, 65_535) ?? DEFAULT_PORT;
-    this.publicUrl = env.url('SKILLHIVE_PUBLIC_URL', ['http', 'https'])?.replace(/\/$/, '');
-    this.databaseUrl = env.url('SKILLHIVE_DATABASE_URL', ['postgres', 'postgresql']);
+    this.port = env.port('SKILLHIVE_PORT') ?? DEFAULT_PORT;
+    this.workerPort = env.port('SKILLHIVE_WORKER_PORT');
+    this.stopDelayMs = env.integer('SKILLHIVE_STOP_DELAY_MS', 0, 300_000) ?? 0;
+    this.stopTimeoutMs = env.integer('SKILLHIVE_STOP_TIMEOUT_MS', 1000, 600_000) ?? 20_000;
+    this.publicUrl = env.publicUrl('SKILLHIVE_PUBLIC_URL');
+    this.databaseUrl = env.secretUrl('SKILLHIVE_DATABASE_URL', ['postgres', 'postgresql']);
     this.poolSize = env.integer('SKILLHIVE_DATABASE_POOL', 2, 500) ?? 10;
-    this.redisUrl = env.url('SKILLHIVE_REDIS_URL', ['redis', 'rediss']);
+    this.redisUrl = env.secretUrl('SKILLHIVE_REDIS_URL', ['redis', 'rediss']);
     this.dataDir = dataDirOf(values);
-    this.adminToken = env.text('SKILLHIVE_ADMIN_TOKEN');
-    this.secretKey = env.text('SKILLHIVE_SECRET_KEY');
+    this.adminToken = env.secret('SKILLHIVE_ADMIN_TOKEN');
+    this.secretKey = env.secret('SKILLHIVE_SECRET_KEY');
+    this.previousSecretKeys = env.secrets('SKILLHIVE_PREVIOUS_SECRET_KEYS');
     this.logLevel = env.choice('SKILLHIVE_LOG_LEVEL', LOG_LEVELS) ?? 'info';
     this.bundleLimits = {
       maxFiles: env.integer('SKILLHIVE_MAX_SKILL_FILES', 1, 10_000) ?? DEFAULT_BUNDLE_LIMITS.maxFiles,
@@ -119,17 +92,30 @@ export class Config {
     this.fetchStallMs = env.integer('SKILLHIVE_FETCH_STALL_MS', 100, 600_000) ?? 15_000;
     this.modelTimeoutMs = env.integer('SKILLHIVE_MODEL_TIMEOUT_MS', 100, 600_000) ?? 30_000;
     this.auditTimeoutMs = env.integer('SKILLHIVE_AUDIT_TIMEOUT_MS', 1, 600_000) ?? 60_000;
-    this.flagOverrides = env.flags();
+    this.flagOverrides = flagsIn(env);
 
-    if (this.databaseUrl && !this.secretKey) {
-      throw new SetupError(
-        `SKILLHIVE_SECRET_KEY is required with SKILLHIVE_DATABASE_URL, the same on every node. Make one with:\n  ${MAKE_A_SECRET}`,
+    this.checkSecrets(env);
+    this.warnings = [...env.warnings, ...env.unknownNames()];
+    if (env.faults.length > 0) throw new SetupError(env.faults.join('\n'));
+  }
+
+  private checkSecrets({ faults, warnings }: Environment): void {
+    const isShort = (secret: string | undefined) => !!secret && secret.length < MIN_SECRET_LENGTH;
+    const mend = `Make one with: ${MAKE_A_SECRET}`;
+    if (this.databaseUrl && !this.secretKey)
+      faults.push(
+        `SKILLHIVE_SECRET_KEY is required with SKILLHIVE_DATABASE_URL, the same on every node. ${mend}`,
+      );
+    if (isShort(this.secretKey))
+      faults.push(`SKILLHIVE_SECRET_KEY must have at least ${MIN_SECRET_LENGTH} characters. ${mend}`);
+    if (this.previousSecretKeys.some(isShort)) {
+      faults.push(
+        `SKILLHIVE_PREVIOUS_SECRET_KEYS must list keys of at least ${MIN_SECRET_LENGTH} characters, with commas between them, or as a JSON array.`,
       );
     }
-    if (this.secretKey && this.secretKey.length < MIN_SECRET_LENGTH) {
-      throw new SetupError(
-        `SKILLHIVE_SECRET_KEY must have at least ${MIN_SECRET_LENGTH} characters. Make one with:\n  ${MAKE_A_SECRET}`,
+    if (isShort(this.adminToken))
+      warnings.push(
+        `SKILLHIVE_ADMIN_TOKEN has under ${MIN_SECRET_LENGTH} characters, so it can be guessed. ${mend}`,
       );
-    }
   }
 }
