@@ -13,12 +13,16 @@ interface Definition<Name extends RpcMethod> {
 
 export interface Method {
   name: RpcMethod;
+  scope: RpcScope;
+  params: z.ZodType;
   call(caller: Caller, params: unknown): Promise<object>;
 }
 
 export function method<Name extends RpcMethod>(name: Name, definition: Definition<Name>): Method {
   return {
     name,
+    scope: definition.scope,
+    params: definition.params,
     call(caller, params) {
       demand(caller, RPC_SCOPES[definition.scope], `The ${definition.scope} scope of ${name}`);
       return definition.handle(caller, paramsOf(definition.params, params));

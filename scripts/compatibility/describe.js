@@ -1,0 +1,86 @@
+// Reads the public interface off the build and a running server.
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { z } from 'zod';
+import * as client from '#libs/client';
+import { ERROR_STATUS, ROLE_PERMISSIONS, RPC_SCOPES } from '#libs/contracts';
+import { Aggregates } from '#libs/event-store';
+import { Config } from '#libs/platform';
+import { ToolRegistry } from '#libs/tools';
+import { startServer } from '#server';
+import { GROUPS } from '../../dist/apps/cli/src/commands/index.js';
+import { Registry } from '../../dist/libs/rpc/src/registry.js';
+import { describeOpenApi, withoutProse } from './openapi.js';
+
+function filesIn(folder, extension) {
+  const url = new URL(`../../${folder}/`, import.meta.url);
+  return readdirSync(url, { recursive: true })
+    .filter((name) => name.endsWith(extension))
+    .map((name) => ({ name, text: readFileSync(new URL(name, url), 'utf8') }));
+}
+
+function describeCommand({ usage, options = [], isDefault }) {
+  const flags = options.flatMap(({ short, long, required, optional, argChoices }) => {
+    const value = required ? 'required' : optional ? 'optional' : undefined;
+    return [short, long].filter(Boolean).map((name) => [name, { value, choices: argChoices }]);
+  });
+  const mandatory = options.filter((option) => option.mandatory).map(({ long }) => long);
+  return { operands: usage.split(' ').slice(1), flags: Object.fromEntries(flags), mandatory, isDefault };
+}
+
+/** An alias counts as a command of its own, so that a renamed command may keep its old name as one. */
+function commandsOf(specs, prefix = '') {
+  return specs.flatMap((spec) =>
+    [spec.usage.split(' ')[0], ...(spec.aliases ?? [])].flatMap((name) =>
+      spec.commands
+        ? commandsOf(spec.commands, `${prefix}${name} `)
+        : [[prefix + name, describeCommand(spec)]],
+    ),
+  );
+}
+
+/** Those that the server asks for, and those that the CLI's code names outside its messages. */
+function variables() {
+  const names = [];
+  new Config(new Proxy({}, { get: (_, name) => void names.push(String(name)) }));
+  for (const { text } of filesIn('dist/apps/cli', '.js')) {
+    names.push(...(text.match(/(?<=['.])[A-Z_]+(?=['?.,;)]| [?|=])|(?<=^ +)[A-Z_]+(?=:)/gm) ?? []));
+  }
+  return [...new Set(names)].filter((name) => /^(SKILLHIVE|LEMON)_./.test(name)).sort();
+}
+
+const describeCall = (needs, input) => ({
+  access: { needs },
+  input: withoutProse(z.toJSONSchema(input, { io: 'input', unrepresentable: 'any' })),
+});
+
+/** Starts a server with these variables, and stops it again. */
+export async function describeInterface(env) {
+  const server = await startServer(new Config({ ...env, SKILLHIVE_PORT: '0', SKILLHIVE_LOG_LEVEL: 'error' }));
+  try {
+    const { app, url } = server;
+    const methods = [...app.get(Registry).methods.values()];
+    const tools = [...app.get(ToolRegistry).tools.values()].map(({ tool }) => tool);
+    return {
+      ...describeOpenApi(await (await fetch(`${url}/openapi.json`)).json()),
+      methods: Object.fromEntries(
+        methods.map(({ name, scope, params }) => [name, describeCall(RPC_SCOPES[scope], params)]),
+      ),
+      tools: Object.fromEntries(tools.map(({ name, needs, input }) => [name, describeCall(needs, input)])),
+      commands: Object.fromEntries(commandsOf(Object.values(GROUPS).flat())),
+      roles: ROLE_PERMISSIONS,
+      errors: ERROR_STATUS,
+      migrations: Object.fromEntries(
+        filesIn('migrations', '.sql').map(({ name, text }) => [
+          name,
+          createHash('sha256').update(text).digest('hex'),
+        ]),
+      ),
+      variables: variables(),
+      events: app.get(Aggregates).eventTypes().sort(),
+      exports: Object.keys(client),
+    };
+  } finally {
+    await server.stop();
+  }
+}
