@@ -1,4 +1,4 @@
-// The store's append beside a bare INSERT of the same event, on one Postgres with fsync.
+// The store's append beside Emmett's and beside a bare INSERT of the same event, on one Postgres with fsync.
 import 'reflect-metadata';
 import { randomBytes, randomUUID } from 'node:crypto';
 import pg from 'pg';
@@ -7,16 +7,18 @@ import { BatchWriter } from '../dist/libs/event-store/src/append/batch-writer.js
 import { ChainVerifier } from '../dist/libs/event-store/src/index.js';
 import { Config, openPlatform } from '../dist/libs/platform/src/index.js';
 import { createDatabase, query } from '../test/support/services.js';
+import { openEmmett } from './emmett.js';
 import { median, printTable, rateOf } from './measure.js';
 import { withServices } from './server.js';
 
 const ROUNDS = 5;
-const ROUND_MS = 2000;
+const ROUND_MS = 1500;
+const SMALL_ROUND_MS = 300;
 const POOL_SIZE = 10;
 const CASES = [
-  { name: '1 writer', writers: 1, orgs: 1, target: 0.45 },
-  { name: '32 writers, 1 org', writers: 32, orgs: 1, target: 0.8 },
-  { name: '32 writers, 100 orgs', writers: 32, orgs: 100, target: 0.35 },
+  { name: '1 writer', writers: 1, orgs: 1, targets: { Emmett: 1.5, INSERT: 0.45 } },
+  { name: '32 writers, 1 org', writers: 32, orgs: 1, targets: { Emmett: 4, INSERT: 0.8 } },
+  { name: '32 writers, 100 orgs', writers: 32, orgs: 100, targets: { Emmett: 2, INSERT: 0.35 } },
 ];
 const text = randomBytes(245).toString('hex');
 
@@ -47,7 +49,7 @@ function storeWriter(appender, orgIds) {
   };
 }
 
-async function measure({ name, writers, orgs, target }, appender, verifier, pool) {
+async function measure({ name, writers, orgs, targets }, { appender, verifier, emmett, pool, roundMs }) {
   const orgIds = Array.from({ length: orgs }, () => randomUUID());
   for (const orgId of orgIds) await appender.append(orgId, proposal('counter/first', 0, orgId));
   const insert = () =>
@@ -56,32 +58,42 @@ async function measure({ name, writers, orgs, target }, appender, verifier, pool
       'Counted',
       JSON.stringify({ text }),
     ]);
-  const bareWriters = Array(writers).fill(insert);
-  const storeWriters = Array.from({ length: writers }, () => storeWriter(appender, orgIds));
+  const contenders = {
+    INSERT: Array(writers).fill(insert),
+    Emmett: Array.from({ length: writers }, () => emmett.writer(orgIds, text)),
+    store: Array.from({ length: writers }, () => storeWriter(appender, orgIds)),
+  };
 
   const rounds = [];
   // The first round warms up.
   for (let round = 0; round <= ROUNDS; round++) {
-    const rates = { bare: await rateOf(bareWriters, ROUND_MS), store: await rateOf(storeWriters, ROUND_MS) };
+    const rates = {};
+    for (const [contender, writes] of Object.entries(contenders)) rates[contender] = await rateOf(writes, roundMs);
     if (round > 0) rounds.push(rates);
+    // Emmett's statements are planned anew each time, and deserve true statistics.
+    else await pool.query('ANALYZE');
   }
   if (!(await verifier.verify(orgIds[0])).ok) throw new Error('The chain does not verify.');
+  await emmett.check();
 
-  const ratios = rounds.map(({ bare, store }) => store / bare);
-  return {
-    case: name,
-    'INSERT/s': Math.round(median(rounds.map(({ bare }) => bare))),
-    'appends/s': Math.round(median(rounds.map(({ store }) => store))),
-    ratio: median(ratios).toFixed(2),
-    range: `${Math.min(...ratios).toFixed(2)}-${Math.max(...ratios).toFixed(2)}`,
-    target,
-    met: median(ratios) >= target ? 'yes' : 'NO',
-  };
+  return Object.entries(targets).map(([baseline, target]) => {
+    const ratios = rounds.map((rates) => rates.store / rates[baseline]);
+    return {
+      case: name,
+      against: baseline,
+      'theirs/s': Math.round(median(rounds.map((rates) => rates[baseline]))),
+      'ours/s': Math.round(median(rounds.map(({ store }) => store))),
+      ratio: median(ratios).toFixed(2),
+      range: `${Math.min(...ratios).toFixed(2)}-${Math.max(...ratios).toFixed(2)}`,
+      target,
+      met: median(ratios) >= target ? 'yes' : 'NO',
+    };
+  });
 }
 
-export const run = () => withServices(measureAll);
+export const run = ({ small }) => withServices((services) => measureAll(services, small ? SMALL_ROUND_MS : ROUND_MS));
 
-async function measureAll(services) {
+async function measureAll(services, roundMs) {
   const { url, drop } = await createDatabase(services.databaseUrl);
   const env = {
     SKILLHIVE_DATABASE_URL: url,
@@ -96,10 +108,15 @@ async function measureAll(services) {
       `SELECT current_setting('server_version') AS version, current_setting('fsync') AS fsync, current_setting('synchronous_commit') AS sync`,
     );
     await query(url, 'CREATE TABLE bare (id bigserial PRIMARY KEY, org_id uuid, type text, data text)');
-    const appender = new Appender(new BatchWriter(database, secrets, clock));
+    const setUp = {
+      appender: new Appender(new BatchWriter(database, secrets, clock)),
+      verifier: new ChainVerifier(database, secrets),
+      emmett: await openEmmett(url, pool),
+      pool,
+      roundMs,
+    };
     const rows = [];
-    for (const each of CASES)
-      rows.push(await measure(each, appender, new ChainVerifier(database, secrets), pool));
+    for (const each of CASES) rows.push(...(await measure(each, setUp)));
     const server = `Postgres ${settings.version.split(' ')[0]}, fsync ${settings.fsync}, synchronous_commit ${settings.sync}`;
     printTable(
       `Appends of a 500-byte event and a catalog row (${server}; median of ${ROUNDS} interleaved rounds)`,
