@@ -8,6 +8,7 @@ import { ChainVerifier } from './chain-verifier.js';
 import { EventLog } from './event-log.js';
 import { EventStore } from './event-store.js';
 import { Heads } from './heads.js';
+import { PendingOrgs } from './pending-orgs.js';
 import { ProjectionWorker } from './projections/projection-worker.js';
 import { Projections } from './projections/projections.js';
 import { Projector } from './projections/projector.js';
@@ -23,6 +24,7 @@ const shared = [
   EventLog,
   EventStore,
   Heads,
+  PendingOrgs,
   Projections,
   Reactors,
   Replies,

@@ -16,6 +16,7 @@ export { EventLog } from './event-log.js';
 export * from './event-store.js';
 export * from './event-store.module.js';
 export * from './heads.js';
+export { PENDING_HEADS, PendingOrgs } from './pending-orgs.js';
 export * from './projections/projection.js';
 export { Projections } from './projections/projections.js';
 export type { Idempotency } from './replies.js';

@@ -2,6 +2,7 @@ import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { sql, type Transaction } from 'kysely';
 import { Clock, Database, Log, Queues, repeat, type QueueName, type Repeating } from '#libs/platform';
 import { Heads, type Head } from './heads.js';
+import { PENDING_HEADS, PendingOrgs } from './pending-orgs.js';
 
 /**
  * Background work that follows from an org's present state, such as a rescan. Unlike a projection it has
@@ -28,6 +29,11 @@ const SWEEP_PAUSE_MS = 1000;
 const MAX_WAKE_UPS_PER_SWEEP = 500;
 const PAUSE_AFTER_FAILURE_MS = 60_000;
 
+/** Whether the reactor has yet to see the head `h` in this version. */
+const isBehind = (name: unknown, version: unknown) => sql<boolean>`
+  h.position IS DISTINCT FROM (
+    SELECT r.position FROM reactions r WHERE r.org_id = h.org_id AND r.reactor = ${name} AND r.version = ${version})`;
+
 /** Runs reactors in a worker process. What is due is kept in Postgres, so losing the queues loses nothing. */
 @Injectable()
 export class Reactors implements OnModuleDestroy {
@@ -36,6 +42,7 @@ export class Reactors implements OnModuleDestroy {
 
   constructor(
     private readonly heads: Heads,
+    private readonly pending: PendingOrgs,
     private readonly database: Database,
     private readonly queues: Queues,
     private readonly clock: Clock,
@@ -47,6 +54,7 @@ export class Reactors implements OnModuleDestroy {
       this.run(reactor, (data as { orgId: string }).orgId),
     );
     this.started.push(reactor);
+    this.pending.follow(isBehind(reactor.name, reactor.version));
     this.loop ??= repeat('The sweep for background work', SWEEP_PAUSE_MS, this.log, () => this.sweep());
   }
 
@@ -80,9 +88,11 @@ export class Reactors implements OnModuleDestroy {
     ];
     const due = sql<{ name: QueueName; org_id: string }>`
       SELECT started.name, due.org_id FROM unnest(${names}::text[], ${versions}::text[]) AS started (name, version), LATERAL (
-        SELECT h.org_id FROM heads h LEFT JOIN reactions r ON r.org_id = h.org_id AND r.reactor = started.name
-        WHERE r.version IS DISTINCT FROM started.version OR r.position <> h.position OR r.due_at <= ${this.clock.now()}
-        LIMIT ${MAX_WAKE_UPS_PER_SWEEP}) AS due`;
+        (SELECT h.org_id FROM ${PENDING_HEADS} WHERE ${isBehind(sql`started.name`, sql`started.version`)}
+          LIMIT ${MAX_WAKE_UPS_PER_SWEEP})
+        UNION
+        (SELECT org_id FROM reactions WHERE reactor = started.name AND due_at <= ${this.clock.now()}
+          ORDER BY due_at LIMIT ${MAX_WAKE_UPS_PER_SWEEP})) AS due`;
     const { rows } = await this.database.acrossOrgs((tx: Transaction<Tables>) => due.execute(tx));
     for (const { name, org_id: orgId } of rows) this.queues.wake(name, orgId, { orgId });
   }

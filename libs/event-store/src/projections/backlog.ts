@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { MAX_LISTED_PROJECTIONS, type ProjectionBacklog } from '#libs/contracts';
+import { headsOf } from '../pending-orgs.js';
 import type { Tx } from '../tables.js';
-import { CATALOG, parkedAt, type Parking } from './checkpoints.js';
+import { CATALOG, liveCheckpointOf, parkedAt, type Parking } from './checkpoints.js';
 
 interface Row extends Parking {
   org_id: string;
@@ -15,6 +16,9 @@ interface Row extends Parking {
 
 const NO_BACKLOG = { lagging: 0, parked: 0, rebuilding: 0, maxLag: 0 };
 
+const ORGS_WITH_WORK = sql`
+  SELECT org_id FROM pending_orgs UNION SELECT org_id FROM checkpoints WHERE NOT live OR parked_position IS NOT NULL`;
+
 /** One query, under the sweeper's role. Its totals count every row, also those beyond the limit. */
 export async function readBacklog(tx: Tx, names: string[]): Promise<ProjectionBacklog> {
   const { rows } = await sql<Row>`
@@ -24,11 +28,11 @@ export async function readBacklog(tx: Tx, names: string[]): Promise<ProjectionBa
       ORDER BY org_id, projection, live DESC
     ), copies AS (
       SELECT h.org_id, h.slug, p.name, h.position AS head, rebuilt.org_id IS NOT NULL AS rebuilding,
-        CASE WHEN p.name = ${CATALOG} THEN h.position ELSE coalesce(serving.position, 0) END AS position,
+        CASE WHEN p.name = ${CATALOG} THEN h.position
+          ELSE coalesce((SELECT position FROM ${liveCheckpointOf(sql`p.name`)}), 0) END AS position,
         parked.parked_position, parked.parked_error, parked.attempts, parked.retry_at
-      FROM heads h
+      FROM ${headsOf(ORGS_WITH_WORK)}
       CROSS JOIN unnest(${names}::text[]) AS p (name)
-      LEFT JOIN checkpoints serving ON serving.org_id = h.org_id AND serving.projection = p.name AND serving.live
       LEFT JOIN checkpoints rebuilt ON rebuilt.org_id = h.org_id AND rebuilt.projection = p.name AND NOT rebuilt.live
       LEFT JOIN parked ON parked.org_id = h.org_id AND parked.projection = p.name
     ), behind AS (

@@ -1,3 +1,4 @@
+import { sql, type RawBuilder } from 'kysely';
 import type { ProjectionStatus } from '#libs/contracts';
 import { truncate } from '#libs/kernel';
 import type { Checkpoint, Tx } from '../tables.js';
@@ -12,6 +13,10 @@ export const NOT_PARKED = { parked_position: null, parked_error: null, attempts:
 export type Parking = Pick<Checkpoint, keyof typeof NOT_PARKED>;
 
 const MAX_RETRY_PAUSE_MS = 300_000;
+
+/** What follows FROM in a query for a projection's live checkpoint, in the org of the head `h`. */
+export const liveCheckpointOf = (name: string | RawBuilder<unknown>): RawBuilder<unknown> =>
+  sql`checkpoints WHERE org_id = h.org_id AND projection = ${name} AND live`;
 
 export function lockCheckpoint(tx: Tx, key: CheckpointKey): Promise<Checkpoint | undefined> {
   return tx

@@ -1,9 +1,10 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Clock, Database, Log, Queues, repeat, type Repeating } from '#libs/platform';
+import { PENDING_HEADS, PendingOrgs } from '../pending-orgs.js';
 import { Replies } from '../replies.js';
 import type { Tx } from '../tables.js';
-import { CATALOG } from './checkpoints.js';
+import { CATALOG, liveCheckpointOf } from './checkpoints.js';
 import { PROJECTION_QUEUE, Projections, type WakeUp } from './projections.js';
 import { Projector } from './projector.js';
 
@@ -20,6 +21,7 @@ export class ProjectionWorker implements OnApplicationBootstrap, OnModuleDestroy
   constructor(
     private readonly projections: Projections,
     private readonly projector: Projector,
+    private readonly pending: PendingOrgs,
     private readonly replies: Replies,
     private readonly database: Database,
     private readonly queues: Queues,
@@ -29,6 +31,8 @@ export class ProjectionWorker implements OnApplicationBootstrap, OnModuleDestroy
 
   onApplicationBootstrap(): void {
     this.queues.work(PROJECTION_QUEUE, CONCURRENCY, (wakeUp) => this.handle(wakeUp as WakeUp));
+    for (const name of this.projections.byName.keys())
+      this.pending.follow(sql`h.position > coalesce((SELECT position FROM ${liveCheckpointOf(name)}), 0)`);
     // Timers and not repeating jobs: they must go on after Redis has been emptied.
     this.loops = [
       repeat('The sweep for lagging projections', SWEEP_PAUSE_MS, this.log, () => this.sweep()),
@@ -53,9 +57,9 @@ export class ProjectionWorker implements OnApplicationBootstrap, OnModuleDestroy
     const now = this.clock.now();
     const lagging = sql<WakeUp>`
       SELECT h.org_id AS "orgId", p.name AS projection
-      FROM heads h
+      FROM ${PENDING_HEADS}
       CROSS JOIN unnest(${[...this.projections.byName.keys()]}::text[]) AS p (name)
-      LEFT JOIN checkpoints c ON c.org_id = h.org_id AND c.projection = p.name AND c.live
+      LEFT JOIN LATERAL (SELECT position, retry_at FROM ${liveCheckpointOf(sql`p.name`)} OFFSET 0) AS c ON true
       WHERE h.position > coalesce(c.position, 0) AND (c.retry_at IS NULL OR c.retry_at <= ${now})
       UNION
       SELECT org_id, projection FROM checkpoints WHERE NOT live AND (retry_at IS NULL OR retry_at <= ${now})

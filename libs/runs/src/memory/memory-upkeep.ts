@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { sql } from 'kysely';
-import { Heads } from '#libs/event-store';
+import { sql, type RawBuilder } from 'kysely';
+import { Heads, PENDING_HEADS, PendingOrgs } from '#libs/event-store';
 import { Clock, Database, Log, Queues, sweepOrgs, type Repeating } from '#libs/platform';
 import { sweepFor } from '../domain/memory-retention.js';
 import { MemoryStore } from './memory-store.js';
@@ -11,6 +11,11 @@ const SWEEP_PAUSE_MS = 2000;
 const LULL_MS = 2000;
 const PATIENCE_MS = 60_000;
 
+/** Whether the org of the head `h` has runs to index, or a log that has grown and so may hold new settings. */
+const isBehind = (mayIndex: RawBuilder<boolean>) => sql<boolean>`(
+  SELECT m.swept_position IS DISTINCT FROM h.position OR (m.swept_seq <> r.seq AND (${mayIndex}))
+  FROM run_heads r LEFT JOIN memory_heads m USING (org_id) WHERE r.org_id = h.org_id)`;
+
 /** Indexes new runs before a search has to, and deletes the documents that have expired. */
 @Injectable()
 export class MemoryUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
@@ -19,6 +24,7 @@ export class MemoryUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly store: MemoryStore,
     private readonly heads: Heads,
+    private readonly pending: PendingOrgs,
     private readonly database: Database,
     private readonly queues: Queues,
     private readonly clock: Clock,
@@ -26,6 +32,7 @@ export class MemoryUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   onApplicationBootstrap(): void {
+    this.pending.follow(isBehind(sql`true`));
     this.loop = sweepOrgs(this.queues, this.log, {
       queue: 'memory-upkeep',
       pauseMs: SWEEP_PAUSE_MS,
@@ -60,13 +67,12 @@ export class MemoryUpkeep implements OnApplicationBootstrap, OnModuleDestroy {
     });
   }
 
-  /** A log that has grown may hold new settings. */
   private async dueOrgs(limit: number): Promise<string[]> {
+    const mayIndex = sql<boolean>`r.active_at < ${this.ago(LULL_MS)} OR m.swept_at < ${this.ago(PATIENCE_MS)}`;
     const due = sql<{ org_id: string }>`
-      SELECT r.org_id FROM run_heads r JOIN heads h USING (org_id) LEFT JOIN memory_heads m USING (org_id)
-      WHERE m.swept_position IS DISTINCT FROM h.position OR m.due_at <= ${this.clock.now()}
-        OR (m.swept_seq <> r.seq AND (r.active_at < ${this.ago(LULL_MS)} OR m.swept_at < ${this.ago(PATIENCE_MS)}))
-      LIMIT ${limit}`;
+      (SELECT h.org_id FROM ${PENDING_HEADS} WHERE ${isBehind(mayIndex)} LIMIT ${limit})
+      UNION
+      (SELECT org_id FROM memory_heads WHERE due_at <= ${this.clock.now()} ORDER BY due_at LIMIT ${limit})`;
     const { rows } = await this.database.acrossOrgs((tx) => due.execute(tx));
     return rows.map(({ org_id: orgId }) => orgId);
   }
