@@ -68,7 +68,8 @@ async function measure({ name, writers, orgs, targets }, { appender, verifier, e
   // The first round warms up.
   for (let round = 0; round <= ROUNDS; round++) {
     const rates = {};
-    for (const [contender, writes] of Object.entries(contenders)) rates[contender] = await rateOf(writes, roundMs);
+    for (const [contender, writes] of Object.entries(contenders))
+      rates[contender] = await rateOf(writes, roundMs);
     if (round > 0) rounds.push(rates);
     // Emmett's statements are planned anew each time, and deserve true statistics.
     else await pool.query('ANALYZE');
@@ -91,7 +92,8 @@ async function measure({ name, writers, orgs, targets }, { appender, verifier, e
   });
 }
 
-export const run = ({ small }) => withServices((services) => measureAll(services, small ? SMALL_ROUND_MS : ROUND_MS));
+export const run = ({ small }) =>
+  withServices((services) => measureAll(services, small ? SMALL_ROUND_MS : ROUND_MS));
 
 async function measureAll(services, roundMs) {
   const { url, drop } = await createDatabase(services.databaseUrl);

@@ -17,7 +17,11 @@ function replaceRow({ metadata: { streamName, streamPosition: count } }) {
 /** The schema is migrated once, ahead of the appends, as Emmett's docs advise for production. */
 export async function openEmmett(url, pool) {
   await pool.query('CREATE TABLE emmett_catalog (LIKE catalog INCLUDING ALL)');
-  const projection = postgreSQLRawSQLProjection({ name: 'catalog', canHandle: ['Counted'], evolve: replaceRow });
+  const projection = postgreSQLRawSQLProjection({
+    name: 'catalog',
+    canHandle: ['Counted'],
+    evolve: replaceRow,
+  });
   const store = getPostgreSQLEventStore(url, {
     connectionOptions: { pool },
     schema: { autoMigration: 'None' },

@@ -1,5 +1,6 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { sql } from 'kysely';
+import { PendingOrgs } from '#libs/event-store';
 import { Database } from '#libs/platform';
 import { GitServer } from '#test/git-server.js';
 import { startHive, type Hive } from '#test/hive.js';
@@ -414,6 +415,8 @@ describe('row-level security', () => {
   });
 
   it("shows a query that forgets its filter one org's rows, and none when no org is named", async () => {
+    // A follower that never catches up keeps each org's row in that table.
+    hive.app.get(PendingOrgs).follow(sql`true`);
     for (const each of [org, stranger]) {
       await each.put('/skills/held', heldSkill(), { 'idempotency-key': 'held' });
       await hive.sql(`INSERT INTO audit_records VALUES ($1, 'fingerprint', 'blob')`, [each.id]);

@@ -27,7 +27,8 @@ export interface Platform {
   close(): Promise<void>;
 }
 
-const SESSION_SETUP = `SET ROLE ${APP_ROLE}; SET search_path = public, bullmq; SET timezone = 'UTC'`;
+// No query here runs long enough to repay being compiled, and a sweep's estimate can be high enough to cause it.
+const SESSION_SETUP = `SET ROLE ${APP_ROLE}; SET search_path = public, bullmq; SET timezone = 'UTC'; SET jit = off`;
 
 function loadSecrets({ secretKey, adminToken, databaseUrl, dataDir }: Config): Secrets {
   if (secretKey && databaseUrl) return new Secrets(secretKey, adminToken);

@@ -62,7 +62,13 @@ export class RunExpiry implements OnApplicationBootstrap, OnModuleDestroy {
   private async dueOrgs(limit: number): Promise<string[]> {
     const overdue = new Date(windowStart(this.clock.now().getTime()) - MAX_LAG_MS);
     const heads = await this.database.acrossOrgs((tx: Tx) =>
-      tx.selectFrom('run_heads').select('org_id').where('next_end', '<', overdue).orderBy('next_end').limit(limit).execute(),
+      tx
+        .selectFrom('run_heads')
+        .select('org_id')
+        .where('next_end', '<', overdue)
+        .orderBy('next_end')
+        .limit(limit)
+        .execute(),
     );
     return heads.map(({ org_id: orgId }) => orgId);
   }
