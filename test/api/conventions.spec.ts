@@ -256,6 +256,11 @@ describe('bad input gets a problem that names its cause', () => {
       'files[1].content is missing, and must be a string; files[1].encoding must be one of utf8, base64.',
     );
   });
+
+  it('does not call a list of the wrong things missing', async () => {
+    const { body } = await org.put('/skills/a', { files: ['SKILL.md'] });
+    expect(body.detail).toBe('files must be a list of objects.');
+  });
 });
 
 it('reads JSON as Windows tools and curl send it', async () => {

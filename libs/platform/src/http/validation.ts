@@ -27,7 +27,13 @@ function refuse(errors: ValidationError[]): Refusal {
   return new Refusal('invalid_request', `${faults.slice(0, MAX_FAULTS_SHOWN).join('; ')}${more}.`);
 }
 
-const shared = { transform: true, whitelist: true, exceptionFactory: refuse };
+// Unless asked for values, Nest drops that of a field with faults inside, which would then seem to be missing.
+const shared = {
+  transform: true,
+  whitelist: true,
+  validationError: { value: true },
+  exceptionFactory: refuse,
+};
 
 /** A misspelt field in a body is refused, as ignoring an `expiresAt` would do harm. A query may carry more. */
 export class InputPipe implements PipeTransform {
