@@ -3,6 +3,7 @@ import { redact } from './redact.js';
 
 // Built from parts, so that no scanner takes this file for a leak.
 const key = (prefix: string, length: number) => prefix + 'A1'.repeat(length).slice(0, length);
+const ORG_ID = '3f2b8c1e-7a44-4d0b-9c55-0e6a1b2c3d4e';
 const pem = (edge: string) => `-----${edge} RSA PRIVATE KEY-----`;
 
 it.each([
@@ -22,6 +23,10 @@ it.each([
   [`${key('eyJ', 12)}.${key('eyJ', 12)}.abc`, '[REDACTED]'],
   [`a\n${pem('BEGIN')}\nabc\n${pem('END')}\nb`, 'a\n[REDACTED]\nb'],
   [`a ${pem('BEGIN')}\nabc`, 'a [REDACTED]'],
+  [`my key is shk_${'5e'.repeat(32)}.`, 'my key is shk_[REDACTED].'],
+  [`https://hive.test/d/shl_${'5e'.repeat(32)}/a`, 'https://hive.test/d/shl_[REDACTED]/a'],
+  [`shs_${ORG_ID}_${'5e'.repeat(32)}`, `shs_${ORG_ID}_[REDACTED]`],
+  [`sign with ${key('whsec_', 43)}=`, 'sign with whsec_[REDACTED]'],
   [`token=${key('ghp_', 20)}`, 'token=[REDACTED]'],
   ...[
     key('sk-', 8),

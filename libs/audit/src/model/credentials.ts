@@ -29,6 +29,9 @@ const SHAPES: [name: string, prefix: string, body: string][] = [
   ['Docker token', 'dckr_pat_', '[\\w-]{27,64}'],
   ['Vault token', 'hvs\\.', '[\\w-]{24,255}'],
   ['Groq key', 'gsk_', '[A-Za-z\\d]{52}'],
+  ['Skillhive key', 'sh[kl]_', '[a-f\\d]{64}'],
+  ['Skillhive session', 'sh[dos]_[a-f\\d-]{36}_', '[a-f\\d]{64}'],
+  ['webhook signing secret', 'whsec_', '[A-Za-z\\d/+]{32,255}={0,2}'],
   ['age key', 'AGE-SECRET-KEY-1', '[A-Z\\d]{58}'],
 ];
 export const CREDENTIAL = new RegExp(

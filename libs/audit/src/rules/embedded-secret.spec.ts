@@ -25,6 +25,7 @@ describeRule('embedded_secret', {
     sh: [
       `export KEY=sk-ant-api03-${noise(90)}`,
       `aws_secret_access_key = ${noise(40)}`,
+      `export SKILLHIVE_TOKEN=shk_${createHash('sha256').update('a').digest('hex')}`,
       `psql postgres://app:${noise(32)}@db.test/app`,
     ],
     py: [`client = OpenAI(api_key="sk-proj-${noise(64)}")`, `login("hf_${noise(34)}")`],

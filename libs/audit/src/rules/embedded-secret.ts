@@ -12,10 +12,10 @@ const STAND_IN =
 export const embeddedSecret: Rule = {
   id: 'embedded_secret',
   description: 'Holds a private key, or a credential of a known shape.',
-  version: 1,
+  version: 2,
   manual: {
     warns:
-      'on a PEM, OpenSSH or PGP private key, a random password in a URL, and the keys of AWS, Azure, Google, GitHub, GitLab, Slack, Stripe, Anthropic, OpenAI, npm, PyPI and others, also in base64 or hex. The finding names the kind and a short digest, never the secret.',
+      'on a PEM, OpenSSH or PGP private key, a random password in a URL, and the keys of AWS, Azure, Google, GitHub, GitLab, Slack, Stripe, Anthropic, OpenAI, npm, PyPI, Skillhive itself and others, also in base64 or hex. The finding names the kind and a short digest, never the secret.',
     passes:
       'placeholders, known by words such as `EXAMPLE` or by repeated and counting characters; keys that are cut short; public keys and certificates; test-mode and emulator keys; and JSON Web Tokens.',
   },
