@@ -1,42 +1,12 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { startHive, type Hive } from '#test/hive.js';
-import type { TestOrg } from '#test/http.js';
 import { skill } from '#test/skills.js';
-import { Cli, type Env } from './cli.js';
-import { Relay, script, skillsIn, treeOf, withoutBuiltins } from './folders.js';
+import { skillsIn, treeOf, withoutBuiltins } from './folders.js';
+import { cli, dir, edit, hive, org, read, relay, statuses, sync } from './sync-setup.js';
 
 const KILLER = fileURLToPath(new URL('./kill-at-write.cjs', import.meta.url));
 const LOCK = '.skillhive-lock.json';
-
-let hive: Hive;
-let org: TestOrg;
-let relay: Relay;
-let cli: Cli;
-let dir: string;
-
-beforeAll(async () => void (hive = await startHive()));
-afterAll(() => hive.stop());
-beforeEach(async () => {
-  org = await withoutBuiltins(await hive.createOrg());
-  relay = await new Relay(hive.url).start();
-  const { apiKey } = await org.as({ role: 'agent', agentId: 'laptop' });
-  cli = new Cli({ SKILLHIVE_URL: relay.url, SKILLHIVE_TOKEN: apiKey });
-  dir = join(cli.folder, 'skills');
-  await org.put('/skills/tidy', skill('One.', undefined, script()));
-});
-afterEach(() => {
-  relay.stop();
-  cli.remove();
-});
-
-const sync = (flags = '', exit = 0, env?: Env) =>
-  cli.json(`sync --dir skills ${flags}`.trim(), { exit, env });
-const statuses = async (flags = '', exit = 0) =>
-  Object.fromEntries((await sync(flags, exit)).items.map(({ name, status }) => [name, status]));
-const read = (path = 'tidy/SKILL.md') => readFileSync(join(dir, path), 'utf8');
-const edit = () => cli.write({ 'skills/tidy/SKILL.md': read().replace('One', 'Mine') });
 
 it('leaves whole skills when killed before any write, and the next run finishes', async () => {
   await org.put('/skills/gone', skill('Gone.'));

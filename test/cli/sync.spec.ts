@@ -1,40 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { startHive, type Hive } from '#test/hive.js';
-import { eventually, type TestOrg } from '#test/http.js';
+import { eventually } from '#test/http.js';
 import { skill } from '#test/skills.js';
-import { Cli, type Env } from './cli.js';
-import { addUnserved, Relay, script, skillsIn, treeOf, withoutBuiltins } from './folders.js';
-
-let hive: Hive;
-let org: TestOrg;
-let relay: Relay;
-let cli: Cli;
-let dir: string;
-
-beforeAll(async () => void (hive = await startHive()));
-afterAll(() => hive.stop());
-beforeEach(async () => {
-  org = await withoutBuiltins(await hive.createOrg());
-  relay = await new Relay(hive.url).start();
-  const { apiKey } = await org.as({ role: 'agent', agentId: 'laptop' });
-  cli = new Cli({ SKILLHIVE_URL: relay.url, SKILLHIVE_TOKEN: apiKey });
-  dir = join(cli.folder, 'skills');
-  await org.put('/skills/tidy', skill('One.', undefined, script()));
-});
-afterEach(() => {
-  relay.stop();
-  cli.remove();
-});
-
-const sync = (flags = '', exit = 0, env?: Env) =>
-  cli.json(`sync --dir skills ${flags}`.trim(), { exit, env });
-const statuses = async (flags = '', exit = 0) =>
-  Object.fromEntries((await sync(flags, exit)).items.map(({ name, status }) => [name, status]));
-const read = (path = 'tidy/SKILL.md') => readFileSync(join(dir, path), 'utf8');
-const edit = () => cli.write({ 'skills/tidy/SKILL.md': read().replace('One', 'Mine') });
+import { addUnserved, script, skillsIn, treeOf } from './folders.js';
+import { cli, dir, edit, hive, org, read, relay, statuses, sync } from './sync-setup.js';
 
 it('installs, updates and withdraws, with execute bits, and records the download', async () => {
   expect(await statuses()).toEqual({ tidy: 'added' });

@@ -8,6 +8,7 @@ import { Account } from '../pages/sign-in/account.js';
 import { Tag } from '../ui/tones.js';
 import { AREAS, mayEnter } from './areas.js';
 import logo from './logo.svg';
+import nav from '../ui/nav.module.css';
 import styles from './shell.module.css';
 
 const MOST_COUNTED = 99;
@@ -34,7 +35,7 @@ function Navigation({ onGo }: { onGo: () => void }) {
       {areas.map(({ path, label, group, icon: Icon }, index) => (
         <Fragment key={path}>
           {group && group !== areas[index - 1]?.group && <div className={styles.group}>{group}</div>}
-          <NavLink to={`/${path}`} end={path === ''} className={styles.entry} onClick={onGo}>
+          <NavLink to={`/${path}`} end={path === ''} className={nav.entry} onClick={onGo}>
             <Icon size={15} strokeWidth={1.75} />
             {label}
             {path === 'review' && <HeldCount />}

@@ -26,7 +26,6 @@ export interface Value extends Origins {
 }
 
 export const GAP = '\uE000';
-export const GAPS = /[\uE000-\uF8FF]/g;
 export const UNKNOWN: Value = { text: GAP };
 export const NOTHING: Value = { text: '' };
 

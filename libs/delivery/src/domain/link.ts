@@ -1,4 +1,4 @@
-import { Refusal, type Decider } from '#libs/kernel';
+import { hasExpired, Refusal, type Decider } from '#libs/kernel';
 
 export interface LinkFacts {
   linkId: string;
@@ -16,9 +16,6 @@ export interface LinkState extends LinkFacts {
   createdAt: string;
   revoked: boolean;
 }
-
-export const hasExpired = ({ expiresAt }: { expiresAt: string }, now: string): boolean =>
-  Date.parse(expiresAt) <= Date.parse(now);
 
 export const noSuchLink = (): Refusal =>
   new Refusal('not_found', 'There is no link with that id. List the links to find it.');

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Catalog, Heads } from '#libs/event-store';
-import { Refusal, sha256 } from '#libs/kernel';
+import { hasExpired, Refusal, sha256 } from '#libs/kernel';
 import { resolveView, type Caller } from '#libs/orgs';
 import { Clock } from '#libs/platform';
-import { hasExpired } from '../domain/link.js';
 import { aliasOf } from './aggregate.js';
 import { Links } from './links.js';
 

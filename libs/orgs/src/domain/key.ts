@@ -1,5 +1,5 @@
 import { ROLE_PERMISSIONS, type Permission, type Role } from '#libs/contracts';
-import { Refusal, type Decider } from '#libs/kernel';
+import { hasExpired, Refusal, type Decider } from '#libs/kernel';
 
 /** A role is kept by name, so that it follows the role when a release adds a permission. */
 export type Grant = { role: Role } | { permissions: Permission[] };
@@ -27,9 +27,6 @@ export interface KeyState extends KeyFacts {
 
 export const permissionsOf = (grant: Grant): readonly Permission[] =>
   'role' in grant ? ROLE_PERMISSIONS[grant.role] : grant.permissions;
-
-export const hasExpired = ({ expiresAt }: { expiresAt: string | null }, now: string): boolean =>
-  expiresAt !== null && Date.parse(expiresAt) <= Date.parse(now);
 
 export const noSuchKey = (): Refusal =>
   new Refusal('not_found', 'There is no key with that id. List the keys to find it.');

@@ -5,6 +5,7 @@ import { useSession } from '../../api/session.js';
 import { Page } from '../../ui/page.js';
 import { Empty } from '../../ui/states.js';
 import { ENTRIES, mayOpen, type Entry } from './entries.js';
+import nav from '../../ui/nav.module.css';
 import styles from './settings.module.css';
 
 function Navigation({ entries, current }: { entries: Entry[]; current: string }) {
@@ -15,7 +16,7 @@ function Navigation({ entries, current }: { entries: Entry[]; current: string })
         {entries.map(({ path, label, group }, index) => (
           <Fragment key={path}>
             {group !== entries[index - 1]?.group && <div className={styles.group}>{group}</div>}
-            <NavLink to={`/settings/${path}`} className={styles.entry}>
+            <NavLink to={`/settings/${path}`} className={nav.entry}>
               {label}
             </NavLink>
           </Fragment>
