@@ -333,7 +333,7 @@ it.each(Object.keys(ROUTES))('%s admits only those who may call it', async (rout
     if (turn > 0 && !route.startsWith('GET')) fixture = await prepared();
     expect([caller, Math.floor((await call(route, tokens[caller], fixture)).status / 100)]).toEqual([
       caller,
-      2,
+      Math.floor(status / 100),
     ]);
   }
 });

@@ -2,13 +2,15 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { readLocalCredentials } from '#libs/local';
-import { Database } from '#libs/platform';
+import { Database, Secrets } from '#libs/platform';
 import { startHive } from '#test/hive.js';
 import { TestOrg } from '#test/http.js';
 import { spawnServer } from '#test/server-process.js';
 import { heldSkill, skill } from '#test/skills.js';
 import { createStorage, type Storage } from '#test/storage.js';
 import { runUpkeep } from '../../libs/platform/src/database/embedded/upkeep.js';
+import { Cli } from '../cli/cli.js';
+import { fillWithKeyedThings, startParties } from '../operator/keyed-things.js';
 
 let storage: Storage;
 let dataDir: string;
@@ -86,5 +88,27 @@ it('checkpoints, vacuums and runs its queues, and goes back to the plain role', 
     expect(after.vacuums).toBeGreaterThan(before.vacuums);
   } finally {
     await hive.stop();
+  }
+});
+
+it('makes a new secret key while it runs, and then needs the old one no more', async () => {
+  const parties = await startParties();
+  const hive = await startHive({ storage, env: parties.env });
+  const cli = new Cli({ SKILLHIVE_URL: hive.url, SKILLHIVE_ADMIN_TOKEN: hive.adminToken });
+  try {
+    const { worksOn } = await fillWithKeyedThings(hive, parties);
+    const { secretKey: old } = readLocalCredentials(dataDir);
+    await hive.operator.post('/v1/operator/secret-key/renew');
+    expect((await cli.json('secret-key drop', { exit: 1 })).detail).toMatch(/still rests on a previous key/);
+
+    expect(await cli.ok('secret-key rotate')).toMatch(/can be dropped: run "skillhive secret-key drop"/);
+    expect(readLocalCredentials(dataDir).previousSecretKeys).toContain(old);
+    const keys = await cli.json('secret-key drop');
+    const stored = readLocalCredentials(dataDir);
+    expect(JSON.stringify(stored)).not.toContain(old);
+    expect(keys).toMatchObject({ keyId: new Secrets(stored.secretKey, '').keyId, previousKeyIds: [] });
+    await worksOn(hive);
+  } finally {
+    await Promise.all([hive.stop(), parties.stop(), cli.remove()]);
   }
 });

@@ -132,6 +132,9 @@ export function summarise(event: KnownEvent): string | null {
       return `Draft ${event.draft} was published as ${event.key} v${event.version}`;
     case 'DraftDeleted':
       return `Draft ${event.draft} ${{ asked: 'was deleted', erased: 'was erased', expired: 'expired' }[event.cause]}`;
+    case 'SettingsResealed':
+    case 'SsoResealed':
+    case 'WebhookResealed':
     case 'DraftEvidenceChanged':
     case 'DraftSubmitted':
     case 'DraftErasureBegan':

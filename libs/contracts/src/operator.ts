@@ -37,6 +37,33 @@ export interface OperatorStatus {
   projections: ProjectionBacklog;
 }
 
+/** An id tells one key from another, and gives nothing of it away. */
+export interface SecretKeys {
+  keyId: string;
+  previousKeyIds: string[];
+  /** Whether the server keeps its key in its data folder, and so can make a new one itself. */
+  isStored: boolean;
+}
+
+export interface ResealRequest extends PageQuery {
+  /** Only count. */
+  dryRun?: boolean;
+  /** A node whose current key is another refuses. */
+  keyId?: string;
+}
+
+export interface ResealPage {
+  keyId: string;
+  orgs: number;
+  /** How many things rested on a previous key. Only after a dry run do they still. */
+  stale: number;
+  /** What none of the node's keys opens or verifies. */
+  unreadable: { org: Org; what: string }[];
+  nextCursor: string | null;
+}
+
 export interface OperatorAnswers {
+  SecretKeys: SecretKeys;
+  ResealPage: ResealPage;
   OperatorStatus: OperatorStatus;
 }

@@ -29,7 +29,7 @@ export type DisabledCause = 'asked' | 'gone' | 'failing';
 /** `target` is the digest of the sealed blob with the endpoint's name, URL and secrets. */
 export type WebhookEvent = { webhookId: string } & (
   | { type: 'WebhookAdded' | 'WebhookChanged'; target: string; topics: string[] }
-  | { type: 'WebhookRotated'; target: string }
+  | { type: 'WebhookRotated' | 'WebhookResealed'; target: string }
   | { type: 'WebhookDisabled'; cause: DisabledCause }
   | { type: 'WebhookEnabled' | 'WebhookRemoved' }
 );

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
 import { sha256 } from '#libs/kernel';
 import { Database } from '#libs/platform';
 
@@ -50,6 +51,16 @@ export class Blobs {
       }
     }
     return found;
+  }
+
+  /** The digest of the blob of a holder that has only one. */
+  async heldBy(orgId: string, holder: string): Promise<string | undefined> {
+    const { rows } = await this.database.inOrg(orgId, (tx) =>
+      sql<
+        Pick<Blob, 'digest'>
+      >`SELECT digest FROM blob_holds WHERE org_id = ${orgId} AND holder = ${holder}`.execute(tx),
+    );
+    return rows[0]?.digest;
   }
 
   /** The caller names the type that it stored with `jsonBlob`. */

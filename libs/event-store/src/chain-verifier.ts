@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SignedHead, Verification, VerifyQuery } from '#libs/contracts';
 import { Database, Secrets } from '#libs/platform';
-import { eventHash, genesisHash, headSignature, isSignedWithAnotherKey, WRONG_SECRET_KEY } from './chain.js';
+import { eventHash, genesisHash, isSignedHead, isSignedWithAnotherKey, WRONG_SECRET_KEY } from './chain.js';
 import { readRows } from './event-log.js';
 import type { EventRow, Tx } from './tables.js';
 
@@ -48,7 +48,7 @@ export class ChainVerifier {
     if ((head.last ?? 0) > head.position) return broken(head.position + 1, 'The event lies beyond the head.');
     if (whole.hash !== head.hash) return broken(head.position, 'The head does not match the last event.');
     if (isSignedWithAnotherKey(this.secrets, head.signature)) return broken(head.position, WRONG_SECRET_KEY);
-    if (head.signature !== headSignature(this.secrets, orgId, head)) {
+    if (!isSignedHead(this.secrets, orgId, head, head.signature)) {
       return broken(
         head.position,
         'The server did not sign this head: the chain was recomputed at or before it.',

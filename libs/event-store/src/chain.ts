@@ -15,16 +15,32 @@ export function eventHash(previousHash: string, at: string, event: HashedFields)
   );
 }
 
-export function headSignature(
-  secrets: Secrets,
-  orgId: string,
-  head: { position: number; hash: string },
-): string {
-  return `${secrets.keyId}.${secrets.sign('head', `${orgId}:${head.position}:${head.hash}`)}`;
+interface ChainEnd {
+  position: number;
+  hash: string;
 }
 
+const signedText = (orgId: string, { position, hash }: ChainEnd) => `${orgId}:${position}:${hash}`;
+const keyIdsOf = ({ keyId, previousKeyIds }: Secrets) => [keyId, ...previousKeyIds];
+
+export function headSignature(secrets: Secrets, orgId: string, head: ChainEnd): string {
+  return `${secrets.keyId}.${secrets.sign('head', signedText(orgId, head))}`;
+}
+
+/** Whether the current key or a previous one signed this head. */
+export function isSignedHead(
+  secrets: Secrets,
+  orgId: string,
+  head: ChainEnd,
+  signature: string | null,
+): boolean {
+  const signatures = secrets.signatures('head', signedText(orgId, head));
+  return keyIdsOf(secrets).some((keyId, index) => signature === `${keyId}.${signatures[index] ?? ''}`);
+}
+
+/** Whether it names a key that this node does not have. */
 export const isSignedWithAnotherKey = (secrets: Secrets, signature: string | null): boolean =>
-  signature !== null && !signature.startsWith(`${secrets.keyId}.`);
+  signature !== null && !keyIdsOf(secrets).some((keyId) => signature.startsWith(`${keyId}.`));
 
 export const WRONG_SECRET_KEY =
-  "This node's SKILLHIVE_SECRET_KEY is not the one that signed this org's log. Start it with that key.";
+  "This node's SKILLHIVE_SECRET_KEY is not the one that signed this org's log. Start it with that key, or add that key to SKILLHIVE_PREVIOUS_SECRET_KEYS.";

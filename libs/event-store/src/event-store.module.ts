@@ -14,6 +14,7 @@ import { Projections } from './projections/projections.js';
 import { Projector } from './projections/projector.js';
 import { Reactors } from './reactors.js';
 import { Replies } from './replies.js';
+import { Resealing } from './resealing.js';
 import { Streams } from './streams.js';
 
 const shared = [
@@ -28,6 +29,7 @@ const shared = [
   Projections,
   Reactors,
   Replies,
+  Resealing,
   Streams,
 ];
 

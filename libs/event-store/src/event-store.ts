@@ -78,7 +78,9 @@ export class EventStore {
     } catch (error) {
       const { constraint } = error as { constraint?: string };
       if (constraint !== 'heads_slug_key' && constraint !== 'heads_pkey') throw error;
-      const earlier = await this.earlierReply<Result>(author);
+      // The id follows from the secret key, which may have changed since the first request.
+      const orgId = (await this.heads.idOfSlug(slug)) ?? author.orgId;
+      const earlier = await this.earlierReply<Result>({ ...author, orgId });
       if (earlier) return earlier;
       throw new Refusal('slug_taken', `An org with the slug ${quote(slug)} exists. Choose another.`);
     }

@@ -20,5 +20,6 @@ export { PENDING_HEADS, PendingOrgs } from './pending-orgs.js';
 export * from './projections/projection.js';
 export { Projections } from './projections/projections.js';
 export type { Idempotency } from './replies.js';
+export * from './resealing.js';
 export { Streams } from './streams.js';
 export * from './reactors.js';

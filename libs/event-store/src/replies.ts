@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
 import { Refusal, sha256 } from '#libs/kernel';
 import { Clock, Database, Secrets } from '#libs/platform';
 import type { Proposal } from './append/proposal.js';
@@ -11,6 +12,7 @@ export interface Idempotency {
 }
 
 const KEPT_FOR_MS = 24 * 3600_000;
+const RESEALED_AT_ONCE = 200;
 
 /** The stored replies that make a repeated write harmless. */
 @Injectable()
@@ -51,6 +53,41 @@ export class Replies {
         expires_at: new Date(this.clock.now().getTime() + KEPT_FOR_MS),
       }),
     };
+  }
+
+  /** Moves an org's replies to the current secret key, and tells how many were under a previous one. */
+  async reseal(orgId: string, dryRun: boolean): Promise<number> {
+    if (this.secrets.previousKeyIds.length === 0) return 0;
+    let count = 0;
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const from: string = after;
+      after = await this.database.inOrg(orgId, async (tx: Tx) => {
+        const rows = await tx
+          .selectFrom('replies')
+          .select(['key_digest', 'sealed_reply'])
+          .where('org_id', '=', orgId)
+          .where('key_digest', '>', from)
+          .orderBy('key_digest')
+          .limit(RESEALED_AT_ONCE)
+          .execute();
+        const stale = rows
+          .map(({ key_digest: key, sealed_reply: old }) => ({
+            key,
+            old,
+            renewed: this.secrets.reseal(orgId, old),
+          }))
+          .filter(({ renewed }) => renewed !== undefined);
+        count += stale.length;
+        if (!dryRun && stale.length > 0) {
+          await sql`
+            UPDATE replies SET sealed_reply = x.renewed
+            FROM json_to_recordset(${JSON.stringify(stale)}) AS x (key text, old text, renewed text)
+            WHERE org_id = ${orgId} AND key_digest = x.key AND sealed_reply = x.old`.execute(tx);
+        }
+        return rows[RESEALED_AT_ONCE - 1]?.key_digest;
+      });
+    }
+    return count;
   }
 
   async dropExpired(): Promise<void> {

@@ -40,15 +40,11 @@ export const hivePermissionsOf = (
 /** A token names a key and grants nothing itself: each call looks the key up, so it ends with the key. */
 @Injectable()
 export class Tokens {
-  private readonly signingKey: Uint8Array;
-
   constructor(
     private readonly authenticator: Authenticator,
     private readonly clock: Clock,
-    secrets: Secrets,
-  ) {
-    this.signingKey = Buffer.from(secrets.sign('hive token key', ''), 'hex');
-  }
+    private readonly secrets: Secrets,
+  ) {}
 
   async issue({ secret, oid, expiry = HOUR, perms }: TokenRequest): Promise<string> {
     const { head, key, ticket } = await this.authenticator.holderOf(secret);
@@ -67,7 +63,7 @@ export class Tokens {
       .setProtectedHeader({ alg: ALGORITHM, typ: 'JWT' })
       .setIssuedAt(now)
       .setExpirationTime(Math.min(asked, now + DAY))
-      .sign(this.signingKey);
+      .sign(Buffer.from(this.keys()[0], 'hex'));
   }
 
   /** The key comes with only the permissions that the token leaves it. */
@@ -77,11 +73,17 @@ export class Tokens {
     return { head, key: { ...key, permissions: hivePermissionsOf(key, perms) } };
   }
 
-  private async verify(token: string): Promise<Claims> {
+  private keys(): [string, ...string[]] {
+    return this.secrets.signatures('hive token key', '');
+  }
+
+  private async verify(token: string, [key, next, ...rest] = this.keys()): Promise<Claims> {
     try {
       const options = { algorithms: [ALGORITHM], currentDate: this.clock.now() };
-      return (await jwtVerify<Claims>(token, this.signingKey, options)).payload;
+      return (await jwtVerify<Claims>(token, Buffer.from(key, 'hex'), options)).payload;
     } catch (error) {
+      if (next && error instanceof errors.JWSSignatureVerificationFailed)
+        return this.verify(token, [next, ...rest]);
       if (!(error instanceof errors.JOSEError)) throw error;
       const fault = error instanceof errors.JWTExpired ? 'has expired' : 'is missing or not valid';
       throw new Refusal('unauthorized', `The token ${fault}. Get one from POST /jwt.`);

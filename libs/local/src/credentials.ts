@@ -4,6 +4,8 @@ import { readPrivateJson, writePrivateJson } from './private-file.js';
 /** What the embedded server makes at its first start, so that nobody has to copy a token. */
 export interface LocalCredentials {
   secretKey?: string;
+  /** Kept from a new key's making until nothing rests on them. */
+  previousSecretKeys?: string[];
   adminToken?: string;
   /** The ready-made org, and an owner's key for it. */
   org?: string;

@@ -4,7 +4,7 @@ import { keyRules, type KeyCommand, type KeyEvent, type KeyState } from './domai
 import { memberRules, type MemberCommand, type MemberEvent, type MemberState } from './domain/member.js';
 import { orgRules, type Choices, type OrgCommand, type OrgEvent } from './domain/org.js';
 import { profileRules, type ProfileEvent } from './domain/profile.js';
-import { ssoRules, type SsoEvent, type SsoState } from './domain/sso.js';
+import { ssoRules, type SsoCommand, type SsoEvent, type SsoState } from './domain/sso.js';
 
 /** An org has one stream of this kind. */
 export const ORG_STREAM_ID = 'settings';
@@ -13,7 +13,7 @@ export const orgAggregate: Aggregate<Choices, OrgCommand, OrgEvent, Choices> = {
   ...orgRules,
   kind: 'org',
   section: 'keys',
-  events: { OrgCreated: [], SettingsChanged: [] },
+  events: { OrgCreated: [], SettingsChanged: [], SettingsResealed: [] },
   entry: (choices) => choices,
 };
 
@@ -46,10 +46,10 @@ export const memberAggregate: Aggregate<MemberState | null, MemberCommand, Membe
 /** An org has one stream of this kind. */
 export const SSO_STREAM_ID = 'provider';
 
-export const ssoAggregate: Aggregate<SsoState | null, SsoState | null, SsoEvent, SsoState> = {
+export const ssoAggregate: Aggregate<SsoState | null, SsoCommand, SsoEvent, SsoState> = {
   ...ssoRules,
   kind: 'sso',
   section: 'keys',
-  events: { SsoConfigured: [], SsoRemoved: [] },
+  events: { SsoConfigured: [], SsoResealed: [], SsoRemoved: [] },
   entry: (sso) => sso,
 };

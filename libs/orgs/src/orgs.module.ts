@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { Aggregates, EventStoreModule, Resealing } from '#libs/event-store';
 import { keyAggregate, memberAggregate, orgAggregate, profileAggregate, ssoAggregate } from './aggregates.js';
 import { Authenticator } from './authenticator.js';
 import { Gate } from './http/gate.js';
@@ -22,7 +22,8 @@ const providers = [Authenticator, Gate, Keys, Members, Orgs, OrgSettings, Profil
   exports: providers,
 })
 export class OrgsModule {
-  constructor(aggregates: Aggregates) {
+  constructor(aggregates: Aggregates, resealing: Resealing, settings: OrgSettings) {
+    resealing.register((changes) => settings.sealedIn(changes));
     aggregates.register(orgAggregate);
     aggregates.register(keyAggregate);
     aggregates.register(profileAggregate);

@@ -17,6 +17,7 @@ import {
   jsonBlob,
   type Changes,
   type Head,
+  type SealedBlob,
 } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import { checkPreconditions, Config, Secrets, tagOfAnswer } from '#libs/platform';
@@ -139,6 +140,16 @@ export class OrgSettings {
       }
       return this.describe({ ...after, connections });
     });
+  }
+
+  async sealedIn(changes: Changes): Promise<SealedBlob[]> {
+    const { connections: digest } = await changes.read(orgAggregate, ORG_STREAM_ID);
+    if (!digest) return [];
+    const record = (connections: string) =>
+      changes.decide(orgAggregate, ORG_STREAM_ID, { type: 'reseal', connections });
+    return [
+      { what: 'providers and sources', digest, context: changes.orgId, holderOf: connectionsHolder, record },
+    ];
   }
 
   private async opened(head: Head): Promise<Opened> {

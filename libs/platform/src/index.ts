@@ -20,6 +20,7 @@ export { Queues, type QueueName } from './queues.js';
 export * from './repeat.js';
 export * from './org-sweep.js';
 export * from './secrets.js';
+export * from './stored-secrets.js';
 export * from './thread-pool.js';
 export * from './turns.js';
 export * from './batches.js';

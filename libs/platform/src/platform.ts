@@ -1,6 +1,5 @@
-import { randomBytes } from 'node:crypto';
 import { Module, type DynamicModule } from '@nestjs/common';
-import { lockFolder, readLocalCredentials, saveLocalCredentials, type FolderLock } from '#libs/local';
+import { lockFolder, type FolderLock } from '#libs/local';
 import { Clock } from './clock.js';
 import { Config, SetupError } from './config.js';
 import { APP_ROLE, Database } from './database/database.js';
@@ -13,6 +12,7 @@ import { SharedListener } from './database/shared-listener.js';
 import { Log } from './log.js';
 import { postgresBackend, Queues, redisBackend, type QueueBackend } from './queues.js';
 import { Secrets } from './secrets.js';
+import { loadSecrets } from './stored-secrets.js';
 
 /** The outside world, opened before Nest starts and closed after it stops. */
 export interface Platform {
@@ -29,17 +29,6 @@ export interface Platform {
 
 // No query here runs long enough to repay being compiled, and a sweep's estimate can be high enough to cause it.
 const SESSION_SETUP = `SET ROLE ${APP_ROLE}; SET search_path = public, bullmq; SET timezone = 'UTC'; SET jit = off`;
-
-function loadSecrets({ secretKey, adminToken, databaseUrl, dataDir }: Config): Secrets {
-  if (secretKey && databaseUrl) return new Secrets(secretKey, adminToken);
-  const saved = readLocalCredentials(dataDir);
-  const savedOrNew = (name: 'secretKey' | 'adminToken') => {
-    const value = saved[name] ?? randomBytes(32).toString('hex');
-    if (!saved[name]) saveLocalCredentials(dataDir, { [name]: value });
-    return value;
-  };
-  return new Secrets(secretKey ?? savedOrNew('secretKey'), adminToken ?? savedOrNew('adminToken'));
-}
 
 /** Gives the installation's id. */
 async function prepareSchema(engine: Engine, config: Config): Promise<string> {

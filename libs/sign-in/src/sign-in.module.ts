@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { EventStoreModule } from '#libs/event-store';
+import { EventStoreModule, Resealing } from '#libs/event-store';
 import { Authenticator, OrgsModule } from '#libs/orgs';
 import { OutboundModule } from '#libs/outbound';
 import { ErasureSteps, RunsModule } from '#libs/runs';
@@ -7,6 +7,7 @@ import { Cookies } from './cookies.js';
 import { DeviceLoginsController } from './devices/device-logins.controller.js';
 import { DeviceLogins } from './devices/device-logins.js';
 import { MemberCommands } from './members/member-commands.js';
+import { MemberIds } from './members/member-ids.js';
 import { MembersController } from './members/members.controller.js';
 import { BrowserSignIn } from './sessions/browser-sign-in.js';
 import { SessionExpiry } from './sessions/session-expiry.js';
@@ -35,12 +36,14 @@ import { SsoController } from './sso/sso.controller.js';
     DeviceLogins,
     Issuers,
     MemberCommands,
+    MemberIds,
     ProviderSettings,
     SessionStore,
     SignInLinks,
     SsoFlow,
     Tickets,
   ],
+  exports: [Tickets],
 })
 export class SignInModule {
   constructor(
@@ -48,7 +51,10 @@ export class SignInModule {
     tickets: Tickets,
     erasure: ErasureSteps,
     members: MemberCommands,
+    resealing: Resealing,
+    providers: ProviderSettings,
   ) {
+    resealing.register((changes) => providers.sealedIn(changes));
     authenticator.useSessions(tickets);
     erasure.add(async (caller, subject) => {
       if ('person' in subject) await members.erase(caller, subject.person);

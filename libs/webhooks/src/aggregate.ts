@@ -12,6 +12,7 @@ export const webhooksAggregate: Aggregate<OrgEndpoints, WebhookEvent, WebhookEve
     WebhookAdded: [],
     WebhookChanged: [],
     WebhookRotated: [],
+    WebhookResealed: [],
     WebhookEnabled: [],
     WebhookDisabled: [],
     WebhookRemoved: [],

@@ -14,7 +14,7 @@ import {
   type WebhookRequest,
   type WebhookWithSecret,
 } from '#libs/contracts';
-import { Aggregates, EventStore, type Changes } from '#libs/event-store';
+import { Aggregates, EventStore, type Changes, type SealedBlob } from '#libs/event-store';
 import { oneLine, storable } from '#libs/kernel';
 import { SYSTEM, type Caller } from '#libs/orgs';
 import { GuardedHttp } from '#libs/outbound';
@@ -23,7 +23,7 @@ import { STREAM_ID, webhooksAggregate } from './aggregate.js';
 import { endpointOf, type EndpointState } from './domain/endpoints.js';
 import { SECRET_PREFIX } from './domain/signature.js';
 import { checkedTopics } from './domain/topics.js';
-import { describeWebhook, Endpoints, type Target } from './endpoints.js';
+import { contextOf, describeWebhook, Endpoints, type Target } from './endpoints.js';
 
 const SUBJECT = 'webhooks';
 const LOOKUP_TIMEOUT_MS = 10_000;
@@ -115,6 +115,18 @@ export class EndpointCommands {
         await changes.decide(webhooksAggregate, STREAM_ID, { type: 'WebhookDisabled', webhookId, cause });
       return {};
     });
+  }
+
+  async sealedIn(changes: Changes): Promise<SealedBlob[]> {
+    const { endpoints } = await changes.read(webhooksAggregate, STREAM_ID);
+    return endpoints.map(({ id: webhookId, target: digest }) => ({
+      what: `the webhook ${webhookId}`,
+      digest,
+      context: contextOf(changes.orgId, webhookId),
+      holderOf,
+      record: (target) =>
+        changes.decide(webhooksAggregate, STREAM_ID, { type: 'WebhookResealed', webhookId, target }),
+    }));
   }
 
   private keep(changes: Changes, webhookId: string, target: Target): string {

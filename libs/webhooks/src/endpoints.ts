@@ -15,7 +15,7 @@ export interface Target extends SigningSecrets {
   url: string;
 }
 
-const contextOf = (orgId: string, webhookId: string) => `${orgId} webhook ${webhookId}`;
+export const contextOf = (orgId: string, webhookId: string) => `${orgId} webhook ${webhookId}`;
 const orderOf = ({ createdAt, id }: EndpointState) => `${createdAt} ${id}`;
 
 export function describeWebhook(endpoint: EndpointState, { name, url, previous }: Target): Webhook {

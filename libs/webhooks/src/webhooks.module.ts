@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AutomationsModule } from '#libs/automations';
-import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { Aggregates, EventStoreModule, Resealing } from '#libs/event-store';
 import { OrgsModule } from '#libs/orgs';
 import { OutboundModule } from '#libs/outbound';
 import { ErasureSteps, RunsModule } from '#libs/runs';
@@ -25,7 +25,14 @@ const shared = [EndpointCommands, Endpoints, Outbox, Sender];
   exports: shared,
 })
 export class WebhooksModule {
-  constructor(aggregates: Aggregates, erasure: ErasureSteps, outbox: Outbox) {
+  constructor(
+    aggregates: Aggregates,
+    erasure: ErasureSteps,
+    outbox: Outbox,
+    resealing: Resealing,
+    commands: EndpointCommands,
+  ) {
+    resealing.register((changes) => commands.sealedIn(changes));
     aggregates.register(webhooksAggregate);
     erasure.add(({ orgId }, subject) => eraseRunText(outbox, orgId, subject));
   }

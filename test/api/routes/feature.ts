@@ -10,7 +10,7 @@ export const OWNER = ['owner'];
 
 export interface RouteRule {
   who: string[] | 'anyone';
-  /** What a route that is open to anyone answers, if not 200. */
+  /** What a route that is open to anyone answers, if not 200; or what any other answers to those admitted, if no success. */
   status?: number;
   body?: (fixture) => unknown;
   /** Makes what the call needs, and adds to the fixture. `params` fills the path, and `query` follows it. */

@@ -8,6 +8,7 @@ import { activity, events, projection } from './history.js';
 import { LEARN_COMMANDS } from './learn.js';
 import { LINK_COMMANDS } from './link.js';
 import { profile, project } from './scopes.js';
+import { secretKey } from './secret-key.js';
 import { serve, status, stop } from './server.js';
 import { settings } from './settings.js';
 import { skill } from './skill.js';
@@ -35,5 +36,5 @@ export const GROUPS: Record<string, Spec[]> = {
   ],
   Organisation: [org, key, member, settings, project, profile],
   History: [activity, events, projection],
-  Server: [serve, status, stop, demo, openConsole, login, logout, whoami],
+  Server: [serve, status, stop, secretKey, demo, openConsole, login, logout, whoami],
 };

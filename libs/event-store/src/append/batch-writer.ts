@@ -3,7 +3,13 @@ import type { Transaction } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '#libs/kernel';
 import { Clock, Database, Secrets } from '#libs/platform';
-import { genesisHash, headSignature, isSignedWithAnotherKey, WRONG_SECRET_KEY } from '../chain.js';
+import {
+  genesisHash,
+  headSignature,
+  isSignedHead,
+  isSignedWithAnotherKey,
+  WRONG_SECRET_KEY,
+} from '../chain.js';
 import { appendIn, appendOne, type Refused, type SignedBatch } from './append-calls.js';
 import { buildBatch, type Tip } from './batch.js';
 import type { Proposal } from './proposal.js';
@@ -82,7 +88,7 @@ export class BatchWriter {
     const { losers, signature, ...head } = refused;
     // Writing would leave the log unsigned for good.
     if (isSignedWithAnotherKey(this.secrets, signature)) throw new Refusal('unavailable', WRONG_SECRET_KEY);
-    this.tips.set(orgId, { ...head, trusted: signature === headSignature(this.secrets, orgId, head) });
+    this.tips.set(orgId, { ...head, trusted: isSignedHead(this.secrets, orgId, head, signature) });
     return proposals.filter((_, index) => !losers.includes(index));
   }
 }

@@ -11,8 +11,14 @@ export interface Choices {
   tuning?: TuningPatch | undefined;
 }
 
-export type OrgEvent = { type: 'OrgCreated'; slug: string } | ({ type: 'SettingsChanged' } & Choices);
-export type OrgCommand = { type: 'create'; slug: string } | ({ type: 'configure' } & Choices);
+export type OrgEvent =
+  | { type: 'OrgCreated'; slug: string }
+  | ({ type: 'SettingsChanged' } & Choices)
+  | { type: 'SettingsResealed'; connections: string };
+export type OrgCommand =
+  | { type: 'create'; slug: string }
+  | ({ type: 'configure' } & Choices)
+  | { type: 'reseal'; connections: string };
 
 export const DEFAULT_FLAGS: Flags = {
   skill_manifest_v2: 'default-on',
@@ -35,6 +41,7 @@ export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
 
   decide(command, choices) {
     if (command.type === 'create') return [{ type: 'OrgCreated', slug: command.slug }];
+    if (command.type === 'reseal') return [{ type: 'SettingsResealed', connections: command.connections }];
     const flags = changed({ ...DEFAULT_FLAGS, ...choices.flags }, command.flags);
     const policy = changed({ ...DEFAULT_POLICY, ...choices.policy }, command.policy);
     const { connections } = command;
@@ -45,6 +52,7 @@ export const orgRules: Decider<Choices, OrgCommand, OrgEvent> = {
 
   evolve(choices, event) {
     if (event.type === 'OrgCreated') return choices;
+    if (event.type === 'SettingsResealed') return { ...choices, connections: event.connections };
     return {
       flags: { ...choices.flags, ...event.flags },
       policy: { ...choices.policy, ...event.policy },

@@ -11,16 +11,19 @@ export interface SsoState {
   seal: string;
 }
 
-export type SsoEvent = ({ type: 'SsoConfigured' } & SsoState) | { type: 'SsoRemoved' };
+export type SsoEvent = ({ type: 'SsoConfigured' | 'SsoResealed' } & SsoState) | { type: 'SsoRemoved' };
 
-/** The command is the state that is wanted. */
-export const ssoRules: Decider<SsoState | null, SsoState | null, SsoEvent> = {
+/** The state that is wanted. `isResealed`: the same settings, under another secret key. */
+export type SsoCommand = (SsoState & { isResealed?: boolean }) | null;
+
+export const ssoRules: Decider<SsoState | null, SsoCommand, SsoEvent> = {
   initial: null,
 
   decide(wanted, state) {
     if (wanted?.seal === state?.seal) return [];
-    return [wanted ? { type: 'SsoConfigured', seal: wanted.seal } : { type: 'SsoRemoved' }];
+    if (!wanted) return [{ type: 'SsoRemoved' }];
+    return [{ type: wanted.isResealed ? 'SsoResealed' : 'SsoConfigured', seal: wanted.seal }];
   },
 
-  evolve: (_state, event) => (event.type === 'SsoConfigured' ? { seal: event.seal } : null),
+  evolve: (_state, event) => (event.type === 'SsoRemoved' ? null : { seal: event.seal }),
 };

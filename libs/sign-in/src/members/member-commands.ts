@@ -12,8 +12,8 @@ import {
   type IdentityProvider,
   type Person,
 } from '#libs/orgs';
-import { Secrets } from '#libs/platform';
 import { SessionStore } from '../sessions/session-store.js';
+import { MemberIds } from './member-ids.js';
 
 const labelHolder = (digest: string) => `person/${digest}`;
 
@@ -23,12 +23,12 @@ export class MemberCommands {
     private readonly store: EventStore,
     private readonly blobs: Blobs,
     private readonly sessions: SessionStore,
-    private readonly secrets: Secrets,
+    private readonly ids: MemberIds,
   ) {}
 
   /** Records what the provider says of a person, and gives their id if they may enter. */
   async signIn(orgId: string, provider: IdentityProvider, subject: string, person: Person): Promise<string> {
-    const id = this.idOf(orgId, person.issuer, subject);
+    const id = await this.ids.of(orgId, person.issuer, subject);
     const role = roleOf(person, provider);
     const { suspended } = await this.store.execute({ orgId, actor: id }, id, async (changes) => {
       const known = await changes.read(memberAggregate, id);
@@ -84,11 +84,5 @@ export class MemberCommands {
     const label = saltedBlob(person);
     changes.hold(labelHolder(label.digest), [label]);
     await changes.decide(memberAggregate, memberId, { type: 'describe', memberId, label: label.digest });
-  }
-
-  /** The same at each sign-in, on any node. It is keyed, so the log confirms no guess at a subject. */
-  private idOf(orgId: string, issuer: string, subject: string): string {
-    const hex = this.secrets.sign('member', JSON.stringify([orgId, issuer, subject]));
-    return hex.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
   }
 }

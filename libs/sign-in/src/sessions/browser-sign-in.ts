@@ -71,7 +71,7 @@ export class BrowserSignIn {
       describeBrowser(request.headers['user-agent']),
     );
     this.cookies.set(reply, 'session', token, LIFETIMES.browser.atMostMs);
-    return describeSession(holder, this.tickets.csrfTokenOf(row.id));
+    return describeSession(holder, this.tickets.csrfTokenOf(token));
   }
 
   async proveKey(token: string): Promise<Proof> {

@@ -86,6 +86,17 @@ export class SessionStore {
     return numDeletedRows > 0;
   }
 
+  async rename(orgId: string, actors: string[], actor: string): Promise<void> {
+    await inOrg(this.database, orgId, (tx) =>
+      tx
+        .updateTable('sessions')
+        .set({ actor })
+        .where('orgId', '=', orgId)
+        .where('actor', 'in', actors)
+        .execute(),
+    );
+  }
+
   /** Ends the actors' sessions as a command commits, so that none comes back if their access does. */
   endAlongside(changes: Changes, actors: string[]): void {
     changes.alongside(async (tx: Transaction<{ sessions: { org_id: string; actor: string } }>) => {

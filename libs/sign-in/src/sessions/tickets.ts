@@ -19,25 +19,20 @@ const isSame = (left: string, right: string) =>
 /** Tells the gate whom a session stands for. */
 @Injectable()
 export class Tickets implements SessionSource {
-  /** The operator's rows name the token, so that they end when it changes. */
-  private readonly operator: string;
-
   constructor(
     private readonly store: SessionStore,
     private readonly cookies: Cookies,
     private readonly secrets: Secrets,
     private readonly authenticator: Authenticator,
     private readonly clock: Clock,
-  ) {
-    this.operator = `${OPERATOR}:${secrets.operatorTokenId}`;
-  }
+  ) {}
 
   async ofCookie(request: FastifyRequest): Promise<Ticket | undefined> {
     const token = this.cookies.read(request, 'session');
     if (!token) return undefined;
     this.cookies.demandSameOrigin(request);
     const ticket = this.ticketOf(await this.store.useToken(token, 'browser'));
-    const csrfToken = this.csrfTokenOf(ticket.id);
+    const csrfToken = this.csrfTokenOf(token);
     if (!READS.includes(request.method) && !isSame(String(request.headers['x-csrf-token']), csrfToken)) {
       throw new Refusal(
         'forbidden',
@@ -55,13 +50,22 @@ export class Tickets implements SessionSource {
     return this.ticketOf(await this.store.use(orgId, { id }));
   }
 
-  csrfTokenOf(sessionId: string): string {
-    return this.secrets.sign('csrf', sessionId);
+  /** Only the cookie's holder can work it out, and it outlasts a change of the secret key. */
+  csrfTokenOf(cookieToken: string): string {
+    return sha256(`csrf\n${cookieToken}`);
+  }
+
+  /** Moves the operator's sessions to the current secret key, and tells how many were under a previous one. */
+  async resignOperator(dryRun: boolean): Promise<number> {
+    const [current, ...previous] = this.operatorNames();
+    const stale = (await this.store.list({ orgId: NO_ORG })).filter(({ actor }) => previous.includes(actor));
+    if (!dryRun && stale.length > 0) await this.store.rename(NO_ORG, previous, current);
+    return stale.length;
   }
 
   /** For someone who has just shown who they are. Null is the operator. */
   freshProof(who: { orgId: string; actor: string } | null): Proof {
-    const { orgId, actor } = who ?? { orgId: NO_ORG, actor: this.operator };
+    const { orgId, actor } = who ?? { orgId: NO_ORG, actor: this.operatorNames()[0] };
     return { orgId, actor, provenAt: this.clock.now().toISOString() };
   }
 
@@ -74,16 +78,22 @@ export class Tickets implements SessionSource {
   /** Throws if the proof no longer holds. Null is the operator. */
   async holderOf({ orgId, actor, sessionId }: Proof): Promise<Holder | null> {
     if (orgId !== NO_ORG) return this.authenticator.holderOfId({ orgId, id: actor, sessionId });
-    if (actor !== this.operator) throw ended();
+    if (!this.operatorNames().includes(actor)) throw ended();
     if (sessionId) await this.ofId(orgId, sessionId);
     return null;
+  }
+
+  /** The operator's rows name the token, so that they end when it changes. Each secret key has its own name for it. */
+  private operatorNames(): [string, ...string[]] {
+    const [current, ...previous] = this.secrets.operatorTokenIds();
+    return [`${OPERATOR}:${current}`, ...previous.map((id) => `${OPERATOR}:${id}`)];
   }
 
   private ticketOf(row: SessionRow | undefined): Ticket {
     if (!row) throw ended();
     const { id, orgId, actor, provenAt } = row;
     if (orgId !== NO_ORG) return { id, orgId, actor, provenAt };
-    if (actor !== this.operator) throw ended();
+    if (!this.operatorNames().includes(actor)) throw ended();
     return { id, orgId: null, actor: OPERATOR, provenAt };
   }
 }

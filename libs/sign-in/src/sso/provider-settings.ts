@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ROLE_PERMISSIONS, type Receipt, type SsoRequest, type SsoSettings } from '#libs/contracts';
-import { EventStore, jsonBlob, type Changes } from '#libs/event-store';
+import { EventStore, jsonBlob, type Changes, type SealedBlob } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
 import {
   demand,
@@ -13,6 +13,7 @@ import {
 } from '#libs/orgs';
 import { GuardedHttp, parseOutboundUrl } from '#libs/outbound';
 import { checkPreconditions, Config, Secrets, tagOfAnswer } from '#libs/platform';
+import { MemberIds } from '../members/member-ids.js';
 import { SessionStore } from '../sessions/session-store.js';
 
 const LOOKUP_MS = 5000;
@@ -43,6 +44,7 @@ export class ProviderSettings {
   constructor(
     private readonly store: EventStore,
     private readonly members: Members,
+    private readonly memberIds: MemberIds,
     private readonly sessions: SessionStore,
     private readonly http: GuardedHttp,
     private readonly secrets: Secrets,
@@ -76,6 +78,7 @@ export class ProviderSettings {
       if (JSON.stringify({ ...provider, seal: stored?.seal }) === JSON.stringify(stored)) return {};
       const sealed = jsonBlob(this.secrets.seal(caller.orgId, JSON.stringify(provider)));
       changes.hold(holderOf(sealed.digest), [sealed]);
+      await this.memberIds.prepare(changes);
       if (state) changes.release(holderOf(state.seal));
       if (state && stored?.issuer !== issuer) await this.signMembersOut(changes, caller);
       await changes.decide(ssoAggregate, SSO_STREAM_ID, { seal: sealed.digest });
@@ -92,6 +95,13 @@ export class ProviderSettings {
       await changes.decide(ssoAggregate, SSO_STREAM_ID, null);
       return {};
     });
+  }
+
+  async sealedIn(changes: Changes): Promise<SealedBlob[]> {
+    const state = await changes.read(ssoAggregate, SSO_STREAM_ID);
+    if (!state) return [];
+    const record = (seal: string) => changes.decide(ssoAggregate, SSO_STREAM_ID, { seal, isResealed: true });
+    return [{ what: 'single sign-on', digest: state.seal, context: changes.orgId, holderOf, record }];
   }
 
   private async storedIn(changes: Changes, caller: Caller, redirectUri: string) {

@@ -25,7 +25,8 @@ interface Flow extends Challenge {
 const random = () => randomBytes(32).toString('base64url');
 
 /** A flow opens only for the org, and the very settings, under which it began. */
-const contextOf = ({ orgId }: Head, { seal }: SealedProvider) => `sso ${orgId} ${seal}`;
+const contextOf = ({ orgId }: Head, { seal, ...settings }: SealedProvider) =>
+  `sso ${orgId} ${JSON.stringify(settings)}`;
 
 /** The authorization code flow with PKCE. */
 @Injectable()

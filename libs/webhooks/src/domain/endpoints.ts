@@ -45,6 +45,7 @@ function changed(endpoint: EndpointState, event: WebhookEvent, { at }: Stamp): E
     case 'WebhookChanged':
       return [{ ...endpoint, target: event.target, topics: event.topics }];
     case 'WebhookRotated':
+    case 'WebhookResealed':
       return [{ ...endpoint, target: event.target }];
     case 'WebhookEnabled':
       return [{ ...endpoint, disabledCause: null, since: at }];

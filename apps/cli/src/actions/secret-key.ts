@@ -1,0 +1,98 @@
+import type { SkillhiveClient } from '#libs/client';
+import type { ResealPage, SecretKeys } from '#libs/contracts';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { reasons, section } from '../views/words.js';
+
+type Totals = Pick<ResealPage, 'orgs' | 'stale' | 'unreadable'>;
+
+interface Report extends SecretKeys, Totals {
+  resealed: number;
+  canDropPrevious: boolean;
+}
+
+/** Few enough that a page is answered well within a proxy's timeout. */
+const ORGS_PER_PAGE = 50;
+
+async function overAllOrgs({ operator }: SkillhiveClient, keyId: string, dryRun: boolean): Promise<Totals> {
+  const totals: Totals = { orgs: 0, stale: 0, unreadable: [] };
+  let cursor: string | undefined;
+  do {
+    const page = await operator.reseal({ keyId, dryRun, cursor, limit: ORGS_PER_PAGE });
+    totals.orgs += page.orgs;
+    totals.stale += page.stale;
+    totals.unreadable.push(...page.unreadable);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+  return totals;
+}
+
+function nextStep({ previousKeyIds, stale, unreadable, resealed, isStored }: Report): string[] {
+  if (unreadable.length > 0)
+    return ['Add the key that these rest on to SKILLHIVE_PREVIOUS_SECRET_KEYS, restart, and reseal.'];
+  if (stale > 0 && resealed > 0)
+    return [
+      'A node still writes with a previous key. Give it the new SKILLHIVE_SECRET_KEY, and reseal again.',
+    ];
+  if (stale > 0) return ['Keep the previous keys, and run "skillhive secret-key reseal".'];
+  if (previousKeyIds.length === 0) return [];
+  const how = isStored
+    ? 'run "skillhive secret-key drop"'
+    : 'unset SKILLHIVE_PREVIOUS_SECRET_KEYS on every node';
+  return [
+    `The previous keys can be dropped: ${how}.`,
+    'Hive tokens that they signed last up to a day, and end with them. Older back-ups still need them.',
+  ];
+}
+
+function reportView(report: Report, style: Style): string[] {
+  const { keyId, previousKeyIds, orgs, resealed, stale, unreadable } = report;
+  const faults = unreadable.map(({ org, what }): [string, string] => [org.slug, what]);
+  return [
+    `Current key    ${keyId}`,
+    `Previous keys  ${previousKeyIds.join(', ') || 'none'}`,
+    `Orgs           ${orgs}`,
+    ...(resealed > 0 ? [`Resealed       ${resealed}`] : []),
+    `To reseal      ${stale}`,
+    ...section('No key of this server opens', reasons(faults, style), style),
+    ...nextStep(report).flatMap((line, index) => (index === 0 ? ['', line] : line)),
+  ];
+}
+
+/** Counts afresh, which also finds out a node that went on writing with the old key. */
+async function report(session: Session, client: SkillhiveClient, keys: SecretKeys, resealed: number) {
+  const { terminal } = session;
+  const totals = await terminal.progress('Counting', null, () => overAllOrgs(client, keys.keyId, true));
+  const canDropPrevious = totals.stale === 0 && totals.unreadable.length === 0;
+  terminal.answer({ ...keys, ...totals, resealed, canDropPrevious }, reportView);
+  return canDropPrevious;
+}
+
+async function resealUnder(session: Session, client: SkillhiveClient, keys: SecretKeys): Promise<void> {
+  const { stale } = await session.terminal.progress('Resealing', null, () =>
+    overAllOrgs(client, keys.keyId, false),
+  );
+  if (!(await report(session, client, keys, stale))) session.exitCode = 1;
+}
+
+export async function status(session: Session): Promise<void> {
+  const client = await session.operator();
+  await report(session, client, await client.operator.secretKeys(), 0);
+}
+
+export async function reseal(session: Session): Promise<void> {
+  const client = await session.operator();
+  await resealUnder(session, client, await client.operator.secretKeys());
+}
+
+export async function rotate(session: Session): Promise<void> {
+  const client = await session.operator();
+  await resealUnder(session, client, await client.operator.renewSecretKey());
+}
+
+export async function drop(session: Session): Promise<void> {
+  const { operator } = await session.operator();
+  session.terminal.answer(await operator.dropPreviousKeys(), ({ keyId }) => [
+    `The data folder now holds only the key ${keyId}.`,
+  ]);
+}
