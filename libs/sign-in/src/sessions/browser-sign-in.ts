@@ -65,11 +65,7 @@ export class BrowserSignIn {
     const holder = await this.tickets.holderOf(proof);
     const earlier = await this.store.useToken(this.cookies.read(request, 'session') ?? '', 'browser');
     if (earlier) await this.store.end(earlier, earlier.id);
-    const { token, row } = await this.store.open(
-      proof,
-      'browser',
-      describeBrowser(request.headers['user-agent']),
-    );
+    const { token } = await this.store.open(proof, 'browser', describeBrowser(request.headers['user-agent']));
     this.cookies.set(reply, 'session', token, LIFETIMES.browser.atMostMs);
     return describeSession(holder, this.tickets.csrfTokenOf(token));
   }
