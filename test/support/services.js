@@ -1,5 +1,5 @@
 // Provides Postgres and Redis to the tests and the benchmarks.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -8,6 +8,7 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'ioredis';
 import pg from 'pg';
+import { Supervised } from './supervised.js';
 
 const CHOICES = ['urls', 'containers', 'local', 'embedded'];
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
@@ -41,17 +42,29 @@ async function untilItAnswers(name, ping) {
   }
 }
 
-function supervise(program, args, folder, options = {}) {
-  const child = spawn(program, args, { stdio: 'ignore', cwd: folder, ...options });
-  const exited = once(child, 'exit');
-  return async () => {
-    child.kill('SIGINT');
-    await exited;
-    rmSync(folder, { recursive: true, force: true });
-  };
+/** `stop` ends the server and removes its folder. */
+function localServer({ name, url, program, args, folder, user, ping }) {
+  const server = new Supervised({
+    name,
+    program: findProgram(program),
+    args,
+    options: { stdio: 'ignore', cwd: folder, ...user },
+    untilReady: () => untilItAnswers(name, ping),
+  });
+  return Object.assign(server, {
+    url,
+    async stop() {
+      await server.retire('SIGINT');
+      rmSync(folder, { recursive: true, force: true });
+    },
+  });
 }
 
-async function startLocalPostgres(settings) {
+export const hasLocalServers = () => ['initdb', 'postgres', 'redis-server'].every(findProgram);
+
+/** A new cluster, not yet started. */
+export async function localPostgres(settings = []) {
+  const port = await freePort();
   const folder = mkdtempSync(join(tmpdir(), 'skillhive-postgres-'));
   // Postgres refuses to run as root.
   const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
@@ -60,24 +73,26 @@ async function startLocalPostgres(settings) {
   const initArgs = ['-D', folder, '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
   execFileSync(findProgram('initdb'), initArgs, { ...user, cwd: folder, stdio: 'pipe' });
 
-  const port = await freePort();
   const args = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-N', '300', ...settings];
-  const stop = supervise(findProgram('postgres'), args, folder, user);
   const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
-  await untilItAnswers('Postgres', () => query(url, 'SELECT'));
-  return { url, stop };
+  const ping = () => query(url, 'SELECT');
+  return localServer({ name: 'Postgres', url, program: 'postgres', args, folder, user, ping });
 }
 
-async function startLocalRedis() {
+/** Not yet started. It saves nothing, so each start finds it empty. */
+export async function localRedis() {
   const port = await freePort();
+  const folder = mkdtempSync(join(tmpdir(), 'skillhive-redis-'));
   const args = ['--port', String(port), '--bind', '127.0.0.1', '--save', ''];
-  const stop = supervise(findProgram('redis-server'), args, mkdtempSync(join(tmpdir(), 'skillhive-redis-')));
   const url = `redis://127.0.0.1:${port}`;
-  await untilItAnswers('Redis', async () => {
-    const redis = new Redis(url, { retryStrategy: () => null }).on('error', () => {});
-    await redis.ping().finally(() => redis.disconnect());
-  });
-  return { url, stop };
+  const ping = () => redisCommand(url, 'PING');
+  return localServer({ name: 'Redis', url, program: 'redis-server', args, folder, ping });
+}
+
+async function started(preparing) {
+  const server = await preparing;
+  await server.start();
+  return server;
 }
 
 async function startContainers() {
@@ -101,7 +116,7 @@ function choose(env) {
   if (forced) return forced;
   if (env.SKILLHIVE_TEST_DATABASE_URL && env.SKILLHIVE_TEST_REDIS_URL) return 'urls';
   if (env.DOCKER_HOST || existsSync('/var/run/docker.sock')) return 'containers';
-  return ['initdb', 'postgres', 'redis-server'].every(findProgram) ? 'local' : 'embedded';
+  return hasLocalServers() ? 'local' : 'embedded';
 }
 
 /** The URLs are undefined for the embedded default. Without `fsync`, a local Postgres loses nothing unless the machine dies. */
@@ -110,7 +125,7 @@ export async function startServices({ env = process.env, fsync = true } = {}) {
   const start = {
     urls: () => [{ url: env.SKILLHIVE_TEST_DATABASE_URL }, { url: env.SKILLHIVE_TEST_REDIS_URL }],
     containers: startContainers,
-    local: () => Promise.all([startLocalPostgres(fsync ? [] : ['-F']), startLocalRedis()]),
+    local: () => Promise.all([localPostgres(fsync ? [] : ['-F']), localRedis()].map(started)),
     embedded: () => [],
   };
   const [postgres, redis] = await start[choice]();
@@ -126,6 +141,11 @@ export async function query(connectionString, text, values) {
   } finally {
     await client.end();
   }
+}
+
+export function redisCommand(url, command) {
+  const redis = new Redis(url, { retryStrategy: () => null }).on('error', () => {});
+  return redis.call(command).finally(() => redis.disconnect());
 }
 
 /** A database of its own on the given server. */

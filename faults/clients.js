@@ -1,0 +1,154 @@
+// The people and agents of one org. Each function gives the step that its client repeats.
+import { isDeepStrictEqual } from 'node:util';
+import { COUNTED_SKILL, factOf, ON_DEMAND, skillFiles, STEADY_SKILL, WORKSPACE } from './tenant.js';
+import { describeRequest } from './traffic.js';
+
+const SKILLS = ['backups', 'billing', 'deploys', 'incidents', 'releases', 'reviews'];
+const REPEATABLE_WRITES = 20;
+const READS = [
+  `/skills/${STEADY_SKILL}`,
+  `/skills/${STEADY_SKILL}/files/SKILL.md`,
+  '/skills',
+  '/listing',
+  '/search?q=releases',
+  '/hive.git/info/refs?service=git-upload-pack',
+  '/.well-known/agent-skills/index.json',
+  '/reviews',
+  '/activity?limit=20',
+  '/feedback/stats',
+  '/events/head',
+];
+
+/** Writes to the log, and now and then sends an earlier write again, as a slow network or a queue would. */
+function logWriter({ tenant, traffic, tally, random }) {
+  const earlier = [];
+  return async (type, method, path, body, subjectOf = (receipt) => receipt) => {
+    if (earlier.length > 0 && random.odds(0.15)) {
+      const first = random.pick(earlier);
+      const again = await traffic.insist(first.request, traffic.otherThan(first.node));
+      const breach = `${describeRequest(first.request)} got another answer when it was repeated`;
+      tally.observe('sameAnswer', isDeepStrictEqual(again.body, first.body), breach);
+    }
+    const answer = await tenant.write(method, path, body);
+    tenant.acknowledged.facts.push(factOf(type, subjectOf(answer.body)));
+    if (earlier.push(answer) > REPEATABLE_WRITES) earlier.shift();
+    return answer;
+  };
+}
+
+/**
+ * Fills every node's caches, withdraws something on one node, and asks the other straight away. A node that
+ * is down or answers 503 serves nothing, and counts neither way.
+ */
+async function withdraw({ traffic, tally }, check, { request, isServed, write }) {
+  const before = await Promise.all(traffic.nodes.map((node) => traffic.attempt(request, node)));
+  const other = traffic.otherThan((await write()).node);
+  const after = await traffic.attempt(request, other);
+  const didServe = before.some((answer) => answer?.node === other && isServed(answer));
+  if (!after || !(didServe || isServed(after))) return;
+  tally.observe(check, !isServed(after), `${other.name} still served ${describeRequest(request)}`);
+}
+
+function author(context) {
+  const { tenant, random } = context;
+  const write = logWriter(context);
+  let edition = 0;
+  return async () => {
+    const key = random.pick(SKILLS);
+    const path = `/skills/${key}`;
+    const { version, digest } = (await write('SkillHeld', 'PUT', path, skillFiles(key, ++edition))).body;
+    if (random.odds(0.2)) return;
+    const subject = () => ({ key, version, digest });
+    await write('SkillApproved', 'POST', `${path}/approve`, { digest }, subject);
+    if (random.odds(0.5)) return;
+    await withdraw(context, 'recall', {
+      request: tenant.request(path, { token: tenant.agentKey }),
+      isServed: ({ body }) => body.digest === digest,
+      write: () => write('SkillRecalled', 'POST', `${path}/recall`, { version, reason: 'Outdated' }, subject),
+    });
+  };
+}
+
+function keyHolder(context) {
+  const write = logWriter(context);
+  return async () => {
+    const key = { name: 'visitor', role: 'viewer' };
+    const { id, apiKey } = (await write('KeyIssued', 'POST', '/keys', key, ({ id }) => ({ keyId: id }))).body;
+    await withdraw(context, 'revocation', {
+      request: context.tenant.request(`/skills/${STEADY_SKILL}`, { token: apiKey }),
+      isServed: ({ status }) => status === 200,
+      write: () => write('KeyRevoked', 'DELETE', `/keys/${id}`, undefined, () => ({ keyId: id })),
+    });
+  };
+}
+
+/** Its runs have no ids, so only the Idempotency-Key keeps a retry from counting again. */
+function reporter({ tenant, random }) {
+  const run = () => ({
+    prompt: `Fix the ${random.pick(SKILLS)} job that failed with code ${random.below(1000)}`,
+    outcome: random.odds(0.8) ? 'success' : 'failure',
+    workspace: WORKSPACE,
+    model: random.pick(['small', 'large']),
+    skills: [{ key: STEADY_SKILL }],
+  });
+  return async () => {
+    const runs = Array.from({ length: 1 + random.below(8) }, run);
+    const { body } = await tenant.write('POST', '/runs', { runs }, { token: tenant.agentKey });
+    tenant.acknowledged.runIds.push(...body.items.map(({ id }) => id));
+  };
+}
+
+function reader({ tenant, random }) {
+  return async () => {
+    const path = random.pick(READS);
+    const body = await tenant.read(path);
+    if (path === '/events/head') tenant.acknowledged.heads.set(body.position, body.hash);
+  };
+}
+
+function agent({ tenant, traffic }) {
+  const asAgent = { token: tenant.agentKey };
+  const load = tenant.request('/tools/read_skill');
+  traffic.on('attempted', ({ request, status }) => {
+    if (request.path === load.path && [200, 'lost'].includes(status)) tenant.acknowledged.mostLoads++;
+  });
+  const params = { name: 'read_skill', arguments: { key: STEADY_SKILL } };
+  return async () => {
+    await tenant.write('POST', '/tools/read_skill', { key: COUNTED_SKILL }, asAgent);
+    const { body } = await tenant.write('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params }, asAgent);
+    const { isError, content } = body.result ?? { isError: true };
+    if (isError && !content?.[0].text.startsWith('unavailable:')) throw new Error(`MCP answered ${JSON.stringify(body)}`);
+  };
+}
+
+function operator({ tenant, random }) {
+  return async () => {
+    const path = `/automations/${random.pick(ON_DEMAND)}/run`;
+    const started = await tenant.write('POST', path, undefined, { mayRefuse: ['conflict'] });
+    if (started) tenant.acknowledged.manualRunIds.push(started.body.id);
+  };
+}
+
+function pullRunner({ tenant, tally }) {
+  const { results } = tenant.acknowledged;
+  const asRunner = { token: tenant.agentKey, mayRefuse: ['lease_lost'] };
+  return async () => {
+    const { lease } = (await tenant.write('POST', '/leases', {}, asRunner)).body;
+    if (!lease) return;
+    const { runId, token } = lease;
+    tally.observe('firings', !results.has(runId), `the ended run ${runId} was handed out again`);
+    const result = { token, status: 'completed', output: `Done, as number ${results.size}.` };
+    if (await tenant.write('POST', `/leases/${runId}/result`, result, asRunner)) results.set(runId, result.output);
+  };
+}
+
+export const CLIENTS = [
+  { client: author, everyMs: 1000 },
+  { client: keyHolder, everyMs: 1500 },
+  { client: reporter, everyMs: 600 },
+  { client: reader, everyMs: 150 },
+  { client: agent, everyMs: 600 },
+  { client: operator, everyMs: 2500 },
+  // It goes on after the others, to finish what they started.
+  { client: pullRunner, everyMs: 700, drains: true },
+];

@@ -1,0 +1,81 @@
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** A request that has no answer after this long hangs. */
+export const HANG_MS = 15_000;
+const GIVE_UP_MS = 120_000;
+const RETRY_PAUSE_MS = 200;
+const BUSY = [429, 503];
+
+export const describeRequest = ({ method = 'GET', path }) => `${method} ${path}`;
+
+/**
+ * The clients' way to the API nodes, which judges every answer. It emits `attempted` after each
+ * attempt, with `{request, what, status, sentAt}`.
+ */
+export class Traffic extends EventEmitter {
+  /** Attempts by their status, or `lost`. */
+  outcomes = {};
+  slowestMs = 0;
+  #turn = 0;
+
+  constructor(nodes, tally) {
+    super();
+    this.nodes = nodes;
+    this.tally = tally;
+  }
+
+  otherThan(node) {
+    return this.nodes[(this.nodes.indexOf(node) + 1) % this.nodes.length];
+  }
+
+  /** Repeats the request, from node to node and under one Idempotency-Key, until it has a final answer. */
+  async insist(request, first = this.nodes[this.#turn++ % this.nodes.length]) {
+    const keyed = { idempotencyKey: request.method && crypto.randomUUID(), ...request };
+    const start = performance.now();
+    for (let node = first; performance.now() - start < GIVE_UP_MS; node = this.otherThan(node)) {
+      if (!node.url && this.otherThan(node).url) continue;
+      const answer = await this.attempt(keyed, node);
+      if (answer) return answer;
+      await sleep(RETRY_PAUSE_MS);
+    }
+    throw new Error(`${describeRequest(request)} had no final answer in ${GIVE_UP_MS / 1000} s.`);
+  }
+
+  /** One try on one node. Gives nothing if that is down, busy or failing. */
+  async attempt(request, node) {
+    if (!node.url) return undefined;
+    const sentAt = performance.now();
+    const what = `${describeRequest(request)} on ${node.name}`;
+    const answer = await send(node.url, request).catch((error) => ({ status: 'lost', error }));
+    const { status, error, body, retryAfter } = answer;
+
+    this.outcomes[status] = (this.outcomes[status] ?? 0) + 1;
+    this.slowestMs = Math.max(this.slowestMs, performance.now() - sentAt);
+    this.emit('attempted', { request, what, status, sentAt });
+    this.tally.observe('noHang', error?.name !== 'TimeoutError', `${what} hung`);
+    if (error) return undefined;
+    this.tally.observe('no500', status < 500 || status === 503, `${what}: ${status} ${body?.detail}`);
+    if (status === 503) this.tally.observe('retryAfter', !!retryAfter, `${what}: a 503 without Retry-After`);
+    return status >= 500 || BUSY.includes(status) ? undefined : { status, body, node };
+  }
+}
+
+async function send(url, { token, method, path, body, idempotencyKey }) {
+  const response = await fetch(url + path, {
+    method,
+    headers: {
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+      ...(body && { 'content-type': 'application/json' }),
+    },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(HANG_MS),
+  });
+  const isJson = response.headers.get('content-type')?.includes('json');
+  return {
+    status: response.status,
+    retryAfter: response.headers.get('retry-after'),
+    body: await (isJson ? response.json() : response.text()),
+  };
+}
