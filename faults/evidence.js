@@ -21,7 +21,8 @@ const READ_MODELS = {
 const COUNTERS = `SELECT
   (SELECT coalesce(sum(success + partial + failure + aborted + unknown), 0)::int
     FROM version_outcomes WHERE org_id = $1 AND key = '${STEADY_SKILL}') AS "skillRuns",
-  (SELECT coalesce(sum(runs), 0)::int FROM daily_outcomes WHERE org_id = $1) AS "dailyRuns",
+  (SELECT coalesce(sum(runs), 0)::int FROM daily_outcomes WHERE org_id = $1)
+    + (SELECT count(*)::int FROM runs JOIN run_heads h USING (org_id) WHERE org_id = $1 AND runs.seq > h.summed_seq) AS "dailyRuns",
   (SELECT coalesce(sum(count), 0)::int
     FROM use_totals WHERE org_id = $1 AND key = '${COUNTED_SKILL}' AND kind = 'load') AS "countedLoads",
   (SELECT coalesce(sum(count), 0)::int FROM uses WHERE org_id = $1 AND kind = 'load') AS "loads",

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { sql, type Transaction } from 'kysely';
-import { Clock, Database, Log, Queues, repeat, type QueueName, type Repeating } from '#libs/platform';
+import { Clock, Database, isOutage, Log, Queues, repeat, type QueueName, type Repeating } from '#libs/platform';
 import { Heads, type Head } from './heads.js';
 import { PENDING_HEADS, PendingOrgs } from './pending-orgs.js';
 
@@ -67,6 +67,8 @@ export class Reactors implements OnModuleDestroy {
     const head = await this.heads.read(orgId);
     if (!head) return;
     const dueAt = await reactor.react(head).catch((error: unknown) => {
+      // The work stays due, so the next sweep brings it back.
+      if (isOutage(error)) throw error;
       this.log.error('Background work failed and will run again', error, { orgId, reactor: name });
       return new Date(this.clock.now().getTime() + PAUSE_AFTER_FAILURE_MS);
     });

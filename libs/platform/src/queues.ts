@@ -33,8 +33,18 @@ export interface QueueBackend {
   close(): Promise<void>;
 }
 
+/** Longer than a worker's blocking read, which lasts ten seconds at most. */
+const REDIS_SILENCE_MS = 15_000;
+const LONGEST_RECONNECT_PAUSE_MS = 1000;
+
 export function redisBackend(url: string): QueueBackend {
-  const connection = new Redis(url, { maxRetriesPerRequest: null }).on('error', () => undefined);
+  const connection = new Redis(url, {
+    maxRetriesPerRequest: null,
+    socketTimeout: REDIS_SILENCE_MS,
+    retryStrategy: (attempt) => Math.min(100 * attempt, LONGEST_RECONNECT_PAUSE_MS),
+    // After a failover the old primary may live on as a replica.
+    reconnectOnError: ({ message }) => message.includes('READONLY'),
+  }).on('error', () => undefined);
   return {
     name: 'Redis',
     factory: createRedisBackend,
@@ -143,6 +153,8 @@ export class Queues {
         this.backend.factory,
       );
       this.queues.set(name, queue.on('error', this.report));
+      // BullMQ remembers a failed start for ever, so the next use must make another.
+      queue.waitUntilReady().catch(() => this.queues.delete(name));
     }
     return queue;
   }

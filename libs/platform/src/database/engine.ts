@@ -1,5 +1,7 @@
 import type { Socket } from 'node:net';
 import pg from 'pg';
+import { READ_ONLY } from './outage.js';
+import { Watchdog } from './watchdog.js';
 
 /** Where the SQL runs: a Postgres server, or PGlite in a thread. */
 export interface Engine {
@@ -13,6 +15,8 @@ export interface Engine {
 const types = new pg.TypeOverrides();
 // Positions and counts stay far below 2^53.
 types.setTypeParser(pg.types.builtins.INT8, Number);
+
+const connectionOf = (client: pg.PoolClient) => (client as unknown as pg.Client).connection;
 
 export function createPool(config: pg.PoolConfig, setup: string): pg.Pool {
   const pool = new pg.Pool({
@@ -30,8 +34,10 @@ export function createPool(config: pg.PoolConfig, setup: string): pg.Pool {
 }
 
 export function postgresEngine(connectionString: string, max: number): Engine {
+  const watchdog = new Watchdog(connectionString);
   const config = {
     connectionString,
+    stream: watchdog.stream,
     max,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
@@ -40,15 +46,26 @@ export function postgresEngine(connectionString: string, max: number): Engine {
   };
   return {
     singleSession: false,
-    createPool: (setup) => createPool(config, setup),
-    close: () => Promise.resolve(),
+    createPool: (setup) => watchdog.watch(dropReadOnlyConnections(createPool(config, setup))),
+    close() {
+      watchdog.stop();
+      return Promise.resolve();
+    },
   };
 }
 
-/** Ends a connection that stays silent while it is in use. TCP would take many minutes to notice. */
+/** After a failover the old primary may live on as a standby, and only a new connection finds the new one. */
+function dropReadOnlyConnections(pool: pg.Pool): pg.Pool {
+  return pool.on('connect', (client) =>
+    connectionOf(client).on('errorMessage', ({ code }: pg.DatabaseError) => {
+      if (code === READ_ONLY) void (client as unknown as pg.Client).end();
+    }),
+  );
+}
+
+/** Ends a connection that stays silent in use while others are answered. TCP would take many minutes to notice. */
 export function dropSilentConnections(pool: pg.Pool, limitMs = 60_000): pg.Pool {
-  const socketOf = (client: pg.PoolClient) =>
-    (client as unknown as { connection: { stream: Socket } }).connection.stream;
+  const socketOf = (client: pg.PoolClient) => connectionOf(client).stream as Socket;
   return pool
     .on('connect', (client) => socketOf(client).on('timeout', () => socketOf(client).destroy()))
     .on('acquire', (client) => socketOf(client).setTimeout(limitMs))

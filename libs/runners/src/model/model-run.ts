@@ -1,7 +1,7 @@
 import type { Ending, Held, Leased, Leases } from '#libs/automations';
 import { RENEW_EVERY_MS, type RunUsage } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { repeat, type Clock, type Log } from '#libs/platform';
+import { isOutage, repeat, type Clock, type Log } from '#libs/platform';
 import { RunFailure } from '../domain/budget.js';
 import type { ModelAgent } from './model-agent.js';
 import { converse } from './tool-loop.js';
@@ -54,7 +54,7 @@ export class ModelRun {
     return { orgId: this.orgId, runId: this.held.runId };
   }
 
-  /** Gives nothing if it was stopped. */
+  /** Gives nothing if it was stopped or lost the database, which says nothing about the run. */
   private async work(): Promise<Ending | undefined> {
     const { signal } = this.halt;
     const confirm = () => this.renew().then(() => signal.throwIfAborted());
@@ -63,7 +63,7 @@ export class ModelRun {
       this.usage = prepared.usage;
       return { status: 'completed', output: await converse({ ...prepared, signal, confirm }) };
     } catch (error) {
-      if (signal.aborted) return undefined;
+      if (signal.aborted || isOutage(error)) return undefined;
       if (error instanceof RunFailure) return { status: 'failed', error: error.message, final: error.final };
       if (error instanceof Refusal) return { status: 'failed', error: error.message };
       this.services.log.error('A run failed inside the server', error, this.names);

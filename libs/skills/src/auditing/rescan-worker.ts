@@ -4,7 +4,7 @@ import { auditFingerprint } from '#libs/audit';
 import { Reactors, type Head } from '#libs/event-store';
 import { sha256 } from '#libs/kernel';
 import { OrgSettings, systemCaller } from '#libs/orgs';
-import { Clock, Log } from '#libs/platform';
+import { Clock, isOutage, Log } from '#libs/platform';
 import { REVIEW_PROMPT_VERSION } from '#libs/reviewer';
 import type { SkillEntry } from '../domain/entry.js';
 import { Library } from '../reading/library.js';
@@ -68,6 +68,7 @@ export class RescanWorker implements OnApplicationBootstrap {
         return;
       }
     } catch (error) {
+      if (isOutage(error)) throw error;
       this.log.warn('A rescan failed and will run again', error, { orgId: head.orgId, scope, key });
     }
     const ms = Math.min(2 * (this.pauses.get(id)?.ms ?? FIRST_PAUSE_MS / 2), LONGEST_PAUSE_MS);

@@ -36,7 +36,8 @@ export class Recalls {
       return { ...(await receiptOf(write, request.version)), digest, withdrawn };
     });
     // An upload elsewhere may have committed these bytes just after they were looked for. Now none can.
-    const second = await this.store.execute({ orgId, actor }, `recall/${digest}`, async (changes) => {
+    const { idempotency } = callerFor(caller, 'second look');
+    const second = await this.store.execute({ orgId, actor, idempotency }, `recall/${digest}`, async (changes) => {
       const stillHolds = await changes.read(recallAggregate, digest);
       return { withdrawn: stillHolds ? await this.withdraw(changes, digest) : first.withdrawn };
     });
