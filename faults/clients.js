@@ -40,7 +40,7 @@ function logWriter({ tenant, traffic, tally, random }) {
  * Fills every node's caches, withdraws something on one node, and asks the other straight away. A node that
  * is down or answers 503 serves nothing, and counts neither way.
  */
-async function withdraw({ traffic, tally }, check, { request, isServed, write }) {
+export async function withdraw({ traffic, tally }, check, { request, isServed, write }) {
   const before = await Promise.all(traffic.nodes.map((node) => traffic.attempt(request, node)));
   const other = traffic.otherThan((await write()).node);
   const after = await traffic.attempt(request, other);

@@ -14,6 +14,11 @@ export class Tally {
     if (!holds) entry.breaches.push(breach);
   }
 
+  /** The names of the checks that do not hold. */
+  get breached() {
+    return [...this.#checks.keys()].filter((check) => this.of(check).breaches.length > 0).sort();
+  }
+
   get breaches() {
     return [...this.#checks.values()].flatMap(({ breaches }) => breaches);
   }

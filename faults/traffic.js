@@ -19,10 +19,11 @@ export class Traffic extends EventEmitter {
   slowestMs = 0;
   #turn = 0;
 
-  constructor(nodes, tally) {
+  constructor(nodes, tally, hangMs = HANG_MS) {
     super();
     this.nodes = nodes;
     this.tally = tally;
+    this.hangMs = hangMs;
   }
 
   otherThan(node) {
@@ -47,7 +48,7 @@ export class Traffic extends EventEmitter {
     if (!node.url) return undefined;
     const sentAt = performance.now();
     const what = `${describeRequest(request)} on ${node.name}`;
-    const answer = await send(node.url, request).catch((error) => ({ status: 'lost', error }));
+    const answer = await send(node.url, request, this.hangMs).catch((error) => ({ status: 'lost', error }));
     const { status, error, body, retryAfter } = answer;
 
     this.outcomes[status] = (this.outcomes[status] ?? 0) + 1;
@@ -61,7 +62,7 @@ export class Traffic extends EventEmitter {
   }
 }
 
-async function send(url, { token, method, path, body, idempotencyKey }) {
+async function send(url, { token, method, path, body, idempotencyKey }, hangMs) {
   const response = await fetch(url + path, {
     method,
     headers: {
@@ -70,7 +71,7 @@ async function send(url, { token, method, path, body, idempotencyKey }) {
       ...(body && { 'content-type': 'application/json' }),
     },
     body: JSON.stringify(body),
-    signal: AbortSignal.timeout(HANG_MS),
+    signal: AbortSignal.timeout(hangMs),
   });
   const isJson = response.headers.get('content-type')?.includes('json');
   return {

@@ -38,6 +38,14 @@ describe('a recall', () => {
     );
   });
 
+  it('gives its first answer when it is repeated, though the log has grown', async () => {
+    const send = async () =>
+      (await org.post('/skills/tidy/recall', { version: 2, reason: 'Bad.' }, { 'idempotency-key': 'once' })).body;
+    const first = await send();
+    await org.put('/skills/other', skill());
+    expect(await send()).toEqual(first);
+  });
+
   it('blocks a skill that has no good version left', async () => {
     await recall(1);
     expect((await recall(2)).body.state).toBe('blocked');

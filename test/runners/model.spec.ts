@@ -1,3 +1,5 @@
+import { jest } from '@jest/globals';
+import { ToolRegistry } from '#libs/tools';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually } from '#test/http.js';
 import { startModelServer, type ModelServer, type ScriptedProvider } from '#test/model-server.js';
@@ -205,6 +207,15 @@ it("runs the curator's review with its four tools, and counts nothing that it re
   await eventually(async () =>
     expect(await org.items('/skills/narrow/exposure')).toMatchObject([{ agentId: 'skillhive-curator' }]),
   );
+});
+
+it('starts a run again, and does not fail it, when a tool loses the database', async () => {
+  const { org } = await orgWith(calling(read('tidy')));
+  const tools = hive.app.get(ToolRegistry);
+  const call = jest.spyOn(tools, 'call').mockRejectedValueOnce(new Error('Connection terminated unexpectedly'));
+  expect(await endOf(org, await startRun(org))).toMatchObject({ status: 'completed', attempt: 0 });
+  expect(call).toHaveBeenCalledTimes(2);
+  call.mockRestore();
 });
 
 it('gives its runs back when the worker stops', async () => {

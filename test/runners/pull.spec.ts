@@ -170,6 +170,17 @@ it("hands a killed runner's run to another under the same id, and ignores its la
   expect(await runOf(org, id)).toMatchObject({ status: 'completed', output: 'In time.' });
 });
 
+it('gives a repeated request the lease that it took, even at the limit of running runs', async () => {
+  await org.patch('/settings', { automations: { maxConcurrentRuns: 1 } });
+  const id = await startRun(org);
+  const take = async (key: string) => (await agent.post('/leases', {}, { 'idempotency-key': key })).body.lease;
+  const { token } = await take('first');
+  expect(await take('second')).toBeNull();
+  expect(await take('first')).toMatchObject({ runId: id, token, prompt: PROMPT });
+  await agent.post(`/leases/${id}/result`, { token, status: 'completed' });
+  expect(await take('first')).toBeNull();
+});
+
 it("leases a profile's runs to its own keys alone, and checks what they send", async () => {
   await org.put('/profiles/other', {});
   const id = await startRun(org);

@@ -77,7 +77,7 @@ const unknownDepths = (): QueueDepth[] => QUEUE_NAMES.map((name) => ({ name, wai
 /** Jobs are only wake-ups: the work to be done is always in Postgres, so a lost job loses nothing. */
 export class Queues {
   private readonly queues = new Map<string, Queue>();
-  private readonly workers: Worker[] = [];
+  private readonly workers = new Set<Worker>();
   private lastErrorAt = -Infinity;
   private counting: Promise<QueueDepth[]> | undefined;
 
@@ -111,7 +111,14 @@ export class Queues {
     };
     const worker = new Worker(queueName, (job) => handle(job.data), options, factory);
     worker.on('error', this.report).on('failed', (_job, error) => this.report(error));
-    this.workers.push(worker);
+    this.workers.add(worker);
+    // BullMQ remembers a failed start for ever.
+    worker.waitUntilReady().catch(async () => {
+      await sleep(LONGEST_RECONNECT_PAUSE_MS, undefined, { ref: false });
+      if (!this.workers.delete(worker)) return;
+      this.work(queueName, concurrency, handle);
+      await worker.close(true).catch(this.report);
+    });
   }
 
   /** Never fails, and answers soon: what cannot be counted is unknown. */
@@ -123,8 +130,10 @@ export class Queues {
   }
 
   async close(): Promise<void> {
+    const workers = [...this.workers];
+    this.workers.clear();
     const closing = Promise.allSettled(
-      this.workers.map((worker) => worker.close(!this.backend.isReachable())),
+      workers.map((worker) => worker.close(!this.backend.isReachable())),
     ).then(() => Promise.allSettled([...this.queues.values()].map((queue) => queue.close())));
     await Promise.race([closing, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     await this.backend.close();
@@ -153,7 +162,7 @@ export class Queues {
         this.backend.factory,
       );
       this.queues.set(name, queue.on('error', this.report));
-      // BullMQ remembers a failed start for ever, so the next use must make another.
+      // As with a worker, the next use must make another.
       queue.waitUntilReady().catch(() => this.queues.delete(name));
     }
     return queue;

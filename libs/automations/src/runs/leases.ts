@@ -12,6 +12,7 @@ import {
   type Firing,
   type Task,
 } from '../domain/firing.js';
+import { uuidOf } from '../domain/uuid.js';
 import { acrossOrgs, activeRunsOf, inOrg, type Tx } from '../tables.js';
 import type { Board } from './board.js';
 import { Boards } from './boards.js';
@@ -46,13 +47,14 @@ const leaseLost = () =>
     'This lease has ended: the run was aborted, timed out or went to another runner. Stop working on it.',
   );
 
-function waiting(tx: Tx, orgId: string, taker: Taker, now: Date) {
+/** The run that is held under `lease` already, or else the oldest that waits. */
+function onOffer(tx: Tx, orgId: string, taker: Taker, lease: string, now: Date) {
   const runner: Runner = taker.runner;
   const runs = activeRunsOf(tx, orgId)
-    .where('status', '=', 'pending')
+    .where((run) => run('status', '=', 'pending').or(run('lease', '=', lease).and('leasedUntil', '>', now)))
     .where('runner', '=', runner)
     .where('deadline', '>', now);
-  return (taker.runner === 'pull' ? runs.where('profile', '=', taker.profile) : runs).orderBy('seq').limit(1);
+  return (taker.runner === 'pull' ? runs.where('profile', '=', taker.profile) : runs).orderBy((run) => run('status', '=', 'pending')).orderBy('seq').limit(1);
 }
 
 async function findFor(board: Board, { runId, profile }: Held): Promise<Firing> {
@@ -76,9 +78,13 @@ export class Leases {
     private readonly clock: Clock,
   ) {}
 
-  /** The oldest run that waits, unless the org is at its limit of concurrent runs. */
-  async take(orgId: string, taker: Taker): Promise<Leased | undefined> {
-    if (!(await this.hasWaiting(orgId, taker))) return undefined;
+  /**
+   * The oldest run that waits, unless the org is at its limit of concurrent runs. While a lease lasts, its secret
+   * `seed` gives that run again, for a runner that never got the answer.
+   */
+  async take(orgId: string, taker: Taker, seed?: string): Promise<Leased | undefined> {
+    const lease = seed ? uuidOf(seed) : randomUUID();
+    if (!(await this.hasOffer(orgId, taker, lease))) return undefined;
     return this.boards.change(orgId, async (board) => {
       const { tx, now, facts } = board;
       const running = await activeRunsOf(tx, orgId)
@@ -86,8 +92,9 @@ export class Leases {
         .where('dueAt', '>', now)
         .where('status', '=', 'running')
         .execute();
-      if (running.length >= facts.tuning.automations.maxConcurrentRuns) return undefined;
-      const found = await waiting(tx, orgId, taker, now).selectAll().executeTakeFirst();
+      const found = await onOffer(tx, orgId, taker, lease, now).selectAll().executeTakeFirst();
+      const isFull = running.length >= facts.tuning.automations.maxConcurrentRuns;
+      if (isFull && found?.status !== 'running') return undefined;
       const automation = found && board.automationOf(found);
       // The prompt is read now, and is no longer this profile's to see.
       if (automation && automation.definition.profile !== found.profile) {
@@ -99,7 +106,7 @@ export class Leases {
       const task = found?.task ?? (prompt ? { prompt } : undefined);
       if (!found?.deadline || !task) return undefined;
 
-      const held = { lease: randomUUID(), leasedUntil: later(now, LEASE_MS) };
+      const held = { lease, leasedUntil: later(now, LEASE_MS) };
       const run: Firing = { ...found, ...held, status: 'running', startedAt: now };
       await board.save(run);
       return { ...held, run: describeRun(run), task, deadline: found.deadline };
@@ -149,11 +156,11 @@ export class Leases {
   }
 
   /** Most calls find nothing, and so take no lock. Asking is also what makes a pull runner known. */
-  private hasWaiting(orgId: string, taker: Taker): Promise<boolean> {
+  private hasOffer(orgId: string, taker: Taker, lease: string): Promise<boolean> {
     const now = this.clock.now();
     return inOrg(this.database, orgId, async (tx) => {
       if (taker.runner === 'pull') await markSeen(tx, orgId, taker.profile, now);
-      return !!(await waiting(tx, orgId, taker, now).select('id').executeTakeFirst());
+      return !!(await onOffer(tx, orgId, taker, lease, now).select('id').executeTakeFirst());
     });
   }
 }

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { DEFAULT_TIMING, type AutomationRunReceipt } from '#libs/contracts';
-import { quote, Refusal, sha256 } from '#libs/kernel';
+import { quote, Refusal } from '#libs/kernel';
 import { UUID, type Caller } from '#libs/orgs';
 import { Definitions, isInView } from '../definitions.js';
 import { noSuchAutomation } from '../domain/automation.js';
 import { describeRun, type Task } from '../domain/firing.js';
+import { uuidOf } from '../domain/uuid.js';
 import { Boards } from './boards.js';
 
 export const noSuchRun = (id: string): Refusal =>
@@ -12,10 +13,6 @@ export const noSuchRun = (id: string): Refusal =>
     'not_found',
     `There is no run ${quote(id)}. "skillhive automation runs <id>" shows those that exist.`,
   );
-
-/** A request that is repeated with the same `seed` finds its first run. */
-const runIdOf = (seed: string) =>
-  sha256(seed).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 
 /** Starts and stops runs outside the schedule. */
 @Injectable()
@@ -29,7 +26,7 @@ export class RunCommands {
   async runNow(caller: Caller, automationId: string): Promise<AutomationRunReceipt> {
     const { definition } = await this.definitions.find(caller, automationId);
     const { idempotency } = caller;
-    const named = idempotency && { id: runIdOf(`${automationId} ${idempotency.key}`) };
+    const named = idempotency && { id: uuidOf(`${automationId} ${idempotency.key}`) };
     const run = await this.boards.change(caller.orgId, async (board) => {
       const earlier = named && (await board.find(named.id));
       if (earlier) return earlier;
@@ -71,7 +68,7 @@ export class RunCommands {
     orgId: string,
     { seed, profile, task }: { seed: string; profile: string; task: Task },
   ): Promise<string | undefined> {
-    const id = runIdOf(seed);
+    const id = uuidOf(seed);
     return this.boards.change(orgId, async (board) => {
       if (await board.find(id)) return id;
       if (!(await board.runnerOf(profile))) return undefined;

@@ -19,11 +19,8 @@ export class Watchdog {
   private readonly timer: NodeJS.Timeout;
   private silentTicks = 0;
 
-  constructor(
-    private readonly connectionString: string,
-    tickMs = TICK_MS,
-  ) {
-    this.timer = setInterval(() => this.tick(), tickMs).unref();
+  constructor(private readonly connectionString: string) {
+    this.timer = setInterval(() => this.tick(), TICK_MS).unref();
   }
 
   /** The `stream` option of each pool that it watches. */

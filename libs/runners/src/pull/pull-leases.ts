@@ -4,7 +4,7 @@ import { Leases, type Held, type Leased } from '#libs/automations';
 import type { Lease, LeaseTerm } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { Authenticator, can, Profiles, type Caller } from '#libs/orgs';
-import { Clock } from '#libs/platform';
+import { Clock, Secrets } from '#libs/platform';
 import { Router } from '#libs/runs';
 import { routeRequestOf } from '../run-routing.js';
 
@@ -45,6 +45,7 @@ export class PullLeases implements OnModuleDestroy {
     private readonly profiles: Profiles,
     private readonly authenticator: Authenticator,
     private readonly router: Router,
+    private readonly secrets: Secrets,
     private readonly clock: Clock,
   ) {}
 
@@ -53,11 +54,12 @@ export class PullLeases implements OnModuleDestroy {
   }
 
   async take(caller: Caller, waitSeconds: number, hasLeft: () => boolean): Promise<Lease | null> {
-    const { orgId } = caller;
+    const { orgId, idempotency } = caller;
+    const seed = idempotency && this.secrets.sign('lease', `${idempotency.key} ${idempotency.requestDigest}`);
     const profile = profileOf(caller);
     await this.profiles.get(caller, profile);
     for (let waited = 0; ; waited += LOOK_EVERY_MS) {
-      const leased = await this.leases.take(orgId, { runner: 'pull', profile });
+      const leased = await this.leases.take(orgId, { runner: 'pull', profile }, seed);
       if (leased) return this.handOver(caller, leased, hasLeft);
       if (waited >= 1000 * waitSeconds) return null;
       await sleep(LOOK_EVERY_MS);

@@ -8,6 +8,7 @@ import { addressOf, recallAggregate, skillAggregate } from '../aggregate.js';
 import { currentOf } from '../domain/history.js';
 import type { RecallCommand } from '../domain/recall.js';
 import { noSuchSkill, versionOf } from '../domain/refusals.js';
+import { callerFor } from '../intake/batch.js';
 import { SkillFinder } from '../reading/skill-finder.js';
 import { keepReason, receiptOf } from '../skill-commands.js';
 import { SkillWrite, SkillWrites } from '../skill-writes.js';
