@@ -115,9 +115,15 @@ function agent({ tenant, traffic }) {
   const params = { name: 'read_skill', arguments: { key: STEADY_SKILL } };
   return async () => {
     await tenant.write('POST', '/tools/read_skill', { key: COUNTED_SKILL }, asAgent);
-    const { body } = await tenant.write('POST', '/mcp', { jsonrpc: '2.0', id: 1, method: 'tools/call', params }, asAgent);
+    const { body } = await tenant.write(
+      'POST',
+      '/mcp',
+      { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
+      asAgent,
+    );
     const { isError, content } = body.result ?? { isError: true };
-    if (isError && !content?.[0].text.startsWith('unavailable:')) throw new Error(`MCP answered ${JSON.stringify(body)}`);
+    if (isError && !content?.[0].text.startsWith('unavailable:'))
+      throw new Error(`MCP answered ${JSON.stringify(body)}`);
   };
 }
 
@@ -138,7 +144,8 @@ function pullRunner({ tenant, tally }) {
     const { runId, token } = lease;
     tally.observe('firings', !results.has(runId), `the ended run ${runId} was handed out again`);
     const result = { token, status: 'completed', output: `Done, as number ${results.size}.` };
-    if (await tenant.write('POST', `/leases/${runId}/result`, result, asRunner)) results.set(runId, result.output);
+    if (await tenant.write('POST', `/leases/${runId}/result`, result, asRunner))
+      results.set(runId, result.output);
   };
 }
 

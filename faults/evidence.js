@@ -6,7 +6,8 @@ import { until } from './until.js';
 const REST_MS = 150_000;
 
 /** Each read model as it was at the position `$2`, since workers may still append. */
-const live = (name) => `(SELECT generation FROM checkpoints WHERE org_id = $1 AND projection = '${name}' AND live)`;
+const live = (name) =>
+  `(SELECT generation FROM checkpoints WHERE org_id = $1 AND projection = '${name}' AND live)`;
 const projected = (name, table) => `
   SELECT (to_jsonb(t) - 'generation')::text AS row FROM ${table} t
   WHERE org_id = $1 AND generation = ${live(name)} AND position <= $2`;
@@ -54,7 +55,8 @@ async function rebuildAll(tenant, cluster) {
   const models = [];
   for (const { name } of (await tenant.read('/projections')).items) {
     if (!READ_MODELS[name]) throw new Error(`The suite has no query for the read model ${name}. Add one.`);
-    const rows = async () => (await cluster.sql(READ_MODELS[name], [tenant.id, position])).map(({ row }) => row);
+    const rows = async () =>
+      (await cluster.sql(READ_MODELS[name], [tenant.id, position])).map(({ row }) => row);
     const before = await rows();
     await tenant.write('POST', `/projections/${name}/rebuild`);
     await untilProjected(tenant);

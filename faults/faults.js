@@ -57,14 +57,40 @@ export const FAULTS = [
     await redisCommand(redis.url, 'FLUSHALL');
     await meanwhile();
   }),
-  onRedis('down', [2000, 4000], restart(({ redis }) => redis, 'SIGKILL')),
-  onRedis('silent', [2000, 5000], onLink('redisLink', (link) => link.silence())),
-  onPostgres('restarted', [0, 1500], restart(({ postgres }) => postgres, 'SIGINT')),
+  onRedis(
+    'down',
+    [2000, 4000],
+    restart(({ redis }) => redis, 'SIGKILL'),
+  ),
+  onRedis(
+    'silent',
+    [2000, 5000],
+    onLink('redisLink', (link) => link.silence()),
+  ),
+  onPostgres(
+    'restarted',
+    [0, 1500],
+    restart(({ postgres }) => postgres, 'SIGINT'),
+  ),
   // An immediate shutdown writes no checkpoint, so the start replays the write-ahead log.
-  onPostgres('crashed', [0, 1500], restart(({ postgres }) => postgres, 'SIGQUIT')),
-  onPostgres('refusing', [1000, 3000], onLink('postgresLink', (link) => link.refuse())),
-  onPostgres('silent', [2000, 18_000], onLink('postgresLink', (link) => link.silence())),
-  onPostgres('commits unanswered', [2000, 4000],
+  onPostgres(
+    'crashed',
+    [0, 1500],
+    restart(({ postgres }) => postgres, 'SIGQUIT'),
+  ),
+  onPostgres(
+    'refusing',
+    [1000, 3000],
+    onLink('postgresLink', (link) => link.refuse()),
+  ),
+  onPostgres(
+    'silent',
+    [2000, 18_000],
+    onLink('postgresLink', (link) => link.silence()),
+  ),
+  onPostgres(
+    'commits unanswered',
+    [2000, 4000],
     onLink('postgresLink', (link, random) =>
       link.loseAnswers((bytes) => COMMITTED.test(bytes.toString('latin1')) && random.odds(LOST_ANSWER_ODDS)),
     ),
@@ -72,7 +98,8 @@ export const FAULTS = [
 ];
 
 const hinders = (one, other) => one.target === 'postgres' && other.needsPostgres;
-const canOverlap = (one, other) => one.target !== other.target && !hinders(one, other) && !hinders(other, one);
+const canOverlap = (one, other) =>
+  one.target !== other.target && !hinders(one, other) && !hinders(other, one);
 
 /**
  * `count` faults, in rounds of one or two that overlap. They are dealt from shuffled decks, so each kind has

@@ -14,13 +14,19 @@ function countsOf(items) {
 /** Each of `expected` must be among `found`, as often, and nothing else. */
 function match(observe, what, expected, found, [ifMissing, ifSurplus] = ['notLost', 'notTwice']) {
   const [wanted, got] = [countsOf(expected), countsOf(found)];
-  for (const [item, count] of wanted) observe(ifMissing, got.get(item) >= count, `${what} is missing: ${item}`);
+  for (const [item, count] of wanted)
+    observe(ifMissing, got.get(item) >= count, `${what} is missing: ${item}`);
   for (const [item, count] of got) observe(ifSurplus, wanted.get(item) >= count, `${what} too many: ${item}`);
 }
 
 function judgeLog(observe, { facts, heads }, { events, hashes, verification }) {
   const written = events.filter(({ type }) => WRITTEN.includes(type));
-  match(observe, 'an event', facts, written.map(({ type, data }) => factOf(type, data)));
+  match(
+    observe,
+    'an event',
+    facts,
+    written.map(({ type, data }) => factOf(type, data)),
+  );
   observe('chain', verification.ok, `the chain is broken at ${verification.brokenAt}`);
   for (const [position, hash] of heads)
     observe('chain', hashes.get(position) === hash, `the head that was shown at ${position} has changed`);
@@ -43,7 +49,12 @@ function judgeFirings(observe, { manualRunIds, results }, { firings, automatedRu
   match(observe, 'a manual run', manualRunIds, ids(firings.filter(({ isManual }) => isManual)));
   match(observe, "a firing's report", ids(firings), automatedRunIds, ['firings', 'firings']);
   const completed = firings.filter(({ status }) => status === 'completed');
-  match(observe, 'a result', [...results].map((result) => result.join(' ')), completed.map(({ id, output }) => `${id} ${output}`));
+  match(
+    observe,
+    'a result',
+    [...results].map((result) => result.join(' ')),
+    completed.map(({ id, output }) => `${id} ${output}`),
+  );
 
   for (const automation of SCHEDULED) {
     const slots = firings.filter((firing) => firing.automation === automation && firing.attempt === 0);

@@ -10,7 +10,9 @@ export const ORGS = ['acme', 'globex', 'initech'];
  * and `stop` those too. Both wait until every write under way has its final answer.
  */
 export async function startLoad({ traffic, tally, seed, adminToken, receiver }) {
-  const tenants = await Promise.all(ORGS.map((slug) => Tenant.create(traffic, { slug, adminToken, receiver })));
+  const tenants = await Promise.all(
+    ORGS.map((slug) => Tenant.create(traffic, { slug, adminToken, receiver })),
+  );
 
   const loops = tenants.flatMap((tenant) =>
     CLIENTS.map(({ client, everyMs, drains }) => {

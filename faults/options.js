@@ -24,5 +24,10 @@ export function readOptions() {
   const kinds = possible.filter(({ name }) => name.toLowerCase().includes(values.only.toLowerCase()));
   if (kinds.length === 0)
     throw new Error(`--only must be a part of one of: ${possible.map(({ name }) => name).join(', ')}.`);
-  return { seed: wholeNumber('seed', values.seed), count: wholeNumber('faults', values.faults), kinds, hasRedis };
+  return {
+    seed: wholeNumber('seed', values.seed),
+    count: wholeNumber('faults', values.faults),
+    kinds,
+    hasRedis,
+  };
 }

@@ -35,7 +35,9 @@ async function play({ seed, count, kinds }, cluster, traffic, tally) {
   const rests = await Promise.allSettled(tenants.map((tenant) => comeToRest(tenant, cluster)));
   for (const { reason } of rests) tally.observe('recovers', !reason, reason?.message);
   await stop();
-  await Promise.all(tenants.map(async (tenant) => judge(tally, tenant, await gatherEvidence(tenant, cluster))));
+  await Promise.all(
+    tenants.map(async (tenant) => judge(tally, tenant, await gatherEvidence(tenant, cluster))),
+  );
 }
 
 async function run(options, cluster) {
@@ -45,11 +47,17 @@ async function run(options, cluster) {
 
   const tally = new Tally();
   const traffic = new Traffic(cluster.apiNodes, tally);
-  await play(options, cluster, traffic, tally).catch((error) => tally.observe('recovers', false, error.stack));
+  await play(options, cluster, traffic, tally).catch((error) =>
+    tally.observe('recovers', false, error.stack),
+  );
   for (const { name, deaths } of Object.values(cluster.processes))
     tally.observe('alive', deaths.length === 0, `${name} ended with ${deaths.join(', ')}`);
 
-  printReport(`${options.count} faults with seed ${options.seed}, in ${seconds(performance.now())}`, tally, traffic);
+  printReport(
+    `${options.count} faults with seed ${options.seed}, in ${seconds(performance.now())}`,
+    tally,
+    traffic,
+  );
   if (tally.breaches.length > 0) return 1;
   rmSync(logs, { recursive: true });
   return 0;
@@ -69,7 +77,8 @@ async function main() {
   }
   const cluster = new Cluster();
   const interrupted = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => resolve(128 + constants.signals[signal]));
+    for (const signal of ['SIGINT', 'SIGTERM'])
+      process.on(signal, () => resolve(128 + constants.signals[signal]));
   });
   return Promise.race([run(options, cluster), interrupted]).finally(() => cluster.stop());
 }

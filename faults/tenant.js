@@ -12,7 +12,10 @@ export const TOPIC_EVENTS = ['KeyRevoked', 'SkillRecalled'];
 const EVENTS_PER_PAGE = 1000;
 
 export function skillFiles(key, edition) {
-  const steps = Array.from({ length: 30 }, (_, step) => `${step + 1}. Check part ${step} of edition ${edition}.`);
+  const steps = Array.from(
+    { length: 30 },
+    (_, step) => `${step + 1}. Check part ${step} of edition ${edition}.`,
+  );
   const content = `---\nname: ${key}\ndescription: How to look after ${key}.\n---\n${steps.join('\n')}\n`;
   return { files: [{ path: 'SKILL.md', content }] };
 }
@@ -74,7 +77,8 @@ export class Tenant {
   }
 
   async #furnish(receiver) {
-    for (const key of [STEADY_SKILL, COUNTED_SKILL]) await this.write('PUT', `/skills/${key}`, skillFiles(key, 0));
+    for (const key of [STEADY_SKILL, COUNTED_SKILL])
+      await this.write('PUT', `/skills/${key}`, skillFiles(key, 0));
     await this.write('PATCH', '/settings', { policy: { requireApproval: true } });
     await this.write('PUT', '/skills/never-reviewed', skillFiles('never-reviewed', 0));
     await this.write('PUT', `/profiles/${PROFILE}`, { runner: 'pull' });

@@ -40,7 +40,8 @@ describe('a recall', () => {
 
   it('gives its first answer when it is repeated, though the log has grown', async () => {
     const send = async () =>
-      (await org.post('/skills/tidy/recall', { version: 2, reason: 'Bad.' }, { 'idempotency-key': 'once' })).body;
+      (await org.post('/skills/tidy/recall', { version: 2, reason: 'Bad.' }, { 'idempotency-key': 'once' }))
+        .body;
     const first = await send();
     await org.put('/skills/other', skill());
     expect(await send()).toEqual(first);

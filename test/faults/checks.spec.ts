@@ -77,7 +77,10 @@ describe('on nodes that misbehave', () => {
   let nodes;
   beforeAll(async () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    nodes = ['a', 'b'].map((name) => ({ name, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }));
+    nodes = ['a', 'b'].map((name) => ({
+      name,
+      url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    }));
   });
   afterAll(() => server.close().closeAllConnections());
 

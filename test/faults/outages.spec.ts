@@ -85,14 +85,15 @@ describeOnServers('a node whose Postgres fails', () => {
 
   it('answers all the writes that wait in a queue once Postgres has gone silent', async () => {
     const store = hive.app.get(EventStore);
-    const write = () =>
-      store.execute({ orgId: org.id, actor: 'system' }, 'one subject', async () => ({}));
+    const write = () => store.execute({ orgId: org.id, actor: 'system' }, 'one subject', async () => ({}));
     link.silence();
     // One after another, each with a timeout of its own, they would outlast this test's.
     const writes = Promise.allSettled(Array.from({ length: 100 }, write));
 
     expect((await org.get('/skills')).status).toBe(503);
-    expect((await writes).filter((one) => one.status === 'rejected' && isOutage(one.reason))).toHaveLength(100);
+    expect((await writes).filter((one) => one.status === 'rejected' && isOutage(one.reason))).toHaveLength(
+      100,
+    );
   });
 
   it('applies a write once, though the answer to its commit was lost', async () => {

@@ -212,7 +212,9 @@ it("runs the curator's review with its four tools, and counts nothing that it re
 it('starts a run again, and does not fail it, when a tool loses the database', async () => {
   const { org } = await orgWith(calling(read('tidy')));
   const tools = hive.app.get(ToolRegistry);
-  const call = jest.spyOn(tools, 'call').mockRejectedValueOnce(new Error('Connection terminated unexpectedly'));
+  const call = jest
+    .spyOn(tools, 'call')
+    .mockRejectedValueOnce(new Error('Connection terminated unexpectedly'));
   expect(await endOf(org, await startRun(org))).toMatchObject({ status: 'completed', attempt: 0 });
   expect(call).toHaveBeenCalledTimes(2);
   call.mockRestore();

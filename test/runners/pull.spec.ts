@@ -173,7 +173,8 @@ it("hands a killed runner's run to another under the same id, and ignores its la
 it('gives a repeated request the lease that it took, even at the limit of running runs', async () => {
   await org.patch('/settings', { automations: { maxConcurrentRuns: 1 } });
   const id = await startRun(org);
-  const take = async (key: string) => (await agent.post('/leases', {}, { 'idempotency-key': key })).body.lease;
+  const take = async (key: string) =>
+    (await agent.post('/leases', {}, { 'idempotency-key': key })).body.lease;
   const { token } = await take('first');
   expect(await take('second')).toBeNull();
   expect(await take('first')).toMatchObject({ runId: id, token, prompt: PROMPT });

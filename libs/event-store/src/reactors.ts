@@ -1,6 +1,15 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { sql, type Transaction } from 'kysely';
-import { Clock, Database, isOutage, Log, Queues, repeat, type QueueName, type Repeating } from '#libs/platform';
+import {
+  Clock,
+  Database,
+  isOutage,
+  Log,
+  Queues,
+  repeat,
+  type QueueName,
+  type Repeating,
+} from '#libs/platform';
 import { Heads, type Head } from './heads.js';
 import { PENDING_HEADS, PendingOrgs } from './pending-orgs.js';
 

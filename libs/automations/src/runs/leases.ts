@@ -54,7 +54,10 @@ function onOffer(tx: Tx, orgId: string, taker: Taker, lease: string, now: Date) 
     .where((run) => run('status', '=', 'pending').or(run('lease', '=', lease).and('leasedUntil', '>', now)))
     .where('runner', '=', runner)
     .where('deadline', '>', now);
-  return (taker.runner === 'pull' ? runs.where('profile', '=', taker.profile) : runs).orderBy((run) => run('status', '=', 'pending')).orderBy('seq').limit(1);
+  return (taker.runner === 'pull' ? runs.where('profile', '=', taker.profile) : runs)
+    .orderBy((run) => run('status', '=', 'pending'))
+    .orderBy('seq')
+    .limit(1);
 }
 
 async function findFor(board: Board, { runId, profile }: Held): Promise<Firing> {

@@ -16,7 +16,8 @@ const types = new pg.TypeOverrides();
 // Positions and counts stay far below 2^53.
 types.setTypeParser(pg.types.builtins.INT8, Number);
 
-const connectionOf = (client: pg.PoolClient) => (client as unknown as pg.Client).connection;
+const connectionOf = (client: pg.PoolClient) =>
+  (client as unknown as { connection: pg.Connection & { stream: Socket } }).connection;
 
 export function createPool(config: pg.PoolConfig, setup: string): pg.Pool {
   const pool = new pg.Pool({
@@ -65,7 +66,7 @@ function dropReadOnlyConnections(pool: pg.Pool): pg.Pool {
 
 /** Ends a connection that stays silent in use while others are answered. TCP would take many minutes to notice. */
 export function dropSilentConnections(pool: pg.Pool, limitMs = 60_000): pg.Pool {
-  const socketOf = (client: pg.PoolClient) => connectionOf(client).stream as Socket;
+  const socketOf = (client: pg.PoolClient) => connectionOf(client).stream;
   return pool
     .on('connect', (client) => socketOf(client).on('timeout', () => socketOf(client).destroy()))
     .on('acquire', (client) => socketOf(client).setTimeout(limitMs))

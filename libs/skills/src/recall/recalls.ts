@@ -38,10 +38,14 @@ export class Recalls {
     });
     // An upload elsewhere may have committed these bytes just after they were looked for. Now none can.
     const { idempotency } = callerFor(caller, 'second look');
-    const second = await this.store.execute({ orgId, actor, idempotency }, `recall/${digest}`, async (changes) => {
-      const stillHolds = await changes.read(recallAggregate, digest);
-      return { withdrawn: stillHolds ? await this.withdraw(changes, digest) : first.withdrawn };
-    });
+    const second = await this.store.execute(
+      { orgId, actor, idempotency },
+      `recall/${digest}`,
+      async (changes) => {
+        const stillHolds = await changes.read(recallAggregate, digest);
+        return { withdrawn: stillHolds ? await this.withdraw(changes, digest) : first.withdrawn };
+      },
+    );
     return { ...first, ...second, digest };
   }
 
