@@ -58,7 +58,7 @@ export async function withServerProcess(services, env, work) {
   }
 
   try {
-    return await endAfter(child, () => work({ createOrg, databaseUrl: database.url }));
+    return await endAfter(child, () => work({ createOrg, databaseUrl: database.url, pid: child.pid }));
   } finally {
     await database.drop();
   }

@@ -1,8 +1,10 @@
 import { Redis } from 'ioredis';
+import { EventStore, Streams } from '#libs/event-store';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, type TestOrg } from '#test/http.js';
 import { blockedSkill, heldSkill, skill } from '#test/skills.js';
 import { createStorage, describeOnServers } from '#test/storage.js';
+import { skillAggregate } from '../../libs/skills/src/aggregate.js';
 
 const TABLES = { catalog: 'catalog', 'review-queue': 'review_queue', activity: 'activity' };
 
@@ -76,6 +78,42 @@ describe('with a worker', () => {
       await org.settled();
       expect(await org.items('/activity?subject=late-19')).toHaveLength(1);
       expect(await org.items('/skills?state=pending')).toHaveLength(held);
+    });
+  });
+
+  describe('a stream of several pages', () => {
+    let org: TestOrg;
+    let end: number;
+    const load = (position: number) => hive.app.get(Streams).load(org.id, skillAggregate, 'global/long', position);
+
+    beforeAll(async () => {
+      org = await hive.createOrg();
+      for (const key of ['last-before', 'long', 'next']) await org.put(`/skills/${key}`, skill());
+      // With the upload's two events, it ends exactly where a page does.
+      const author = { orgId: org.id, actor: 'system' };
+      ({ position: end } = await hive.app.get(EventStore).execute(author, 'long', async (changes) => {
+        for (let n = 0; n < 1498; n++) {
+          const command = { scope: 'global', key: 'long', type: n % 2 ? 'enable' : 'disable' };
+          await changes.decide(skillAggregate, 'global/long', command);
+        }
+        return {};
+      }));
+    });
+
+    it('is read whole, and up to any position', async () => {
+      expect(await load(end)).toMatchObject({ version: 1500, state: { mode: 'enabled' } });
+      expect(await load(end - 1)).toMatchObject({ version: 1499, state: { mode: 'disabled' } });
+    });
+
+    it('gets the same catalog rows from a rebuild, also where some were wrong or missing', async () => {
+      const before = await rowsOf(org, 'catalog');
+      await hive.sql(`
+        DELETE FROM catalog WHERE org_id = '${org.id}' AND from_position % 7 = 0 AND kind = 'skill';
+        UPDATE catalog SET entry = '{}' WHERE org_id = '${org.id}' AND from_position % 7 = 1 AND to_position IS NOT NULL AND kind = 'skill';
+        INSERT INTO catalog (org_id, stream, from_position, kind) VALUES ('${org.id}', 'skill/global/lo', 1, 'zz')`);
+      await org.post('/projections/catalog/rebuild');
+      await org.settled();
+      expect(await rowsOf(org, 'catalog')).toEqual(before);
     });
   });
 

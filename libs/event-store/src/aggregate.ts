@@ -20,6 +20,11 @@ export interface Aggregate<
   events: Record<Event['type'], Upcaster[]>;
   /** The stream's catalog entry, or null for none. It holds digests, never text that may be erased. */
   entry: (state: State) => Entry | null;
+  /**
+   * Gives an `evolve` for one pass over many events, which may change in place the states that it made itself.
+   * It is for states that grow with their stream, where a copy for each event would take quadratic time.
+   */
+  replay?: () => Decider<State, Command, Event>['evolve'];
   alias?: (state: State) => string | undefined;
 }
 
@@ -31,6 +36,10 @@ export function erased<State, Command, Event extends DomainEvent>(
 ): AnyAggregate {
   return aggregate as unknown as AnyAggregate;
 }
+
+/** Only the last state that it gives may be kept. */
+export const replayOf = (aggregate: AnyAggregate): AnyAggregate['evolve'] =>
+  aggregate.replay?.() ?? aggregate.evolve;
 
 export interface RecordedEvent<Event extends DomainEvent = DomainEvent> extends Stamp {
   position: number;

@@ -1,10 +1,11 @@
 import type { DomainEvent, Stamp } from '#libs/kernel';
-import type { AnyAggregate } from './aggregate.js';
+import { replayOf, type AnyAggregate } from './aggregate.js';
 import type { CatalogRow } from './tables.js';
 
 /** Follows one stream, and makes a catalog row whenever its entry changes. Appends and rebuilds share it. */
 export class CatalogRows {
   readonly rows: CatalogRow[] = [];
+  private readonly evolve: AnyAggregate['evolve'];
   private lastEntry: string;
 
   constructor(
@@ -12,12 +13,13 @@ export class CatalogRows {
     private readonly stream: string,
     private state: unknown,
   ) {
+    this.evolve = replayOf(aggregate);
     this.lastEntry = JSON.stringify(aggregate.entry(state));
   }
 
   apply(event: DomainEvent, stamp: Stamp, position: number): void {
     const { aggregate, stream } = this;
-    this.state = aggregate.evolve(this.state, event, stamp);
+    this.state = this.evolve(this.state, event, stamp);
     const entry = aggregate.entry(this.state);
     const text = JSON.stringify(entry);
     if (text === this.lastEntry) return;

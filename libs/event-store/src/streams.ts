@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { DomainEvent } from '#libs/kernel';
 import { Database } from '#libs/platform';
-import { erased, streamName, upcast, type Aggregate, type AnyAggregate } from './aggregate.js';
+import { erased, replayOf, streamName, upcast, type Aggregate, type AnyAggregate } from './aggregate.js';
 import type { EventRow } from './tables.js';
 
-const READ_STREAM = { name: 'read_stream', text: 'SELECT * FROM read_stream($1, $2, $3)' };
+const READ_STREAM = { name: 'read_stream_page', text: 'SELECT * FROM read_stream_page($1, $2, $3, $4)' };
+/** Other requests get their turn between the pages of a long stream. */
+const PAGE_SIZE = 1000;
 const CACHE_BYTES = 32 << 20;
 /** A state keeps no more than its events held. */
 const BYTES_PER_EVENT = 600;
@@ -16,23 +18,13 @@ export interface Folded<State> {
   hash: string;
 }
 
-function fold(aggregate: AnyAggregate, start: Folded<unknown>, rows: EventRow[]): Folded<unknown> {
-  return rows.reduce(({ state }: Folded<unknown>, row) => {
-    const { event, actor, at } = upcast(aggregate, row);
-    return {
-      state: aggregate.evolve(state, event, { actor, at }),
-      version: row.stream_version,
-      hash: row.hash,
-    };
-  }, start);
-}
-
 /** Gives a stream's state from the log itself, which never lags. */
 @Injectable()
 export class Streams {
   private readonly cache = new LRUCache<string, Folded<unknown>>({
     maxSize: CACHE_BYTES,
-    sizeCalculation: ({ version }) => version * BYTES_PER_EVENT,
+    // A stream too long for the cache is still kept; reading it whole for each command would cost more.
+    sizeCalculation: ({ version }) => Math.min(version * BYTES_PER_EVENT, CACHE_BYTES / 2),
   });
 
   constructor(private readonly database: Database) {}
@@ -44,23 +36,39 @@ export class Streams {
     asOfPosition?: number,
   ): Promise<Folded<State>> {
     const name = streamName(aggregate, id);
-    const read = (fromVersion: number) =>
-      this.database.call<EventRow>(READ_STREAM, [orgId, name, fromVersion]);
     const empty = { state: aggregate.initial, version: 0, hash: '' };
-    if (asOfPosition !== undefined) {
-      const earlier = (await read(1)).filter(({ position }) => position <= asOfPosition);
-      return fold(erased(aggregate), empty, earlier) as Folded<State>;
-    }
+    const foldFrom = (start: Folded<unknown>) => this.fold(orgId, erased(aggregate), name, start, asOfPosition);
+    if (asOfPosition !== undefined) return (await foldFrom(empty)) as Folded<State>;
 
     const cacheKey = `${orgId}/${name}`;
-    const cached = this.cache.get(cacheKey);
-    const [overlap, ...newer] = cached ? await read(cached.version) : [];
-    // The hash shows that the cached state belongs to this log, and not to one from before a restore.
-    const folded =
-      cached && overlap?.hash === cached.hash
-        ? fold(erased(aggregate), cached, newer)
-        : fold(erased(aggregate), empty, await read(1));
+    const folded = await foldFrom(this.cache.get(cacheKey) ?? empty);
     if (folded.version > 0) this.cache.set(cacheKey, folded);
     return folded as Folded<State>;
+  }
+
+  private async fold(
+    orgId: string,
+    aggregate: AnyAggregate,
+    name: string,
+    start: Folded<unknown>,
+    lastPosition = Infinity,
+  ): Promise<Folded<unknown>> {
+    const evolve = replayOf(aggregate);
+    let { state, version, hash } = start;
+    for (;;) {
+      const rows = await this.database.call<EventRow>(READ_STREAM, [orgId, name, version || 1, PAGE_SIZE]);
+      const isLastPage = rows.length < PAGE_SIZE;
+      // The hash shows that the state so far belongs to this log, and not to one from before a restore.
+      if (version > 0 && rows.shift()?.hash !== hash) {
+        [state, version, hash] = [aggregate.initial, 0, ''];
+        continue;
+      }
+      for (const row of rows) {
+        if (row.position > lastPosition) return { state, version, hash };
+        const { event, actor, at } = upcast(aggregate, row);
+        [state, version, hash] = [evolve(state, event, { actor, at }), row.stream_version, row.hash];
+      }
+      if (isLastPage) return { state, version, hash };
+    }
   }
 }

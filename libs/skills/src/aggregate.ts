@@ -3,7 +3,7 @@ import { streamName, type Aggregate } from '#libs/event-store';
 import { toSkillKey } from '#libs/skill-format';
 import { entryOf, type SkillEntry } from './domain/entry.js';
 import type { Address, SkillEvent } from './domain/events.js';
-import type { SkillHistory } from './domain/history.js';
+import { replaySkill, type SkillHistory } from './domain/history.js';
 import { recallRules, type RecallCommand, type RecallEvent } from './domain/recall.js';
 import { noSuchSkill } from './domain/refusals.js';
 import { skillRules, type SkillCommand } from './domain/skill.js';
@@ -42,6 +42,7 @@ export const skillAggregate: Aggregate<SkillHistory, SkillCommand, SkillEvent, S
     SkillExpired: [],
   },
   entry: entryOf,
+  replay: replaySkill,
 };
 
 /** One stream for each digest that was ever recalled. Commands read it; nothing lists it. */

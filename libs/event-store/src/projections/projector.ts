@@ -4,7 +4,7 @@ import { Clock, Database, isOutage, Log } from '#libs/platform';
 import { Aggregates } from '../aggregate.js';
 import { readRows } from '../event-log.js';
 import type { Tx } from '../tables.js';
-import { rebuildCatalogPage } from './catalog-rebuild.js';
+import { rebuildCatalogPage, type CatalogPage } from './catalog-rebuild.js';
 import {
   CATALOG,
   dropCheckpoint,
@@ -42,15 +42,24 @@ export class Projector {
 
   advanceCatalogRebuild(orgId: string): Promise<boolean> {
     const key = { org_id: orgId, projection: CATALOG, live: false };
-    return this.parkOnFailure(key, () =>
-      this.database.inOrg(orgId, async (tx: Tx) => {
-        const checkpoint = await lockCheckpoint(tx, key);
-        if (!checkpoint || !isDue(checkpoint, this.clock.now())) return false;
-        const stream = await rebuildCatalogPage(tx, this.aggregates, orgId, checkpoint.stream);
-        await (stream ? updateCheckpoint(tx, key, { ...NOT_PARKED, stream }) : dropCheckpoint(tx, key));
-        return !!stream;
-      }),
-    );
+    return this.parkOnFailure(key, async () => {
+      // A long stream's state is in memory, so its pages follow each other here. Appends get in between them.
+      let page: CatalogPage = {};
+      let after: string | undefined;
+      do {
+        page = await this.database.inOrg(orgId, async (tx: Tx) => {
+          const checkpoint = await lockCheckpoint(tx, key);
+          if (!checkpoint || !isDue(checkpoint, this.clock.now())) return {};
+          // Another worker has got past the stream meanwhile.
+          if ((after ??= checkpoint.stream) !== checkpoint.stream) return { done: checkpoint.stream };
+          const next = await rebuildCatalogPage(tx, this.aggregates, orgId, after, page.unfinished);
+          if (next.done) await updateCheckpoint(tx, key, { ...NOT_PARKED, stream: next.done });
+          else if (!next.unfinished) await dropCheckpoint(tx, key);
+          return next;
+        });
+      } while (page.unfinished);
+      return !!page.done;
+    });
   }
 
   private async parkOnFailure(key: CheckpointKey, step: () => Promise<boolean>): Promise<boolean> {

@@ -3,8 +3,8 @@ import { sha256, type Stamp } from '#libs/kernel';
 import type { Address, Labels, Origin, Revision } from './events.js';
 import {
   currentOf,
-  findVersion,
   heldOf,
+  lastWithdrawnOf,
   NO_LABELS,
   waivedIn,
   type Mode,
@@ -48,9 +48,7 @@ export function entryOf(history: SkillHistory): SkillEntry | null {
   const { scope, key, mode, pinned, labels, origin, changed } = history;
   const current = currentOf(history)?.revision ?? null;
   const held = heldOf(history)?.revision ?? null;
-  const lastWithdrawn = () =>
-    findVersion(history, ({ status }) => status === 'recalled' || status === 'blocked');
-  const withdrawn = current ? null : (lastWithdrawn()?.revision ?? null);
+  const withdrawn = current ? null : (lastWithdrawnOf(history)?.revision ?? null);
   const refusal = history.refusal?.reason ?? null;
   const isEmpty = !current && !held && !withdrawn && !refusal && mode === 'enabled';
   if (isEmpty) return null;

@@ -34,6 +34,8 @@ export interface SkillHistory extends Address {
   versions: readonly Version[];
   /** How many of them came before the last removal. They stay readable, and are never served again. */
   removedThrough: number;
+  /** Since then, the numbers of the newest approved version and of the newest recalled or blocked one; 0 for none. */
+  newest: { approved: number; withdrawn: number };
   /** Where its switch stands. */
   switched: Mode;
   /** What that comes to: a restricted skill counts as disabled. */
@@ -58,6 +60,7 @@ export const NO_HISTORY: SkillHistory = {
   key: '',
   versions: [],
   removedThrough: 0,
+  newest: { approved: 0, withdrawn: 0 },
   switched: 'enabled',
   mode: 'enabled',
   labels: NO_LABELS,
@@ -83,8 +86,11 @@ export function findVersion(
 }
 
 /** The version that agents get while the skill is enabled. */
-export const currentOf = (history: SkillHistory): Version | undefined =>
-  findVersion(history, ({ status }) => status === 'approved');
+export const currentOf = ({ versions, newest }: SkillHistory): Version | undefined =>
+  versions[newest.approved - 1];
+
+export const lastWithdrawnOf = ({ versions, newest }: SkillHistory): Version | undefined =>
+  versions[newest.withdrawn - 1];
 
 /** Only the newest version can be held, as each upload replaces the held one. */
 export function heldOf({ versions }: SkillHistory): Version | undefined {
@@ -94,16 +100,31 @@ export function heldOf({ versions }: SkillHistory): Version | undefined {
 
 export const waivedIn = ({ waivers }: SkillHistory): string[] => waivers.map(({ finding }) => finding);
 
-function change(
-  { versions }: SkillHistory,
-  number: number,
-  changes: Partial<Version>,
-): Pick<SkillHistory, 'versions'> {
-  const version = versions[number - 1];
-  return { versions: version ? versions.with(number - 1, { ...version, ...changes }) : versions };
+/** Gives the versions with this one at `index`. */
+type Put = (versions: readonly Version[], index: number, version: Version) => readonly Version[];
+
+/** The list is searched only when the newest of a kind stops being one. */
+function withVersion(history: SkillHistory, number: number, version: Version, put: Put): Partial<SkillHistory> {
+  const versions = put(history.versions, number - 1, version);
+  const newestOf = (known: number, statuses: VersionStatus[]) => {
+    const fits = ({ status }: Version) => statuses.includes(status);
+    if (number < known || number <= history.removedThrough) return known;
+    if (fits(version)) return number;
+    if (number > known) return known;
+    return findVersion({ ...history, versions }, fits)?.revision.version ?? 0;
+  };
+  const { approved, withdrawn } = history.newest;
+  return {
+    versions,
+    newest: { approved: newestOf(approved, ['approved']), withdrawn: newestOf(withdrawn, ['recalled', 'blocked']) },
+  };
 }
 
-function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Partial<SkillHistory> {
+function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: Put): Partial<SkillHistory> {
+  const change = (number: number, changes: Partial<Version>) => {
+    const version = history.versions[number - 1];
+    return version ? withVersion(history, number, { ...version, ...changes }, put) : {};
+  };
   switch (event.type) {
     case 'SkillAudited':
       return {};
@@ -117,19 +138,14 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
       const status = type === 'SkillHeld' ? 'pending' : 'approved';
       const cleared = type === 'SkillHeld' ? [] : revision.warnings;
       if (revision.version <= history.versions.length)
-        return change(history, revision.version, { status, cleared });
-      return {
-        versions: [
-          ...history.versions,
-          { revision, status, submitted: stamp, decided: null, cleared, flagged: false },
-        ],
-        refusal: null,
-      };
+        return change(revision.version, { status, cleared });
+      const added = { revision, status, submitted: stamp, decided: null, cleared, flagged: false } as const;
+      return { ...withVersion(history, history.versions.length + 1, added, put), refusal: null };
     }
     case 'SkillRescanned': {
       const { type, scope, key, waits, ...revision } = event;
       const flagged = waits && history.versions[revision.version - 1]?.status === 'approved';
-      return change(history, revision.version, {
+      return change(revision.version, {
         revision,
         flagged,
         ...(revision.verdict === 'block' && { status: 'blocked' }),
@@ -137,7 +153,7 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
     }
     case 'SkillSourceChanged': {
       const { type, scope, key, ...revision } = event;
-      return change(history, revision.version, { revision });
+      return change(revision.version, { revision });
     }
     case 'SkillFindingWaived':
       return {
@@ -150,16 +166,16 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
       return { waivers: history.waivers.filter(({ finding }) => finding !== event.finding) };
     case 'SkillApproved': {
       const cleared = history.versions[event.version - 1]?.revision.warnings ?? [];
-      return change(history, event.version, { decided: stamp, cleared, flagged: false });
+      return change(event.version, { decided: stamp, cleared, flagged: false });
     }
     case 'SkillRejected':
-      return change(history, event.version, { status: 'rejected', decided: stamp });
+      return change(event.version, { status: 'rejected', decided: stamp });
     case 'SkillSuperseded':
-      return change(history, event.version, { status: 'superseded' });
+      return change(event.version, { status: 'superseded' });
     case 'SkillRecalled':
-      return change(history, event.version, { status: 'recalled' });
+      return change(event.version, { status: 'recalled' });
     case 'SkillPurged':
-      return change(history, event.version, { status: 'purged' });
+      return change(event.version, { status: 'purged' });
     case 'SkillRegressionFlagged': {
       const { type, scope, key, ...evidence } = event;
       return { regressions: [...history.regressions, { evidence, at: stamp.at, dismissed: false }] };
@@ -196,12 +212,12 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp): Part
   }
 }
 
-export function evolveSkill(history: SkillHistory, event: SkillEvent, stamp: Stamp): SkillHistory {
-  const next = { ...history, ...changesOf(history, event, stamp), scope: event.scope, key: event.key };
+function evolve(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: Put): SkillHistory {
+  const next = { ...history, ...changesOf(history, event, stamp, put), scope: event.scope, key: event.key };
   const { key, switched, labels } = next;
   const current = currentOf(next);
   const hasChanged =
-    current?.revision.version !== currentOf(history)?.revision.version ||
+    next.newest.approved !== history.newest.approved ||
     switched !== history.switched ||
     labels !== history.labels;
   return {
@@ -213,3 +229,18 @@ export function evolveSkill(history: SkillHistory, event: SkillEvent, stamp: Sta
     changed: hasChanged ? stamp : next.changed,
   };
 }
+
+type Evolve = (history: SkillHistory, event: SkillEvent, stamp: Stamp) => SkillHistory;
+
+/** Copies the list of versions when it first changes it, and from then on changes its own copy. */
+export function replaySkill(): Evolve {
+  let own: Version[] | undefined;
+  const put: Put = (versions, index, version) => {
+    if (versions !== own) own = [...versions];
+    own[index] = version;
+    return own;
+  };
+  return (history, event, stamp) => evolve(history, event, stamp, put);
+}
+
+export const evolveSkill: Evolve = (history, event, stamp) => replaySkill()(history, event, stamp);
