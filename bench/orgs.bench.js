@@ -32,7 +32,12 @@ async function makeOrgs(server, count) {
   const orgs = [];
   while (orgs.length < count) {
     const org = await server.createOrg(`org-${orgs.length}`);
-    await org.send('/runs', 'POST', { id: 'first', agentId: 'ops', outcome: 'success', prompt: 'Sort the logs.' });
+    await org.send('/runs', 'POST', {
+      id: 'first',
+      agentId: 'ops',
+      outcome: 'success',
+      prompt: 'Sort the logs.',
+    });
     orgs.push(org);
   }
   await untilSettled(server);
@@ -116,7 +121,9 @@ async function interleaved(servers, rounds, measure) {
 }
 
 async function compare(pair, adminUrl, { active, all, rounds, idleRounds }) {
-  const servers = await Promise.all(pair.map(async (server) => ({ ...server, orgs: await makeOrgs(server, active) })));
+  const servers = await Promise.all(
+    pair.map(async (server) => ({ ...server, orgs: await makeOrgs(server, active) })),
+  );
   await addQuietOrgs(servers[1], all - active);
   for (const { databaseUrl } of servers) await query(databaseUrl, 'VACUUM ANALYZE');
   await query(adminUrl, 'CHECKPOINT');
@@ -153,6 +160,8 @@ async function compare(pair, adminUrl, { active, all, rounds, idleRounds }) {
 export const run = ({ small }) =>
   withServices((services) =>
     withServerProcess(services, ENV, (few) =>
-      withServerProcess(services, ENV, (many) => compare([few, many], services.databaseUrl, small ? SMALL : FULL)),
+      withServerProcess(services, ENV, (many) =>
+        compare([few, many], services.databaseUrl, small ? SMALL : FULL),
+      ),
     ),
   );

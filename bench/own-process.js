@@ -31,17 +31,21 @@ export function withChild(file, work) {
 export async function withServerProcess(services, env, work) {
   const database = await createDatabase(services.databaseUrl);
   const adminToken = randomUUID();
-  const child = spawn(process.execPath, [...process.execArgv, pathOf('../dist/apps/cli/src/main.js'), 'serve'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-    env: {
-      SKILLHIVE_DATABASE_URL: database.url,
-      SKILLHIVE_REDIS_URL: services.redisUrl,
-      SKILLHIVE_SECRET_KEY: randomUUID(),
-      SKILLHIVE_ADMIN_TOKEN: adminToken,
-      SKILLHIVE_PORT: '0',
-      ...env,
+  const child = spawn(
+    process.execPath,
+    [...process.execArgv, pathOf('../dist/apps/cli/src/main.js'), 'serve'],
+    {
+      stdio: ['ignore', 'pipe', 'ignore'],
+      env: {
+        SKILLHIVE_DATABASE_URL: database.url,
+        SKILLHIVE_REDIS_URL: services.redisUrl,
+        SKILLHIVE_SECRET_KEY: randomUUID(),
+        SKILLHIVE_ADMIN_TOKEN: adminToken,
+        SKILLHIVE_PORT: '0',
+        ...env,
+      },
     },
-  });
+  );
   const ready = new Promise((resolve) => {
     let output = '';
     child.stdout.on('data', (chunk) => {

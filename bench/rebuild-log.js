@@ -42,7 +42,8 @@ async function writeSample(call) {
     const receipt = await upload(call, key, draw < 0.25 ? HELD : '');
     const decision = { digest: receipt.digest, reason: 'Read it through.' };
     if (draw < 0.17) await call(`/skills/${key}/${draw < 0.12 ? 'approve' : 'reject'}`, 'POST', decision);
-    if (draw > 0.93) for (const action of ['disable', 'enable']) await call(`/skills/${key}/${action}`, 'POST');
+    if (draw > 0.93)
+      for (const action of ['disable', 'enable']) await call(`/skills/${key}/${action}`, 'POST');
     position = receipt.position;
   }
   await upload(call, `${SAMPLE}0`, HELD);
@@ -62,13 +63,21 @@ async function copyEvents(client, start, copies) {
     const json = JSON.stringify(page);
     page = [];
     await writing;
-    writing = client.query('INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, $1)', [json]);
+    writing = client.query('INSERT INTO events SELECT * FROM json_populate_recordset(NULL::events, $1)', [
+      json,
+    ]);
   }
   for (const row of sample) {
     const at = row.at.toISOString();
     for (let copy = 0; copy < copies; copy++) {
       const rename = (text) => text.replaceAll(SAMPLE, `s${copy}-`);
-      const event = { ...row, at, position: ++tip.position, stream: rename(row.stream), data: rename(row.data) };
+      const event = {
+        ...row,
+        at,
+        position: ++tip.position,
+        stream: rename(row.stream),
+        data: rename(row.data),
+      };
       tip.hash = event.hash = eventHash(tip.hash, at, event);
       if (page.push(event) === EVENTS_PER_INSERT) await flush();
     }
@@ -122,7 +131,9 @@ export async function seedLog({ app, call, databaseUrl, stopWorkers }, size) {
     tip.hash,
     headSignature(secrets, orgId, tip),
   ]);
-  await events.query(`UPDATE checkpoints SET position = ${tip.position}; UPDATE reactions SET position = ${tip.position}`);
+  await events.query(
+    `UPDATE checkpoints SET position = ${tip.position}; UPDATE reactions SET position = ${tip.position}`,
+  );
   await Promise.all([events.end(), models.end()]);
   await query(databaseUrl, 'VACUUM ANALYZE');
   return tip.position;
@@ -136,8 +147,12 @@ export async function seedVersions({ app, call, databaseUrl }, key, count) {
   const rows = await query(databaseUrl, 'SELECT * FROM events WHERE stream = $1 ORDER BY position', [name]);
   const [{ org_id: orgId, actor }] = rows;
   const [audited, installed] = rows.map(({ type, data }) => ({ type, ...JSON.parse(data) }));
-  for (let next = 2; next <= count; ) {
-    const stream = { aggregate: skillAggregate, name, ...(await app.get(Streams).load(orgId, skillAggregate, id)) };
+  for (let next = 2; next <= count;) {
+    const stream = {
+      aggregate: skillAggregate,
+      name,
+      ...(await app.get(Streams).load(orgId, skillAggregate, id)),
+    };
     const events = [];
     while (next <= count && events.length < 2 * VERSIONS_PER_APPEND)
       events.push({ stream, event: audited }, { stream, event: { ...installed, version: next++ } });

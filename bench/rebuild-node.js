@@ -56,7 +56,10 @@ process.once('message', async ({ env, apiKey, task, args }) => {
   const call = (path, method, body) => send(`/acme${path}`, apiKey, method, body);
   await untilCaughtUp(call);
 
-  const result = await TASKS[task]({ app, call, stopWorkers, databaseUrl: env.SKILLHIVE_DATABASE_URL }, ...args);
+  const result = await TASKS[task](
+    { app, call, stopWorkers, databaseUrl: env.SKILLHIVE_DATABASE_URL },
+    ...args,
+  );
   await stopWorkers();
   process.send({ apiKey, result });
 });

@@ -41,7 +41,10 @@ async function withInstallations(services, sizes, work) {
 /** The count and a sum of hashes, which no order changes. */
 async function contentOf({ url }, table) {
   const row = table === 'catalog' ? 't' : `(to_jsonb(t) - 'generation')`;
-  const [{ rows, sum }] = await query(url, `SELECT count(*) AS rows, sum(hashtext(${row}::text)) FROM ${table} t`);
+  const [{ rows, sum }] = await query(
+    url,
+    `SELECT count(*) AS rows, sum(hashtext(${row}::text)) FROM ${table} t`,
+  );
   return `${rows} rows with the sum ${sum}`;
 }
 

@@ -84,7 +84,8 @@ describe('with a worker', () => {
   describe('a stream of several pages', () => {
     let org: TestOrg;
     let end: number;
-    const load = (position: number) => hive.app.get(Streams).load(org.id, skillAggregate, 'global/long', position);
+    const load = (position: number) =>
+      hive.app.get(Streams).load(org.id, skillAggregate, 'global/long', position);
 
     beforeAll(async () => {
       org = await hive.createOrg();

@@ -37,7 +37,8 @@ export class Streams {
   ): Promise<Folded<State>> {
     const name = streamName(aggregate, id);
     const empty = { state: aggregate.initial, version: 0, hash: '' };
-    const foldFrom = (start: Folded<unknown>) => this.fold(orgId, erased(aggregate), name, start, asOfPosition);
+    const foldFrom = (start: Folded<unknown>) =>
+      this.fold(orgId, erased(aggregate), name, start, asOfPosition);
     if (asOfPosition !== undefined) return (await foldFrom(empty)) as Folded<State>;
 
     const cacheKey = `${orgId}/${name}`;

@@ -65,7 +65,11 @@ export async function rebuildCatalogPage(
   const catalog = isWithinOne && streams.get(done);
   if (!catalog || !end) {
     await replaced.execute();
-    await insert(tx, orgId, [...streams.values()].flatMap(({ rows }) => rows));
+    await insert(
+      tx,
+      orgId,
+      [...streams.values()].flatMap(({ rows }) => rows),
+    );
     return { done };
   }
 

@@ -14,10 +14,12 @@ const steps = fc.array(
   { maxLength: 60, size: 'max' },
 );
 
-const foldWith = (evolve) => (history, { type, back, verdict }) => {
-  const version = Math.max(1, history.versions.length + 1 - back);
-  return evolve(history, { type: `Skill${type}`, version, verdict, warnings: [] }, STAMP);
-};
+const foldWith =
+  (evolve) =>
+  (history, { type, back, verdict }) => {
+    const version = Math.max(1, history.versions.length + 1 - back);
+    return evolve(history, { type: `Skill${type}`, version, verdict, warnings: [] }, STAMP);
+  };
 
 it('knows the newest approved and withdrawn versions without searching for them', () => {
   const property = fc.property(steps, (all) => {

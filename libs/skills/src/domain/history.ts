@@ -104,7 +104,12 @@ export const waivedIn = ({ waivers }: SkillHistory): string[] => waivers.map(({ 
 type Put = (versions: readonly Version[], index: number, version: Version) => readonly Version[];
 
 /** The list is searched only when the newest of a kind stops being one. */
-function withVersion(history: SkillHistory, number: number, version: Version, put: Put): Partial<SkillHistory> {
+function withVersion(
+  history: SkillHistory,
+  number: number,
+  version: Version,
+  put: Put,
+): Partial<SkillHistory> {
   const versions = put(history.versions, number - 1, version);
   const newestOf = (known: number, statuses: VersionStatus[]) => {
     const fits = ({ status }: Version) => statuses.includes(status);
@@ -116,7 +121,10 @@ function withVersion(history: SkillHistory, number: number, version: Version, pu
   const { approved, withdrawn } = history.newest;
   return {
     versions,
-    newest: { approved: newestOf(approved, ['approved']), withdrawn: newestOf(withdrawn, ['recalled', 'blocked']) },
+    newest: {
+      approved: newestOf(approved, ['approved']),
+      withdrawn: newestOf(withdrawn, ['recalled', 'blocked']),
+    },
   };
 }
 
@@ -137,8 +145,7 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: 
       const { type, scope, key, ...revision } = event;
       const status = type === 'SkillHeld' ? 'pending' : 'approved';
       const cleared = type === 'SkillHeld' ? [] : revision.warnings;
-      if (revision.version <= history.versions.length)
-        return change(revision.version, { status, cleared });
+      if (revision.version <= history.versions.length) return change(revision.version, { status, cleared });
       const added = { revision, status, submitted: stamp, decided: null, cleared, flagged: false } as const;
       return { ...withVersion(history, history.versions.length + 1, added, put), refusal: null };
     }

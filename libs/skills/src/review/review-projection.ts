@@ -55,13 +55,17 @@ async function write(tx: Tx, copy: Copy, skills: [stream: string, SkillChanges][
   const removed = skills.filter(([, { isRemoved }]) => isRemoved).map(([stream]) => stream);
   if (removed.length > 0) await rowsOf(tx, copy).where('stream', 'in', removed).execute();
 
-  const ended = skills.flatMap(([stream, changes]) => [...changes.ended].map((version) => ({ stream, version })));
+  const ended = skills.flatMap(([stream, changes]) =>
+    [...changes.ended].map((version) => ({ stream, version })),
+  );
   if (ended.length > 0) {
     const streams = ended.map(({ stream }) => stream);
     const versions = ended.map(({ version }) => version);
     await rowsOf(tx, copy)
       .where(sql<boolean>`stream = ANY (${streams})`)
-      .where(sql<boolean>`(stream, version) IN (SELECT * FROM unnest(${streams}::text[], ${versions}::integer[]))`)
+      .where(
+        sql<boolean>`(stream, version) IN (SELECT * FROM unnest(${streams}::text[], ${versions}::integer[]))`,
+      )
       .execute();
   }
 
@@ -86,7 +90,11 @@ export const reviewProjection: Projection<Tables> = {
     const skills = new Map<string, SkillChanges>();
     for (const recorded of events) {
       if (kindOf(recorded.stream) !== skillAggregate.kind) continue;
-      const changes = skills.get(recorded.stream) ?? { isRemoved: false, ended: new Set(), waiting: new Map() };
+      const changes = skills.get(recorded.stream) ?? {
+        isRemoved: false,
+        ended: new Set(),
+        waiting: new Map(),
+      };
       skills.set(recorded.stream, changes);
       note(changes, copy, recorded as RecordedEvent<SkillEvent>);
     }
