@@ -11,6 +11,7 @@ const SERVER = [
   'outbound',
   'event-store',
   'orgs',
+  'limits',
   'usage',
   'tools',
   'reviewer',

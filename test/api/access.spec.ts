@@ -10,6 +10,7 @@ import { heldSkill, skill, skillText } from '#test/skills.js';
 import curation from './routes/curation.js';
 import drafts from './routes/drafts.js';
 import hooks from './routes/hooks.js';
+import limits from './routes/limits.js';
 import memory from './routes/memory.js';
 import outcomes from './routes/outcomes.js';
 import runs from './routes/runs.js';
@@ -25,6 +26,7 @@ import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './route
 
 const FEATURES = [
   runs,
+  limits,
   memory,
   outcomes,
   hooks,

@@ -71,12 +71,13 @@ function commonResponses(method: string, { needs, via }: Access) {
   const unavailable = { 503: problemResponse('`unavailable`: the database is out of reach. Retry later.') };
   if (via) return {};
   if (needs === 'public') return unavailable;
-  const forRead = { 304: { description: 'Not modified' } };
+  const forRead = {
+304: { description: 'Not modified' }, 429: problemResponse('`rate_limited`: retry after `Retry-After`.') };
   const forWrite = {
     412: problemResponse('`precondition_failed`'),
     413: problemResponse('`body_too_large`'),
     422: problemResponse('`idempotency_mismatch`'),
-    429: problemResponse('`queue_full`: retry after `Retry-After`.'),
+    429: problemResponse('`rate_limited`, `quota_exceeded`, `queue_full`: retry after `Retry-After`.'),
   };
   return {
     400: problemResponse('The request is malformed; `detail` names the field.'),

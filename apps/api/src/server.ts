@@ -11,6 +11,7 @@ import { FollowsModule } from '#libs/follows';
 import { HiveModule } from '#libs/hive';
 import { HooksModule } from '#libs/hooks';
 import { LearningModule } from '#libs/learning';
+import { LimitsModule } from '#libs/limits';
 import { McpModule } from '#libs/mcp';
 import { Gate, OrgsModule } from '#libs/orgs';
 import {
@@ -56,6 +57,7 @@ export interface Server {
 @Module({
   imports: [
     OrgsModule,
+    LimitsModule,
     SkillsModule,
     SourcesModule,
     FollowsModule,

@@ -6,6 +6,7 @@ import type { LinkEvent, PublicationEvent } from '#libs/delivery';
 import type { DraftingEvent } from '#libs/drafts';
 import type { FollowEvent } from '#libs/follows';
 import type { LearningEvent } from '#libs/learning';
+import type { LimitsEvent } from '#libs/limits';
 import type { KeyEvent, MemberEvent, OrgEvent, ProfileEvent, SsoEvent } from '#libs/orgs';
 import type { ErasureEvent } from '#libs/runs';
 import type { RecallEvent, SkillEvent } from '#libs/skills';
@@ -16,6 +17,7 @@ export type KnownEvent =
   | CurationEvent
   | OrgEvent
   | KeyEvent
+  | LimitsEvent
   | MemberEvent
   | SsoEvent
   | ProfileEvent
@@ -87,6 +89,12 @@ export function summarise(event: KnownEvent): string | null {
         ([name, value]) => `${name}=${String(value)}`,
       );
       return `Settings changed: ${[...changes, ...(event.connections ? ['providers or sources'] : [])].join(', ')}`;
+    }
+    case 'LimitsChanged': {
+      const limits = Object.entries(event.limits).map(
+        ([name, value]) => `${name}=${value === 0 ? 'none' : (value ?? 'default')}`,
+      );
+      return `Limits changed: ${limits.join(', ')}`;
     }
     case 'KeyIssued':
       return `A key was issued with ${'role' in event.grant ? `the role ${event.grant.role}` : event.grant.permissions.join(', ')}`;

@@ -1,3 +1,4 @@
+import { jest } from '@jest/globals';
 import {
   ApiError,
   etagOf,
@@ -139,6 +140,21 @@ describe('failures', () => {
     expect(error).toBeInstanceOf(UnreachableError);
     expect(error.message).toContain(`${SERVER} does not answer (other side closed)`);
     expect(requests).toHaveLength(2);
+  });
+
+  it('outlasts more refusals by a limit than outages', async () => {
+    jest.useFakeTimers();
+    try {
+      const facingFive = (status: number, code: string) =>
+        clientFacing(Array.from({ length: 5 }, () => refusal(status, code, { 'retry-after': '1' })));
+      const [limited, down] = [facingFive(429, 'rate_limited'), facingFive(503, 'unavailable')];
+      const ended = Promise.allSettled([limited.client.health(), down.client.health()]);
+      await jest.advanceTimersByTimeAsync(60_000);
+      expect((await ended).map(({ status }) => status)).toEqual(['fulfilled', 'rejected']);
+      expect([limited.requests.length, down.requests.length]).toEqual([6, 4]);
+    } finally {
+      jest.useRealTimers();
+    }
   });
 
   it('does not wait out a long Retry-After', async () => {

@@ -12,6 +12,7 @@ import { AutomationsClient } from './automations-client.js';
 import { RunnersClient } from './runners-client.js';
 import { BlueprintsClient } from './blueprints-client.js';
 import { WebhooksClient } from './webhooks-client.js';
+import { LimitsClient } from './limits-client.js';
 import { MembersClient } from './members-client.js';
 import { OverviewClient } from './overview-client.js';
 import { Resource } from './resource.js';
@@ -43,6 +44,7 @@ export class OrgClient {
   readonly blueprints: BlueprintsClient;
   readonly webhooks: WebhooksClient;
   readonly members: MembersClient;
+  readonly limits: LimitsClient;
   readonly overview: OverviewClient;
   private readonly routes: Resource;
 
@@ -67,6 +69,7 @@ export class OrgClient {
     this.automations = new AutomationsClient(scoped);
     this.runners = new RunnersClient(scoped);
     this.blueprints = new BlueprintsClient(this.routes);
+    this.limits = new LimitsClient(this.routes);
     this.webhooks = new WebhooksClient(this.routes);
     this.members = new MembersClient(this.routes);
     this.overview = new OverviewClient(this.routes);

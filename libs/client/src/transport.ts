@@ -15,7 +15,7 @@ export interface ClientOptions {
   features?: FlagName[];
   /** For each attempt, the answer's body included. Default: two minutes. */
   timeoutMs?: number;
-  /** Further attempts after a 429, a 503 or a lost connection. Default: 3. */
+  /** Further attempts after a 429, a 503 or a lost connection. Default: 3, and 10 after a 429. */
   retries?: number;
   fetch?: typeof fetch;
 }
@@ -51,8 +51,11 @@ interface Reply {
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const DEFAULT_RETRIES = 3;
+/** A 429 has changed nothing, and says when to return, so a long job waits a limit out. */
+const DEFAULT_RETRIES_WHEN_LIMITED = 10;
+const LIMITED = 429;
 const NOT_MODIFIED = 304;
-const BUSY_STATUSES = [429, 503];
+const BUSY_STATUSES = [LIMITED, 503];
 
 const etags = new WeakMap<object, string>();
 
@@ -125,8 +128,10 @@ export class Transport {
       if (!lost && outcome.response.ok) return outcome;
       if (!lost && call.ifNoneMatch && outcome.response.status === NOT_MODIFIED) return outcome;
 
+      const byDefault =
+!lost && outcome.response.status === LIMITED ? DEFAULT_RETRIES_WHEN_LIMITED : DEFAULT_RETRIES;
       const mayRetry =
-        attempt < (call.retries ?? this.options.retries ?? DEFAULT_RETRIES) &&
+        attempt < (call.retries ?? this.options.retries ?? byDefault) &&
         (lost || BUSY_STATUSES.includes(outcome.response.status));
       const retryAfter = lost ? null : outcome.response.headers.get('retry-after');
       const delay = mayRetry ? retryDelay(attempt, retryAfter) : null;

@@ -6,6 +6,7 @@ import type { LearnAnswers } from './learn.js';
 import type { SignInAnswers } from './sign-in.js';
 import type { OverviewAnswers } from './overview.js';
 import type { OperatorAnswers } from './operator.js';
+import type { LimitAnswers } from './limits.js';
 import type { MemoryAnswers } from './memory.js';
 import type { OutcomeAnswers } from './outcomes.js';
 import type { HookAnswers } from './hooks.js';
@@ -40,6 +41,7 @@ export interface Answers
     SignInAnswers,
     OverviewAnswers,
     OperatorAnswers,
+    LimitAnswers,
     RunAnswers,
     RoutingAnswers,
     CurationAnswers,

@@ -101,6 +101,7 @@ export const ERROR_STATUS = {
   sso_failed: 424,
   queue_full: 429,
   rate_limited: 429,
+  quota_exceeded: 429,
   internal_error: 500,
   unavailable: 503,
 } as const;

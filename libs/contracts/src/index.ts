@@ -31,3 +31,4 @@ export * from './learn.js';
 export * from './sign-in.js';
 export * from './overview.js';
 export * from './operator.js';
+export * from './limits.js';

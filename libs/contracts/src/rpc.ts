@@ -56,8 +56,8 @@ export type RpcErrorCode =
 export interface RpcProblem {
   code: RpcErrorCode;
   message: string;
-  /** `reason` is the lower-case code, as REST gives it. `empty_source` adds the omissions. */
-  details: { reason: string; omissions?: Omission[] };
+  /** `reason` is the lower-case code, as REST gives it. `empty_source` adds the omissions, and a limit the seconds to wait. */
+  details: { reason: string; omissions?: Omission[]; retryAfter?: number };
 }
 
 export type RpcId = string | number;

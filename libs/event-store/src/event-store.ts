@@ -6,7 +6,7 @@ import { quote, Refusal } from '#libs/kernel';
 import { Clock, queueFull, Turns } from '#libs/platform';
 import { Appender, MAX_WAITING_WRITES } from './append/appender.js';
 import { Changes } from './changes.js';
-import { Heads } from './heads.js';
+import { Heads, type Head } from './heads.js';
 import { Replies, type Idempotency } from './replies.js';
 import { Streams } from './streams.js';
 
@@ -14,6 +14,8 @@ export interface Author {
   orgId: string;
   /** An opaque id: a key's, `operator` or `system`. */
   actor: string;
+  /** As the request found it. Absent for the server's own work. */
+  head?: Head | undefined;
   idempotency?: Idempotency | undefined;
   /** Runs in each command, and throws if the author has lost its standing since the request began. */
   confirm?: ((changes: Changes) => Promise<void>) | undefined;
@@ -22,12 +24,16 @@ export interface Author {
 /** Reads and decides through `changes`. It may run more than once, so it has no other effect. */
 export type Work<Result> = (changes: Changes) => Promise<Result>;
 
+/** Sees what a command has decided, and may refuse it or add to it. */
+export type Check = (author: Author, changes: Changes) => Promise<void>;
+
 const MAX_ATTEMPTS = 50;
 
 @Injectable()
 export class EventStore {
   private readonly turns = new Turns(MAX_WAITING_WRITES);
   private readonly underWay = new Map<string, number>();
+  private check: Check | undefined;
 
   constructor(
     private readonly appender: Appender,
@@ -36,6 +42,10 @@ export class EventStore {
     private readonly heads: Heads,
     private readonly clock: Clock,
   ) {}
+
+  checkWith(check: Check): void {
+    this.check = check;
+  }
 
   /**
    * Runs a command, and answers once its events are durable. Commands with one `subject` take turns in
@@ -104,6 +114,7 @@ export class EventStore {
       try {
         await author.confirm?.(changes);
         result = await work(changes);
+        await this.check?.(author, changes);
       } catch (error) {
         // The same request may just have succeeded on another node, and be the very cause of this refusal.
         const twin = error instanceof Refusal ? await this.earlierReply<Result>(author) : undefined;

@@ -23,3 +23,5 @@ export type { Idempotency } from './replies.js';
 export * from './resealing.js';
 export { Streams } from './streams.js';
 export * from './reactors.js';
+export type { Proposal } from './append/proposal.js';
+export * from './footprint.js';

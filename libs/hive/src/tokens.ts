@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { errors, jwtVerify, SignJWT } from 'jose';
 import { HIVE_PERMISSIONS, type HivePermission, type Key } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
+import { RateLimiter } from '#libs/limits';
 import { Authenticator, isBound, type Holder } from '#libs/orgs';
 import { Clock, Secrets } from '#libs/platform';
 import { namesOrg } from './access.js';
@@ -44,12 +45,14 @@ export class Tokens {
     private readonly authenticator: Authenticator,
     private readonly clock: Clock,
     private readonly secrets: Secrets,
+    private readonly rates: RateLimiter,
   ) {}
 
   async issue({ secret, oid, expiry = HOUR, perms }: TokenRequest): Promise<string> {
     const { head, key, ticket } = await this.authenticator.holderOf(secret);
     if (oid && oid !== '-' && !namesOrg(oid, head))
       throw new Refusal('unauthorized', 'The key does not belong to that oid. Check LC_OID and LC_API_KEY.');
+    await this.rates.admit(head);
 
     const now = Math.floor(this.clock.now().getTime() / 1000);
     const asked = expiry < FIRST_EPOCH_SECONDS ? now + expiry : expiry;

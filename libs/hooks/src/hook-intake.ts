@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { STAGED_FLAGS, type Visibility } from '#libs/contracts';
 import { skillKeyOf } from '#libs/kernel';
+import { Quotas } from '#libs/limits';
 import { OrgSettings, type Caller } from '#libs/orgs';
 import { ServedSkills } from '#libs/skills';
 import { isComplete } from './domain/turn.js';
@@ -21,13 +22,14 @@ export class HookIntake {
     private readonly recorder: TurnRecorder,
     private readonly served: ServedSkills,
     private readonly settings: OrgSettings,
+    private readonly quotas: Quotas,
   ) {}
 
   async receive(caller: Caller, body: unknown, options: HookOptions): Promise<void> {
     const features = await this.settings.features(caller);
     const event = readHookEvent(body, features.isOn('session_search'));
     if (!event) return;
-    if (!event.endsSession) return this.addToTurn(caller, event, options);
+    if (!event.endsSession) return this.quotas.spend(caller.head, 'runsPerDay', 1, () => this.addToTurn(caller, event, options));
     await this.recorder.record(caller.head, await this.turns.endSession(caller, event.sessionId));
   }
 

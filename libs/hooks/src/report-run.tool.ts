@@ -84,7 +84,7 @@ export class ReportRunTool {
     if (turn) return { id: turn.id, status: 'merged', text: REPLIES.merged };
 
     const { duration_ms: durationMs, session_id: sessionKey, ...run } = report;
-    const { items } = await this.intake.report(caller, [{ ...run, skills, durationMs, sessionKey }]);
+    const { items } = await this.intake.accept(caller, [{ ...run, skills, durationMs, sessionKey }]);
     const { id, status = 'recorded', text } = items[0] ?? {};
     const note =
       status === 'recorded' && text === 'withheld' ? ' Its text held a secret, and was not kept.' : '';

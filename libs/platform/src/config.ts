@@ -1,4 +1,4 @@
-import { STAGED_FLAGS, type FlagState, type Flags } from '#libs/contracts';
+import { MAX_LIMIT, STAGED_FLAGS, type FlagState, type Flags, type LimitValues } from '#libs/contracts';
 import { dataDirOf, DEFAULT_HOST, DEFAULT_PORT } from '#libs/local';
 import { DEFAULT_BUNDLE_LIMITS, type BundleLimits } from '#libs/skill-format';
 import { Environment } from './environment.js';
@@ -34,6 +34,17 @@ function flagsIn(env: Environment): Partial<Flags> {
   return skillsEnabled === undefined ? flags : { ...flags, ENABLE_SKILLS: skillsEnabled };
 }
 
+function limitsIn(env: Environment): LimitValues {
+  const limit = (name: string) => env.integer(name, 0, MAX_LIMIT);
+  return {
+    requestsPerSecond: limit('SKILLHIVE_RATE_LIMIT') ?? 2000,
+    skills: limit('SKILLHIVE_QUOTA_SKILLS') ?? 0,
+    storedBytes: limit('SKILLHIVE_QUOTA_STORED_BYTES') ?? 0,
+    eventsPerDay: limit('SKILLHIVE_QUOTA_EVENTS_PER_DAY') ?? 0,
+    runsPerDay: limit('SKILLHIVE_QUOTA_RUNS_PER_DAY') ?? 0,
+  };
+}
+
 /** Throws a `SetupError` that lists every fault, one on a line. */
 export class Config {
   readonly host: string;
@@ -63,6 +74,10 @@ export class Config {
   readonly fetchStallMs: number;
   readonly modelTimeoutMs: number;
   readonly auditTimeoutMs: number;
+  /** For every org that has no override. */
+  readonly limits: LimitValues;
+  /** The addresses and ranges whose `X-Forwarded-For` is believed. */
+  readonly trustedProxies: string[];
   readonly flagOverrides: Partial<Flags>;
   /** What is probably a mistake, but stops nothing. */
   readonly warnings: string[];
@@ -92,6 +107,8 @@ export class Config {
     this.fetchStallMs = env.integer('SKILLHIVE_FETCH_STALL_MS', 100, 600_000) ?? 15_000;
     this.modelTimeoutMs = env.integer('SKILLHIVE_MODEL_TIMEOUT_MS', 100, 600_000) ?? 30_000;
     this.auditTimeoutMs = env.integer('SKILLHIVE_AUDIT_TIMEOUT_MS', 1, 600_000) ?? 60_000;
+    this.limits = limitsIn(env);
+    this.trustedProxies = env.networks('SKILLHIVE_TRUSTED_PROXIES');
     this.flagOverrides = flagsIn(env);
 
     this.checkSecrets(env);

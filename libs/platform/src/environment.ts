@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { closest, distance } from 'fastest-levenshtein';
 
 /** Read by the CLI, the tests and the agents that a runner starts, which may share a shell with the server. */
@@ -8,6 +9,11 @@ const OTHERS_NAMES = ['DATA_DIR', 'URL', 'TOKEN', 'ORG', 'PROFILE', 'AGENT_ID', 
 /** The last are those that Kubernetes sets for a service whose name starts with `skillhive`. */
 const OTHERS_PATTERN = /^SKILLHIVE_(TEST|RUN)_|_SERVICE_(HOST|PORT)|_PORT_\d+_TCP/;
 const MAX_TYPOS = 4;
+
+function isNetwork(text: string): boolean {
+  const [, address = '', prefix = 1] = /^([^/%]+)(?:\/([1-9]\d*))?$/.exec(text) ?? [];
+  return isIP(address) !== 0 && Number(prefix) <= (isIP(address) === 4 ? 32 : 128);
+}
 
 /** Reads variables, and gathers their faults so that all can be told at once. A faulty one reads as unset. */
 export class Environment {
@@ -106,6 +112,14 @@ export class Environment {
     if (wrong)
       this.faults.push(`${name} must list host:port pairs, such as git.example.com:443, not "${wrong}".`);
     return new Set(pairs);
+  }
+
+  networks(name: string): string[] {
+    const networks = this.text(name)?.split(/[\s,]+/).filter(Boolean) ?? [];
+    const wrong = networks.find((network) => !isNetwork(network));
+    if (wrong)
+      this.faults.push(`${name} must list addresses or ranges, such as 127.0.0.1,10.0.0.0/8, not "${wrong}".`);
+    return networks;
   }
 
   /** A warning for each variable of Skillhive's that is set, and that nothing has asked for. */

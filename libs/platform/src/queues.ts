@@ -84,7 +84,7 @@ export class Queues {
   constructor(
     private readonly backend: QueueBackend,
     /** Keeps apart the installations that share a Redis. */
-    private readonly prefix: string,
+    readonly prefix: string,
     private readonly log: Log,
   ) {}
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { RPC_POLICY, RPC_PROTOCOL, RPC_SCOPES, type RpcHello, type RpcScope } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
+import { RateLimiter } from '#libs/limits';
 import {
   Authenticator,
   confirmUnrevoked,
@@ -29,6 +30,7 @@ export class Admission {
   constructor(
     private readonly authenticator: Authenticator,
     private readonly registry: Registry,
+    private readonly rates: RateLimiter,
   ) {}
 
   async enter(org: string, params: unknown, connId: string): Promise<{ seat: Seat; hello: RpcHello }> {
@@ -43,6 +45,7 @@ export class Admission {
         "The key does not belong to this org. Check the org's slug in the URL.",
       );
 
+    await this.rates.admit(holder.head);
     const taken = this.seated.get(orgId) ?? 0;
     if (taken >= RPC_POLICY.maxSocketsPerOrg)
       throw new RpcRefusal(
@@ -60,6 +63,13 @@ export class Admission {
     const left = (this.seated.get(orgId) ?? 1) - 1;
     if (left > 0) this.seated.set(orgId, left);
     else this.seated.delete(orgId);
+  }
+
+  /** As `callerIn`, for a call that counts against the org's rate. */
+  async admitCall(seat: Seat): Promise<Caller> {
+    const caller = await this.callerIn(seat);
+    await this.rates.admit(caller.head);
+    return caller;
   }
 
   /** Asked for each call, so that a revocation or an expiry holds at once. */

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Aggregates, EventStoreModule } from '#libs/event-store';
+import { Quotas } from '#libs/limits';
 import { Orgs, OrgsModule } from '#libs/orgs';
 import { OutboundModule } from '#libs/outbound';
 import { ReviewerModule } from '#libs/reviewer';
@@ -19,6 +20,7 @@ import { ReviewController } from './http/review.controller.js';
 import { UpkeepController } from './http/upkeep.controller.js';
 import { Importer } from './intake/importer.js';
 import { Installer } from './intake/installer.js';
+import { SKILL_METER } from './intake/skill-meter.js';
 import { Contents } from './reading/contents.js';
 import { Library } from './reading/library.js';
 import { Listings } from './reading/listings.js';
@@ -89,9 +91,10 @@ import { SkillWrites } from './skill-writes.js';
   ],
 })
 export class SkillsModule {
-  constructor(aggregates: Aggregates, orgs: Orgs, installer: Installer) {
+  constructor(aggregates: Aggregates, orgs: Orgs, installer: Installer, quotas: Quotas) {
     aggregates.register(skillAggregate);
     aggregates.register(recallAggregate);
+    quotas.register('skills', SKILL_METER);
     orgs.onCreate((changes) => installer.seedBuiltins(changes));
   }
 }

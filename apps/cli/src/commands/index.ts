@@ -6,6 +6,7 @@ import { FOLDER_COMMANDS } from './folders.js';
 import { FOLLOW_COMMANDS } from './follow.js';
 import { activity, events, projection } from './history.js';
 import { LEARN_COMMANDS } from './learn.js';
+import { limits } from './limits.js';
 import { LINK_COMMANDS } from './link.js';
 import { profile, project } from './scopes.js';
 import { secretKey } from './secret-key.js';
@@ -34,7 +35,7 @@ export const GROUPS: Record<string, Spec[]> = {
     ...WEBHOOK_COMMANDS,
     ...TUI_COMMANDS,
   ],
-  Organisation: [org, key, member, settings, project, profile],
+  Organisation: [org, key, member, settings, limits, project, profile],
   History: [activity, events, projection],
   Server: [serve, status, stop, secretKey, demo, openConsole, login, logout, whoami],
 };

@@ -50,6 +50,7 @@ export class LinksController {
   @Get()
   @Endpoint({
     summary: 'List the links that are not revoked',
+    lane: 'safety',
     needs: 'org.admin',
     answers: { 200: 'LinkPage' },
   })
@@ -66,6 +67,7 @@ export class LinksController {
   @Delete(':id')
   @Endpoint({
     summary: 'Revoke a link, on every node at once',
+    lane: 'safety',
     needs: 'org.admin',
     answers: { 200: 'Receipt' },
   })

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { RegistryResults } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
+import { RateLimiter } from '#libs/limits';
 import { Authenticator, systemCaller } from '#libs/orgs';
 import { Ranker, SearchIndex } from '#libs/search';
 import { deliveredName, ServedSkills, type Skill } from '#libs/skills';
@@ -43,6 +44,7 @@ export class Registry {
     private readonly publications: Publications,
     private readonly archives: Archives,
     private readonly served: ServedSkills,
+    private readonly rates: RateLimiter,
   ) {}
 
   /** Best first; without words, all by key. */
@@ -85,7 +87,10 @@ export class Registry {
   private async open(org: string): Promise<{ head: Head; skills: readonly Skill[] }> {
     const head = await this.authenticator.headOf(org.toLowerCase());
     const skills = head ? await this.publications.offered(head) : [];
-    if (head && skills.length > 0) return { head, skills };
+    if (head && skills.length > 0) {
+      await this.rates.admit(head, 'registry');
+      return { head, skills };
+    }
     throw new Refusal(
       'not_found',
       'There is no registry here. Check the URL, and that the org publishes a skill.',

@@ -27,6 +27,7 @@ export function wellKnownControllerAt({ path, access }: Base): Type {
     @Endpoint({
       summary: 'Download an archive that the index names',
       description: 'The archive of a version that is no longer served answers 404.',
+      lane: 'downloads',
       answers: { 200: 'application/zip' },
       ...access,
     })

@@ -31,6 +31,8 @@ const CORE_CODES: Partial<Record<ErrorCode, HiveCode>> = {
   skill_too_large: 'RECORD_TOO_LARGE',
   audit_blocked: 'AUDIT_BLOCKED',
   queue_full: 'RATE_LIMITED',
+  rate_limited: 'RATE_LIMITED',
+  quota_exceeded: 'RATE_LIMITED',
   internal_error: 'INTERNAL_ERROR',
   unavailable: 'UNAVAILABLE',
 };

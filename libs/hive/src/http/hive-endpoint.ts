@@ -4,7 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { HIVE_PERMISSIONS, type HiveAnswers, type HivePermission } from '#libs/contracts';
 import type { Refusal } from '#libs/kernel';
 import { callerOf, type Caller, type Scheme } from '#libs/orgs';
-import { Endpoint } from '#libs/platform';
+import { Endpoint, retryAfterOf } from '#libs/platform';
 import { checkHiveName, demandAccess } from '../access.js';
 import { toHiveError } from '../domain/errors.js';
 import type { Tokens } from '../tokens.js';
@@ -25,7 +25,7 @@ interface Options {
 function sendRefusal(reply: FastifyReply, refusal: Refusal): void {
   const { status, body } = toHiveError(refusal);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  if (body.retry) reply.header('retry-after', '1');
+  if (body.retry) reply.header('retry-after', retryAfterOf(refusal));
   void reply.status(status).type('application/json').send(JSON.stringify(body));
 }
 

@@ -21,6 +21,9 @@ declare module 'fastify' {
 /** Checks a credential of another kind, and the route's `needs`, or throws. */
 export type Scheme = (request: FastifyRequest, access: Access) => Promise<Caller | null>;
 
+/** Throws if an admitted caller is over a limit. */
+export type Limiter = (caller: Caller, access: Access) => Promise<void> | undefined;
+
 /** The base URLs of views, for clients that take a base and no query. */
 export const VIEW_BASES = [
   'v1/orgs/:org',
@@ -88,6 +91,7 @@ export function callerOf(request: FastifyRequest, access: Access, head: Head, ke
 @Injectable()
 export class Gate {
   private readonly schemes = new Map<string, Scheme>();
+  private limiter: Limiter | undefined;
 
   constructor(
     private readonly authenticator: Authenticator,
@@ -97,6 +101,10 @@ export class Gate {
   /** Routes that name this scheme in `via` are admitted by it, and not by a key. */
   addScheme(name: string, scheme: Scheme): void {
     this.schemes.set(name, scheme);
+  }
+
+  limitWith(limiter: Limiter): void {
+    this.limiter = limiter;
   }
 
   guard(fastify: FastifyInstance): void {
@@ -111,6 +119,7 @@ export class Gate {
       const admit = access.via === undefined ? this.admit.bind(this) : this.schemes.get(access.via);
       if (!admit) throw new Error(`No scheme admits callers via ${access.via ?? ''}.`);
       request.caller = await admit(request, access);
+      if (request.caller) await this.limiter?.(request.caller, access);
     });
   }
 
@@ -165,8 +174,8 @@ export class Gate {
     access: Access,
     org: string | undefined,
   ): Promise<Caller | null> {
-    if (access.needs === 'operator') return null;
     if (!access.orOperator) {
+      if (access.needs === 'operator') return null;
       throw new Refusal(
         'forbidden',
         "The operator's token manages orgs and reads none of their content. Use a key of the org.",

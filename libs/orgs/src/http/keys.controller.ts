@@ -57,6 +57,7 @@ export class KeysController {
   @Get()
   @Endpoint({
     summary: 'List the keys that are not revoked',
+    lane: 'safety',
     needs: 'org.admin',
     answers: { 200: 'KeyPage' },
   })
@@ -73,6 +74,7 @@ export class KeysController {
   @Delete(':id')
   @Endpoint({
     summary: 'Revoke a key, on every node at once',
+    lane: 'safety',
     needs: 'org.admin',
     answers: { 200: 'Receipt' },
   })

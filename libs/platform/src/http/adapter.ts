@@ -32,6 +32,7 @@ function parseBodies(fastify: FastifyInstance, config: Config): void {
 export function createHttpAdapter(config: Config): FastifyAdapter {
   const adapter = new FastifyAdapter({
     bodyLimit: MIB,
+    trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
     requestTimeout: 300_000,
     forceCloseConnections: 'idle',
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2000 },

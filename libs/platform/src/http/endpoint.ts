@@ -4,14 +4,14 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Refusal } from '#libs/kernel';
-import { ERROR_STATUS, type Answers, type ErrorCode, type Permission } from '#libs/contracts';
+import { ERROR_STATUS, type Answers, type ErrorCode, type Lane, type Permission } from '#libs/contracts';
 import { PROBLEM_TYPE } from './problem.js';
 
 /** Who may call a route. The server refuses to start with an API route that does not say. */
 export interface Access {
   /** `public` needs no token, `operator` the operator's, `key` any key; else a key with that permission. */
   needs: Permission | 'public' | 'operator' | 'key';
-  /** The operator's token is accepted too. */
+  /** The operator's token is accepted too. With `needs: 'operator'`, it acts in the org that the path names. */
   orOperator?: boolean;
   /** The route takes `?project=` and `?profile=`. Otherwise it concerns the whole org, and a bound key is refused. */
   scoped?: boolean;
@@ -19,6 +19,8 @@ export interface Access {
   basic?: boolean;
   /** The name of the gate's scheme that admits callers, for routes whose credential is not a key. */
   via?: string;
+  /** Which of the org's allowances a request counts against, if not that of ordinary requests. */
+  lane?: Lane;
 }
 
 export interface RouteSettings {

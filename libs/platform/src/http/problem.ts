@@ -54,13 +54,17 @@ export function refusalOf(error: unknown, request: FastifyRequest, log: Log): Re
   );
 }
 
+/** In seconds. */
+export const retryAfterOf = ({ details }: Refusal): number =>
+  typeof details.retryAfter === 'number' ? details.retryAfter : 1;
+
 export function sendProblem(reply: FastifyReply, refusal: Refusal, { basic = false } = {}): void {
   const problem = problemOf(refusal);
   if (problem.status === 401) {
     reply.header('www-authenticate', basic ? 'Basic realm="Skillhive"' : 'Bearer');
   }
   if (problem.status === 429 || problem.status === 503) {
-    reply.header('retry-after', typeof problem.retryAfter === 'number' ? problem.retryAfter : 1);
+    reply.header('retry-after', retryAfterOf(refusal));
   }
   reply.removeHeader('etag');
   void reply.status(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));

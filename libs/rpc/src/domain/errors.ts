@@ -31,5 +31,7 @@ export function problemOf(refusal: Refusal | RpcRefusal): RpcProblem {
     return { code: refusal.code, message, details: { reason: refusal.reason } };
   const code = CODE_OF_STATUS[ERROR_STATUS[refusal.code]] ?? 'INVALID_REQUEST';
   const omissions = refusal.details.omissions as Omission[] | undefined;
-  return { code, message, details: { reason: refusal.code, ...(omissions && { omissions }) } };
+  const retryAfter = refusal.details.retryAfter as number | undefined;
+  const extras = { ...(omissions && { omissions }), ...(retryAfter && { retryAfter }) };
+  return { code, message, details: { reason: refusal.code, ...extras } };
 }

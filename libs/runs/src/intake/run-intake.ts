@@ -3,11 +3,13 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Run, RunResult, RunsReceipt } from '#libs/contracts';
 import { sha256 } from '#libs/kernel';
+import { Quotas } from '#libs/limits';
 import { OrgSettings, resolveView, type Caller, type View } from '#libs/orgs';
 import { Clock } from '#libs/platform';
 import { agentOf, ownerOf } from '../domain/document.js';
 import { recordOf, type RunRecord } from '../domain/run-record.js';
 import { keptAfter } from '../domain/window.js';
+import { RUN_METER } from './run-meter.js';
 import { RunWriter } from './run-writer.js';
 import { UsedVersions, type VersionFinder } from './used-versions.js';
 
@@ -36,7 +38,15 @@ export class RunIntake {
     private readonly usedVersions: UsedVersions,
     private readonly settings: OrgSettings,
     private readonly clock: Clock,
-  ) {}
+    private readonly quotas: Quotas,
+  ) {
+    quotas.register('runsPerDay', RUN_METER);
+  }
+
+  /** As `report`, within the org's quota. A turn or an automation that has begun is recorded whatever is left. */
+  accept(caller: Caller, runs: Run[]): Promise<RunsReceipt> {
+    return this.quotas.spend(caller.head, 'runsPerDay', runs.length, () => this.report(caller, runs));
+  }
 
   /** Stores all of the runs or none, and answers once they are durable. */
   async report(caller: Caller, runs: Run[]): Promise<RunsReceipt> {

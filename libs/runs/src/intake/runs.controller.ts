@@ -35,6 +35,6 @@ export class RunsController {
     answers: { 202: 'RunsReceipt' },
   })
   report(@Acting() caller: Caller, @Body() body: RunsBody): Promise<RunsReceipt> {
-    return this.intake.report(caller, runsIn(body));
+    return this.intake.accept(caller, runsIn(body));
   }
 }

@@ -2,10 +2,12 @@ import { Injectable } from '@nestjs/common';
 import type { MemoryDeletion, MemoryTopicArguments, Topic } from '#libs/contracts';
 import { EventStore } from '#libs/event-store';
 import { quote, Refusal } from '#libs/kernel';
+import { Quotas } from '#libs/limits';
 import type { Caller } from '#libs/orgs';
 import { checkPreconditions, Clock, Database, tagOfAnswer } from '#libs/platform';
 import { contentOf, slugOf, topicIdOf } from '../domain/memory-topic.js';
 import { MemoryStore } from './memory-store.js';
+import { NOTE_METER } from './note-meter.js';
 import { readerOf } from './reader.js';
 import { notesOf } from './stored-memory.js';
 import type { Tx } from './tables.js';
@@ -25,9 +27,17 @@ export class Topics {
     private readonly store: MemoryStore,
     private readonly events: EventStore,
     private readonly clock: Clock,
-  ) {}
+    private readonly quotas: Quotas,
+  ) {
+    quotas.register('storedBytes', NOTE_METER);
+  }
 
   keep(caller: Caller, request: MemoryTopicArguments): Promise<KeptTopic> {
+    const bytes = Buffer.byteLength(contentOf(slugOf(request.topic), request.content));
+    return this.quotas.spend(caller.head, 'storedBytes', bytes, () => this.write(caller, request));
+  }
+
+  private write(caller: Caller, request: MemoryTopicArguments): Promise<KeptTopic> {
     const reader = readerOf(caller);
     const slug = slugOf(request.topic);
     const id = topicIdOf(reader, slug);

@@ -3,9 +3,11 @@ import { Injectable } from '@nestjs/common';
 import type { Transaction } from 'kysely';
 import type { DeviceLogin, DeviceRequest, DeviceToken } from '#libs/contracts';
 import { Refusal, sha256 } from '#libs/kernel';
+import { SharedCounts } from '#libs/limits';
 import { Clock, Config, Database } from '#libs/platform';
 import { Attempts } from '../attempts.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
+import { networkOf } from '../domain/network.js';
 import { pageUrl } from '../page-url.js';
 import { newToken } from '../secret-tokens.js';
 import { SessionStore } from '../sessions/session-store.js';
@@ -39,14 +41,15 @@ export class DeviceLogins {
     private readonly tickets: Tickets,
     private readonly config: Config,
     private readonly clock: Clock,
+    counts: SharedCounts,
   ) {
-    this.starts = new Attempts(clock, STARTS_PER_ADDRESS, 'logins begun from your address');
-    this.actorGuesses = new Attempts(clock, GUESSES_PER_ACTOR, 'wrong codes');
-    this.orgGuesses = new Attempts(clock, GUESSES_PER_ORG, 'wrong codes in this org');
+    this.starts = new Attempts(clock, counts, STARTS_PER_ADDRESS, 'logins begun from your address');
+    this.actorGuesses = new Attempts(clock, counts, GUESSES_PER_ACTOR, 'wrong codes');
+    this.orgGuesses = new Attempts(clock, counts, GUESSES_PER_ORG, 'wrong codes in this org');
   }
 
   async start(client: string, address: string): Promise<DeviceLogin> {
-    this.starts.take(address);
+    await this.starts.take(networkOf(address));
     const deviceCode = newToken('shd_', NO_ORG);
     const createdAt = this.clock.now();
     const expiresAt = new Date(createdAt.getTime() + LASTS_MS);
@@ -134,14 +137,14 @@ export class DeviceLogins {
     { orgId, actor }: Proof,
     look: (tx: Tx) => Promise<CodeRow | undefined>,
   ): Promise<DeviceRequest> {
-    const taken = [this.actorGuesses.take(actor), this.orgGuesses.take(orgId)];
+    const taken = [await this.actorGuesses.take(actor), await this.orgGuesses.take(orgId)];
     const row = await inOrg(this.database, NO_ORG, look);
     if (!row)
       throw new Refusal(
         'not_found',
         'No login waits under that code. Check it, or run "skillhive login" again.',
       );
-    for (const giveBack of taken) giveBack();
+    for (const giveBack of taken) await giveBack();
     return { client: row.client ?? '', address: row.address ?? '', createdAt: row.createdAt.toISOString() };
   }
 }

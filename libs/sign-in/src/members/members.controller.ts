@@ -40,6 +40,7 @@ export class MembersController {
   @Post('members/:id/suspend')
   @Endpoint({
     summary: 'Keep a member out, and end their sessions',
+    lane: 'safety',
     needs: 'org.admin',
     answers: { 200: 'Receipt' },
     refuses: ['conflict'],

@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { SESSION_TOKEN_PREFIX, type Session } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
+import { RateLimiter, SharedCounts } from '#libs/limits';
 import { Authenticator, OPERATOR, type Holder } from '#libs/orgs';
 import { Clock, Secrets } from '#libs/platform';
 import { Attempts } from '../attempts.js';
 import { Cookies } from '../cookies.js';
 import { LIFETIMES } from '../domain/lifetimes.js';
+import { networkOf } from '../domain/network.js';
 import { describeBrowser } from '../domain/user-agent.js';
 import type { Proof } from '../tables.js';
 import { SessionStore } from './session-store.js';
@@ -47,9 +49,11 @@ export class BrowserSignIn {
     private readonly cookies: Cookies,
     private readonly authenticator: Authenticator,
     private readonly secrets: Secrets,
+    private readonly rates: RateLimiter,
     clock: Clock,
+    counts: SharedCounts,
   ) {
-    this.failures = new Attempts(clock, FAILURES_PER_ADDRESS, 'failed sign-ins from your address');
+    this.failures = new Attempts(clock, counts, FAILURES_PER_ADDRESS, 'failed sign-ins from your address');
   }
 
   /** Sets the cookie of a new session if `prove` succeeds, and ends the session that the browser had. */
@@ -58,14 +62,19 @@ export class BrowserSignIn {
     this.cookies.demandSameOrigin(request);
     this.cookies.demandKeepable(request);
     // Only a failure meets the limit, so nobody can lock others out, even behind one proxy.
-    const proof = await prove().catch((error: unknown) => {
-      if (error instanceof Refusal && error.code === 'unauthorized') this.failures.take(request.ip);
+    const proof = await prove().catch(async (error: unknown) => {
+      if (error instanceof Refusal && error.code === 'unauthorized') await this.failures.take(networkOf(request.ip));
       throw error;
     });
     const holder = await this.tickets.holderOf(proof);
+    if (holder) await this.rates.admit(holder.head, 'sign-in');
     const earlier = await this.store.useToken(this.cookies.read(request, 'session') ?? '', 'browser');
     if (earlier) await this.store.end(earlier, earlier.id);
-    const { token } = await this.store.open(proof, 'browser', describeBrowser(request.headers['user-agent']));
+    const { token } = await this.store.open(
+      proof,
+      'browser',
+      describeBrowser(request.headers['user-agent']),
+    );
     this.cookies.set(reply, 'session', token, LIFETIMES.browser.atMostMs);
     return describeSession(holder, this.tickets.csrfTokenOf(token));
   }

@@ -84,6 +84,7 @@ export class SessionListController {
   @Delete('orgs/:org/sessions/:id')
   @Endpoint({
     summary: "End any of the org's sessions, on every node at once",
+    lane: 'safety',
     needs: 'org.admin',
     answers: { 200: 'SessionEnd' },
   })

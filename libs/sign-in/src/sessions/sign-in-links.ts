@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SignInLink } from '#libs/contracts';
 import { Refusal, sha256 } from '#libs/kernel';
+import { SharedCounts } from '#libs/limits';
 import { Clock, Config, Database } from '#libs/platform';
 import { Attempts } from '../attempts.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
@@ -21,13 +22,14 @@ export class SignInLinks {
     private readonly database: Database,
     private readonly config: Config,
     private readonly clock: Clock,
+    counts: SharedCounts,
   ) {
-    this.made = new Attempts(clock, LINKS_PER_ACTOR, 'sign-in links made with this key');
+    this.made = new Attempts(clock, counts, LINKS_PER_ACTOR, 'sign-in links made with this key');
   }
 
   async create(proof: Proof): Promise<SignInLink> {
     const { orgId, actor } = proof;
-    this.made.take(actor);
+    await this.made.take(actor);
     const secret = newToken(PREFIX, orgId);
     const createdAt = this.clock.now();
     const expiresAt = new Date(createdAt.getTime() + LASTS_MS);

@@ -24,6 +24,7 @@ export class UpkeepController {
   @Endpoint({
     ...SWITCHES,
     summary: "Stop serving a skill; in a project or profile, switch a wider scope's off",
+    lane: 'safety',
   })
   disable(@Acting() caller: Caller, @Param('key') key: string): Promise<SkillReceipt> {
     return this.commands.flip(caller, key, 'disable');

@@ -22,6 +22,7 @@ export class RecallController {
   @Post('recall')
   @Endpoint({
     summary: "Withdraw a version's bytes from the whole org, and serve the newest earlier approved version",
+    lane: 'safety',
     needs: 'skill.approve',
     scoped: true,
     answers: { 200: 'RecallReceipt' },

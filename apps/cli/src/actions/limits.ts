@@ -1,0 +1,46 @@
+import { LIMIT_NAMES, type LimitName, type Limits } from '#libs/contracts';
+import { UsageError } from '../failure.js';
+import type { Session } from '../session.js';
+import type { Style } from '../terminal/style.js';
+import { table } from '../terminal/table.js';
+
+const TITLES: Record<LimitName, string> = {
+  requestsPerSecond: 'requests a second',
+  skills: 'skills',
+  storedBytes: 'stored bytes',
+  eventsPerDay: 'events a day',
+  runsPerDay: 'runs a day',
+};
+
+function limitsView(limits: Limits, style: Style): string[] {
+  return table(
+    LIMIT_NAMES.map((name) => ({ title: TITLES[name], used: undefined, ...limits[name] })),
+    [
+      { title: 'what', cell: ({ title }) => title },
+      {
+        title: 'used',
+        cell: ({ used }) => used?.toLocaleString('en') ?? '',
+        align: 'right',
+        paint: ({ used = 0, limit }) => (limit > 0 && used >= limit ? style.red : String),
+      },
+      { title: 'limit', cell: ({ limit }) => (limit ? limit.toLocaleString('en') : 'none'), align: 'right' },
+      { title: 'set for', cell: ({ overridden }) => (overridden ? 'this org' : 'all orgs') },
+    ],
+    style,
+  );
+}
+
+export async function show(session: Session, { org }: { org?: string }): Promise<void> {
+  const client = org ? (await session.operator()).org(org) : await session.org();
+  session.terminal.answer(await client.limits.get(), limitsView);
+}
+
+export async function set(
+  session: Session,
+  input: { org: string } & Partial<Record<LimitName, number | 'default'>>,
+): Promise<void> {
+  const given = LIMIT_NAMES.filter((name) => input[name] !== undefined);
+  if (given.length === 0) throw new UsageError('Name a limit to set, such as --skills 500.');
+  const patch = Object.fromEntries(given.map((name) => [name, input[name] === 'default' ? null : input[name]]));
+  session.terminal.answer(await (await session.operator()).org(input.org).limits.change(patch), limitsView);
+}

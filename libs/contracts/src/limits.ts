@@ -1,0 +1,47 @@
+import type { Receipt } from './common.js';
+
+export const QUOTA_NAMES = ['skills', 'storedBytes', 'eventsPerDay', 'runsPerDay'] as const;
+export type QuotaName = (typeof QUOTA_NAMES)[number];
+
+export const LIMIT_NAMES = ['requestsPerSecond', ...QUOTA_NAMES] as const;
+export type LimitName = (typeof LIMIT_NAMES)[number];
+
+export const MAX_LIMIT = 1e15;
+
+/** 0 is no limit. */
+export type LimitValues = Record<LimitName, number>;
+
+/** A number overrides the installation's default, 0 lifts the limit, and null returns to the default. */
+export type LimitsPatch = Partial<Record<LimitName, number | null>>;
+
+export interface Limit {
+  /** 0 is no limit. */
+  limit: number;
+  /** The operator set it for this org. Otherwise it is the installation's default. */
+  overridden: boolean;
+}
+
+export interface Rate extends Limit {
+  /** How many requests may come at once. */
+  burst: number;
+}
+
+export interface Quota extends Limit {
+  used: number;
+  /** When a daily count starts again. */
+  resetsAt: string | null;
+}
+
+export interface Limits extends Record<QuotaName, Quota> {
+  requestsPerSecond: Rate;
+}
+
+export interface LimitsReceipt extends Limits, Receipt {}
+
+export interface LimitAnswers {
+  Limits: Limits;
+  LimitsReceipt: LimitsReceipt;
+}
+
+/** Each has the org's rate to itself, so that a flood in one leaves the others open. */
+export type Lane = 'requests' | 'downloads' | 'safety' | 'sign-in' | 'registry';
