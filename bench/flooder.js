@@ -10,7 +10,9 @@ function start({ base, apiKey, connections }) {
   const setupRequest = (request) => ({
     ...request,
     path: `${new URL(base).pathname}/skills/flood-${++sent}`,
-    body: JSON.stringify({ files: [{ path: 'SKILL.md', content: `${texts[sent % texts.length]}${sent}\n` }] }),
+    body: JSON.stringify({
+      files: [{ path: 'SKILL.md', content: `${texts[sent % texts.length]}${sent}\n` }],
+    }),
   });
   flood = autocannon({
     url: base,

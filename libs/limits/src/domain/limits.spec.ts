@@ -32,7 +32,10 @@ describe('a bucket', () => {
 });
 
 it('lets no claim past a quota, however late the counts come back', () => {
-  const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 9 }), fc.nat(2)), { maxLength: 400, size: 'max' });
+  const steps = fc.array(fc.tuple(fc.integer({ min: 1, max: 9 }), fc.nat(2)), {
+    maxLength: 400,
+    size: 'max',
+  });
   const property = fc.property(fc.integer({ min: 1, max: 900 }), steps, (limit, claims) => {
     const allowance = new Allowance(limit);
     const waiting = [];
@@ -55,10 +58,10 @@ it('lets no claim past a quota, however late the counts come back', () => {
 it('records only the overrides that change', () => {
   const changed = (limits) => ({ type: 'LimitsChanged', limits }) as const;
   const given = scenario(overrideRules);
-  given([changed({ skills: 5, runsPerDay: 9 })])
+  given({ skills: 5, runsPerDay: 9 })
     .when({ skills: 5, runsPerDay: null, storedBytes: null, eventsPerDay: 0 })
     .thenEmits(changed({ runsPerDay: null, eventsPerDay: 0 }));
-  given([changed({ skills: 5 }), changed({ skills: null })])
+  given({ skills: 5 }, { skills: null })
     .when({ skills: null })
     .thenEmits();
 });
