@@ -1,11 +1,14 @@
 import { Global, Module } from '@nestjs/common';
 import { Aggregates, EventStore, EventStoreModule } from '#libs/event-store';
-import { Gate, OPERATOR, OrgsModule } from '#libs/orgs';
+import { Gate, OrgsModule } from '#libs/orgs';
 import { LimitsController } from './http/limits.controller.js';
+import { RequestLimiter } from './http/request-limiter.js';
 import { LimitReports } from './limit-reports.js';
 import { limitsAggregate, OrgLimits } from './org-limits.js';
 import { EVENTS_PER_DAY, STORED_BYTES } from './quotas/log-meters.js';
 import { Quotas } from './quotas/quotas.js';
+import { ChangePacer } from './rates/change-pacer.js';
+import { Neighbours } from './rates/neighbours.js';
 import { RateLimiter } from './rates/rate-limiter.js';
 import { SharedBuckets } from './rates/shared-buckets.js';
 import { SharedCounts } from './rates/shared-counts.js';
@@ -15,15 +18,15 @@ import { SharedCounts } from './rates/shared-counts.js';
 @Module({
   imports: [EventStoreModule, OrgsModule],
   controllers: [LimitsController],
-  providers: [LimitReports, OrgLimits, Quotas, RateLimiter, SharedBuckets, SharedCounts],
-  exports: [Quotas, RateLimiter, SharedCounts],
+  providers: [ChangePacer, LimitReports, Neighbours, OrgLimits, Quotas, RateLimiter, RequestLimiter, SharedBuckets, SharedCounts],
+  exports: [ChangePacer, Quotas, RateLimiter, SharedCounts],
 })
 export class LimitsModule {
-  constructor(aggregates: Aggregates, store: EventStore, gate: Gate, quotas: Quotas, rates: RateLimiter) {
+  constructor(aggregates: Aggregates, store: EventStore, gate: Gate, quotas: Quotas, requests: RequestLimiter) {
     aggregates.register(limitsAggregate);
     quotas.register('storedBytes', STORED_BYTES);
     quotas.register('eventsPerDay', EVENTS_PER_DAY);
     store.checkWith((author, changes) => quotas.check(author, changes));
-    gate.limitWith(({ head, actor }, { lane }) => (actor === OPERATOR ? undefined : rates.admit(head, lane)));
+    gate.limitWith((caller, access, reply) => requests.admit(caller, access, reply));
   }
 }

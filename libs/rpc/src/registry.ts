@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { ChangePacer } from '#libs/limits';
 import type { Caller } from '#libs/orgs';
 import { RpcRefusal } from './domain/errors.js';
 import { BlueprintMethods } from './methods/blueprints.js';
@@ -10,7 +11,7 @@ import type { Method } from './methods/method.js';
 export class Registry {
   private readonly methods: Map<string, Method>;
 
-  constructor(blueprints: BlueprintMethods, cron: CronMethods, learn: LearnMethods) {
+  constructor(blueprints: BlueprintMethods, cron: CronMethods, learn: LearnMethods, private readonly pacer: ChangePacer) {
     this.methods = new Map(
       [...blueprints.all, ...cron.all, ...learn.all].map((method) => [method.name, method]),
     );
@@ -22,6 +23,7 @@ export class Registry {
 
   call(caller: Caller, name: string, params: unknown): Promise<object> {
     const method = this.methods.get(name);
+    if (method?.scope === 'admin') return this.pacer.run(caller.head, () => method.call(caller, params));
     if (method) return method.call(caller, params);
     throw new RpcRefusal(
       'METHOD_NOT_FOUND',

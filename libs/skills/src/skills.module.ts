@@ -26,6 +26,7 @@ import { Library } from './reading/library.js';
 import { Listings } from './reading/listings.js';
 import { ReadSkillTool } from './reading/read-skill.tool.js';
 import { ServedSkills } from './reading/served-skills.js';
+import { SkillDetails } from './reading/skill-details.js';
 import { SkillFinder } from './reading/skill-finder.js';
 import { SkillQueries } from './reading/skill-queries.js';
 import { VersionQueries } from './reading/version-queries.js';
@@ -67,6 +68,7 @@ import { SkillWrites } from './skill-writes.js';
     SearchSkillsTool,
     ServedSkills,
     SkillCommands,
+    SkillDetails,
     SkillFinder,
     SkillQueries,
     SkillSearch,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { Channel, FlagName, Permission, ToolDescription, ToolResult } from '#libs/contracts';
 import { quote, Refusal } from '#libs/kernel';
+import { ChangePacer } from '#libs/limits';
 import { can, demand, OrgSettings, type Caller } from '#libs/orgs';
 
 export interface Tool<Input = unknown> {
@@ -30,7 +31,7 @@ function withoutNulls(input: unknown): unknown {
 export class ToolRegistry {
   private readonly tools = new Map<string, { tool: Tool; description: ToolDescription }>();
 
-  constructor(private readonly settings: OrgSettings) {}
+  constructor(private readonly settings: OrgSettings, private readonly pacer: ChangePacer) {}
 
   register<Input>(tool: Tool<Input>): void {
     const { name, description, input, readOnly = false } = tool;
@@ -62,7 +63,10 @@ export class ToolRegistry {
     if (tool.flag) (await this.settings.features(caller)).demand(tool.flag);
 
     const parsed = tool.input.safeParse(withoutNulls(input));
-    if (parsed.success) return tool.run(caller, parsed.data, channel);
+    if (parsed.success) {
+      const run = () => tool.run(caller, parsed.data, channel);
+      return tool.needs === 'skill.author' ? this.pacer.run(caller.head, run) : run();
+    }
     const faults = parsed.error.issues
       .slice(0, 5)
       .map(({ path, message }) => `${path.join('.') || 'arguments'}: ${message}`);

@@ -12,3 +12,9 @@ export function paceOf(lane: Lane, perSecond: number): Pace {
       : BURST_SECONDS * perSecond;
   return { perSecond, burst };
 }
+
+/** Reads and reports of runs, which agents send all day. */
+const EVERYDAY = ['skill.use', 'run.report', 'automation.run', 'ai_skill.get', 'history.read'];
+
+/** Whether a call that is no plain read, and needs this, changes the org. */
+export const makesChanges = (needs: string): boolean => !EVERYDAY.includes(needs);

@@ -7,6 +7,7 @@ import { Bucket } from '../domain/bucket.js';
 import { paceOf } from '../domain/lanes.js';
 import { overRate } from '../domain/refusals.js';
 import { OrgLimits } from '../org-limits.js';
+import { Neighbours } from './neighbours.js';
 import { SharedBuckets } from './shared-buckets.js';
 
 /** A refusal costs about as much as a read, so a client that ignores many of them gets the next ones late. */
@@ -21,10 +22,12 @@ export class RateLimiter {
   constructor(
     private readonly limits: OrgLimits,
     private readonly buckets: SharedBuckets,
+    private readonly neighbours: Neighbours,
   ) {}
 
   /** Counts a request, or throws. Call it once the credential is checked, so that no stranger spends the org's share. */
   async admit(head: Head, lane: Lane = 'requests'): Promise<void> {
+    this.neighbours.note(head.orgId);
     const { requestsPerSecond } = (await this.limits.at(head)).values;
     if (requestsPerSecond === 0) return;
     const waitMs = this.buckets.take(`${head.orgId}:${lane}`, paceOf(lane, requestsPerSecond));

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Key } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
 import { Refusal } from '#libs/kernel';
@@ -21,8 +21,8 @@ declare module 'fastify' {
 /** Checks a credential of another kind, and the route's `needs`, or throws. */
 export type Scheme = (request: FastifyRequest, access: Access) => Promise<Caller | null>;
 
-/** Throws if an admitted caller is over a limit. */
-export type Limiter = (caller: Caller, access: Access) => Promise<void> | undefined;
+/** Holds an admitted caller back, or throws, if its org is over a limit. */
+export type Limiter = (caller: Caller, access: Access, reply: FastifyReply) => Promise<void>;
 
 /** The base URLs of views, for clients that take a base and no query. */
 export const VIEW_BASES = [
@@ -113,13 +113,13 @@ export class Gate {
     fastify.addHook('onRoute', ({ url, config }) => {
       if (url.startsWith('/v1') && !config?.access) throw new Error(`The route ${url} has no access rule.`);
     });
-    fastify.addHook('onRequest', async (request) => {
+    fastify.addHook('onRequest', async (request, reply) => {
       const { access } = request.routeOptions.config;
       if (!access || access.needs === 'public') return;
       const admit = access.via === undefined ? this.admit.bind(this) : this.schemes.get(access.via);
       if (!admit) throw new Error(`No scheme admits callers via ${access.via ?? ''}.`);
       request.caller = await admit(request, access);
-      if (request.caller) await this.limiter?.(request.caller, access);
+      if (request.caller) await this.limiter?.(request.caller, access, reply);
     });
   }
 

@@ -1,5 +1,6 @@
 import { Kysely, PostgresDialect, sql, type Transaction } from 'kysely';
 import type pg from 'pg';
+import { ConnectionShares } from './connection-shares.js';
 
 export interface Statement {
   /** Statements are prepared once per connection, under this name. */
@@ -16,9 +17,11 @@ export function kyselyOver<Schema>(pool: pg.Pool): Kysely<Schema> {
 /** The server's way to the database. Its connections have a role that row-level security binds. */
 export class Database {
   private readonly kysely: Kysely<unknown>;
+  private readonly shares: ConnectionShares;
 
   constructor(private readonly pool: pg.Pool) {
     this.kysely = kyselyOver(pool);
+    this.shares = new ConnectionShares(pool.options.max);
   }
 
   /**
@@ -26,7 +29,7 @@ export class Database {
    * `tx` inside it: the embedded database has a single connection.
    */
   inOrg<Schema, Result>(orgId: string, work: (tx: Transaction<Schema>) => Promise<Result>): Promise<Result> {
-    return this.transaction('skillhive.org', orgId, work);
+    return this.shares.within(orgId, () => this.transaction('skillhive.org', orgId, work));
   }
 
   /** A transaction under the sweeper's role, which sees a few columns of every org. */

@@ -39,13 +39,26 @@ const shared = {
 export class InputPipe implements PipeTransform {
   private readonly bodies = new ValidationPipe({ ...shared, forbidNonWhitelisted: true });
   private readonly queries = new ValidationPipe(shared);
+  /** Most reads have no query, and validating none is a large part of their cost. */
+  private readonly emptyQueries = new Map<unknown, object>();
 
   transform(value: unknown, metadata: ArgumentMetadata): unknown {
-    if (metadata.type === 'query') return this.queries.transform(value, metadata);
+    if (metadata.type === 'query') return this.query(value, metadata);
     if (metadata.type !== 'body' || metadata.metatype === Buffer) return value;
     if (value !== undefined && (typeof value !== 'object' || value === null || Array.isArray(value))) {
       throw new Refusal('invalid_request', 'The body must be a JSON object. /docs lists its fields.');
     }
     return this.bodies.transform(value ?? {}, metadata);
+  }
+
+  private query(value: unknown, metadata: ArgumentMetadata): unknown {
+    const isEmpty = metadata.data === undefined && Object.keys(value as object).length === 0;
+    if (!isEmpty) return this.queries.transform(value, metadata);
+    const known = this.emptyQueries.get(metadata.metatype);
+    if (known) return { ...known };
+    return this.queries.transform(value, metadata).then((valid: object) => {
+      this.emptyQueries.set(metadata.metatype, { ...valid });
+      return valid;
+    });
   }
 }

@@ -63,8 +63,7 @@ export class BrowserSignIn {
     this.cookies.demandKeepable(request);
     // Only a failure meets the limit, so nobody can lock others out, even behind one proxy.
     const proof = await prove().catch(async (error: unknown) => {
-      if (error instanceof Refusal && error.code === 'unauthorized')
-        await this.failures.take(networkOf(request.ip));
+      if (error instanceof Refusal && error.code === 'unauthorized') await this.failures.take(networkOf(request.ip));
       throw error;
     });
     const holder = await this.tickets.holderOf(proof);

@@ -5,6 +5,7 @@ import type { ProjectPage, SearchPage, SkillDiff, SkillPage, VersionPage } from 
 import { Acting, type Caller } from '#libs/orgs';
 import { Endpoint, PageParams, sendDownload, variantEtag } from '#libs/platform';
 import { Listings } from '../reading/listings.js';
+import { SkillDetails } from '../reading/skill-details.js';
 import { SkillQueries } from '../reading/skill-queries.js';
 import { VersionQueries } from '../reading/version-queries.js';
 import { SkillSearch } from '../search/skill-search.js';
@@ -25,6 +26,7 @@ const HISTORY = { needs: 'history.read', scoped: true } as const;
 export class ReadingController {
   constructor(
     private readonly skills: SkillQueries,
+    private readonly details: SkillDetails,
     private readonly versions: VersionQueries,
     private readonly listings: Listings,
     private readonly searches: SkillSearch,
@@ -48,9 +50,8 @@ export class ReadingController {
     @Query() query: DetailParams,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const { detail, tag } = await this.skills.detail(caller, key, query);
-    const body = JSON.stringify(detail);
-    await reply.header('etag', variantEtag(tag, body)).type('application/json').send(body);
+    const { json, etag } = await this.details.read(caller, key, query);
+    void reply.header('etag', etag).type('application/json; charset=utf-8').send(json);
   }
 
   @Get('skills/:key/files/*')

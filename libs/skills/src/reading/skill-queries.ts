@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type {
-  Abilities,
   PageQuery,
   ProjectPage,
-  SkillDetail,
   SkillListQuery,
   SkillPage,
   SkippedSkill,
@@ -13,7 +11,6 @@ import { compareText } from '#libs/kernel';
 import { can, demand, GLOBAL_SCOPE, isBound, OrgSettings, projectOf, type Caller } from '#libs/orgs';
 import { pageOf } from '#libs/platform';
 import { isOccupied, stateOf } from '../domain/entry.js';
-import { assess, requirementsOf } from '../domain/readiness.js';
 import { Contents } from './contents.js';
 import { manifestIn, toItem } from './items.js';
 import { Library } from './library.js';
@@ -101,31 +98,6 @@ export class SkillQueries {
       skipped: skippedIn(caller, shelf),
       listing: await this.listings.fit(caller),
     };
-  }
-
-  async detail(
-    caller: Caller,
-    key: string,
-    query: VersionQuery & Abilities,
-  ): Promise<{ detail: SkillDetail; tag: string }> {
-    const skill = await this.finder.find(caller, key, query);
-    const features = await this.settings.features(caller);
-    const { files, document, audit, record } = await this.contents.open(caller.orgId, skill);
-    const requirements = requirementsOf(manifestIn(features, skill));
-    const detail = {
-      ...toItem(skill, features, { showHeld: can(caller, 'history.read') }),
-      status: skill.status,
-      frontmatter: document.frontmatter,
-      body: document.body,
-      files,
-      audit,
-      capabilities: record?.capabilities ?? null,
-      commit: skill.revision.fetched?.commit ?? null,
-      requirements,
-      ...assess(skill.state, requirements, query),
-    };
-    this.served.record(caller, 'download', 'rest', [skill]);
-    return { detail, tag: skill.tag };
   }
 
   async file(
