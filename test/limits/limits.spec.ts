@@ -118,7 +118,8 @@ describe('quotas', () => {
 
   it('count the bytes of versions and of memory topics, and a purge frees them', async () => {
     const large = (word: string) => skill(`${word} by date.\n`.repeat(2000));
-    const topic = (name: string) => org.post('/tools/memory_topic', { topic: name, content: 'x '.repeat(10_000) });
+    const topic = (name: string) =>
+      org.post('/tools/memory_topic', { topic: name, content: 'x '.repeat(10_000) });
     await org.patch('/settings', { flags: { session_search: 'on' } });
     await setLimits({ storedBytes: (await usageOf('storedBytes')) + 40_000 });
     expect((await org.put('/skills/a', large('Sort'))).status).toBe(201);
@@ -168,7 +169,11 @@ describe('quotas', () => {
     const prompt = { hook_event_name: 'UserPromptSubmit', session_id: 's', prompt: 'Sort.' };
     const { resetsAt } = (await org.get('/limits')).body.runsPerDay;
     const secondsLeft = () => (Date.parse(resetsAt) - hive.clock.now().getTime()) / 1000;
-    for (const send of [() => org.post('/hooks', prompt), () => org.post('/tools/report_run', run), () => profile('second')]) {
+    for (const send of [
+      () => org.post('/hooks', prompt),
+      () => org.post('/tools/report_run', run),
+      () => profile('second'),
+    ]) {
       const before = secondsLeft();
       const { status, body, headers } = await send();
       expect([status, body.code]).toEqual([429, 'quota_exceeded']);
@@ -182,7 +187,11 @@ describe('quotas', () => {
   });
 
   it('are set and shown by the CLI, and recorded', async () => {
-    const cli = new Cli({ SKILLHIVE_URL: hive.url, SKILLHIVE_TOKEN: org.apiKey, SKILLHIVE_ADMIN_TOKEN: hive.adminToken });
+    const cli = new Cli({
+      SKILLHIVE_URL: hive.url,
+      SKILLHIVE_TOKEN: org.apiKey,
+      SKILLHIVE_ADMIN_TOKEN: hive.adminToken,
+    });
     try {
       await cli.ok(`limits set ${org.slug} --skills none --stored-bytes 2MiB`);
       expect(await cli.ok('limits')).toMatch(/skills +3 +none +this org\n.* 2,097,152 +this org/);

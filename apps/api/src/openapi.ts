@@ -72,7 +72,9 @@ function commonResponses(method: string, { needs, via }: Access) {
   if (via) return {};
   if (needs === 'public') return unavailable;
   const forRead = {
-304: { description: 'Not modified' }, 429: problemResponse('`rate_limited`: retry after `Retry-After`.') };
+    304: { description: 'Not modified' },
+    429: problemResponse('`rate_limited`: retry after `Retry-After`.'),
+  };
   const forWrite = {
     412: problemResponse('`precondition_failed`'),
     413: problemResponse('`body_too_large`'),

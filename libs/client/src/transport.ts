@@ -129,7 +129,7 @@ export class Transport {
       if (!lost && call.ifNoneMatch && outcome.response.status === NOT_MODIFIED) return outcome;
 
       const byDefault =
-!lost && outcome.response.status === LIMITED ? DEFAULT_RETRIES_WHEN_LIMITED : DEFAULT_RETRIES;
+        !lost && outcome.response.status === LIMITED ? DEFAULT_RETRIES_WHEN_LIMITED : DEFAULT_RETRIES;
       const mayRetry =
         attempt < (call.retries ?? this.options.retries ?? byDefault) &&
         (lost || BUSY_STATUSES.includes(outcome.response.status));

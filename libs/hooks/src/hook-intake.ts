@@ -29,7 +29,8 @@ export class HookIntake {
     const features = await this.settings.features(caller);
     const event = readHookEvent(body, features.isOn('session_search'));
     if (!event) return;
-    if (!event.endsSession) return this.quotas.spend(caller.head, 'runsPerDay', 1, () => this.addToTurn(caller, event, options));
+    if (!event.endsSession)
+      return this.quotas.spend(caller.head, 'runsPerDay', 1, () => this.addToTurn(caller, event, options));
     await this.recorder.record(caller.head, await this.turns.endSession(caller, event.sessionId));
   }
 

@@ -18,11 +18,27 @@ import { SharedCounts } from './rates/shared-counts.js';
 @Module({
   imports: [EventStoreModule, OrgsModule],
   controllers: [LimitsController],
-  providers: [ChangePacer, LimitReports, Neighbours, OrgLimits, Quotas, RateLimiter, RequestLimiter, SharedBuckets, SharedCounts],
+  providers: [
+    ChangePacer,
+    LimitReports,
+    Neighbours,
+    OrgLimits,
+    Quotas,
+    RateLimiter,
+    RequestLimiter,
+    SharedBuckets,
+    SharedCounts,
+  ],
   exports: [ChangePacer, Quotas, RateLimiter, SharedCounts],
 })
 export class LimitsModule {
-  constructor(aggregates: Aggregates, store: EventStore, gate: Gate, quotas: Quotas, requests: RequestLimiter) {
+  constructor(
+    aggregates: Aggregates,
+    store: EventStore,
+    gate: Gate,
+    quotas: Quotas,
+    requests: RequestLimiter,
+  ) {
     aggregates.register(limitsAggregate);
     quotas.register('storedBytes', STORED_BYTES);
     quotas.register('eventsPerDay', EVENTS_PER_DAY);

@@ -115,10 +115,15 @@ export class Environment {
   }
 
   networks(name: string): string[] {
-    const networks = this.text(name)?.split(/[\s,]+/).filter(Boolean) ?? [];
+    const networks =
+      this.text(name)
+        ?.split(/[\s,]+/)
+        .filter(Boolean) ?? [];
     const wrong = networks.find((network) => !isNetwork(network));
     if (wrong)
-      this.faults.push(`${name} must list addresses or ranges, such as 127.0.0.1,10.0.0.0/8, not "${wrong}".`);
+      this.faults.push(
+        `${name} must list addresses or ranges, such as 127.0.0.1,10.0.0.0/8, not "${wrong}".`,
+      );
     return networks;
   }
 

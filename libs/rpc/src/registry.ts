@@ -11,7 +11,12 @@ import type { Method } from './methods/method.js';
 export class Registry {
   private readonly methods: Map<string, Method>;
 
-  constructor(blueprints: BlueprintMethods, cron: CronMethods, learn: LearnMethods, private readonly pacer: ChangePacer) {
+  constructor(
+    blueprints: BlueprintMethods,
+    cron: CronMethods,
+    learn: LearnMethods,
+    private readonly pacer: ChangePacer,
+  ) {
     this.methods = new Map(
       [...blueprints.all, ...cron.all, ...learn.all].map((method) => [method.name, method]),
     );

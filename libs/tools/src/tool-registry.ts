@@ -31,7 +31,10 @@ function withoutNulls(input: unknown): unknown {
 export class ToolRegistry {
   private readonly tools = new Map<string, { tool: Tool; description: ToolDescription }>();
 
-  constructor(private readonly settings: OrgSettings, private readonly pacer: ChangePacer) {}
+  constructor(
+    private readonly settings: OrgSettings,
+    private readonly pacer: ChangePacer,
+  ) {}
 
   register<Input>(tool: Tool<Input>): void {
     const { name, description, input, readOnly = false } = tool;

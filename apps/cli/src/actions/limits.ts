@@ -41,6 +41,8 @@ export async function set(
 ): Promise<void> {
   const given = LIMIT_NAMES.filter((name) => input[name] !== undefined);
   if (given.length === 0) throw new UsageError('Name a limit to set, such as --skills 500.');
-  const patch = Object.fromEntries(given.map((name) => [name, input[name] === 'default' ? null : input[name]]));
+  const patch = Object.fromEntries(
+    given.map((name) => [name, input[name] === 'default' ? null : input[name]]),
+  );
   session.terminal.answer(await (await session.operator()).org(input.org).limits.change(patch), limitsView);
 }

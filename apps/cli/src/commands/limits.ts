@@ -34,7 +34,8 @@ export const limits: Spec = {
     {
       usage: 'set <org>',
       summary: "Override an org's limits, with the operator's token",
-      details: '"none" lifts a limit, and "default" returns it to the installation\'s. The org\'s log records it.',
+      details:
+        '"none" lifts a limit, and "default" returns it to the installation\'s. The org\'s log records it.',
       options: [
         limit('--requests-per-second <count>', 'over all nodes'),
         limit('--skills <count>', 'in all scopes, whatever their state'),

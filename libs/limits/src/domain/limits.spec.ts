@@ -61,7 +61,5 @@ it('records only the overrides that change', () => {
   given({ skills: 5, runsPerDay: 9 })
     .when({ skills: 5, runsPerDay: null, storedBytes: null, eventsPerDay: 0 })
     .thenEmits(changed({ runsPerDay: null, eventsPerDay: 0 }));
-  given({ skills: 5 }, { skills: null })
-    .when({ skills: null })
-    .thenEmits();
+  given({ skills: 5 }, { skills: null }).when({ skills: null }).thenEmits();
 });

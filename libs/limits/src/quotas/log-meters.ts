@@ -6,7 +6,9 @@ const typesIn = ({ events }: Proposal) => events.map(({ event }) => event.type);
 export const STORED_BYTES = {
   count: countStoredBytes,
   claimOf: (proposal: Proposal): number =>
-    bringsContent(typesIn(proposal)) ? proposal.holds.reduce((sum, { blob }) => sum + blob.bytes.length, 0) : 0,
+    bringsContent(typesIn(proposal))
+      ? proposal.holds.reduce((sum, { blob }) => sum + blob.bytes.length, 0)
+      : 0,
 };
 
 export const EVENTS_PER_DAY = {

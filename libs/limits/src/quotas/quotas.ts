@@ -48,14 +48,19 @@ export class Quotas {
     const { values } = await this.limits.at(head);
     for (const quota of QUOTA_NAMES) {
       if (values[quota] === 0) continue;
-      const amount = this.metersOf(quota).reduce((sum, meter) => sum + (meter.claimOf?.(changes.proposal) ?? 0), 0);
+      const amount = this.metersOf(quota).reduce(
+        (sum, meter) => sum + (meter.claimOf?.(changes.proposal) ?? 0),
+        0,
+      );
       if (amount === 0) continue;
       const allowance = this.allowanceOf(orgId, quota, values[quota]);
       // An org that stays full must not write and undo each upload.
       if (allowance.wasFull) this.demandRoom(quota, allowance, (await this.used(orgId, quota)) + amount);
       const mark = allowance.claim(amount);
       if (allowance.covers(mark, performance.now())) continue;
-      changes.alongside(async (tx) => this.settle(quota, allowance, mark, await this.count(tx, orgId, quota)));
+      changes.alongside(async (tx) =>
+        this.settle(quota, allowance, mark, await this.count(tx, orgId, quota)),
+      );
     }
   }
 

@@ -63,18 +63,15 @@ export class BrowserSignIn {
     this.cookies.demandKeepable(request);
     // Only a failure meets the limit, so nobody can lock others out, even behind one proxy.
     const proof = await prove().catch(async (error: unknown) => {
-      if (error instanceof Refusal && error.code === 'unauthorized') await this.failures.take(networkOf(request.ip));
+      if (error instanceof Refusal && error.code === 'unauthorized')
+        await this.failures.take(networkOf(request.ip));
       throw error;
     });
     const holder = await this.tickets.holderOf(proof);
     if (holder) await this.rates.admit(holder.head, 'sign-in');
     const earlier = await this.store.useToken(this.cookies.read(request, 'session') ?? '', 'browser');
     if (earlier) await this.store.end(earlier, earlier.id);
-    const { token } = await this.store.open(
-      proof,
-      'browser',
-      describeBrowser(request.headers['user-agent']),
-    );
+    const { token } = await this.store.open(proof, 'browser', describeBrowser(request.headers['user-agent']));
     this.cookies.set(reply, 'session', token, LIFETIMES.browser.atMostMs);
     return describeSession(holder, this.tickets.csrfTokenOf(token));
   }

@@ -49,7 +49,14 @@ export class IntakeController {
     ...INSTALLS,
     summary: 'Install or update a skill from its files',
     upload: 'skill',
-    refuses: ['source_conflict', 'key_conflict', 'recalled', 'limit_reached', ...UNSOUND_FILES, ...UNSOUND_SKILL],
+    refuses: [
+      'source_conflict',
+      'key_conflict',
+      'recalled',
+      'limit_reached',
+      ...UNSOUND_FILES,
+      ...UNSOUND_SKILL,
+    ],
   })
   async put(
     @Acting() caller: Caller,
