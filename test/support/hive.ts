@@ -31,9 +31,10 @@ export async function startHive(options: Options = {}) {
   const storage = options.storage ?? (await createStorage());
   const env = { SKILLHIVE_LOG_LEVEL: 'warn', ...storage.env, ...options.env };
   const clock = new TestClock();
-  const { url, app, stop } = await startServer(new Config(env), options.role, clock);
+  const { url, probeUrl, app, stop } = await startServer(new Config(env), options.role, clock);
   return {
     url,
+    probeUrl,
     app,
     clock,
     storage,

@@ -1,6 +1,6 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
-import { problemResponse, readPackageJson, type Access } from '#libs/platform';
+import { problemResponse, readPackageJson, VERSION, type Access } from '#libs/platform';
 
 type Operation = NonNullable<OpenAPIObject['paths'][string]['get']> & { 'x-access': Access };
 
@@ -103,12 +103,11 @@ function complete(operation: Operation, method: string, path: string): void {
 }
 
 function createDocument(app: INestApplication): OpenAPIObject {
-  const { version } = readPackageJson('package.json') as { version: string };
   const base = new DocumentBuilder()
     .setOpenAPIVersion('3.1.0')
     .setTitle('Skillhive')
     .setDescription(DESCRIPTION)
-    .setVersion(version)
+    .setVersion(VERSION)
     .addSecurity('bearer', { type: 'http', scheme: 'bearer', description: "A key, or the operator's token." })
     .build();
   const document = SwaggerModule.createDocument(app, base, {

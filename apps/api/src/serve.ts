@@ -1,20 +1,36 @@
-import { Config } from '#libs/platform';
+import { Config, Log } from '#libs/platform';
 import { startServer, type Role } from './server.js';
 import { welcome } from './welcome.js';
 
+export { examineSetup } from './doctor/examine.js';
 export { startServer, type Role, type Server } from './server.js';
 
-const STOP_TIMEOUT_MS = 20_000;
+/** After the time for requests and jobs: for storing usage, and for closing. */
+const CLOSING_MS = 10_000;
+/** For the log's last lines to be read. */
+const EXIT_GRACE_MS = 1000;
 
 /** Runs the server until a signal ends it. Requests that are under way are answered first. */
 export async function serve({ role, env }: { role: Role; env: NodeJS.ProcessEnv }): Promise<void> {
   const config = new Config(env);
+  const log = new Log(config.logLevel);
+  process.on('uncaughtExceptionMonitor', (error) => log.error('The server has crashed', error));
   // A terminal signals npm and its child alike, and npm passes its own on: repeats must be harmless.
-  const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+  const signalled = new Promise<string>((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   const server = await startServer(config, role);
   process.stdout.write(welcome(server, config, env));
 
-  await signalled;
-  setTimeout(() => process.exit(1), STOP_TIMEOUT_MS).unref();
+  log.info('Stopping', { signal: await signalled });
+  const impatience = setTimeout(
+    () => {
+      log.write('error', 'The stop is stuck, and is broken off');
+      process.exit(1);
+    },
+    config.stopDelayMs + config.stopTimeoutMs + CLOSING_MS,
+  );
   await server.stop();
+  clearTimeout(impatience);
+  log.info('Stopped');
+  // Work that was cut off may still hold a socket.
+  setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
 }

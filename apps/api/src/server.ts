@@ -21,7 +21,7 @@ import {
   platformModule,
   ProblemFilter,
   SetupError,
-  urlOfAddress,
+  VERSION,
   type Clock,
   type Config,
   type Platform,
@@ -39,15 +39,20 @@ import { OverviewModule } from '#libs/overview';
 import { OperatorModule } from '#libs/operator';
 import { WorkerModule } from '../../worker/src/worker.module.js';
 import { serveConsole } from './console.js';
-import { HealthController } from './health.controller.js';
+import { listen, listenForProbes, type Listener } from './listen.js';
 import { prepareLocalOrg } from './local-org.js';
+import { monitoringModule } from './monitoring/monitoring.module.js';
+import { Traffic } from './monitoring/traffic.js';
 import { serveOpenApi } from './openapi.js';
+import { Shutdown } from './shutdown.js';
 
 export type Role = 'all' | 'api' | 'worker';
 
 export interface Server {
-  /** Null for a worker, which listens nowhere. */
+  /** Null for a worker, which serves no API. */
   url: string | null;
+  /** Where it answers probes and scrapes: for a worker, only with SKILLHIVE_WORKER_PORT. */
+  probeUrl: string | undefined;
   /** The org that the embedded default keeps ready. */
   localOrg: string | undefined;
   app: NestFastifyApplication;
@@ -82,16 +87,17 @@ export interface Server {
     OverviewModule,
     OperatorModule,
   ],
-  controllers: [HealthController],
+  providers: [Shutdown],
 })
 class AppModule {}
 
 async function createApp(platform: Platform, role: Role): Promise<NestFastifyApplication> {
+  const traffic = new Traffic(platform.log, platform.metrics);
   const root = {
     module: AppModule,
-    imports: [platformModule(platform), ...(role === 'api' ? [] : [WorkerModule])],
+    imports: [platformModule(platform), monitoringModule(traffic), ...(role === 'api' ? [] : [WorkerModule])],
   };
-  const adapter = createHttpAdapter(platform.config);
+  const adapter = createHttpAdapter(platform.config, traffic.watch);
   // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
   const options: NestApplicationOptions = { logger: false, bodyParser: false, abortOnError: false };
   const app = await NestFactory.create<NestFastifyApplication>(root, adapter, options);
@@ -103,17 +109,6 @@ async function createApp(platform: Platform, role: Role): Promise<NestFastifyApp
   return app;
 }
 
-async function listen(app: NestFastifyApplication, { host, port }: Config): Promise<string> {
-  await app.listen(port, host).catch((error: unknown) => {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const cause = code === 'EADDRINUSE' ? 'another program is using that port' : message;
-    throw new SetupError(`Cannot listen on ${host}:${port}: ${cause}. Set SKILLHIVE_HOST or SKILLHIVE_PORT.`);
-  });
-  const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
-  const bound = (app.getHttpServer().address() as { port: number }).port;
-  return urlOfAddress(reachable, bound);
-}
-
 export async function startServer(config: Config, role: Role = 'all', clock?: Clock): Promise<Server> {
   if (role !== 'all' && !config.databaseUrl) {
     throw new SetupError(
@@ -122,16 +117,26 @@ export async function startServer(config: Config, role: Role = 'all', clock?: Cl
   }
   const platform = await openPlatform(config, clock);
   let app: NestFastifyApplication | undefined;
-  const stop = async () => {
-    await app?.close();
+  let listener: Listener | undefined;
+  let stopping: Promise<void> | undefined;
+  const close = async () => {
+    await app?.get(Shutdown).run(app, listener?.server);
     await platform.close();
   };
+  const stop = () => (stopping ??= close());
   try {
     app = await (await createApp(platform, role)).init();
     const localOrg = platform.folderLock && (await prepareLocalOrg(app, config.dataDir));
-    const url = role === 'worker' ? null : await listen(app, config);
+    listener = await (role === 'worker' ? listenForProbes : listen)(app, config);
+    const url = role === 'worker' ? null : (listener?.url ?? null);
     if (url) platform.folderLock?.announce(url);
-    return { url, localOrg, app, stop };
+    platform.log.info('Started', {
+      version: VERSION,
+      role,
+      url: listener?.url,
+      secretKeyId: platform.secrets.keyId,
+    });
+    return { url, probeUrl: listener?.url, localOrg, app, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -15,3 +15,7 @@ export interface Host {
 /** A variable's value. One that is blank counts as unset. */
 export const variable = (env: NodeJS.ProcessEnv, name: string): string | undefined =>
   env[name]?.trim() || undefined;
+
+/** A secret may come from the file that `<name>_FILE` names. */
+export const isSet = (env: NodeJS.ProcessEnv, name: string): boolean =>
+  !!(variable(env, name) ?? variable(env, `${name}_FILE`));

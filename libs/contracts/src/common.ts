@@ -27,4 +27,6 @@ export interface ScopeQuery {
 
 export interface Health {
   status: 'ok';
+  /** What is down though requests are served: `redis`. Absent if nothing is. */
+  degraded?: string[];
 }

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { Aggregates } from './aggregate.js';
+import { AppendMetrics } from './append/append-metrics.js';
 import { Appender } from './append/appender.js';
 import { BatchWriter } from './append/batch-writer.js';
 import { Blobs } from './blobs.js';
@@ -33,7 +34,7 @@ const shared = [
   Streams,
 ];
 
-@Module({ providers: [...shared, Appender, BatchWriter], exports: shared })
+@Module({ providers: [...shared, Appender, AppendMetrics, BatchWriter], exports: shared })
 export class EventStoreModule {}
 
 @Module({ imports: [EventStoreModule], providers: [Projector, ProjectionWorker] })

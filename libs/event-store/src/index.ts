@@ -11,6 +11,7 @@ export * from './blobs.js';
 export * from './catalog-cache.js';
 export * from './catalog.js';
 export * from './chain-verifier.js';
+export { isSignedWithAnotherKey } from './chain.js';
 export type { Changes, Decision } from './changes.js';
 export { EventLog } from './event-log.js';
 export * from './event-store.js';

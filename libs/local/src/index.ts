@@ -1,3 +1,4 @@
+export * from './check.js';
 export * from './credentials.js';
 export * from './data-dir.js';
 export * from './folder-lock.js';

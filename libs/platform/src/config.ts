@@ -53,7 +53,7 @@ export class Config {
   readonly workerPort: number | undefined;
   /** How long a stopping node goes on serving while it says that it is not ready. */
   readonly stopDelayMs: number;
-  /** How long a stop may take after that. */
+  /** How long requests and jobs then get to finish. */
   readonly stopTimeoutMs: number;
   readonly publicUrl: string | undefined;
   /** Unset: the embedded database. */
@@ -88,7 +88,7 @@ export class Config {
     this.port = env.port('SKILLHIVE_PORT') ?? DEFAULT_PORT;
     this.workerPort = env.port('SKILLHIVE_WORKER_PORT');
     this.stopDelayMs = env.integer('SKILLHIVE_STOP_DELAY_MS', 0, 300_000) ?? 0;
-    this.stopTimeoutMs = env.integer('SKILLHIVE_STOP_TIMEOUT_MS', 1000, 600_000) ?? 20_000;
+    this.stopTimeoutMs = env.integer('SKILLHIVE_STOP_TIMEOUT_MS', 0, 600_000) ?? 15_000;
     this.publicUrl = env.publicUrl('SKILLHIVE_PUBLIC_URL');
     this.databaseUrl = env.secretUrl('SKILLHIVE_DATABASE_URL', ['postgres', 'postgresql']);
     this.poolSize = env.integer('SKILLHIVE_DATABASE_POOL', 2, 500) ?? 10;

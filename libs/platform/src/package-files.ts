@@ -12,3 +12,5 @@ const root = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 export const packagePath = (path: string): string => join(root, path);
 
 export const readPackageJson = (path: string): unknown => JSON.parse(readFileSync(packagePath(path), 'utf8'));
+
+export const { version: VERSION } = readPackageJson('package.json') as { version: string };

@@ -8,19 +8,24 @@ import { SharedSession } from './database/embedded/shared-session.js';
 import { scheduleUpkeep } from './database/embedded/upkeep.js';
 import { dropSilentConnections, postgresEngine, type Engine } from './database/engine.js';
 import { installationId, installQueueTables, migrate } from './database/migrate.js';
+import { DatabaseProbe } from './database/probe.js';
 import { SharedListener } from './database/shared-listener.js';
 import { Log } from './log.js';
+import { Metrics } from './metrics.js';
 import { postgresBackend, Queues, redisBackend, type QueueBackend } from './queues.js';
 import { Secrets } from './secrets.js';
 import { loadSecrets } from './stored-secrets.js';
+import { within } from './within.js';
 
 /** The outside world, opened before Nest starts and closed after it stops. */
 export interface Platform {
   config: Config;
   clock: Clock;
   log: Log;
+  metrics: Metrics;
   secrets: Secrets;
   database: Database;
+  probe: DatabaseProbe;
   queues: Queues;
   /** Held while the embedded database is open. */
   folderLock: FolderLock | undefined;
@@ -30,8 +35,11 @@ export interface Platform {
 // No query here runs long enough to repay being compiled, and a sweep's estimate can be high enough to cause it.
 const SESSION_SETUP = `SET ROLE ${APP_ROLE}; SET search_path = public, bullmq; SET timezone = 'UTC'; SET jit = off`;
 
+/** A query that is stuck holds its connection. Postgres rolls it back when the process ends. */
+const CLOSE_TIMEOUT_MS = 2000;
+
 /** Gives the installation's id. */
-async function prepareSchema(engine: Engine, config: Config): Promise<string> {
+async function prepareSchema(engine: Engine, config: Config, log: Log): Promise<string> {
   const ownerPool = engine.createPool('SET search_path = public');
   try {
     await ownerPool.query('SELECT').catch((error: unknown) => {
@@ -40,7 +48,8 @@ async function prepareSchema(engine: Engine, config: Config): Promise<string> {
         `Postgres cannot be reached (${message || String(code)}). Check SKILLHIVE_DATABASE_URL.`,
       );
     });
-    await migrate(ownerPool);
+    const applied = await migrate(ownerPool);
+    if (applied.length > 0) log.info('Migrated', { migrations: applied.length, latest: applied.at(-1) });
     if (!config.redisUrl) await installQueueTables(ownerPool);
     return await installationId(ownerPool);
   } finally {
@@ -57,7 +66,9 @@ function queueBackend(engine: Engine, database: Database, config: Config): Queue
 
 export async function openPlatform(config: Config, clock = new Clock()): Promise<Platform> {
   const log = new Log(config.logLevel);
-  const closers: (() => Promise<void>)[] = [];
+  for (const warning of config.warnings) log.write('warn', warning);
+  const metrics = new Metrics();
+  const closers: (() => Promise<unknown>)[] = [];
   const close = async () => {
     for (const closer of closers.splice(0).reverse()) await closer();
   };
@@ -71,19 +82,30 @@ export async function openPlatform(config: Config, clock = new Clock()): Promise
       ? postgresEngine(config.databaseUrl, config.poolSize)
       : await embeddedEngine(config.dataDir);
     closers.push(() => engine.close());
-    const installation = await prepareSchema(engine, config);
+    const installation = await prepareSchema(engine, config, log);
 
     const pool = engine.createPool(SESSION_SETUP);
     const database = new Database(engine.singleSession ? pool : dropSilentConnections(pool));
-    closers.push(() => database.close());
+    const probePool = engine.singleSession ? pool : engine.createPool(SESSION_SETUP);
+    const probe = new DatabaseProbe(probePool, !engine.singleSession);
+    closers.push(() =>
+      engine.singleSession
+        ? database.close()
+        : within(CLOSE_TIMEOUT_MS, Promise.all([database.close(), probePool.end()])),
+    );
     if (engine.singleSession) {
       const upkeep = scheduleUpkeep(database, log);
       closers.push(() => upkeep.stop());
     }
 
-    const queues = new Queues(queueBackend(engine, database, config), `skillhive:${installation}`, log);
+    const queues = new Queues(
+      queueBackend(engine, database, config),
+      `skillhive:${installation}`,
+      log,
+      metrics,
+    );
     closers.push(() => queues.close());
-    return { config, clock, log, secrets, database, queues, folderLock, close };
+    return { config, clock, log, metrics, secrets, database, probe, queues, folderLock, close };
   } catch (error) {
     await close();
     throw error;
@@ -94,11 +116,14 @@ export async function openPlatform(config: Config, clock = new Clock()): Promise
 class PlatformModule {}
 
 /** Offers an open platform's parts to every Nest module. */
-export function platformModule({ config, clock, log, secrets, database, queues }: Platform): DynamicModule {
+export function platformModule(platform: Platform): DynamicModule {
+  const { config, clock, log, metrics, secrets, database, probe, queues } = platform;
   const providers = [
     { provide: Config, useValue: config },
     { provide: Clock, useValue: clock },
     { provide: Log, useValue: log },
+    { provide: Metrics, useValue: metrics },
+    { provide: DatabaseProbe, useValue: probe },
     { provide: Secrets, useValue: secrets },
     { provide: Database, useValue: database },
     { provide: Queues, useValue: queues },

@@ -3,6 +3,8 @@ import { createPostgresBackend, createRedisBackend, Queue, Worker, type Connecti
 import { Redis } from 'ioredis';
 import type { QueueDepth } from '#libs/contracts';
 import type { Log } from './log.js';
+import type { Metrics } from './metrics.js';
+import { oneAtATime, within } from './within.js';
 
 /** Listed here so that a node that runs no worker can still tell the depth of each. */
 const QUEUE_NAMES = [
@@ -30,6 +32,8 @@ export interface QueueBackend {
   connection: ConnectionOptions;
   /** False while a job could only wait in memory. */
   isReachable(): boolean;
+  /** Only Redis has this. */
+  ping?: () => Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -50,6 +54,7 @@ export function redisBackend(url: string): QueueBackend {
     factory: createRedisBackend,
     connection,
     isReachable: () => connection.status === 'ready',
+    ping: oneAtATime(() => connection.ping()),
     close() {
       connection.disconnect();
       return Promise.resolve();
@@ -71,6 +76,7 @@ export function postgresBackend(pool: { end(): Promise<void> }): QueueBackend {
 const ERROR_LOG_PAUSE_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 5000;
 const COUNT_TIMEOUT_MS = 3000;
+const PING_TIMEOUT_MS = 500;
 
 const unknownDepths = (): QueueDepth[] => QUEUE_NAMES.map((name) => ({ name, waiting: null, active: null }));
 
@@ -78,6 +84,8 @@ const unknownDepths = (): QueueDepth[] => QUEUE_NAMES.map((name) => ({ name, wai
 export class Queues {
   private readonly queues = new Map<string, Queue>();
   private readonly workers = new Set<Worker>();
+  private readonly running = new Set<Promise<void>>();
+  private readonly seconds;
   private lastErrorAt = -Infinity;
   private counting: Promise<QueueDepth[]> | undefined;
 
@@ -86,7 +94,13 @@ export class Queues {
     /** Keeps apart the installations that share a Redis. */
     readonly prefix: string,
     private readonly log: Log,
-  ) {}
+    metrics: Metrics,
+  ) {
+    this.seconds = metrics.histogram('job_duration_seconds', 'The jobs that this node ran.', [
+      'queue',
+      'outcome',
+    ]);
+  }
 
   /** Never fails or waits. Wake-ups with one `id` merge, but one that arrives during a run follows it. */
   wake(queueName: QueueName, id: string, data: object): void {
@@ -109,7 +123,7 @@ export class Queues {
       lockDuration: 5000,
       stalledInterval: 2500,
     };
-    const worker = new Worker(queueName, (job) => handle(job.data), options, factory);
+    const worker = new Worker(queueName, (job) => this.track(queueName, handle(job.data)), options, factory);
     worker.on('error', this.report).on('failed', (_job, error) => this.report(error));
     this.workers.add(worker);
     // BullMQ remembers a failed start for ever.
@@ -129,6 +143,20 @@ export class Queues {
     return Promise.race([this.counting, sleep(COUNT_TIMEOUT_MS, unknownDepths(), { ref: false })]);
   }
 
+  /** Undefined if the queues are not in Redis. Never fails, and answers soon. */
+  async redisAnswers(): Promise<boolean | undefined> {
+    if (!this.backend.ping) return undefined;
+    return (
+      this.backend.isReachable() && !!(await within(PING_TIMEOUT_MS, this.backend.ping()).catch(() => false))
+    );
+  }
+
+  /** Takes no more jobs, and tells whether those that were running have ended in time. */
+  async stopWorking(limitMs: number): Promise<boolean> {
+    for (const worker of this.workers) worker.close(!this.backend.isReachable()).catch(this.report);
+    return !!(await within(limitMs, Promise.allSettled(this.running)));
+  }
+
   async close(): Promise<void> {
     const workers = [...this.workers];
     this.workers.clear();
@@ -137,6 +165,19 @@ export class Queues {
     ).then(() => Promise.allSettled([...this.queues.values()].map((queue) => queue.close())));
     await Promise.race([closing, sleep(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
     await this.backend.close();
+  }
+
+  private async track(queue: QueueName, job: Promise<void>): Promise<void> {
+    const end = this.seconds.startTimer({ queue });
+    let outcome = 'failed';
+    this.running.add(job);
+    try {
+      await job;
+      outcome = 'done';
+    } finally {
+      this.running.delete(job);
+      end({ outcome });
+    }
   }
 
   private async count(): Promise<QueueDepth[]> {
@@ -172,6 +213,8 @@ export class Queues {
   private readonly report = (error: unknown): void => {
     if (performance.now() - this.lastErrorAt < ERROR_LOG_PAUSE_MS) return;
     this.lastErrorAt = performance.now();
-    this.log.warn(`Background work is delayed; its queues are in ${this.backend.name}`, error);
+    this.log.warn(`Background work is delayed; its queues are in ${this.backend.name}`, error, {
+      requestId: undefined,
+    });
   };
 }

@@ -5,6 +5,7 @@ const ONLY_EMBEDDED = { who: ['operator'], status: hasRealServers ? 409 : 200 };
 
 export default {
   routes: {
+    'GET /metrics': { who: ['operator'] },
     'GET /v1/operator/status': { who: ['operator'] },
     'GET /v1/operator/secret-key': { who: ['operator'] },
     'POST /v1/operator/secret-key/reseal': { who: ['operator'], body: () => ({ limit: 1 }) },

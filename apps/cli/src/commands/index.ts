@@ -10,7 +10,7 @@ import { limits } from './limits.js';
 import { LINK_COMMANDS } from './link.js';
 import { profile, project } from './scopes.js';
 import { secretKey } from './secret-key.js';
-import { serve, status, stop } from './server.js';
+import { doctor, serve, status, stop } from './server.js';
 import { settings } from './settings.js';
 import { skill } from './skill.js';
 import { RUN_COMMANDS } from './runs.js';
@@ -37,5 +37,5 @@ export const GROUPS: Record<string, Spec[]> = {
   ],
   Organisation: [org, key, member, settings, limits, project, profile],
   History: [activity, events, projection],
-  Server: [serve, status, stop, secretKey, demo, openConsole, login, logout, whoami],
+  Server: [serve, status, stop, doctor, secretKey, demo, openConsole, login, logout, whoami],
 };

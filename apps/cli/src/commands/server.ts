@@ -20,6 +20,16 @@ export const status: Spec = {
   load: async () => (await import('../actions/status.js')).status,
 };
 
+export const doctor: Spec = {
+  usage: 'doctor',
+  summary: 'Check the set-up, and say how to mend each fault',
+  details:
+    'It checks Node, the configuration, the data folder or Postgres, Redis, the secret key, the server, ' +
+    'your key and the read models. It starts nothing, changes nothing, and exits 1 if a check fails.',
+  examples: ['doctor', 'doctor --json'],
+  load: async () => (await import('../actions/doctor.js')).doctor,
+};
+
 export const stop: Spec = {
   usage: 'stop',
   summary: 'Stop the local server',

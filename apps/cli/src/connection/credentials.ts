@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { SkillhiveClient } from '#libs/client';
 import { credentialsPath, readLocalCredentials } from '#libs/local';
 import { Failure } from '../failure.js';
@@ -17,6 +18,15 @@ type Sources = Pick<Surroundings, 'env' | 'dataDir'>;
 function fromVariable(env: NodeJS.ProcessEnv, name: string): Credential | undefined {
   const token = variable(env, name);
   return token ? { token, origin: name } : undefined;
+}
+
+function fromFile(env: NodeJS.ProcessEnv, name: string): Credential | undefined {
+  const path = variable(env, name);
+  try {
+    return path ? { token: readFileSync(path, 'utf8').trim(), origin: name } : undefined;
+  } catch {
+    throw new Failure('no_credentials', `${name} must name a file that this user can read.`);
+  }
 }
 
 function fromLogin(dataDir: string, server: Server): Credential | undefined {
@@ -50,6 +60,7 @@ export async function orgKey({ env, dataDir }: Sources, server: Server): Promise
 export async function operatorKey({ env, dataDir }: Sources, server: Server): Promise<Credential> {
   return (
     fromVariable(env, 'SKILLHIVE_ADMIN_TOKEN') ??
+    fromFile(env, 'SKILLHIVE_ADMIN_TOKEN_FILE') ??
     fromVariable(env, 'SKILLHIVE_TOKEN') ??
     fromDataFolder(dataDir, server, 'adminToken') ??
     refuse(server, `This needs the operator's token for ${server.url}. Set SKILLHIVE_ADMIN_TOKEN.`)

@@ -1,7 +1,7 @@
 import { normalizeUrl, SkillhiveClient } from '#libs/client';
 import { DEFAULT_HOST, DEFAULT_PORT, findLocalServer } from '#libs/local';
 import { Failure, messageOf } from '../failure.js';
-import { variable } from '../host.js';
+import { isSet, variable } from '../host.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { readLogin } from './login.js';
 
@@ -40,7 +40,7 @@ export function listeningAddress(env: NodeJS.ProcessEnv): string {
   return urlFrom('SKILLHIVE_HOST and SKILLHIVE_PORT', `http://${bracketed}:${port}`);
 }
 
-function answers(url: string): Promise<boolean> {
+export function answers(url: string): Promise<boolean> {
   return new SkillhiveClient({ url, retries: 0, timeoutMs: PROBE_TIMEOUT_MS }).health().then(
     () => true,
     () => false,
@@ -62,20 +62,23 @@ export async function defaultServer(surroundings: Surroundings, hasOwnKey: boole
   if (!holder) {
     // A server on Postgres holds no lock, so only its address tells of it.
     const url = listeningAddress(env);
-    const isExternal = !!variable(env, 'SKILLHIVE_DATABASE_URL') || (hasOwnKey && (await answers(url)));
+    const isExternal = isSet(env, 'SKILLHIVE_DATABASE_URL') || (hasOwnKey && (await answers(url)));
     if (isExternal) return { url, isLocal: false };
   }
   const { ensureLocalServer } = await import('./background.js');
   return { url: normalizeUrl(await ensureLocalServer(surroundings)), isLocal: true };
 }
 
-/** SKILLHIVE_URL wins over the login, which wins over the local server. */
-export function locateServer(surroundings: Surroundings): Promise<Server> {
-  const { env, dataDir } = surroundings;
+/** The server that the user has named, if any. SKILLHIVE_URL wins over the login. */
+export async function chosenServer({ env, dataDir }: Surroundings): Promise<Server | undefined> {
   const configured = variable(env, 'SKILLHIVE_URL');
   if (configured) return serverAt(dataDir, 'SKILLHIVE_URL', configured);
   const stored = readLogin(dataDir)?.url;
-  if (stored) return serverAt(dataDir, '"skillhive login"', stored);
-  const ownKey = variable(env, 'SKILLHIVE_TOKEN') ?? variable(env, 'SKILLHIVE_ADMIN_TOKEN');
-  return defaultServer(surroundings, ownKey !== undefined);
+  return stored ? serverAt(dataDir, '"skillhive login"', stored) : undefined;
+}
+
+export async function locateServer(surroundings: Surroundings): Promise<Server> {
+  const { env } = surroundings;
+  const hasOwnKey = !!variable(env, 'SKILLHIVE_TOKEN') || isSet(env, 'SKILLHIVE_ADMIN_TOKEN');
+  return (await chosenServer(surroundings)) ?? defaultServer(surroundings, hasOwnKey);
 }

@@ -29,7 +29,9 @@ function sizeOfBatch(queue: Iterable<Proposal>): number {
 
 /** Commits each org's waiting proposals together. */
 @Injectable()
-export class Appender extends EventEmitter<{ appended: [orgId: string] }> {
+export class Appender extends EventEmitter<{
+  appended: [orgId: string, batch: { commands: number; ms: number }];
+}> {
   private readonly batches: Batches<Proposal, number | undefined>;
 
   constructor(writer: BatchWriter) {
@@ -38,8 +40,9 @@ export class Appender extends EventEmitter<{ appended: [orgId: string] }> {
       maxWaiting: MAX_WAITING_WRITES,
       sizeOfBatch,
       write: async (orgId, proposals) => {
+        const start = performance.now();
         const written = await writer.write(orgId, proposals);
-        this.emit('appended', orgId);
+        this.emit('appended', orgId, { commands: proposals.length, ms: performance.now() - start });
         return proposals.map((proposal) => written.get(proposal));
       },
     });

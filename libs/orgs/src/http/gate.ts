@@ -13,6 +13,8 @@ import type { Ticket } from '../session-source.js';
 declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller | null;
+    /** Whose key was shown, even if it is then refused. For the log. */
+    holder: Holder | null;
     /** The session through which the caller came, if any. */
     ticket: Ticket | null;
   }
@@ -109,6 +111,7 @@ export class Gate {
 
   guard(fastify: FastifyInstance): void {
     fastify.decorateRequest('caller', null);
+    fastify.decorateRequest('holder', null);
     fastify.decorateRequest('ticket', null);
     fastify.addHook('onRoute', ({ url, config }) => {
       if (url.startsWith('/v1') && !config?.access) throw new Error(`The route ${url} has no access rule.`);
@@ -128,6 +131,7 @@ export class Gate {
     const holder = await this.identify(request, access);
     if (!holder) return this.admitOperator(request, access, org);
 
+    request.holder = holder;
     const { head, key, ticket } = holder;
     if (org !== undefined && org !== head.slug && org !== head.orgId) throw noSuchOrg();
     const { needs } = access;

@@ -7,7 +7,7 @@ import { SetupError } from '../config.js';
 import { packagePath } from '../package-files.js';
 import { APP_ROLE, Database, kyselyOver } from './database.js';
 
-async function readMigrations(): Promise<Record<string, Migration>> {
+export async function readMigrations(): Promise<Record<string, Migration>> {
   const migrations: Record<string, Migration> = {};
   for (const file of await readdir(packagePath('migrations'))) {
     if (!file.endsWith('.sql')) continue;
@@ -21,15 +21,15 @@ async function readMigrations(): Promise<Record<string, Migration>> {
   return migrations;
 }
 
-/** Applies pending migrations in one transaction, under a lock that other starting nodes wait for. */
-export async function migrate(ownerPool: pg.Pool): Promise<void> {
+/** Applies pending migrations in one transaction, under a lock that other starting nodes wait for. Gives their names. */
+export async function migrate(ownerPool: pg.Pool): Promise<string[]> {
   const migrator = new Migrator({
     db: kyselyOver(ownerPool),
     provider: { getMigrations: readMigrations },
     migrationTableSchema: 'skillhive_migrations',
   });
-  const { error } = await migrator.migrateToLatest();
-  if (!error) return;
+  const { error, results = [] } = await migrator.migrateToLatest();
+  if (!error) return results.map(({ migrationName }) => migrationName);
   const { message } = error as Error;
   throw new SetupError(
     message.startsWith('corrupted migrations')

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '#libs/kernel';
@@ -6,6 +5,7 @@ import type { Config } from '../config.js';
 import { addEtags } from './etag.js';
 import { parseJsonBody } from './json-body.js';
 import { sendProblem } from './problem.js';
+import { logWithRequestIds, REQUEST_ID_HEADER, requestIdOf } from './request-id.js';
 
 const MIB = 1 << 20;
 
@@ -29,21 +29,34 @@ function parseBodies(fastify: FastifyInstance, config: Config): void {
 }
 
 /** Cross-cutting work lives in Fastify hooks, which cost far less per request than Nest interceptors. */
-export function createHttpAdapter(config: Config): FastifyAdapter {
+export function createHttpAdapter(
+  config: Config,
+  watch: (request: FastifyRequest, reply: FastifyReply) => void,
+): FastifyAdapter {
+  const begin = (request: FastifyRequest, reply: FastifyReply) => {
+    watch(request, reply.header(REQUEST_ID_HEADER, request.id));
+  };
   const adapter = new FastifyAdapter({
     bodyLimit: MIB,
     trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
     requestTimeout: 300_000,
     forceCloseConnections: 'idle',
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2000 },
-    genReqId: () => randomUUID(),
-    frameworkErrors: (_error: Error, _request: FastifyRequest, reply: FastifyReply) =>
+    genReqId: requestIdOf,
+    frameworkErrors: (_error: Error, request: FastifyRequest, reply: FastifyReply) => {
+      begin(request, reply);
       sendProblem(
         reply,
         new Refusal('invalid_request', 'The URL is malformed or too long. Percent-encode it as UTF-8.'),
-      ),
+      );
+    },
   });
   const fastify = adapter.getInstance<FastifyInstance>();
+  fastify.addHook('onRequest', (request, reply, done) => {
+    begin(request, reply);
+    done();
+  });
+  logWithRequestIds(fastify);
   parseBodies(fastify, config);
   addEtags(fastify);
   return adapter;

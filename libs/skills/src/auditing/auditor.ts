@@ -5,7 +5,7 @@ import type { Audit, AuditRecord, Policy } from '#libs/contracts';
 import { Blobs, jsonBlob, type Blob } from '#libs/event-store';
 import { sha256 } from '#libs/kernel';
 import { OrgSettings, resolveModel, type Caller, type Connections } from '#libs/orgs';
-import { Clock, Config, Database } from '#libs/platform';
+import { Clock, Config, Database, Metrics } from '#libs/platform';
 import { LlmReviewer, REVIEW_PROMPT_VERSION, type LlmReview } from '#libs/reviewer';
 import type { Bundle, Manifest } from '#libs/skill-format';
 import type { AuditFacts, Judged } from '../domain/events.js';
@@ -84,6 +84,8 @@ export function judgementOf(
 /** Runs an audit's three passes: lint, the rules and, if the org has one, the LLM reviewer. */
 @Injectable()
 export class Auditor {
+  private readonly seconds;
+
   constructor(
     private readonly heavyWork: HeavyWork,
     private readonly reviewer: LlmReviewer,
@@ -92,7 +94,14 @@ export class Auditor {
     private readonly database: Database,
     private readonly clock: Clock,
     private readonly config: Config,
-  ) {}
+    metrics: Metrics,
+  ) {
+    this.seconds = metrics.histogram(
+      'audit_duration_seconds',
+      'Lint and the rules, with the wait for a thread.',
+      ['outcome'],
+    );
+  }
 
   async methodOf(caller: Auditee): Promise<Method> {
     const v2 = (await this.settings.features(caller)).isOn('skill_manifest_v2');
@@ -113,7 +122,9 @@ export class Auditor {
     requireDescription?: boolean,
   ): Promise<Inspection> {
     const task = { bundle, v2, requireDescription };
+    const end = this.seconds.startTimer();
     const inspection = await this.heavyWork.runWithin(this.config.auditTimeoutMs, orgId, 'inspect', task);
+    end({ outcome: inspection ? 'finished' : 'timed_out' });
     return inspection ?? this.heavyWork.run(orgId, 'inspect', { ...task, skipRules: true });
   }
 

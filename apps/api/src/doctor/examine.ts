@@ -1,0 +1,39 @@
+import { checkOf, type Check } from '#libs/local';
+import { Config, SetupError } from '#libs/platform';
+import { examinePostgres } from './postgres.js';
+import { examineRedis } from './redis.js';
+
+const configuration = checkOf('configuration');
+
+/** A message's first sentence is the fault, and the rest its mend. */
+function parted(message: string): [detail: string, mend: string] {
+  const [detail = '', ...mend] = message.split(/(?<=\.) (?=[A-Z])/);
+  return [detail, mend.join(' ') || 'Change or unset it.'];
+}
+
+function configChecks({ warnings, databaseUrl, redisUrl, adminToken }: Config): Check[] {
+  const checks = warnings.map((warning) => configuration.warn(...parted(warning)));
+  if (databaseUrl && !adminToken) {
+    const detail = 'SKILLHIVE_ADMIN_TOKEN is not set, so no org can be made and no metrics read.';
+    checks.push(configuration.warn(detail, 'Set it to a long random text.'));
+  }
+  const stores = `${databaseUrl ? 'Postgres' : 'The embedded database'}, with the queues in ${redisUrl ? 'Redis' : 'it'}.`;
+  return checks.length > 0 ? checks : [configuration.ok(stores)];
+}
+
+/** Looks at what a server with this environment would use. It only reads. */
+export async function examineSetup(env: NodeJS.ProcessEnv): Promise<Check[]> {
+  let config: Config;
+  try {
+    config = new Config(env);
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    return error.message.split('\n').map((fault) => configuration.fail(...parted(fault)));
+  }
+  const { databaseUrl, redisUrl } = config;
+  const stores = await Promise.all([
+    databaseUrl ? examinePostgres(databaseUrl, config) : [],
+    redisUrl ? examineRedis(redisUrl) : [],
+  ]);
+  return [...configChecks(config), ...stores.flat()];
+}

@@ -1,0 +1,46 @@
+import { Controller, Get, Res } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import type { Health } from '#libs/contracts';
+import { Endpoint, Metrics } from '#libs/platform';
+import { Readiness } from './readiness.js';
+import { Scrape } from './scrape.js';
+
+@ApiTags('Health')
+@Controller()
+export class HealthController {
+  constructor(
+    private readonly readiness: Readiness,
+    private readonly scrape: Scrape,
+    private readonly registry: Metrics,
+  ) {}
+
+  @Get('healthz')
+  @Endpoint({ summary: 'Tell that the process is alive', needs: 'public', answers: { 200: 'Health' } })
+  alive(): Health {
+    return { status: 'ok' };
+  }
+
+  @Get('readyz')
+  @Endpoint({
+    summary: 'Tell that requests can be served',
+    needs: 'public',
+    answers: { 200: 'Health' },
+    refuses: ['unavailable'],
+  })
+  ready(): Promise<Health> {
+    return this.readiness.check();
+  }
+
+  @Get('metrics')
+  @Endpoint({
+    summary: "Give this node's Prometheus metrics",
+    needs: 'operator',
+    answers: { 200: 'text/plain' },
+  })
+  async metrics(@Res({ passthrough: true }) reply: FastifyReply): Promise<string> {
+    const text = await this.scrape.text();
+    reply.type(this.registry.contentType);
+    return text;
+  }
+}

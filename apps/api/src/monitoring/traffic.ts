@@ -1,0 +1,75 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Log, LogLevel, Metrics } from '#libs/platform';
+
+/** As nginx has it: the client left before its answer was sent. */
+const ABANDONED = 499;
+const READS = ['GET', 'HEAD'];
+
+/** Successful reads are nearly all of the traffic, and a line for each would cost a good part of a read. */
+function levelOf(method: string, status: number): LogLevel {
+  if (status >= 500) return 'warn';
+  return status < 400 && READS.includes(method) ? 'debug' : 'info';
+}
+
+/** Counts, times and logs requests. It tells a route by its pattern, as a path or a query may hold a secret. */
+export class Traffic {
+  private readonly underWay = new Set<FastifyReply>();
+  private keepsAlive = true;
+  private readonly requests;
+  private readonly seconds;
+
+  constructor(
+    private readonly log: Log,
+    metrics: Metrics,
+  ) {
+    this.requests = metrics.counter('http_requests_total', 'Requests that have ended.', [
+      'method',
+      'route',
+      'status',
+    ]);
+    this.seconds = metrics.histogram(
+      'http_request_duration_seconds',
+      "From a request's headers to the end of its answer.",
+      ['method', 'route'],
+    );
+  }
+
+  get count(): number {
+    return this.underWay.size;
+  }
+
+  readonly watch = (request: FastifyRequest, reply: FastifyReply): void => {
+    const start = performance.now();
+    this.underWay.add(reply);
+    if (!this.keepsAlive) reply.raw.setHeader('connection', 'close');
+    // Unlike Fastify's onResponse hook, this also comes when the client has left.
+    reply.raw.on('close', () => {
+      this.underWay.delete(reply);
+      this.record(
+        request,
+        reply.raw.writableFinished ? reply.statusCode : ABANDONED,
+        performance.now() - start,
+      );
+    });
+  };
+
+  /** From now on each answer tells its client to open a new connection, which can go to another node. */
+  endKeepAlive(): void {
+    this.keepsAlive = false;
+    for (const { raw } of this.underWay) if (!raw.headersSent) raw.setHeader('connection', 'close');
+  }
+
+  private record(request: FastifyRequest, status: number, ms: number): void {
+    const { method } = request;
+    const route = request.routeOptions.url ?? 'unmatched';
+    this.requests.inc({ method, route, status });
+    this.seconds.observe({ method, route }, ms / 1000);
+
+    const level = levelOf(method, status);
+    if (!this.log.isOn(level)) return;
+    const { id: requestId, caller, holder } = request;
+    const who = { orgId: caller?.orgId ?? holder?.head.orgId, keyId: caller?.actor ?? holder?.key.id };
+    const durationMs = Math.round(10 * ms) / 10;
+    this.log.write(level, 'Request', { requestId, method, route, status, durationMs, ...who });
+  }
+}

@@ -1,0 +1,71 @@
+import { normalizeUrl } from '#libs/client';
+import { checkOf, findLocalServer, type Check } from '#libs/local';
+import { answers, chosenServer, listeningAddress } from '../connection/server.js';
+import { checkDataFolder, checkNode } from '../doctor/machine.js';
+import { clientOf, examineServer } from '../doctor/running-server.js';
+import { messageOf } from '../failure.js';
+import { isSet } from '../host.js';
+import type { Session } from '../session.js';
+import { wrap } from '../terminal/measure.js';
+import type { Style } from '../terminal/style.js';
+import { count } from '../views/words.js';
+
+const TONES = { ok: 'green', warn: 'yellow', fail: 'red', skipped: 'dim' } as const;
+const STATUS_WIDTH = 'skipped'.length;
+
+const check = checkOf('server');
+
+/** Finds the server as other commands do, but starts none. */
+async function serverChecks(session: Session): Promise<Check[]> {
+  const { env, dataDir } = session;
+  const chosen = await chosenServer(session);
+  if (chosen) {
+    const fault = await clientOf(chosen)
+      .health()
+      .then(() => undefined, messageOf);
+    const mend = 'Start it, or mend the address in SKILLHIVE_URL or with "skillhive login".';
+    return fault ? [check.fail(fault, mend)] : examineServer(session, chosen);
+  }
+  const holder = await findLocalServer(dataDir);
+  if (holder?.url) return examineServer(session, { url: normalizeUrl(holder.url), isLocal: true });
+  if (holder)
+    return [check.warn('The local server is starting, or is stuck.', 'Wait, or run "skillhive stop".')];
+
+  const url = listeningAddress(env);
+  if (await answers(url)) return examineServer(session, { url, isLocal: false });
+  return isSet(env, 'SKILLHIVE_DATABASE_URL')
+    ? [check.warn(`None answers at ${url}.`, 'Run "skillhive serve", or set SKILLHIVE_URL to where it runs.')]
+    : [check.skipped('The local server is not running. Any command that needs it starts it.')];
+}
+
+function doctorView({ checks }: { checks: Check[] }, style: Style): string[] {
+  const nameWidth = Math.max(...checks.map(({ name }) => name.length));
+  const margin = ' '.repeat(STATUS_WIDTH + nameWidth + 4);
+  const fitted = (text = '') => (text ? wrap(text, Math.max(style.width - margin.length, 20)) : []);
+  const total = (status: Check['status']) => checks.filter((each) => each.status === status).length;
+  return [
+    ...checks.flatMap(({ name, status, detail, mend }) => {
+      const label = `${style[TONES[status]](status.padEnd(STATUS_WIDTH))}  ${name.padEnd(nameWidth)}  `;
+      const lines = [...fitted(detail), ...fitted(mend).map((line) => style.cyan(line))];
+      return lines.map((line, index) => (index === 0 ? label : margin) + line);
+    }),
+    '',
+    `${count(total('fail'), 'failure')}, ${count(total('warn'), 'warning')}.`,
+  ];
+}
+
+export async function doctor(session: Session): Promise<void> {
+  const { env, terminal } = session;
+  const isEmbedded = !isSet(env, 'SKILLHIVE_DATABASE_URL');
+  const checks = await terminal.progress('Checking', null, async () => [
+    checkNode(),
+    ...(isEmbedded ? [checkDataFolder(session)] : []),
+    ...(await (await import('#server')).examineSetup(env)),
+    ...(await serverChecks(session).catch((error: unknown) => [
+      check.fail(messageOf(error), 'Mend that, and run this again.'),
+    ])),
+  ]);
+  const ok = checks.every(({ status }) => status !== 'fail');
+  terminal.answer({ ok, checks }, doctorView);
+  if (!ok) session.exitCode = 1;
+}
