@@ -10,6 +10,12 @@ const SMALL = { events: [5000, 50_000], versions: [500, 5000] };
 const TARGETS = { time: 11, memory: 1.5 };
 const TABLES = { catalog: 'catalog', activity: 'activity', 'review-queue': 'review_queue' };
 
+/** A count of Postgres's work that no other load on the machine changes. */
+async function rowsRead(url) {
+  const text = 'SELECT tup_returned FROM pg_stat_database WHERE datname = current_database()';
+  return Number((await query(url, text))[0].tup_returned);
+}
+
 /** Gives `work` a database for each size, with one org. Each `task` on it runs in a new process. */
 async function withInstallations(services, sizes, work) {
   const databases = await Promise.all(sizes.map(() => createDatabase(services.databaseUrl)));
@@ -25,9 +31,10 @@ async function withInstallations(services, sizes, work) {
     };
     let apiKey;
     async function task(task, ...args) {
+      const before = await rowsRead(url);
       const answer = await withChild('./rebuild-node.js', (ask) => ask({ env, apiKey, task, args }));
       apiKey = answer.apiKey;
-      return answer.result;
+      return { ...answer.result, rows: (await rowsRead(url)) - before };
     }
     return { url, size: sizes[at], task };
   });
@@ -73,6 +80,7 @@ async function compare(name, [short, long], measure) {
     [`s at ${short.size}`]: (small.ms / 1000).toFixed(2),
     [`s at ${long.size}`]: (large.ms / 1000).toFixed(2),
     [`ratio (at most ${TARGETS.time})`]: time.toFixed(1),
+    'rows read per event': `${(last.rows / short.size).toFixed(1)}, ${(large.rows / long.size).toFixed(1)}`,
     'peak MB': `${small.megabytes.toFixed(0)}, ${large.megabytes.toFixed(0)}`,
     [`ratio (at most ${TARGETS.memory})`]: memory.toFixed(2),
     met: time <= TARGETS.time && memory <= TARGETS.memory ? 'yes' : 'NO',

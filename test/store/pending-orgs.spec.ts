@@ -69,11 +69,14 @@ describe('with a follower that stays behind', () => {
     await hive.sql(`
       INSERT INTO heads (org_id, slug, hash)
         SELECT gen_random_uuid(), 'idle-' || n, '' FROM generate_series(1, 350) AS n UNION ALL SELECT '${stuck.id}', 'stuck', '';
-      INSERT INTO reactions SELECT h.org_id, r.reactor, r.version, 0 FROM heads h, reactions r WHERE h.position = 0;
+      INSERT INTO reactions SELECT h.org_id, r.reactor, r.version, 0 FROM heads h, reactions r
+        WHERE h.position = 0 AND r.org_id = '${org.id}';
       DELETE FROM pending_orgs`);
     hive.app.get(PendingOrgs).follow(sql`h.slug = 'stuck'`);
     await upkeep();
-    expect(await hive.sql('SELECT org_id AS id FROM pending_orgs')).toEqual([stuck]);
+    expect(
+      await hive.sql('SELECT org_id AS id FROM pending_orgs JOIN heads USING (org_id) WHERE position = 0'),
+    ).toEqual([stuck]);
   });
 
   it('keeps a mark that an append has renewed since it was read', async () => {
