@@ -12,6 +12,17 @@ const MAX_UNDER_WAY = 1000;
 const REST_FACTOR = 3;
 /** A change that takes longer is waiting for a source, a model or its client, and holds the line no further. */
 const LONGEST_TURN_MS = 50;
+/** A pipelined request whose connection breaks is never reported as ended. */
+const FORGOTTEN_AFTER_MS = 60_000;
+
+const atMost = (ms: number, ended: Promise<void>) =>
+  new Promise<void>((resolve) => {
+    const timer = setTimeout(resolve, ms).unref();
+    void ended.then(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
 
 interface Line {
   underWay: number;
@@ -43,10 +54,10 @@ export class ChangePacer {
     const turn = line.underWay++ < FREE ? undefined : line.free;
     if (turn) line.free = turn.then(() => this.holdLine(orgId, ended));
     // One whose client has hung up keeps its place, or hanging up would let the line grow without end.
-    void Promise.all([turn, ended]).then(() => {
+    await turn;
+    void atMost(FORGOTTEN_AFTER_MS, ended).then(() => {
       if (--line.underWay === 0) this.lines.delete(orgId);
     });
-    await turn;
   }
 
   async run<Result>(head: Head, change: () => Promise<Result>): Promise<Result> {
@@ -63,7 +74,7 @@ export class ChangePacer {
   private async holdLine(orgId: string, ended: Promise<void>): Promise<void> {
     if (!this.neighbours.areActive(orgId)) return;
     const start = performance.now();
-    await Promise.race([ended, sleep(LONGEST_TURN_MS)]);
+    await atMost(LONGEST_TURN_MS, ended);
     await sleep(REST_FACTOR * Math.min(performance.now() - start, LONGEST_TURN_MS));
   }
 }

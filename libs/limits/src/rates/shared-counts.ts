@@ -2,8 +2,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Redis } from 'ioredis';
 import { Config, Queues } from '#libs/platform';
 
-const PATIENCE_MS = 250;
-const SILENCE_MS = 5000;
+const PATIENCE_MS = 1000;
 
 /** Counts that all nodes keep in Redis. The queues' connection waits out an outage, which this one must not. */
 @Injectable()
@@ -18,7 +17,8 @@ export class SharedCounts implements OnApplicationShutdown {
       enableOfflineQueue: false,
       autoResendUnfulfilledCommands: false,
       commandTimeout: PATIENCE_MS,
-      socketTimeout: SILENCE_MS,
+      // Counts must not pile up before a Redis that hangs, and be charged all at once when it wakes.
+      socketTimeout: PATIENCE_MS,
     }).on('error', () => undefined);
   }
 
