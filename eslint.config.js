@@ -4,7 +4,7 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 /** Each list may import only the entries before it, which also rules out cycles. */
-const PURE = ['contracts', 'kernel', 'skill-format', 'audit', 'search'];
+const PURE = ['contracts', 'kernel', 'skill-format', 'audit', 'search', 'backup-format'];
 const SERVER = [
   'local',
   'platform',
@@ -36,6 +36,7 @@ const SERVER = [
   'rpc',
   'overview',
   'operator',
+  'backup',
 ];
 
 const EFFECTS = {

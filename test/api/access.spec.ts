@@ -21,6 +21,7 @@ import learn from './routes/learn.js';
 import webhooks from './routes/webhooks.js';
 import signIn from './routes/sign-in.js';
 import overview from './routes/overview.js';
+import backup from './routes/backup.js';
 import operator from './routes/operator.js';
 import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './routes/feature.js';
 
@@ -40,6 +41,7 @@ const FEATURES = [
   signIn,
   overview,
   operator,
+  backup,
 ];
 
 const VIEWS = ['~', '~/projects/{project}', '~/profiles/{profile}'];

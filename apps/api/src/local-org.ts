@@ -1,4 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
+import { Restores } from '#libs/backup';
 import { readLocalCredentials, saveLocalCredentials } from '#libs/local';
 import { Refusal } from '#libs/kernel';
 import { Authenticator, Orgs } from '#libs/orgs';
@@ -9,11 +10,15 @@ const LOCAL_ORG = 'default';
  * Makes sure that the data folder holds a working owner's key. Whoever can read that folder has the
  * operator's token too, so replacing a lost or revoked key gives away nothing.
  */
-export async function prepareLocalOrg(app: INestApplicationContext, dataDir: string): Promise<string> {
+async function prepareLocalOrg(app: INestApplicationContext, dataDir: string): Promise<string> {
   const authenticator = app.get(Authenticator);
-  const { apiKey } = readLocalCredentials(dataDir);
+  const { apiKey, org } = readLocalCredentials(dataDir);
   try {
-    if (apiKey) return (await authenticator.holderOf(apiKey)).head.slug;
+    if (apiKey) {
+      const { slug } = (await authenticator.holderOf(apiKey)).head;
+      if (slug !== org) saveLocalCredentials(dataDir, { org: slug });
+      return slug;
+    }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
   }
@@ -22,4 +27,11 @@ export async function prepareLocalOrg(app: INestApplicationContext, dataDir: str
   const issued = await (head ? orgs.issueOwnerKey(head.orgId) : orgs.create(LOCAL_ORG));
   saveLocalCredentials(dataDir, { org: LOCAL_ORG, apiKey: issued.apiKey });
   return LOCAL_ORG;
+}
+
+/** Prepares the org now, and again after each restore, which may have replaced it. Gives its slug. */
+export function keepLocalOrg(app: INestApplicationContext, dataDir: string): Promise<string> {
+  const prepare = () => prepareLocalOrg(app, dataDir);
+  app.get(Restores).readyMade = { slug: LOCAL_ORG, prepare };
+  return prepare();
 }

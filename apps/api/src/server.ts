@@ -37,10 +37,11 @@ import { RpcModule } from '#libs/rpc';
 import { SignInModule } from '#libs/sign-in';
 import { OverviewModule } from '#libs/overview';
 import { OperatorModule } from '#libs/operator';
+import { BackupModule } from '#libs/backup';
 import { WorkerModule } from '../../worker/src/worker.module.js';
 import { serveConsole } from './console.js';
 import { listen, listenForProbes, type Listener } from './listen.js';
-import { prepareLocalOrg } from './local-org.js';
+import { keepLocalOrg } from './local-org.js';
 import { monitoringModule } from './monitoring/monitoring.module.js';
 import { Traffic } from './monitoring/traffic.js';
 import { serveOpenApi } from './openapi.js';
@@ -86,6 +87,7 @@ export interface Server {
     SignInModule,
     OverviewModule,
     OperatorModule,
+    BackupModule,
   ],
   providers: [Shutdown],
 })
@@ -126,7 +128,7 @@ export async function startServer(config: Config, role: Role = 'all', clock?: Cl
   const stop = () => (stopping ??= close());
   try {
     app = await (await createApp(platform, role)).init();
-    const localOrg = platform.folderLock && (await prepareLocalOrg(app, config.dataDir));
+    const localOrg = platform.folderLock && (await keepLocalOrg(app, config.dataDir));
     listener = await (role === 'worker' ? listenForProbes : listen)(app, config);
     const url = role === 'worker' ? null : (listener?.url ?? null);
     if (url) platform.folderLock?.announce(url);

@@ -20,6 +20,8 @@ export class Session {
   exitCode = 0;
   /** Where the key in use came from, to explain a refusal. */
   keyOrigin?: string;
+  /** For a command whose requests may stay silent for longer than Node's own `fetch` bears. */
+  fetch?: typeof fetch;
   private located?: Promise<Server>;
 
   constructor(host: Host, { json = false, project, profile }: GlobalOptions) {
@@ -56,6 +58,6 @@ export class Session {
 
   private async clientWith({ token, origin }: Credential): Promise<SkillhiveClient> {
     this.keyOrigin = origin;
-    return new SkillhiveClient({ url: (await this.server()).url, token });
+    return new SkillhiveClient({ url: (await this.server()).url, token, fetch: this.fetch });
   }
 }

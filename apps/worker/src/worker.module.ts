@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { BackupWorkerModule } from '#libs/backup';
 import { CurationWorkerModule } from '#libs/curation';
 import { DraftsWorkerModule } from '#libs/drafts';
 import { ProjectionWorkerModule } from '#libs/event-store';
@@ -31,6 +32,7 @@ import { WebhooksWorkerModule } from '#libs/webhooks';
     RunnersWorkerModule,
     WebhooksWorkerModule,
     SignInWorkerModule,
+    BackupWorkerModule,
   ],
 })
 export class WorkerModule {}

@@ -1,4 +1,5 @@
-import type { CreatedOrg, Health, Identity, OrgPage, OrgQuery, ScopeQuery } from '#libs/contracts';
+import type { CreatedOrg, Health, Identity, Org, OrgPage, OrgQuery, ScopeQuery } from '#libs/contracts';
+import { BackupsClient } from './backups-client.js';
 import { OperatorClient } from './operator-client.js';
 import { OrgClient } from './org-client.js';
 import { Resource } from './resource.js';
@@ -10,11 +11,13 @@ export class SkillhiveClient {
   readonly signIn: SignInClient;
   /** Needs the operator's token. */
   readonly operator: OperatorClient;
+  readonly backups: BackupsClient;
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {
     this.transport = new Transport(options);
     this.signIn = new SignInClient(new Resource(this.transport, ['v1']));
+    this.backups = new BackupsClient(this.transport);
     this.operator = new OperatorClient(new Resource(this.transport, ['v1']));
   }
 
@@ -42,6 +45,11 @@ export class SkillhiveClient {
   /** Needs the operator's token. */
   listOrgs(query?: OrgQuery, options?: CallOptions): Promise<OrgPage> {
     return this.transport.json({ ...options, path: ['v1', 'orgs'], query });
+  }
+
+  /** For good, by slug or id. Needs the operator's token. */
+  deleteOrg(org: string, options?: WriteOptions): Promise<Org> {
+    return this.transport.json({ ...options, method: 'DELETE', path: ['v1', 'orgs', org] });
   }
 
   /** One org, by slug or id. The scope applies to every call about skills. */

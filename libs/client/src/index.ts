@@ -5,6 +5,7 @@ export * from './paging.js';
 export * from './skills-client.js';
 export { etagOf, type CallOptions, type ClientOptions, type WriteOptions } from './transport.js';
 export { normalizeUrl } from './url.js';
+export * from './backups-client.js';
 export * from './links-client.js';
 export * from './folders-client.js';
 export * from './hive-client.js';

@@ -44,6 +44,12 @@ export interface Call extends WriteOptions {
   body?: object;
 }
 
+/** A call whose body or answer is too large to hold. It has no time limit, and is never repeated. */
+export interface StreamedCall extends Pick<Call, 'method' | 'path' | 'query' | 'signal'> {
+  headers?: Record<string, string>;
+  body?: Blob | ReadableStream<Uint8Array>;
+}
+
 interface Reply {
   response: Response;
   bytes: Uint8Array;
@@ -111,6 +117,28 @@ export class Transport {
 
   async text(call: Call): Promise<string> {
     return new TextDecoder().decode(await this.bytes(call));
+  }
+
+  /** Gives a successful answer with its body unread. */
+  async stream({ method, path, query, signal, headers = {}, body }: StreamedCall): Promise<Response> {
+    const request = this.prepare({ method, path });
+    for (const [name, value] of Object.entries(headers)) (request.headers as Headers).set(name, value);
+    // Unless a redirect is an error, fetch keeps a copy of all that it has sent.
+    const upload = body && { body, duplex: 'half' as const, redirect: 'error' as const, window: null };
+    const send = this.options.fetch ?? fetch;
+    const response = await send(buildUrl(this.url, path, query), { ...request, ...upload, signal }).catch(
+      (cause: unknown) => {
+        signal?.throwIfAborted();
+        throw new UnreachableError(this.url, reasonOf(cause), { cause });
+      },
+    );
+    if (response.ok) return response;
+    throw this.refusal({ response, bytes: new Uint8Array(await response.arrayBuffer()) });
+  }
+
+  async upload<Answer extends object>(call: StreamedCall): Promise<Answer> {
+    const response = await this.stream(call);
+    return this.objectIn({ response, bytes: new Uint8Array(await response.arrayBuffer()) }) as Answer;
   }
 
   private objectIn({ response, bytes }: Reply): object {

@@ -7,6 +7,7 @@ import type { SignInAnswers } from './sign-in.js';
 import type { OverviewAnswers } from './overview.js';
 import type { OperatorAnswers } from './operator.js';
 import type { LimitAnswers } from './limits.js';
+import type { BackupAnswers } from './backup.js';
 import type { MemoryAnswers } from './memory.js';
 import type { OutcomeAnswers } from './outcomes.js';
 import type { HookAnswers } from './hooks.js';
@@ -42,6 +43,7 @@ export interface Answers
     OverviewAnswers,
     OperatorAnswers,
     LimitAnswers,
+    BackupAnswers,
     RunAnswers,
     RoutingAnswers,
     CurationAnswers,

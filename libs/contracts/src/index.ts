@@ -32,3 +32,4 @@ export * from './sign-in.js';
 export * from './overview.js';
 export * from './operator.js';
 export * from './limits.js';
+export * from './backup.js';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { sha256 } from '#libs/kernel';
-import { Database } from '#libs/platform';
+import { Database, OrgAway } from '#libs/platform';
 
 export interface Blob {
   digest: string;
@@ -61,6 +61,13 @@ export class Blobs {
       >`SELECT digest FROM blob_holds WHERE org_id = ${orgId} AND holder = ${holder}`.execute(tx),
     );
     return rows[0]?.digest;
+  }
+
+  /** For a sealed blob that does not open: it is no fault while a restore is still bringing the org's credentials. */
+  async demandArrived(orgId: string): Promise<void> {
+    const arriving = sql`SELECT FROM arriving_credentials WHERE org_id = ${orgId}`;
+    const { rows } = await this.database.inOrg(orgId, (tx) => arriving.execute(tx));
+    if (rows.length > 0) throw new OrgAway('unavailable', 'The org is being restored. Retry shortly.');
   }
 
   /** The caller names the type that it stored with `jsonBlob`. */

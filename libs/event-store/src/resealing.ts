@@ -16,6 +16,8 @@ export interface SealedBlob {
   holderOf: (digest: string) => string;
   /** Decides the event after which the stream names this digest. */
   record: (digest: string) => Promise<unknown>;
+  /** Decides the event after which the org does without it. */
+  discard: () => Promise<unknown>;
 }
 
 export interface Resealed {
@@ -28,6 +30,13 @@ export interface Resealed {
 type Finder = (changes: Changes) => Promise<SealedBlob[]>;
 
 const SUBJECT = 'resealing';
+
+export async function replaceSealed(changes: Changes, old: SealedBlob, sealed: string): Promise<void> {
+  const blob = jsonBlob(sealed);
+  changes.hold(old.holderOf(blob.digest), [blob]);
+  changes.release(old.holderOf(old.digest));
+  await old.record(blob.digest);
+}
 
 /** Moves all that an org has stored under the previous secret keys to the current one, while the org is served. */
 @Injectable()
@@ -81,27 +90,30 @@ export class Resealing {
     });
   }
 
-  private async resealBlobs(changes: Changes): Promise<Resealed> {
+  /** All that the org has sealed, less what has just been replaced. */
+  async find(changes: Changes): Promise<(SealedBlob & { sealed: string })[]> {
     const found: SealedBlob[] = [];
     for (const finder of this.finders) found.push(...(await finder(changes)));
     const texts = await this.blobs.readJson<string>(
       changes.orgId,
       found.map(({ digest }) => digest),
     );
+    return found.flatMap((blob) => {
+      const sealed = texts.get(blob.digest);
+      return sealed === undefined ? [] : { ...blob, sealed };
+    });
+  }
+
+  private async resealBlobs(changes: Changes): Promise<Resealed> {
     const result: Resealed = { stale: 0, unreadable: [] };
-    for (const { what, digest, context, holderOf, record } of found) {
-      const sealed = texts.get(digest);
-      // It has just been replaced.
-      if (sealed === undefined) continue;
+    for (const blob of await this.find(changes)) {
+      const { what, context, sealed } = blob;
       const resealed = this.secrets.reseal(context, sealed);
       if (resealed === undefined) {
         if (this.secrets.open(context, sealed) === undefined) result.unreadable.push(what);
         continue;
       }
-      const blob = jsonBlob(resealed);
-      changes.hold(holderOf(blob.digest), [blob]);
-      changes.release(holderOf(digest));
-      await record(blob.digest);
+      await replaceSealed(changes, blob, resealed);
       result.stale++;
     }
     return result;

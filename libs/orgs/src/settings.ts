@@ -147,8 +147,25 @@ export class OrgSettings {
     if (!digest) return [];
     const record = (connections: string) =>
       changes.decide(orgAggregate, ORG_STREAM_ID, { type: 'reseal', connections });
+    const discard = () => {
+      const defaults = jsonBlob(this.secrets.seal(changes.orgId, JSON.stringify(DEFAULT_CONNECTIONS)));
+      changes.hold(connectionsHolder(defaults.digest), [defaults]);
+      return changes.decide(orgAggregate, ORG_STREAM_ID, {
+        type: 'configure',
+        flags: {},
+        policy: {},
+        connections: defaults.digest,
+      });
+    };
     return [
-      { what: 'providers and sources', digest, context: changes.orgId, holderOf: connectionsHolder, record },
+      {
+        what: 'providers and sources',
+        digest,
+        context: changes.orgId,
+        holderOf: connectionsHolder,
+        record,
+        discard,
+      },
     ];
   }
 
@@ -160,6 +177,7 @@ export class OrgSettings {
     if (!seal) return { ...choices, seal, connections: DEFAULT_CONNECTIONS };
     const sealed = (await this.blobs.readJson<string>(orgId, [seal])).get(seal);
     const text = sealed && this.secrets.open(orgId, sealed);
+    if (!text) await this.blobs.demandArrived(orgId);
     // Going on with the defaults would switch the LLM reviewer off unasked.
     if (!text)
       throw new Refusal(

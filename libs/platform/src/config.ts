@@ -71,6 +71,7 @@ export class Config {
   /** `host:port` pairs that may be fetched though they are not public. */
   readonly fetchAllow: ReadonlySet<string>;
   readonly maxSourceBytes: number;
+  readonly maxRestoreBytes: number;
   readonly fetchStallMs: number;
   readonly modelTimeoutMs: number;
   readonly auditTimeoutMs: number;
@@ -104,6 +105,7 @@ export class Config {
     };
     this.fetchAllow = env.hostsWithPorts('SKILLHIVE_FETCH_ALLOW');
     this.maxSourceBytes = env.integer('SKILLHIVE_MAX_SOURCE_BYTES', 1024, 1 << 30) ?? 128 << 20;
+    this.maxRestoreBytes = env.integer('SKILLHIVE_MAX_RESTORE_BYTES', 1024, 2 ** 50) ?? 2 ** 36;
     this.fetchStallMs = env.integer('SKILLHIVE_FETCH_STALL_MS', 100, 600_000) ?? 15_000;
     this.modelTimeoutMs = env.integer('SKILLHIVE_MODEL_TIMEOUT_MS', 100, 600_000) ?? 30_000;
     this.auditTimeoutMs = env.integer('SKILLHIVE_AUDIT_TIMEOUT_MS', 1, 600_000) ?? 60_000;

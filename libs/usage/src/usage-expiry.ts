@@ -6,6 +6,9 @@ const KEPT_FOR_DAYS = 90;
 const PAUSE_MS = 3600_000;
 const DROP_PARTITIONS = { name: 'drop_uses_partitions', text: 'SELECT drop_uses_partitions($1)' };
 
+export const oldestKeptDay = (now: Date): string =>
+  new Date(now.getTime() - KEPT_FOR_DAYS * DAY_MS).toISOString().slice(0, 10);
+
 /** Drops the single records of old days. The totals stay. */
 @Injectable()
 export class UsageExpiry implements OnApplicationBootstrap, OnModuleDestroy {
@@ -18,8 +21,7 @@ export class UsageExpiry implements OnApplicationBootstrap, OnModuleDestroy {
   ) {}
 
   async run(): Promise<void> {
-    const oldestKept = new Date(this.clock.now().getTime() - KEPT_FOR_DAYS * DAY_MS);
-    await this.database.call(DROP_PARTITIONS, [oldestKept.toISOString().slice(0, 10)]);
+    await this.database.call(DROP_PARTITIONS, [oldestKeptDay(this.clock.now())]);
   }
 
   onApplicationBootstrap(): void {

@@ -126,6 +126,7 @@ export class EndpointCommands {
       holderOf,
       record: (target) =>
         changes.decide(webhooksAggregate, STREAM_ID, { type: 'WebhookResealed', webhookId, target }),
+      discard: () => changes.decide(webhooksAggregate, STREAM_ID, { type: 'WebhookRemoved', webhookId }),
     }));
   }
 

@@ -1,4 +1,7 @@
 import { allPages } from '#libs/client';
+import { readLocalCredentials } from '#libs/local';
+import { forgetLogin, readLogin } from '../connection/login.js';
+import { Failure, UsageError } from '../failure.js';
 import type { Session } from '../session.js';
 import { table } from '../terminal/table.js';
 import { secretLines } from '../views/secret.js';
@@ -29,6 +32,36 @@ export async function recover(
     secretLines(`Created the owner's key ${id}.`, apiKey, style),
   );
   if (use) await useKey(session, slug, issued.apiKey);
+}
+
+/** Deleting a large org takes minutes. */
+const DELETION_TIMEOUT_MS = 3600_000;
+
+export async function remove(
+  session: Session,
+  { slug, confirm }: { slug: string; confirm?: string },
+): Promise<void> {
+  const { terminal, dataDir } = session;
+  if (confirm === undefined && !terminal.isInteractive)
+    throw new UsageError(`This deletes the org for good. Confirm it with --confirm ${slug}.`);
+  const operator = await session.operator();
+  const org = await operator.org(slug).get();
+  const typed =
+    confirm ??
+    (await terminal.ask(`This deletes ${org.slug} on ${operator.url} for good. Type its slug to go on:`));
+  if (typed !== org.slug) throw new Failure('cancelled', `That is not "${org.slug}". Nothing was changed.`);
+
+  // By id, so that no org which has taken the slug meanwhile is hit.
+  const deleted = await terminal.progress(`Deleting ${org.slug}`, null, () =>
+    operator.deleteOrg(org.id, { timeoutMs: DELETION_TIMEOUT_MS }),
+  );
+  terminal.answer(deleted, ({ slug }, style) => [`Deleted the org ${style.bold(slug)}.`]);
+
+  const server = await session.server();
+  const login = readLogin(dataDir);
+  if (login?.org === org.slug && login.url === (server.isLocal ? null : server.url)) forgetLogin(dataDir);
+  if (server.isLocal && readLocalCredentials(dataDir).org === org.slug)
+    terminal.note('It was the local org. After "skillhive stop", the next command makes an empty one.');
 }
 
 export async function list(session: Session): Promise<void> {

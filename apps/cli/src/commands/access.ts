@@ -50,7 +50,7 @@ export const whoami: Spec = {
 
 export const org: Spec = {
   usage: 'org',
-  summary: "Create and list orgs, with the operator's token",
+  summary: "Create, list and delete orgs, with the operator's token",
   details: "The token is SKILLHIVE_ADMIN_TOKEN, else SKILLHIVE_TOKEN, else the local server's own.",
   examples: ['org create acme --use', 'org list'],
   commands: [
@@ -74,6 +74,14 @@ export const org: Spec = {
       options: [text('--name <name>', "the key's name").default('recovery'), use()],
       examples: ['org recover acme --use'],
       load: async () => (await orgs()).recover,
+    },
+    {
+      usage: 'delete <slug>',
+      summary: 'Delete an org and all its data, for good',
+      details: 'It asks you to type the slug. "skillhive backup <file> --org <slug>" keeps a copy first.',
+      options: [text('--confirm <slug>', 'the slug once more, in place of the question')],
+      examples: ['org delete acme', 'org delete acme --confirm acme'],
+      load: async () => (await orgs()).remove,
     },
   ],
 };

@@ -82,6 +82,15 @@ export async function rebuildCatalogPage(
   return { unfinished: { last: end, catalog, replacedTo } };
 }
 
+/** Rebuilds an org's whole catalog in one transaction. */
+export async function replayCatalog(tx: Tx, aggregates: Aggregates, orgId: string): Promise<void> {
+  let after = '';
+  for (let page: CatalogPage = { done: after }; page.done !== undefined || page.unfinished;) {
+    after = page.done ?? after;
+    page = await rebuildCatalogPage(tx, aggregates, orgId, after, page.unfinished);
+  }
+}
+
 async function readPage(tx: Tx, orgId: string, after: string, within?: EventRow): Promise<EventRow[]> {
   // With statistics from before the org grew, the planner would sort the rest of its log for each page.
   await sql`SET LOCAL enable_sort = off`.execute(tx);

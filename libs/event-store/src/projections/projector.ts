@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Transaction } from 'kysely';
-import { Clock, Database, isOutage, Log } from '#libs/platform';
+import { Clock, Database, isOutage, Log, OrgAway } from '#libs/platform';
 import { Aggregates } from '../aggregate.js';
 import { readRows } from '../event-log.js';
 import type { Tx } from '../tables.js';
@@ -67,6 +67,7 @@ export class Projector {
       return await step();
     } catch (error) {
       if (isOutage(error)) throw error;
+      if (error instanceof OrgAway) return false;
       this.log.error('A projection is parked', error, { orgId: key.org_id, projection: key.projection });
       await this.database.inOrg(key.org_id, (tx: Tx) => park(tx, key, error, this.clock.now()));
       return false;
@@ -83,7 +84,7 @@ export class Projector {
           failed
         );
       } catch (error) {
-        if (limit === 1 || isOutage(error)) throw error;
+        if (limit === 1 || isOutage(error) || error instanceof OrgAway) throw error;
         failed = true;
       }
     }

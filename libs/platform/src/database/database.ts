@@ -1,6 +1,7 @@
-import { Kysely, PostgresDialect, sql, type Transaction } from 'kysely';
+import { Kysely, PostgresDialect, sql, type RawBuilder, type Transaction } from 'kysely';
 import type pg from 'pg';
 import { ConnectionShares } from './connection-shares.js';
+import { explainAbsentOrg } from './absent-org.js';
 
 export interface Statement {
   /** Statements are prepared once per connection, under this name. */
@@ -29,12 +30,12 @@ export class Database {
    * `tx` inside it: the embedded database has a single connection.
    */
   inOrg<Schema, Result>(orgId: string, work: (tx: Transaction<Schema>) => Promise<Result>): Promise<Result> {
-    return this.shares.within(orgId, () => this.transaction('skillhive.org', orgId, work));
+    return this.shares.within(orgId, () => this.transaction(sql`SELECT enter_org(${orgId})`, work));
   }
 
   /** A transaction under the sweeper's role, which sees a few columns of every org. */
   acrossOrgs<Schema, Result>(work: (tx: Transaction<Schema>) => Promise<Result>): Promise<Result> {
-    return this.transaction('role', 'skillhive_sweeper', work);
+    return this.transaction(sql`SET LOCAL ROLE skillhive_sweeper`, work);
   }
 
   /** One prepared statement, for SQL functions that name their org themselves. */
@@ -47,6 +48,8 @@ export class Database {
     const client = await this.pool.connect();
     try {
       return await work(client);
+    } catch (error) {
+      return explainAbsentOrg(error);
     } finally {
       client.release();
     }
@@ -62,13 +65,15 @@ export class Database {
   }
 
   private transaction<Schema, Result>(
-    setting: string,
-    value: string,
+    opening: RawBuilder<unknown>,
     work: (tx: Transaction<Schema>) => Promise<Result>,
   ): Promise<Result> {
-    return (this.kysely as Kysely<Schema>).transaction().execute(async (tx) => {
-      await sql`SELECT set_config(${setting}, ${value}, true)`.execute(tx);
-      return work(tx);
-    });
+    return (this.kysely as Kysely<Schema>)
+      .transaction()
+      .execute(async (tx) => {
+        await opening.execute(tx);
+        return work(tx);
+      })
+      .catch(explainAbsentOrg);
   }
 }

@@ -8,6 +8,7 @@ import { sendProblem } from './problem.js';
 import { logWithRequestIds, REQUEST_ID_HEADER, requestIdOf } from './request-id.js';
 
 const MIB = 1 << 20;
+const UNREAD = 'application/x-unread';
 
 /** Every body is JSON unless its route says otherwise, so `curl -d` works without a Content-Type. */
 function parseBodies(fastify: FastifyInstance, config: Config): void {
@@ -17,8 +18,15 @@ function parseBodies(fastify: FastifyInstance, config: Config): void {
     route.bodyLimit = route.config?.upload
       ? uploadLimit
       : (route.config?.rawBody ?? route.config?.maxJsonBytes);
+    if (!route.config?.streamsBody) return;
+    // Fastify picks a parser by the type alone, whatever the route.
+    route.preParsing = (request, _reply, payload, done) => {
+      request.raw.headers['content-type'] = UNREAD;
+      done(null, payload);
+    };
   });
   fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser(UNREAD, (_request, _payload, done) => done(null));
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (request, body: Buffer, done) => {
     try {
       done(null, request.routeOptions.config.rawBody ? body : parseJsonBody(body));

@@ -31,6 +31,8 @@ export interface RouteSettings {
   maxJsonBytes?: number;
   /** The body is not parsed: the route gets a Buffer of at most this many bytes. */
   rawBody?: number;
+  /** The body is left unread: the route takes it from `request.raw`, and limits it itself. */
+  streamsBody?: boolean;
   /** Answers a refusal in another protocol's form, in place of a problem. */
   sendRefusal?: (reply: FastifyReply, refusal: Refusal) => void;
 }
@@ -73,6 +75,7 @@ export function Endpoint({
   upload,
   maxJsonBytes,
   rawBody,
+  streamsBody,
   sendRefusal,
   ...access
 }: EndpointOptions) {
@@ -90,7 +93,7 @@ export function Endpoint({
     return ApiResponse({ status, ...problemResponse(codes.map((code) => `\`${code}\``).join(', ')) });
   });
   return applyDecorators(
-    RouteConfig({ access, upload, maxJsonBytes, rawBody, sendRefusal } satisfies RouteSettings),
+    RouteConfig({ access, upload, maxJsonBytes, rawBody, streamsBody, sendRefusal } satisfies RouteSettings),
     HttpCode(Math.min(...Object.keys(answers).map(Number))),
     ApiOperation({
       summary,

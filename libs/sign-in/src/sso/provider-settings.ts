@@ -101,7 +101,10 @@ export class ProviderSettings {
     const state = await changes.read(ssoAggregate, SSO_STREAM_ID);
     if (!state) return [];
     const record = (seal: string) => changes.decide(ssoAggregate, SSO_STREAM_ID, { seal, isResealed: true });
-    return [{ what: 'single sign-on', digest: state.seal, context: changes.orgId, holderOf, record }];
+    const discard = () => changes.decide(ssoAggregate, SSO_STREAM_ID, null);
+    return [
+      { what: 'single sign-on', digest: state.seal, context: changes.orgId, holderOf, record, discard },
+    ];
   }
 
   private async storedIn(changes: Changes, caller: Caller, redirectUri: string) {

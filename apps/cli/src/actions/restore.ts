@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { BackupReader } from '#libs/backup-format';
+import type { RestoreQuery } from '#libs/contracts';
+import { cannot, contentOf, keyFileOf, keyIn } from '../backup/files.js';
+import { LOCAL_LIMITS } from '../backup/summary.js';
+import { patientFetch } from '../connection/patient-fetch.js';
+import { Failure } from '../failure.js';
+import type { Session } from '../session.js';
+import { restorationView } from '../views/backups.js';
+
+interface Input extends Omit<RestoreQuery, 'existing'> {
+  file: string;
+  replace?: boolean;
+  skipExisting?: boolean;
+  keyFile?: string;
+  yes?: boolean;
+}
+
+async function readKey({ file, keyFile }: Input): Promise<string | undefined> {
+  const path = keyFile ?? keyFileOf(file);
+  if (!keyFile && !existsSync(path)) return undefined;
+  const key = await keyIn(path);
+  if (key) return key;
+  throw new Failure(
+    'invalid_key_file',
+    `${path} is not a back-up's key. Give the .key file that came with the back-up.`,
+  );
+}
+
+export async function restore(session: Session, input: Input): Promise<void> {
+  const { file, org, except, as, replace, skipExisting, withoutCredentials } = input;
+  const { terminal } = session;
+  const handle = await open(file).catch(cannot('read', file));
+  try {
+    // A foreign file is refused before any of it leaves this machine.
+    const { createdAt } = await BackupReader.read(contentOf(handle), LOCAL_LIMITS, (header) =>
+      Promise.resolve(header),
+    ).catch(cannot('read', file));
+    const key = await readKey(input);
+    session.fetch = patientFetch;
+    const { backups, url } = await session.operator();
+    if (replace)
+      await terminal.confirm(`Replace orgs on ${url} with the back-up of ${createdAt}?`, input.yes);
+
+    const existing = replace ? 'replace' : skipExisting ? 'skip' : undefined;
+    const body = Readable.toWeb(Readable.from(contentOf(handle))) as ReadableStream<Uint8Array>;
+    const restoration = await terminal.progress('Restoring', null, () =>
+      backups.restore(body, { org, except, as, existing, withoutCredentials, key }),
+    );
+    const { isLocal } = await session.server();
+    terminal.answer(restoration, (done, style) => restorationView(done, { url, isLocal }, style));
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,37 @@
+import type { Spec } from './spec.js';
+import { flag, list, text, yes } from './values.js';
+
+export const backup: Spec = {
+  usage: 'backup <file>',
+  summary: 'Write every org, or one, to a file while the server runs',
+  details:
+    "It needs the operator's token; with --org, an owner's key will do. If an org has credentials, the " +
+    'operator also gets <file>.key, which another installation needs to open them.',
+  options: [text('--org <slug>', 'only this org'), flag('--force', 'replace the file if it exists')],
+  examples: ['backup skillhive.backup', 'backup acme.backup --org acme'],
+  load: async () => (await import('../actions/backup.js')).backup,
+};
+
+export const restore: Spec = {
+  usage: 'restore <file>',
+  summary: 'Restore the orgs of a back-up, on either kind of database',
+  details:
+    "It needs the operator's token. The whole file is checked first, and each org is then restored whole " +
+    'or not at all. An org that exists is refused unless you say what to do with it.',
+  options: [
+    list('--org <slugs>', 'only these orgs'),
+    list('--except <slugs>', 'all but these orgs'),
+    text('--as <slug>', 'another slug, when one org is restored'),
+    flag('--replace', 'replace the orgs that exist, and lose what they hold now').conflicts('skipExisting'),
+    flag('--skip-existing', 'leave the orgs that exist as they are'),
+    text('--key-file <file>', "the back-up's key (default: <file>.key, if it is there)"),
+    flag('--without-credentials', 'remove the providers, webhooks and sign-on that cannot be decrypted'),
+    yes(),
+  ],
+  examples: [
+    'restore skillhive.backup',
+    'restore skillhive.backup --org acme --replace',
+    'restore skillhive.backup --org default --as acme',
+  ],
+  load: async () => (await import('../actions/restore.js')).restore,
+};

@@ -1,0 +1,75 @@
+import type { Restoration } from '#libs/contracts';
+import type { SavedOrg } from '../backup/summary.js';
+import type { Server } from '../connection/server.js';
+import type { Style } from '../terminal/style.js';
+import { table, type Column } from '../terminal/table.js';
+import { count, reasons, section, size } from './words.js';
+
+interface Saved {
+  file: string;
+  keyFile: string | null;
+  bytes: number;
+  items: SavedOrg[];
+}
+
+const HEAD_COLUMNS: Column<Pick<SavedOrg, 'slug' | 'position' | 'hash'>>[] = [
+  { title: 'org', cell: ({ slug }) => slug },
+  { title: 'events', cell: ({ position }) => position, align: 'right' },
+  { title: 'head', cell: ({ hash }) => hash.slice(0, 16) },
+];
+
+function credentialsNote({ keyFile, items }: Saved): string[] {
+  if (keyFile)
+    return [`${keyFile} opens its credentials on another installation. Guard it as you would them.`];
+  if (!items.some(({ hasCredentials }) => hasCredentials)) return [];
+  return ['Its credentials open only on this installation. Elsewhere, restore with --without-credentials.'];
+}
+
+export function backupView(saved: Saved, style: Style): string[] {
+  const { file, bytes, items } = saved;
+  const faults = items.flatMap(({ slug, fault }): [string, string][] => (fault ? [[slug, fault]] : []));
+  return [
+    ...table(items, HEAD_COLUMNS, style, 'There are no orgs.'),
+    '',
+    `Wrote ${count(items.length, 'org')} to ${style.bold(file)} (${size(bytes)}).`,
+    ...credentialsNote(saved),
+    ...section('Damaged in the database, so a restore will refuse them', reasons(faults, style), style),
+  ];
+}
+
+export function restorationView(
+  { createdAt, items }: Restoration,
+  { url, isLocal }: Server,
+  style: Style,
+): string[] {
+  const restored = items.filter(({ outcome }) => outcome !== 'skipped');
+  const removed = restored.flatMap(({ slug, removedCredentials }) =>
+    removedCredentials.map((what): [string, string] => [slug, what]),
+  );
+  const signed = (how: string) => restored.some(({ signature }) => signature === how);
+  const [first] = restored;
+  return [
+    ...table(
+      items,
+      [
+        ...HEAD_COLUMNS,
+        { title: 'signature', cell: ({ signature }) => signature },
+        { title: 'outcome', cell: ({ outcome }) => outcome },
+      ],
+      style,
+      'No org was chosen.',
+    ),
+    '',
+    `Restored ${count(restored.length, 'org')} on ${url}, as of ${createdAt}.`,
+    ...(signed('unchecked')
+      ? ['Another secret key signed the back-up. Compare each head with its source.']
+      : []),
+    ...(signed('missing')
+      ? ['A log without a signature stays so, and "skillhive events verify" reports it.']
+      : []),
+    ...(first && !isLocal
+      ? [`The old keys work. "skillhive org recover ${first.slug} --use" issues a new one.`]
+      : []),
+    ...section('Removed, as they could not be decrypted', reasons(removed, style), style),
+  ];
+}

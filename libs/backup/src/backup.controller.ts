@@ -1,0 +1,127 @@
+import type { Readable } from 'node:stream';
+import { Controller, Get, Post, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiHeader, ApiTags } from '@nestjs/swagger';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { cutShort, tooLarge } from '#libs/backup-format';
+import {
+  BACKUP_KEY_HEADER,
+  BACKUP_TYPE,
+  EXISTING_ORG_CHOICES,
+  ROLE_PERMISSIONS,
+  type Restoration,
+  type RestoreQuery,
+} from '#libs/contracts';
+import { Acting, demand, ORG_SLUG, type Caller } from '#libs/orgs';
+import { CommaList, Config, Endpoint, Flag, Name, OneOf } from '#libs/platform';
+import { Backups, type Backup } from './export/backups.js';
+import { Restores } from './restore/restores.js';
+
+const optional = { optional: true };
+
+class RestoreParams implements RestoreQuery {
+  @CommaList('Only these orgs of the back-up, by slug or id.')
+  org?: string[];
+
+  @CommaList('All but these.')
+  except?: string[];
+
+  @Name('Another slug, when one org is restored.', ORG_SLUG, optional)
+  as?: string;
+
+  @OneOf(
+    'What to do with an org whose id or slug is in use. Default: refuse.',
+    EXISTING_ORG_CHOICES,
+    optional,
+  )
+  existing?: RestoreQuery['existing'];
+
+  @Flag('Remove the credentials that cannot be decrypted, in place of refusing.', optional)
+  withoutCredentials?: boolean;
+}
+
+const KEY_NOTE = `The operator gets the key to its credentials as \`${BACKUP_KEY_HEADER}\`.`;
+
+async function send(
+  reply: FastifyReply,
+  { content, key }: Partial<Backup> & { content: Readable },
+): Promise<void> {
+  if (key) reply.header(BACKUP_KEY_HEADER, key);
+  reply.type(BACKUP_TYPE).header('content-disposition', 'attachment').header('cache-control', 'no-store');
+  // For HEAD, Fastify would read the stream to its end.
+  if (reply.request.method === 'HEAD') content.destroy();
+  await reply.send(content.destroyed ? undefined : content);
+}
+
+@ApiTags('Back-ups')
+@Controller('v1')
+export class BackupController {
+  constructor(
+    private readonly backups: Backups,
+    private readonly restores: Restores,
+    private readonly config: Config,
+  ) {}
+
+  @Get('operator/backup')
+  @Endpoint({
+    summary: 'Download a back-up of every org',
+    description: KEY_NOTE,
+    needs: 'operator',
+    answers: { 200: BACKUP_TYPE },
+  })
+  ofAll(@Res() reply: FastifyReply): Promise<void> {
+    return send(reply, this.backups.forOperator());
+  }
+
+  @Get('orgs/:org/backup')
+  @Endpoint({
+    summary: 'Download a back-up of the org',
+    description: `A key must hold all of an owner's permissions. ${KEY_NOTE}`,
+    needs: 'org.admin',
+    orOperator: true,
+    answers: { 200: BACKUP_TYPE },
+  })
+  ofOrg(@Acting() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
+    if (!caller.key) return send(reply, this.backups.forOperator(caller.orgId));
+    for (const permission of ROLE_PERMISSIONS.owner) demand(caller, permission, 'A back-up');
+    return send(reply, { content: this.backups.forOwner(caller.orgId) });
+  }
+
+  @Post('operator/restore')
+  @Endpoint({
+    summary: 'Restore the orgs of a back-up',
+    description: 'Each org is restored whole or not at all.',
+    needs: 'operator',
+    streamsBody: true,
+    answers: { 200: 'Restoration' },
+    refuses: [
+      'invalid_backup',
+      'backup_too_new',
+      'backup_too_large',
+      'backup_key_needed',
+      'org_exists',
+      'conflict',
+    ],
+  })
+  @ApiConsumes(BACKUP_TYPE)
+  @ApiBody({ description: "The back-up's bytes.", schema: { type: 'string', format: 'binary' } })
+  @ApiHeader({ name: BACKUP_KEY_HEADER, required: false, description: 'The key that came with the back-up.' })
+  async restore(
+    @Req() { raw, headers }: FastifyRequest,
+    @Query() query: RestoreParams,
+  ): Promise<Restoration> {
+    const { maxRestoreBytes } = this.config;
+    if (Number(headers['content-length']) > maxRestoreBytes) throw tooLarge(maxRestoreBytes);
+    const key = headers[BACKUP_KEY_HEADER]?.toString();
+    try {
+      return await this.restores.restore(
+        raw.iterator({ destroyOnReturn: false }),
+        Object.assign(query, { key }),
+      );
+    } catch (error) {
+      throw raw.readableAborted ? cutShort() : error;
+    } finally {
+      // A client that is still sending reads no answer.
+      raw.resume();
+    }
+  }
+}

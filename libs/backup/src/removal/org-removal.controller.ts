@@ -1,0 +1,30 @@
+import { Controller, Delete, Param } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import type { Org } from '#libs/contracts';
+import { Refusal } from '#libs/kernel';
+import { Authenticator } from '#libs/orgs';
+import { Endpoint } from '#libs/platform';
+import { OrgRemoval } from './org-removal.js';
+
+@ApiTags('Orgs')
+@Controller('v1/orgs/:org')
+export class OrgRemovalController {
+  constructor(
+    private readonly authenticator: Authenticator,
+    private readonly removal: OrgRemoval,
+  ) {}
+
+  @Delete()
+  @Endpoint({
+    summary: 'Delete an org for good',
+    description: 'Its keys stop working at once. The answer comes when its last row is gone.',
+    needs: 'operator',
+    answers: { 200: 'Org' },
+  })
+  async remove(@Param('org') org: string): Promise<Org> {
+    const head = await this.authenticator.headOf(org.toLowerCase());
+    if (!head) throw new Refusal('not_found', 'There is no such org. List the orgs to find its slug.');
+    await this.removal.remove(head.orgId);
+    return { id: head.orgId, slug: head.slug };
+  }
+}

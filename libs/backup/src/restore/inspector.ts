@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { damaged, tooNew, type Header, type OrgRecord, type OrgSection } from '#libs/backup-format';
+import type { RestoredOrg } from '#libs/contracts';
+import { isSignedHead, isSignedWithAnotherKey } from '#libs/event-store';
+import { quote, Refusal } from '#libs/kernel';
+import { ORG_SLUG } from '#libs/orgs';
+import { Secrets } from '#libs/platform';
+import { OrgCheck } from '../org-check.js';
+import { SCHEMA } from '../schema.js';
+
+/** What a first reading finds out about an org of a back-up. */
+export interface Inspected extends Omit<OrgRecord, 'type' | 'signature'> {
+  signature: RestoredOrg['signature'];
+  /** Why it cannot be restored. */
+  fault: string | undefined;
+  /** The days on which it has uses. */
+  days: Set<string>;
+  sealedCredentials: string | undefined;
+}
+
+/** An installation keeps 90 days, and each needs a partition. */
+const MAX_DAYS = 400;
+
+export const unsound = (slug: string, fault: string): Refusal =>
+  new Refusal(
+    'invalid_backup',
+    `The org ${slug} cannot be restored: ${fault}. Use another back-up, or restore the others with --except ${slug}.`,
+  );
+
+/** Reads a whole back-up before anything is written. */
+@Injectable()
+export class Inspector {
+  constructor(private readonly secrets: Secrets) {}
+
+  async inspect({ release, schema }: Header, sections: AsyncIterable<OrgSection>): Promise<Inspected[]> {
+    if (schema > SCHEMA) throw tooNew(release, `the migration ${schema}`);
+    const orgs: Inspected[] = [];
+    const names = new Set<string>();
+    for await (const section of sections) {
+      const { id, slug } = section.org;
+      if (!ORG_SLUG.pattern.test(slug)) throw damaged(`${quote(slug)} is no slug`);
+      if (names.has(id) || names.has(slug)) throw damaged(`it holds the org ${slug} twice`);
+      names.add(id).add(slug);
+      orgs.push(await this.inspectOrg(section));
+    }
+    return orgs;
+  }
+
+  private async inspectOrg({ org, parts }: OrgSection): Promise<Inspected> {
+    const check = new OrgCheck(org);
+    const days = new Set<string>();
+    let sealedCredentials: string | undefined;
+    for await (const part of parts) {
+      if (part.type === 'credentials') sealedCredentials = part.sealed;
+      if (part.type !== 'rows') continue;
+      check.see(part.table, part.rows);
+      if (part.table === 'uses') for (const { day } of part.rows) days.add(String(day));
+      if (days.size > MAX_DAYS) throw damaged(`${org.slug} has uses on more than ${MAX_DAYS} days`);
+    }
+    const signature = this.judge(org);
+    const isForged = signature === 'missing' && org.signature !== null;
+    const fault = check.fault() ?? (isForged ? 'its log was changed after its head was signed' : undefined);
+    return { ...org, signature, fault, days, sealedCredentials };
+  }
+
+  private judge(org: OrgRecord): Inspected['signature'] {
+    if (isSignedHead(this.secrets, org.id, org, org.signature)) return 'verified';
+    return isSignedWithAnotherKey(this.secrets, org.signature) ? 'unchecked' : 'missing';
+  }
+}

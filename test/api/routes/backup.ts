@@ -1,0 +1,26 @@
+import type { Hive } from '#test/hive.js';
+import type { Feature } from './feature.js';
+
+async function backedUp(_fixture, _org, hive: Hive) {
+  const { bytes } = await (await hive.createOrg()).get('/backup');
+  return { bytes, query: '?existing=replace' };
+}
+
+/** Only the operator's call names it. The others are refused for the org of the test. */
+async function doomed(_fixture, _org, hive: Hive) {
+  return { paramsByToken: { [hive.adminToken]: { org: (await hive.createOrg()).slug } } };
+}
+
+export default {
+  routes: {
+    'GET /v1/operator/backup': { who: ['operator'] },
+    'GET ~/backup': { who: ['owner', 'operator'] },
+    'POST /v1/operator/restore': { who: ['operator'], prepare: backedUp, body: ({ bytes }) => bytes },
+    'DELETE ~': { who: ['operator'], prepare: doomed },
+  },
+  // Such rows last a moment. No sweep takes up these, whose time lies ahead.
+  async fill({ id }, hive) {
+    await hive.sql(`INSERT INTO org_removals VALUES ($1, 'infinity')`, [id]);
+    await hive.sql(`INSERT INTO arriving_credentials VALUES ($1, '', 'infinity')`, [id]);
+  },
+} satisfies Feature;
