@@ -31,7 +31,13 @@ function digestOfSources() {
     .filter((path) => !path.endsWith('.spec.ts') && statSync(path).isFile())
     .sort();
   const hash = createHash('sha256');
-  for (const path of ['package-lock.json', 'tsconfig.json', 'tsconfig.build.json', ...sources]) {
+  for (const path of [
+    'package-lock.json',
+    'tsconfig.json',
+    'tsconfig.build.json',
+    'tsconfig.client.json',
+    ...sources,
+  ]) {
     hash.update(`${path}\0`).update(readFileSync(path));
   }
   return hash.digest('hex');
@@ -63,6 +69,7 @@ if (!isCurrent || !process.argv.includes('--if-stale')) {
   console.error('Building…');
   rmSync('dist', { recursive: true, force: true });
   run(process.execPath, ['node_modules/@nestjs/cli/bin/nest.js', 'build']);
+  run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.client.json']);
   run(process.execPath, ['node_modules/vite/bin/vite.js', 'build', 'apps/console', '--logLevel', 'warn']);
   await writeWireSchemas();
   chmodSync('dist/apps/cli/src/main.js', 0o755);
