@@ -28,7 +28,9 @@ x-skillhive: &skillhive
       required: false
   init: true
   read_only: true
-  tmpfs: ['/tmp', '/data:uid=1000,gid=1000,mode=700']
+  tmpfs: ['/data:uid=1000,gid=1000,mode=700']
+  # On disk, as a back-up passes through it whole.
+  volumes: ['/tmp']
   cap_drop: [ALL]
   security_opt: ['no-new-privileges:true']
   # Longer than the server's own limit for finishing what is under way.
