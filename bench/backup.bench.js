@@ -13,7 +13,7 @@ import { printTable, timed } from './measure.js';
 import { withChild } from './own-process.js';
 import { withServices } from './server.js';
 
-const SIZES = { full: [100_000, 1_000_000], small: [20_000, 200_000] };
+const SIZES = { full: [100_000, 1_000_000], small: [10_000, 100_000] };
 const MAIN = fileURLToPath(new URL('../dist/apps/cli/src/main.js', import.meta.url));
 const TELL_PEAK = `data:text/javascript,process.on('exit', () => console.log('peak', process.resourceUsage().maxRSS))`;
 const WRITE_PAUSE_MS = 50;

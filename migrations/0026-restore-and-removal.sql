@@ -6,7 +6,7 @@ CREATE TABLE org_removals (
 
 CALL isolate_by_org('org_removals');
 CREATE POLICY sweep ON org_removals FOR SELECT TO skillhive_sweeper USING (true);
-GRANT SELECT ON org_removals TO skillhive_sweeper;
+GRANT SELECT ON org_removals TO skillhive_app, skillhive_sweeper;
 
 CREATE FUNCTION lock_of_org(org uuid) RETURNS bigint LANGUAGE sql IMMUTABLE AS $$
   SELECT uuid_hash_extended(org, 0)

@@ -33,7 +33,7 @@ let cli: Cli;
 
 beforeAll(async () => {
   // Where there can be a node without workers, rows change only when a test changes them.
-  const env = { SKILLHIVE_MAX_RESTORE_BYTES: String(MAX_BYTES), SKILLHIVE_RATE_LIMIT: '0' };
+  const env = { SKILLHIVE_MAX_RESTORE_BYTES: String(MAX_BYTES), SKILLHIVE_LOG_LEVEL: 'error' };
   hive = await startHive({ role: hasRealServers ? 'api' : 'all', env });
   fixture.setClock(hive);
   bystander = await hive.createOrg('bystander');
