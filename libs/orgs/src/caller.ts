@@ -17,12 +17,19 @@ export interface Caller extends Author, Preconditions {
   person?: string | undefined;
   /** The session through which they came, if any. */
   sessionId?: string | undefined;
+  /** Handed on, as on Node 20 an AsyncLocalStorage would slow every promise of the process. */
+  requestId?: string | undefined;
   view: View;
   /** Whom loads and downloads are counted for. Only a key's own `agentId` is more than a label. */
   agentId: string;
   /** The opt-in flags that the call asks for. */
   features: readonly string[];
 }
+
+export type Origin = Pick<Caller, 'orgId' | 'requestId'>;
+
+/** The fields of every log line that a caller causes. */
+export const originOf = ({ orgId, requestId }: Origin): Origin => ({ orgId, requestId });
 
 export const can = ({ key }: Caller, permission: Permission): boolean =>
   !!key?.permissions.includes(permission);

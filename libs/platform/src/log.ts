@@ -1,4 +1,3 @@
-import { AsyncLocalStorage } from 'node:async_hooks';
 import { pino, stdTimeFunctions, type Logger } from 'pino';
 import { OrgAway } from './database/absent-org.js';
 
@@ -6,13 +5,6 @@ export type LogFields = Record<string, string | number | boolean | undefined>;
 export type LogLevel = 'debug' | 'info' | 'warn' | 'error';
 
 const MAX_UNREAD_BYTES = 8 << 20;
-
-const requestIds = new AsyncLocalStorage<string>();
-
-/** Every line that `work` logs, at any depth, carries this id. */
-export function withRequestId(requestId: string, work: () => void): void {
-  requestIds.run(requestId, work);
-}
 
 /** A driver's error carries its query's values and its URL's password. Only these members are safe. */
 function describe(error: unknown): LogFields {
@@ -31,7 +23,6 @@ export class Log {
       level,
       timestamp: stdTimeFunctions.isoTime,
       formatters: { level: (label: string) => ({ level: label }) },
-      mixin: () => ({ requestId: requestIds.getStore() }),
     };
     const write = (line: string) => {
       if (process.stderr.writableLength > MAX_UNREAD_BYTES) this.droppedLines++;

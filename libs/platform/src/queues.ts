@@ -213,8 +213,6 @@ export class Queues {
   private readonly report = (error: unknown): void => {
     if (performance.now() - this.lastErrorAt < ERROR_LOG_PAUSE_MS) return;
     this.lastErrorAt = performance.now();
-    this.log.warn(`Background work is delayed; its queues are in ${this.backend.name}`, error, {
-      requestId: undefined,
-    });
+    this.log.warn(`Background work is delayed; its queues are in ${this.backend.name}`, error);
   };
 }

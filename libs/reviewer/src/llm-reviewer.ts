@@ -2,7 +2,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { sortFindings } from '#libs/audit';
 import type { Finding } from '#libs/contracts';
-import { resolveModel, type ChosenModel, type Connections } from '#libs/orgs';
+import { resolveModel, originOf, type ChosenModel, type Connections, type Origin } from '#libs/orgs';
 import { Clock, Log } from '#libs/platform';
 import type { Bundle } from '#libs/skill-format';
 import { readAnswer } from './domain/answer.js';
@@ -52,7 +52,7 @@ export class LlmReviewer {
 
   /** Never throws: it fails closed, with a warning. */
   async review(
-    orgId: string,
+    origin: Origin,
     connections: Connections,
     bundle: Bundle,
     found: readonly Finding[],
@@ -65,7 +65,7 @@ export class LlmReviewer {
 
     const [failure] = failures;
     const cause = failure instanceof ReviewFailure ? failure.message : causeOf(failure);
-    this.log.warn('An LLM review is incomplete', cause, { orgId, digest: bundle.digest });
+    this.log.warn('An LLM review is incomplete', cause, { ...originOf(origin), digest: bundle.digest });
     return { findings: [...distinct, unavailable(cause, bundle.digest)], complete: false };
   }
 

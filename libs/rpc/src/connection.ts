@@ -125,7 +125,7 @@ export class Connection {
   private async call({ id, method, params }: RpcRequest): Promise<void> {
     if (!this.seat)
       throw new RpcRefusal('HANDSHAKE_REQUIRED', 'Call "connect" first, with the key as params.auth.token.');
-    const caller = await this.services.admission.admitCall(this.seat);
+    const caller = { ...(await this.services.admission.admitCall(this.seat)), requestId: this.id };
     const payload = await this.services.registry.call(caller, method, params);
     this.peer.send({ type: 'res', id, ok: true, payload });
   }

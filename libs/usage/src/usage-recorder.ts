@@ -52,7 +52,7 @@ export class UsageRecorder implements OnApplicationBootstrap, OnApplicationShutd
   ) {}
 
   record(
-    { orgId, actor, agentId }: Caller,
+    { orgId, actor, agentId, requestId }: Caller,
     kind: UseKind,
     channel: Channel,
     versions: Iterable<UsedVersion>,
@@ -81,7 +81,8 @@ export class UsageRecorder implements OnApplicationBootstrap, OnApplicationShutd
         });
       } else dropped++;
     }
-    if (dropped > 0) this.log.warn('Uses were not recorded', 'too many are waiting', { orgId, dropped });
+    if (dropped > 0)
+      this.log.warn('Uses were not recorded', 'too many are waiting', { orgId, requestId, dropped });
   }
 
   /** Stores all that this process has counted for the org. What fails is kept for the next time. */

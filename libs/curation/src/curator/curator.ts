@@ -64,7 +64,7 @@ export class Curator {
         done.push(...(await this.commit(caller, due.slice(start, start + SKILLS_PER_COMMIT), judge)));
       return done;
     });
-    const submission = await this.reviews.submit(caller.head, findings);
+    const submission = await this.reviews.submit(caller, findings);
     const report = {
       ...findings,
       duration_ms: Math.round(performance.now() - started),

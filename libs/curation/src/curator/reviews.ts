@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CuratorReport, ReviewStatus } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
-import { OrgSettings } from '#libs/orgs';
+import { OrgSettings, originOf, type Caller } from '#libs/orgs';
 import { Clock, Log } from '#libs/platform';
 import { renderPrompt, type Findings } from '../domain/report.js';
 import { REVIEW_AGENT_ID } from '../usage/surveyor.js';
@@ -41,7 +41,8 @@ export class CurationReviews {
     this.reviewer = reviewer;
   }
 
-  async submit(head: Head, findings: Findings): Promise<Submission> {
+  async submit(caller: Caller, findings: Findings): Promise<Submission> {
+    const { head } = caller;
     if (!findings.review_required) return unsent('not_required');
     if (findings.trigger === 'manual') return unsent('not_requested');
     const { agentId } = (await this.settings.tuning(head)).curator;
@@ -57,7 +58,7 @@ export class CurationReviews {
       if (runId === undefined) return unsent('no_runner');
       return { run_id: runId, submitted_at: this.clock.now().toISOString(), status: 'submitted' };
     } catch (error) {
-      this.log.error("The curator's review could not be sent", error, { orgId: head.orgId });
+      this.log.error("The curator's review could not be sent", error, originOf(caller));
       return unsent('failed');
     }
   }

@@ -4,7 +4,7 @@ import { ApiConsumes, ApiQuery, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ERROR_STATUS } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { Acting, type Caller } from '#libs/orgs';
+import { Acting, originOf, type Caller } from '#libs/orgs';
 import { Endpoint, Log, sendProblem } from '#libs/platform';
 import type { Base } from '../bases.js';
 import { Marketplace } from './marketplace.js';
@@ -75,7 +75,7 @@ export function gitControllerAt({ path, access }: Base): Type {
       const repository = await this.marketplace.repository(caller);
       const { lines, sendsPack } = negotiate(wanted, repository.commit);
       const answer = sendsPack
-        ? Readable.from(this.chunksOf(lines, this.marketplace.pack(caller, repository)), {
+        ? Readable.from(this.chunksOf(caller, lines, this.marketplace.pack(caller, repository)), {
             objectMode: false,
           })
         : Buffer.from(lines);
@@ -83,12 +83,16 @@ export function gitControllerAt({ path, access }: Base): Type {
     }
 
     /** Once the answer has begun, a failure can only break it off. git then finds the pack incomplete. */
-    private async *chunksOf(lines: string, pack: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    private async *chunksOf(
+      caller: Caller,
+      lines: string,
+      pack: AsyncIterable<Buffer>,
+    ): AsyncGenerator<Buffer> {
       yield Buffer.from(lines);
       try {
         yield* pack;
       } catch (error) {
-        this.log.warn('A pack was broken off', error);
+        this.log.warn('A pack was broken off', error, originOf(caller));
         throw error;
       }
     }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SkipReason } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import type { Caller } from '#libs/orgs';
+import { originOf, type Caller } from '#libs/orgs';
 import { isOutage, Log } from '#libs/platform';
 import { CATEGORIES, isShared, type RunDocument } from '#libs/runs';
 import { taskOf } from '../domain/prose.js';
@@ -30,10 +30,7 @@ export class Examiner {
   /** Takes documents oldest first. After `budgetMs` it stops, and gives those that it has got through. */
   async examine(caller: Caller, documents: RunDocument[], budgetMs = Infinity): Promise<Examined[]> {
     const deadline = performance.now() + budgetMs;
-    const [drawer, rewrite] = await Promise.all([
-      this.shelf.at(caller.head),
-      this.rewriter.forBatch(caller.head),
-    ]);
+    const [drawer, rewrite] = await Promise.all([this.shelf.at(caller.head), this.rewriter.forBatch(caller)]);
     const reasons = sift(
       documents.map((document) => ({ ...document, isShared: isShared(document.provenance) })),
     );
@@ -70,7 +67,7 @@ export class Examiner {
     } catch (error) {
       if (isPassing(error)) throw error;
       this.log.error('A document could not be drafted', error, {
-        orgId: caller.orgId,
+        ...originOf(caller),
         docId: document.docId,
       });
       return { reason: 'error' };

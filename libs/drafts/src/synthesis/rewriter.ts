@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Head } from '#libs/event-store';
-import { OrgSettings, resolveModel, type ChosenModel } from '#libs/orgs';
+import { OrgSettings, resolveModel, originOf, type ChosenModel, type Caller } from '#libs/orgs';
 import { Log } from '#libs/platform';
 import { causeOf, loadSdk, Models, withoutApiKey } from '#libs/reviewer';
 import { readProcedure, REWRITE_INSTRUCTIONS, rewriteRequestOf } from '../domain/rewriting.js';
@@ -20,7 +19,8 @@ export class Rewriter {
   ) {}
 
   /** For one batch. After a failed call it makes no more, as each would wait as long. */
-  async forBatch(head: Head): Promise<Rewrite> {
+  async forBatch(caller: Caller): Promise<Rewrite> {
+    const { head } = caller;
     const { rewriteModel: model } = (await this.settings.tuning(head)).synthesis;
     let chosen = model ? resolveModel(await this.settings.connections(head), model) : undefined;
     return async (lesson) => {
@@ -30,7 +30,7 @@ export class Rewriter {
         return procedure && { text: rewrittenDraftOf(lesson, procedure), model };
       } catch (error) {
         chosen = undefined;
-        this.log.warn('Drafts stay plain, as the model failed', causeOf(error), { orgId: head.orgId });
+        this.log.warn('Drafts stay plain, as the model failed', causeOf(error), originOf(caller));
         return undefined;
       }
     };

@@ -77,6 +77,7 @@ export function callerOf(request: FastifyRequest, access: Access, head: Head, ke
     confirm: key ? (changes) => confirmUnrevoked(changes, key.id) : undefined,
     head,
     key,
+    requestId: request.id,
     agentId: key?.agentId ?? labelOf(request) ?? (key ? `key:${key.id}` : OPERATOR),
     view: resolveView(key ?? UNBOUND, access.scoped ? selectionOf(request) : UNBOUND),
     features:

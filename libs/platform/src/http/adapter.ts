@@ -5,7 +5,7 @@ import type { Config } from '../config.js';
 import { addEtags } from './etag.js';
 import { parseJsonBody } from './json-body.js';
 import { sendProblem } from './problem.js';
-import { logWithRequestIds, REQUEST_ID_HEADER, requestIdOf } from './request-id.js';
+import { REQUEST_ID_HEADER, requestIdOf } from './request-id.js';
 
 const MIB = 1 << 20;
 const UNREAD = 'application/x-unread';
@@ -64,7 +64,6 @@ export function createHttpAdapter(
     begin(request, reply);
     done();
   });
-  logWithRequestIds(fastify);
   parseBodies(fastify, config);
   addEtags(fastify);
   return adapter;

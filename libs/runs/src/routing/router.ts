@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Family, Route, RouteRequest } from '#libs/contracts';
-import { OrgSettings, Profiles, resolveView, type Caller } from '#libs/orgs';
+import { OrgSettings, Profiles, resolveView, originOf, type Caller } from '#libs/orgs';
 import { Log } from '#libs/platform';
 import { familyOf } from '../domain/family.js';
 import { labelOf } from '../domain/labels.js';
@@ -65,7 +65,7 @@ export class Router {
       }));
       return { ranking: rankModels(records, minSamples), minSamples };
     } catch (error) {
-      this.log.warn('Routing history could not be read', error, { orgId: caller.orgId });
+      this.log.warn('Routing history could not be read', error, originOf(caller));
       return 'unreadable';
     }
   }

@@ -44,7 +44,7 @@ interface Tables {
   audit_records: { org_id: string; fingerprint: string; blob: string };
 }
 
-type Auditee = Pick<Caller, 'orgId' | 'head' | 'features'>;
+type Auditee = Pick<Caller, 'orgId' | 'head' | 'features' | 'requestId'>;
 
 /** A version whose `basis` differs from this is due for a rescan. */
 export function basisOf(method: Method, { blockRules }: Policy, waivers: readonly string[]): string {
@@ -162,7 +162,7 @@ export class Auditor {
     let isNewReview = false;
     if (!record) {
       const review = wantsReview
-        ? await this.reviewer.review(orgId, method.connections, bundle, audit.findings)
+        ? await this.reviewer.review(caller, method.connections, bundle, audit.findings)
         : undefined;
       record = this.recordOf(bundle, fingerprint, inspection, review, method.connections.auditLlm.model);
       isNewReview = !!review?.complete;

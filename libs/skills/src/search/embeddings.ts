@@ -1,8 +1,7 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { Head } from '#libs/event-store';
 import { sha256 } from '#libs/kernel';
-import { OrgSettings, resolveModel, type ChosenModel } from '#libs/orgs';
+import { OrgSettings, resolveModel, originOf, type ChosenModel, type Caller, type Origin } from '#libs/orgs';
 import { Clock, Log } from '#libs/platform';
 import { causeOf, Models } from '#libs/reviewer';
 import { unitVector } from '#libs/search';
@@ -50,8 +49,9 @@ export class Embeddings implements OnModuleDestroy {
   ) {}
 
   /** Also starts to embed, in the background, the skills that have no vector yet. */
-  async meaningOf(head: Head, text: string): Promise<Meaning | undefined> {
-    const { orgId } = head;
+  async meaningOf(caller: Caller, text: string): Promise<Meaning | undefined> {
+    const { head, orgId } = caller;
+    const origin = originOf(caller);
     const connections = await this.settings.connections(head);
     const { model } = connections.embeddings;
     const chosen = model && resolveModel(connections, model);
@@ -64,13 +64,13 @@ export class Embeddings implements OnModuleDestroy {
     const source: VectorSource = {
       // A fill ends once the org has chosen another model or none, or has lost its place in the cache.
       embed: async (texts) =>
-        this.orgs.peek(orgId)?.vectors === skills ? this.embed(orgId, chosen, texts) : undefined,
+        this.orgs.peek(orgId)?.vectors === skills ? this.embed(origin, chosen, texts) : undefined,
       bodies: (some) => this.contents.bodies(orgId, some),
     };
     const fill: Promise<void> = skills
       .fill(shelf, source)
       .then((hasChanged) => (hasChanged ? this.weighAgain(orgId) : undefined))
-      .catch((error: unknown) => this.log.warn('Skills could not be read for embedding', error, { orgId }))
+      .catch((error: unknown) => this.log.warn('Skills could not be read for embedding', error, origin))
       .finally(() => this.fills.delete(fill));
     this.fills.add(fill);
 
@@ -98,7 +98,7 @@ export class Embeddings implements OnModuleDestroy {
     if (kept) this.orgs.set(orgId, { ...kept });
   }
 
-  private async embed(orgId: string, chosen: ChosenModel, values: string[]) {
+  private async embed(origin: Origin, chosen: ChosenModel, values: string[]) {
     const abortSignal = this.stopping.signal;
     let cause = "the provider's vectors are malformed, or do not match the texts";
     try {
@@ -111,7 +111,7 @@ export class Embeddings implements OnModuleDestroy {
     } catch (error) {
       cause = causeOf(error);
     }
-    if (!abortSignal.aborted) this.log.warn('Search goes on without embeddings', cause, { orgId });
+    if (!abortSignal.aborted) this.log.warn('Search goes on without embeddings', cause, origin);
     return undefined;
   }
 }

@@ -47,12 +47,13 @@ export class SkillSearch {
   ) {}
 
   async rank(
-    { orgId, head, view }: Caller,
+    caller: Caller,
     query: string,
     { limit, accept = () => true }: { limit: number; accept?: (skill: Skill) => boolean },
   ): Promise<Ranking> {
+    const { orgId, head, view } = caller;
     // Before the turn, so that no search waits for another's call to the provider.
-    const meaning = await this.embeddings.meaningOf(head, query);
+    const meaning = await this.embeddings.meaningOf(caller, query);
     return this.turns.take(orgId, async () => {
       // Asked for within the turn, so that a request that has waited does not take the index back in time.
       const shelf = await this.library.shelf(head);
