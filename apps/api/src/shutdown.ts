@@ -15,7 +15,7 @@ async function emptyBacklog(listener: HttpServer): Promise<void> {
   const deadline = performance.now() + BACKLOG_LIMIT_MS;
   let arrivals = 0;
   listener.on('connection', () => arrivals++);
-  for (let seen = -1; seen < arrivals && performance.now() < deadline; ) {
+  for (let seen = -1; seen < arrivals && performance.now() < deadline;) {
     seen = arrivals;
     // Only between two turns is a look at the sockets certain.
     await nextTurn();

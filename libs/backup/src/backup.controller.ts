@@ -69,7 +69,7 @@ export class BackupController {
     answers: { 200: BACKUP_TYPE },
   })
   ofAll(@Res() reply: FastifyReply): Promise<void> {
-    return send(reply, this.backups.forOperator());
+    return send(reply, this.backups.forOperator(reply.request.id));
   }
 
   @Get('orgs/:org/backup')
@@ -81,9 +81,9 @@ export class BackupController {
     answers: { 200: BACKUP_TYPE },
   })
   ofOrg(@Acting() caller: Caller, @Res() reply: FastifyReply): Promise<void> {
-    if (!caller.key) return send(reply, this.backups.forOperator(caller.orgId));
+    if (!caller.key) return send(reply, this.backups.forOperator(reply.request.id, caller.orgId));
     for (const permission of ROLE_PERMISSIONS.owner) demand(caller, permission, 'A back-up');
-    return send(reply, { content: this.backups.forOwner(caller.orgId) });
+    return send(reply, { content: this.backups.forOwner(reply.request.id, caller.orgId) });
   }
 
   @Post('operator/restore')
@@ -106,7 +106,7 @@ export class BackupController {
   @ApiBody({ description: "The back-up's bytes.", schema: { type: 'string', format: 'binary' } })
   @ApiHeader({ name: BACKUP_KEY_HEADER, required: false, description: 'The key that came with the back-up.' })
   async restore(
-    @Req() { raw, headers }: FastifyRequest,
+    @Req() { id, raw, headers }: FastifyRequest,
     @Query() query: RestoreParams,
   ): Promise<Restoration> {
     const { maxRestoreBytes } = this.config;
@@ -115,7 +115,7 @@ export class BackupController {
     try {
       return await this.restores.restore(
         raw.iterator({ destroyOnReturn: false }),
-        Object.assign(query, { key }),
+        Object.assign(query, { key, requestId: id }),
       );
     } catch (error) {
       throw raw.readableAborted ? cutShort() : error;

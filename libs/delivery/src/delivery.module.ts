@@ -32,6 +32,9 @@ export class DeliveryModule {
   constructor(aggregates: Aggregates, gate: Gate, linkGate: LinkGate) {
     aggregates.register(linkAggregate);
     aggregates.register(publicationAggregate);
-    gate.addScheme(LINK_SCHEME, async ({ params, id }) => ({ ...(await linkGate.admit((params as { token: string }).token)), requestId: id }));
+    gate.addScheme(LINK_SCHEME, async ({ params, id }) => ({
+      ...(await linkGate.admit((params as { token: string }).token)),
+      requestId: id,
+    }));
   }
 }

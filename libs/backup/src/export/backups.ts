@@ -37,26 +37,32 @@ export class Backups {
   ) {}
 
   /** Without an org, of all. */
-  forOperator(orgId?: string): Backup {
-    this.log.info('The operator began a back-up', { orgId });
-    return this.start(orgId ? [orgId] : this.allOrgIds(), 'operator');
+  forOperator(requestId: string, orgId?: string): Backup {
+    this.log.info('The operator began a back-up', { orgId, requestId });
+    return this.start(requestId, orgId ? [orgId] : this.allOrgIds(), 'operator');
   }
 
   /** One at a time, which bounds the disk that an org can fill by reading slowly. */
-  forOwner(orgId: string): Readable {
+  forOwner(requestId: string, orgId: string): Readable {
     if (this.exporting.has(orgId))
       throw new Refusal('rate_limited', 'A back-up of this org is under way. Wait for its end.');
     this.exporting.add(orgId);
-    this.log.info('An owner began a back-up', { orgId });
-    return this.start([orgId], 'owners').content.once('close', () => this.exporting.delete(orgId));
+    this.log.info('An owner began a back-up', { orgId, requestId });
+    return this.start(requestId, [orgId], 'owners').content.once('close', () => this.exporting.delete(orgId));
   }
 
-  private start(orgIds: Iterable<string> | AsyncIterable<string>, lane: keyof Backups['lanes']): Backup {
+  private start(
+    requestId: string,
+    orgIds: Iterable<string> | AsyncIterable<string>,
+    lane: keyof Backups['lanes'],
+  ): Backup {
     const id = randomUUID();
     const key = this.credentials.keyOf(id);
     const content = Readable.from(this.chunks(id, key, orgIds, lane), { objectMode: false });
     // Once bytes have been sent, the client learns only that the answer broke off.
-    content.once('error', (error) => this.log.warn('A back-up failed', error.message, { backupId: id }));
+    content.once('error', (error) =>
+      this.log.warn('A back-up failed', error.message, { backupId: id, requestId }),
+    );
     return { key, content };
   }
 

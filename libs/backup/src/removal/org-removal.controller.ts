@@ -1,5 +1,6 @@
-import { Controller, Delete, Param } from '@nestjs/common';
+import { Controller, Delete, Param, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import type { Org } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
 import { Authenticator } from '#libs/orgs';
@@ -21,10 +22,10 @@ export class OrgRemovalController {
     needs: 'operator',
     answers: { 200: 'Org' },
   })
-  async remove(@Param('org') org: string): Promise<Org> {
+  async remove(@Param('org') org: string, @Req() { id }: FastifyRequest): Promise<Org> {
     const head = await this.authenticator.headOf(org.toLowerCase());
     if (!head) throw new Refusal('not_found', 'There is no such org. List the orgs to find its slug.');
-    await this.removal.remove(head.orgId);
+    await this.removal.remove(head.orgId, id);
     return { id: head.orgId, slug: head.slug };
   }
 }

@@ -19,9 +19,9 @@ export class OrgRemoval {
   ) {}
 
   /** The org is gone for every node after the first statement. If this node dies then, a worker deletes the rest. */
-  async remove(orgId: string): Promise<void> {
+  async remove(orgId: string, requestId: string): Promise<void> {
     await this.database.call(CLOSE, [orgId, this.clock.now()]);
-    this.log.info('An org was deleted', { orgId });
+    this.log.info('An org was deleted', { orgId, requestId });
     await this.purge(orgId);
   }
 

@@ -16,6 +16,7 @@ import { select } from './selection.js';
 export interface RestoreRequest extends RestoreQuery {
   /** The back-up's own key. */
   key: string | undefined;
+  requestId: string;
 }
 
 interface Planned {
@@ -151,7 +152,7 @@ export class Restores {
     header: Header,
     { parts }: OrgSection,
     { org, credentials }: Planned,
-    { existing }: RestoreRequest,
+    { existing, requestId }: RestoreRequest,
   ): Promise<Pick<RestoredOrg, 'outcome' | 'removedCredentials'>> {
     const displace = async (tx: Transaction<unknown>) => {
       const { occupants, obstacle } = await this.survey(tx, org, { lock: true });
@@ -159,7 +160,12 @@ export class Restores {
       return occupants.map(({ id }) => id);
     };
     const displaced = await this.loader.load({ header, org, parts, credentials, displace });
-    this.log.info('An org was restored', { orgId: org.id, backupId: header.id, displaced: displaced.join() });
+    this.log.info('An org was restored', {
+      requestId,
+      orgId: org.id,
+      backupId: header.id,
+      displaced: displaced.join(),
+    });
     const removedCredentials = credentials ? await this.credentials.settle(org.id) : [];
     for (const projection of this.projections.byName.keys())
       this.projections.wake({ orgId: org.id, projection });
