@@ -104,6 +104,7 @@ describeOnServers('a server in a process of its own', () => {
     const text = await eventually(async () => {
       const text = await scrape();
       expect(text).toContain('skillhive_projection_lag_events 0');
+      expect(text).toContain('skillhive_dependency_up{dependency="redis"} 1');
       return text;
     });
     for (const series of [
@@ -111,7 +112,6 @@ describeOnServers('a server in a process of its own', () => {
       'skillhive_http_request_duration_seconds_count{method="GET",route="/v1/orgs/:org/skills/:key"} 1',
       'skillhive_queue_jobs{queue="webhooks",state="waiting"} 0',
       'skillhive_projections{state="parked"} 0',
-      'skillhive_dependency_up{dependency="redis"} 1',
     ])
       expect(text).toContain(series);
     for (const name of ['audit_duration_seconds', 'append_batch_commands', 'job_duration_seconds'])
