@@ -12,6 +12,8 @@ import { withServices } from './server.js';
 
 const TARGET = 1.2;
 const PERIODS = 10;
+/** In production, reads and reports far outnumber changes. */
+const AGENTS_PACE = 8;
 const PROBE = new URL('memory-probe.js', import.meta.url).href;
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -19,7 +21,7 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 async function measure({ api, receiver, env, periodMs }) {
   const tally = new Tally();
   const traffic = new Traffic([api], tally);
-  const load = await startLoad({ traffic, tally, receiver, seed: 1, adminToken: env.SKILLHIVE_ADMIN_TOKEN });
+  const load = await startLoad({ traffic, tally, receiver, seed: 1, agentsPace: AGENTS_PACE, adminToken: env.SKILLHIVE_ADMIN_TOKEN });
   const soFar = (kind) => sum(load.tenants.map(({ acknowledged }) => acknowledged[kind].length));
 
   let samples = [];

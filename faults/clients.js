@@ -152,9 +152,9 @@ function pullRunner({ tenant, tally }) {
 export const CLIENTS = [
   { client: author, everyMs: 1000 },
   { client: keyHolder, everyMs: 1500 },
-  { client: reporter, everyMs: 600 },
-  { client: reader, everyMs: 150 },
-  { client: agent, everyMs: 600 },
+  { client: reporter, everyMs: 600, isAgents: true },
+  { client: reader, everyMs: 150, isAgents: true },
+  { client: agent, everyMs: 600, isAgents: true },
   { client: operator, everyMs: 2500 },
   // It goes on after the others, to finish what they started.
   { client: pullRunner, everyMs: 700, drains: true },

@@ -47,7 +47,8 @@ function judgeRuns(observe, { runIds, mostLoads }, { reportedRunIds, automatedRu
 function judgeFirings(observe, { manualRunIds, results }, { firings, automatedRunIds }) {
   const ids = (some) => some.map(({ id }) => id);
   match(observe, 'a manual run', manualRunIds, ids(firings.filter(({ isManual }) => isManual)));
-  match(observe, "a firing's report", ids(firings), automatedRunIds, ['firings', 'firings']);
+  const ran = firings.filter(({ status }) => status !== 'skipped');
+  match(observe, "a firing's report", ids(ran), automatedRunIds, ['firings', 'firings']);
   const completed = firings.filter(({ status }) => status === 'completed');
   match(
     observe,

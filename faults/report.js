@@ -28,14 +28,15 @@ function verdictOf({ observed, breaches }) {
   return observed > 0 ? 'holds' : 'not tried';
 }
 
-export function printReport(title, tally, { outcomes, slowestMs }) {
+export function printReport(title, tally, { outcomes, slowest }) {
   const checks = Object.entries(CHECKS).map(([name, check]) => ({ check, ...tally.of(name) }));
   printTable(
     title,
     checks.map((one) => ({ ...one, breaches: one.breaches.length, verdict: verdictOf(one) })),
   );
   const answers = Object.entries(outcomes).map(([status, count]) => `${status}: ${count}`);
-  console.log(`\nAnswers: ${answers.join(', ')}. The slowest took ${(slowestMs / 1000).toFixed(1)} s.`);
+  console.log(`\nAnswers: ${answers.join(', ')}.`);
+  console.log(`The slowest took ${(slowest.ms / 1000).toFixed(1)} s: ${slowest.status} to ${slowest.what}.`);
   for (const { check, breaches } of checks.filter(({ breaches }) => breaches.length > 0)) {
     console.log(`\n${check}:`);
     for (const breach of breaches.slice(0, SHOWN_BREACHES)) console.log(`  ${breach}`);

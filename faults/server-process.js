@@ -15,9 +15,10 @@ export function serverProcess({ name, role, env, log = 'inherit', nodeArgs = [] 
       new Promise((resolve) => {
         let output = '';
         child.once('exit', () => (server.url = undefined));
-        child.stdout.on('data', (chunk) => {
+        child.stdout.on('data', function read(chunk) {
           const ready = READY.exec((output += chunk));
           if (!ready) return;
+          child.stdout.off('data', read);
           Object.assign(server, { url: ready[1], stdout: child.stdout });
           resolve();
         });

@@ -16,7 +16,7 @@ export const describeRequest = ({ method = 'GET', path }) => `${method} ${path}`
 export class Traffic extends EventEmitter {
   /** Attempts by their status, or `lost`. */
   outcomes = {};
-  slowestMs = 0;
+  slowest = { ms: 0 };
   #turn = 0;
 
   constructor(nodes, tally, hangMs = HANG_MS) {
@@ -52,7 +52,8 @@ export class Traffic extends EventEmitter {
     const { status, error, body, retryAfter } = answer;
 
     this.outcomes[status] = (this.outcomes[status] ?? 0) + 1;
-    this.slowestMs = Math.max(this.slowestMs, performance.now() - sentAt);
+    const ms = performance.now() - sentAt;
+    if (ms > this.slowest.ms) this.slowest = { ms, what, status };
     this.emit('attempted', { request, what, status, sentAt });
     this.tally.observe('noHang', error?.name !== 'TimeoutError', `${what} hung`);
     if (error) return undefined;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { RPC_POLICY, type RpcId, type RpcRequest } from '#libs/contracts';
 import { Refusal } from '#libs/kernel';
-import { isOutage, parseJsonBody, type Clock, type Log } from '#libs/platform';
+import { isOutage, parseJsonBody, refusalOfOutage, type Clock, type Log } from '#libs/platform';
 import type { Admission, Seat } from './admission.js';
 import { problemOf, RpcRefusal } from './domain/errors.js';
 import { requestOf, UNKNOWN_ID } from './domain/request.js';
@@ -136,8 +136,7 @@ export class Connection {
 
   private refusalOf(error: unknown): Refusal | RpcRefusal {
     if (error instanceof Refusal || error instanceof RpcRefusal) return error;
-    if (isOutage(error))
-      return new Refusal('unavailable', 'The database is out of reach or overloaded. Retry shortly.');
+    if (isOutage(error)) return refusalOfOutage(error, this.services.log);
     this.services.log.error('An RPC call failed', error, { connId: this.id });
     return new Refusal(
       'internal_error',

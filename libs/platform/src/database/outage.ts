@@ -1,3 +1,6 @@
+import { Refusal } from '#libs/kernel';
+import type { Log } from '../log.js';
+
 const NETWORK_CODES = new Set([
   'ECONNREFUSED',
   'ECONNRESET',
@@ -24,4 +27,16 @@ export function isOutage(error: unknown): boolean {
   // Postgres has refused or ended the session, whatever the request was.
   const isSession = severity === 'FATAL' || severity === 'PANIC' || code === READ_ONLY;
   return isNetwork || isSession || PASSING_SQL_STATE.test(code) || DRIVER_MESSAGE.test(message);
+}
+
+const LOG_PAUSE_MS = 10_000;
+const lastLoggedAt = new WeakMap<Log, number>();
+
+/** Clients learn only that they may retry. The operator gets the cause, though not once for each request. */
+export function refusalOfOutage(error: unknown, log: Log): Refusal {
+  if (performance.now() - (lastLoggedAt.get(log) ?? -Infinity) > LOG_PAUSE_MS) {
+    lastLoggedAt.set(log, performance.now());
+    log.warn('Requests are refused, as the database is out of reach or overloaded', error);
+  }
+  return new Refusal('unavailable', 'The database is out of reach or overloaded. Retry shortly.');
 }

@@ -3,7 +3,7 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { ERROR_STATUS, type Problem } from '#libs/contracts';
 import { Refusal, truncate } from '#libs/kernel';
-import { isOutage } from '../database/outage.js';
+import { isOutage, refusalOfOutage } from '../database/outage.js';
 import type { Log } from '../log.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
@@ -44,8 +44,7 @@ export function refusalOf(error: unknown, request: FastifyRequest, log: Log): Re
     );
   }
   if (status < 500) return new Refusal('invalid_request', truncate((error as Error).message, 300));
-  if (isOutage(error))
-    return new Refusal('unavailable', 'The database is out of reach or overloaded. Retry shortly.');
+  if (isOutage(error)) return refusalOfOutage(error, log);
 
   log.error('A request failed', error, { requestId: request.id, route: request.routeOptions.url });
   return new Refusal(
