@@ -21,7 +21,14 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 async function measure({ api, receiver, env, periodMs }) {
   const tally = new Tally();
   const traffic = new Traffic([api], tally);
-  const load = await startLoad({ traffic, tally, receiver, seed: 1, agentsPace: AGENTS_PACE, adminToken: env.SKILLHIVE_ADMIN_TOKEN });
+  const load = await startLoad({
+    traffic,
+    tally,
+    receiver,
+    seed: 1,
+    agentsPace: AGENTS_PACE,
+    adminToken: env.SKILLHIVE_ADMIN_TOKEN,
+  });
   const soFar = (kind) => sum(load.tenants.map(({ acknowledged }) => acknowledged[kind].length));
 
   let samples = [];
