@@ -26,9 +26,9 @@ export class RequestLimiter {
     private readonly pacer: ChangePacer,
   ) {}
 
-  async admit({ head, actor }: Caller, access: Access, reply: FastifyReply): Promise<void> {
-    if (actor === OPERATOR) return;
-    await this.rates.admit(head, access.lane);
-    if (isChange(reply, access)) await this.pacer.enter(head, endOf(reply));
+  admit({ head, actor }: Caller, access: Access, reply: FastifyReply): Promise<void> {
+    if (actor === OPERATOR) return Promise.resolve();
+    const counted = this.rates.admit(head, access.lane);
+    return isChange(reply, access) ? counted.then(() => this.pacer.enter(head, endOf(reply))) : counted;
   }
 }

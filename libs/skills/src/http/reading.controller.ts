@@ -1,9 +1,9 @@
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiQuery, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { ProjectPage, SearchPage, SkillDiff, SkillPage, VersionPage } from '#libs/contracts';
 import { Acting, type Caller } from '#libs/orgs';
-import { Endpoint, PageParams, sendDownload, variantEtag } from '#libs/platform';
+import { Endpoint, InputPipe, PageParams, sendDownload, variantEtag } from '#libs/platform';
 import { Listings } from '../reading/listings.js';
 import { SkillDetails } from '../reading/skill-details.js';
 import { SkillQueries } from '../reading/skill-queries.js';
@@ -24,6 +24,8 @@ const HISTORY = { needs: 'history.read', scoped: true } as const;
 @ApiTags('Skills')
 @Controller('v1/orgs/:org')
 export class ReadingController {
+  private readonly input = new InputPipe();
+
   constructor(
     private readonly skills: SkillQueries,
     private readonly details: SkillDetails,
@@ -44,12 +46,13 @@ export class ReadingController {
 
   @Get('skills/:key')
   @Endpoint({ ...USE, summary: 'Read a skill', answers: { 200: 'SkillDetail' }, refuses: ['purged'] })
-  async get(
-    @Acting() caller: Caller,
-    @Param('key') key: string,
-    @Query() query: DetailParams,
-    @Res() reply: FastifyReply,
-  ): Promise<void> {
+  @ApiQuery({ type: DetailParams })
+  async get(@Res() reply: FastifyReply): Promise<void> {
+    // The busiest route takes its own input: Nest spends several promises on each decorated parameter.
+    const { caller, params, query: asked } = reply.request;
+    if (!caller) throw new Error('This route admits callers who belong to no org.');
+    const { key } = params as { key: string };
+    const query = (await this.input.transform(asked, { type: 'query', metatype: DetailParams })) as DetailParams;
     const { json, etag } = await this.details.read(caller, key, query);
     void reply.header('etag', etag).type('application/json; charset=utf-8').send(json);
   }

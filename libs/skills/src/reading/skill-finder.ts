@@ -20,6 +20,18 @@ export interface Found extends Skill {
 const GONE = 'gone';
 const ZONED_TIME = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/;
 
+const tags = new WeakMap<SkillEntry, string>();
+
+/** Most keys have one entry in a view, and an entry on a shelf never changes, so it is hashed once. */
+function tagOnShelf(entries: readonly SkillEntry[]): string {
+  const only = entries.length === 1 ? entries[0] : undefined;
+  const known = only && tags.get(only);
+  if (known) return known;
+  const tag = tagOfEntries(entries) ?? GONE;
+  if (only) tags.set(only, tag);
+  return tag;
+}
+
 /** The one place that decides which version a caller gets to see. Every read of content starts here. */
 @Injectable()
 export class SkillFinder {
@@ -43,8 +55,10 @@ export class SkillFinder {
 
     const needsNoHistory =
       version === undefined || (version === skill?.revision.version && !can(caller, 'history.read'));
-    if (skill && isCurrent && mayRead && needsNoHistory)
-      return { ...skill, status: 'approved', tag: tagOfEntries(entries) ?? GONE };
+    if (skill && isCurrent && mayRead && needsNoHistory) {
+      const { entry, revision, state } = skill;
+      return { key: skill.key, entry, revision, state, status: 'approved', tag: tagOnShelf(entries) };
+    }
     demand(caller, 'history.read', 'A version that is not being served');
     return this.findInHistory(caller, key, version, undefined);
   }
