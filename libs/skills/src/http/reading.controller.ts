@@ -52,7 +52,10 @@ export class ReadingController {
     const { caller, params, query: asked } = reply.request;
     if (!caller) throw new Error('This route admits callers who belong to no org.');
     const { key } = params as { key: string };
-    const query = (await this.input.transform(asked, { type: 'query', metatype: DetailParams })) as DetailParams;
+    const query = (await this.input.transform(asked, {
+      type: 'query',
+      metatype: DetailParams,
+    })) as DetailParams;
     const { json, etag } = await this.details.read(caller, key, query);
     void reply.header('etag', etag).type('application/json; charset=utf-8').send(json);
   }
