@@ -1,5 +1,6 @@
 // The server, with its workers, in a process that does one task of the rebuild benchmark.
 import 'reflect-metadata';
+import { boundHeapGrowth } from '../dist/apps/api/src/heap.js';
 import { startServer } from '../dist/apps/api/src/serve.js';
 import { Config } from '../dist/libs/platform/src/index.js';
 import { median, timed } from './measure.js';
@@ -43,6 +44,8 @@ const TASKS = {
 };
 
 process.once('message', async ({ env, apiKey, task, args }) => {
+  // As `skillhive serve` does.
+  boundHeapGrowth();
   const { url, app, stop } = await startServer(new Config(env), 'all');
   let stopping;
   const stopWorkers = () => (stopping ??= stop());

@@ -1,4 +1,5 @@
 import { Config, Log } from '#libs/platform';
+import { boundHeapGrowth } from './heap.js';
 import { startServer, type Role } from './server.js';
 import { welcome } from './welcome.js';
 
@@ -12,6 +13,7 @@ const EXIT_GRACE_MS = 1000;
 
 /** Runs the server until a signal ends it. Requests that are under way are answered first. */
 export async function serve({ role, env }: { role: Role; env: NodeJS.ProcessEnv }): Promise<void> {
+  boundHeapGrowth();
   const config = new Config(env);
   const log = new Log(config.logLevel);
   process.on('uncaughtExceptionMonitor', (error) => log.error('The server has crashed', error));
