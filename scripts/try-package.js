@@ -12,8 +12,6 @@ const WAYS = {
   tarball: { source: 'tarball' },
   'tarball-global': { source: 'tarball', flags: ['--global'] },
   git: { source: 'git' },
-  // Without --install-links, npm links the command to a clone that it then deletes.
-  'git-global': { source: 'git', flags: ['--global', '--install-links'] },
 };
 
 const program = new Command('npm run try-package --')
