@@ -94,6 +94,12 @@ describeOnServers('a node whose Postgres fails', () => {
     expect((await writes).filter((one) => one.status === 'rejected' && isOutage(one.reason))).toHaveLength(
       100,
     );
+
+    // A caller that retries at once must leave the event loop its turn, or the node could never recover.
+    let hasTurned = false;
+    setImmediate(() => (hasTurned = true));
+    await expect(write()).rejects.toThrow('Postgres does not answer');
+    expect(hasTurned).toBe(true);
   });
 
   it('applies a write once, though the answer to its commit was lost', async () => {

@@ -27,9 +27,10 @@ export class Watchdog {
   readonly stream = (): Socket => {
     const socket = new Socket();
     this.sockets.add(socket.once('close', () => this.sockets.delete(socket)));
-    // By then the driver listens for errors.
-    if (this.hasGivenUp) process.nextTick(() => socket.destroy(silence()));
-    return socket;
+    if (!this.hasGivenUp) return socket;
+    // It fails after a turn of the event loop, or a caller that retries at once would starve the probes.
+    setImmediate(() => socket.destroy(silence()));
+    return Object.assign(socket, { connect: () => socket });
   };
 
   watch(pool: pg.Pool): pg.Pool {
