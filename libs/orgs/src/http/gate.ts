@@ -183,7 +183,7 @@ export class Gate {
       if (access.needs === 'operator') return null;
       throw new Refusal(
         'forbidden',
-        "The operator's token manages orgs and reads none of their content. Use a key of the org.",
+        "The operator's token manages orgs, and does not act inside one. Use a key of the org.",
       );
     }
     if (org === undefined) return null;
