@@ -34,6 +34,13 @@ const rowOf = async (name: string) => (await manage('report')).body.items.find((
 const codeOf = async (answer) => (await answer).body.code;
 const curate = async (body = {}) => (await org.post('/curator/run', body)).body;
 
+it('runs the curator once for a request that is repeated under its Idempotency-Key', async () => {
+  const send = async () => (await org.post('/curator/run', {}, { 'idempotency-key': 'once' })).body;
+  const first = await send();
+  expect(await send()).toEqual(first);
+  expect((await org.items('/curator/runs')).map(({ id }) => id)).toEqual([first.id]);
+});
+
 describe('skill_manage', () => {
   it('takes a skill through every action', async () => {
     expect((await create('tidy', 'one two two')).body).toMatchObject({
