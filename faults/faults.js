@@ -52,7 +52,7 @@ const onPostgres = (name, ms, inflict) => ({ name: `Postgres ${name}`, target: '
 export const FAULTS = [
   ...[...API_NODES, ...WORKERS].map(kill),
   // For longer than its jobs' locks last, so that the other worker takes them over and both finish them.
-  { name: `${WORKERS[0]} frozen`, target: WORKERS[0], ms: [6000, 9000], inflict: freeze(WORKERS[0]) },
+  { name: `${WORKERS[0]} frozen`, target: WORKERS[0], ms: [6000, 18_000], inflict: freeze(WORKERS[0]) },
   onRedis('emptied', [500, 1000], async ({ redis }, meanwhile) => {
     await redisCommand(redis.url, 'FLUSHALL');
     await meanwhile();

@@ -43,7 +43,7 @@ export function postgresEngine(connectionString: string, max: number): Engine {
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
     // A frozen node must not keep an org's head locked.
-    idle_in_transaction_session_timeout: 30_000,
+    idle_in_transaction_session_timeout: 10_000,
   };
   return {
     singleSession: false,
