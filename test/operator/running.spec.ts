@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { Agent, request, type IncomingMessage } from 'node:http';
+import { connect } from 'node:net';
 import { FaultyLink } from '#test/faulty-link.js';
 import { startHive } from '#test/hive.js';
 import { createOrg, eventually, Http, type TestOrg } from '#test/http.js';
@@ -118,6 +119,24 @@ describeOnServers('a server in a process of its own', () => {
       expect(text).toMatch(new RegExp(`^skillhive_${name}_count\\S* [1-9]`, 'm'));
     expect(text).toContain('process_resident_memory_bytes');
     expect(text).not.toMatch(new RegExp(`marker|${org.id}`));
+  });
+
+  it('counts pipelined requests as ended when their connection breaks', async () => {
+    const { hostname, port } = new URL(server.url);
+    const inFlight = (count: number) =>
+      eventually(async () =>
+        expect(await scrape()).toContain(`\nskillhive_http_requests_in_flight ${count}\n`),
+      );
+    await org.put('/profiles/pulled', { runner: 'pull' });
+    const { apiKey } = await org.as({ role: 'agent', profile: 'pulled' });
+    const body = JSON.stringify({ waitSeconds: 20 });
+    const longPoll = `POST ${new URL(org.base).pathname}/leases HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer ${apiKey}\r\nContent-Type: application/json\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
+    const socket = connect(Number(port), hostname);
+    socket.write(longPoll + 'GET /healthz HTTP/1.1\r\nHost: test\r\n\r\n'.repeat(2));
+    await inFlight(4);
+    socket.destroy();
+    await inFlight(1);
+    expect(await scrape()).toContain('route="/healthz",status="499"} 2');
   });
 
   it("answers probes and scrapes, and nothing else, on a worker's port", async () => {

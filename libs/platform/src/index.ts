@@ -15,6 +15,7 @@ export * from './http/json-body.js';
 export * from './http/paging.js';
 export * from './http/public-url.js';
 export * from './http/problem.js';
+export * from './http/request-end.js';
 export * from './http/validation.js';
 export * from './log.js';
 export * from './metrics.js';

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Log, LogLevel, Metrics } from '#libs/platform';
+import { onRequestEnd, type Log, type LogLevel, type Metrics } from '#libs/platform';
 
 /** As nginx has it: the client left before its answer was sent. */
 const ABANDONED = 499;
@@ -42,8 +42,7 @@ export class Traffic {
     const start = performance.now();
     this.underWay.add(reply);
     if (!this.keepsAlive) reply.raw.setHeader('connection', 'close');
-    // Unlike Fastify's onResponse hook, this also comes when the client has left.
-    reply.raw.on('close', () => {
+    onRequestEnd(reply, () => {
       this.underWay.delete(reply);
       this.record(
         request,

@@ -12,7 +12,7 @@ const MAX_UNDER_WAY = 1000;
 const REST_FACTOR = 3;
 /** A change that takes longer is waiting for a source, a model or its client, and holds the line no further. */
 const LONGEST_TURN_MS = 50;
-/** A pipelined request whose connection breaks is never reported as ended. */
+/** A change that hangs gives up its place. */
 const FORGOTTEN_AFTER_MS = 60_000;
 
 const atMost = (ms: number, ended: Promise<void>) =>
