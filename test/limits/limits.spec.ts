@@ -89,6 +89,22 @@ describe('the rate limit', () => {
     expect(countOf(await atOnce(304, () => new Http(archive, org.apiKey).get('')), 200)).toBe(304);
   });
 
+  it('lets an owner find and revoke a key that floods the routes for revoking and recalling', async () => {
+    const leaked = await org.as('reviewer');
+    const whoami = (key: string) => new Http(hive.url, key).get('/v1/whoami');
+    await setLimits({ requestsPerSecond: 2 });
+    await firstRefusal(() => leaked.get('/skills'));
+    await firstRefusal(() => whoami(leaked.apiKey));
+    await firstRefusal(() => leaked.post('/skills/absent/disable'));
+    const answers = await Promise.all([
+      whoami(org.apiKey),
+      new Http(hive.url, org.apiKey).get('/v1/session'),
+      org.get('/keys'),
+      org.delete(`/keys/${leaked.keyId}`),
+    ]);
+    expect(countOf(answers, 200)).toBe(4);
+  });
+
   it('is lifted at once by the operator, who is never limited', async () => {
     await setLimits({ requestsPerSecond: 1 });
     await firstRefusal(() => org.get('/skills'));

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { scenario } from '#test/scenario.js';
 import { Allowance } from './allowance.js';
 import { Bucket } from './bucket.js';
+import { makesChanges } from './lanes.js';
 import { overrideRules } from './overrides.js';
 
 const SEEDED = { seed: 9, numRuns: 100 };
@@ -62,4 +63,9 @@ it('records only the overrides that change', () => {
     .when({ skills: 5, runsPerDay: null, storedBytes: null, eventsPerDay: 0 })
     .thenEmits(changed({ runsPerDay: null, eventsPerDay: 0 }));
   given({ skills: 5 }, { skills: null }).when({ skills: null }).thenEmits();
+});
+
+it('paces a hive batch and an upload, but leaves a call of a tool to the tool', () => {
+  const routes = [{ needs: 'key', via: 'hive' }, { needs: 'ai_skill.set' }, { needs: 'key' }];
+  expect(routes.map(makesChanges)).toEqual([true, true, false]);
 });

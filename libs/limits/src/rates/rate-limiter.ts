@@ -26,11 +26,11 @@ export class RateLimiter {
   ) {}
 
   /** Counts a request, or throws. Call it once the credential is checked, so that no stranger spends the org's share. */
-  async admit(head: Head, lane: Lane = 'requests'): Promise<void> {
+  async admit(head: Head, lane: Lane = 'requests', rank = ''): Promise<void> {
     this.neighbours.note(head.orgId);
     const { requestsPerSecond } = (await this.limits.at(head)).values;
     if (requestsPerSecond === 0) return;
-    const waitMs = this.buckets.take(`${head.orgId}:${lane}`, paceOf(lane, requestsPerSecond));
+    const waitMs = this.buckets.take(`${head.orgId}:${lane}${rank}`, paceOf(lane, requestsPerSecond));
     if (waitMs === 0) return;
     if (this.isInsistent(head.orgId)) await sleep(LATE_MS);
     throw overRate(requestsPerSecond, waitMs);

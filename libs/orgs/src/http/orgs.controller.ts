@@ -60,6 +60,8 @@ export class OrgsController {
   @Get('whoami')
   @Endpoint({
     summary: 'Tell which org a key belongs to, and what it may do',
+    // The CLI asks this before it revokes or recalls.
+    lane: 'safety',
     needs: 'key',
     answers: { 200: 'Identity' },
   })

@@ -30,7 +30,13 @@ export class SessionController {
   ) {}
 
   @Get('session')
-  @Endpoint({ summary: 'Tell who is signed in', needs: 'key', orOperator: true, answers: { 200: 'Session' } })
+  @Endpoint({
+    summary: 'Tell who is signed in',
+    lane: 'safety',
+    needs: 'key',
+    orOperator: true,
+    answers: { 200: 'Session' },
+  })
   read(@Req() { caller, ticket }: FastifyRequest): Session {
     const holder = caller?.key ? { head: caller.head, key: caller.key, isMember: !!caller.person } : null;
     return describeSession(holder, ticket?.csrfToken);
@@ -56,6 +62,7 @@ export class SessionController {
   @Delete('session')
   @Endpoint({
     summary: "Sign out: end the browser's session, or the CLI's",
+    lane: 'safety',
     needs: 'key',
     orOperator: true,
     answers: { 200: 'SessionEnd' },
