@@ -1,27 +1,14 @@
 import type { Server as HttpServer } from 'node:http';
 import { Server as NetServer } from 'node:net';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type BeforeApplicationShutdown, type INestApplicationContext } from '@nestjs/common';
 import { Config, Log, Queues, within } from '#libs/platform';
+import { takeBacklog } from './backlog.js';
 import { Readiness } from './monitoring/readiness.js';
 import { Traffic } from './monitoring/traffic.js';
 
 /** An idle connection is kept this long, for a request that is already on the wire. */
 const LOOK_EVERY_MS = 100;
-const BACKLOG_LIMIT_MS = 1000;
-
-/** Closing a listener resets the connections that the kernel has accepted for it, so those are taken first. */
-async function emptyBacklog(listener: HttpServer): Promise<void> {
-  const deadline = performance.now() + BACKLOG_LIMIT_MS;
-  let arrivals = 0;
-  listener.on('connection', () => arrivals++);
-  for (let seen = -1; seen < arrivals && performance.now() < deadline;) {
-    seen = arrivals;
-    // Only between two turns is a look at the sockets certain.
-    await nextTurn();
-    await nextTurn();
-  }
-}
 
 /** Stops the application so that nothing which it has begun is lost. */
 @Injectable()
@@ -53,7 +40,7 @@ export class Shutdown implements BeforeApplicationShutdown {
   }
 
   private async drain(listener: HttpServer, limitMs: number): Promise<void> {
-    await emptyBacklog(listener);
+    await takeBacklog(listener);
     // HTTP's own `close` would cut idle connections at once, and with them a request that is on its way.
     const closed = new Promise((resolve) => NetServer.prototype.close.call(listener, () => resolve(true)));
     const look = setInterval(() => this.traffic.count === 0 && listener.closeAllConnections(), LOOK_EVERY_MS);
