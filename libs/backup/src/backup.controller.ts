@@ -12,7 +12,7 @@ import {
   type RestoreQuery,
 } from '#libs/contracts';
 import { Acting, demand, ORG_SLUG, type Caller } from '#libs/orgs';
-import { CommaList, Config, Endpoint, Flag, Name, OneOf } from '#libs/platform';
+import { CommaList, Config, Endpoint, Flag, Name, OneOf, slowUpload } from '#libs/platform';
 import { Backups, type Backup } from './export/backups.js';
 import { Restores } from './restore/restores.js';
 
@@ -113,10 +113,7 @@ export class BackupController {
     if (Number(headers['content-length']) > maxRestoreBytes) throw tooLarge(maxRestoreBytes);
     const key = headers[BACKUP_KEY_HEADER]?.toString();
     try {
-      return await this.restores.restore(
-        raw.iterator({ destroyOnReturn: false }),
-        Object.assign(query, { key, requestId: id }),
-      );
+      return await this.restores.restore(slowUpload(raw), Object.assign(query, { key, requestId: id }));
     } catch (error) {
       throw raw.readableAborted ? cutShort() : error;
     } finally {

@@ -6,6 +6,7 @@ import { addEtags } from './etag.js';
 import { parseJsonBody } from './json-body.js';
 import { sendProblem } from './problem.js';
 import { REQUEST_ID_HEADER, requestIdOf } from './request-id.js';
+import { spareSlowUploads } from './slow-upload.js';
 
 const MIB = 1 << 20;
 const UNREAD = 'application/x-unread';
@@ -65,6 +66,7 @@ export function createHttpAdapter(
     done();
   });
   parseBodies(fastify, config);
+  spareSlowUploads(fastify.server);
   addEtags(fastify);
   return adapter;
 }
