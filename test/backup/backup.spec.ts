@@ -47,6 +47,9 @@ afterAll(async () => {
 const remove = ({ id }) => hive.operator.delete(`/v1/orgs/${id}`);
 const keysOf = async (org: TestOrg) => (await org.items('/skills')).map(({ key }) => key);
 
+const ownSecretKey = () =>
+  hive.app.get(Config).secretKey ?? readLocalCredentials(hive.storage.env.SKILLHIVE_DATA_DIR).secretKey;
+
 async function restoreSample() {
   expect((await restore(hive, fixture, 'existing=replace')).status).toBe(200);
   return fixture.orgAt(hive);
@@ -100,6 +103,13 @@ describe('a back-up', () => {
     expect(await holdsPrompt()).toBe(true);
     await org.post('/erasures', { agentId: 'gone' });
     expect(await holdsPrompt()).toBe(false);
+  });
+
+  it('names its own file, and goes to no pipe', async () => {
+    const { file } = await cli.json('backup --org bystander');
+    expect(file).toMatch(/^bystander-\d{8}T\d{6}Z\.backup$/);
+    expect(readdirSync(cli.folder)).toContain(file);
+    expect((await cli.run('backup -')).code).toBe(2);
   });
 
   it('goes to an owner without its key, and to no lesser admin', async () => {
@@ -290,6 +300,10 @@ describe('a restore', () => {
     expect((await restore(hive, fixture)).body.detail).toContain('--as <slug>');
     expect((await restore(hive, fixture, 'org=nobody')).body.detail).toContain('It holds "sample"');
     expect((await restore(hive, fixture, 'as=moved')).body.items).toMatchObject([{ slug: 'moved' }]);
+    expect((await restore(hive, fixture)).body.detail).toContain('--replace alone deletes both');
+    for (const query of ['as=copy', 'as=copy&existing=replace'])
+      expect((await restore(hive, fixture, query)).body.detail).toContain('cannot make a second copy');
+    expect((await restore(hive, fixture, 'as=moved&existing=replace')).status).toBe(200);
     expect((await namesake.get('/skills')).status).toBe(200);
     await restoreSample();
     expect((await namesake.get('/skills')).status).toBe(401);
@@ -298,8 +312,7 @@ describe('a restore', () => {
 
   it('needs no key for a back-up from a previous secret key, and then rests on that no more', async () => {
     const secrets = hive.app.get(Secrets);
-    const own =
-      hive.app.get(Config).secretKey ?? readLocalCredentials(hive.storage.env.SKILLHIVE_DATA_DIR).secretKey;
+    const own = ownSecretKey();
     const earlier = 'the-secret-key-of-the-source';
     secrets.replaceKeys(earlier, [own]);
     const org = await restoreSample();
@@ -310,6 +323,22 @@ describe('a restore', () => {
     expect(body.items).toMatchObject([{ signature: 'verified' }]);
     expect((await org.get('/settings')).body.providers.own.hasApiKey).toBe(true);
     expect((await org.get('/events/verify')).body.ok).toBe(true);
+  });
+
+  it('brings an org back into use after the secret key was lost', async () => {
+    const secrets = hive.app.get(Secrets);
+    const own = ownSecretKey();
+    secrets.replaceKeys('the-secret-key-that-gets-lost', [own]);
+    const org = await restoreSample().finally(() => secrets.replaceKeys(own, []));
+    expect((await org.get('/webhooks')).body.detail).toContain('secret-key status');
+    expect((await cli.run('secret-key status')).stdout).toContain('--replace --without-credentials');
+
+    await cli.ok('backup lost --org sample');
+    const { items } = await cli.json('restore lost --replace --without-credentials');
+    expect(items[0].removedCredentials).toHaveLength(3);
+    expect((await org.patch('/settings', { providers: { openai: { apiKey: 'new' } } })).status).toBe(200);
+    expect((await org.get('/events/verify')).body.ok).toBe(true);
+    expect((await cli.json('secret-key status')).unreadable).toEqual([]);
   });
 
   it('asks for the key to the credentials, and removes them only when told to', async () => {

@@ -96,6 +96,7 @@ describe('another server', () => {
     for (const env of [{ SKILLHIVE_URL: url }, { SKILLHIVE_URL: url, SKILLHIVE_TOKEN: 'key' }, onPostgres]) {
       expect(await cli.json('skill list', { env, exit: 1 })).toMatchObject({ code: 'unreachable', url });
     }
+    expect((await cli.run('skill list', { env: onPostgres })).stderr).toContain('"skillhive serve"');
     expect(await findLocalServer(cli.dataDir)).toBeNull();
   });
 });

@@ -1,15 +1,21 @@
 import type { Audit, Problem } from '#libs/contracts';
 import type { CommandSpec } from './commands/spec.js';
 import { toProblem, UsageError } from './failure.js';
-import type { Host } from './host.js';
+import { isSet, type Host } from './host.js';
 import { Session, type GlobalOptions } from './session.js';
 import { Terminal } from './terminal/terminal.js';
 import { findingLines } from './views/findings.js';
 
-function report(terminal: Terminal, problem: Problem, keyOrigin?: string): void {
+const NEEDS_A_SERVER =
+  'With SKILLHIVE_DATABASE_URL set, commands do not start a server. Run "skillhive serve" first.';
+
+function report(terminal: Terminal, problem: Problem, session?: Session): void {
+  const keyOrigin = session?.keyOrigin;
+  const isOnPostgres = !!session && isSet(session.env, 'SKILLHIVE_DATABASE_URL');
   terminal.failure(problem, ({ audit, code }, style) => [
     ...findingLines((audit as Audit | undefined)?.findings ?? [], style),
     ...(code === 'unauthorized' && keyOrigin ? [style.dim(`The key came from ${keyOrigin}.`)] : []),
+    ...(code === 'unreachable' && isOnPostgres ? [NEEDS_A_SERVER] : []),
   ]);
 }
 
@@ -24,7 +30,7 @@ export async function execute(spec: CommandSpec, input: GlobalOptions, host: Hos
     await action(session, input as never);
     return session.exitCode;
   } catch (error) {
-    report(session.terminal, toProblem(error), session.keyOrigin);
+    report(session.terminal, toProblem(error), session);
     return error instanceof UsageError ? 2 : 1;
   }
 }

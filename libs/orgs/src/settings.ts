@@ -182,7 +182,7 @@ export class OrgSettings {
     if (!text)
       throw new Refusal(
         'unavailable',
-        "The org's settings could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY.",
+        'The org\'s settings could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY with "skillhive secret-key status".',
       );
     return { ...choices, seal, connections: JSON.parse(text) as Connections };
   }

@@ -88,7 +88,7 @@ export class Endpoints {
     await this.blobs.demandArrived(orgId);
     throw new Refusal(
       'unavailable',
-      'The webhook has just changed, or could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY.',
+      'The webhook has just changed, or could not be decrypted. Retry; if it lasts, check SKILLHIVE_SECRET_KEY with "skillhive secret-key status".',
     );
   }
 

@@ -4,17 +4,26 @@ import type { SkillhiveClient } from '#libs/client';
 import { contentOf, keyFileOf, keyIn, writeWhole } from '../backup/files.js';
 import { summarise } from '../backup/summary.js';
 import { patientFetch } from '../connection/patient-fetch.js';
-import { Failure } from '../failure.js';
+import { Failure, UsageError } from '../failure.js';
 import type { Session } from '../session.js';
 import { backupView } from '../views/backups.js';
 
 interface Input {
-  file: string;
+  file?: string;
   org?: string;
   force?: boolean;
 }
 
-async function checkTarget({ file, force }: Input): Promise<void> {
+function defaultFile(org = 'skillhive'): string {
+  const time = new Date().toISOString().replace(/[-:]|\.\d+/g, '');
+  return `${encodeURIComponent(org)}-${time}.backup`;
+}
+
+async function checkTarget(file: string, force: boolean | undefined): Promise<void> {
+  if (file === '-' || file === '')
+    throw new UsageError(
+      'A back-up is read back once it is written, so it cannot go to a pipe. Name a file.',
+    );
   const found = await stat(file).catch(() => undefined);
   if (found && !found.isFile())
     throw new Failure('file_error', `${file} is not a regular file. Name a new file.`);
@@ -48,8 +57,8 @@ async function save(content: AsyncIterable<Uint8Array>, handle: FileHandle): Pro
 }
 
 export async function backup(session: Session, input: Input): Promise<void> {
-  const { file, org } = input;
-  await checkTarget(input);
+  const { org, force, file = defaultFile(org) } = input;
+  await checkTarget(file, force);
   session.fetch = patientFetch;
   const client = await clientFor(session, org);
 
@@ -57,6 +66,8 @@ export async function backup(session: Session, input: Input): Promise<void> {
     writeWhole(file, async (handle) => {
       const { content, key } = await client.backups.download(org);
       await save(content, handle);
+      // A full disk must show before the key of an earlier back-up is replaced.
+      await handle.sync();
       const summary = await summarise(contentOf(handle));
       const keyFile =
         key && summary.items.some(({ hasCredentials }) => hasCredentials) ? keyFileOf(file) : null;
@@ -65,7 +76,7 @@ export async function backup(session: Session, input: Input): Promise<void> {
     }),
   );
   // The key of the back-up that this one has replaced.
-  if (input.force && !saved.keyFile) await rm(keyFileOf(file), { force: true });
+  if (force && !saved.keyFile) await rm(keyFileOf(file), { force: true });
   session.terminal.answer(saved, backupView);
   if (saved.items.some(({ fault }) => fault)) session.exitCode = 1;
 }

@@ -7,6 +7,7 @@ import { cannot, contentOf, keyFileOf, keyIn } from '../backup/files.js';
 import { LOCAL_LIMITS } from '../backup/summary.js';
 import { patientFetch } from '../connection/patient-fetch.js';
 import { Failure } from '../failure.js';
+import { isSet, variable } from '../host.js';
 import type { Session } from '../session.js';
 import { restorationView } from '../views/backups.js';
 
@@ -41,6 +42,13 @@ export async function restore(session: Session, input: Input): Promise<void> {
     const key = await readKey(input);
     session.fetch = patientFetch;
     const { backups, url } = await session.operator();
+    const { isLocal } = await session.server();
+    if (isLocal && isSet(session.env, 'SKILLHIVE_DATABASE_URL') && !variable(session.env, 'SKILLHIVE_URL'))
+      throw new Failure(
+        'ambiguous_server',
+        `SKILLHIVE_DATABASE_URL is set, but this would restore to the embedded server at ${url}. ` +
+          'Set SKILLHIVE_URL to the server that you mean.',
+      );
     if (replace)
       await terminal.confirm(`Replace orgs on ${url} with the back-up of ${createdAt}?`, input.yes);
 
@@ -49,7 +57,6 @@ export async function restore(session: Session, input: Input): Promise<void> {
     const restoration = await terminal.progress('Restoring', null, () =>
       backups.restore(body, { org, except, as, existing, withoutCredentials, key }),
     );
-    const { isLocal } = await session.server();
     terminal.answer(restoration, (done, style) => restorationView(done, { url, isLocal }, style));
   } finally {
     await handle.close();

@@ -29,7 +29,10 @@ async function overAllOrgs({ operator }: SkillhiveClient, keyId: string, dryRun:
 
 function nextStep({ previousKeyIds, stale, unreadable, resealed, isStored }: Report): string[] {
   if (unreadable.length > 0)
-    return ['Add the key that these rest on to SKILLHIVE_PREVIOUS_SECRET_KEYS, restart, and reseal.'];
+    return [
+      'Add the key that these rest on to SKILLHIVE_PREVIOUS_SECRET_KEYS, restart, and reseal.',
+      'If it is lost, back up each of these orgs, and restore it with --replace --without-credentials.',
+    ];
   if (stale > 0 && resealed > 0)
     return [
       'A node still writes with a previous key. Give it the new SKILLHIVE_SECRET_KEY, and reseal again.',
@@ -41,7 +44,7 @@ function nextStep({ previousKeyIds, stale, unreadable, resealed, isStored }: Rep
     : 'unset SKILLHIVE_PREVIOUS_SECRET_KEYS on every node';
   return [
     `The previous keys can be dropped: ${how}.`,
-    'Hive tokens that they signed last up to a day, and end with them. Older back-ups still need them.',
+    'Hive tokens that they signed last up to a day, and end with them. An older back-up then needs its .key file.',
   ];
 }
 

@@ -2,13 +2,14 @@ import type { Spec } from './spec.js';
 import { flag, list, text, yes } from './values.js';
 
 export const backup: Spec = {
-  usage: 'backup <file>',
+  usage: 'backup [file]',
   summary: 'Write every org, or one, to a file while the server runs',
   details:
+    'The file is named after the org and the time, unless you name it. ' +
     "It needs the operator's token; with --org, an owner's key will do. If an org has credentials, the " +
     'operator also gets <file>.key, which another installation needs to open them.',
   options: [text('--org <slug>', 'only this org'), flag('--force', 'replace the file if it exists')],
-  examples: ['backup skillhive.backup', 'backup acme.backup --org acme'],
+  examples: ['backup', 'backup skillhive.backup', 'backup acme.backup --org acme'],
   load: async () => (await import('../actions/backup.js')).backup,
 };
 

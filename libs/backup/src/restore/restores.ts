@@ -9,6 +9,7 @@ import { Credentials, type Arrival } from '../credentials.js';
 import { OrgRemoval } from '../removal/org-removal.js';
 import { Spool } from '../spool.js';
 import { Inspector, unsound, type Inspected } from './inspector.js';
+import { demandRoom } from './conflicts.js';
 import { isUnused, occupantsOf } from './occupants.js';
 import { OrgLoader } from './org-loader.js';
 import { select } from './selection.js';
@@ -26,14 +27,6 @@ interface Planned {
 }
 
 const MIN_LINE_BYTES = 64 << 20;
-
-const exists = (org: Org, occupant: Org) =>
-  new Refusal(
-    'org_exists',
-    occupant.id === org.id
-      ? `The org ${occupant.slug} exists. Restore with --replace to lose what it holds now, or with --skip-existing.`
-      : `Another org has the slug ${org.slug}. Restore with --as <slug>, or with --replace to delete that org.`,
-  );
 
 const keyNeeded = ({ slug }: Org, hasKey: boolean) =>
   new Refusal(
@@ -91,13 +84,13 @@ export class Restores {
   private async plan(header: Header, sections: AsyncIterable<OrgSection>, request: RestoreRequest) {
     const plan = new Map<string, Planned>();
     for (const org of select(await this.inspector.inspect(header, sections), request)) {
-      const { obstacle } = await this.database.inOrg(org.id, (tx) => this.survey(tx, org));
-      if (obstacle && request.existing === 'skip') {
+      const { obstacles } = await this.database.inOrg(org.id, (tx) => this.survey(tx, org));
+      if (obstacles.length > 0 && request.existing === 'skip') {
         plan.set(org.id, { org, isSkipped: true });
         continue;
       }
       if (org.fault) throw unsound(org.slug, org.fault);
-      if (obstacle && request.existing !== 'replace') throw exists(org, obstacle);
+      demandRoom(org, obstacles, request);
       const sealed = org.sealedCredentials;
       const texts = sealed ? this.credentials.unpack(sealed, org.id, header.id, request.key) : undefined;
       const discardsRest = !!request.withoutCredentials;
@@ -108,16 +101,16 @@ export class Restores {
     return plan;
   }
 
-  /** The orgs in this one's place, and one of them that only a replacement may remove. */
+  /** The orgs in this one's place, and those of them that only a replacement may remove. */
   private async survey(tx: Transaction<unknown>, org: Org, { lock = false } = {}) {
     const occupants = await occupantsOf(tx, org);
-    let obstacle: Org | undefined;
+    const obstacles: Org[] = [];
     for (const occupant of occupants) {
       if (lock) await sql`SELECT take_org(${occupant.id})`.execute(tx);
       const isReadyMade = occupant.slug === this.readyMade?.slug && occupant.id !== org.id;
-      if (!isReadyMade || !(await isUnused(tx, occupant.id))) obstacle ??= occupant;
+      if (!isReadyMade || !(await isUnused(tx, occupant.id))) obstacles.push(occupant);
     }
-    return { occupants, obstacle };
+    return { occupants, obstacles };
   }
 
   private async carryOut(
@@ -152,16 +145,16 @@ export class Restores {
     header: Header,
     { parts }: OrgSection,
     { org, credentials }: Planned,
-    { existing, requestId }: RestoreRequest,
+    request: RestoreRequest,
   ): Promise<Pick<RestoredOrg, 'outcome' | 'removedCredentials'>> {
     const displace = async (tx: Transaction<unknown>) => {
-      const { occupants, obstacle } = await this.survey(tx, org, { lock: true });
-      if (obstacle && existing !== 'replace') throw exists(org, obstacle);
+      const { occupants, obstacles } = await this.survey(tx, org, { lock: true });
+      demandRoom(org, obstacles, request);
       return occupants.map(({ id }) => id);
     };
     const displaced = await this.loader.load({ header, org, parts, credentials, displace });
     this.log.info('An org was restored', {
-      requestId,
+      requestId: request.requestId,
       orgId: org.id,
       backupId: header.id,
       displaced: displaced.join(),
