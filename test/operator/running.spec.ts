@@ -279,3 +279,12 @@ it('examines a machine with no server, and starts none', async () => {
     cli.remove();
   }
 });
+
+it('names the variable, and not the password, when the driver refuses a URL', async () => {
+  const env = { SKILLHIVE_DATABASE_URL: 'postgres://app:p#ss@127.0.0.1:x/db', SKILLHIVE_LOG_LEVEL: 'silent' };
+  const error = await startHive({ storage: { env: { ...env, SKILLHIVE_SECRET_KEY: 'k'.repeat(32) } } }).catch(
+    (thrown) => thrown,
+  );
+  expect(error.message).toMatch(/^SKILLHIVE_DATABASE_URL .* percent-encode its password/);
+  expect(JSON.stringify(error)).not.toContain('p#ss');
+});

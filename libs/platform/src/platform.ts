@@ -108,7 +108,11 @@ export async function openPlatform(config: Config, clock = new Clock()): Promise
     return { config, clock, log, metrics, secrets, database, probe, queues, folderLock, close };
   } catch (error) {
     await close();
-    throw error;
+    // The drivers take more than a URL parser does, so only they can tell. Their error holds the password.
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_INVALID_URL') throw error;
+    throw new SetupError(
+      'SKILLHIVE_DATABASE_URL or SKILLHIVE_REDIS_URL is not a valid URL. Check its host and port, and percent-encode its password.',
+    );
   }
 }
 
