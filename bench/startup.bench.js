@@ -7,7 +7,8 @@ const CLI = fileURLToPath(new URL('../dist/apps/cli/src/main.js', import.meta.ur
 const ROUNDS = 31;
 const TARGET = 3;
 
-const node = (...args) => execFileSync(process.execPath, args, { encoding: 'utf8' });
+// Settings such as NODE_EXTRA_CA_CERTS slow both starts alike, which would flatter the ratio.
+const node = (...args) => execFileSync(process.execPath, args, { encoding: 'utf8', env: {} });
 
 export async function run() {
   // This also warms the file cache.

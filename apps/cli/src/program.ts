@@ -97,6 +97,13 @@ function registerGroup(command: Command, group: GroupSpec, select: (invocation: 
   command.helpCommand(false);
 }
 
+/** A group that the command line does not name shows only its summary, so its commands need not be built. */
+function pruned(spec: Spec, args: string[]): Spec {
+  if ('load' in spec) return spec;
+  const names = [spec.usage.split(' ')[0], ...(spec.aliases ?? [])];
+  return args.some((arg) => names.includes(arg)) ? spec : { ...spec, commands: [] };
+}
+
 /** Null if the command line asked only for help or the version. */
 function parse({ groups, version }: ProgramSpec, args: string[], host: Host): Invocation | null {
   let invocation: Invocation | null = null;
@@ -116,7 +123,7 @@ function parse({ groups, version }: ProgramSpec, args: string[], host: Host): In
     .exitOverride();
   for (const [heading, specs] of Object.entries(groups)) {
     program.commandsGroup(`${heading}:`);
-    for (const spec of specs) register(program, spec, (selected) => (invocation = selected));
+    for (const spec of specs) register(program, pruned(spec, args), (selected) => (invocation = selected));
   }
   program.helpCommand('help [command]', "Show a command's help");
   addCommonParts(program, ROOT_EXAMPLES);
