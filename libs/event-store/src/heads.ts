@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { Org } from '#libs/contracts';
@@ -38,7 +39,9 @@ export class Heads {
   async read(orgId: string): Promise<Head | undefined> {
     if (!this.next) {
       const orgIds = new Set<string>();
-      const heads = this.running.then(() => {
+      const heads = this.running.then(async () => {
+        // The requests that have arrived with this one are still being read, and can share the query.
+        await setImmediate();
         this.next = undefined;
         return this.query([...orgIds]);
       });

@@ -69,12 +69,14 @@ export class Authenticator {
   }
 
   /** For a key, or the token of a CLI's login. */
-  async holderOf(token: string): Promise<Holder> {
+  async holderOf(token: string, digest = sha256(token)): Promise<Holder> {
     if (token.startsWith(SESSION_TOKEN_PREFIX) && this.sessions)
       return this.holderOfTicket(await this.sessions.ofCliToken(token));
-    const digest = sha256(token);
-    const home = this.homes.get(digest) ?? (await this.catalog.locate(digest));
-    if (home) this.homes.set(digest, home);
+    let home = this.homes.get(digest);
+    if (!home) {
+      home = await this.catalog.locate(digest);
+      if (home) this.homes.set(digest, home);
+    }
     return this.holderOfId(home);
   }
 

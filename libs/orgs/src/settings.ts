@@ -74,6 +74,8 @@ const connectionsHolder = (digest: string) => `connections/${digest}`;
 @Injectable()
 export class OrgSettings {
   private readonly cache: CatalogCache<Choices, Opened>;
+  /** Nearly every request asks for them. */
+  private readonly flagsInForce = new WeakMap<Partial<Flags>, Flags>();
 
   constructor(
     private readonly store: EventStore,
@@ -102,8 +104,13 @@ export class OrgSettings {
   }
 
   async features({ head, features }: Pick<Caller, 'head' | 'features'>): Promise<Features> {
-    const { flags } = await this.opened(head);
-    return new Features({ ...DEFAULT_FLAGS, ...flags, ...this.config.flagOverrides }, features);
+    const flags = ((await this.cache.at(head)).get(ORG_STREAM_ID) ?? orgAggregate.initial).flags;
+    let inForce = this.flagsInForce.get(flags);
+    if (!inForce) {
+      inForce = { ...DEFAULT_FLAGS, ...flags, ...this.config.flagOverrides };
+      this.flagsInForce.set(flags, inForce);
+    }
+    return new Features(inForce, features);
   }
 
   /** The policy as part of a command, which runs again if the policy changes before it commits. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import type { Channel, Scope } from '#libs/contracts';
+import { DAY_MS } from '#libs/kernel';
 import type { Caller } from '#libs/orgs';
 import { Clock, Database, isOutage, Log, repeat, type Repeating } from '#libs/platform';
 
@@ -22,8 +23,8 @@ interface UseRow extends UsedVersion {
   agent_id: string;
   actor: string;
   count: number;
-  first_at: string;
-  last_at: string;
+  first_at: Date;
+  last_at: Date;
 }
 
 const RECORD = { name: 'record_uses', text: 'SELECT record_uses($1, $2)' };
@@ -57,13 +58,13 @@ export class UsageRecorder implements OnApplicationBootstrap, OnApplicationShutd
     channel: Channel,
     versions: Iterable<UsedVersion>,
   ): void {
-    const backlog = this.backlogs.get(orgId) ?? { open: new Map<string, UseRow>(), sealed: [] };
-    this.backlogs.set(orgId, backlog);
-    const at = this.clock.now().toISOString();
-    const day = at.slice(0, 10);
+    let backlog = this.backlogs.get(orgId);
+    if (!backlog) this.backlogs.set(orgId, (backlog = { open: new Map(), sealed: [] }));
+    const at = this.clock.now();
+    const dayNumber = Math.floor(at.getTime() / DAY_MS);
     let dropped = 0;
     for (const { scope, key, version, digest } of versions) {
-      const identity = `${day} ${kind} ${channel} ${scope} ${key} ${version} ${agentId} ${actor}`;
+      const identity = `${dayNumber} ${kind} ${channel} ${scope} ${key} ${version} ${agentId} ${actor}`;
       const row = backlog.open.get(identity);
       if (row) {
         row.count++;
@@ -73,7 +74,7 @@ export class UsageRecorder implements OnApplicationBootstrap, OnApplicationShutd
         backlog.open.set(identity, {
           ...use,
           org_id: orgId,
-          day,
+          day: at.toISOString().slice(0, 10),
           id: randomUUID(),
           count: 1,
           first_at: at,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Key } from '#libs/contracts';
 import type { Head } from '#libs/event-store';
-import { Refusal } from '#libs/kernel';
+import { Refusal, sha256 } from '#libs/kernel';
 import { Secrets, type Access } from '#libs/platform';
 import { Authenticator, confirmUnrevoked, type Holder } from '../authenticator.js';
 import { demand, OPERATOR, type Caller } from '../caller.js';
@@ -58,9 +58,11 @@ function tokenOf({ headers }: FastifyRequest, { basic }: Access): string {
 
 function selectionOf(request: FastifyRequest): Selection {
   // A client that takes only a base URL names its scope in the path.
-  const query = { ...(request.query as object), ...(request.params as object) } as Record<string, unknown>;
-  const part = (name: keyof Selection) =>
-    query[name] === undefined ? null : checkName(name, query[name], SCOPE_NAME);
+  const { params, query } = request as Record<'params' | 'query', Partial<Record<keyof Selection, unknown>>>;
+  const part = (name: keyof Selection) => {
+    const value = params[name] ?? query[name];
+    return value === undefined ? null : checkName(name, value, SCOPE_NAME);
+  };
   return { project: part('project'), profile: part('profile') };
 }
 
@@ -164,7 +166,8 @@ export class Gate {
   private identify(request: FastifyRequest, access: Access): Promise<Holder | null> | null {
     if (request.headers.authorization === undefined && !access.basic) return this.identifyByCookie(request);
     const token = tokenOf(request, access);
-    return this.secrets.isOperatorToken(token) ? null : this.authenticator.holderOf(token);
+    const digest = sha256(token);
+    return this.secrets.isOperatorDigest(digest) ? null : this.authenticator.holderOf(token, digest);
   }
 
   private async identifyByCookie(request: FastifyRequest): Promise<Holder | null> {

@@ -47,6 +47,7 @@ export function createHttpAdapter(
   };
   const adapter = new FastifyAdapter({
     bodyLimit: MIB,
+    skipMiddie: true,
     trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,
     requestTimeout: 300_000,
     forceCloseConnections: 'idle',

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { SESSION_TOKEN_PREFIX, type Session } from '#libs/contracts';
-import { Refusal } from '#libs/kernel';
+import { Refusal, sha256 } from '#libs/kernel';
 import { RateLimiter, SharedCounts } from '#libs/limits';
 import { Authenticator, OPERATOR, type Holder } from '#libs/orgs';
 import { Clock, Secrets } from '#libs/platform';
@@ -77,7 +77,7 @@ export class BrowserSignIn {
   }
 
   async proveKey(token: string): Promise<Proof> {
-    if (this.secrets.isOperatorToken(token)) return this.tickets.freshProof(null);
+    if (this.secrets.isOperatorDigest(sha256(token))) return this.tickets.freshProof(null);
     if (token.startsWith(SESSION_TOKEN_PREFIX))
       throw new Refusal('unauthorized', 'That is the token of a login, not a key. Run "skillhive console".');
     const { head, key } = await this.authenticator.holderOf(token);

@@ -34,7 +34,14 @@ const VIEWS_KEPT = 16;
 
 export function resolveSkill(entries: readonly SkillEntry<Described>[]): Skill | undefined {
   const resolved = resolve(entries);
-  return resolved && { ...resolved, key: resolved.entry.key };
+  return (
+    resolved && {
+      key: resolved.entry.key,
+      entry: resolved.entry,
+      revision: resolved.revision,
+      state: resolved.state,
+    }
+  );
 }
 
 /** An org's skills at one position, arranged for reading. It never changes, so what it works out is kept. */
@@ -68,7 +75,7 @@ export class Shelf {
   entriesOf(key: string, scopes: readonly Scope[]): DescribedEntry[] {
     if (!isStoredKey(key)) return [];
     const name = toSkillKey(key);
-    return scopes.flatMap((scope) => this.byScope.get(scope)?.get(name) ?? []);
+    return this.named(name, scopes);
   }
 
   /** What agents in this view get under the key, if anything. */
@@ -85,13 +92,15 @@ export class Shelf {
     if (!view) {
       const names = new Set(this.entriesIn(scopes).map(({ name }) => name));
       const all = [...names]
-        .flatMap(
-          (name) => resolveSkill(scopes.flatMap((scope) => this.byScope.get(scope)?.get(name) ?? [])) ?? [],
-        )
+        .flatMap((name) => resolveSkill(this.named(name, scopes)) ?? [])
         .sort((left, right) => compareText(left.key, right.key));
       view = { all, served: all.filter(({ state }) => state === 'active') };
       this.views.set(cacheKey, view);
     }
     return view;
+  }
+
+  private named(name: string, scopes: readonly Scope[]): DescribedEntry[] {
+    return scopes.map((scope) => this.byScope.get(scope)?.get(name)).filter((entry) => entry !== undefined);
   }
 }
