@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { onRequestEnd, type Log, type LogLevel, type Metrics } from '#libs/platform';
+import { Bag } from './bag.js';
 
 /** As nginx has it: the client left before its answer was sent. */
 const ABANDONED = 499;
@@ -13,7 +14,7 @@ function levelOf(method: string, status: number): LogLevel {
 
 /** Counts, times and logs requests. It tells a route by its pattern, as a path or a query may hold a secret. */
 export class Traffic {
-  private readonly underWay = new Set<FastifyReply>();
+  private readonly underWay = new Bag<FastifyReply>();
   private keepsAlive = true;
   private readonly requests;
   private readonly seconds;
@@ -40,10 +41,10 @@ export class Traffic {
 
   readonly watch = (request: FastifyRequest, reply: FastifyReply): void => {
     const start = performance.now();
-    this.underWay.add(reply);
+    const takeOut = this.underWay.add(reply);
     if (!this.keepsAlive) reply.raw.setHeader('connection', 'close');
     onRequestEnd(reply, () => {
-      this.underWay.delete(reply);
+      takeOut();
       this.record(
         request,
         reply.raw.writableFinished ? reply.statusCode : ABANDONED,
@@ -55,7 +56,7 @@ export class Traffic {
   /** From now on each answer tells its client to open a new connection, which can go to another node. */
   endKeepAlive(): void {
     this.keepsAlive = false;
-    for (const { raw } of this.underWay) if (!raw.headersSent) raw.setHeader('connection', 'close');
+    for (const { raw } of this.underWay.items()) if (!raw.headersSent) raw.setHeader('connection', 'close');
   }
 
   private record(request: FastifyRequest, status: number, ms: number): void {
