@@ -5,7 +5,13 @@ import type { Org } from '#libs/contracts';
 import { Database } from '#libs/platform';
 import type { HeadRow, Tx } from './tables.js';
 
-const READ_HEADS = { name: 'read_heads', text: 'SELECT (head).*, seen_hash FROM read_heads($1, $2)' };
+const COLUMNS = ['org_id', 'slug', 'position', 'catalog_position', 'keys_position', 'hash', 'epoch'] as const;
+const READ_HEADS = {
+  name: 'read_heads',
+  text: `SELECT ${COLUMNS.map((name) => `(head).${name}`).join(', ')}, seen_hash FROM read_heads($1, $2)`,
+};
+type ReadRow = Pick<HeadRow, (typeof COLUMNS)[number]> & { seen_hash: string | null };
+
 const REMEMBERED_HEADS = 50_000;
 /** How long callers wait for the query before theirs, which may be stuck on a dead connection. */
 const PATIENCE_MS = 1000;
@@ -25,7 +31,7 @@ export interface Head {
 
 @Injectable()
 export class Heads {
-  private readonly seen = new LRUCache<string, { row: HeadRow; epoch: number }>({ max: REMEMBERED_HEADS });
+  private readonly seen = new LRUCache<string, { row: ReadRow; epoch: number }>({ max: REMEMBERED_HEADS });
   private lastEpoch = 0;
   private next: { orgIds: Set<string>; heads: Promise<Map<string, Head>> } | undefined;
   private running: Promise<unknown> = Promise.resolve();
@@ -83,7 +89,7 @@ export class Heads {
   private async query(orgIds: string[]): Promise<Map<string, Head>> {
     const earlier = new Map(orgIds.map((orgId) => [orgId, this.seen.get(orgId)]));
     const positions = [...earlier.values()].map((seen) => seen?.row.position ?? 0);
-    const rows = await this.database.call<HeadRow & { seen_hash: string | null }>(READ_HEADS, [
+    const rows = await this.database.call<ReadRow>(READ_HEADS, [
       orgIds,
       positions,
     ]);
