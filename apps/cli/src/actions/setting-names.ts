@@ -66,11 +66,21 @@ function valueFor(setting: Setting, text: string): unknown {
   return value;
 }
 
+const FIELDS_BY_MAP = {
+  providers: ['type', 'baseUrl', 'apiKey'],
+  'sources.credentials': ['username', 'token'],
+};
+
 /** Providers and credentials are named by the user, so they need not exist yet. A host has dots of its own. */
-function pathInMap(name: string): string[] | undefined {
-  const [, map, member, field] =
-    /^(providers|sources\.credentials)\.(.+?)(?:\.(type|baseUrl|apiKey|username|token))?$/.exec(name) ?? [];
-  return map && member ? [...map.split('.'), member, ...(field ? [field] : [])] : undefined;
+function pathInMap(name: string, mayLackField: boolean): string[] | undefined {
+  const [map, fields] = Object.entries(FIELDS_BY_MAP).find(([known]) => name.startsWith(`${known}.`)) ?? [];
+  if (!map || !fields) return undefined;
+  const member = name.slice(map.length + 1).split('.');
+  const field = member.length > 1 && fields.find((known) => loosely(known) === loosely(member.at(-1) ?? ''));
+  if (field) return [...map.split('.'), member.slice(0, -1).join('.'), field];
+  if (mayLackField && (map !== 'providers' || member.length === 1))
+    return [...map.split('.'), member.join('.')];
+  throw new UsageError(`${quote(name)} does not end in a field. End it with one of: .${fields.join(', .')}.`);
 }
 
 function withValue(tree: unknown, [step, ...rest]: string[], value: unknown): unknown {
@@ -81,7 +91,7 @@ function withValue(tree: unknown, [step, ...rest]: string[], value: unknown): un
 
 /** The setting that a change shows up in. */
 export const settingChangedBy = (settings: Setting[], name: string): Setting | undefined => {
-  const [section, member] = pathInMap(name) ?? [];
+  const [section, member] = pathInMap(name, true) ?? [];
   return section
     ? settings.find((setting) => setting.section === section && setting.name === member)
     : findSetting(settings, name);
@@ -89,7 +99,7 @@ export const settingChangedBy = (settings: Setting[], name: string): Setting | u
 
 export function patchOf(settings: Setting[], changes: [string, string][]): SettingsPatch {
   return changes.reduce((patch: SettingsPatch, [name, text]) => {
-    const path = pathInMap(name);
+    const path = pathInMap(name, text === '');
     if (path) return withValue(patch, path, text || null) as SettingsPatch;
     const setting = findSetting(settings, name);
     return withValue(patch, [setting.section, setting.name], valueFor(setting, text)) as SettingsPatch;

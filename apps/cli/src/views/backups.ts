@@ -20,7 +20,7 @@ const HEAD_COLUMNS: Column<Pick<SavedOrg, 'slug' | 'position' | 'hash'>>[] = [
 
 function credentialsNote({ keyFile, items }: Saved): string[] {
   if (keyFile)
-    return [`${keyFile} opens its credentials on another installation. Guard it as you would them.`];
+    return [`${keyFile} carries to another installation the credentials that this one can read. Guard it.`];
   if (!items.some(({ hasCredentials }) => hasCredentials)) return [];
   return ['Its credentials open only on this installation. Elsewhere, restore with --without-credentials.'];
 }
