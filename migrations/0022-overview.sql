@@ -37,7 +37,9 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 BEGIN
   INSERT INTO daily_outcomes AS t
   SELECT NEW.org_id, (finished_at AT TIME ZONE 'UTC')::date, outcome, count(*)
-  FROM runs WHERE org_id = NEW.org_id AND seq > OLD.summed_seq AND seq <= NEW.summed_seq
+  -- The order keeps the plan on the index of `seq`, whatever the statistics say.
+  FROM (SELECT finished_at, outcome FROM runs WHERE org_id = NEW.org_id AND seq > OLD.summed_seq AND seq <= NEW.summed_seq
+    ORDER BY seq LIMIT NEW.summed_seq - OLD.summed_seq) r
   GROUP BY 2, 3
   ON CONFLICT (org_id, day, outcome) DO UPDATE SET runs = t.runs + excluded.runs;
   RETURN NULL;

@@ -66,6 +66,8 @@ DECLARE
 BEGIN
   FOR target IN SELECT * FROM org_tables() AS t
     WHERE t NOT IN ('heads', 'events', 'catalog', 'blobs', 'blob_holds', 'replies')
+      -- Only `record_runs` adds to these, after the row of `run_heads` has passed the check.
+      AND t NOT IN ('runs', 'version_outcomes')
   LOOP
     CALL tie_to_org(target::regclass);
   END LOOP;

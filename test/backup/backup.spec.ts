@@ -10,8 +10,9 @@ import { BACKED_UP, LEFT_OUT } from '#libs/backup';
 import { eventHash, EventStore } from '#libs/event-store';
 import { Refusal, sha256 } from '#libs/kernel';
 import { readLocalCredentials } from '#libs/local';
-import { keyAggregate } from '#libs/orgs';
+import { Authenticator, keyAggregate, systemCaller } from '#libs/orgs';
 import { Config, Database, Secrets } from '#libs/platform';
+import { RunIntake } from '#libs/runs';
 import { tablesHolding } from '#test/dump.js';
 import { startHive, type Hive } from '#test/hive.js';
 import { eventually, Http, type TestOrg } from '#test/http.js';
@@ -67,10 +68,10 @@ describe('every table', () => {
     );
   });
 
-  it('has called tie_to_org, unless appends write it or its rows go by themselves', async () => {
+  it('has called tie_to_org, unless it is written behind a head or its rows go by themselves', async () => {
     const untied = (await tables()).filter(({ tied }) => !tied).map(({ name }) => name);
     expect(untied.sort().join(' ')).toBe(
-      'blob_holds blobs catalog events heads org_removals pending_orgs replies',
+      'blob_holds blobs catalog events heads org_removals pending_orgs replies runs version_outcomes',
     );
   });
 
@@ -382,6 +383,9 @@ describe('deleting an org', () => {
       expect.arrayContaining([...BACKED_UP, 'sessions', 'replies']),
     );
     const { events } = await rowsOf(hive, bystander.id);
+    const { head } = await hive.app.get(Authenticator).holderOf(org.apiKey);
+    const report = (id) => hive.app.get(RunIntake).report(systemCaller(head), [{ id, outcome: 'success' }]);
+    await report('in-time');
 
     expect((await remove(org)).status).toBe(200);
     expect(await statuses()).toEqual([401, 401, 404]);
@@ -391,6 +395,7 @@ describe('deleting an org', () => {
     await expect(hive.app.get(Database).inOrg(org.id, (tx) => late.execute(tx))).rejects.toThrow(
       'has been deleted',
     );
+    await expect(report('late')).rejects.toThrow('has been deleted');
     expect(await rowsOf(hive, org.id)).toEqual({});
     expect((await rowsOf(hive, bystander.id)).events).toEqual(events);
     const namesake = await hive.createOrg(org.slug);
