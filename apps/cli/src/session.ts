@@ -25,7 +25,10 @@ export class Session {
   isPatient = false;
   private located?: Promise<Server>;
 
-  constructor(host: Host, { json = false, project, profile, team }: GlobalOptions) {
+  constructor(
+    readonly host: Host,
+    { json = false, project, profile, team }: GlobalOptions,
+  ) {
     this.terminal = new Terminal(host, json);
     this.env = host.env;
     this.dataDir = dataDirOf(host.env);

@@ -18,6 +18,7 @@ export * from './search.js';
 export * from './selections.js';
 export * from './links.js';
 export * from './folders.js';
+export * from './devices.js';
 export * from './hive.js';
 export * from './follows.js';
 export * from './sources.js';
