@@ -1,4 +1,3 @@
-import { CONNECTABLE } from '#libs/shared/contracts';
 import { AGENT_FOLDERS, type FolderAgent } from '../sync/agents.js';
 import type { Spec } from './spec.js';
 import { choice, flag, integer, required, text } from './values.js';
@@ -29,15 +28,6 @@ export const sync = {
     'sync --dir ./skills --project web --check',
   ],
   load: () => import('../actions/sync.js'),
-} as const satisfies Spec;
-
-export const connect = {
-  usage: 'connect [agent]',
-  summary: 'Print what to paste into an agent',
-  details: `The agent is one of ${CONNECTABLE.join(', ')}. The snippets read the key from SKILLHIVE_TOKEN.`,
-  options: [choice('--agent <name>', 'the same as the operand', CONNECTABLE)],
-  examples: ['connect claude-code', 'connect mcp --project web'],
-  load: () => import('../actions/connect.js'),
 } as const satisfies Spec;
 
 export const SKILL_EXPORT = [
