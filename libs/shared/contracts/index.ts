@@ -29,6 +29,7 @@ export * from './holds.js';
 export * from './comments.js';
 export * from './purges.js';
 export * from './hooks.js';
+export * from './hook-events.js';
 export * from './drafts.js';
 export * from './curation.js';
 export * from './runs.js';
