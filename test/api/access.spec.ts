@@ -9,6 +9,7 @@ import { heldSkill, skill, skillText } from '#test/skills.js';
 import comments from './routes/comments.js';
 import curation from './routes/curation.js';
 import drafts from './routes/drafts.js';
+import enrolment from './routes/enrolment.js';
 import hooks from './routes/hooks.js';
 import installs from './routes/installs.js';
 import limits from './routes/limits.js';
@@ -32,6 +33,7 @@ import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './route
 
 const FEATURES = [
   teams,
+  enrolment,
   comments,
   runs,
   installs,

@@ -11,7 +11,7 @@ import { isAboutAny, isAboutHidden } from './skill-filters.js';
 import type { Tx } from './tables.js';
 
 /** How a summary begins whose subject has a name. Names can be erased, so they are put in when it is read. */
-const UNNAMED = /^A (key|member|link|webhook|repository)\b/;
+const UNNAMED = /^A (key|member|device|link|webhook|repository)\b/;
 const SHORT_ID = 8;
 
 /** Turns "A key was issued" into `The key "ci" was issued`. The id stands in for a lost name. */

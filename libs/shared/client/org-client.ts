@@ -42,6 +42,7 @@ export class OrgClient extends generated.OrgClient {
   readonly runners = new RunnersClient(this.scoped);
 
   readonly blueprints = new BlueprintsClient(this.routes);
+  readonly devices = new generated.DevicesClient(this.routes);
   readonly limits = new generated.LimitsClient(this.routes);
   readonly links = new generated.LinksClient(this.routes);
   readonly members = new generated.MembersClient(this.routes);

@@ -21,6 +21,18 @@ export interface EnrolledDevice extends Receipt {
   person: DevicePerson;
 }
 
+export const MAX_DEVICES_PER_PERSON = 1000;
+
+/** `no_role` alone can pass, when an owner gives the role back. */
+export type DeviceEndCause = 'revoked' | 'suspended' | 'left' | 'no_role' | 'key_ended';
+
+/** Why a device's credential no longer works. */
+export interface DeviceEnd {
+  cause: DeviceEndCause;
+  /** Null if it follows from its person's role or key. */
+  at: string | null;
+}
+
 /** The `reason` of a 401 after which a device must give up the org's skills. Any other failure may pass. */
 export const ACCESS_ENDED = 'access_ended';
 

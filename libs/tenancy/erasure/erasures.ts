@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { ErasureReceipt, Receipt } from '#libs/shared/contracts';
+import type { ErasureReceipt, Key, Receipt } from '#libs/shared/contracts';
 import { EventStore } from '#libs/infra/event-store';
 import { foldCase, keyHolder, personOfOwner, quote, Refusal } from '#libs/shared/kernel';
-import { KeyCommands, Keys, Members, type Caller } from '#libs/tenancy/orgs';
+import { DeviceCommands, KeyCommands, Keys, Members, type Caller } from '#libs/tenancy/orgs';
 import { ErasureSteps, type Erased, type ErasureSubject, type Mentioned } from './erasure-steps.js';
 import { erasureAggregate } from './aggregates.js';
 
@@ -14,6 +14,7 @@ export class Erasures {
     private readonly steps: ErasureSteps,
     private readonly keys: Keys,
     private readonly keyCommands: KeyCommands,
+    private readonly devices: DeviceCommands,
     private readonly members: Members,
     private readonly events: EventStore,
   ) {}
@@ -25,8 +26,14 @@ export class Erasures {
     return this.events.execute(caller, 'erasure', async (changes) => {
       const erased = await (erasing ??= this.eraseAll({ ...caller, idempotency: undefined }, subject));
       const { runs, notes, drafts } = erased;
-      await this.keyCommands.eraseNamesIn(changes, caller.head, ({ agentId, holder }) =>
-        'agentId' in subject ? agentId === subject.agentId : holder === keyHolder(subject.person),
+      const isTheirs = (key?: Key) =>
+        'agentId' in subject ? key?.agentId === subject.agentId : key?.holder === keyHolder(subject.person);
+      const actorOf = await this.keys.actorsAt(caller.head);
+      await this.keyCommands.eraseNamesIn(changes, caller.head, isTheirs);
+      await this.devices.eraseNamesIn(
+        changes,
+        caller.head,
+        (id) => id === erased.memberId || isTheirs(actorOf(id)),
       );
       await changes.decide(erasureAggregate, randomUUID(), {
         subject: 'person' in subject ? 'person' : 'agent',

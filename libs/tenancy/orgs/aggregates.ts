@@ -1,5 +1,6 @@
 import type { Profile } from '#libs/shared/contracts';
 import type { Aggregate } from '#libs/infra/event-store';
+import { deviceRules, type DeviceCommand, type DeviceEvent, type DeviceState } from './domain/device.js';
 import {
   describeGrant,
   keyRules,
@@ -60,6 +61,20 @@ export const keyAggregate: Aggregate<KeyHistory | null, KeyCommand, KeyEvent, Ke
     return entry;
   },
   alias: (key) => (key && !key.revoked ? key.secretDigest : undefined),
+};
+
+export const deviceAggregate: Aggregate<DeviceState | null, DeviceCommand, DeviceEvent, DeviceState> = {
+  ...deviceRules,
+  kind: 'device',
+  section: 'keys',
+  events: {
+    DeviceEnrolled: 'A device was set up',
+    DeviceRevoked: ({ cause }) =>
+      `A device was revoked${cause === 'revoked' ? '' : ', as its member lost access'}`,
+    DeviceNameErased: 'The name of a device was erased',
+  },
+  subjectOf: ({ deviceId }) => deviceId,
+  entry: (device) => device,
 };
 
 export const profileAggregate: Aggregate<Profile | null, Profile | null, ProfileEvent, Profile> = {

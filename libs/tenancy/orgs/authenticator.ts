@@ -11,8 +11,18 @@ import {
 import { Catalog, Heads, type Changes, type Head } from '#libs/infra/event-store';
 import { hasExpired, Refusal, sha256 } from '#libs/shared/kernel';
 import { Clock } from '#libs/infra/platform';
-import { keyAggregate, memberAggregate, SSO_STREAM_ID, ssoAggregate, teamAggregate } from './aggregates.js';
-import { canIn, isOrgOwner, teamsWith, type Caller } from './caller.js';
+import {
+  deviceAggregate,
+  keyAggregate,
+  memberAggregate,
+  SSO_STREAM_ID,
+  ssoAggregate,
+  teamAggregate,
+} from './aggregates.js';
+import { canIn, isOrgOwner, notForDevices, teamsWith, type Caller } from './caller.js';
+import { isDeviceToken } from './device-token.js';
+import { accessEnded, Devices } from './devices.js';
+import { asAgent } from './domain/device.js';
 import { Keys } from './keys.js';
 import { asKey, Members } from './members.js';
 import { UUID } from './names.js';
@@ -28,16 +38,18 @@ export interface Principal {
   /** The key stands for a person who signed in through the org's provider. */
   isMember?: boolean;
   session?: Session;
+  deviceId?: string;
 }
 
-/** Names a key or a member, and the session through which it came, if any. */
+/** Names a key or a member, and the session or device through which it came, if any. */
 export interface PrincipalRef {
   orgId: string;
   id: string;
   sessionId?: string | undefined;
+  deviceId?: string | undefined;
 }
 
-type Holder = Pick<Caller, 'orgId' | 'key' | 'sessionId'>;
+type Holder = Pick<Caller, 'orgId' | 'key' | 'sessionId' | 'deviceId'>;
 
 const unknownKey = () =>
   new Refusal('unauthorized', 'The key is unknown or revoked. Ask an owner for a new one.');
@@ -75,13 +87,23 @@ export class Authenticator {
     private readonly heads: Heads,
     private readonly keys: Keys,
     private readonly members: Members,
+    private readonly devices: Devices,
     private readonly clock: Clock,
     private readonly sessions: SessionSources,
     private readonly memberChecks: MemberChecks,
   ) {}
 
-  /** For a key, or the token of a CLI's login. */
+  /** For one request, which a device's token can make too. */
+  async principalOfBearer(token: string, digest: string): Promise<Principal> {
+    if (!isDeviceToken(token)) return this.principalOf(token, digest);
+    const { head, device } = await this.devices.ofToken(token, digest);
+    const ref = { orgId: head.orgId, id: device.person.id, deviceId: device.id };
+    return this.lookUpAt(head, ref, this.memberChecks.only);
+  }
+
+  /** For a key, or the token of a CLI's login. Sessions, sockets and hive tokens start here, so a device's is refused. */
   async principalOf(token: string, digest = sha256(token)): Promise<Principal> {
+    if (isDeviceToken(token)) throw notForDevices('sign in');
     if (token.startsWith(SESSION_TOKEN_PREFIX))
       return this.principalOfSession(await this.sessions.only.ofCliToken(token));
     let ref = this.refs.get(digest);
@@ -117,11 +139,21 @@ export class Authenticator {
     if (ref?.sessionId) await this.sessions.only.ofId(ref.orgId, ref.sessionId);
     const head = ref && (await this.heads.read(ref.orgId));
     if (!head) throw unknownKey();
-    const known = (await this.keys.known(head)).get(ref.id);
-    if (!known) {
-      const principal = principalOfMember(head, (await this.members.at(head)).find(ref.id));
-      return (await check?.confirm(head, ref.id)) ? this.lookUp(ref) : principal;
-    }
+    return this.lookUpAt(head, ref, check);
+  }
+
+  private async lookUpAt(head: Head, ref: PrincipalRef, check?: MemberCheck): Promise<Principal> {
+    const { id, deviceId } = ref;
+    const ended = deviceId && (await this.devices.find(head, deviceId))?.ended;
+    if (ended) throw accessEnded(ended.cause);
+    const principal = await this.keyOrMember(head, id);
+    if (principal.isMember && (await check?.confirm(head, id))) return this.lookUp(ref);
+    return deviceId ? { ...principal, key: asAgent(principal.key, principal.isMember), deviceId } : principal;
+  }
+
+  private async keyOrMember(head: Head, id: string): Promise<Principal> {
+    const known = (await this.keys.known(head)).get(id);
+    if (!known) return principalOfMember(head, (await this.members.at(head)).find(id));
     if (known.revoked) throw unknownKey();
     if (known.key.expiresAt && hasExpired(known.key, this.clock.now().toISOString())) {
       throw new Refusal(
@@ -134,10 +166,12 @@ export class Authenticator {
 
   /** A caller's `confirm`. No write commits after they have lost the key, session, role or team that it began with. */
   confirmerOf(caller: Holder & { key: Key }): (changes: Changes) => Promise<void> {
-    const { key, sessionId } = caller;
+    const { key, sessionId, deviceId } = caller;
     // What an API key holds never changes, and its team cannot be removed before it.
-    if (!sessionId && !isMemberId(key.id)) return (changes) => confirmUnrevoked(changes, key.id);
+    if (!sessionId && !deviceId && !isMemberId(key.id)) return (changes) => confirmUnrevoked(changes, key.id);
     return async (changes) => {
+      const revoked = deviceId && (await changes.read(deviceAggregate, deviceId))?.revoked;
+      if (revoked) throw accessEnded(revoked.cause);
       await confirmUnrevoked(changes, key.id);
       const teams = isOrgOwner(caller) ? [] : teamsWith(caller, 'ai_skill.set');
       const isMany = teams.length > TEAMS_READ_SINGLY;
@@ -149,13 +183,13 @@ export class Authenticator {
   }
 
   /** For a request that has taken a while: its key or session may have ended, or its member's role changed. */
-  async confirmStanding({ orgId, key, sessionId }: Holder): Promise<void> {
-    if (key) await this.standingOf({ orgId, key, sessionId });
+  async confirmStanding({ key, ...holder }: Holder): Promise<void> {
+    if (key) await this.standingOf({ ...holder, key });
   }
 
-  private async standingOf({ orgId, key, sessionId }: Holder & { key: Key }): Promise<Principal> {
+  private async standingOf({ orgId, key, sessionId, deviceId }: Holder & { key: Key }): Promise<Principal> {
     // This runs inside commands, which must not wait for the provider.
-    const present = await this.lookUp({ orgId, id: key.id, sessionId });
+    const present = await this.lookUp({ orgId, id: key.id, sessionId, deviceId });
     const keepsTeams = (key.teams ?? []).every(({ team, role }) =>
       ROLE_PERMISSIONS[role].every((permission) => canIn(present, team, permission)),
     );

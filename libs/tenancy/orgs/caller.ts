@@ -24,6 +24,8 @@ export interface Caller extends Author, Preconditions {
   person?: string | undefined;
   /** The session through which they came, if any. */
   sessionId?: string | undefined;
+  /** The device through which they came, if any. `key` then has no more than an agent's rights. */
+  deviceId?: string | undefined;
   /** Handed on, as on Node 20 an AsyncLocalStorage would slow every promise of the process. */
   requestId?: string | undefined;
   view: View;
@@ -98,6 +100,18 @@ export function assertPermission(caller: Caller, permission: Permission, purpose
     { permission },
   );
 }
+
+/** For whatever would turn a device's credential into a wider or a longer one. */
+export function assertNoDevice({ deviceId }: Pick<Caller, 'deviceId'>, purpose: string): void {
+  if (deviceId) throw notForDevices(purpose);
+}
+
+export const notForDevices = (purpose: string): Refusal =>
+  Refusal.withFix(
+    'forbidden',
+    `A device's credential cannot ${purpose}.`,
+    'Use a key, or run "skillhive login --browser".',
+  );
 
 /** Nobody gives a role that holds more than they do. */
 export function assertMayGive(caller: Caller, role: MemberRole): void {

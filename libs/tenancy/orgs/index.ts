@@ -26,12 +26,22 @@ export * from './names.js';
 export { resolveModel, type ChosenModel, type Connections, type Provider } from './domain/connections.js';
 export { bedrockRegionOf, vendorAt } from './domain/provider-address.js';
 export { PolicyPatch } from './http/settings.requests.js';
-export { keyAggregate, memberAggregate, SSO_STREAM_ID, ssoAggregate, teamAggregate } from './aggregates.js';
+export {
+  deviceAggregate,
+  keyAggregate,
+  memberAggregate,
+  SSO_STREAM_ID,
+  ssoAggregate,
+  teamAggregate,
+} from './aggregates.js';
 export { admissionOf, noSuchMember, type Person } from './domain/member.js';
 export type { IdentityProvider } from './domain/sso.js';
 export { asKey, Members, type MemberDirectory, type SealedProvider } from './members.js';
 export * from './session-source.js';
 export * from './http/auth-extensions.js';
+export { DeviceCommands } from './device-commands.js';
+export { accessEnded, Devices, type KnownDevice } from './devices.js';
+export { asAgent, noSuchDevice, type RevocationCause } from './domain/device.js';
 export { KeyCommands } from './key-commands.js';
 export { LocalOrg } from './local-org.js';
 export { PastAccess, type Standing } from './past-access.js';

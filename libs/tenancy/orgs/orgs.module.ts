@@ -1,6 +1,7 @@
 import { Aggregates } from '#libs/infra/event-store';
 import { extend, Feature } from '#libs/infra/platform';
 import {
+  deviceAggregate,
   keyAggregate,
   memberAggregate,
   orgAggregate,
@@ -9,8 +10,11 @@ import {
   teamAggregate,
 } from './aggregates.js';
 import { Authenticator } from './authenticator.js';
+import { DeviceCommands } from './device-commands.js';
+import { Devices } from './devices.js';
 import { AuthSchemes, RequestLimiters } from './http/auth-extensions.js';
 import { AuthGuard } from './http/auth-guard.js';
+import { EnrolmentController } from './http/enrolment.controller.js';
 import { KeysController } from './http/keys.controller.js';
 import { OrgsController } from './http/orgs.controller.js';
 import { ProfilesController } from './http/profiles.controller.js';
@@ -31,11 +35,13 @@ import { Teams } from './teams.js';
 import { membershipOf } from './domain/key.js';
 
 @Feature({
-  controllers: [OrgsController, KeysController, SettingsController, ProfilesController],
+  controllers: [OrgsController, KeysController, EnrolmentController, SettingsController, ProfilesController],
   providers: [
     Authenticator,
     AuthGuard,
     AuthSchemes,
+    DeviceCommands,
+    Devices,
     KeyCommands,
     Keys,
     LocalOrg,
@@ -57,6 +63,7 @@ import { membershipOf } from './domain/key.js';
       Aggregates,
       orgAggregate,
       keyAggregate,
+      deviceAggregate,
       profileAggregate,
       memberAggregate,
       ssoAggregate,

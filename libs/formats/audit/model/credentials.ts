@@ -31,6 +31,7 @@ const SHAPES: [name: string, prefix: string, body: string][] = [
   ['Groq key', 'gsk_', '[A-Za-z\\d]{52}'],
   ['Skillhive key', 'sh[kl]_', '[a-f\\d]{64}'],
   ['Skillhive session', 'sh[dos]_[a-f\\d-]{36}_', '[a-f\\d]{64}'],
+  ['Skillhive device token', 'shv_[a-f\\d-]{36}_[a-f\\d-]{36}_', '[a-f\\d]{64}'],
   ['webhook signing secret', 'whsec_', '[A-Za-z\\d/+]{32,255}={0,2}'],
   ['age key', 'AGE-SECRET-KEY-1', '[A-Z\\d]{58}'],
 ];

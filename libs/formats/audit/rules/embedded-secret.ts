@@ -12,7 +12,7 @@ const STAND_IN =
 export const embeddedSecret: Rule = {
   id: 'embedded_secret',
   description: 'Holds a private key, or a credential of a known shape.',
-  version: 2,
+  version: 3,
   manual: {
     warns:
       'on a PEM, OpenSSH or PGP private key, a random password in a URL, and the keys of AWS, Azure, Google, GitHub, GitLab, Slack, Stripe, Anthropic, OpenAI, npm, PyPI, Skillhive itself and others, also in base64 or hex. The finding names the kind and a short digest, never the secret.',

@@ -518,6 +518,32 @@ export class CuratorClient {
   }
 }
 
+export class DevicesClient {
+  constructor(protected readonly routes: Resource) {}
+
+  /**
+   * Get a credential for one of the caller's machines.
+   *
+   * It acts as the caller, with no more than an agent's rights, and ends when the caller does.
+   *
+   * Needs the permission `skill.use`.
+   */
+  enrol(body: wire.EnrolmentRequest, options?: WriteOptions): Promise<wire.EnrolledDevice> {
+    return this.routes.json('POST /v1/orgs/{org}/devices', { ...options, body });
+  }
+
+  /**
+   * End a device's credential, on every node at once.
+   *
+   * A device revokes itself, a person any of their devices, and an owner any device.
+   *
+   * Needs any key.
+   */
+  revoke(id: string, options?: WriteOptions): Promise<wire.Receipt> {
+    return this.routes.json('DELETE /v1/orgs/{org}/devices/{id}', { ...options, params: { id } });
+  }
+}
+
 export class DraftsClient {
   constructor(protected readonly routes: Resource) {}
 

@@ -1014,6 +1014,11 @@ export interface ProfileRequest {
   runner?: Runner;
 }
 
+export interface EnrolmentRequest {
+  /** The machine's name. */
+  name: string;
+}
+
 export interface FlagsPatch {
   /** When off, manifests' v2 fields are ignored. */
   skill_manifest_v2?: FlagState | 'on';

@@ -115,8 +115,8 @@ export class AuthGuard {
         : this.admit(request, access));
       if (!request.caller) return;
       await this.limiters.only.admit(request.caller, access, reply);
-      const { orgId, head, key, view, sessionId } = request.caller;
-      if (key) request.caller.confirm = this.authenticator.confirmerOf({ orgId, key, sessionId });
+      const { orgId, head, key, view, sessionId, deviceId } = request.caller;
+      if (key) request.caller.confirm = this.authenticator.confirmerOf({ orgId, key, sessionId, deviceId });
       // An owner of the org may have named any team.
       if (key && view.team && view.team !== key.team && !(await this.teams.at(head)).has(view.team))
         throw noSuchTeam(view.team);
@@ -129,7 +129,7 @@ export class AuthGuard {
     if (!principal) return this.admitOperator(request, access, org);
 
     request.principal = principal;
-    const { head, key, session } = principal;
+    const { head, key, session, deviceId } = principal;
     if (org !== undefined && org !== head.slug && org !== head.orgId) throw noSuchOrg();
     const { needs } = access;
     if (needs === 'operator')
@@ -138,8 +138,9 @@ export class AuthGuard {
     if (session) {
       request.session = session;
       caller.sessionId = session.id;
-      caller.person = principal.isMember ? key.id : undefined;
     }
+    if (deviceId) caller.deviceId = deviceId;
+    if (principal.isMember) caller.person = key.id;
     if (needs === 'key' || needs === 'public') return caller;
 
     if (!access.inTeam || teamsWith(caller, needs).length === 0) assertPermission(caller, needs);
@@ -157,7 +158,7 @@ export class AuthGuard {
     if (request.headers.authorization === undefined && !access.basic) return this.identifyByCookie(request);
     const token = tokenOf(request, access);
     const digest = sha256(token);
-    return this.secrets.isOperatorDigest(digest) ? null : this.authenticator.principalOf(token, digest);
+    return this.secrets.isOperatorDigest(digest) ? null : this.authenticator.principalOfBearer(token, digest);
   }
 
   private async identifyByCookie(request: FastifyRequest): Promise<Principal | null> {

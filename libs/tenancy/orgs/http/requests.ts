@@ -75,3 +75,8 @@ export class ProfileRequest {
   )
   runner?: Runner;
 }
+
+export class EnrolmentRequest {
+  @Text("The machine's name.", { max: 200 })
+  name!: string;
+}

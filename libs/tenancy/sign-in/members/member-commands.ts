@@ -5,6 +5,7 @@ import { foldCase, quote, Refusal } from '#libs/shared/kernel';
 import {
   admissionOf,
   assertMayGive,
+  DeviceCommands,
   memberAggregate,
   Members,
   noSuchMember,
@@ -15,6 +16,7 @@ import {
   type Caller,
   type IdentityProvider,
   type Person,
+  type RevocationCause,
 } from '#libs/tenancy/orgs';
 import { Extends } from '#libs/infra/platform';
 import { ErasureSteps, type Erased, type ErasureSubject } from '#libs/tenancy/erasure';
@@ -35,6 +37,7 @@ export class MemberCommands {
     private readonly blobs: Blobs,
     private readonly sessions: SessionStore,
     private readonly confirmations: ConfirmationStore,
+    private readonly devices: DeviceCommands,
     private readonly ids: MemberIds,
     private readonly members: Members,
     private readonly owners: Owners,
@@ -90,7 +93,7 @@ export class MemberCommands {
         await this.owners.assertOneRemains(changes, caller, ({ members }) => ({
           members: members.filter((one) => one.id !== id),
         }));
-      if (events.length > 0) this.signOut(changes, [id]);
+      if (events.length > 0) await this.signOut(changes, [id], 'suspended');
     });
   }
 
@@ -160,14 +163,15 @@ export class MemberCommands {
         await changes.decide(memberAggregate, person, { type: 'erase' });
         changes.release(labelHolder(known.label));
         await this.pastAccess.eraseClaims(changes, person);
-        this.signOut(changes, [person]);
+        await this.signOut(changes, [person]);
       }
     });
     return {};
   }
 
-  /** Their sessions and refresh tokens go as the command commits. */
-  signOut(changes: Changes, ids: string[]): void {
+  /** Their sessions, devices and refresh tokens go as the command commits. */
+  async signOut(changes: Changes, ids: string[], cause: RevocationCause = 'left'): Promise<void> {
+    await this.devices.revokeAllIn(changes, ids, cause);
     this.sessions.endAlongside(changes, ids);
     this.confirmations.forgetAlongside(changes, ids);
   }
@@ -180,7 +184,7 @@ export class MemberCommands {
     // A stranger who is turned away leaves no trace. A member's lost groups reach their other sessions.
     const isNews = (mayEnter || !!known?.label) && (await this.describe(changes, id, known?.label, person));
     if (mayEnter) await accept(isNews);
-    if (known && !mayEnter) this.signOut(changes, [id]);
+    if (known && !mayEnter) await this.signOut(changes, [id]);
     return { mayEnter, denial, suspended: known?.suspended };
   }
 

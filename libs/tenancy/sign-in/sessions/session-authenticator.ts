@@ -2,6 +2,7 @@ import { timingSafeEqual } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { Refusal, sha256 } from '#libs/shared/kernel';
 import {
+  assertNoDevice,
   Authenticator,
   OPERATOR,
   SessionSources,
@@ -84,6 +85,7 @@ export class SessionAuthenticator implements SessionSource {
 
   /** For whoever the auth guard has admitted. */
   proofOf({ caller, session }: FastifyRequest): Proof {
+    if (caller) assertNoDevice(caller, 'open or manage sessions');
     const proof = this.freshProof(session?.orgId === null ? null : caller);
     return session ? { ...proof, provenAt: session.provenAt.toISOString(), sessionId: session.id } : proof;
   }

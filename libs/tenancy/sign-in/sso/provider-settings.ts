@@ -149,7 +149,7 @@ export class ProviderSettings {
   }
 
   private async signMembersOut(changes: Changes, { head }: Caller): Promise<void> {
-    this.memberCommands.signOut(
+    await this.memberCommands.signOut(
       changes,
       (await this.members.at(head)).all().map(({ id }) => id),
     );
