@@ -1,17 +1,12 @@
-import { constants, lstatSync, type Stats } from 'node:fs';
 import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { SKILL_FILE, type BundleFile } from '#libs/formats/skill-format';
+import { READ_PLAIN } from './disk-entry.js';
 import { Failure } from './failure.js';
 
-/** What lies at a path, which may be a link that leads nowhere. */
-export const entryAt = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
+export { entryAt, isExecutable } from './disk-entry.js';
 
-export const isExecutable = ({ mode }: Stats): boolean => !!(mode & 0o100);
-
-/** It follows no link and waits for no pipe, either of which may have taken the file's place since it was listed. */
-export const readPlainFile = (path: string): Promise<Buffer> =>
-  readFile(path, { flag: constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK });
+export const readPlainFile = (path: string): Promise<Buffer> => readFile(path, { flag: READ_PLAIN });
 
 /** Fewer bytes if the file is shorter. */
 export async function readStart(path: string, length: number): Promise<Buffer> {

@@ -9,7 +9,7 @@ import type { Action } from '../commands/action.js';
 import { Failure, messageOf, UsageError } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
 import { discard, entryAt, writeSkill } from '../disk.js';
-import { digestsOf } from '../sync/drift.js';
+import { digestsOf } from '../sync/folder-files.js';
 import { checkIndex, download, DOWNLOADS, isFatal, ticketsFor } from '../sync/remote.js';
 import { folderOf } from '../sync/target.js';
 import type { Style } from '../terminal/style.js';
@@ -62,7 +62,7 @@ async function exportOne(
   const staged = join(stage, skill.name);
   const isInTheWay = () => !force && !!entryAt(target);
   try {
-    if ((await digestsOf(target)).includes(skill.digest)) return { ...skill, status: 'unchanged' };
+    if (digestsOf(target).includes(skill.digest)) return { ...skill, status: 'unchanged' };
     if (!isInTheWay())
       await writeSkill(
         staged,

@@ -104,9 +104,9 @@ export class FolderSync {
     return index;
   }
 
-  private async plan({ folders, items }: ServedIndex, lock?: Lock): Promise<Step[]> {
+  private plan({ folders, items }: ServedIndex, lock?: Lock): Promise<Step[]> {
     const { force = false, signal } = this.options;
-    const steps = await planSteps(this.folder, items, lock?.skills ?? [], force);
+    const steps = planSteps(this.folder, items, lock?.skills ?? [], force);
     return markWithdrawn(steps, this.folder, folders, { signal });
   }
 }

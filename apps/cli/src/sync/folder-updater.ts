@@ -88,7 +88,7 @@ export class FolderUpdater {
     try {
       const entry = served && (await folder.stage(served, await fetch(served)));
       // Someone may have saved an edit since the plan was made.
-      const latest = await examine(folder, step, !!this.options.force);
+      const latest = examine(folder, step, !!this.options.force);
       if (!isWork(latest)) return latest;
       if (entry) {
         folder.land(name);

@@ -4,9 +4,8 @@ import { byText, sha256 } from '#libs/shared/kernel';
 import { decodeText } from '#libs/formats/skill-format';
 import { Failure } from '../failure.js';
 import { entryAt, readPlainFile } from '../disk.js';
+import { LOCK_FILE } from './layout.js';
 import { faultOf, lockFile, type Lock, type LockedSkill, type Origin } from './schemas.js';
-
-export const LOCK_FILE = '.skillhive-lock.json';
 
 export const byName = <Item extends { name: string }>(items: Iterable<Item>): Item[] =>
   [...items].sort(byText(({ name }) => name));

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fingerprintOf } from './drift.js';
+import { fingerprintOf } from './fingerprints.js';
 import { decide, type Copy, type Facts } from './plan.js';
 
 const SETTINGS = { seed: 7, numRuns: 300 };

@@ -44,7 +44,13 @@ export const folderFiles = z.object({
 
 export const folderFetch = z.object({ items: z.array(z.object({ key: z.string(), ticket: z.string() })) });
 
-const fileMark = z.object({ path: z.string(), fingerprint: digest, executable: z.boolean() });
+const fileMark = z.object({
+  path: z.string(),
+  fingerprint: digest,
+  /** What a hook takes for its fingerprint, if that differs. */
+  quick: digest.optional(),
+  executable: z.boolean(),
+});
 
 export const lockedSkill = servedFolder.extend({ files: z.array(fileMark) });
 

@@ -5,7 +5,8 @@ import { cp, mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ServedFolder } from '#libs/shared/contracts';
 import { discard, entryAt } from '../disk.js';
-import { WORK_FOLDER, type SyncedFolder } from './synced-folder.js';
+import { WORK_FOLDER } from './layout.js';
+import type { SyncedFolder } from './synced-folder.js';
 
 const SUFFIX = '.aside';
 

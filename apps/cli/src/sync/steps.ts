@@ -1,13 +1,12 @@
 import type { ServedFolder } from '#libs/shared/contracts';
 import { messageOf } from '../failure.js';
-import { mapConcurrently } from '../pool.js';
 import { entryAt } from '../disk.js';
-import { digestsOf, editsIn, type Edit } from './drift.js';
+import { editsIn, type Edit } from './drift.js';
+import { fingerprintOf } from './fingerprints.js';
+import { digestsOf } from './folder-files.js';
 import { decide, needsDownload, type Copy, type Status } from './plan.js';
 import type { LockedSkill } from './schemas.js';
 import type { SyncedFolder } from './synced-folder.js';
-
-const READERS = 8;
 
 /** One name, as the server and the lock file know it. */
 interface Pair {
@@ -49,9 +48,9 @@ function pairUp(served: readonly ServedFolder[], locked: readonly LockedSkill[])
   return [...pairs.values()];
 }
 
-async function copyAt(path: string, { served, locked }: Pair): Promise<Copy> {
+function copyAt(path: string, { served, locked }: Pair): Copy {
   if (!locked) return { kind: entryAt(path) ? 'foreign' : 'none' };
-  const edits = await editsIn(path, locked.files);
+  const edits = editsIn(path, locked.files, { fingerprintOf });
   if (!edits) return { kind: 'none' };
   // A digest leaves a repository out, so it cannot show that one is safe on the server.
   const mayBeUploaded = edits.length > 0 && !edits.some((edit) => edit.path.split('/').includes('.git'));
@@ -59,13 +58,13 @@ async function copyAt(path: string, { served, locked }: Pair): Promise<Copy> {
   return {
     kind: 'ours',
     edits,
-    isUploaded: mayBeUploaded && isNewer && (await digestsOf(path)).includes(served.digest),
+    isUploaded: mayBeUploaded && isNewer && digestsOf(path).includes(served.digest),
   };
 }
 
-export async function examine(folder: SyncedFolder, pair: Pair, force: boolean): Promise<Step> {
+export function examine(folder: SyncedFolder, pair: Pair, force: boolean): Step {
   try {
-    const copy = await copyAt(folder.pathOf(pair.name), pair);
+    const copy = copyAt(folder.pathOf(pair.name), pair);
     const edits = copy.kind === 'ours' && !copy.isUploaded ? copy.edits : [];
     return { ...pair, status: decide({ ...pair, copy }, force), edits };
   } catch (error) {
@@ -79,5 +78,4 @@ export const planSteps = (
   served: ServedFolder[],
   locked: LockedSkill[],
   force: boolean,
-): Promise<Step[]> =>
-  mapConcurrently(pairUp(served, locked), READERS, (pair) => examine(folder, pair, force));
+): Step[] => pairUp(served, locked).map((pair) => examine(folder, pair, force));

@@ -10,14 +10,11 @@ import { join } from 'node:path';
 import type { ServedFolder } from '#libs/shared/contracts';
 import { isSkillKey, type BundleFile } from '#libs/formats/skill-format';
 import { discard, entryAt, notAFolder, readPlainFile, writeSkill } from '../disk.js';
-import { marksOf } from './drift.js';
-import { LOCK_FILE, lockText, readLock } from './lock.js';
+import { marksOf } from './fingerprints.js';
+import { LOCK_FILE, partPath, WORK_FOLDER, type Part } from './layout.js';
+import { lockText, readLock } from './lock.js';
 import { acquireLock } from './mutex.js';
 import { lockedSkill, type Lock, type LockedSkill } from './schemas.js';
-
-export const WORK_FOLDER = '.skillhive';
-
-type Part = 'new' | 'json' | 'old';
 
 /** The writes to a synced folder, ordered so that a kill between any two can be recovered from. */
 export class SyncedFolder {
@@ -125,6 +122,6 @@ export class SyncedFolder {
   }
 
   private part(name: string, part: Part): string {
-    return join(this.work, `${name}.${part}`);
+    return partPath(this.dir, name, part);
   }
 }

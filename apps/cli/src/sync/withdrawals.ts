@@ -1,7 +1,7 @@
 import type { CallOptions, FoldersClient } from '#libs/shared/client';
 import type { ServedFolder } from '#libs/shared/contracts';
 import { mapConcurrently } from '../pool.js';
-import { digestsOf } from './drift.js';
+import { digestsOf } from './folder-files.js';
 import { DOWNLOADS, unlessFatal } from './remote.js';
 import type { Step } from './steps.js';
 import type { SyncedFolder } from './synced-folder.js';
@@ -30,7 +30,7 @@ export function markWithdrawn(
     if (isStuck(step) && !((served ?? status === 'edited') && (await isInUse(locked)))) return true;
     if (status !== 'edited') return false;
     // The edit itself may have been uploaded, and then recalled.
-    for (const digest of await digestsOf(folder.pathOf(name)))
+    for (const digest of digestsOf(folder.pathOf(name)))
       if ((await statusOf({ key: locked.key, digest }))?.recalled) return true;
     return false;
   }

@@ -1,4 +1,5 @@
 import { sha256 } from '#libs/shared/kernel';
+import { byPathBytes, digestOfFiles } from '#libs/formats/skill-copy';
 import type { EncodedFile } from '../text.js';
 import { assertWithinLimits, type BundleLimits, DEFAULT_BUNDLE_LIMITS } from './limits.js';
 import { assertDistinct, holdsJunk, toBundlePath } from './paths.js';
@@ -35,10 +36,9 @@ export function createBundle(files: BundleFile[], limits: BundleLimits = DEFAULT
       executable,
       ...(encoding && { encoding }),
     }))
-    .sort((left, right) => Buffer.compare(Buffer.from(left.path), Buffer.from(right.path)));
+    .sort(byPathBytes);
   assertDistinct(sorted.map(({ path }) => path));
 
   const hashed = sorted.map((file) => ({ ...file, sha256: sha256(file.bytes) }));
-  const lines = hashed.map((file) => `${file.path}\t${file.sha256}${file.executable ? '\tx' : ''}`);
-  return { files: hashed, digest: sha256(lines.join('\n')), size };
+  return { files: hashed, digest: digestOfFiles(hashed), size };
 }

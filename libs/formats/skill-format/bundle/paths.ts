@@ -1,5 +1,6 @@
 import { foldPath } from '#libs/shared/contracts';
 import { quote, Refusal } from '#libs/shared/kernel';
+import { isJunk } from '#libs/formats/skill-copy';
 
 export const SKILL_FILE = 'SKILL.md';
 
@@ -7,10 +8,7 @@ const MAX_PATH_BYTES = 1024;
 const MAX_STEP_BYTES = 255;
 const MAX_PATH_STEPS = 32;
 
-/** Whether one step of a path is something that git, an archiver or an editor left behind. */
-export function isJunk(name: string): boolean {
-  return /^(\.git|\.DS_Store|__MACOSX)$|^\._|(~|\.(swp|swo|tmp|temp|bak))$/i.test(name);
-}
+export { isJunk };
 
 export function holdsJunk(path: string): boolean {
   return path.split('/').some(isJunk);
