@@ -72,7 +72,7 @@ if (!isCurrent || !process.argv.includes('--if-stale')) {
     ),
   ]);
   writeImports();
-  await node('scripts/join-modules.js');
+  await Promise.all([node('scripts/join-modules.js'), node('scripts/bundle-client.js')]);
   chmodSync('dist/apps/cli/src/main.js', 0o755);
   writeFileSync(BUILD_STAMP, digest);
 }

@@ -6,6 +6,7 @@ import { startOwnServer } from '#test/server.js';
 import { Http, type TestOrg } from '#test/http.js';
 import { zipOf } from '#test/archives.js';
 import { heldSkill, skill, skillText } from '#test/skills.js';
+import clientRelease from './routes/client-release.js';
 import comments from './routes/comments.js';
 import curation from './routes/curation.js';
 import drafts from './routes/drafts.js';
@@ -33,6 +34,7 @@ import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './route
 
 const FEATURES = [
   teams,
+  clientRelease,
   enrolment,
   comments,
   runs,

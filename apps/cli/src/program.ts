@@ -8,6 +8,8 @@ export interface ProgramSpec {
   /** Commands under the headings that `--help` shows. */
   groups: Record<string, Spec[]>;
   version: string;
+  /** What `--help` ends with, if not the whole CLI's. */
+  help?: { examples: string[]; footer: string };
 }
 
 export interface Invocation {
@@ -109,7 +111,7 @@ function pruned(spec: Spec, args: string[]): Spec {
 }
 
 /** Null if the command line asked only for help or the version. */
-function parse({ groups, version }: ProgramSpec, args: string[], host: Host): Invocation | null {
+function parse({ groups, version, help }: ProgramSpec, args: string[], host: Host): Invocation | null {
   let invocation: Invocation | null = null;
   const program = new Command('skillhive')
     .description("Install, audit, approve and serve your organisation's AI-agent skills.")
@@ -130,8 +132,8 @@ function parse({ groups, version }: ProgramSpec, args: string[], host: Host): In
     for (const spec of specs) register(program, pruned(spec, args), (selected) => (invocation = selected));
   }
   program.helpCommand('help [command]', "Show a command's help");
-  addCommonParts(program, ROOT_EXAMPLES);
-  program.addHelpText('after', ROOT_FOOTER);
+  addCommonParts(program, help?.examples ?? ROOT_EXAMPLES);
+  program.addHelpText('after', help?.footer ?? ROOT_FOOTER);
 
   try {
     program.parse(args.length > 0 ? args : ['--help'], { from: 'user' });

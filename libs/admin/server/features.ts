@@ -2,6 +2,7 @@ import { JobsModule } from '#libs/infra/jobs';
 import { EventStoreModule } from '#libs/infra/event-store';
 import { OutboundModule } from '#libs/infra/outbound';
 import { ExtractionModule } from '#libs/infra/extraction';
+import { ClientReleaseModule } from '#libs/infra/client-release';
 import { OrgsModule } from '#libs/tenancy/orgs';
 import { LimitsModule } from '#libs/tenancy/limits';
 import { ErasureModule } from '#libs/tenancy/erasure';
@@ -37,6 +38,7 @@ export const FEATURES = [
   EventStoreModule,
   OutboundModule,
   ExtractionModule,
+  ClientReleaseModule,
   OrgsModule,
   LimitsModule,
   ErasureModule,

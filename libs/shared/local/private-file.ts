@@ -2,12 +2,16 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseJson } from '#libs/shared/kernel';
 
-/** Replaces a JSON file in one step, readable by its owner alone. */
-export function writePrivateJson(path: string, value: object): void {
+/** Replaces a file in one step, readable by its owner alone. */
+export function writePrivateFile(path: string, content: string | Uint8Array, mode = 0o600): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { mode: 0o600, flush: true });
+  writeFileSync(draft, content, { mode, flush: true });
   renameSync(draft, path);
+}
+
+export function writePrivateJson(path: string, value: object): void {
+  writePrivateFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
 /** Undefined if the file does not exist. */

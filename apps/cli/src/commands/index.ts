@@ -2,6 +2,7 @@ import { key, login, logout, member, openConsole, org, whoami } from './access.j
 import { aiSkill } from './ai-skill.js';
 import { audit } from './audit.js';
 import { backup, backupKey, restore } from './backup.js';
+import { gitCredential, mcp } from './bridges.js';
 import { inbox } from './comments.js';
 import { connect } from './connect.js';
 import { sync } from './folders.js';
@@ -31,7 +32,7 @@ import type { Spec } from './spec.js';
 /** Every top-level command, under its heading in `--help`. */
 export const GROUPS = {
   Skills: [skill, plugin, inbox, audit, follow, registry, aiSkill],
-  Agents: [connect, sync, link, selection, everyone, fixed],
+  Agents: [connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
   Learning: [runs, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],

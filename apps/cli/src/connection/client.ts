@@ -15,7 +15,7 @@ async function patientDispatcher(): Promise<Dispatcher> {
   return new Agent({ headersTimeout: 0, bodyTimeout: 0, connect: { keepAlive: true } });
 }
 
-function fetchFor({ proxy }: Server, isPatient: boolean): typeof fetch {
+function dispatching({ proxy }: Server, isPatient: boolean): typeof fetch {
   if (!proxy && !isPatient) return fetch;
   const dispatcher = proxy
     ? dispatcherThrough(proxy, { stallMs: isPatient ? 0 : NODE_STALL_MS })
@@ -27,17 +27,17 @@ function fetchFor({ proxy }: Server, isPatient: boolean): typeof fetch {
     })) as unknown as typeof fetch;
 }
 
-/** Every client of the CLI is made here, so that each takes the server's proxy. */
-export function clientFor(server: Server, { isPatient = false, ...options }: Options = {}): SkillhiveClient {
-  const send = fetchFor(server, isPatient);
+/** Every request of the CLI is sent by this, so that each takes the server's proxy. */
+export function fetchFor(server: Server, isPatient = false): typeof fetch {
+  const send = dispatching(server, isPatient);
   const explain = (cause: unknown) => {
     const fault = networkFaultOf(cause, server.proxy);
     if (!fault) throw cause;
     throw new ApiError(problemOf('unreachable', `${server.url} is out of reach. ${fault}`), { cause });
   };
-  return new SkillhiveClient({
-    ...options,
-    url: server.url,
-    fetch: (url, request) => send(url, request).catch(explain),
-  });
+  return (url, request) => send(url, request).catch(explain);
+}
+
+export function clientFor(server: Server, { isPatient, ...options }: Options = {}): SkillhiveClient {
+  return new SkillhiveClient({ ...options, url: server.url, fetch: fetchFor(server, isPatient) });
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { decode } from '#libs/formats/files';
 import { credentialsPath, readLocalCredentials } from '#libs/shared/local';
+import { readDevice } from '../device/device-file.js';
 import { Failure } from '../failure.js';
 import { variable } from '../host.js';
 import { clientFor } from './client.js';
@@ -47,6 +48,12 @@ function fromDataFolder(dataDir: string, server: Server, kind: 'apiKey' | 'admin
   return token ? { token, org, origin: credentialsPath(dataDir) } : undefined;
 }
 
+function fromDevice(dataDir: string, server: Server): Credential | undefined {
+  const device = readDevice(dataDir);
+  if (device?.url !== server.url) return undefined;
+  return { token: device.token, org: device.org, origin: '"skillhive setup"' };
+}
+
 async function refuse(server: Server, message: string): Promise<never> {
   // A wrong address is the likelier mistake, so it is named first.
   await clientFor(server, { retries: 0, timeoutMs: 10_000 }).health();
@@ -59,6 +66,7 @@ export async function orgKey({ env, dataDir }: Sources, server: Server): Promise
     fromVariable(env, 'SKILLHIVE_TOKEN') ??
     fromLogin(dataDir, server) ??
     fromDataFolder(dataDir, server, 'apiKey') ??
+    fromDevice(dataDir, server) ??
     refuse(server, `There is no key for ${server.url}. Run "skillhive login", or set SKILLHIVE_TOKEN.`)
   );
 }

@@ -1,6 +1,7 @@
 import { normalizeUrl } from '#libs/shared/client';
-import { DEFAULT_HOST, DEFAULT_PORT, findLocalServer } from '#libs/shared/local';
+import { DEFAULT_HOST, DEFAULT_PORT, findLocalServer, readLocalCredentials } from '#libs/shared/local';
 import { Proxies, type Proxy } from '#libs/shared/proxy';
+import { readDevice } from '../device/device-file.js';
 import { Failure, messageOf } from '../failure.js';
 import { isSet, variable } from '../host.js';
 import type { Terminal } from '../terminal/terminal.js';
@@ -76,13 +77,17 @@ export async function defaultServer(context: Context, hasOwnKey: boolean): Promi
   return { url: normalizeUrl(await ensureLocalServer(context)), isLocal: true };
 }
 
-/** The server that the user has named, if any. SKILLHIVE_URL wins over the login. */
+/** The server that the user has named, if any. SKILLHIVE_URL wins over the login, and that over the device's. */
 export async function chosenServer(context: Context): Promise<Server | undefined> {
   const { env, dataDir } = context;
   const configured = variable(env, 'SKILLHIVE_URL');
   if (configured) return serverAt(context, 'SKILLHIVE_URL', configured);
-  const stored = readLogin(dataDir)?.url;
-  return stored ? serverAt(context, '"skillhive login"', stored) : undefined;
+  const login = readLogin(dataDir);
+  if (login) return login.url ? serverAt(context, '"skillhive login"', login.url) : undefined;
+  // Whoever runs a server in this data folder goes on managing it.
+  const device = readLocalCredentials(dataDir).apiKey ? undefined : readDevice(dataDir);
+  if (!device) return undefined;
+  return serverAt({ ...context, env: { ...device.network, ...env } }, '"skillhive setup"', device.url);
 }
 
 export async function locateServer(context: Context): Promise<Server> {

@@ -41,10 +41,13 @@ export function readDevice(dataDir: string): DeviceFile | undefined {
   );
 }
 
+export const notSetUp = (): Failure =>
+  new Failure('no_credentials', 'This machine is not set up. Run "skillhive setup <url>".');
+
 export function requireDevice(dataDir: string): DeviceFile {
   const device = readDevice(dataDir);
   if (device) return device;
-  throw new Failure('no_credentials', 'This machine is not set up. Run "skillhive setup <url>".');
+  throw notSetUp();
 }
 
 export function saveDevice(dataDir: string, device: DeviceFile): void {

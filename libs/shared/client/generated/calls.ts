@@ -328,6 +328,84 @@ export class BlueprintsClient {
   }
 }
 
+export class SkillhiveClient {
+  constructor(protected readonly routes: Resource) {}
+
+  /**
+   * Describe the one-file client.
+   *
+   * Needs no token.
+   */
+  clientRelease(options?: CallOptions): Promise<wire.ClientRelease> {
+    return this.routes.json('GET /v1/client', { ...options });
+  }
+
+  /**
+   * Make an org, with an owner's key and the built-in skills.
+   *
+   * Needs the operator's token.
+   */
+  createOrg(slug: wire.OrgRequest['slug'], options?: WriteOptions): Promise<wire.CreatedOrg> {
+    return this.routes.json('POST /v1/orgs', { ...options, body: { slug } });
+  }
+
+  /**
+   * Delete an org for good.
+   *
+   * Its keys stop working at once. The response comes when its last row is gone.
+   *
+   * Needs the operator's token.
+   */
+  deleteOrg(org: string, options?: WriteOptions): Promise<wire.Org> {
+    return this.routes.json('DELETE /v1/orgs/{org}', { ...options, params: { org } });
+  }
+
+  /**
+   * Download the one-file client.
+   *
+   * Needs no token.
+   */
+  downloadClient(options?: CallOptions): Promise<Uint8Array> {
+    return this.routes.bytes('GET /client/skillhive.mjs', { ...options });
+  }
+
+  /**
+   * Tell that the process is alive.
+   *
+   * Needs no token.
+   */
+  health(options?: CallOptions): Promise<wire.Health> {
+    return this.routes.json('GET /healthz', { ...options });
+  }
+
+  /**
+   * List the orgs.
+   *
+   * Needs the operator's token.
+   */
+  listOrgs(query?: wire.OrgQuery, options?: CallOptions): Promise<wire.OrgPage> {
+    return this.routes.json('GET /v1/orgs', { ...options, query });
+  }
+
+  /**
+   * Tell that requests can be served.
+   *
+   * Needs no token.
+   */
+  ready(options?: CallOptions): Promise<wire.Health> {
+    return this.routes.json('GET /readyz', { ...options });
+  }
+
+  /**
+   * Tell which org a key belongs to, and what it may do.
+   *
+   * Needs any key.
+   */
+  whoami(options?: CallOptions): Promise<wire.Identity> {
+    return this.routes.json('GET /v1/whoami', { ...options });
+  }
+}
+
 export class CommentsClient {
   constructor(protected readonly routes: Resource) {}
 
@@ -371,66 +449,6 @@ export class CommentsClient {
       params: { key },
       body,
     });
-  }
-}
-
-export class SkillhiveClient {
-  constructor(protected readonly routes: Resource) {}
-
-  /**
-   * Make an org, with an owner's key and the built-in skills.
-   *
-   * Needs the operator's token.
-   */
-  createOrg(slug: wire.OrgRequest['slug'], options?: WriteOptions): Promise<wire.CreatedOrg> {
-    return this.routes.json('POST /v1/orgs', { ...options, body: { slug } });
-  }
-
-  /**
-   * Delete an org for good.
-   *
-   * Its keys stop working at once. The response comes when its last row is gone.
-   *
-   * Needs the operator's token.
-   */
-  deleteOrg(org: string, options?: WriteOptions): Promise<wire.Org> {
-    return this.routes.json('DELETE /v1/orgs/{org}', { ...options, params: { org } });
-  }
-
-  /**
-   * Tell that the process is alive.
-   *
-   * Needs no token.
-   */
-  health(options?: CallOptions): Promise<wire.Health> {
-    return this.routes.json('GET /healthz', { ...options });
-  }
-
-  /**
-   * List the orgs.
-   *
-   * Needs the operator's token.
-   */
-  listOrgs(query?: wire.OrgQuery, options?: CallOptions): Promise<wire.OrgPage> {
-    return this.routes.json('GET /v1/orgs', { ...options, query });
-  }
-
-  /**
-   * Tell that requests can be served.
-   *
-   * Needs no token.
-   */
-  ready(options?: CallOptions): Promise<wire.Health> {
-    return this.routes.json('GET /readyz', { ...options });
-  }
-
-  /**
-   * Tell which org a key belongs to, and what it may do.
-   *
-   * Needs any key.
-   */
-  whoami(options?: CallOptions): Promise<wire.Identity> {
-    return this.routes.json('GET /v1/whoami', { ...options });
   }
 }
 

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+// The start of the one-file client, which scripts/bundle-client.js builds.
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { compileFunction } from 'node:vm';
+import type * as Program from './program.js';
+
+declare const CLIENT_VERSION: string;
+
+const ownPath = fileURLToPath(import.meta.url);
+
+/** The commands follow as comment lines. Node skips those ten times as fast as code, and a hook needs none of them. */
+function loadProgram(): typeof Program {
+  const lines = readFileSync(ownPath, 'utf8').split(/\r?\n/);
+  const source = lines.map((line) => (line.startsWith('//| ') ? line.slice(4) : '')).join('\n');
+  const exports = {};
+  const load = compileFunction(source, ['exports', 'require', '__filename'], { filename: ownPath });
+  load.call(exports, exports, createRequire(ownPath), ownPath);
+  return exports as typeof Program;
+}
+
+// An agent need not have the variables that `setup` ran with, so the installed copy goes by where it lies.
+const folder = dirname(ownPath);
+if (basename(folder) === 'device' && existsSync(join(folder, 'device.json')))
+  process.env.SKILLHIVE_DATA_DIR = dirname(folder);
+
+await loadProgram().runProgram(CLIENT_VERSION);

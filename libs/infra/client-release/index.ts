@@ -1,0 +1,2 @@
+export { ClientFile } from './client-file.js';
+export * from './client-release.module.js';
