@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PLUGIN_INVENTORY } from '#libs/formats/skill-copy';
 import { sharedServer } from '#test/server.js';
 import { TestOrg } from '#test/http.js';
 import { hooksJson, marketplaceJson } from '#test/plugins.js';
@@ -52,7 +53,10 @@ describe('the marketplace', () => {
     expect(copy.offered).toEqual([org.slug, 'chat', 'mail']);
     const written = Object.entries(SAMPLE_TREE).filter(([path]) => !path.startsWith('skills/'));
     expect(await copy.files('plugins/chat')).toEqual(
-      written.flatMap(([path]) => (path.startsWith('chat/') ? path.slice('chat/'.length) : [])).sort(),
+      [
+        PLUGIN_INVENTORY,
+        ...written.flatMap(([path]) => (path.startsWith('chat/') ? path.slice('chat/'.length) : [])),
+      ].sort(),
     );
     for (const [path, content] of written.filter(([path]) => path !== 'chat/.claude-plugin/plugin.json'))
       expect([path, copy.text(`plugins/${path}`)]).toEqual([path, content]);
@@ -114,7 +118,7 @@ describe('the marketplace', () => {
       strict: false,
       skills: ['./all/sheets'],
     });
-    expect(await copy.files('plugins/office')).toEqual(['all/sheets/SKILL.md']);
+    expect(await copy.files('plugins/office')).toEqual([PLUGIN_INVENTORY, 'all/sheets/SKILL.md']);
     expect(copy.entry('notes-lsp')).toMatchObject({ strict: false, lspServers });
     expect(await copy.everything()).not.toContain('Show.');
   });
@@ -158,7 +162,11 @@ describe('the marketplace', () => {
     for (const { key, digest } of await org.items('/skills?state=pending'))
       await org.post(`/skills/${key}/approve`, { digest });
     const copy = await clone();
-    expect(await copy.files('plugins/solo')).toEqual(['.claude-plugin/plugin.json', 'SKILL.md']);
+    expect(await copy.files('plugins/solo')).toEqual([
+      '.claude-plugin/plugin.json',
+      PLUGIN_INVENTORY,
+      'SKILL.md',
+    ]);
     expect(copy.text('plugins/solo/SKILL.md')).toContain('Two.');
     await approveAll(org);
     expect((await clone()).text('plugins/solo/hooks/hooks.json')).toBe(hooks);

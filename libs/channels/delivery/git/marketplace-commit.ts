@@ -1,4 +1,7 @@
+import { posix } from 'node:path';
+import { MARKETPLACE_NAME, PLUGIN_INVENTORY, type InventoryItem } from '#libs/formats/skill-copy';
 import { PLUGIN_FOLDER } from '#libs/formats/skill-format';
+import { inventoryOf } from './inventory.js';
 import { folderEntry, ObjectWriter, type PackedObjects, type TreeEntry } from './objects.js';
 import { safeName } from './safe-names.js';
 
@@ -12,15 +15,19 @@ export interface NamedTree {
   tree: string;
 }
 
+interface SkillFolder extends NamedTree {
+  item: InventoryItem;
+}
+
 interface Layout {
   slug: string;
   /** The skills of the org's own plugin. */
-  loose: NamedTree[];
+  loose: SkillFolder[];
   /**
    * The other skills, by key. The `skills` CLI keeps one skill of each name, and plugins share names such as
    * `configure`. It looks in `skills/` first, where no client of plugins does.
    */
-  others: NamedTree[];
+  others: SkillFolder[];
   plugins: (NamedTree & { entry: Record<string, unknown> })[];
   renames: Record<string, string>;
   /** The names of the plugins that are no longer offered. */
@@ -73,8 +80,12 @@ export async function writeMarketplace({
   const writer = new ObjectWriter();
   const skillsFolder = async (skills: NamedTree[]) =>
     skills.length > 0 ? [await writer.folder('skills', entriesOf(skills))] : [];
+  const inventory = (skills: SkillFolder[]) => {
+    const placed = skills.map(({ name, item }) => ({ path: `skills/${name}`, item }));
+    return writer.file(posix.basename(PLUGIN_INVENTORY), inventoryOf({ org: slug }, placed));
+  };
   const marketplace = {
-    name: 'hive',
+    name: MARKETPLACE_NAME,
     owner: { name: slug },
     forceRemoveDeletedPlugins: true,
     ...(Object.keys(renames).length > 0 && { renames }),
@@ -84,13 +95,19 @@ export async function writeMarketplace({
     ],
   };
   const own = await writer.folder(safeName(slug), [
-    await writer.folder(PLUGIN_FOLDER, [await writer.file('plugin.json', json({ name: slug }))]),
+    await writer.folder(PLUGIN_FOLDER, [
+      await writer.file('plugin.json', json({ name: slug })),
+      await inventory(loose),
+    ]),
     ...(await skillsFolder(loose)),
   ]);
   const root = await writer.tree([
     // Else a client's `core.autocrlf` would change approved bytes.
     await writer.file('.gitattributes', '* -text\n'),
-    await writer.folder(PLUGIN_FOLDER, [await writer.file('marketplace.json', json(marketplace))]),
+    await writer.folder(PLUGIN_FOLDER, [
+      await writer.file('marketplace.json', json(marketplace)),
+      await inventory(others),
+    ]),
     await writer.folder('plugins', [own, ...entriesOf(plugins)]),
     ...(await skillsFolder(others)),
     ...(withdrawn.length > 0 ? await writeCodexMarketplace(writer, marketplace, withdrawn) : []),

@@ -4,6 +4,7 @@ import type { Caller } from '#libs/tenancy/orgs';
 import { deliveredName, ServedSkills, type ServedView, type Skill } from '#libs/library/skills';
 import { ViewCache } from '../caches.js';
 import { FolderTrees, type Folder, type Outline } from './folder-trees.js';
+import { itemOf } from './inventory.js';
 import { writeMarketplace } from './marketplace-commit.js';
 import { packOf, type PackedObjects } from './objects.js';
 import { entryOf, offersOf, renamesOf, withdrawnIn, type PluginOffer } from './plugin-offers.js';
@@ -11,7 +12,7 @@ import { entryOf, offersOf, renamesOf, withdrawnIn, type PluginOffer } from './p
 const COMMITS_BYTES = 16 << 20;
 const CONTENTS_BYTES = 64 << 20;
 const FRAME_BYTES = 8 << 10;
-const BYTES_PER_FOLDER = 400;
+const BYTES_PER_FOLDER = 500;
 
 /** One state of a view. */
 export interface Repository {
@@ -73,16 +74,21 @@ export class Marketplace {
     yield* this.trees.objectsOf(orgId, folders);
   }
 
-  private async build({ orgId, slug }: Head, view: ServedView): Promise<RepositoryContents> {
+  private async build(head: Head, view: ServedView): Promise<RepositoryContents> {
+    const { orgId, slug } = head;
     const offers = offersOf(view, slug);
     const plugins: { offer: PluginOffer; folder: Folder; linked: Folder[] }[] = [];
-    for (const offer of offers) plugins.push({ offer, ...(await this.trees.ofPlugin(orgId, offer)) });
+    for (const offer of offers) plugins.push({ offer, ...(await this.trees.ofPlugin(head, offer)) });
     const skills = view.served.map((skill) => this.trees.ofSkill(skill));
     const folders = [...skills, ...plugins.flatMap(({ folder, linked }) => [...linked, folder])];
 
     const outlines = await this.trees.outlinesOf(orgId, folders);
     const treeOf = (folder: Folder) => (outlines.get(folder) as Outline).tree;
-    const named = (folder: Folder) => ({ name: deliveredName(folder), tree: treeOf(folder) });
+    const named = (folder: Folder) => ({
+      name: deliveredName(folder),
+      tree: treeOf(folder),
+      item: itemOf(folder, outlines.get(folder)?.checksum),
+    });
     const loose = new Set(view.loose.map(({ key }) => key));
     const { commit, objects: frame } = await writeMarketplace({
       slug,

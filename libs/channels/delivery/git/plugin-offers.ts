@@ -1,13 +1,6 @@
 import { offeredName, pluginNameOf } from '#libs/shared/contracts';
 import { isObject, parseJson, sha256 } from '#libs/shared/kernel';
-import {
-  PLUGIN_DESCRIPTOR,
-  PLUGIN_MANIFEST,
-  textFile,
-  textOf,
-  toPluginKey,
-  type BundleFile,
-} from '#libs/formats/skill-format';
+import { PLUGIN_MANIFEST, textFile, textOf, toPluginKey, type BundleFile } from '#libs/formats/skill-format';
 import type { PluginView, ServedPlugin } from '#libs/library/skills';
 import { offeredFields, type Offer } from '../domain/offered-manifest.js';
 import { CODEX_FOLDER, json } from './marketplace-commit.js';
@@ -30,9 +23,9 @@ export function offersOf({ plugins }: PluginView, slug: string): PluginOffer[] {
   return plugins.map((plugin) => {
     const { revision, skills, contents } = plugin;
     const name = nameOf(plugin);
-    const parts = skills.map((part) => [part.path, part.name, part.skill.revision.digest]);
+    const parts = skills.map((part) => [part.path, part.name, part.skill.key, part.skill.revision.digest]);
     const needed = contents.dependencies.map((dependency) => nameHere(dependency.replace(/@.*/s, '')));
-    const stamp = sha256(JSON.stringify([name, revision.digest, parts, needed])).slice(0, STAMP_DIGITS);
+    const stamp = sha256(JSON.stringify([slug, name, revision.digest, parts, needed])).slice(0, STAMP_DIGITS);
     return { plugin, name, stamp, nameHere, skillPaths: skills.map(({ path }) => path) };
   });
 }
@@ -77,7 +70,6 @@ function fieldsIn(file: BundleFile | undefined): Record<string, unknown> | undef
 export function offeredFiles(uploaded: BundleFile[], offer: PluginOffer): BundleFile[] {
   const files = new Map(uploaded.map((file) => [file.path, file]));
   const put = (path: string, fields: object) => files.set(path, textFile(path, json(fields)));
-  files.delete(PLUGIN_DESCRIPTOR);
   const written = fieldsIn(files.get(PLUGIN_MANIFEST));
   const offered = written && offeredFields(written, offer);
   if (offered && json(offered) !== json(written)) put(PLUGIN_MANIFEST, offered);
@@ -87,6 +79,5 @@ export function offeredFiles(uploaded: BundleFile[], offer: PluginOffer): Bundle
     if (!files.has(PLUGIN_MANIFEST)) put(PLUGIN_MANIFEST, { name: namespace });
     put(CODEX_MANIFEST, { ...offered, name: offer.name });
   }
-  // git checks out no empty folder, and a plugin may be no more than its entry.
-  return files.size > 0 || offer.skillPaths.length > 0 ? [...files.values()] : [textFile('.gitkeep', '')];
+  return [...files.values()];
 }
