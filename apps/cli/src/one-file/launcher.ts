@@ -26,4 +26,4 @@ const folder = dirname(ownPath);
 if (basename(folder) === 'device' && existsSync(join(folder, 'device.json')))
   process.env.SKILLHIVE_DATA_DIR = dirname(folder);
 
-await loadProgram().runProgram(CLIENT_VERSION);
+await loadProgram().runProgram(CLIENT_VERSION, ownPath);
