@@ -78,6 +78,7 @@ export const LEFT_OUT: Record<Exclude<TableName, keyof typeof POLICIES>, string>
   install_uploads: 'They last until their job ends.',
   sessions: 'A restore must not sign anyone back in.',
   member_confirmations: 'Refresh tokens stay where they were issued. Members sign in again.',
+  oauth_tokens: 'They end with their sessions.',
   sign_in_codes: 'They last minutes.',
   arriving_credentials: 'They last from the commit of a restore until its end.',
   backup_roots: 'They belong to the installation, and open the back-ups of every org.',

@@ -42,6 +42,7 @@ export * from './webhooks.js';
 export * from './rpc.js';
 export * from './learn.js';
 export * from './sign-in.js';
+export type * from './oauth.js';
 export * from './teams.js';
 export * from './overview.js';
 export * from './operator.js';

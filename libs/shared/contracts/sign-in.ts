@@ -23,10 +23,13 @@ export const SESSION_TOKEN_PREFIX = 'shs_';
 
 export interface SessionRecord {
   id: string;
-  kind: 'browser' | 'cli';
+  /** `mcp` is what a person has granted to an MCP client, by OAuth. */
+  kind: 'browser' | 'cli' | 'mcp';
   actor: string;
-  /** The browser or the machine, by its own account. */
+  /** The browser, the machine or the MCP client, by its own account. */
   client: string;
+  /** The path of the one endpoint that an MCP client may use. */
+  resource?: string;
   createdAt: string;
   /** To the minute. */
   lastUsedAt: string;

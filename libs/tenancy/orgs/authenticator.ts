@@ -49,6 +49,11 @@ export interface PrincipalRef {
   deviceId?: string | undefined;
 }
 
+/** What a person has granted to an MCP client. */
+export interface AgentSession extends Session {
+  isAgent: true;
+}
+
 type Holder = Pick<Caller, 'orgId' | 'key' | 'sessionId' | 'deviceId'>;
 
 const unknownKey = () =>
@@ -76,6 +81,11 @@ function principalOfMember(head: Head, member: Member | undefined): Principal {
   if (!member.role || member.invited) throw roleEnded();
   return { head, key: asKey(member), isMember: true };
 }
+
+const through = (session: Session | undefined, principal: Principal): Principal =>
+  session && 'isAgent' in session
+    ? { ...principal, key: asAgent(principal.key, principal.isMember) }
+    : principal;
 
 @Injectable()
 export class Authenticator {
@@ -120,7 +130,10 @@ export class Authenticator {
 
   async principalOfSession(session: Session): Promise<Principal> {
     const { orgId, actor } = session;
-    return { ...(await this.principalOfId(orgId ? { orgId, id: actor } : undefined)), session };
+    return {
+      ...through(session, await this.principalOfId(orgId ? { orgId, id: actor } : undefined)),
+      session,
+    };
   }
 
   /** For the operator, who names an org without a key of it. */
@@ -136,10 +149,10 @@ export class Authenticator {
   }
 
   private async lookUp(ref: PrincipalRef | undefined, check?: MemberCheck): Promise<Principal> {
-    if (ref?.sessionId) await this.sessions.only.ofId(ref.orgId, ref.sessionId);
+    const session = ref?.sessionId ? await this.sessions.only.ofId(ref.orgId, ref.sessionId) : undefined;
     const head = ref && (await this.heads.read(ref.orgId));
     if (!head) throw unknownKey();
-    return this.lookUpAt(head, ref, check);
+    return through(session, await this.lookUpAt(head, ref, check));
   }
 
   private async lookUpAt(head: Head, ref: PrincipalRef, check?: MemberCheck): Promise<Principal> {

@@ -3,6 +3,8 @@ import { memberAggregate } from '#libs/tenancy/orgs';
 import { Config } from '#libs/infra/platform';
 import type { TestServer } from '#test/server.js';
 import { Http, type TestOrg } from '#test/http.js';
+import { grantTo } from '../../tenancy/sign-in/mcp-client.js';
+import { withKey } from '../../tenancy/sign-in/visitor.js';
 import { ALL, OWNER, READERS, type Feature } from './feature.js';
 
 const SIGNED_IN = [...ALL, 'operator'];
@@ -65,6 +67,9 @@ export default {
       prepare: deviceLogin,
       body: ({ deviceCode }) => ({ deviceCode }),
     },
+    // A key passes the guard, and is then told to use a browser. test/tenancy/sign-in has the rest.
+    'POST /v1/mcp-consents/describe': { who: ALL, status: 403, body: () => ({ query: '?' }) },
+    'POST /v1/mcp-consents/decide': { who: ALL, status: 403, body: () => ({ query: '?', allow: true }) },
     'GET ~/sessions': { who: OWNER },
     'DELETE ~/sessions/{id}': {
       who: OWNER,
@@ -105,7 +110,9 @@ export default {
       body: () => ({ query: '?code=1' }),
     },
   },
-  async fill({ id, url, apiKey }, server) {
+  async fill(org, server) {
+    const { id, url, apiKey } = org;
+    await grantTo(await withKey(org), org);
     await server.sql('INSERT INTO member_confirmations VALUES ($1, $1, now(), NULL, now())', [id]);
     await sessionOf(url, apiKey);
     await new Http(url, apiKey).post('/v1/sign-in-links');

@@ -5,6 +5,7 @@ export const SIGN_IN_ROUTES: RouteObject[] = [
   { path: 'sign-in', lazy: () => import('../pages/sign-in/sign-in-page.js') },
   { path: 'sign-in/link', lazy: () => import('../pages/sign-in/link-page.js') },
   { path: 'sign-in/sso/:org', lazy: () => import('../pages/sign-in/sso-return-page.js') },
+  { path: 'authorize', lazy: () => import('../pages/sign-in/consent-page.js') },
 ];
 
 /** They need a session, and stand outside the shell. */

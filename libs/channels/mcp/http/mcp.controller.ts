@@ -1,18 +1,18 @@
 import { Controller, Delete, Get, Post, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiExcludeEndpoint, ApiResponse, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { VIEW_BASES, VIEW_PATHS } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
-import { Acting, type Caller } from '#libs/tenancy/orgs';
+import { Acting, MCP_ROUTES, type Caller } from '#libs/tenancy/orgs';
+import { sendMcpRefusal } from '#libs/tenancy/sign-in';
 import { Config, Endpoint, Log, refusalOf } from '#libs/infra/platform';
 import { McpServers } from '../mcp-servers.js';
 import { respond } from './exchange.js';
 import { assertOwnOrigin } from './origin.js';
 
-const ACCESS = { needs: 'skill.use', scoped: true } as const;
+const ACCESS = { needs: 'skill.use', scoped: true, sendRefusal: sendMcpRefusal } as const;
 
 @ApiTags('Agents')
-@Controller(Object.values(VIEW_BASES).map((base) => `${base}/${VIEW_PATHS.mcp}`))
+@Controller(MCP_ROUTES)
 export class McpController {
   constructor(
     private readonly servers: McpServers,
@@ -25,7 +25,7 @@ export class McpController {
     ...ACCESS,
     summary: 'Speak MCP: tools, prompts, resources and skills',
     description:
-      'Streamable HTTP without sessions, in revision 2026-07-28 or an earlier one. A notification gets a 202.',
+      'Streamable HTTP without sessions, in revision 2026-07-28 or an earlier one. A notification gets a 202. An OAuth access token for this endpoint stands in for a key.',
     produces: 'application/json',
   })
   @ApiResponse({

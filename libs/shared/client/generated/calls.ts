@@ -1853,6 +1853,35 @@ export class SignInClient {
   }
 
   /**
+   * Allow or refuse an MCP client.
+   *
+   * Only with a browser's session.
+   *
+   * Needs any key.
+   */
+  decideMcpConsent(
+    query: wire.McpConsentRequest['query'],
+    allow: wire.McpConsentRequest['allow'],
+    options?: WriteOptions,
+  ): Promise<wire.McpConsent> {
+    return this.routes.json('POST /v1/mcp-consents/decide', { ...options, body: { query, allow } });
+  }
+
+  /**
+   * Tell which MCP client asks for what.
+   *
+   * Only with a browser's session.
+   *
+   * Needs any key.
+   */
+  describeMcpConsent(
+    query: wire.McpAuthorizationRequest['query'],
+    options?: WriteOptions,
+  ): Promise<wire.McpAuthorization> {
+    return this.routes.json('POST /v1/mcp-consents/describe', { ...options, body: { query } });
+  }
+
+  /**
    * Sign out: end the browser's session, or the CLI's.
    *
    * Needs any key, or the operator's token.

@@ -1378,6 +1378,16 @@ export interface DeviceCodeRequest {
   deviceCode: string;
 }
 
+export interface McpAuthorizationRequest {
+  /** The query of the client's authorization request. */
+  query: string;
+}
+
+export interface McpConsentRequest extends McpAuthorizationRequest {
+  /** True lets the client act as the caller, with an agent's rights. */
+  allow: boolean;
+}
+
 export interface ActorQuery {
   /** At most 100 ids of keys and members. Separated by commas. */
   ids?: readonly string[];

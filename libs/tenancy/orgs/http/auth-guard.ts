@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { Key } from '#libs/shared/contracts';
+import { VIEW_BASES, VIEW_PATHS, type Key } from '#libs/shared/contracts';
 import type { Head } from '#libs/infra/event-store';
 import { Refusal, sha256 } from '#libs/shared/kernel';
 import { Secrets, type Access } from '#libs/infra/platform';
@@ -22,6 +22,10 @@ declare module 'fastify' {
     session: Session | null;
   }
 }
+
+/** The scheme of MCP's routes, which take OAuth's access tokens beside the usual credentials. */
+export const MCP_SCHEME = 'mcp';
+export const MCP_ROUTES = Object.values(VIEW_BASES).map((base) => `/${base}/${VIEW_PATHS.mcp}`);
 
 /** The same response whether the org is missing or merely not the caller's. */
 const noSuchOrg = () =>
@@ -53,6 +57,8 @@ function selectionOf(request: FastifyRequest): Selection {
   };
   return { project: part('project'), profile: part('profile') };
 }
+
+const orgOf = ({ params }: FastifyRequest) => (params as { org?: string }).org?.toLowerCase();
 
 function teamOf({ query }: FastifyRequest): string | undefined {
   const { team } = query as { team?: unknown };
@@ -107,9 +113,9 @@ export class AuthGuard {
       if (url.startsWith('/v1') && !config?.access) throw new Error(`The route ${url} has no access rule.`);
     });
     fastify.addHook('onRequest', async (request, reply) => {
-      const { access } = request.routeOptions.config;
+      const { access, url } = request.routeOptions.config;
       if (!access || access.needs === 'public') return;
-      const { via } = access;
+      const via = MCP_ROUTES.includes(url) ? MCP_SCHEME : access.via;
       request.caller = await (via
         ? this.schemes.named(via).admit(request, access)
         : this.admit(request, access));
@@ -123,11 +129,14 @@ export class AuthGuard {
     });
   }
 
-  private async admit(request: FastifyRequest, access: Access): Promise<Caller | null> {
-    const org = (request.params as { org?: string }).org?.toLowerCase();
+  /** By the usual credentials. Null only for the operator, on a route that is open to them. */
+  async admit(request: FastifyRequest, access: Access): Promise<Caller | null> {
     const principal = await this.identify(request, access);
-    if (!principal) return this.admitOperator(request, access, org);
+    return principal ? this.admitPrincipal(request, access, principal) : this.admitOperator(request, access);
+  }
 
+  admitPrincipal(request: FastifyRequest, access: Access, principal: Principal): Caller {
+    const org = orgOf(request);
     request.principal = principal;
     const { head, key, session, deviceId } = principal;
     if (org !== undefined && org !== head.slug && org !== head.orgId) throw noSuchOrg();
@@ -168,11 +177,8 @@ export class AuthGuard {
     return session.orgId === null ? null : this.authenticator.principalOfSession(session);
   }
 
-  private async admitOperator(
-    request: FastifyRequest,
-    access: Access,
-    org: string | undefined,
-  ): Promise<Caller | null> {
+  private async admitOperator(request: FastifyRequest, access: Access): Promise<Caller | null> {
+    const org = orgOf(request);
     if (!access.orOperator) {
       if (access.needs === 'operator') return null;
       throw new Refusal(

@@ -8,6 +8,7 @@ export const MINUTE_MS = 60_000;
 export const LIFETIMES: Record<SessionKind, { atMostMs: number; idleMs: number }> = {
   browser: { atMostMs: 12 * HOUR_MS, idleMs: 2 * HOUR_MS },
   cli: { atMostMs: 14 * DAY_MS, idleMs: 7 * DAY_MS },
+  mcp: { atMostMs: 14 * DAY_MS, idleMs: 7 * DAY_MS },
 };
 
 /** How old the provider's word on a member may grow before it is asked again, if it gave a refresh token. */

@@ -25,6 +25,16 @@ export class DeviceCodeRequest {
   deviceCode!: string;
 }
 
+export class McpAuthorizationRequest {
+  @Text("The query of the client's authorization request.", { max: 8000 })
+  query!: string;
+}
+
+export class McpConsentRequest extends McpAuthorizationRequest {
+  @Flag("True lets the client act as the caller, with an agent's rights.")
+  allow!: boolean;
+}
+
 export class ActorQuery {
   @CommaList(`At most ${MAX_ACTOR_IDS} ids of keys and members.`)
   ids?: readonly string[];

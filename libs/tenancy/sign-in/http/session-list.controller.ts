@@ -13,16 +13,19 @@ import { SessionQuery } from './requests.js';
 const order = ({ createdAt, id }: SessionRecord) => `${createdAt} ${id}`;
 
 function toSessionPage(rows: SessionRow[], page: PageQuery, { session }: FastifyRequest): SessionPage {
-  const records = rows.map(({ id, kind, orgId, actor, client, createdAt, lastUsedAt, expiresAt }) => ({
-    id,
-    kind,
-    actor: orgId === NO_ORG ? OPERATOR : actor,
-    client,
-    createdAt: createdAt.toISOString(),
-    lastUsedAt: lastUsedAt.toISOString(),
-    expiresAt: expiresAt.toISOString(),
-    current: id === session?.id,
-  }));
+  const records = rows.map(
+    ({ id, kind, orgId, actor, client, resource, createdAt, lastUsedAt, expiresAt }) => ({
+      id,
+      kind,
+      actor: orgId === NO_ORG ? OPERATOR : actor,
+      client,
+      ...(resource && { resource }),
+      createdAt: createdAt.toISOString(),
+      lastUsedAt: lastUsedAt.toISOString(),
+      expiresAt: expiresAt.toISOString(),
+      current: id === session?.id,
+    }),
+  );
   return pageOf(records.sort(byText(order)), page, order);
 }
 

@@ -3,7 +3,7 @@ import { Clock, Database, Extends } from '#libs/infra/platform';
 import { MINUTE_MS } from '../domain/lifetimes.js';
 import { acrossOrgs } from '../tables.js';
 
-/** Drops expired sessions and codes, which every look-up passes over already. */
+/** Drops expired sessions, codes and tokens, which every look-up passes over already. */
 @Extends(JobRunner)
 export class SessionExpiry extends Job {
   constructor(
@@ -15,7 +15,7 @@ export class SessionExpiry extends Job {
 
   async step(): Promise<boolean> {
     await acrossOrgs(this.database, async (tx) => {
-      for (const table of ['sessions', 'signInCodes'] as const)
+      for (const table of ['sessions', 'signInCodes', 'oauthTokens'] as const)
         await tx.deleteFrom(table).where('expiresAt', '<=', this.clock.now()).execute();
     });
     return false;

@@ -6,6 +6,7 @@ import {
   Authenticator,
   OPERATOR,
   SessionSources,
+  type AgentSession,
   type Principal,
   type Session,
   type SessionSource,
@@ -104,9 +105,10 @@ export class SessionAuthenticator implements SessionSource {
     return [`${OPERATOR}:${current}`, ...previous.map((id) => `${OPERATOR}:${id}`)];
   }
 
-  private sessionOf(row: SessionRow | undefined): Session {
+  private sessionOf(row: SessionRow | undefined): Session | AgentSession {
     if (!row) throw ended();
     const { id, orgId, actor, provenAt } = row;
+    if (row.kind === 'mcp') return { id, orgId, actor, provenAt, isAgent: true };
     if (orgId !== NO_ORG) return { id, orgId, actor, provenAt };
     if (!this.operatorNames().includes(actor)) throw ended();
     return { id, orgId: null, actor: OPERATOR, provenAt };

@@ -17,6 +17,9 @@ export interface Selection {
   actor?: string | undefined;
 }
 
+type NewSession = Pick<SessionRow, 'kind' | 'client'> &
+  Partial<Pick<SessionRow, 'clientId' | 'resource' | 'expiresAt'>>;
+
 /** Every look-up asks the database, so the end of a session holds on every node at once. */
 @Injectable()
 export class SessionStore {
@@ -27,22 +30,28 @@ export class SessionStore {
 
   /** Gives the new session's token, which is not stored. */
   async open(proof: Proof, kind: SessionKind, client: string): Promise<string> {
-    const { orgId, actor } = proof;
-    const now = this.clock.now();
-    const token = newToken(SESSION_TOKEN_PREFIX, orgId);
-    const start = { kind, provenAt: new Date(proof.provenAt), createdAt: now };
-    const use = { lastUsedAt: now, expiresAt: expiryOf(start, now) };
-    const row = { orgId, id: randomUUID(), tokenDigest: sha256(token), actor, client, ...start, ...use };
-    await inOrg(this.database, orgId, async (tx) => {
-      const surplus = this.live(tx, { orgId, actor })
-        .select('id')
-        .where('kind', '=', kind)
-        .orderBy('lastUsedAt', 'desc')
-        .offset(MAX_SESSIONS_PER_ACTOR - 1);
-      await tx.deleteFrom('sessions').where('orgId', '=', orgId).where('id', 'in', surplus).execute();
-      await tx.insertInto('sessions').values(row).execute();
-    });
+    const { token } = await inOrg(this.database, proof.orgId, (tx) =>
+      this.insert(tx, proof, { kind, client }),
+    );
     return token;
+  }
+
+  async insert(tx: Tx, proof: Proof, fields: NewSession): Promise<{ id: string; token: string }> {
+    const { orgId, actor } = proof;
+    const [id, token, now] = [randomUUID(), newToken(SESSION_TOKEN_PREFIX, orgId), this.clock.now()];
+    const start = { kind: fields.kind, provenAt: new Date(proof.provenAt), createdAt: now };
+    const use = { lastUsedAt: now, expiresAt: expiryOf(start, now) };
+    const surplus = this.live(tx, { orgId, actor })
+      .select('id')
+      .where('kind', '=', fields.kind)
+      .orderBy('lastUsedAt', 'desc')
+      .offset(MAX_SESSIONS_PER_ACTOR - 1);
+    await tx.deleteFrom('sessions').where('orgId', '=', orgId).where('id', 'in', surplus).execute();
+    await tx
+      .insertInto('sessions')
+      .values({ orgId, id, tokenDigest: sha256(token), actor, ...start, ...use, ...fields })
+      .execute();
+    return { id, token };
   }
 
   /** A cookie is of no use as a bearer token, nor the other way round. */

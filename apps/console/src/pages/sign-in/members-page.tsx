@@ -55,7 +55,7 @@ function Sessions() {
   return (
     <Section
       title="Sessions"
-      description="Every browser and CLI that is signed in to this org, as a member or with a key."
+      description="Every browser, CLI and MCP client that is signed in to this org, as a member or with a key."
     >
       <LoadedPages query={sessions} empty={<Empty title="No sessions">Each sign-in makes one.</Empty>}>
         {(items) => <SessionTable sessions={items} showsActor revoke={(id) => members.revokeSession(id)} />}

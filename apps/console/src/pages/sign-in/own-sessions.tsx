@@ -16,7 +16,7 @@ export default function OwnSessions({ onClose }: { onClose: () => void }) {
   return (
     <Modal opened onClose={onClose} title="Your sessions" size="44rem">
       <Stack gap="sm">
-        <Hint>The browsers and CLIs that act as you. Revoke any that you do not know.</Hint>
+        <Hint>The browsers, CLIs and MCP clients that act as you. Revoke any that you do not know.</Hint>
         <Loaded query={sessions} empty={<Empty title="No sessions">Each sign-in makes one.</Empty>}>
           {({ items }) => <SessionTable sessions={items} revoke={(id) => signIn.revokeSession(id)} />}
         </Loaded>

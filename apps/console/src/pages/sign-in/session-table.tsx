@@ -4,7 +4,7 @@ import { ifGone } from '../../api/errors.js';
 import { Actor } from '../../ui/actor.js';
 import { DataTable } from '../../ui/data-table.js';
 import { ConfirmButton } from '../../ui/form-dialog.js';
-import { Time, Visible } from '../../ui/text.js';
+import { Hint, Time, Visible } from '../../ui/text.js';
 import { Tag } from '../../ui/tones.js';
 
 interface Props {
@@ -13,7 +13,8 @@ interface Props {
   revoke: (id: string) => Promise<unknown>;
 }
 
-const placeOf = ({ kind, client }: SessionRecord) => (kind === 'cli' ? `CLI on ${client}` : client);
+const placeOf = ({ kind, client }: SessionRecord) =>
+  ({ browser: client, cli: `CLI on ${client}`, mcp: `MCP client ${client}` })[kind];
 
 /** A session that is gone  has ended as was asked, perhaps by an earlier try whose response was lost. */
 const unlessEnded = ifGone(null);
@@ -28,9 +29,14 @@ export function SessionTable({ sessions, showsActor = false, revoke }: Props) {
         Who: showsActor && (({ actor }) => <Actor id={actor} />),
         Where: (session) => (
           <Group gap="xs">
-            <span>
+            <div style={{ overflowWrap: 'anywhere' }}>
               <Visible text={placeOf(session)} />
-            </span>
+              {session.resource && (
+                <Hint size="xs">
+                  <Visible text={session.resource} />
+                </Hint>
+              )}
+            </div>
             {session.current && <Tag tone="info">this one</Tag>}
           </Group>
         ),

@@ -4,11 +4,13 @@ import { useLocation, useParams } from 'react-router';
 import { clientFor } from '../../api/session.js';
 import { Failure } from '../../ui/states.js';
 import { Arrival } from './arrival.js';
+import { CONSENT_PATH, heldRequest } from './consent-request.js';
 
 /** The provider remembers the account that was refused, and would send it straight back. */
 function OtherAccount({ org }: { org: string }) {
   const start = useMutation({
-    mutationFn: () => clientFor().signIn.startSso(org, undefined, { otherAccount: true }),
+    mutationFn: () =>
+      clientFor().signIn.startSso(org, heldRequest() ? CONSENT_PATH : undefined, { otherAccount: true }),
     onSuccess: ({ url }) => location.assign(url),
   });
   return (

@@ -254,6 +254,15 @@ export interface Schema {
     meta: object | null;
     written_at: Date;
   };
+  oauth_tokens: {
+    org_id: string;
+    digest: string;
+    session_id: string;
+    kind: string;
+    binding: object | null;
+    spent_at: Date | null;
+    expires_at: Date;
+  };
   org_removals: {
     org_id: string;
     started_at: Date;
@@ -347,6 +356,8 @@ export interface Schema {
     created_at: Date;
     last_used_at: Date;
     expires_at: Date;
+    resource: string | null;
+    client_id: string | null;
   };
   sign_in_codes: {
     org_id: string;
@@ -522,6 +533,7 @@ export const OBJECT_NAMES = [
   'memory_heads',
   'memory_index',
   'memory_notes',
+  'oauth_tokens',
   'org_removals',
   'org_tables',
   'pending_orgs',
