@@ -1,10 +1,21 @@
 import { randomBytes } from 'node:crypto';
-import { connectionFor } from '../../dist/libs/shared/client/index.js';
 import { requestJson } from '../support/request.js';
 import { CLI, serverProcess } from '../support/server-process.js';
 import { run } from './sandbox.js';
 
 const SLUG = 'acme';
+
+/** HTTP hooks need no device, and Claude Code allows them on loopback. */
+function httpHookSettings(base) {
+  const hook = {
+    type: 'http',
+    url: `${base}/hooks`,
+    headers: { Authorization: 'Bearer $SKILLHIVE_TOKEN' },
+    allowedEnvVars: ['SKILLHIVE_TOKEN'],
+  };
+  const events = ['UserPromptSubmit', 'UserPromptExpansion', 'PostToolUse', 'Stop'];
+  return JSON.stringify({ hooks: Object.fromEntries(events.map((event) => [event, [{ hooks: [hook] }]])) });
+}
 
 async function prepareOrg(url, adminToken, env) {
   const { apiKey } = await requestJson(`${url}/v1/orgs`, adminToken, 'POST', { slug: SLUG });
@@ -28,10 +39,9 @@ async function prepareOrg(url, adminToken, env) {
     for (const { key, digest } of held) await call('POST', `/skills/${key}/approve`, { digest });
     return held.length;
   }
-  const { snippets } = connectionFor('claude-code', { server: url, org: SLUG });
   return {
     url,
-    hookSettings: snippets.find(({ id }) => id === 'hooks').text,
+    hookSettings: httpHookSettings(base),
     base,
     call,
     plugin: SLUG,

@@ -1,4 +1,5 @@
 export { CONNECTABLE, type Connectable, type Decision } from '#libs/shared/contracts';
+export * from './agent-settings.js';
 export * from './client.js';
 export * from './command-line.js';
 export * from './conveniences.js';
@@ -18,10 +19,11 @@ export {
   WebhooksClient,
 } from './generated/calls.js';
 export * from './hive-client.js';
+export * from './managed-snippets.js';
 export * from './org-client.js';
 export * from './paging.js';
 export * from './rpc-client.js';
-export * from './snippets.js';
+export { connectionFor, type Connection, type Place, type Snippet } from './snippets.js';
 export {
   etagOf,
   type CallOptions,

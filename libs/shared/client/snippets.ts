@@ -1,4 +1,10 @@
-import { VIEW_BASES, VIEW_PATHS, type Connectable, type ScopeQuery } from '#libs/shared/contracts';
+import {
+  CLIENT_FILE,
+  VIEW_BASES,
+  VIEW_PATHS,
+  type Connectable,
+  type ScopeQuery,
+} from '#libs/shared/contracts';
 import { commandLine, shellWord } from './command-line.js';
 import { fillPath } from './url.js';
 
@@ -10,7 +16,19 @@ export interface Place extends ScopeQuery {
 }
 
 export interface Snippet {
-  id: 'key' | 'git-credentials' | 'marketplace' | 'plugins' | 'mcp' | 'hooks' | 'sync';
+  id:
+    | 'setup'
+    | 'oauth'
+    | 'key'
+    | 'git-credentials'
+    | 'marketplace'
+    | 'plugins'
+    | 'mcp'
+    | 'sync'
+    | 'client'
+    | 'hooks'
+    | 'settings'
+    | 'requirements';
   title: string;
   note: string;
   text: string;
@@ -24,7 +42,7 @@ export interface Connection {
   snippets: Snippet[];
 }
 
-type Addresses = Omit<Connection, 'snippets'>;
+export type Addresses = Omit<Connection, 'snippets'>;
 
 /** A path names one scope. A key that is bound to a project and a profile brings the other. */
 function baseOf({ server, org, project, profile }: Place): string {
@@ -32,24 +50,91 @@ function baseOf({ server, org, project, profile }: Place): string {
   return [server, ...fillPath(base, { org, project, profile }).map(encodeURIComponent)].join('/');
 }
 
+export function addressesOf(agent: Connectable, place: Place): Addresses {
+  const base = baseOf(place);
+  return {
+    agent,
+    mcpUrl: `${base}/${VIEW_PATHS.mcp}`,
+    gitUrl: `${base}/${VIEW_PATHS.git}`,
+    plugin: `${place.org}@hive`,
+  };
+}
+
+/** Lines that fetch the client into the working folder. What is added after them runs only if its checksum fits. */
+export function downloadLines(server: string): string[] {
+  const url = `${server}/client/${CLIENT_FILE}`;
+  return [
+    `curl -fsS -O ${shellWord(url)} -O ${shellWord(`${url}.sha256`)} &&`,
+    `  $(command -v sha256sum || echo shasum -a 256) -c ${CLIENT_FILE}.sha256 &&`,
+  ];
+}
+
+function setup(agent: FolderAgent, { server }: Place): Snippet {
+  return {
+    id: 'setup',
+    title: "On a person's machine: one command, and no key",
+    note:
+      'It needs only Node. It signs you in, and gives the agent your skills, MCP, and hooks that report runs and ' +
+      'keep the skills current. It says first what it will change. Without --agent it sets up every agent that it finds.',
+    text: [
+      ...downloadLines(server),
+      `  node ${CLIENT_FILE} setup ${shellWord(server)} --agent ${agent}`,
+    ].join('\n'),
+  };
+}
+
+function oauth({ agent, mcpUrl }: Addresses): Snippet {
+  const url = shellWord(mcpUrl);
+  const entry = (extra = {}) => JSON.stringify({ mcpServers: { hive: { ...extra, url: mcpUrl } } }, null, 2);
+  const [how, text] = {
+    'claude-code': [
+      'Then sign in with /mcp.',
+      `claude mcp add --scope user --transport http hive ${url}`,
+    ] as const,
+    codex: [
+      'It opens the browser to sign you in; "codex mcp login hive" does so again.',
+      `codex mcp add hive --url ${url}`,
+    ] as const,
+    cursor: ['Add this to ~/.cursor/mcp.json, and sign in when Cursor asks.', entry()] as const,
+    mcp: [
+      "Add this to the client's settings (Streamable HTTP), and sign in when it asks.",
+      entry({ type: 'http' }),
+    ] as const,
+  }[agent];
+  const title =
+    agent === 'mcp'
+      ? 'MCP with your own sign-in, and no key'
+      : 'Or with nothing installed: MCP with your own sign-in';
+  return {
+    id: 'oauth',
+    title,
+    note: `${how} A withdrawal holds at once; scripts do not reach the disk.`,
+    text,
+  };
+}
+
 function key(place: Place): Snippet {
   return {
     id: 'key',
-    title: "The agent's key",
-    note: 'Make one for each person, with their name for PERSON: a recall names the keys that had a skill, and whoever has a key finds the prompts that were sent with it. Set SKILLHIVE_TOKEN to it where their agent runs.',
+    title: 'For CI and shared machines: first make a key',
+    note: 'Make one for each job or person, with their name for PERSON: a recall names the keys that had a skill, and whoever has a key finds the prompts that were sent with it. Set SKILLHIVE_TOKEN to it where the agent runs.',
     text: commandLine('key create PERSON --role agent', place),
   };
 }
 
-function gitCredentials({ server }: Place): Snippet {
+/** The empty value keeps earlier helpers from saving the credential, or from offering a stale one. */
+export function gitHelperLines(level: 'global' | 'system', server: string, helper: string): string {
   const setting = shellWord(`credential.${new URL(server).origin}.helper`);
+  return `git config --${level} --replace-all ${setting} ''\ngit config --${level} --add ${setting} ${shellWord(helper)}`;
+}
+
+function gitCredentials({ server }: Place): Snippet {
   const helper = '!f() { echo username=skillhive; echo "password=$SKILLHIVE_TOKEN"; }; f';
   return {
     id: 'git-credentials',
     title: 'Or the git marketplace: first give git the key',
     note: 'git then reads it from SKILLHIVE_TOKEN for this server, and stores it nowhere.',
-    // The empty value keeps other helpers from saving the key, or from offering a stale one.
-    text: `git config --global --replace-all ${setting} ''\ngit config --global --add ${setting} ${shellWord(helper)}`,
+    text: gitHelperLines('global', server, helper),
   };
 }
 
@@ -99,46 +184,13 @@ function mcp({ agent, mcpUrl: url }: Addresses): Snippet {
     mcp: ["the client's settings (Streamable HTTP)", common] as const,
   }[agent];
   const note = `Add this to ${file}. A withdrawal holds at once; scripts do not reach the disk.`;
-  return { id: 'mcp', title: 'Connect over MCP', note, text };
-}
-
-/** Each event with its matcher. Tools are matched narrowly, so that files and commands' output stay at home. */
-const HOOK_EVENTS = {
-  UserPromptSubmit: undefined,
-  UserPromptExpansion: undefined,
-  PreToolUse: 'mcp__.*__report_run',
-  PostToolUse: '^Skill$|mcp__.*__read_skill',
-  Stop: undefined,
-  StopFailure: undefined,
-  Interrupt: undefined,
-  SessionEnd: undefined,
-};
-
-function hooks(base: string): Snippet {
-  const hook = {
-    type: 'http',
-    url: `${base}/${VIEW_PATHS.hooks}`,
-    headers: { Authorization: 'Bearer $SKILLHIVE_TOKEN' },
-    allowedEnvVars: ['SKILLHIVE_TOKEN'],
-    timeout: 5,
-  };
-  const lines = Object.entries(HOOK_EVENTS).map(
-    ([event, matcher]) => `  "${event}": ${JSON.stringify([{ matcher, hooks: [hook] }])}`,
-  );
-  return {
-    id: 'hooks',
-    title: 'With any of these: report runs and loads',
-    note:
-      'Add this to .claude/settings.json. Prompts and answers reach the server, where they are private ' +
-      'unless you end each URL with ?visibility=shared.',
-    text: `{"hooks": {\n${lines.join(',\n')}\n}}`,
-  };
+  return { id: 'mcp', title: 'Then connect over MCP with the key', note, text };
 }
 
 function sync(agent: FolderAgent, place: Place): Snippet {
   return {
     id: 'sync',
-    title: 'Or a synced folder',
+    title: 'Or sync a folder with the key',
     note: 'Add --user for all your projects, and --watch to keep it current.',
     text: `SKILLHIVE_URL=${shellWord(place.server)} ${commandLine(`sync --agent ${agent}`, place)}`,
   };
@@ -146,17 +198,14 @@ function sync(agent: FolderAgent, place: Place): Snippet {
 
 /** It is never given a key, so it can print none. */
 export function connectionFor(agent: Connectable, place: Place): Connection {
-  const base = baseOf(place);
-  const addresses = {
-    agent,
-    mcpUrl: `${base}/${VIEW_PATHS.mcp}`,
-    gitUrl: `${base}/${VIEW_PATHS.git}`,
-    plugin: `${place.org}@hive`,
-  };
-  const onDisk =
-    agent === 'mcp'
-      ? []
-      : [sync(agent, place), gitCredentials(place), marketplace(agent, addresses), ...plugins(agent)];
-  const reporting = agent === 'claude-code' ? [hooks(base)] : [];
-  return { ...addresses, snippets: [key(place), mcp(addresses), ...onDisk, ...reporting] };
+  const addresses = addressesOf(agent, place);
+  const overMcp = [oauth(addresses), key(place), mcp(addresses)];
+  if (agent === 'mcp') return { ...addresses, snippets: overMcp };
+  const onDisk = [
+    sync(agent, place),
+    gitCredentials(place),
+    marketplace(agent, addresses),
+    ...plugins(agent),
+  ];
+  return { ...addresses, snippets: [setup(agent, place), ...overMcp, ...onDisk] };
 }

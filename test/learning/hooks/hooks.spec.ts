@@ -364,13 +364,4 @@ describe('the CLI', () => {
     expect(await runs()).toMatchObject([{ answer: 'It broke.', family: 'code' }]);
     expect(await versions()).toMatchObject([{ failure: 1 }]);
   });
-
-  it('prints hook settings that work', async () => {
-    const { snippets } = await cli.json('connect claude-code --project web');
-    const { hooks } = JSON.parse(snippets.find(({ id }) => id === 'hooks').text);
-    for (const name of ['UserPromptSubmit', 'Stop']) {
-      await turn('p1', { path: hooks[name][0].hooks[0].url.replace(org.base, '') })(name, PROMPT);
-    }
-    expect(await runs()).toMatchObject([{ project: 'web' }]);
-  });
 });

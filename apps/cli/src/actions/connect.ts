@@ -1,6 +1,14 @@
-import { CONNECTABLE, connectionFor, normalizeUrl, type Connection } from '#libs/shared/client';
+import {
+  CONNECTABLE,
+  connectionFor,
+  managedConnectionFor,
+  normalizeUrl,
+  type Connection,
+} from '#libs/shared/client';
+import { DEVICE_AGENTS } from '#libs/shared/contracts';
 import type { Action } from '../commands/action.js';
 import { UsageError } from '../failure.js';
+import { assertNoScope } from '../setup/scope.js';
 import { checkIndex } from '../sync/remote.js';
 import type { Style } from '../terminal/style.js';
 
@@ -16,8 +24,11 @@ function connectView({ snippets }: Connection, style: Style): string[] {
     .slice(1);
 }
 
-export const connect: Action<'connect'> = async (session, { agent }) => {
+export const connect: Action<'connect'> = async (session, { agent, managed, lockdown, windows }) => {
   if (!agent) throw new UsageError(`Name the agent: one of ${CONNECTABLE.join(', ')}.`);
+  if (!managed && (lockdown || windows)) throw new UsageError('--lockdown and --windows need --managed.');
+  if (managed && agent === 'mcp') throw new UsageError(`--managed is for ${DEVICE_AGENTS.join(', ')}.`);
+  if (managed) assertNoScope(session, '--managed');
   const { org, project, profile, publicUrl } = checkIndex(await (await session.org()).folders.index());
   const server = normalizeUrl(publicUrl ?? (await session.server()).url);
   const place = {
@@ -27,5 +38,9 @@ export const connect: Action<'connect'> = async (session, { agent }) => {
     profile: profile ?? undefined,
     team: session.scope.team,
   };
-  session.terminal.result(connectionFor(agent, place), connectView);
+  const connection =
+    managed && agent !== 'mcp'
+      ? managedConnectionFor(agent, place, { lockdown, windows })
+      : connectionFor(agent, place);
+  session.terminal.result(connection, connectView);
 };

@@ -19,6 +19,7 @@ import { secretKey } from './secret-key.js';
 import { demo, doctor, serve, status, stop } from './server.js';
 import { selection } from './selection.js';
 import { settings } from './settings.js';
+import { setup } from './setup.js';
 import { skill } from './skill.js';
 import { runs } from './runs.js';
 import { feedback, route } from './feedback.js';
@@ -32,7 +33,7 @@ import type { Spec } from './spec.js';
 /** Every top-level command, under its heading in `--help`. */
 export const GROUPS = {
   Skills: [skill, plugin, inbox, audit, follow, registry, aiSkill],
-  Agents: [connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
+  Agents: [setup, connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
   Learning: [runs, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],

@@ -25,7 +25,8 @@ export const doctor = {
   summary: 'Check the set-up, and say how to mend each fault',
   details:
     'It checks Node, the configuration, the data folder or Postgres, Redis, the secret key, the server, ' +
-    'your key and the read models. It starts nothing, changes nothing, and exits 1 if a check fails.',
+    'your key and the read models. After "setup", it checks each link between this machine\'s agents and the ' +
+    'server. It starts no server, changes nothing, and exits 1 if a check fails.',
   examples: ['doctor', 'doctor --json'],
   load: () => import('../actions/doctor.js'),
 } as const satisfies Spec;

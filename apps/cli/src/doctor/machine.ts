@@ -9,10 +9,13 @@ import { size } from '../views/words.js';
 const OLDEST_NODE = '20.19';
 const LEAST_FREE_BYTES = 1 << 30;
 
+export const isRecentNode = (version: string): boolean =>
+  version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0;
+
 export function checkNode(): Check {
   const version = process.versions.node;
   const check = checkOf('node');
-  return version.localeCompare(OLDEST_NODE, 'en', { numeric: true }) >= 0
+  return isRecentNode(version)
     ? check.ok(`Node ${version}.`)
     : check.fail(`Node ${version} is too old.`, `Install Node ${OLDEST_NODE} or later.`);
 }

@@ -2,12 +2,12 @@ import { whoami } from '../commands/access.js';
 import { gitCredential, mcp } from '../commands/bridges.js';
 import { sync } from '../commands/folders.js';
 import { runs } from '../commands/runs.js';
-import { doctor } from '../commands/server.js';
+import { laptopDoctor, setup } from '../commands/setup.js';
 import type { Spec } from '../commands/spec.js';
 
 /** What a developer's machine needs. The rest is for those who install the package. */
 export const LAPTOP_GROUPS = {
-  'For you': [sync, doctor, runs, whoami],
+  'For you': [setup, laptopDoctor, sync, runs, whoami],
   'For your agents': [mcp, gitCredential],
 } satisfies Record<string, Spec[]>;
 

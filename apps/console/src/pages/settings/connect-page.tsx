@@ -1,11 +1,13 @@
 import { Stack, Tabs, Title } from '@mantine/core';
 import { Link } from 'react-router';
 import {
+  AGENT_NAMES,
   CONNECTABLE,
   connectionFor,
+  managedConnectionFor,
   normalizeUrl,
-  shellWord,
   type Connectable,
+  type ManagedOptions,
   type Place,
 } from '#libs/shared/client';
 import { useRead } from '../../api/reads.js';
@@ -20,31 +22,39 @@ import { Hint } from '../../ui/text.js';
 import { useUrlOption } from '../../ui/url-state.js';
 import { mayOpen } from './entries.js';
 
-const NAMES: Record<Connectable, string> = {
-  'claude-code': 'Claude Code',
-  codex: 'Codex',
-  cursor: 'Cursor',
-  mcp: 'Any MCP client',
-};
+const NAMES: Record<Connectable, string> = { ...AGENT_NAMES, mcp: 'Any MCP client' };
 
-/** A person's own login needs no owner, and follows their teams as those change. */
-const loginAt = ({ server }: Place) => ({
-  id: 'login',
-  title: 'Or your own login, for a synced folder',
-  note: 'The CLI then needs no key, and gets what all your teams select.',
-  text: `skillhive login ${shellWord(server)} --browser`,
-});
+const MODES = {
+  managed: { label: 'All machines', options: {} },
+  lockdown: { label: 'All machines, locked down', options: { lockdown: true } },
+  windows: { label: 'All Windows machines', options: { windows: true } },
+  'windows-lockdown': {
+    label: 'All Windows machines, locked down',
+    options: { windows: true, lockdown: true },
+  },
+} satisfies Record<string, { label: string; options: ManagedOptions }>;
 
-function Steps({ agent, place, team }: { agent: Connectable; place: Place; team: string | undefined }) {
-  const session = useSession();
-  const makesKeys = mayOpen(session, { needs: 'org.admin' });
-  const showsLogin = session.kind === 'member' && agent !== 'mcp';
+type Mode = keyof typeof MODES;
+
+const MODE_NAMES = Object.keys(MODES) as Mode[];
+
+interface Choice {
+  agent: Connectable;
+  place: Place;
+  team: string | undefined;
+  mode: Mode | undefined;
+}
+
+function snippetsFor({ agent, place, team, mode }: Choice) {
+  if (mode && agent !== 'mcp') return managedConnectionFor(agent, place, MODES[mode].options).snippets;
   // Only the key names the team. It then brings that team's view wherever it is used.
-  const snippets = [
-    ...connectionFor(agent, { ...place, team }).snippets.filter(({ id }) => id === 'key'),
-    ...(showsLogin ? [loginAt(place)] : []),
-    ...connectionFor(agent, place).snippets.filter(({ id }) => id !== 'key'),
-  ];
+  const key = connectionFor(agent, { ...place, team }).snippets.find(({ id }) => id === 'key');
+  return connectionFor(agent, place).snippets.map((snippet) => (snippet.id === key?.id ? key : snippet));
+}
+
+function Steps(choice: Choice) {
+  const makesKeys = mayOpen(useSession(), { needs: 'org.admin' });
+  const snippets = snippetsFor(choice);
   const keyHint = makesKeys ? (
     <>
       You can also make it under <Link to="/settings/keys">Keys</Link>.
@@ -89,6 +99,8 @@ function useKeysTeam() {
 
 export function Component() {
   const [agent = 'claude-code', setAgent] = useUrlOption('agent', CONNECTABLE);
+  const [mode, setMode] = useUrlOption('push', MODE_NAMES);
+  const isManaged = !!mode && agent !== 'mcp';
   const { team, picker } = useKeysTeam();
   const query = useRead(['place'], async (client, options): Promise<Place> => {
     const { org, project, profile, publicUrl } = await client.folders.index(options);
@@ -98,11 +110,20 @@ export function Component() {
   return (
     <Section
       title="Connect an agent"
-      description="Each snippet reads the key from SKILLHIVE_TOKEN, so it is safe to commit."
+      description="No snippet holds a secret, so each is safe to commit."
       actions={
         <>
-          {picker}
-          <ScopePicker />
+          {agent !== 'mcp' && (
+            <Picker
+              aria-label="Machines"
+              any="One machine"
+              data={MODE_NAMES.map((value) => ({ value, label: MODES[value].label }))}
+              value={mode}
+              onChange={setMode}
+            />
+          )}
+          {!isManaged && picker}
+          {!isManaged && <ScopePicker />}
         </>
       }
     >
@@ -115,7 +136,9 @@ export function Component() {
           ))}
         </Tabs.List>
         <Tabs.Panel value={agent} pt="md">
-          <Loaded query={query}>{(place) => <Steps agent={agent} place={place} team={team} />}</Loaded>
+          <Loaded query={query}>
+            {(place) => <Steps agent={agent} place={place} team={team} mode={mode} />}
+          </Loaded>
         </Tabs.Panel>
       </Tabs>
     </Section>
