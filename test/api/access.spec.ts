@@ -11,6 +11,7 @@ import comments from './routes/comments.js';
 import curation from './routes/curation.js';
 import drafts from './routes/drafts.js';
 import enrolment from './routes/enrolment.js';
+import holdings from './routes/holdings.js';
 import hooks from './routes/hooks.js';
 import installs from './routes/installs.js';
 import limits from './routes/limits.js';
@@ -36,6 +37,7 @@ const FEATURES = [
   teams,
   clientRelease,
   enrolment,
+  holdings,
   comments,
   runs,
   installs,

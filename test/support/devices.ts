@@ -7,3 +7,17 @@ export async function enrolDevice(person: TestOrg, name = 'laptop') {
   const device = new TestOrg(person.url, person.id, person.slug, body.token);
   return Object.assign(device, { deviceId: body.id as string });
 }
+
+/** A device's report. A bare digest is a copy in Claude Code's skills. */
+export const reportOf = (copies: (string | object)[], more: object = {}) => ({
+  agents: ['claude-code'],
+  platform: 'linux',
+  client: { version: '0.0.1' },
+  spool: { waiting: 0, dropped: 0 },
+  copies: copies.map((copy) => ({
+    agent: 'claude-code',
+    place: 'skills',
+    ...(typeof copy === 'string' ? { digest: copy } : copy),
+  })),
+  ...more,
+});

@@ -6,7 +6,14 @@ import { DAY_MS } from '#libs/shared/kernel';
 import { can, type Caller } from '#libs/tenancy/orgs';
 import { Clock } from '#libs/infra/platform';
 import { DailyOutcomes } from '#libs/learning/runs';
-import { ReadRights, flaggedIn, revisionOf, stateOf, type SkillEntry } from '#libs/library/skills';
+import {
+  ReadRights,
+  RecallAlerts,
+  flaggedIn,
+  revisionOf,
+  stateOf,
+  type SkillEntry,
+} from '#libs/library/skills';
 import { UseCounts } from '#libs/library/usage';
 
 const MOST_LOADED = 8;
@@ -26,6 +33,7 @@ function countSkills(entries: SkillEntry[]): LibraryCounts {
 export class OverviewService {
   constructor(
     private readonly rights: ReadRights,
+    private readonly alerts: RecallAlerts,
     private readonly drafts: DraftReadModel,
     private readonly automations: AutomationQueries,
     private readonly uses: UseCounts,
@@ -40,6 +48,7 @@ export class OverviewService {
     const exists = ({ key, scope }: LoadedSkill) => !!revisionOf(snapshot.entriesOf(key, [scope])[0]);
     return {
       skills: countSkills(snapshot.entriesIn(snapshot.scopes()).filter(sees)),
+      alerts: (await this.alerts.open(caller)).length,
       drafts: readsRecords ? (await this.drafts.at(caller.head)).open.length : null,
       failingAutomations: readsRecords ? await this.automations.failing(caller) : null,
       days: await this.lastDays(caller.orgId, days),

@@ -12,6 +12,7 @@ import { ModelsModule } from '#libs/tenancy/models';
 import { UsageModule } from '#libs/library/usage';
 import { ToolsModule } from '#libs/library/tools';
 import { SkillsModule } from '#libs/library/skills';
+import { HoldingsModule } from '#libs/library/holdings';
 import { CommentsModule } from '#libs/library/comments';
 import { SourcesModule } from '#libs/library/sources';
 import { RunsModule } from '#libs/learning/runs';
@@ -48,6 +49,7 @@ export const FEATURES = [
   UsageModule,
   ToolsModule,
   SkillsModule,
+  HoldingsModule,
   CommentsModule,
   SourcesModule,
   RunsModule,

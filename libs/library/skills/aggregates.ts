@@ -5,6 +5,13 @@ import { entryOf, type SkillEntry } from './domain/entry.js';
 import type { SkillEvent } from './domain/events.js';
 import { replaySkill, type SkillHistory } from './domain/history.js';
 import { recallRules, type RecallCommand, type RecallEvent } from './domain/recall.js';
+import {
+  recallAlertRules,
+  type AlertCommand,
+  type AlertEvent,
+  type AlertState,
+  type OpenAlert,
+} from './domain/recall-alert.js';
 import { noSuchSkill } from './domain/refusals.js';
 import {
   selectionEntryOf,
@@ -47,6 +54,24 @@ export const recallAggregate: Aggregate<boolean, RecallCommand, RecallEvent> = {
   scopeOf: ({ scope }) => scope,
   reasonOf: ({ reason }) => reason,
   entry: () => null,
+};
+
+/** One stream for each digest that was used after a recall. */
+export const recallAlertAggregate: Aggregate<AlertState, AlertCommand, AlertEvent, OpenAlert> = {
+  ...recallAlertRules,
+  kind: 'recall-alert',
+  section: 'catalog',
+  events: {
+    SkillUsedAfterRecall: ({ key, version, deviceId }) =>
+      `${key} version ${version} was used after its recall, ${deviceId ? 'on a device' : 'in a run that a key reported'}`,
+    SkillAlertDismissed: ({ key, version }) =>
+      `The alert for the use of ${key} version ${version} after its recall was dismissed`,
+  },
+  subjectOf: ({ key }) => key,
+  subjectKind: 'skill',
+  scopeOf: ({ scope }) => scope,
+  reasonOf: (event) => (event.type === 'SkillAlertDismissed' ? event.reason : null),
+  entry: ({ open }) => open,
 };
 
 /** One stream for each holder. */

@@ -6,15 +6,10 @@ import { ErasureSteps, type ErasureStep, type Mentioned } from '#libs/tenancy/er
 import type { Caller } from '#libs/tenancy/orgs';
 import { versionHolder } from './aggregates.js';
 import { describeCommit, type CommitRecord } from './domain/commits.js';
-import type { Revision, SkillEvent } from './domain/events.js';
+import type { Revision } from './domain/events.js';
+import { revisionsIn, VERSIONED, type Versioned } from './domain/version-events.js';
 
-type Versioned = Extract<SkillEvent, { type: 'SkillHeld' | 'SkillInstalled' | 'SkillRenamed' }>;
-
-const VERSIONED: Versioned['type'][] = ['SkillHeld', 'SkillInstalled', 'SkillRenamed'];
 const ERASED_AT_ONCE = 500;
-
-const revisionsIn = (event: Versioned): Revision[] =>
-  event.type === 'SkillRenamed' ? (event.carried?.fallbacks ?? []).map(({ revision }) => revision) : [event];
 
 /** Reads and erases what followed versions record of their commits. */
 @Extends(ErasureSteps)

@@ -35,6 +35,11 @@ export { FourEyes, provenanceOf, type Provenance } from './four-eyes.js';
 export { Listings } from './reading/listings.js';
 export { SkillReadModel } from './reading/skill-read-model.js';
 export { BundleRemovers } from './purges.js';
+export { DigestIndex, type Digests, type KnownFiles } from './reading/digest-index.js';
+export { Commits } from './commits.js';
+export type { RecallEvent } from './domain/recall.js';
+export type { AlertEvent } from './domain/recall-alert.js';
+export { RecallAlerts, type UseOfFiles } from './recall/recall-alerts.js';
 export { Recalls } from './recall/recalls.js';
 export { Renames } from './renames.js';
 export { SkillWrites, type SkillWrite, type Writer } from './skill-writes.js';
@@ -52,7 +57,7 @@ export { ReadAccess, ReadRights } from './reading/read-access.js';
 export { isAuthorOf, mayRead, mayReadSome, maySee, visibleLayers } from './reading/read-rules.js';
 export * from './authorship.js';
 export { Auditor, basisOf, judgementOf, type Assessment } from './auditing/auditor.js';
-export { currentOf, heldOf, type SkillHistory } from './domain/history.js';
+export { currentOf, heldOf, type SkillHistory, type Version } from './domain/history.js';
 export type { Authorship, CommitRecord, RecordedCommit } from './domain/commits.js';
 export { lastFetched } from './domain/drift.js';
 export { holdReasonsOf, isHeldFor, servedEarlyTo } from './domain/hold.js';
@@ -63,7 +68,14 @@ export { ImportQuery, UploadedFile, SkillPageQuery } from './http/requests.js';
 export { Regressions } from './review/regressions.js';
 export { SkillHistoryStore } from './history-store.js';
 export { SkillNames } from './http/skill-names.js';
-export { isStoredKey, skillStreamId, streamOf, versionHolder } from './aggregates.js';
+export {
+  isStoredKey,
+  recallAggregate,
+  recallAlertAggregate,
+  skillStreamId,
+  streamOf,
+  versionHolder,
+} from './aggregates.js';
 export * from './domain/version-events.js';
 export { reviewScopes } from './reading/skill-queries.js';
 export { readableText } from './reading/readable-text.js';

@@ -2,7 +2,7 @@ import { Aggregates, Projections } from '#libs/infra/event-store';
 import { extend, Feature } from '#libs/infra/platform';
 import { Meters } from '#libs/tenancy/limits';
 import { dependant, ProfileDependants, TeamDependants } from '#libs/tenancy/orgs';
-import { recallAggregate, selectionAggregate, skillAggregate } from './aggregates.js';
+import { recallAggregate, recallAlertAggregate, selectionAggregate, skillAggregate } from './aggregates.js';
 import { AuditQueries } from './auditing/audit-queries.js';
 import { Auditor } from './auditing/auditor.js';
 import { LlmReviewer } from './auditing/llm-reviewer.js';
@@ -40,7 +40,8 @@ import { SkillFinder } from './reading/skill-finder.js';
 import { SkillQueries } from './reading/skill-queries.js';
 import { SkillReadModel } from './reading/skill-read-model.js';
 import { VersionQueries } from './reading/version-queries.js';
-import { Exposures } from './recall/exposures.js';
+import { DigestIndex } from './reading/digest-index.js';
+import { RecallAlerts } from './recall/recall-alerts.js';
 import { RecalledContent } from './recall/recalled-content.js';
 import { Recalls } from './recall/recalls.js';
 import { Renames } from './renames.js';
@@ -84,8 +85,8 @@ import { SkillNames } from './http/skill-names.js';
     BundleRemovers,
     Commits,
     Contents,
+    DigestIndex,
     Embeddings,
-    Exposures,
     FourEyes,
     FixedVersionQueries,
     IgnoredFiles,
@@ -102,6 +103,7 @@ import { SkillNames } from './http/skill-names.js';
     ReadSkillTool,
     UseSkillTool,
     Reasons,
+    RecallAlerts,
     RecalledContent,
     RestrictedSources,
     Recalls,
@@ -133,7 +135,7 @@ import { SkillNames } from './http/skill-names.js';
     Uploads,
     VersionQueries,
     Waivers,
-    extend(Aggregates, skillAggregate, recallAggregate, selectionAggregate),
+    extend(Aggregates, skillAggregate, recallAggregate, recallAlertAggregate, selectionAggregate),
     extend(Meters, SKILL_METER),
     extend(Projections, reviewProjection),
     extend(

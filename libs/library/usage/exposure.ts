@@ -4,6 +4,7 @@ import {
   UNKNOWN_VERSION,
   type Channel,
   type ExposurePage,
+  type Holders,
   type PageQuery,
   type SkillAddress,
   type VersionAddress,
@@ -32,6 +33,8 @@ export interface ExposureFilter {
   since: Date;
 }
 
+export type UsePage = Omit<ExposurePage, keyof Holders>;
+
 const PLACE = sql`concat_ws(' ', scope, key, lpad(version::text, 10, '0'), agent_id, kind) COLLATE "C"`;
 
 function common({ agent_id, key, scope, version, channels, first_at, last_at }: Total) {
@@ -54,7 +57,7 @@ export class Exposure {
     private readonly gaps: UsageGaps,
   ) {}
 
-  async list(orgId: string, filter: ExposureFilter, page: PageQuery): Promise<ExposurePage> {
+  async list(orgId: string, filter: ExposureFilter, page: PageQuery): Promise<UsePage> {
     const { digest, since } = filter;
     const skills = amongSkills(filter.skills);
     const wanted = digest ? sql`${skills} AND (digest = ${digest} OR version = ${UNKNOWN_VERSION})` : skills;

@@ -19,6 +19,8 @@ export * from './selections.js';
 export * from './links.js';
 export * from './folders.js';
 export * from './devices.js';
+export * from './holdings.js';
+export * from './incidents.js';
 export * from './hive.js';
 export * from './follows.js';
 export * from './sources.js';

@@ -37,6 +37,8 @@ export interface LibraryCounts {
 /** The whole org, with its projects and profiles. */
 export interface Overview {
   skills: LibraryCounts;
+  /** The recalled versions that were used all the same, and whose alert is still open. */
+  alerts: number;
   /** Null without `ai_skill.get`, as is `failingAutomations`. */
   drafts: number | null;
   /** The enabled ones whose last result was a failure or a timeout, latest first. */

@@ -2,6 +2,7 @@ import type { Audit, Capabilities } from './audit.js';
 import type { LastCommit } from './commits.js';
 import type { ExactVersion, Page, Scope, SkillAddress, VersionAddress } from './common.js';
 import type { HoldReason, RecalledLines } from './holds.js';
+import type { RecallAlert } from './incidents.js';
 import type {
   FileChange,
   Operation,
@@ -100,4 +101,6 @@ export interface Regression extends RegressionEvidence, SkillAddress {
 export interface ReviewPage extends Page<Review> {
   /** The served versions that do clearly worse than an earlier one, oldest flag first. Each page has all. */
   regressions: Regression[];
+  /** The recalled versions that were used all the same, oldest alert first. Each page has all. */
+  alerts: RecallAlert[];
 }

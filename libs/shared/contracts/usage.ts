@@ -1,4 +1,5 @@
 import type { Page, SkillAddress, VersionAddress } from './common.js';
+import type { Holders } from './holdings.js';
 import type { SkillReceipt } from './skills.js';
 import type { UsageGap } from './usage-gaps.js';
 
@@ -25,8 +26,8 @@ export interface Downloads extends Exposed {
   downloads: number;
 }
 
-/** A load put the skill before a model. A download only made a copy, and is never counted as a load. */
-export interface ExposurePage extends Page<Loads> {
+/** A load put the skill before a model. A download only made a copy, and is never counted as a load. Each page has all holders. */
+export interface ExposurePage extends Page<Loads>, Holders {
   /** These share the page's limit and cursor with `items`. */
   downloads: Downloads[];
   /** False if a record can have been lost, so that more agents may have had it. `gaps` says when and why. */

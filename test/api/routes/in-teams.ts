@@ -27,14 +27,14 @@ export const TEAM_RULES: Record<string, TeamRule> = {
   ...each(
     { other: 403, none: 'admitted' },
     ...ofSkill('GET', '/versions', '/diff', '/review', '/audit', '/waivers', '/comments'),
-    ...ofSkill('GET', '/exposure', '/outcomes', '/check'),
+    ...ofSkill('GET', '/exposure', '/incident', '/outcomes', '/check'),
     ...ofSkill('POST', '/comments'),
   ),
   // A reviewer of the whole org can always recall.
   ...each(
     { other: 403, none: 'admitted' },
     ...ofSkill('GET', '/recall-preview'),
-    ...ofSkill('POST', '/recall', '/unrecall'),
+    ...ofSkill('POST', '/recall', '/unrecall', '/alert/dismiss'),
   ),
   // Only its team changes or approves it.
   ...each(

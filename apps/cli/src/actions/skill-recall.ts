@@ -22,8 +22,17 @@ const WHEN_COPIES_GO: [string, string][] = [
 ];
 
 async function readExposure(skills: SkillsClient, key: string, query: ExposureQuery): Promise<ExposurePage> {
-  const all: ExposurePage = { items: [], downloads: [], nextCursor: null, complete: true, gaps: [] };
+  const all: ExposurePage = {
+    items: [],
+    downloads: [],
+    nextCursor: null,
+    complete: true,
+    gaps: [],
+    holders: [],
+    outstanding: 0,
+  };
   for await (const page of eachPage((next) => skills.exposure(key, { ...next, ...query }))) {
+    Object.assign(all, { holders: page.holders, outstanding: page.outstanding });
     all.items.push(...page.items);
     all.downloads.push(...page.downloads);
     // A gap that closes between two pages has still left the earlier one short.

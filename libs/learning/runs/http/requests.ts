@@ -15,6 +15,7 @@ import { AGENT_ID, SCOPE_NAME } from '#libs/tenancy/orgs';
 import {
   Content,
   Decimal,
+  DIGEST,
   Field,
   Flag,
   Integer,
@@ -31,6 +32,7 @@ import { isObject } from '#libs/shared/kernel';
 
 const MAX_SKILLS = 100;
 const MAX_META_CHARACTERS = 4096;
+const TOKEN_COUNT = { min: 0, max: 1e12 };
 
 export const LABEL = { pattern: /^[^\0]{0,4096}$/, expects: 'text of at most 4096 characters' };
 const TOOL = { pattern: /^[^\p{Cc}]{1,200}$/u, expects: 'a name of 1 to 200 characters' };
@@ -43,7 +45,10 @@ const META: Rule<Record<string, unknown>> = {
 };
 
 export class UsedSkill {
-  @Text('A key that the library does not have is ignored.', { max: 200 })
+  @Text(
+    'A key that the library does not have is ignored. With `digest` or `loadedAt`, it may be a name such as `acme:deploy`.',
+    { max: 200 },
+  )
   key!: string;
 
   @Integer('Default: the version that is served now. 0 says that it is not known.', {
@@ -52,6 +57,30 @@ export class UsedSkill {
     ...optional,
   })
   version?: number;
+
+  @Name(
+    'Of the files on disk. It gives the version, which is unknown if the library never served them.',
+    DIGEST,
+    optional,
+  )
+  digest?: string;
+
+  @Time('When the agent loaded it from disk. The server records that load, once.', optional)
+  loadedAt?: string;
+}
+
+export class TokenUsage {
+  @Integer('Those that the model read, apart from its cache.', TOKEN_COUNT)
+  input!: number;
+
+  @Integer('Those that the model wrote.', TOKEN_COUNT)
+  output!: number;
+
+  @Integer('Those that were read from the cache.', { ...TOKEN_COUNT, ...optional })
+  cacheRead?: number;
+
+  @Integer('Those that were written to the cache.', { ...TOKEN_COUNT, ...optional })
+  cacheWrite?: number;
 }
 
 export class Run {
@@ -106,6 +135,9 @@ export class Run {
   @Decimal('How long it took, in milliseconds.', { min: 0, max: MAX_RUN_DURATION_MS, ...optional })
   durationMs?: number;
 
+  @Nested('The tokens that it took.', TokenUsage, optional)
+  tokens?: TokenUsage;
+
   @Names('The tools that it called.', TOOL, optional)
   @Transform(({ value }: { value: unknown }) => (Array.isArray(value) ? [...new Set(value)] : value))
   tools?: string[];
@@ -133,6 +165,12 @@ export class RunsRequest extends Run {
   @Nested('Many runs, in place of all the other fields.', Run, { ...optional, list: true })
   @ArrayMaxSize(MAX_RUNS_PER_REQUEST, { message: `must be a list of at most ${MAX_RUNS_PER_REQUEST} runs` })
   runs?: Run[];
+
+  @Time(
+    "The reporter's clock as it sends this. If that is wrong, the runs' times are corrected by as much.",
+    optional,
+  )
+  sentAt?: string;
 }
 
 export class HookQuery {

@@ -1,6 +1,6 @@
 import type { VersionEventKind } from '#libs/shared/contracts';
 import type { Stamp } from '#libs/shared/kernel';
-import type { SkillEvent } from './events.js';
+import type { Revision, SkillEvent } from './events.js';
 import type { SkillHistory } from './history.js';
 
 /** A person's word on a version. Each may come with a reason. */
@@ -21,6 +21,14 @@ export const VERSION_EVENT_TYPES = [
   'SkillSuperseded',
   'SkillRescanned',
 ];
+
+/** An event that can bring a skill a version. */
+export type Versioned = Extract<SkillEvent, { type: 'SkillHeld' | 'SkillInstalled' | 'SkillRenamed' }>;
+
+export const VERSIONED: Versioned['type'][] = ['SkillHeld', 'SkillInstalled', 'SkillRenamed'];
+
+export const revisionsIn = (event: Versioned): Revision[] =>
+  event.type === 'SkillRenamed' ? (event.carried?.fallbacks ?? []).map(({ revision }) => revision) : [event];
 
 const isDecision = (event: SkillEvent): event is DecisionEvent => Object.hasOwn(DECISIONS, event.type);
 

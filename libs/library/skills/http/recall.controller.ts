@@ -1,10 +1,10 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { ExposurePage, LiftReceipt, RecallPreview, RecallReceipt } from '#libs/shared/contracts';
+import type { AlertDismissal, LiftReceipt, RecallPreview, RecallReceipt } from '#libs/shared/contracts';
 import { Acting, type Caller } from '#libs/tenancy/orgs';
 import { Endpoint } from '#libs/infra/platform';
-import { ExposureQuery, ReasonedVersionRequest, VersionRequest } from './requests.js';
-import { Exposures } from '../recall/exposures.js';
+import { Dismissal, ReasonedVersionRequest, VersionRequest } from './requests.js';
+import { RecallAlerts } from '../recall/recall-alerts.js';
 import { Recalls } from '../recall/recalls.js';
 
 const DECIDES = { needs: 'skill.approve', scoped: true, inTeam: true } as const;
@@ -14,7 +14,7 @@ const DECIDES = { needs: 'skill.approve', scoped: true, inTeam: true } as const;
 export class RecallController {
   constructor(
     private readonly recalls: Recalls,
-    private readonly exposures: Exposures,
+    private readonly alerts: RecallAlerts,
   ) {}
 
   @Post('recall')
@@ -62,19 +62,18 @@ export class RecallController {
     return this.recalls.lift(caller, key, body);
   }
 
-  @Get('exposure')
+  @Post('alert/dismiss')
   @Endpoint({
-    name: 'skills.exposure',
-    summary: 'List who loaded a skill, and who downloaded it',
-    needs: 'history.read',
-    inTeam: true,
-    scoped: true,
+    name: 'skills.dismissAlert',
+    summary: 'End the alert for the uses of a recalled version so far',
+    description: 'A use by another device or key raises it again.',
+    ...DECIDES,
   })
-  exposure(
+  dismissAlert(
     @Acting() caller: Caller,
     @Param('key') key: string,
-    @Query() query: ExposureQuery,
-  ): Promise<ExposurePage> {
-    return this.exposures.list(caller, key, query);
+    @Body() body: Dismissal,
+  ): Promise<AlertDismissal> {
+    return this.alerts.dismiss(caller, key, body);
   }
 }

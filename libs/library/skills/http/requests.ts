@@ -270,14 +270,6 @@ export class WaiverRequest {
   reason!: string;
 }
 
-export class ExposureQuery extends IntersectionType(SkillPageQuery, ScopeQuery) {
-  @Integer("Only this version's bytes, under whichever key and scope they were served.", {
-    min: 1,
-    ...optional,
-  })
-  version?: number;
-}
-
 export class OwnerRequest {
   @Name("The team's id, or null for none.", TEAM_ID, { nullable: true })
   team!: string | null;

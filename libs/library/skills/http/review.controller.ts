@@ -24,7 +24,7 @@ export class ReviewController {
   @Get('reviews')
   @Endpoint({
     name: 'skills.listReviews',
-    summary: 'List the held versions with their findings, oldest first, and the regressions',
+    summary: 'List the held versions with their findings, oldest first, the regressions and the alerts',
     needs: 'history.read',
     inTeam: true,
     scoped: true,

@@ -23,6 +23,7 @@ import { allowedIn } from '../ownership/allowed.js';
 import { toOwner } from '../reading/items.js';
 import { ReadRights, type ReadAccess } from '../reading/read-access.js';
 import { reviewScopes } from '../reading/skill-queries.js';
+import { RecallAlerts } from '../recall/recall-alerts.js';
 import type { Tx } from '../tables.js';
 import { Rejections } from './rejections.js';
 import { reviewProjection as projection } from './review-projection.js';
@@ -52,6 +53,7 @@ export class ReviewQueue {
     private readonly blobs: Blobs,
     private readonly rights: ReadRights,
     private readonly rejections: Rejections,
+    private readonly alerts: RecallAlerts,
   ) {}
 
   async list(caller: Caller, page: PageQuery): Promise<ReviewPage> {
@@ -138,6 +140,7 @@ export class ReviewQueue {
         submittedAt: submitted_at.toISOString(),
       };
     });
-    return { items: reviews, regressions: regressionsFor(access, scopes), nextCursor };
+    const alerts = (await this.alerts.open(caller)).filter(({ scope }) => !scopes || scopes.includes(scope));
+    return { items: reviews, regressions: regressionsFor(access, scopes), alerts, nextCursor };
   }
 }

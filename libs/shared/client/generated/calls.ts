@@ -551,6 +551,43 @@ export class DevicesClient {
   }
 
   /**
+   * Read a device, with each version that it holds or lacks.
+   *
+   * Reviewers and owners of the whole org see every device, and anyone else their own.
+   *
+   * Needs any key.
+   */
+  get(id: string, options?: CallOptions): Promise<wire.DeviceDetail> {
+    return this.routes.json('GET /v1/orgs/{org}/devices/{id}', { ...options, params: { id } });
+  }
+
+  /**
+   * List devices with what is behind on each, oldest first.
+   *
+   * Reviewers and owners of the whole org see every device, and anyone else their own.
+   *
+   * Needs any key.
+   */
+  list(query?: wire.DeviceListQuery, options?: CallOptions): Promise<wire.DevicePage> {
+    return this.routes.json('GET /v1/orgs/{org}/devices', { ...options, query });
+  }
+
+  /**
+   * Say what a device holds, and learn which of it is recalled.
+   *
+   * Each report replaces the last. A device whose access has ended can still give copies up, and is told nothing.
+   *
+   * Needs a device token.
+   */
+  report(
+    id: string,
+    body: wire.DeviceReportRequest,
+    options?: WriteOptions,
+  ): Promise<wire.DeviceReportReceipt> {
+    return this.routes.json('PUT /v1/orgs/{org}/devices/{id}/report', { ...options, params: { id }, body });
+  }
+
+  /**
    * End a device's credential, on every node at once.
    *
    * A device revokes itself, a person any of their devices, and an owner any device.
@@ -559,6 +596,19 @@ export class DevicesClient {
    */
   revoke(id: string, options?: WriteOptions): Promise<wire.Receipt> {
     return this.routes.json('DELETE /v1/orgs/{org}/devices/{id}', { ...options, params: { id } });
+  }
+
+  /**
+   * Give a lost device up: revoke it, and let no recall wait for it.
+   *
+   * Needs the permission `org.admin`.
+   */
+  writeOff(id: string, body: wire.WriteOffRequest, options?: WriteOptions): Promise<wire.Receipt> {
+    return this.routes.json('POST /v1/orgs/{org}/devices/{id}/write-off', {
+      ...options,
+      params: { id },
+      body,
+    });
   }
 }
 
@@ -2042,6 +2092,21 @@ export class SkillsClient {
   }
 
   /**
+   * End the alert for the uses of a recalled version so far.
+   *
+   * A use by another device or key raises it again.
+   *
+   * Needs the permission `skill.approve`.
+   */
+  dismissAlert(key: string, body: wire.Dismissal, options?: WriteOptions): Promise<wire.AlertDismissal> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/alert/dismiss', {
+      ...options,
+      params: { key },
+      body,
+    });
+  }
+
+  /**
    * Serve a skill again.
    *
    * Needs the permission `ai_skill.set.mtd`.
@@ -2051,7 +2116,7 @@ export class SkillsClient {
   }
 
   /**
-   * List who loaded a skill, and who downloaded it.
+   * List who loaded a skill, who downloaded it, and the devices that hold it.
    *
    * Needs the permission `history.read`.
    */
@@ -2117,6 +2182,19 @@ export class SkillsClient {
   }
 
   /**
+   * Tell who wrote, approved, fetched, loaded, recalled and removed a version, and when.
+   *
+   * Needs the permission `history.read`.
+   */
+  incident(key: string, query: wire.IncidentQuery, options?: CallOptions): Promise<wire.IncidentReport> {
+    return this.routes.json('GET /v1/orgs/{org}/skills/{key}/incident', {
+      ...options,
+      params: { key },
+      query,
+    });
+  }
+
+  /**
    * List skills, and the uploads that were refused.
    *
    * Needs the permission `skill.use`.
@@ -2126,7 +2204,7 @@ export class SkillsClient {
   }
 
   /**
-   * List the held versions with their findings, oldest first, and the regressions.
+   * List the held versions with their findings, oldest first, the regressions and the alerts.
    *
    * Needs the permission `history.read`.
    */

@@ -2,6 +2,8 @@
 import type {
   AGENT_WRITES,
   DeliveryStatus,
+  DeviceAgent,
+  DeviceStatus,
   EXISTING_ORG_CHOICES,
   Family,
   FlagState,
@@ -15,6 +17,7 @@ import type {
   Platform,
   ProviderType,
   REPORTED_REFUSALS,
+  ReportedCopy,
   Role,
   RunStatus,
   Runner,
@@ -567,10 +570,25 @@ export interface ReportRunArguments {
 }
 
 export interface UsedSkill {
-  /** A key that the library does not have is ignored. */
+  /** A key that the library does not have is ignored. With `digest` or `loadedAt`, it may be a name such as `acme:deploy`. */
   key: string;
   /** Default: the version that is served now. 0 says that it is not known. */
   version?: number;
+  /** Of the files on disk. It gives the version, which is unknown if the library never served them. */
+  digest?: string;
+  /** When the agent loaded it from disk. The server records that load, once. */
+  loadedAt?: string;
+}
+
+export interface TokenUsage {
+  /** Those that the model read, apart from its cache. */
+  input: number;
+  /** Those that the model wrote. */
+  output: number;
+  /** Those that were read from the cache. */
+  cacheRead?: number;
+  /** Those that were written to the cache. */
+  cacheWrite?: number;
 }
 
 export interface Run {
@@ -606,6 +624,8 @@ export interface Run {
   error?: string;
   /** How long it took, in milliseconds. */
   durationMs?: number;
+  /** The tokens that it took. */
+  tokens?: TokenUsage;
   /** The tools that it called. */
   tools?: string[];
   /** The skills that it followed. */
@@ -621,6 +641,8 @@ export interface Run {
 export interface RunsRequest extends Run {
   /** Many runs, in place of all the other fields. */
   runs?: Run[];
+  /** The reporter's clock as it sends this. If that is wrong, the runs' times are corrected by as much. */
+  sentAt?: string;
 }
 
 export interface HookQuery {
@@ -653,6 +675,61 @@ export interface TimelineQuery extends PageQuery {
 export interface InboxQuery extends PageQuery {
   /** Also the versions that wait for someone else. */
   all?: boolean;
+}
+
+export interface ReportedClient {
+  /** The client's version. */
+  version: string;
+  /** The checksum of the one-file client. */
+  sha256?: string;
+}
+
+export interface ReportedSpool {
+  /** The runs that have yet to be delivered. */
+  waiting: number;
+  /** The runs that the spool had no room for. */
+  dropped: number;
+}
+
+export interface DeviceReportRequest {
+  /** The agents that are set up. */
+  agents: DeviceAgent[];
+  /** Such as `darwin` or `linux-x64`. */
+  platform: string;
+  /** The program that reports. */
+  client: ReportedClient;
+  /** Every copy that the device has. Digests that the library does not know are dropped. */
+  copies: ReportedCopy[];
+  /** The runs that wait on the device. */
+  spool: ReportedSpool;
+}
+
+export interface DeviceListQuery extends PageQuery {
+  /** Only the devices of the member or key with this id. */
+  person?: string;
+  /** Only those that have this text in their name or their person's. */
+  search?: string;
+  /** Only those in this state. */
+  state?: DeviceStatus;
+  /** Only those on which something is behind, or with false nothing. */
+  behind?: boolean;
+  /** Only those that a recall waits for, or with false the others. */
+  outstanding?: boolean;
+}
+
+export interface WriteOffRequest {
+  /** Why. It shows in the activity feed and in incident reports. */
+  reason: string;
+}
+
+export interface ExposureQuery extends SkillPageQuery, ScopeQuery {
+  /** Only this version's bytes, under whichever key and scope they were served. */
+  version?: number;
+}
+
+export interface IncidentQuery extends Pick<SkillPageQuery, 'scope'>, ScopeQuery {
+  /** The version, counted from 1. */
+  version: number;
 }
 
 export interface UploadedFile {
@@ -818,11 +895,6 @@ export interface WaiverRequest {
   finding: string;
   /** Why it is harmless. */
   reason: string;
-}
-
-export interface ExposureQuery extends SkillPageQuery, ScopeQuery {
-  /** Only this version's bytes, under whichever key and scope they were served. */
-  version?: number;
 }
 
 export interface OwnerRequest {

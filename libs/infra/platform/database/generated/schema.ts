@@ -131,6 +131,28 @@ export interface Schema {
     outcome: string;
     runs: number;
   };
+  device_removals: {
+    org_id: string;
+    device_id: string;
+    number: number;
+    since: Date;
+    removed_at: Date;
+    expires_at: Date | null;
+    places: number;
+  };
+  device_reports: {
+    org_id: string;
+    device_id: string;
+    contact_at: Date;
+    agents: string[];
+    platform: string;
+    client_version: string;
+    client_sha256: string | null;
+    spool_waiting: number;
+    spool_dropped: number;
+    fingerprint: string;
+    copies: object;
+  };
   erased_agents: {
     org_id: string;
     name_hash: Buffer;
@@ -514,6 +536,8 @@ export const OBJECT_NAMES = [
   'daily_outcomes',
   'demand_org',
   'demand_purged',
+  'device_removals',
+  'device_reports',
   'drop_uses_partitions',
   'enter_org',
   'erased_agents',

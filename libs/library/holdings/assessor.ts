@@ -1,0 +1,129 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { toLibraryKey } from '#libs/formats/skill-format';
+import {
+  DigestIndex,
+  ReadRights,
+  ServedSkills,
+  type ReadAccess,
+  type ServedView,
+  type Skill,
+} from '#libs/library/skills';
+import { isMemberId, type ExactVersion } from '#libs/shared/contracts';
+import { chunks, getOrInsert, groupBy } from '#libs/shared/kernel';
+import { asAgent, isVisibleTo, Keys, viewOf, withTeamsOf, type Caller } from '#libs/tenancy/orgs';
+import type { ListedDevice } from './device-directory.js';
+import {
+  assess,
+  NO_ENTITLEMENT,
+  summarise,
+  type AssessedCopy,
+  type Entitlement,
+  type Files,
+  type NamedVersion,
+} from './domain/assessment.js';
+import type { Holdings } from './domain/holdings.js';
+import { HoldingsStore } from './holdings-store.js';
+
+/** Other requests get their turn between these. */
+const DEVICES_PER_READ = 25;
+
+export type Summary = ReturnType<typeof summarise>;
+
+const named = (version: ExactVersion): NamedVersion => ({ ...version, name: toLibraryKey(version.key) });
+
+const versionOf = ({ key, entry: { scope }, revision: { version, digest } }: Skill) =>
+  named({ scope, key, version, digest });
+
+/** Works out what is behind on devices, as far as the caller may see the skills. */
+@Injectable()
+export class Assessor {
+  constructor(
+    private readonly store: HoldingsStore,
+    private readonly served: ServedSkills,
+    private readonly digests: DigestIndex,
+    private readonly rights: ReadRights,
+    private readonly keys: Keys,
+  ) {}
+
+  async copiesOf(caller: Caller, device: ListedDevice): Promise<AssessedCopy[]> {
+    const { judge, entitlementOf } = await this.contextFor(caller);
+    const held = (await this.store.holdingsOf(caller.orgId, [device.id])).get(device.id);
+    return held ? judge(device, held.copies, await entitlementOf(device)) : [];
+  }
+
+  /** By device, for those that have reported. Most hold the same and are served the same, and are assessed once. */
+  async summariesOf(caller: Caller, devices: ListedDevice[]): Promise<Map<string, Summary>> {
+    const { judge, entitlementOf } = await this.contextFor(caller);
+    const alike = groupBy(devices, ({ report }) => report && `${report.fingerprint} ${report.agents.join()}`);
+    alike.delete(undefined);
+    const summaries = new Map<string, Summary>();
+    for (const groups of chunks([...alike.values()], DEVICES_PER_READ)) {
+      const read = await this.store.holdingsOf(
+        caller.orgId,
+        groups.map(([first]) => first.id),
+      );
+      for (const [first, ...others] of groups) {
+        const { copies = {}, fingerprint } = read.get(first.id) ?? {};
+        // A report that has come in meanwhile speaks for its own device alone.
+        const isStale = fingerprint !== first.report?.fingerprint;
+        if (isStale)
+          for (const [id, summary] of await this.summariesOf(caller, others)) summaries.set(id, summary);
+        const known = new Map<Entitlement, Summary>();
+        for (const device of isStale ? [first] : [first, ...others]) {
+          const entitlement = await entitlementOf(device);
+          if (known.size > 0 && !known.has(entitlement)) await nextTurn();
+          const summary = getOrInsert(known, entitlement, () =>
+            summarise(judge(device, copies, entitlement)),
+          );
+          summaries.set(device.id, summary);
+        }
+      }
+    }
+    return summaries;
+  }
+
+  private async contextFor(caller: Caller) {
+    const [{ byNumber }, access] = await Promise.all([this.digests.at(caller.head), this.rights.of(caller)]);
+    const isShown = (version: ExactVersion) => isVisibleTo(caller, version.scope) && access.sees(version);
+    const known = new Map<number, Files>();
+    const filesOf = (number: number) =>
+      getOrInsert(known, number, () => {
+        const { digest = '', versions = [], recall } = byNumber.get(number) ?? {};
+        const shown = versions.map(({ scope, key, version }) => named({ scope, key, version, digest }));
+        return { versions: shown.filter(isShown), isRecalled: !!recall };
+      });
+    return {
+      entitlementOf: await this.entitlementsFor(caller, access, isShown),
+      judge: ({ report }: ListedDevice, holdings: Holdings, entitlement: Entitlement) =>
+        assess(holdings, report?.agents ?? [], entitlement, filesOf),
+    };
+  }
+
+  /** It asks the code that serves, as the device would. People who are served the same share one answer. */
+  private async entitlementsFor(
+    { head }: Caller,
+    { snapshot }: ReadAccess,
+    isShown: (version: ExactVersion) => boolean,
+  ): Promise<(device: ListedDevice) => Promise<Entitlement>> {
+    const actorOf = await this.keys.actorsAt(head);
+    const reaches = new Map<ServedView, Entitlement['reachable']>();
+    const known = new Map<ServedView, Map<ServedView, Entitlement>>();
+    const shownOf = (skills: readonly Skill[]) => skills.map(versionOf).filter(isShown);
+    return async ({ person: { id }, ended }) => {
+      const person = ended ? undefined : actorOf(id);
+      if (!person) return NO_ENTITLEMENT;
+      const key = asAgent(person, isMemberId(id));
+      const recipient = { head, actor: id, key, view: withTeamsOf(key, viewOf(key)) };
+      const all = await this.served.reachable(recipient, snapshot);
+      const selected = await this.served.view(recipient, snapshot);
+      const reachable = getOrInsert(
+        reaches,
+        all,
+        () => new Map(shownOf([...all.served, ...all.plugins]).map((version) => [version.name, version])),
+      );
+      const bySelection = getOrInsert(known, all, () => new Map());
+      return getOrInsert(bySelection, selected, () => ({ reachable, selected: shownOf(selected.served) }));
+    };
+  }
+}

@@ -1,0 +1,85 @@
+import type { Behind, CopyState, DeviceAgent, ExactVersion } from '#libs/shared/contracts';
+import { entriesOf, type Holdings } from './holdings.js';
+import { covers, hasAgent, isEdited, type Places } from './places.js';
+
+/** `name` is the same for every spelling of a key. */
+export interface NamedVersion extends ExactVersion {
+  name: string;
+}
+
+/** What the library says of some files, less the versions that the reader may not see. */
+export interface Files {
+  versions: readonly NamedVersion[];
+  isRecalled: boolean;
+}
+
+/** What a device's person is served. */
+export interface Entitlement {
+  /** The skills and plugins that they can reach, by name. */
+  reachable: ReadonlyMap<string, NamedVersion>;
+  /** The skills that a sync brings. */
+  selected: readonly NamedVersion[];
+}
+
+export const NO_ENTITLEMENT: Entitlement = { reachable: new Map(), selected: [] };
+
+export interface AssessedCopy {
+  of: NamedVersion;
+  state: CopyState;
+  served: NamedVersion | undefined;
+  places: Places;
+  /** Null if it is missing. */
+  since: number | null;
+}
+
+function identify({ versions }: Files, { reachable }: Entitlement): NamedVersion | undefined {
+  const same = versions.find(({ name, digest }) => reachable.get(name)?.digest === digest);
+  if (same) return reachable.get(same.name);
+  return versions.findLast(({ name }) => reachable.has(name)) ?? versions.at(-1);
+}
+
+/** Compares what a device holds with what its person is served. */
+export function assess(
+  holdings: Holdings,
+  agents: readonly DeviceAgent[],
+  entitlement: Entitlement,
+  filesOf: (number: number) => Files | undefined,
+): AssessedCopy[] {
+  const placesByDigest = new Map<string, Places>();
+  const placesByName = new Map<string, Places>();
+  const held = entriesOf(holdings).flatMap(({ number, places, since }) => {
+    const files = filesOf(number);
+    const of = files && identify(files, entitlement);
+    if (!of) return [];
+    placesByDigest.set(of.digest, places);
+    placesByName.set(of.name, places | (placesByName.get(of.name) ?? 0));
+    return [{ of, places, since, isRecalled: files.isRecalled }];
+  });
+  const placesOfServed = ({ digest }: NamedVersion) => placesByDigest.get(digest) ?? 0;
+
+  const copies = held.map(({ of, places, since, isRecalled }): AssessedCopy => {
+    const served = entitlement.reachable.get(of.name);
+    const stateOf = (): CopyState => {
+      if (isRecalled) return 'recalled';
+      if (!served) return 'withdrawn';
+      if (served.digest === of.digest) return 'current';
+      return covers(placesOfServed(served), places) ? 'replaced' : 'outdated';
+    };
+    return { of, state: stateOf(), served, places, since };
+  });
+  for (const served of entitlement.selected) {
+    const places = placesOfServed(served) | (placesByName.get(served.name) ?? 0);
+    if (agents.some((agent) => !hasAgent(places, agent)))
+      copies.push({ of: served, state: 'missing', served, places: 0, since: null });
+  }
+  return copies;
+}
+
+export function summarise(copies: readonly AssessedCopy[]): { holds: number; behind: Behind } {
+  const behind = { outdated: 0, missing: 0, withdrawn: 0, recalled: 0, edited: 0 };
+  for (const { state, places } of copies) {
+    if (state !== 'current' && state !== 'replaced') behind[state]++;
+    if (isEdited(places)) behind.edited++;
+  }
+  return { holds: copies.length - behind.missing, behind };
+}
