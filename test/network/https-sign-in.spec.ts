@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { Agent, fetch as fetchWith } from 'undici';
 import { see, useBrowser } from '#test/browser.js';
 import { chromiumPath } from '#test/chromium.js';
 import { eventually, type TestOrg } from '#test/http.js';
@@ -11,6 +13,7 @@ import { createStorage, hasRealServers } from '#test/storage.js';
 import { connected } from '../channels/rpc/socket.js';
 import { Cli } from '../cli/cli.js';
 import { startIdentityProvider } from '../tenancy/sign-in/identity-provider.js';
+import { hostOf } from '../tenancy/sign-in/mcp-client.js';
 
 const canRun = hasRealServers && chromiumPath && hasPrograms('nginx', 'openssl');
 
@@ -98,6 +101,32 @@ const canRun = hasRealServers && chromiumPath && hasPrograms('nginx', 'openssl')
     expect((await cli.json('whoami')).key).toMatchObject({ name: 'Test Reviewer', role: 'reviewer' });
     await cli.ok('skill approve held');
     for (const { url } of nodes) expect(nginx.log()).toMatch(new RegExp(`:${new URL(url).port} \\w+ /v1/`));
+  });
+
+  it('signs an MCP client in at the public address', async () => {
+    const dispatcher = new Agent({ connect: { ca: readFileSync(authority.caFile) } });
+    const authProvider = hostOf(`${nginx.url}/healthz`);
+    const transport = () =>
+      new StreamableHTTPClientTransport(new URL(`${org.at(nginx.url).base}/mcp`), {
+        authProvider,
+        fetch: (url, init) => fetchWith(url, { ...init, dispatcher }),
+      });
+    const [first, client] = [transport(), new Client({ name: 'test', version: '1' })];
+    try {
+      await expect(new Client({ name: 'test', version: '1' }).connect(first)).rejects.toThrow(/Unauthorized/);
+      const page = await visit();
+      await page.goto(authProvider.kept.authorizationUrl.href);
+      await page.getByPlaceholder("A key, or the operator's token").fill(org.apiKey);
+      await press(page, 'Sign in with the key');
+      await press(page, 'Allow');
+      await page.waitForURL(/healthz\?code=/);
+      await first.finishAuth(new URL(page.url()).searchParams);
+      await client.connect(transport());
+      expect((await client.listTools()).tools).not.toEqual([]);
+    } finally {
+      await client.close();
+      await dispatcher.destroy();
+    }
   });
 
   it('carries the WebSocket', async () => {

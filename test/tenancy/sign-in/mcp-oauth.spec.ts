@@ -367,7 +367,7 @@ describe('a grant', () => {
     expect(await statusOf(access)).toBe(200);
   });
 
-  it('ends for good when its person leaves the provider', async () => {
+  it('ends for good when its person loses their groups at the provider', async () => {
     const { visitor } = await signIn();
     const { access, refresh, refreshToken } = await grantTo(visitor, org);
     provider.accounts.set('ada', { name: 'Ada', groups: [] });
@@ -378,6 +378,19 @@ describe('a grant', () => {
       401,
       'invalid_grant',
     ]);
+  });
+
+  it('follows the role that an owner gives, and ends with single sign-on', async () => {
+    const { visitor, id } = await signIn();
+    const { access } = await grantTo(visitor, org);
+    const mayWrite = async () =>
+      (await rpc(access, 'tools/list')).body.result.tools.some(({ name }) => name === 'skill_manage');
+    expect(await mayWrite()).toBe(true);
+    await org.put(`/members/${id}/role`, { role: 'viewer' });
+    expect(await mayWrite()).toBe(false);
+    await org.delete('/sso');
+    await signIn();
+    expect(await statusOf(access)).toBe(401);
   });
 
   it('ends after 14 days however it is used, and is then swept away', async () => {
