@@ -49,7 +49,10 @@ export async function addUnserved(org: TestOrg): Promise<void> {
 export class Relay {
   url = '';
   requests: string[] = [];
+  bodies: string[] = [];
   isDown = false;
+  /** In place of the server's answer. */
+  answer?: { status: number; body: string };
   before?: (path: string) => unknown;
   rewrite?: (body) => object;
 
@@ -57,11 +60,13 @@ export class Relay {
     const path = request.url!;
     await this.before?.(path);
     if (this.isDown) return void request.socket.destroy();
+    if (this.answer) return void response.writeHead(this.answer.status).end(this.answer.body);
     const headers = ['authorization', 'content-type', 'if-none-match'].flatMap((name) =>
       request.headers[name] ? [[name, String(request.headers[name])] as [string, string]] : [],
     );
     const { method } = request;
-    const body = method === 'POST' ? await buffer(request) : undefined;
+    const body = method === 'GET' ? undefined : await buffer(request);
+    if (body) this.bodies.push(body.toString());
     const upstream = await fetch(this.target + path, { method, headers, body });
     const text = await upstream.text();
     this.requests.push(`${upstream.status} ${path}`);

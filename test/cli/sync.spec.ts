@@ -74,7 +74,9 @@ it('keeps a local edit until it is forced, and is loud once that version is repl
   expect(await statuses('', 1)).toEqual({ other: 'added', tidy: 'edited' });
   expect(await cli.run('sync --dir skills')).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('WITHDRAWN: tidy v1'),
+    stderr: expect.stringMatching(
+      /^warning: Your edit of tidy was made to v1, and v2 is served now[^A-Z]*To[^A-Z]*$/,
+    ),
   });
   expect(read()).toContain('Mine.');
   expect(await statuses('--force')).toEqual({ other: 'unchanged', tidy: 'updated' });

@@ -7,7 +7,8 @@ export const sync = {
   summary: "Keep an agent's skills folder equal to what is served",
   details:
     'It adds, updates and removes only the folders that it wrote. A local edit is kept and ' +
-    'reported, with exit code 1.',
+    'reported, with exit code 1. On a machine that is set up, and with no folder named, it does what the start ' +
+    'of a session does: it syncs every agent, clears recalled copies and reports what is left.',
   options: [
     text('--dir <folder>', 'the folder that holds the skills').conflicts(['agent', 'user']),
     choice(
@@ -23,6 +24,7 @@ export const sync = {
     flag('--switch', 'let the folder follow another server, org or scope than before'),
   ],
   examples: [
+    'sync',
     'sync --agent claude-code',
     'sync --agent codex --user --watch --interval 60',
     'sync --dir ./skills --project web --check',

@@ -27,9 +27,15 @@ export function placeInPlugin(folder: string): { root: string; path: string } | 
 export const readInventory = (root: string): ParsedInventory | undefined =>
   parseInventory(smallTextAt(join(root, PLUGIN_INVENTORY), INVENTORY_BYTES) ?? '');
 
-/** A folder beyond the budget counts as unedited. */
-export function differsFrom({ checksum }: InventoryItem, folder: string, budget: Budget): boolean {
+/** A folder beyond the budget counts as unedited. `others` are the paths in it that the checksum leaves out. */
+export function differsFrom(
+  { checksum }: InventoryItem,
+  folder: string,
+  budget: Budget,
+  others: string[] = [],
+): boolean {
   if (!checksum) return false;
-  const files = hashFiles(folder, isLeftover, budget);
+  const skipped = new Set(others);
+  const files = hashFiles(folder, (name, path) => isLeftover(name) || skipped.has(path), budget);
   return files !== 'too large' && (files === 'irregular' || checksumOfFiles(files) !== checksum);
 }

@@ -41,7 +41,7 @@ export function* filesIn(
 /** `irregular` is a folder with a link or another thing that no version has. */
 export function hashFiles(
   folder: string,
-  isSkipped: (name: string) => boolean,
+  isSkipped: (name: string, path: string) => boolean,
   budget: Budget,
 ): HashedFile[] | 'too large' | 'irregular' {
   const files: FolderFile[] = [];

@@ -1,5 +1,6 @@
 import { ApiError } from '#libs/shared/client';
 import type { Session } from '../session.js';
+import type { DownloadCache } from './download-cache.js';
 import { FolderUpdater } from './folder-updater.js';
 import { confirmOrigin, lockOf, lockText } from './lock.js';
 import { reportOf, type SyncReport } from './report.js';
@@ -9,11 +10,14 @@ import { isWork, keptEntry, planSteps, type Step } from './steps.js';
 import type { SyncedFolder } from './synced-folder.js';
 import { markWithdrawn } from './withdrawals.js';
 
-interface SyncOptions {
+export interface SyncOptions {
   check?: boolean;
   force?: boolean;
   switch?: boolean;
   signal?: AbortSignal;
+  /** For folders that are synced together. */
+  earlier?: Reading;
+  downloads?: DownloadCache;
 }
 
 /** An index, and the lock that it was read against. */
@@ -56,12 +60,10 @@ export class FolderSync {
     const { folder } = this;
     const { aside } = this.updater;
     const { check = false, signal } = this.options;
-    // Recovery needs no server, so it also helps during an outage.
-    const isUnfinished = !check && (await folder.unfinished()).length > 0;
-    const lock = await (isUnfinished ? folder.exclusively(() => folder.read(), signal) : folder.read());
+    const lock = await (check ? folder.read() : folder.recovered(signal));
     if (!check && (await aside.waiting()).length > 0)
       await folder.exclusively(() => aside.carryWaiting(), signal);
-    const index = await this.readIndex(lock);
+    const index = await this.readIndex(lock, this.options.earlier);
     const steps = await this.plan(index, lock);
     const isSettled = !steps.some(isWork) && textOf(lock) === textOf(lockOf(index, steps.flatMap(keptEntry)));
     if (check || isSettled) return reportOf(folder.dir, index.origin, steps, check);
@@ -91,14 +93,16 @@ export class FolderSync {
 
   private async round(earlier?: Reading): Promise<{ origin: Origin; steps: Step[] }> {
     const lock = await this.folder.read();
-    // If another sync went first, it may have seen a newer index than ours.
-    const index =
-      earlier && textOf(lock) === textOf(earlier.lock) ? earlier.index : await this.readIndex(lock);
+    const index = await this.readIndex(lock, earlier);
     return { origin: index.origin, steps: await this.updater.apply(index, await this.plan(index, lock)) };
   }
 
-  private async readIndex(lock?: Lock): Promise<ServedIndex> {
-    const index = await readServedIndex(this.session, lock, this.options.signal);
+  private async readIndex(lock: Lock | undefined, earlier?: Reading): Promise<ServedIndex> {
+    // If another sync went first, it may have seen a newer index than ours.
+    const index =
+      earlier && textOf(lock) === textOf(earlier.lock)
+        ? earlier.index
+        : await readServedIndex(this.session, lock, { signal: this.options.signal });
     const { isLocal } = await this.session.server();
     if (lock && !this.options.switch) confirmOrigin(this.folder.dir, lock.origin, index.origin, isLocal);
     return index;

@@ -3,6 +3,7 @@ import type { BundleFile } from '#libs/formats/skill-format';
 import { hasCode, messageOf } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
+import type { DownloadCache } from './download-cache.js';
 import { lockOf } from './lock.js';
 import { download, DOWNLOADS, isFatal, ticketsFor } from './remote.js';
 import type { LockedSkill } from './schemas.js';
@@ -27,27 +28,31 @@ export class FolderUpdater {
   constructor(
     private readonly session: Session,
     private readonly folder: SyncedFolder,
-    private readonly options: { force?: boolean; signal?: AbortSignal },
+    private readonly options: { force?: boolean; signal?: AbortSignal; downloads?: DownloadCache },
   ) {
-    this.aside = new SetAside(folder, session.dataDir);
+    this.aside = new SetAside(folder.dir, session.dataDir);
   }
 
   /** Gives each step as it ended. */
   async apply(index: ServedIndex, planned: Step[]): Promise<Step[]> {
     const { folders } = index;
-    const { signal } = this.options;
+    const { signal, downloads: cache } = this.options;
     const entries: Entries = new Map(planned.flatMap(keptEntry).map((entry) => [entry.name, entry]));
     const save = () => this.folder.save(lockOf(index, [...entries.values()]));
     await save();
     try {
       const steps = await this.setAside(planned, entries);
       const work = steps.filter(isWork).sort((left, right) => urgencyOf(left) - urgencyOf(right));
-      const downloads = work.flatMap((step) => step.served ?? []);
+      const downloads = work.flatMap((step) => step.served ?? []).filter((served) => !cache?.get(served));
       let tickets: Promise<Map<string, string>> | undefined;
       // Asked for at the first download, so that no removal waits for the server.
       const fetch = async (served: ServedFolder) => {
+        const cached = cache?.get(served);
+        if (cached) return cached;
         const ticket = (await (tickets ??= ticketsFor(folders, downloads, { signal }))).get(served.key);
-        return download(folders, served, { form: 'delivered', ticket }, { signal });
+        const files = await download(folders, served, { form: 'delivered', ticket }, { signal });
+        cache?.add(served, files);
+        return files;
       };
       const results = await this.session.terminal.progress('Syncing', work.length, (advance) =>
         mapConcurrently(work, DOWNLOADS, (step) => this.applyStep(step, fetch, entries).finally(advance)),
@@ -68,7 +73,7 @@ export class FolderUpdater {
     return mapConcurrently(steps, 1, async ({ mustGoAside, ...step }) => {
       if (!mustGoAside || !step.locked) return step;
       try {
-        const movedTo = await this.aside.take(step.locked);
+        const movedTo = await this.aside.take(this.folder.pathOf(step.name), step.locked.version);
         entries.delete(step.name);
         this.hasChangedSkills = true;
         return { ...step, movedTo };

@@ -12,6 +12,7 @@ import {
   SKILL_FILE,
   type BundleFile,
 } from '#libs/formats/skill-format';
+import { hasCode } from '../failure.js';
 import { faultOf, folderFetch, folderFiles, folderIndex } from './schemas.js';
 
 /** How many skills are downloaded at once. */
@@ -78,7 +79,7 @@ export async function download(
 export const isFatal = (error: unknown): boolean =>
   error instanceof ApiError
     ? error.code === 'unreachable' || [401, 403, 429, 502, 503, 504].includes(error.status)
-    : (error as Error).name === 'AbortError';
+    : (error as Error).name === 'AbortError' || hasCode(error, 'timed_out');
 
 export function unlessFatal(error: unknown): undefined {
   if (isFatal(error)) throw error;

@@ -1,4 +1,4 @@
-import { etagOf, type FoldersClient } from '#libs/shared/client';
+import { etagOf, type CallOptions, type FoldersClient } from '#libs/shared/client';
 import type { ServedFolder } from '#libs/shared/contracts';
 import { hasCode } from '../failure.js';
 import type { Session } from '../session.js';
@@ -16,16 +16,14 @@ export interface ServedIndex extends Pick<Lock, 'origin' | 'seen'> {
 export async function readServedIndex(
   session: Session,
   lock: Lock | undefined,
-  signal?: AbortSignal,
+  options: CallOptions,
 ): Promise<ServedIndex> {
   const { url: server } = await session.server();
   const known = lock?.origin.server === server ? lock : undefined;
   try {
     const { folders } = await session.org(known?.origin.org.id);
     const knownEtag = known && usableEtag(known);
-    const index = await (knownEtag
-      ? folders.indexIfChanged(knownEtag, { signal })
-      : folders.index({ signal }));
+    const index = await (knownEtag ? folders.indexIfChanged(knownEtag, options) : folders.index(options));
     if (known && !index) return { folders, origin: known.origin, seen: known.seen, items: known.skills };
 
     const { org, project, profile, items } = checkIndex(index);
@@ -34,7 +32,7 @@ export async function readServedIndex(
     return { folders, origin: { server, org, project, profile }, items, seen };
   } catch (error) {
     // The lock's org was a guess: the key may be another's.
-    if (known && hasCode(error, 'not_found')) return readServedIndex(session, undefined, signal);
+    if (known && hasCode(error, 'not_found')) return readServedIndex(session, undefined, options);
     throw error;
   }
 }

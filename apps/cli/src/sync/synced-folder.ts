@@ -38,6 +38,11 @@ export class SyncedFolder {
     return { ...lock, skills: [...new Map(entries.map((entry) => [entry.name, entry])).values()] };
   }
 
+  /** The lock, once what a killed sync left is finished. That needs no server, so it also helps during an outage. */
+  async recovered(signal?: AbortSignal): Promise<Lock | undefined> {
+    return (await this.unfinished()).length > 0 ? this.exclusively(() => this.read(), signal) : this.read();
+  }
+
   /** The skills that a running or a killed sync has begun with. */
   async unfinished(): Promise<string[]> {
     const entry = entryAt(this.work);

@@ -73,14 +73,16 @@ export function warningsOf({ items }: SyncReport): string[] {
   return items
     .filter(({ withdrawn, movedTo }) => withdrawn ?? movedTo)
     .map(({ name, status, version, localVersion, movedTo }) => {
+      if (status === 'edited' && !movedTo) {
+        return (
+          `Your edit of ${name} was made to v${localVersion ?? ''}, and v${version ?? ''} is served now. ` +
+          'To take that, move your changes out and sync with --force.'
+        );
+      }
       const instead = version ? ` (v${version} is served instead)` : '';
       const copy = localVersion === version ? `this copy of ${name}` : `${name} v${localVersion ?? ''}`;
       const news = `WITHDRAWN: ${copy} is no longer served${instead}`;
       if (movedTo) return `${news}. Your copy was moved, whole, to ${movedTo}`;
-      const advice =
-        status === 'edited'
-          ? 'It is still approved, and was kept for its local edits: move them out, then sync with --force.'
-          : 'Sync again, or delete the folder.';
-      return `${news}, but agents can still use this copy. ${advice}`;
+      return `${news}, but agents can still use this copy. Sync again, or delete the folder.`;
     });
 }
