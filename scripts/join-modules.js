@@ -5,6 +5,7 @@ import { dirname, isAbsolute, resolve, sep } from 'node:path';
 import { build } from 'vite';
 
 const FOLDERS = ['dist/libs/shared/contracts', 'dist/libs/shared/client', 'dist/apps/cli/src/commands'];
+const HOOK = 'dist/apps/cli/src/hook/entry.js';
 
 /** Puts the folder's modules into its index.js. What lies outside it is still imported, and no sooner than before. */
 async function join(folder) {
@@ -29,4 +30,24 @@ async function join(folder) {
   rmSync(`${entry}.map`, { force: true });
 }
 
+/** A hook may take only as long again as Node's own start, so all that it uses goes into its one module. */
+async function joinHook() {
+  const { output } = await build({
+    configFile: false,
+    logLevel: 'warn',
+    ssr: { noExternal: true },
+    build: {
+      ssr: HOOK,
+      write: false,
+      minify: false,
+      target: 'es2023',
+      rolldownOptions: { treeshake: { moduleSideEffects: false } },
+    },
+  });
+  writeFileSync(HOOK, output[0].code);
+  rmSync(`${HOOK}.map`, { force: true });
+}
+
+// First, while it can still take single modules from these folders.
+await joinHook();
 await Promise.all(FOLDERS.map(join));

@@ -4,7 +4,7 @@ import { GROUPS } from '../../apps/cli/src/commands/index.js';
 import { run } from '../../apps/cli/src/program.js';
 
 /** These handle the process's signals or terminal, or hand its streams to another program. */
-const NEEDS_A_PROCESS = ['runner', 'serve', 'stop', 'tui', 'edit', '--watch', '--version'];
+const NEEDS_A_PROCESS = ['hook', 'runner', 'serve', 'stop', 'tui', 'edit', '--watch', '--version'];
 /** Node itself reads these, from the real environment. */
 const READ_BY_NODE = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS', 'HOME', 'TMPDIR', 'TZ'];
 

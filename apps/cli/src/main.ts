@@ -1,20 +1,6 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
-import { GROUPS } from './commands/index.js';
-import { run } from './program.js';
+const args = process.argv.slice(2);
 
-// A reader that has seen enough, such as `head`, must not cut a write short or cause a crash.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') return;
-    process.exitCode = 1;
-    if (stream === process.stdout) console.error(`error: The output could not be written: ${error.message}`);
-  });
-}
-
-const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
-const { version } = JSON.parse(manifest) as { version: string };
-
-// Not process.exit(), which would drop output that a slow pipe has yet to take.
-const exitCode = await run({ groups: GROUPS, version }, process.argv.slice(2), process);
-process.exitCode ??= exitCode;
+// An agent waits for its hooks, so they load nothing of the other commands.
+const isDone = args[0] === 'hook' && (await (await import('./hook/entry.js')).runHook(args));
+if (!isDone) await (await import('./start.js')).start(args);

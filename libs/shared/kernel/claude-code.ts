@@ -1,4 +1,4 @@
-// How Claude Code names things, in its hooks and its transcripts alike.
+// How Claude Code names things, in its hooks and its transcripts alike. Codex names MCP tools in the same way.
 
 export interface SkillUse {
   /** Perhaps with its plugin: `acme:deploy`. */
@@ -38,6 +38,6 @@ export function skillKeyOf(
   return (plugin && key && inPlugins?.get(`${plugin}:${key}`)) ?? own;
 }
 
-/** Claude Code names no provider, and can be pointed at other makers' models. */
+/** Agents name no provider, and can be pointed at other makers' models. */
 export const providerOf = (model = ''): string | undefined =>
-  /claude/i.test(model) ? 'anthropic' : undefined;
+  /claude/i.test(model) ? 'anthropic' : /^(gpt-|codex-|o\d)/i.test(model) ? 'openai' : undefined;

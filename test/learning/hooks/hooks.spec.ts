@@ -324,10 +324,7 @@ describe('the CLI', () => {
   });
 
   it.each([
-    [
-      'a session of Codex',
-      { timestamp: '2030-01-01T00:00:00Z', type: 'event_msg', payload: { message: 'Hi' } },
-    ],
+    ['a session of an early Codex', { record_type: 'state' }],
     ['a session of Gemini CLI', { sessionId: 's', projectHash: 'p' }],
     ['a transcript of Cursor', { role: 'user', message: { content: 'Hi' } }],
     ['no Claude Code transcript', { type: 'prompt', text: 'Hi' }],

@@ -1,3 +1,10 @@
+const USAGE = {
+  input_tokens: 10,
+  output_tokens: 3,
+  cache_read_input_tokens: 500,
+  cache_creation_input_tokens: 20,
+};
+
 /** Writes lines as Claude Code does, each a second after the last. */
 export class Transcript {
   readonly lines: object[] = [{ type: 'permission-mode', permissionMode: 'default' }];
@@ -10,7 +17,11 @@ export class Transcript {
 
   reply(block: string | object, id = `msg_${this.lines.length}`, more = {}): this {
     const content = [typeof block === 'string' ? { type: 'text', text: block } : block];
-    return this.add({ type: 'assistant', message: { id, model: 'claude-sonnet-4', content }, ...more });
+    return this.add({
+      type: 'assistant',
+      message: { id, model: 'claude-sonnet-4', content, usage: USAGE },
+      ...more,
+    });
   }
 
   tool(name: string, input: object, failed = false, content: unknown = 'Output.'): this {

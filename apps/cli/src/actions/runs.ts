@@ -3,7 +3,7 @@ import { quote } from '#libs/shared/kernel';
 import type { Action, InputOf } from '../commands/action.js';
 import { Failure, UsageError } from '../failure.js';
 import type { Session } from '../session.js';
-import { defaultFolder, findTranscripts } from '../transcripts/files.js';
+import { defaultFolders, findTranscripts } from '../transcripts/files.js';
 import { TranscriptImport, type Destination } from '../transcripts/import.js';
 import { PastVersions } from '../transcripts/versions.js';
 import { sendableText } from '../transcripts/withhold.js';
@@ -21,7 +21,7 @@ async function destinationOf(session: Session): Promise<Destination> {
 export const runsImport: Action<'runs import'> = async (session, input) => {
   const { paths, dryRun } = input;
   const { terminal } = session;
-  const places = paths.length > 0 ? paths : [defaultFolder(session.env)];
+  const places = paths.length > 0 ? paths : defaultFolders(session.env);
   const files = await findTranscripts(places);
   if (files.length === 0)
     throw new Failure(
@@ -30,7 +30,7 @@ export const runsImport: Action<'runs import'> = async (session, input) => {
     );
 
   const destination = dryRun ? undefined : await destinationOf(session);
-  const transcripts = new TranscriptImport(ownerOf(input), destination);
+  const transcripts = new TranscriptImport(ownerOf(input), destination, input.workspaceIs);
   const summary = await terminal.progress('Importing', files.length, async (advance) => {
     for (const file of files) {
       await transcripts.add(file);

@@ -8,6 +8,7 @@ import { connect } from './connect.js';
 import { sync } from './folders.js';
 import { follow, registry } from './follow.js';
 import { activity, events, projection } from './history.js';
+import { hook } from './hook.js';
 import { learn } from './learn.js';
 import { limits } from './limits.js';
 import { link } from './link.js';
@@ -34,7 +35,7 @@ import type { Spec } from './spec.js';
 export const GROUPS = {
   Skills: [skill, plugin, inbox, audit, follow, registry, aiSkill],
   Agents: [setup, connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
-  Learning: [runs, feedback, route, memory, erase, learn],
+  Learning: [runs, hook, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],
   History: [activity, served, events, projection, backup, backupKey, restore],

@@ -17,11 +17,19 @@ export const runs = {
   commands: [
     {
       usage: 'import [paths...]',
-      summary: "Make runs of Claude Code's transcripts",
+      summary: 'Make runs of the past sessions of Claude Code and Codex',
       details:
-        'A path is a transcript or a folder of them. The default is the folder "projects" in CLAUDE_CONFIG_DIR, ' +
-        'else in ~/.claude. A turn counts once, also if hooks reported it, so it is safe to import again.',
-      options: [...ownership(), flag('--dry-run', 'only count what would be sent, and reach no server')],
+        'A path is a transcript or a folder of them. The default is ~/.claude/projects and ~/.codex/sessions, ' +
+        'or where CLAUDE_CONFIG_DIR and CODEX_HOME have moved them. A turn counts once, also if hooks reported it, so it is safe to import again.',
+      options: [
+        ...ownership(),
+        choice(
+          '--workspace-is <kind>',
+          "what a run names as its workspace (default: the repository's remote)",
+          ['repository', 'folder'] as const,
+        ),
+        flag('--dry-run', 'only count what would be sent, and reach no server'),
+      ],
       examples: [
         'runs import --dry-run',
         'runs import ~/.claude/projects/-srv-app --agent claude-code --shared',

@@ -1,6 +1,7 @@
 import { whoami } from '../commands/access.js';
 import { gitCredential, mcp } from '../commands/bridges.js';
 import { sync } from '../commands/folders.js';
+import { hook } from '../commands/hook.js';
 import { runs } from '../commands/runs.js';
 import { laptopDoctor, setup } from '../commands/setup.js';
 import type { Spec } from '../commands/spec.js';
@@ -8,7 +9,7 @@ import type { Spec } from '../commands/spec.js';
 /** What a developer's machine needs. The rest is for those who install the package. */
 export const LAPTOP_GROUPS = {
   'For you': [setup, laptopDoctor, sync, runs, whoami],
-  'For your agents': [mcp, gitCredential],
+  'For your agents': [hook, mcp, gitCredential],
 } satisfies Record<string, Spec[]>;
 
 export const LAPTOP_HELP = {

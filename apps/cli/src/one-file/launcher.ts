@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
+import { runHook } from '../hook/entry.js';
 import type * as Program from './program.js';
 
 declare const CLIENT_VERSION: string;
@@ -26,4 +27,4 @@ const folder = dirname(ownPath);
 if (basename(folder) === 'device' && existsSync(join(folder, 'device.json')))
   process.env.SKILLHIVE_DATA_DIR = dirname(folder);
 
-await loadProgram().runProgram(CLIENT_VERSION, ownPath);
+if (!(await runHook(process.argv.slice(2)))) await loadProgram().runProgram(CLIENT_VERSION, ownPath);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isObject, parseJson } from '#libs/shared/kernel';
+import type { CodexEntry } from './codex.js';
 import { otherFormatOf } from './other-programs.js';
 
 const text = z.string().optional().catch(undefined);
@@ -24,13 +25,15 @@ const Block = z.object({
 });
 export type Block = z.infer<typeof Block>;
 
+const timestamp = z.iso.datetime({ offset: true }).transform(Date.parse);
+
 const Entry = z.object({
   type: z.enum(['user', 'assistant']),
   uuid: text,
   promptId: text,
   sessionId: text,
   cwd: text,
-  timestamp: z.iso.datetime({ offset: true }).transform(Date.parse),
+  timestamp,
   isMeta: flag,
   isSidechain: flag,
   isCompactSummary: flag,
@@ -39,13 +42,17 @@ const Entry = z.object({
     id: text,
     model: text,
     stop_reason: text,
+    usage: z.unknown().optional(),
     content: z.preprocess(asBlocks, z.array(Block)),
   }),
 });
 export type Entry = z.infer<typeof Entry>;
 
+const Codex = z.object({ type: z.string(), timestamp, payload: z.record(z.string(), z.unknown()) });
+
 export type Line =
   | { kind: 'message'; entry: Entry }
+  | { kind: 'codex'; entry: CodexEntry }
   | { kind: 'foreign'; format: string }
   /** `aside` was typed, but is no message. `bookkeeping` shows that Claude Code wrote the file, and `unknown` does not. */
   | { kind: 'aside' | 'bookkeeping' | 'unknown' | 'unreadable' };
@@ -79,6 +86,8 @@ export function readLine(line: string): Line | undefined {
   const isMessage = value.type === 'user' || value.type === 'assistant';
   const entry = isMessage && Entry.safeParse(value).data;
   if (entry) return { kind: 'message', entry };
+  const ofCodex = 'payload' in value && Codex.safeParse(value).data;
+  if (ofCodex) return { kind: 'codex', entry: ofCodex };
   const format = otherFormatOf(value);
   if (format) return { kind: 'foreign', format };
   if (isAside(value)) return { kind: 'aside' };

@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -11,8 +11,21 @@ import { variable } from '../host.js';
 /** Far above a line with pasted images, and below what a string can hold. */
 const MAX_LINE_CHARACTERS = 128 << 20;
 
-export const defaultFolder = (env: NodeJS.ProcessEnv): string =>
-  join(variable(env, 'CLAUDE_CONFIG_DIR') ?? join(homedir(), '.claude'), 'projects');
+/** Where Claude Code and Codex keep their sessions. */
+export function defaultFolders(env: NodeJS.ProcessEnv): string[] {
+  const codex = variable(env, 'CODEX_HOME') ?? join(homedir(), '.codex');
+  const folders = [
+    join(variable(env, 'CLAUDE_CONFIG_DIR') ?? join(homedir(), '.claude'), 'projects'),
+    join(codex, 'sessions'),
+    join(codex, 'archived_sessions'),
+  ];
+  const found = folders.filter((folder) => existsSync(folder));
+  if (found.length > 0) return found;
+  throw new Failure(
+    'not_found',
+    `There is nothing at ${folders.slice(0, 2).join(' or ')}. Name a transcript, or a folder that holds some.`,
+  );
+}
 
 async function transcriptsAt(path: string): Promise<string[]> {
   const found = await stat(path).catch((error: unknown) => {
@@ -34,11 +47,11 @@ export async function findTranscripts(paths: string[]): Promise<string[]> {
 }
 
 /** Holds one line at a time. Unlike readline, it leaves alone the separators that JSON allows in a string. */
-export async function* linesOf(path: string): AsyncGenerator<string> {
+export async function* linesOf(path: string, start?: number): AsyncGenerator<string> {
   // A transcript is streamed, so its mark is read first.
   const decoder = iconv.getDecoder(markOf(await readStart(path, 4))?.encoding ?? 'utf-8');
   let line = '';
-  for await (const chunk of createReadStream(path)) {
+  for await (const chunk of createReadStream(path, { start })) {
     const [rest = '', ...others] = decoder.write(chunk as Buffer).split(/[\r\n]/);
     if (line.length < MAX_LINE_CHARACTERS) line += rest;
     for (const next of others) {

@@ -1,23 +1,14 @@
 import type { RunsClient } from '#libs/shared/client';
-import {
-  MAX_RUN_DURATION_MS,
-  RUNS_KEPT_FOR_DAYS,
-  TURN_ABANDONED_AFTER_MS,
-  type Run,
-  type UsedSkill,
-} from '#libs/shared/contracts';
-import { providerOf } from '#libs/shared/kernel';
+import { RUNS_KEPT_FOR_DAYS, TURN_ABANDONED_AFTER_MS, type Run } from '#libs/shared/contracts';
+import { getOrInsert } from '#libs/shared/kernel';
 import { messageOf } from '../failure.js';
 import { readLine, type Line } from './entry.js';
 import { linesOf } from './files.js';
-import { TurnReader, type Turn } from './turns.js';
+import { TranscriptReader } from './reader.js';
+import { repositoryAt } from './repository.js';
+import { runOf, RUNS_PER_REQUEST } from './run.js';
+import type { Turn } from './turn.js';
 import type { PastVersions } from './versions.js';
-import { sendableLabel, sendableText } from './withhold.js';
-
-/** Even runs of the greatest size then fit one request. */
-const RUNS_PER_REQUEST = 50;
-const MAX_TOOLS = 100;
-const TOOL_NAME = /^[!-~]{1,200}$/;
 
 export type SkipReason =
   'duplicate' | 'reported' | 'expired' | 'running' | 'no_reply' | 'no_prompt' | 'aside';
@@ -51,21 +42,6 @@ function reasonToSkip(turn: Turn, now: number): SkipReason | undefined {
   return turn.endedAt <= now - RUNS_KEPT_FOR_DAYS * 86_400_000 ? 'expired' : undefined;
 }
 
-function runOf(turn: Turn, skills: UsedSkill[] | undefined): Run {
-  const { id, outcome, startedAt, endedAt } = turn;
-  return {
-    ...{ id, outcome, skills, ...sendableText(turn.prompt, turn.answer) },
-    sessionKey: sendableLabel(turn.sessionId),
-    workspace: sendableLabel(turn.cwd),
-    provider: providerOf(turn.model),
-    model: sendableLabel(turn.model),
-    tools: [...turn.tools].filter((tool) => TOOL_NAME.test(tool)).slice(0, MAX_TOOLS),
-    durationMs: Math.min(endedAt - startedAt, MAX_RUN_DURATION_MS),
-    finishedAt: new Date(endedAt).toISOString(),
-    meta: { source: 'transcript' },
-  };
-}
-
 type LineCounts = Record<Line['kind'], number>;
 
 /** `format` names the other program that wrote some of the lines, if it is known. */
@@ -74,7 +50,8 @@ function problemOf(
   format: string | undefined,
 ): { reason: string; failed: boolean } | undefined {
   const unread = lines.unreadable + lines.foreign;
-  const isTranscript = lines.message > 0 || (lines.bookkeeping + lines.aside > 0 && unread === 0);
+  const isTranscript =
+    lines.message + lines.codex > 0 || (lines.bookkeeping + lines.aside > 0 && unread === 0);
   if (isTranscript) {
     const cause = format ? `, as they are from ${format}` : '';
     const reason = `${unread} of its lines could not be read${cause}. The others were.`;
@@ -82,8 +59,8 @@ function problemOf(
   }
   if (unread + lines.unknown === 0) return undefined;
   const reason = format
-    ? `This is ${format}. Only Claude Code's transcripts can be imported, which are in ~/.claude/projects.`
-    : 'This is no Claude Code transcript, which has one JSON message on each line.';
+    ? `This is ${format}. Only the sessions of Claude Code and Codex can be imported, which are in ~/.claude/projects and ~/.codex/sessions.`
+    : 'This is no Claude Code transcript or Codex session, either of which has one JSON message on each line.';
   return { reason, failed: true };
 }
 
@@ -91,11 +68,13 @@ function problemOf(
 export class TranscriptImport {
   private readonly summary: ImportSummary;
   private readonly seen = new Set<string>();
+  private readonly repositories = new Map<string, string>();
   private waiting: Run[] = [];
 
   constructor(
     private readonly common: Pick<Run, 'agentId' | 'person' | 'visibility'>,
     private readonly destination?: Destination,
+    private readonly workspaceIs: 'repository' | 'folder' = 'repository',
   ) {
     const counts = { files: 0, imported: 0, withheld: 0, withSkills: 0 };
     this.summary = { dryRun: !destination, ...counts, skipped: {}, problems: [] };
@@ -112,7 +91,9 @@ export class TranscriptImport {
         continue;
       }
       this.seen.add(turn.id);
-      this.waiting.push({ ...runOf(turn, await this.destination?.versions.of(turn.skills)), ...this.common });
+      const skills = await this.destination?.versions.of(turn.skills);
+      const run = runOf({ ...turn, repository: this.workspaceOf(turn) }, skills, 'transcript');
+      this.waiting.push({ ...run, ...this.common });
       if (this.waiting.length >= RUNS_PER_REQUEST) await this.send();
     }
   }
@@ -122,9 +103,24 @@ export class TranscriptImport {
     return this.summary;
   }
 
+  private workspaceOf({ cwd, repository }: Turn): string | undefined {
+    if (this.workspaceIs === 'folder') return cwd;
+    return (
+      repository ?? ((cwd && getOrInsert(this.repositories, cwd, () => repositoryAt(cwd) ?? '')) || undefined)
+    );
+  }
+
   private async *turnsIn(path: string): AsyncGenerator<Turn> {
-    const reader = new TurnReader();
-    const lines: LineCounts = { message: 0, aside: 0, bookkeeping: 0, foreign: 0, unknown: 0, unreadable: 0 };
+    const reader = new TranscriptReader();
+    const lines: LineCounts = {
+      message: 0,
+      codex: 0,
+      aside: 0,
+      bookkeeping: 0,
+      foreign: 0,
+      unknown: 0,
+      unreadable: 0,
+    };
     let format: string | undefined;
     try {
       for await (const text of linesOf(path)) {
@@ -132,15 +128,14 @@ export class TranscriptImport {
         if (line) lines[line.kind]++;
         if (line?.kind === 'foreign') format ??= line.format;
         if (line?.kind === 'aside') this.skip('aside');
-        const ended = line?.kind === 'message' && reader.read(line.entry);
+        const ended = reader.read(line);
         if (ended) yield ended;
       }
     } catch (error) {
       this.summary.problems.push({ path, reason: messageOf(error), failed: true });
       return;
     }
-    const last = reader.end();
-    if (last) yield last;
+    yield* reader.end();
     const problem = problemOf(lines, format);
     if (problem) this.summary.problems.push({ path, ...problem });
   }

@@ -6,7 +6,7 @@ const has = (line: Line, ...fields: string[]) => fields.every((field) => field i
 
 /** Files that people take for transcripts, each with a line that only it has. */
 const FORMATS: [name: string, matches: (line: Line) => boolean][] = [
-  ['a session of Codex', (line) => has(line, 'type', 'timestamp', 'payload') || has(line, 'record_type')],
+  ['a session of an early Codex, whose lines have no times', (line) => has(line, 'record_type')],
   ["Codex's history of prompts", (line) => has(line, 'session_id', 'ts', 'text')],
   ['the output of "codex exec"', ({ type }) => type === 'thread.started'],
   ['a session of Gemini CLI', (line) => has(line, 'projectHash') || line.type === 'gemini'],

@@ -28,7 +28,7 @@ it('joins the lines of the last reply, and leaves out what is not the conversati
       prompt: 'Fix the build',
       answer: 'Fixed.\nTests pass.',
       outcome: 'unknown',
-      skills: new Map([['acme:deploy', { at: 4000, overMcp: false }]]),
+      skills: [{ name: 'acme:deploy', at: 4000, overMcp: false }],
       isOpen: false,
       endedAt: 11_000,
     },

@@ -1,50 +1,18 @@
-import { fixedVersionIn, type Outcome } from '#libs/shared/contracts';
+import type { TokenUsage } from '#libs/shared/contracts';
 import { isReportTool, sha256, skillOfCommand, skillOfTool, type SkillUse } from '#libs/shared/kernel';
 import { textOf, type Block, type Entry } from './entry.js';
+import { versionIn } from './skill-reads.js';
+import { sumOf, tokensIn } from './tokens.js';
+import { isUsableId, newTurn, type SkillLoad, type Turn } from './turn.js';
 import { readUserText } from './user-text.js';
 
-export interface SkillLoad {
-  at: number;
-  overMcp: boolean;
-  /** What Claude Code put before the model, from its copy of SKILL.md. */
-  body?: string;
-  /** The version at which the agent's team or project stayed, as `read_skill` told it. */
-  fixedVersion?: number;
-}
-
-/** One prompt and all that the agent did about it. Times are epoch milliseconds. */
-export interface Turn {
-  /** The prompt's id, under which hooks report it too. */
-  id: string;
-  sessionId?: string;
-  cwd?: string;
-  /** Undefined if no person asked. */
-  prompt?: string;
-  answer: string;
-  model?: string;
-  outcome: Outcome;
-  startedAt: number;
-  endedAt: number;
-  tools: Set<string>;
-  /** Each skill's first load, by its name. */
-  skills: Map<string, SkillLoad>;
-  hasReply: boolean;
-  /** Nothing shows that it has ended. */
-  isOpen: boolean;
-  /** The agent reported it with report_run. */
-  isReported: boolean;
-  /** How many more lines a person typed while it ran. */
-  asides: number;
-}
-
-const SKILL_TEXT = /^Base directory for this skill: .*\n/;
-const USABLE_ID = /^[!-~]{1,200}$/;
+const SKILL_TEXT = /^Base directory for this skill: (.*)\n/;
 
 function idOf({ promptId, uuid, sessionId, timestamp }: Entry): string {
-  return [promptId, uuid].find((id) => id && USABLE_ID.test(id)) ?? sha256(`${sessionId ?? ''} ${timestamp}`);
+  return [promptId, uuid].find(isUsableId) ?? sha256(`${sessionId ?? ''} ${timestamp}`);
 }
 
-/** Gathers a transcript's entries into turns, and holds only the last. */
+/** Gathers the entries of one of Claude Code's transcripts into turns, and holds only the last. */
 export class TurnReader {
   private turn?: Turn;
   private replyId?: string;
@@ -54,6 +22,8 @@ export class TurnReader {
   private loading?: SkillLoad;
   /** The calls whose results are still to come. */
   private readonly calls = new Map<string | undefined, Block>();
+  /** Each line of a reply repeats its usage, and the last has the final figures. */
+  private readonly replyTokens = new Map<unknown, TokenUsage>();
 
   /** Gives the turn before, if this entry starts a new one. */
   read(entry: Entry): Turn | undefined {
@@ -82,39 +52,32 @@ export class TurnReader {
 
   /** The transcript's last turn. */
   end(): Turn | undefined {
-    return this.turn;
+    return this.turn && { ...this.turn, tokens: sumOf([...this.replyTokens.values()]) };
   }
 
   private start(entry: Entry, { prompt, command }: { prompt?: string; command?: string }): Turn | undefined {
-    const before = this.turn;
+    const before = this.end();
     const { sessionId, cwd, timestamp } = entry;
     this.calls.clear();
     this.wasLocal = false;
     this.loading = undefined;
-    this.turn = {
-      ...{ id: idOf(entry), sessionId, cwd, prompt, startedAt: timestamp, endedAt: timestamp },
-      answer: '',
-      outcome: 'unknown',
-      tools: new Set(),
-      skills: new Map(),
-      hasReply: false,
-      isOpen: true,
-      isReported: false,
-      asides: 0,
-    };
+    this.replyTokens.clear();
+    this.turn = newTurn({ id: idOf(entry), agent: 'claude-code', sessionId, cwd, prompt }, timestamp);
     if (command) this.noteLoad(this.turn, skillOfCommand(command), timestamp);
     return before && { ...before, isOpen: false };
   }
 
   /** False for a reply that Claude Code made up, as it does when a session is resumed. */
   private readReply(turn: Turn, entry: Entry): boolean {
-    const { id, model, content, stop_reason: stopReason } = entry.message;
+    const { id, model, content, usage, stop_reason: stopReason } = entry.message;
     if (entry.isApiErrorMessage) {
       Object.assign(turn, { outcome: 'unknown', hasReply: true, isOpen: false });
       return true;
     }
     if (model === '<synthetic>') return false;
 
+    const tokens = tokensIn('claude-code', usage);
+    if (tokens) this.replyTokens.set(id ?? entry, tokens);
     const calls = content.filter(({ type }) => type === 'tool_use');
     for (const call of calls) {
       this.calls.set(call.id, call);
@@ -140,15 +103,16 @@ export class TurnReader {
   }
 
   private noteLoad(turn: Turn, { name, overMcp }: SkillUse, at: number, result = ''): void {
-    const fixedVersion = overMcp ? fixedVersionIn(result) : undefined;
-    const load = { at, overMcp, ...(fixedVersion && { fixedVersion }) };
-    if (!turn.skills.has(name)) turn.skills.set(name, load);
+    const load = { name, at, overMcp, version: overMcp ? versionIn(result) : undefined };
+    if (!turn.skills.some((other) => other.name === name && other.overMcp === overMcp))
+      turn.skills.push(load);
     this.loading = load;
   }
 
   private readSkillText(text: string): void {
-    if (!this.loading || !SKILL_TEXT.test(text)) return;
-    this.loading.body = text.replace(SKILL_TEXT, '');
+    const folder = SKILL_TEXT.exec(text)?.[1];
+    if (!this.loading || folder === undefined) return;
+    Object.assign(this.loading, { folder, body: text.replace(SKILL_TEXT, '') });
     this.loading = undefined;
   }
 }

@@ -1,9 +1,9 @@
 import { allPages, ApiError, type OrgClient } from '#libs/shared/client';
 import { skillKeysIn, UNKNOWN_VERSION, type UsedSkill, type VersionStatus } from '#libs/shared/contracts';
 import { oneLine, sha256, skillKeyOf } from '#libs/shared/kernel';
-import type { SkillLoad } from './turns.js';
+import { MAX_SKILLS } from './run.js';
+import type { SkillLoad } from './turn.js';
 
-const MAX_SKILLS = 100;
 const NEVER_SERVED: VersionStatus[] = ['pending', 'rejected', 'superseded'];
 /** Claude Code adds this to a skill that is called with arguments. */
 const ARGUMENTS = /\nARGUMENTS: [^]*$/;
@@ -24,9 +24,10 @@ export class PastVersions {
     private readonly slug: string,
   ) {}
 
-  async of(loads: Map<string, SkillLoad>): Promise<UsedSkill[]> {
+  async of(loads: SkillLoad[]): Promise<UsedSkill[]> {
     const used: UsedSkill[] = [];
-    for (const [name, load] of [...loads].slice(0, MAX_SKILLS)) {
+    for (const load of loads.slice(0, MAX_SKILLS)) {
+      const { name } = load;
       const key = skillKeyOf(name, this.slug, name.includes(':') ? await this.keysInPlugins() : undefined);
       if (!key || !this.mayRead || !/^\w[\w .-]*$/.test(key)) continue;
       // Most names are local skills, and cost one request however often they were used.
@@ -35,8 +36,7 @@ export class PastVersions {
       if (!this.inLibrary.get(key)) continue;
       const asOf = new Date(load.at).toISOString();
       const version =
-        load.fixedVersion ??
-        (await (load.overMcp ? this.servedAt(key, asOf) : this.ofCopy(key, asOf, load.body)));
+        load.version ?? (await (load.overMcp ? this.servedAt(key, asOf) : this.ofCopy(key, asOf, load.body)));
       if (version !== undefined) used.push({ key, version });
     }
     return used;

@@ -21,3 +21,17 @@ export function sendableText(
 /** One odd name in a transcript must not get its whole batch refused. */
 export const sendableLabel = (text: string | undefined): string | undefined =>
   text && truncate(redact(text).text.replaceAll('\0', ''), MAX_LABEL_CHARACTERS);
+
+/** `/` or `/app` names no one, and may well be meant as an address. */
+const isTelling = (folder: string) => folder.split(/[\\/]/).filter(Boolean).length > 1;
+
+function abbreviate(text: string, folder: string | undefined, sign: string): string {
+  if (!folder || !isTelling(folder)) return text;
+  const literal = folder.replace(/[\\/]+$/, '').replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  return text.replace(new RegExp(`${literal}(?![\\w-])`, 'g'), sign);
+}
+
+/** Agents often name a file by its whole path, which tells how this machine is laid out and whose it is. */
+export function withoutFolders(text: string, { cwd, home }: { cwd?: string; home: string }): string {
+  return abbreviate(abbreviate(text, cwd, '.'), home, '~');
+}

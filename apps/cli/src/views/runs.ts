@@ -14,7 +14,7 @@ const SKIPPED: Record<SkipReason, string> = {
   aside: 'typed while another turn ran, or to Claude Code itself',
 };
 
-function counted(rows: [amount: number | undefined, words: string][]): string[] {
+export function counted(rows: [amount: number | undefined, words: string][]): string[] {
   const width = Math.max(...rows.map(([amount]) => String(amount ?? 0).length));
   return rows.flatMap(([amount, words]) => (amount ? `${String(amount).padStart(width)} ${words}` : []));
 }

@@ -1,0 +1,87 @@
+import { ApiError, type RunsClient } from '#libs/shared/client';
+import { UNKNOWN_VERSION, type Run, type RunResult, type Visibility } from '#libs/shared/contracts';
+import { RUNS_PER_REQUEST } from '../transcripts/run.js';
+import type { QueuedRun, RunQueue } from './run-queue.js';
+
+const REQUEST_TIMEOUT_MS = 30_000;
+/** After this many runs have failed by themselves, the fault is probably not theirs. */
+const MAX_DOUBTFUL = 3;
+/** `read_skill` names no version. For this long after a run began, the one served now is taken for it. */
+const STILL_SERVED_MS = 15 * 60_000;
+
+export type DeliveryCounts = Record<RunResult['status'], number>;
+
+/** It will never be taken. */
+const isRefused = ({ status, code }: ApiError) =>
+  status === 413 || (code !== 'unexpected_answer' && [400, 422].includes(status));
+
+/** A bug in the server, or a firewall before it, may object to one run or to all. */
+const isDoubtful = ({ status, code }: ApiError) =>
+  status === 500 || (code === 'unexpected_answer' && [400, 403, 406].includes(status));
+
+function asSentNow(run: Run, visibility: Visibility): Run {
+  const age = Date.now() - Date.parse(run.finishedAt ?? '') + (run.durationMs ?? 0);
+  const skills = run.skills?.map((skill) =>
+    age > STILL_SERVED_MS && !skill.digest ? { version: UNKNOWN_VERSION, ...skill } : skill,
+  );
+  return { ...run, skills, visibility: visibility === 'shared' ? run.visibility : 'private' };
+}
+
+/** Sends the queue in batches. A run is deleted only once the server has it, and its id makes a repeat count once. */
+export class Delivery {
+  /** Why runs were dropped. */
+  readonly refusals: string[] = [];
+  private readonly doubts: ApiError[] = [];
+
+  constructor(
+    private readonly queue: RunQueue,
+    private readonly runs: RunsClient,
+    private readonly visibility: Visibility,
+    private readonly counts: DeliveryCounts,
+  ) {}
+
+  /** Throws the reason why any run still waits. */
+  async deliver(): Promise<void> {
+    const paths = this.queue.paths();
+    for (let start = 0; start < paths.length; start += RUNS_PER_REQUEST)
+      await this.send(this.queue.read(paths.slice(start, start + RUNS_PER_REQUEST)));
+    if (this.doubts[0]) throw this.doubts[0];
+  }
+
+  private async send(batch: QueuedRun[]): Promise<void> {
+    const [first] = batch;
+    if (!first) return;
+    try {
+      const runs = batch.map(({ run }) => asSentNow(run, this.visibility));
+      const { items } = await this.runs.report(runs, { retries: 0, timeoutMs: REQUEST_TIMEOUT_MS });
+      // A captive portal may answer anything with a success.
+      if (!Array.isArray(items) || items.length !== runs.length)
+        throw new Error(
+          "The answer to a batch of runs is not Skillhive's. Check any proxy before the server.",
+        );
+      for (const { status } of items) this.counts[status]++;
+      for (const { path } of batch) this.queue.remove(path);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      const exceedsQuota = error.code === 'quota_exceeded' && batch.length > Number(error.problem.limit);
+      if (batch.length === 1 || !(exceedsQuota || isRefused(error) || isDoubtful(error))) {
+        this.setAside(first, error);
+        return;
+      }
+      const half = Math.ceil(batch.length / 2);
+      await this.send(batch.slice(0, half));
+      await this.send(batch.slice(half));
+    }
+  }
+
+  private setAside({ path, run }: QueuedRun, error: ApiError): void {
+    if (isRefused(error)) {
+      this.queue.drop(path);
+      this.refusals.push(`Run ${run.id ?? ''}: ${error.message}`);
+      return;
+    }
+    if (!isDoubtful(error)) throw error;
+    this.queue.moveToBack(path);
+    if (this.doubts.push(error) >= MAX_DOUBTFUL) throw error;
+  }
+}

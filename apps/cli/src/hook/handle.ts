@@ -1,0 +1,66 @@
+import type { DeviceAgent } from '#libs/shared/contracts';
+import { deviceDir, readDevice, type DeviceFile } from '../device/device-file.js';
+import { readStatus } from '../device/status.js';
+import { readPayload } from './input.js';
+import { eventOf, isMeantFor, kindOf, type Payload } from './payload.js';
+import { claimAt, needsSender, readState, takeClaim } from './schedule.js';
+import { ownerOf, spoolEvent } from './spool.js';
+
+async function startSender(dataDir: string, { network }: DeviceFile): Promise<void> {
+  const { spawn } = await import('node:child_process');
+  const args = [...process.argv.slice(1, 2), 'hook', 'flush', '--background'];
+  // Node reads NODE_EXTRA_CA_CERTS only as it starts.
+  const env = { ...process.env, ...network, SKILLHIVE_DATA_DIR: dataDir };
+  // With a pipe of the hook's, the agent would wait for the sender.
+  spawn(process.execPath, args, {
+    cwd: deviceDir(dataDir),
+    env,
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  })
+    .on('error', () => undefined)
+    .unref();
+}
+
+async function record(agent: DeviceAgent, payload: Payload, dataDir: string): Promise<void> {
+  const device = readDevice(dataDir);
+  // The person has agreed to reports only from the agents that were set up.
+  const folders = device?.agents[agent];
+  if (!folders) return;
+  const now = Date.now();
+  const status = readStatus(dataDir);
+  const event =
+    status.ended && kindOf(payload) !== 'open' ? undefined : eventOf(agent, payload, folders, now);
+  const spooled = event
+    ? spoolEvent(dataDir, { ...event, owner: ownerOf(device), visibility: device.visibility })
+    : 0;
+  const wasKilled = claimAt(dataDir, now) === 'expired';
+  const occasion = { event, spooled, state: readState(dataDir), status, wasKilled, now };
+  if (needsSender(occasion) && takeClaim(dataDir)) await startSender(dataDir, device);
+}
+
+/** Plain text would go to the model. These fields are for the person. */
+function replyTo(agent: DeviceAgent, payload: Payload, notice: string | undefined): string {
+  if (agent !== 'cursor') return notice ? `${JSON.stringify({ systemMessage: notice })}\n` : '';
+  const reply = kindOf(payload) === 'prompt' ? { continue: true } : { user_message: notice };
+  return `${JSON.stringify(reply)}\n`;
+}
+
+/** Spools the event on `stdin`, and gives what to print. It never throws, as the agent would stop or complain. */
+export async function handleEvent(
+  agent: DeviceAgent,
+  stdin: NodeJS.ReadableStream,
+  dataDir: string,
+): Promise<string> {
+  const payload = (await readPayload(stdin)) ?? {};
+  if (!isMeantFor(agent, payload)) return '';
+  const opens = kindOf(payload) === 'open';
+  let notice = opens ? readStatus(dataDir).notice : undefined;
+  try {
+    if (kindOf(payload)) await record(agent, payload, dataDir);
+  } catch (error) {
+    if (opens) notice = `Skillhive cannot report runs or keep skills current: ${(error as Error).message}`;
+  }
+  return replyTo(agent, payload, notice);
+}

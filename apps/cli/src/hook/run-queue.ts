@@ -1,0 +1,70 @@
+import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Run } from '#libs/shared/contracts';
+import { isObject, parseJson, sha256 } from '#libs/shared/kernel';
+import { writePrivateJson } from '#libs/shared/local';
+import { countDropped, namesIn, runsDir } from './spool.js';
+
+/** Months of work for one person. A run takes about 2 KB. */
+export const MAX_RUNS = 10_000;
+
+export interface QueuedRun {
+  path: string;
+  run: Run;
+}
+
+/** The spool's finished runs. Only the sender that holds the lock may use it. */
+export class RunQueue {
+  private readonly folder: string;
+
+  constructor(
+    private readonly dataDir: string,
+    private readonly owner: string,
+  ) {
+    this.folder = runsDir(dataDir);
+  }
+
+  /** The first stays: a sender that was killed may have deleted some of the events that it was made from. */
+  add(id: string, run: Run): void {
+    const path = join(this.folder, `${sha256(`${this.owner} ${id}`)}.json`);
+    if (!existsSync(path)) writePrivateJson(path, { owner: this.owner, run });
+  }
+
+  /** Oldest first. */
+  paths(): string[] {
+    return namesIn(this.folder)
+      .map((name) => join(this.folder, name))
+      .map((path) => ({ path, time: statSync(path).mtimeMs }))
+      .sort((one, other) => one.time - other.time)
+      .map(({ path }) => path);
+  }
+
+  trim(): void {
+    if (namesIn(this.folder).length <= MAX_RUNS) return;
+    for (const path of this.paths().slice(0, -MAX_RUNS)) this.drop(path);
+  }
+
+  /** What is damaged, or was made for another person or org, is dropped. */
+  read(paths: string[]): QueuedRun[] {
+    return paths.flatMap((path) => {
+      const stored = parseJson(readFileSync(path, 'utf8'));
+      if (isObject(stored) && stored.owner === this.owner && isObject(stored.run))
+        return { path, run: stored.run };
+      this.drop(path);
+      return [];
+    });
+  }
+
+  remove(path: string): void {
+    rmSync(path, { force: true });
+  }
+
+  drop(path: string): void {
+    this.remove(path);
+    countDropped(this.dataDir);
+  }
+
+  moveToBack(path: string): void {
+    utimesSync(path, new Date(), new Date());
+  }
+}

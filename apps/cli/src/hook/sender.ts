@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { backoffMs } from '#libs/shared/backoff';
+import { ACCESS_ENDED, type Problem } from '#libs/shared/contracts';
+import { writePrivateJson } from '#libs/shared/local';
+import { requireDevice, type DeviceFile } from '../device/device-file.js';
+import { deviceSession } from '../device/device-session.js';
+import { readStatus } from '../device/status.js';
+import { keepCurrent, type Upkeep } from '../device/upkeep.js';
+import { toProblem } from '../failure.js';
+import type { Session } from '../session.js';
+import { acquireLock } from '../sync/mutex.js';
+import { Collector, type Collected } from './collect.js';
+import { Delivery, type DeliveryCounts } from './delivery.js';
+import { RunQueue } from './run-queue.js';
+import { isPaused, isSyncOld, isUpkeepDue, readState, statePath, type SenderState } from './schedule.js';
+import { namesIn, ownerOf, runsDir, spoolDir, spoolState, type SpoolState } from './spool.js';
+
+const BACKOFF = { firstMs: 5000, longestMs: 5 * 60_000, jitter: -0.3 };
+const LONGEST_LIMIT_MS = 86_400_000;
+const SETTLE_POLL_MS = 250;
+/** Agents that end turns without pause must not keep one sender for ever. */
+const MAX_PASSES = 20;
+
+export interface Flush extends DeliveryCounts, SpoolState {
+  /** Turns that have not ended. */
+  running: number;
+  /** Why the server refused runs, which were dropped. */
+  refusals: string[];
+  /** Absent if none was due. */
+  upkeep?: Upkeep;
+  /** Why runs still wait. */
+  problem?: Problem;
+}
+
+/** Makes runs of the spool's events, delivers them, and keeps the skills current. */
+export class Sender {
+  /** The events that it has looked at. */
+  seen = new Set<string>();
+  private readonly counts: DeliveryCounts = { recorded: 0, duplicate: 0, expired: 0 };
+  private readonly result: Pick<Flush, 'running' | 'refusals' | 'upkeep' | 'problem'> = {
+    running: 0,
+    refusals: [],
+  };
+  private readonly dataDir: string;
+  private state: SenderState;
+
+  /** `isUrgent`: a person asked, so no pause is kept. */
+  constructor(
+    private readonly session: Session,
+    private readonly isUrgent: boolean,
+  ) {
+    this.dataDir = session.dataDir;
+    this.state = readState(this.dataDir);
+  }
+
+  /** The spool's folder must exist. */
+  async run(): Promise<Flush> {
+    const lock = await acquireLock(spoolDir(this.dataDir));
+    try {
+      this.state = readState(this.dataDir);
+      this.save({ triedAt: Date.now() });
+      for (let pass = 1; (await this.pass()).settling > 0 && pass < MAX_PASSES; pass++)
+        await sleep(SETTLE_POLL_MS);
+      return { ...this.counts, ...spoolState(this.dataDir), ...this.result };
+    } finally {
+      await lock.release();
+    }
+  }
+
+  private async pass(): Promise<Collected> {
+    // `setup` may have run meanwhile, for another person too.
+    const device = requireDevice(this.dataDir);
+    const collected = await new Collector(this.dataDir, ownerOf(device)).collect();
+    const hasOpened = collected.opened.some((name) => !this.seen.has(name));
+    this.seen = collected.seen;
+    this.result.running = collected.running.length;
+
+    const mayTry = this.isUrgent || !isPaused(this.state, Date.now()) || (hasOpened && !this.state.isLimited);
+    if (mayTry && !this.result.problem) await this.deliver(device);
+    if (hasOpened || this.needsUpkeep()) await this.keepCurrent(device);
+    return collected;
+  }
+
+  private needsUpkeep(): boolean {
+    if (this.result.upkeep) return false;
+    const status = readStatus(this.dataDir);
+    if (this.result.problem?.reason === ACCESS_ENDED && !status.ended) return true;
+    const hasFailed = (Date.parse(status.syncedAt ?? '') || 0) < this.state.upkeepAt;
+    return this.isUrgent
+      ? hasFailed || isSyncOld(status, Date.now())
+      : isUpkeepDue(this.state, status, Date.now());
+  }
+
+  private async keepCurrent(device: DeviceFile): Promise<void> {
+    this.save({ upkeepAt: Date.now() });
+    this.result.upkeep = await keepCurrent(this.session, device, { spool: spoolState(this.dataDir) });
+  }
+
+  private async deliver(device: DeviceFile): Promise<void> {
+    try {
+      if (namesIn(runsDir(this.dataDir)).length > 0) {
+        const { runs } = await deviceSession(this.session, device).org();
+        const queue = new RunQueue(this.dataDir, ownerOf(device));
+        const delivery = new Delivery(queue, runs, device.visibility, this.counts);
+        await delivery.deliver().finally(() => this.result.refusals.push(...delivery.refusals));
+      }
+      if (this.state.failures > 0) this.save({ failures: 0, pauseMs: 0, isLimited: false });
+    } catch (error) {
+      const problem = (this.result.problem = toProblem(error));
+      const { failures } = this.state;
+      const askedMs = Math.min(1000 * Number(problem.retryAfter) || 0, LONGEST_LIMIT_MS);
+      const pauseMs = askedMs + backoffMs(BACKOFF, failures, Math.random());
+      this.save({ failures: failures + 1, failedAt: Date.now(), pauseMs, isLimited: problem.status === 429 });
+    }
+  }
+
+  private save(change: Partial<SenderState>): void {
+    this.state = { ...this.state, ...change };
+    try {
+      writePrivateJson(statePath(this.dataDir), this.state);
+    } catch (error) {
+      // Delivering frees space, and a recall must arrive on a full disk too.
+      if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import { UNKNOWN_VERSION, type UsedSkill } from '#libs/shared/contracts';
+import { placeInPlugin } from '../device/plugin-inventory.js';
+import { skillNameOf } from '../transcripts/skill-reads.js';
+import type { SkillLoad } from '../transcripts/turn.js';
+
+const KEY = /^[^\p{Cc}]{1,200}$/u;
+
+function usedSkillOf({ name, overMcp, version, folder, copy, at }: SkillLoad): UsedSkill | undefined {
+  // The server has counted this load itself.
+  if (overMcp) return { key: name, version };
+  if (!copy || !folder) return undefined;
+  const loadedAt = new Date(at).toISOString();
+  const key = copy.key ?? (placeInPlugin(folder) && skillNameOf(folder));
+  if (key && (copy.edited || !copy.digest)) return { key, version: UNKNOWN_VERSION, loadedAt };
+  // A person's own skill keeps its name to itself, and counts only if the library has these very bytes.
+  return copy.digest ? { key: key ?? copy.digest, digest: copy.digest, loadedAt } : undefined;
+}
+
+export const usedSkillsOf = (loads: SkillLoad[]): UsedSkill[] =>
+  loads.flatMap((load) => usedSkillOf(load) ?? []).filter(({ key }) => KEY.test(key));

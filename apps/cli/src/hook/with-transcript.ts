@@ -1,0 +1,77 @@
+import { realpathSync, statSync } from 'node:fs';
+import { identifyCopy } from '../device/copy-identity.js';
+import { readLine } from '../transcripts/entry.js';
+import { linesOf } from '../transcripts/files.js';
+import { TranscriptReader } from '../transcripts/reader.js';
+import type { SkillLoad, Turn } from '../transcripts/turn.js';
+import type { TranscriptMark } from './event.js';
+
+/** An agent may write a turn's first lines before it runs the hook. */
+const LOOK_BACK_BYTES = 1 << 20;
+const COMPARED_CHARACTERS = 200;
+
+/** Reads only the part of the file in which the turn lies. Undefined if it is not there, or not yet. */
+export async function findTurn(id: string, { path, size }: TranscriptMark): Promise<Turn | undefined> {
+  const reader = new TranscriptReader();
+  try {
+    if (!statSync(path).isFile()) return undefined;
+    for await (const text of linesOf(path, Math.max(0, size - LOOK_BACK_BYTES))) {
+      const ended = reader.read(readLine(text));
+      // A command that Claude Code answers itself shares its id with the next prompt.
+      if (ended?.id === id && (ended.hasReply || reader.end()[0]?.id !== id)) return ended;
+    }
+  } catch {
+    return undefined;
+  }
+  return reader.end().find((turn) => turn.id === id);
+}
+
+/** Agents write their last lines after the hook has run. */
+export const isWrittenOut = (hooked: Turn, written: Turn | undefined): boolean =>
+  !!written && !written.isOpen && written.answer.includes(hooked.answer.slice(-COMPARED_CHARACTERS));
+
+function realPathOf(folder = ''): string {
+  try {
+    return realpathSync.native(folder);
+  } catch {
+    return folder;
+  }
+}
+
+/**
+ * The hook found each copy by the agent's rules, and the transcript names the folder that it took. They differ
+ * when a session goes on with a plugin's old files, or the person chose among skills of one name.
+ */
+function loadsOf(hooked: SkillLoad[], written: SkillLoad[]): SkillLoad[] {
+  const foldersOf = (loads: SkillLoad[]) => new Set(loads.map(({ folder }) => folder && realPathOf(folder)));
+  const [seen, taken] = [foldersOf(hooked), foldersOf(written)];
+  const missed = written.filter(({ folder }) => folder && !seen.has(realPathOf(folder)));
+  const isWrong = ({ name, folder }: SkillLoad) =>
+    !!folder && !taken.has(realPathOf(folder)) && missed.some((load) => load.name === name);
+  return [
+    ...hooked.filter((load) => !isWrong(load)),
+    ...missed.map(({ name, at, folder = '' }) => ({
+      name,
+      at,
+      folder,
+      overMcp: false,
+      copy: identifyCopy(folder),
+    })),
+  ];
+}
+
+/** Adds what no event tells. */
+export function withTranscript(hooked: Turn, written: Turn | undefined): Turn {
+  if (!written) return hooked;
+  return {
+    ...hooked,
+    answer: hooked.answer || written.answer,
+    model: written.model ?? hooked.model,
+    tokens: written.tokens ?? hooked.tokens,
+    outcome: hooked.isReported || hooked.outcome === 'aborted' ? hooked.outcome : written.outcome,
+    endedAt: Math.max(hooked.endedAt, written.endedAt),
+    tools: new Set([...written.tools, ...hooked.tools]),
+    skills: loadsOf(hooked.skills, written.skills),
+    hasReply: hooked.hasReply || written.hasReply,
+  };
+}

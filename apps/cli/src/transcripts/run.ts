@@ -1,0 +1,30 @@
+import { homedir } from 'node:os';
+import { MAX_RUN_DURATION_MS, type Run, type UsedSkill } from '#libs/shared/contracts';
+import { providerOf } from '#libs/shared/kernel';
+import type { Turn } from './turn.js';
+import { sendableLabel, sendableText, withoutFolders } from './withhold.js';
+
+/** Even runs of the greatest size then fit one request. */
+export const RUNS_PER_REQUEST = 50;
+export const MAX_SKILLS = 100;
+const MAX_TOOLS = 100;
+const TOOL_NAME = /^[!-~]{1,200}$/;
+
+/** All that leaves this machine of a turn, whether hooks or a transcript told of it. */
+export function runOf(turn: Turn, skills: UsedSkill[] | undefined, source: 'hook' | 'transcript'): Run {
+  const { id, outcome, tokens, startedAt, endedAt } = turn;
+  const [prompt, answer] = [turn.prompt ?? '', turn.answer].map((text) =>
+    withoutFolders(text, { cwd: turn.cwd, home: homedir() }),
+  );
+  return {
+    ...{ id, outcome, tokens, skills: skills?.slice(0, MAX_SKILLS), ...sendableText(prompt, answer) },
+    sessionKey: sendableLabel(turn.sessionId),
+    workspace: sendableLabel(turn.repository),
+    provider: providerOf(turn.model),
+    model: sendableLabel(turn.model),
+    tools: [...turn.tools].filter((tool) => TOOL_NAME.test(tool)).slice(0, MAX_TOOLS),
+    durationMs: Math.min(endedAt - startedAt, MAX_RUN_DURATION_MS),
+    finishedAt: new Date(endedAt).toISOString(),
+    meta: { source },
+  };
+}

@@ -1,0 +1,75 @@
+import type { DeviceAgent, Outcome, TokenUsage } from '#libs/shared/contracts';
+import type { SkillUse } from '#libs/shared/kernel';
+import type { CopyIdentity } from '../device/copy-identity.js';
+
+export interface SkillLoad extends SkillUse {
+  at: number;
+  /** Where the agent's copy lies, if that is known. */
+  folder?: string;
+  /** What lay there at the load. Only a hook can know. */
+  copy?: CopyIdentity;
+  /** What the agent put before the model, from its copy of SKILL.md. */
+  body?: string;
+  /** The version that `read_skill` named. */
+  version?: number;
+}
+
+/** One prompt and all that the agent did about it, from hooks or from a transcript. Times are epoch milliseconds. */
+export interface Turn {
+  /** The agent's own id for it, which hooks and transcripts share. */
+  id: string;
+  agent: DeviceAgent;
+  sessionId?: string;
+  cwd?: string;
+  /** Such as github.com/acme/web. */
+  repository?: string;
+  /** Undefined if no person asked. */
+  prompt?: string;
+  answer: string;
+  model?: string;
+  tokens?: TokenUsage;
+  outcome: Outcome;
+  startedAt: number;
+  endedAt: number;
+  tools: Set<string>;
+  /** The first load of each copy. */
+  skills: SkillLoad[];
+  hasReply: boolean;
+  /** Nothing shows that it has ended. */
+  isOpen: boolean;
+  /** The agent reported it with report_run. */
+  isReported: boolean;
+  /** How many more lines a person typed while it ran. */
+  asides: number;
+}
+
+export const isUsableId = (id: unknown): id is string => typeof id === 'string' && /^[!-~]{1,200}$/.test(id);
+
+export function newTurn(
+  start: Pick<Turn, 'id' | 'agent' | 'sessionId' | 'cwd' | 'prompt'>,
+  at: number,
+): Turn {
+  return {
+    ...start,
+    startedAt: at,
+    endedAt: at,
+    answer: '',
+    outcome: 'unknown',
+    tools: new Set(),
+    skills: [],
+    hasReply: false,
+    isOpen: true,
+    isReported: false,
+    asides: 0,
+  };
+}
+
+const sameCopy = (one: SkillLoad, other: SkillLoad) =>
+  one.name === other.name &&
+  one.overMcp === other.overMcp &&
+  one.folder === other.folder &&
+  one.copy?.digest === other.copy?.digest;
+
+export function addLoad(turn: Turn, load: SkillLoad): void {
+  if (!turn.skills.some((other) => sameCopy(load, other))) turn.skills.push(load);
+}
