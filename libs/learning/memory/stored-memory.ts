@@ -24,6 +24,7 @@ export function memoryOfRun(row: RunRow): Memory {
       answerSummary: row.answer ?? '',
       heldSecret: row.held_secret,
       toolsUsed: row.tools ?? [],
+      ...(row.tokens && { tokens: row.tokens }),
       provider: row.provider || null,
       model: row.model || null,
       outcome: row.outcome,

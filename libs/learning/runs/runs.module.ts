@@ -9,6 +9,7 @@ import { TurnStore } from './hooks/turn-store.js';
 import { HooksController } from './http/hooks.controller.js';
 import { OutcomesController } from './http/outcomes.controller.js';
 import { RunsController } from './http/runs.controller.js';
+import { LateUses } from './intake/late-uses.js';
 import { RunIntake } from './intake/run-intake.js';
 import { RUN_METER } from './intake/run-meter.js';
 import { RunWriter } from './intake/run-writer.js';
@@ -26,6 +27,7 @@ import { RunLog } from './run-log.js';
   providers: [
     DailyOutcomes,
     HookIntake,
+    LateUses,
     OutcomeReports,
     RegressionDetector,
     ReportedSkills,

@@ -1,5 +1,5 @@
 import type { Selectable, Transaction } from 'kysely';
-import type { Family, Outcome, Provenance } from '#libs/shared/contracts';
+import type { Family, Outcome, Provenance, TokenUsage } from '#libs/shared/contracts';
 import type { Owned } from '#libs/infra/platform';
 import type { Turn } from './domain/turn.js';
 
@@ -11,6 +11,7 @@ export type Tables = Owned<
       family: Family;
       provenance: Provenance;
       tools: string[];
+      tokens: TokenUsage;
       meta: Record<string, unknown>;
     };
     route_totals: { family: Family };

@@ -28,11 +28,11 @@ export class SkillHistoryStore {
     return (await this.catalog.idsEverContaining(orgId, skillAggregate, shapes)).map(addressOf);
   }
 
-  /** The numbers of a skill's versions that agents may have been served, at any time. */
-  async versionsEverServed(orgId: string, address: SkillAddress): Promise<Set<number>> {
+  /** The digests of a skill's versions that agents may have been served at any time, by version. */
+  async versionsEverServed(orgId: string, address: SkillAddress): Promise<Map<number, string>> {
     const { versions } = await this.load(orgId, address);
     const served = versions.filter(({ wasReleased, revision }) => wasReleased || !!revision.hold?.writer);
-    return new Set(served.map(({ revision }) => revision.version));
+    return new Map(served.map(({ revision }) => [revision.version, revision.digest]));
   }
 
   /** The keys that renames join to this one. */

@@ -8,4 +8,5 @@ export * from './usage-gaps.js';
 export * from './usage-recorder.js';
 export * from './usage.module.js';
 export * from './use-counts.js';
-export type { UseKind } from './use.js';
+export { UseStore } from './use-store.js';
+export type { Use, UseKind } from './use.js';

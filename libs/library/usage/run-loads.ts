@@ -13,6 +13,19 @@ interface EndedRun {
   endedAt: Date;
 }
 
+/** The loads from disk that a run's reporter saw, each with its time. One that is told twice counts once. */
+export function hookLoadsOf(
+  { actor, agentId, head: { position } }: Caller,
+  runId: string,
+  loads: readonly { version: ExactVersion; at: number }[],
+): Use[] {
+  return loads.map(({ version: of, at }): Use => {
+    const id = sha256(`${runId} ${of.scope} ${of.key} ${of.version} ${at}`).slice(0, 32);
+    const counted = { count: 1, firstAt: new Date(at), lastAt: new Date(at) };
+    return { id, identity: id, of, kind: 'load', channel: 'hook', agentId, actor, position, ...counted };
+  });
+}
+
 /** Loads that become known when a run ends, as its agent read the skills from a disk. */
 @Injectable()
 export class RunLoads {

@@ -29,6 +29,15 @@ export class UseStore {
 
   /** After a failure the same uses may be sent again, and count once. */
   async add(orgId: string, uses: readonly Use[]): Promise<void> {
+    await this.addWith(orgId, uses, (batch) => this.database.call(RECORD, [orgId, batch]));
+  }
+
+  /** For uses that must commit with other rows. `send` passes the batch to the SQL function `record_uses`. */
+  async addWith<Result>(
+    orgId: string,
+    uses: readonly Use[],
+    send: (batch: string) => Promise<Result>,
+  ): Promise<Result> {
     const rows = uses.map(rowOf);
     try {
       for (const { day } of rows) {
@@ -37,7 +46,7 @@ export class UseStore {
         this.daysReady.add(day);
       }
       await this.addSets(orgId, uses);
-      await this.database.call(RECORD, [orgId, JSON.stringify(rows)]);
+      return await send(JSON.stringify(rows));
     } catch (error) {
       // A failover may have lost a partition.
       this.daysReady.clear();

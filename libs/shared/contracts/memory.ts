@@ -1,4 +1,5 @@
 import type { Page, Receipt } from './common.js';
+import type { TokenUsage } from './generated/requests.js';
 import type { Outcome, Provenance } from './runs.js';
 
 /** `workspace` is another name for `current`. */
@@ -31,6 +32,8 @@ export interface MemoryDocument {
   /** The run's prompt or answer held a secret, so both summaries are empty. */
   heldSecret: boolean;
   toolsUsed: string[];
+  /** Absent unless the run was reported with them. */
+  tokens?: TokenUsage;
   provider: string | null;
   model: string | null;
   outcome: Outcome;

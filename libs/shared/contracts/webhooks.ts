@@ -10,6 +10,7 @@ export const MAX_OVERLAP_SECONDS = 7 * 86_400;
 export const DEFAULT_WEBHOOK_TOPICS = [
   'skill.held',
   'skill.recalled',
+  'skill.used_after_recall',
   'skill.regressed',
   'automation.failed',
 ] as const;

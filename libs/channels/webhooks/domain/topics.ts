@@ -25,6 +25,7 @@ export function checkedTopics(topics: readonly string[], eventTypes: readonly st
 const TOPICS_BY_TYPE: Record<string, WebhookTopic> = {
   SkillHeld: 'skill.held',
   SkillRecalled: 'skill.recalled',
+  SkillUsedAfterRecall: 'skill.used_after_recall',
   SkillRegressionFlagged: 'skill.regressed',
   SkillApproved: 'skill.approved',
   SkillRejected: 'skill.rejected',

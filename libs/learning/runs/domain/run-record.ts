@@ -10,6 +10,8 @@ export interface RunRecord {
   /** Epoch milliseconds. */
   finishedAt: number;
   durationMs: number | null;
+  /** JSON. */
+  tokens: string | null;
   routed: boolean;
   heldSecret: boolean;
   outcome: Outcome;
@@ -76,6 +78,7 @@ export function recordOf(run: Run, known: RunContext): RunRecord {
     // A reporter's clock may run ahead, and would keep the run in the window for longer.
     finishedAt: run.finishedAt ? Math.min(Date.parse(run.finishedAt), known.now) : known.now,
     durationMs: run.durationMs === undefined ? null : Math.round(run.durationMs),
+    tokens: run.tokens ? JSON.stringify(run.tokens) : null,
     routed: known.routes,
     heldSecret: known.heldSecret,
     outcome: outcomeOf(run),

@@ -3,9 +3,9 @@ import { STAGED_FLAGS, type ExactVersion, type Visibility } from '#libs/shared/c
 import { skillKeyOf, type SkillUse } from '#libs/shared/kernel';
 import { Quotas } from '#libs/tenancy/limits';
 import { OrgSettings, type Caller } from '#libs/tenancy/orgs';
-import { Redactor } from '#libs/infra/platform';
+import { Clock, Redactor } from '#libs/infra/platform';
 import { UsedVersions } from '../intake/used-versions.js';
-import { ServedSkills } from '#libs/library/skills';
+import { RecallAlerts, ServedSkills } from '#libs/library/skills';
 import { UsageRecorder } from '#libs/library/usage';
 import { isComplete } from '../domain/turn.js';
 import { readHookEvent, type HookEvent } from './hook-event.js';
@@ -30,6 +30,8 @@ export class HookIntake {
     private readonly settings: OrgSettings,
     private readonly quotas: Quotas,
     private readonly redactor: Redactor,
+    private readonly alerts: RecallAlerts,
+    private readonly clock: Clock,
   ) {}
 
   async receive(caller: Caller, body: unknown, options: HookOptions): Promise<void> {
@@ -58,10 +60,17 @@ export class HookIntake {
     const { before, row } = await this.turns.add(caller, { ...event, update }, person);
 
     const isNewLoad = (row.state.loads?.length ?? 0) > (before.loads?.length ?? 0);
-    if (skill && isNewLoad) await this.usage.record(caller, 'load', 'hook', [skill]);
+    if (skill && isNewLoad) await this.recordLoad(caller, skill);
     if (!isComplete(row.state)) return;
     await this.recorder.record(caller.head, [row]);
     if (row.state.skills?.length) await this.turns.noteReport(caller);
+  }
+
+  private async recordLoad(caller: Caller, version: ExactVersion): Promise<void> {
+    await this.usage.record(caller, 'load', 'hook', [version]);
+    const judge = await this.alerts.judgeFor(caller);
+    const late = judge({ digest: version.digest, at: this.clock.now().getTime(), version });
+    if (late) await this.alerts.raise(caller, [late]);
   }
 
   /** Over MCP the agent has just been given what is served. Any other use is of a copy on its machine. */

@@ -46,7 +46,7 @@ const META: Rule<Record<string, unknown>> = {
 
 export class UsedSkill {
   @Text(
-    'A key that the library does not have is ignored. With `digest` or `loadedAt`, it may be a name such as `acme:deploy`.',
+    'A key that the library does not have is ignored. It may be a name as the agent spells it, such as `acme:deploy`.',
     { max: 200 },
   )
   key!: string;

@@ -35,7 +35,7 @@ export class RunsController {
     maxJsonBytes: MAX_RUNS_BYTES,
     status: 202,
   })
-  report(@Acting() caller: Caller, @Body() body: RunsRequest): Promise<RunsReceipt> {
-    return this.intake.accept(caller, runsIn(body));
+  report(@Acting() caller: Caller, @Body() { sentAt, ...body }: RunsRequest): Promise<RunsReceipt> {
+    return this.intake.accept(caller, runsIn(body), sentAt);
   }
 }

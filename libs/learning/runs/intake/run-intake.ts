@@ -6,11 +6,15 @@ import { sha256 } from '#libs/shared/kernel';
 import { Quotas } from '#libs/tenancy/limits';
 import { OrgSettings, inScopesOf, resolveView, type Caller, type View } from '#libs/tenancy/orgs';
 import { Clock, Redactor } from '#libs/infra/platform';
+import type { UseOfFiles } from '#libs/library/skills';
+import { hookLoadsOf } from '#libs/library/usage';
 import { agentOf, ownerOf } from '../domain/document.js';
+import { clockErrorOf, onServerClock, timeOfLoad } from '../domain/reporter-clock.js';
 import { recordOf, type RunRecord } from '../domain/run-record.js';
 import { keptAfter } from '../domain/window.js';
-import { RunWriter } from './run-writer.js';
-import { UsedVersions, type VersionFinder } from './used-versions.js';
+import { LateUses } from './late-uses.js';
+import { RunWriter, type RunToStore } from './run-writer.js';
+import { countedVersions, UsedVersions, type Used, type VersionFinder } from './used-versions.js';
 
 /** After this long with one report, other requests get their turn. */
 const TURN_MS = 10;
@@ -29,12 +33,31 @@ function textOf({ document, heldSecret }: RunRecord): RunResult['text'] {
   return heldSecret ? 'withheld' : 'kept';
 }
 
+interface Received extends RunToStore {
+  /** The files that its agent had from a disk, where a recall cannot stop it. */
+  copies: UseOfFiles[];
+}
+
+function withUses(caller: Caller, record: RunRecord, used: Used[], now: number): Received {
+  const timed = used.map((each) => ({
+    ...each,
+    at: timeOfLoad(each.skill.loadedAt, record.finishedAt, keptAfter(now)),
+  }));
+  const loads = timed.flatMap(({ skill, version, at }) => (skill.loadedAt && version ? { version, at } : []));
+  const copies = timed.flatMap(({ skill, version, at }) => {
+    const digest = skill.digest ?? (skill.loadedAt && version?.digest);
+    return digest ? { digest, at, version: version?.digest === digest ? version : undefined } : [];
+  });
+  return Object.assign(record, { loads: hookLoadsOf(caller, record.id, loads), copies });
+}
+
 /** The one way in for runs. */
 @Injectable()
 export class RunIntake {
   constructor(
     private readonly writer: RunWriter,
     private readonly usedVersions: UsedVersions,
+    private readonly lateUses: LateUses,
     private readonly settings: OrgSettings,
     private readonly clock: Clock,
     private readonly redactor: Redactor,
@@ -42,14 +65,17 @@ export class RunIntake {
   ) {}
 
   /** As `report`, within the org's quota. A turn or an automation that has begun is recorded whatever is left. */
-  accept(caller: Caller, runs: Run[]): Promise<RunsReceipt> {
-    return this.quotas.spend(caller.head, 'runsPerDay', runs.length, () => this.report(caller, runs));
+  accept(caller: Caller, runs: Run[], sentAt?: string): Promise<RunsReceipt> {
+    return this.quotas.spend(caller.head, 'runsPerDay', runs.length, () => this.report(caller, runs, sentAt));
   }
 
   /** Stores all of the runs or none, and resolves once they are durable. */
-  async report(caller: Caller, runs: Run[]): Promise<RunsReceipt> {
+  async report(caller: Caller, runs: Run[], sentAt?: string): Promise<RunsReceipt> {
     const now = this.clock.now().getTime();
-    const records = await this.recordsOf(caller, runs, now);
+    const clockError = clockErrorOf(sentAt, now);
+    const timed = runs.map((run) => onServerClock(run, clockError, now));
+    const records = await this.recordsOf(caller, timed, now);
+    await this.lateUses.raiseFor(caller, records);
     const isRecent = ({ finishedAt }: RunRecord) => finishedAt > keptAfter(now);
     const areNew = await this.writer.write(caller.orgId, records.filter(isRecent));
 
@@ -64,9 +90,9 @@ export class RunIntake {
     return { recorded, duplicates, expired, items, position: caller.head.position };
   }
 
-  private async recordsOf(caller: Caller, runs: Run[], now: number): Promise<RunRecord[]> {
+  private async recordsOf(caller: Caller, runs: Run[], now: number): Promise<Received[]> {
     const features = await this.settings.features(caller);
-    const records: RunRecord[] = [];
+    const records: Received[] = [];
     const keepsText = features.isOn('session_search');
     let turnBegan = performance.now();
     let findVersions: VersionFinder | undefined;
@@ -77,6 +103,7 @@ export class RunIntake {
       }
       const { project, profile, scopes } = viewFor(caller, run);
       if (run.skills?.length) findVersions ??= await this.usedVersions.finderFor(caller);
+      const used = run.skills && findVersions ? await findVersions(run.skills, { project, scopes }) : [];
       const record = recordOf(caller.person ? { ...run, person: caller.person } : run, {
         id: run.id ?? newId(caller, index),
         now,
@@ -85,14 +112,14 @@ export class RunIntake {
         owner: ownerOf(caller),
         project,
         profile,
-        versions: run.skills && findVersions ? await findVersions(run.skills, { project, scopes }) : [],
+        versions: countedVersions(used),
         keepsText,
         heldSecret:
           keepsText &&
           (!!run.heldSecret || (await this.redactor.holdsSecret(caller.orgId, run.prompt, run.answer))),
         routes: features.isOn('routing_feedback'),
       });
-      records.push(record);
+      records.push(withUses(caller, record, used, now));
     }
     return records;
   }

@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, Database, GroupCommit } from '#libs/infra/platform';
+import { UseStore, type Use } from '#libs/library/usage';
 import type { RunRecord } from '../domain/run-record.js';
 import { versionSums } from '../domain/sums.js';
 import { windowStart } from '../domain/window.js';
 
 const MAX_WAITING_REPORTS = 1000;
 const MAX_RUNS_PER_BATCH = 1000;
+
+/** A run, and the loads that are stored only if it is. */
+export interface RunToStore extends RunRecord {
+  loads: Use[];
+}
 
 const isoOf = (time: number) => new Date(time).toISOString();
 
@@ -33,10 +39,10 @@ const COLUMNS: ((run: RunRecord) => unknown)[] = [
   (run) => run.document?.meta,
   (run) => run.document?.profile,
 ];
-const PLACES = Array.from({ length: COLUMNS.length + 4 }, (_, index) => `$${index + 1}`);
+const PLACES = Array.from({ length: COLUMNS.length + 6 }, (_, index) => `$${index + 1}`);
 const RECORD = { name: 'record_runs', text: `SELECT record_runs(${PLACES.join()}) AS known` };
 
-function sizeOfBatch(reports: Iterable<RunRecord[]>): number {
+function sizeOfBatch(reports: Iterable<RunToStore[]>): number {
   let runs = 0;
   let count = 0;
   for (const report of reports) {
@@ -46,15 +52,15 @@ function sizeOfBatch(reports: Iterable<RunRecord[]>): number {
   return count;
 }
 
-function firstOfEachId(runs: RunRecord[]): RunRecord[] {
+function firstOfEachId(runs: RunToStore[]): RunToStore[] {
   const seen = new Set<string>();
   return runs.filter(({ id }) => !seen.has(id) && seen.add(id));
 }
 
-/** Stores runs with their sums in one statement. The reports that wait in one org share it. */
+/** Stores runs with their sums and loads in one statement. The reports that wait in one org share it. */
 @Injectable()
 export class RunWriter {
-  private readonly batches = new GroupCommit<RunRecord[], boolean[]>({
+  private readonly batches = new GroupCommit<RunToStore[], boolean[]>({
     maxWaiting: MAX_WAITING_REPORTS,
     overlaps: true,
     sizeOfBatch,
@@ -67,16 +73,17 @@ export class RunWriter {
 
   constructor(
     private readonly database: Database,
+    private readonly uses: UseStore,
     private readonly clock: Clock,
   ) {}
 
   /** Resolves once they are durable, and tells for each run whether its id was new. */
-  write(orgId: string, runs: RunRecord[]): Promise<boolean[]> {
+  write(orgId: string, runs: RunToStore[]): Promise<boolean[]> {
     return runs.length > 0 ? this.batches.add(orgId, runs) : Promise.resolve([]);
   }
 
   /** Gives the ids that were stored. */
-  private async store(orgId: string, batch: RunRecord[]): Promise<Set<string>> {
+  private async store(orgId: string, batch: RunToStore[]): Promise<Set<string>> {
     let runs = batch;
     while (runs.length > 0) {
       const refusal = await this.send(orgId, runs);
@@ -90,7 +97,7 @@ export class RunWriter {
   }
 
   /** Stores all, or gives the ids that are taken. */
-  private async send(orgId: string, runs: RunRecord[]): Promise<string[] | null | undefined> {
+  private async send(orgId: string, runs: RunToStore[]): Promise<string[] | null | undefined> {
     const now = this.clock.now().getTime();
     const versions = versionSums(runs).map(({ lastAt, ...sum }) => ({
       ...sum,
@@ -98,13 +105,18 @@ export class RunWriter {
       last_at: isoOf(lastAt),
       unchecked: true,
     }));
-    const [result] = await this.database.call<{ known: string[] | null }>(RECORD, [
-      orgId,
-      isoOf(now),
-      isoOf(windowStart(now)),
-      ...COLUMNS.map((valueOf) => runs.map(valueOf)),
-      versions.length > 0 ? JSON.stringify(versions) : null,
-    ]);
+    const loads = runs.flatMap((run) => run.loads);
+    const [result] = await this.uses.addWith(orgId, loads, (batch) =>
+      this.database.call<{ known: string[] | null }>(RECORD, [
+        orgId,
+        isoOf(now),
+        isoOf(windowStart(now)),
+        ...COLUMNS.map((valueOf) => runs.map(valueOf)),
+        versions.length > 0 ? JSON.stringify(versions) : null,
+        runs.some(({ tokens }) => tokens) ? runs.map(({ tokens }) => tokens) : null,
+        loads.length > 0 ? batch : null,
+      ]),
+    );
     return result?.known;
   }
 }

@@ -2,18 +2,84 @@ import { Injectable } from '@nestjs/common';
 import {
   UNKNOWN_VERSION,
   type ExactVersion,
+  type SkillAddress,
   type UsedSkill,
   type VersionAddress,
 } from '#libs/shared/contracts';
-import { getOrInsert } from '#libs/shared/kernel';
+import { getOrInsert, skillKeyOf } from '#libs/shared/kernel';
 import type { Caller, View } from '#libs/tenancy/orgs';
-import { SkillHistoryStore, SkillReadModel, type DescribedEntry } from '#libs/library/skills';
+import { toLibraryKey } from '#libs/formats/skill-format';
+import {
+  DigestIndex,
+  ServedSkills,
+  SkillHistoryStore,
+  SkillReadModel,
+  type DescribedEntry,
+  type KnownFiles,
+  type SnapshotReader,
+} from '#libs/library/skills';
+
+/** A skill that a run names, and its version. The digest of the unknown version is empty. */
+export interface Used {
+  skill: UsedSkill;
+  version: ExactVersion | undefined;
+}
 
 /** `view` is the run's, which may name another project than the report's. */
-export type VersionFinder = (
-  skills: UsedSkill[],
-  view: Pick<View, 'project' | 'scopes'>,
-) => Promise<VersionAddress[]>;
+export type VersionFinder = (skills: UsedSkill[], view: Pick<View, 'project' | 'scopes'>) => Promise<Used[]>;
+
+/** The digests of the versions that a skill has served, by version. */
+type ServedOf = (skill: SkillAddress) => Promise<Map<number, string>>;
+
+/** Each version once. A run that is known to have used a version does not count for its skill a second time. */
+export function countedVersions(used: Used[]): VersionAddress[] {
+  const found = new Map<string, VersionAddress>();
+  for (const { scope, key, version } of used.flatMap(({ version }) => version ?? []))
+    found.set(`${key} ${scope} ${version}`, { scope, key, version });
+  const all = [...found.values()];
+  const known = new Set(all.filter(({ version }) => version !== UNKNOWN_VERSION).map(({ key }) => key));
+  return all.filter(({ key, version }) => version !== UNKNOWN_VERSION || !known.has(key));
+}
+
+/** Several versions may have the same files. The one in the view, under that key and served now is the likeliest. */
+function byDigest(files: KnownFiles, named: string, seen: SnapshotReader, scopes: string[]) {
+  const rankOf = ({ scope, key, version }: VersionAddress) => {
+    const [entry] = seen.entriesOf(key, [scope]);
+    const tests = [scopes.includes(scope), toLibraryKey(key) === toLibraryKey(named), !!entry];
+    const narrowness = scopes.length - scopes.indexOf(scope);
+    return [...tests.map(Number), narrowness, Number(entry?.current?.version === version)].join();
+  };
+  const served = files.versions.filter(({ wasServed }) => wasServed);
+  const best = served.reduce<VersionAddress | undefined>(
+    (best, each) => (best && rankOf(best) > rankOf(each) ? best : each),
+    undefined,
+  );
+  return best && { scope: best.scope, key: best.key, version: best.version, digest: files.digest };
+}
+
+async function byNumber(version: number | undefined, entries: DescribedEntry[], servedOf: ServedOf) {
+  for (const { scope, key, current } of entries) {
+    const wanted = version ?? current?.version;
+    if (wanted === undefined) continue;
+    if (wanted === current?.version) return { scope, key, version: wanted, digest: current.digest };
+    const served = await servedOf({ scope, key });
+    const digest = wanted === UNKNOWN_VERSION && served.size > 0 ? '' : served.get(wanted);
+    if (digest !== undefined) return { scope, key, version: wanted, digest };
+  }
+  return undefined;
+}
+
+/** A copy may be of any age, so its version is known only while the key has had just one. */
+async function ofAnyAge(entries: DescribedEntry[], servedOf: ServedOf): Promise<ExactVersion | undefined> {
+  const served = await Promise.all(
+    entries.map(async (entry) => [...(await servedOf(entry)).keys()].map((version) => ({ entry, version }))),
+  );
+  const [first, second] = served.flat();
+  if (!first) return undefined;
+  const { scope, key, current, withdrawn } = first.entry;
+  const sole = second ? undefined : [current, withdrawn].find((each) => each?.version === first.version);
+  return { scope, key, version: sole?.version ?? UNKNOWN_VERSION, digest: sole?.digest ?? '' };
+}
 
 /** Finds the versions that runs name. What the library never served is left out. */
 @Injectable()
@@ -21,68 +87,44 @@ export class UsedVersions {
   constructor(
     private readonly library: SkillReadModel,
     private readonly historyStore: SkillHistoryStore,
+    private readonly digests: DigestIndex,
+    private readonly served: ServedSkills,
   ) {}
 
-  /**
-   * The version of a copy on the caller's machine, which may be of any age. It is known only while the key has
-   * had one version in the caller's view. Undefined if it has had none.
-   */
+  /** The version of a copy on the caller's machine, of which only the key is known. Undefined if that has had none. */
   async ofCopy(caller: Caller, key: string): Promise<ExactVersion | undefined> {
     const entries = (await this.library.snapshotFor(caller)).entriesOf(key, caller.view.scopes);
-    const served = await Promise.all(
-      entries.map(async (entry) =>
-        Array.from(await this.historyStore.versionsEverServed(caller.orgId, entry), (version) => ({
-          entry,
-          version,
-        })),
-      ),
-    );
-    const [first, second] = served.flat();
-    if (!first) return undefined;
-    const { entry } = first;
-    const sole = second
-      ? undefined
-      : [entry.current, entry.withdrawn].find((each) => each?.version === first.version);
-    return {
-      scope: entry.scope,
-      key: entry.key,
-      version: sole?.version ?? UNKNOWN_VERSION,
-      digest: sole?.digest ?? '',
-    };
+    return ofAnyAge(entries, (skill) => this.historyStore.versionsEverServed(caller.orgId, skill));
   }
 
   /** For one report: it reads each skill's history at most once. */
   async finderFor(caller: Caller): Promise<VersionFinder> {
-    const snapshot = await this.library.snapshot(caller.head);
-    const histories = new Map<string, Promise<Set<number>>>();
-    const wasServed = async ({ scope, key, version }: VersionAddress) => {
-      const served = getOrInsert(histories, `${scope}/${key}`, () =>
-        this.historyStore.versionsEverServed(caller.orgId, { scope, key }),
+    const { orgId, head } = caller;
+    const snapshot = await this.library.snapshot(head);
+    const histories = new Map<string, ReturnType<ServedOf>>();
+    const servedOf: ServedOf = ({ scope, key }) =>
+      getOrInsert(histories, `${scope}/${key}`, () =>
+        this.historyStore.versionsEverServed(orgId, { scope, key }),
       );
-      return version === UNKNOWN_VERSION ? (await served).size > 0 : (await served).has(version);
-    };
+    const keyOf = async (name: string) =>
+      (/[:/]/.test(name) && skillKeyOf(name, head.slug, await this.served.keysInPlugins(caller))) || name;
 
-    const find = async ({ version }: UsedSkill, entries: DescribedEntry[]) => {
-      for (const entry of entries) {
-        const wanted = version ?? entry.current?.version;
-        if (wanted === undefined) continue;
-        const address = { scope: entry.scope, key: entry.key, version: wanted };
-        if (wanted === entry.current?.version || (await wasServed(address))) return address;
+    const find = async (skill: UsedSkill, seen: SnapshotReader, scopes: string[]) => {
+      const key = await keyOf(skill.key);
+      const entries = seen.entriesOf(key, scopes);
+      if (skill.digest) {
+        const files = (await this.digests.at(head)).byDigest.get(skill.digest);
+        return (files && byDigest(files, key, seen, scopes)) ?? byNumber(UNKNOWN_VERSION, entries, servedOf);
       }
-      return undefined;
+      const isBareCopy = !!skill.loadedAt && skill.version === undefined;
+      return isBareCopy ? ofAnyAge(entries, servedOf) : byNumber(skill.version, entries, servedOf);
     };
 
     return async (skills, { project, scopes }) => {
       const seen = await this.library.snapshotFor({ ...caller, view: { ...caller.view, project } }, snapshot);
-      const found = new Map<string, VersionAddress>();
-      for (const skill of skills) {
-        const address = await find(skill, seen.entriesOf(skill.key, scopes));
-        if (address) found.set(`${address.key} ${address.scope} ${address.version}`, address);
-      }
-      const all = [...found.values()];
-      // A run that is known to have used a version does not count for its skill a second time.
-      const known = new Set(all.filter(({ version }) => version !== UNKNOWN_VERSION).map(({ key }) => key));
-      return all.filter(({ key, version }) => version !== UNKNOWN_VERSION || !known.has(key));
+      const used: Used[] = [];
+      for (const skill of skills) used.push({ skill, version: await find(skill, seen, scopes) });
+      return used;
     };
   }
 }

@@ -333,7 +333,7 @@ export interface WebhookRequest {
   url: string;
   /** A label for people. */
   name?: string;
-  /** Any of skill.held, skill.recalled, skill.regressed, automation.failed, skill.commented, skill.changes_requested, skill.approved, skill.rejected, automation.completed, automation.aborted, event types of the log, or * for all event types. A new webhook has skill.held, skill.recalled, skill.regressed, automation.failed, and in a chat format also skill.commented, skill.changes_requested, skill.approved, skill.rejected. */
+  /** Any of skill.held, skill.recalled, skill.used_after_recall, skill.regressed, automation.failed, skill.commented, skill.changes_requested, skill.approved, skill.rejected, automation.completed, automation.aborted, event types of the log, or * for all event types. A new webhook has skill.held, skill.recalled, skill.used_after_recall, skill.regressed, automation.failed, and in a chat format also skill.commented, skill.changes_requested, skill.approved, skill.rejected. */
   topics?: string[];
   /** The form of its messages. Default: by the URL's host. */
   format?: WebhookFormat;
@@ -570,7 +570,7 @@ export interface ReportRunArguments {
 }
 
 export interface UsedSkill {
-  /** A key that the library does not have is ignored. With `digest` or `loadedAt`, it may be a name such as `acme:deploy`. */
+  /** A key that the library does not have is ignored. It may be a name as the agent spells it, such as `acme:deploy`. */
   key: string;
   /** Default: the version that is served now. 0 says that it is not known. */
   version?: number;

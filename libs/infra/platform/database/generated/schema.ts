@@ -366,6 +366,7 @@ export interface Schema {
     tools: object | null;
     meta: object | null;
     profile: string | null;
+    tokens: object | null;
   };
   sessions: {
     org_id: string;
