@@ -29,6 +29,7 @@ describe('the overview', () => {
     const { days, ...rest } = await overview();
     expect(rest).toEqual({
       skills: { served: BUILTIN_KEYS.length, own: 0, held: 0, regressions: 0 },
+      alerts: 0,
       drafts: 0,
       failingAutomations: [],
       mostLoaded: [],

@@ -54,7 +54,8 @@ export class DevicesController {
     summary: 'Say what a device holds, and learn which of it is recalled',
     description:
       'Each report replaces the last. A device whose access has ended can still give copies up, and is told nothing.',
-    needs: 'key',
+    needs: 'skill.use',
+    scoped: true,
     via: DEVICE_SCHEME,
     lane: 'downloads',
     maxJsonBytes: MAX_REPORT_BYTES,
