@@ -1,4 +1,5 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
+import { promisify } from 'node:util';
 import { jest } from '@jest/globals';
 import { parse as parseToml } from 'smol-toml';
 import { Config } from '#libs/infra/platform';
@@ -31,6 +32,8 @@ it.each(['claude-code', 'codex', 'cursor', 'mcp'])(
     expect(output).toContain('SKILLHIVE_TOKEN');
     expect(output).toContain('skillhive key create PERSON --role agent');
     expect(output).not.toContain(org.apiKey);
+    // Claude Code refuses HTTP hooks for a server with a private address.
+    expect(output).not.toContain('/hooks');
   },
 );
 
@@ -67,6 +70,49 @@ it('prints commands that make a key, and have git read it from the environment',
   });
   expect(filled.toString()).toContain(`password=${apiKey}\n`);
 });
+
+it('leads with a command that checks the client and sets the machine up', async () => {
+  const printed = await snippets('codex');
+  expect(Object.keys(printed).slice(0, 2)).toEqual(['setup', 'oauth']);
+  const env = { PATH: process.env.PATH, HOME: cli.folder, SKILLHIVE_TOKEN: org.apiKey };
+  const run = (script: string) => promisify(execFile)('sh', ['-c', script], { env, cwd: cli.folder });
+  await expect(run(printed.setup.replace('&&', '&& echo >> skillhive.mjs &&'))).rejects.toThrow();
+  expect(await org.items('/devices')).toEqual([]);
+  expect((await run(printed.setup)).stdout).toContain('Set up for');
+});
+
+it('prints managed settings that update by themselves, and are complete when locked down', async () => {
+  const open = JSON.parse((await snippets('claude-code --managed')).settings);
+  const locked = JSON.parse((await snippets('claude-code --managed --lockdown --windows')).settings);
+  const source = { source: 'git', url: `${org.base}/hive.git` };
+  expect(open).toMatchObject({
+    extraKnownMarketplaces: { hive: { source, autoUpdate: true } },
+    enabledPlugins: { [`${org.slug}@hive`]: false },
+  });
+  expect(open).not.toHaveProperty('allowManagedHooksOnly');
+  expect(locked).toMatchObject({
+    hooks: {
+      Stop: [{ hooks: [{ command: 'node "C:/Program Files/Skillhive/skillhive.mjs" hook claude-code' }] }],
+    },
+    enabledPlugins: { [`${org.slug}@hive`]: true },
+    strictKnownMarketplaces: [source],
+    allowManagedHooksOnly: true,
+  });
+  expect(parseToml((await snippets('codex --managed --lockdown')).requirements)).toMatchObject({
+    allow_managed_hooks_only: true,
+    marketplaces: { allowed_sources: { hive: source } },
+  });
+});
+
+it.each(['mcp --managed', 'codex --lockdown', 'codex --managed --project web'])(
+  'refuses "connect %s"',
+  async (line) => {
+    expect(await cli.run(`connect ${line}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--managed'),
+    });
+  },
+);
 
 it("gives the server's public address", async () => {
   const proxied = jest.replaceProperty(server.app.get(Config), 'publicUrl', 'https://skills.example.com');

@@ -49,7 +49,8 @@ export const CLAUDE_PERMISSIONS = ALLOWED_TOOLS.map((tool) => `mcp__${HIVE}__${t
 
 export const CURSOR_PERMISSIONS = ALLOWED_TOOLS.map((tool) => `Mcp(${HIVE}:${tool})`);
 
-export const CODEX_APPROVAL = { approval_mode: 'approve' };
+/** Codex runs the other two unasked, as they only read. */
+export const CODEX_APPROVAL = { tool: 'report_run', setting: { approval_mode: 'approve' } };
 
 export type OperatingSystem = 'linux' | 'macos' | 'windows';
 

@@ -1,6 +1,5 @@
 import { CLIENT_FILE, type DeviceAgent } from '#libs/shared/contracts';
 import {
-  ALLOWED_TOOLS,
   CLAUDE_PERMISSIONS,
   clientCommand,
   CODEX_APPROVAL,
@@ -144,10 +143,7 @@ function forCodex(context: Context): Snippet[] {
   ];
   const config = [
     table(`mcp_servers.${HIVE}`, mcpServerEntry(agent, launcher)),
-    table(
-      `mcp_servers.${HIVE}.tools`,
-      Object.fromEntries(ALLOWED_TOOLS.map((tool) => [tool, CODEX_APPROVAL])),
-    ),
+    table(`mcp_servers.${HIVE}.tools.${CODEX_APPROVAL.tool}`, CODEX_APPROVAL.setting),
     table(`marketplaces.${HIVE}`, { source_type: 'git', source: gitUrl }),
   ];
   const shutOut =
@@ -182,12 +178,12 @@ function forCursor(context: Context): Snippet[] {
   ];
 }
 
-function signIn({ agent, server, launcher }: Context): Snippet {
+function signIn({ server, launcher }: Context): Snippet {
   return {
     id: 'setup',
     title: 'Then each person signs in, once',
     note: 'Run it as that person. It leaves out of their own settings what you have pushed.',
-    text: clientCommand(launcher, `setup ${shellWord(server)} --agent ${agent}`),
+    text: clientCommand(launcher, `setup ${shellWord(server)}`),
   };
 }
 

@@ -118,12 +118,8 @@ export class AgentFiles {
     const { agent, permissions: file } = this;
     const name = 'permissions';
     if (agent === 'codex') {
-      const pathOf = (tool: string) => [...this.serverPath, 'tools', tool];
-      yield {
-        name,
-        file,
-        entries: ALLOWED_TOOLS.map((tool) => ({ path: pathOf(tool), value: CODEX_APPROVAL })),
-      };
+      const { tool, setting } = CODEX_APPROVAL;
+      yield { name, file, entries: [{ path: [...this.serverPath, 'tools', tool], value: setting }] };
       return;
     }
     const rules = agent === 'cursor' ? CURSOR_PERMISSIONS : CLAUDE_PERMISSIONS;

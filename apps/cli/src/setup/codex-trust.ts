@@ -1,9 +1,9 @@
 // Codex runs a user's hook only if config.toml holds the hook's digest, under a key that names its position.
-import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { byText, isObject, sha256 } from '#libs/shared/kernel';
 import { valueAt, type Settings } from './format.js';
 import { handlersIn, isOwnHandler, type Handler } from './own-entries.js';
+import { withoutLinks } from './settings-disk.js';
 import type { Entry, SettingsFile } from './settings-file.js';
 
 const labelOf = (event: string) => event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
@@ -20,12 +20,9 @@ function digestOf({ event, value, item }: Handler): string {
   return `sha256:${sha256(JSON.stringify(identity, sorted))}`;
 }
 
-const resolved = (path: string): string =>
-  existsSync(path) ? realpathSync(path) : join(resolved(dirname(path)), basename(path));
-
 /** Codex resolves the links in its folder's path only when CODEX_HOME is set, so a hook may have two keys. */
 function statePathsOf(hooksFile: string, { event, path }: Handler): string[][] {
-  const spellings = new Set([hooksFile, join(resolved(dirname(hooksFile)), basename(hooksFile))]);
+  const spellings = new Set([hooksFile, join(withoutLinks(dirname(hooksFile)), basename(hooksFile))]);
   return [...spellings].map((file) => ['hooks', 'state', [file, labelOf(event), path[2], path[4]].join(':')]);
 }
 

@@ -40,8 +40,10 @@ function hookFaults({ agent, hooks, mcp, managed }: AgentFiles): SettingsFault[]
     off(`The settings in ${managed.folder} allow only their own hooks.`, ASK_ADMINISTRATOR);
   if (hooks.settings.disableAllHooks === true)
     off(`${hooks.path} switches all hooks off.`, 'Remove "disableAllHooks" from it.');
+  if (agent === 'claude-code' && !hooks.isPlainJson)
+    off(`Claude Code ignores all of ${hooks.path}, as it has comments or trailing commas.`, 'Remove them.');
   if (agent !== 'codex') return faults;
-  if (!hooks.isPlainJson)
+  if (!hooks.isPlainJson || hooks.hasBom)
     off(
       `Codex cannot read ${hooks.path}.`,
       'Save it without comments, trailing commas or a byte order mark.',

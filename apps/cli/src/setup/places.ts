@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { AGENT_NAMES } from '#libs/shared/client';
@@ -56,9 +56,12 @@ function placeOf(agent: DeviceAgent, env: Env): AgentPlace {
   return { home, skills, hooks: join(home, 'hooks.json'), mcp: join(home, 'mcp.json'), permissions };
 }
 
-const isInstalled = (agent: DeviceAgent, env: Env) =>
-  existsSync(placeOf(agent, env).home) ||
-  PROGRAMS[agent].some((name) => programsOnPath(name, env).length > 0);
+export const installedAgents = (env: Env): DeviceAgent[] =>
+  DEVICE_AGENTS.filter(
+    (agent) =>
+      existsSync(placeOf(agent, env).home) ||
+      PROGRAMS[agent].some((name) => programsOnPath(name, env).length > 0),
+  );
 
 /** Cursor also reads the others' folders, and would list a second copy of each skill. */
 function skillsForCursor({ codex, 'claude-code': claude }: Places): string {
@@ -66,9 +69,17 @@ function skillsForCursor({ codex, 'claude-code': claude }: Places): string {
   return codex?.skills ?? folderOf(claude?.skills === folderOf('claude-code') ? 'claude-code' : 'cursor');
 }
 
-/** The named agents, or else those that are installed. One that is set up stays, and moves only if told to. */
-export function choosePlaces(env: Env, named: readonly DeviceAgent[] | undefined, earlier: Places): Places {
-  const chosen = named ?? DEVICE_AGENTS.filter((agent) => isInstalled(agent, env));
+/** A script that runs as root would leave files that the person's agents cannot read. */
+export function assertOwnHome(): void {
+  if (process.getuid?.() !== 0 || !statSync(homedir(), { throwIfNoEntry: false })?.uid) return;
+  throw new Failure(
+    'wrong_user',
+    `This runs as root, and ${homedir()} is another user's. Run it as that user.`,
+  );
+}
+
+/** An agent that is set up stays, and moves only if told to. */
+export function choosePlaces(env: Env, chosen: readonly DeviceAgent[], earlier: Places): Places {
   const places = { ...earlier };
   for (const agent of chosen)
     if (!places[agent] || variable(env, MOVED_BY[agent])) places[agent] = placeOf(agent, env);

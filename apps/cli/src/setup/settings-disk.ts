@@ -13,7 +13,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { decode, markOf } from '#libs/formats/files';
 import { entryAt } from '../disk.js';
 import { Failure } from '../failure.js';
@@ -49,6 +49,10 @@ export function targetOf(path: string): string {
   if (!entryAt(path)?.isSymbolicLink()) return path;
   return targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
+
+/** The real path of a folder that need not exist yet. */
+export const withoutLinks = (path: string): string =>
+  existsSync(path) ? realpathSync(path) : join(withoutLinks(dirname(path)), basename(path));
 
 /** The folder and those above it, as far as they do not exist. */
 export const missingFolders = (folder: string): string[] =>

@@ -74,9 +74,13 @@ export class SettingsFile {
     return this.text !== this.original;
   }
 
-  /** Whether it does without comments, trailing commas and a byte order mark. */
+  /** Whether it does without comments and trailing commas. */
   get isPlainJson(): boolean {
-    return !this.text?.startsWith(BOM) && parseJson(this.body) !== undefined;
+    return parseJson(this.body) !== undefined;
+  }
+
+  get hasBom(): boolean {
+    return !!this.text?.startsWith(BOM);
   }
 
   /** Undefined if nothing has changed since `startRecording`. */
@@ -162,7 +166,7 @@ export class SettingsFile {
 
   private edit(change: (body: string) => string): void {
     const before = this.text ?? '';
-    const after = (before.startsWith(BOM) ? BOM : '') + this.naming(() => change(this.body));
+    const after = (this.hasBom ? BOM : '') + this.naming(() => change(this.body));
     this.changes.reverse.unshift(spliceFrom(after, before));
     this.replace(after);
   }

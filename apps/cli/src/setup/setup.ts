@@ -8,7 +8,7 @@ import { serverAt, type Server } from '../connection/server.js';
 import { installClient } from '../device/client-file.js';
 import { deviceDir, readDevice, saveDevice, type DeviceFile } from '../device/device-file.js';
 import { statusPath } from '../device/status.js';
-import { keepCurrent } from '../device/upkeep.js';
+import { keepCurrent, removeSkills } from '../device/upkeep.js';
 import { Failure, messageOf, toProblem, UsageError } from '../failure.js';
 import { spoolState } from '../hook/spool.js';
 import { variable } from '../host.js';
@@ -18,7 +18,7 @@ import { AgentFiles } from './agent-files.js';
 import { faultsOf, inspectAgents, type SettingsFault } from './inspect.js';
 import { launcherFor, mayVanish } from './launcher.js';
 import { networkOf, plainHttpWarning } from './network.js';
-import { choosePlaces, entriesOf, type Places } from './places.js';
+import { assertOwnHome, choosePlaces, entriesOf, installedAgents, type Places } from './places.js';
 import { foldersToMake, planSetup, writePlan, type AgentPlan, type FileChange } from './plan.js';
 import { readRecord, saveRecord, withRecord } from './record.js';
 import {
@@ -28,7 +28,7 @@ import {
   withBrowserLogin,
   type SignIn,
 } from './sign-in.js';
-import { claimFolders, foldersOf, releaseFolders, syncedFolders } from './skill-folders.js';
+import { claimFolders, foldersOf, leaving, syncedFolders } from './skill-folders.js';
 import { revoke, Undo } from './undo.js';
 
 export interface SetupPlan {
@@ -60,7 +60,7 @@ export interface SetupResult {
     skills: string;
     skillCount: number;
     files: FileChange[];
-    faults: Pick<SettingsFault, 'part' | 'detail' | 'fix'>[];
+    faults: SettingsFault[];
     warnings: string[];
   }[];
 }
@@ -87,11 +87,17 @@ export class Setup {
       ([agent, { place }]) => [agent, place] as const,
     );
     this.launcher = launcherFor(dataDir, env);
-    this.places = choosePlaces(env, input.agent, Object.fromEntries(earlier));
+    const begun = entriesOf(device?.agents ?? {}).map(([agent]) => agent);
+    this.places = choosePlaces(
+      env,
+      [...(input.agent ?? installedAgents(env)), ...begun],
+      Object.fromEntries(earlier),
+    );
   }
 
   static async prepare(session: Session, input: InputOf<'setup'>): Promise<Setup> {
     const { dataDir, env, terminal } = session;
+    assertOwnHome();
     const device = readDevice(dataDir);
     const url = input.url ?? device?.url ?? variable(env, 'SKILLHIVE_URL');
     if (!url) throw new UsageError('Name the server, as in "skillhive setup https://skills.example.com".');
@@ -199,7 +205,11 @@ export class Setup {
     const { session, server, choices } = this;
     const { dataDir } = session;
     await this.assertNoSwitch(signIn);
-    if (this.device && this.keepsDevice(signIn)) return { ...this.device, ...choices };
+    const claim = () => claimFolders(session, this.places, server, signIn, { evicts: true });
+    if (this.device && this.keepsDevice(signIn)) {
+      await claim();
+      return { ...this.device, ...choices };
+    }
 
     const { devices } = clientFor(server, { token: signIn.token }).org(signIn.org.slug);
     const { id, token, org, person } = await devices.enrol({ name: hostname().slice(0, 200) || 'unknown' });
@@ -210,13 +220,13 @@ export class Setup {
       id,
       token,
       person,
-      agents: earlier?.agents ?? {},
+      agents: { ...this.folders, ...earlier?.agents },
       ...choices,
     };
     try {
       if (this.device && !earlier) await new Undo(session).run();
       await withRecord(dataDir, async () => {
-        await claimFolders(session, this.places, server, signIn, { evicts: true });
+        await claim();
         // Another run may have enrolled meanwhile, and its credential is about to be lost.
         const replaced = readDevice(dataDir);
         saveDevice(dataDir, device);
@@ -245,7 +255,8 @@ export class Setup {
       saveRecord(dataDir, record);
       writePlan(plan);
     }
-    await releaseFolders(session, device.agents, this.folders);
+    const agents = leaving(device.agents, this.folders);
+    if (entriesOf(agents).length > 0) await removeSkills(session, { ...device, agents });
     saveDevice(dataDir, { ...device, agents: this.folders });
     return plans;
   }
@@ -258,7 +269,7 @@ export class Setup {
     const faults = inspectAgents(dataDir, device.org);
     const agents = plans.map(({ agent, settings: { place }, changes }) => {
       const { report, problem } = folders.find(({ dir }) => dir === place.skills) ?? {};
-      const unsynced = { part: 'skills', fix: 'The next session tries again.' } as const;
+      const unsynced = { part: 'skills', kind: 'missing', fix: 'The next session tries again.' } as const;
       return {
         agent,
         skills: place.skills,
@@ -271,7 +282,7 @@ export class Setup {
       };
     });
     const { url: server, org, person, id: deviceId, visibility } = device;
-    const ok = agents.every((each) => each.faults.length === 0);
+    const ok = agents.every((each) => each.faults.every(({ kind }) => kind === 'twice'));
     return { ok, server, org, person, deviceId, client: this.launcher.client, visibility, agents };
   }
 }

@@ -1,7 +1,6 @@
 import type { DeviceAgent, Identity } from '#libs/shared/contracts';
 import type { Server } from '../connection/server.js';
 import type { AgentFolders } from '../device/device-file.js';
-import type { RemovedCopy } from '../device/upkeep.js';
 import { Failure } from '../failure.js';
 import type { Session } from '../session.js';
 import { describeOrigin, readLock } from '../sync/lock.js';
@@ -10,6 +9,7 @@ import { SyncedFolder } from '../sync/synced-folder.js';
 import { folderOf } from '../sync/target.js';
 import { unsync } from '../sync/unsync.js';
 import { entriesOf } from './places.js';
+import { withoutLinks } from './settings-disk.js';
 
 type ByAgent = Partial<Record<DeviceAgent, AgentFolders>>;
 
@@ -17,6 +17,14 @@ type ByAgent = Partial<Record<DeviceAgent, AgentFolders>>;
 export const foldersOf = (agents: ByAgent): string[] => [
   ...new Set(entriesOf(agents).map(([, { skills }]) => skills)),
 ];
+
+/** The agents whose folder no agent keeps. People link one agent's folder to another's. */
+export function leaving(before: ByAgent, after: ByAgent): ByAgent {
+  const kept = foldersOf(after).map(withoutLinks);
+  return Object.fromEntries(
+    entriesOf(before).filter(([, { skills }]) => !kept.includes(withoutLinks(skills))),
+  );
+}
 
 /** Those that a sync manages already, with what each follows. */
 export async function syncedFolders(agents: ByAgent): Promise<Map<string, Origin>> {
@@ -51,16 +59,4 @@ export async function claimFolders(
     }
     await unsync(new SyncedFolder(dir), dataDir);
   }
-}
-
-/** Takes the org's skills out of the folders that no agent keeps. */
-export async function releaseFolders(
-  { dataDir }: Session,
-  before: ByAgent,
-  after: ByAgent,
-): Promise<RemovedCopy[]> {
-  const removed: RemovedCopy[] = [];
-  for (const dir of foldersOf(before).filter((dir) => !foldersOf(after).includes(dir)))
-    removed.push(...(await unsync(new SyncedFolder(dir), dataDir)));
-  return removed;
 }

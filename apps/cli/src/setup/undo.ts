@@ -2,14 +2,16 @@ import { existsSync, rmdirSync, rmSync } from 'node:fs';
 import { DEVICE_AGENTS, type DeviceAgent } from '#libs/shared/contracts';
 import { deviceDir, readDevice, saveDevice, type DeviceFile } from '../device/device-file.js';
 import { deviceSession } from '../device/device-session.js';
-import type { RemovedCopy } from '../device/upkeep.js';
-import { spoolState } from '../hook/spool.js';
+import { removeSkills, type RemovedCopy } from '../device/upkeep.js';
+import { messageOf } from '../failure.js';
+import { Sender } from '../hook/sender.js';
+import { spoolDir, spoolState } from '../hook/spool.js';
 import type { Session } from '../session.js';
 import { entriesOf } from './places.js';
 import { planUndo, writePlan, type AgentPlan, type FileChange } from './plan.js';
 import { readRecord, saveRecord, withRecord } from './record.js';
 import { isRefused } from './sign-in.js';
-import { foldersOf, releaseFolders } from './skill-folders.js';
+import { foldersOf, leaving } from './skill-folders.js';
 
 const TIMEOUT_MS = 10_000;
 
@@ -76,7 +78,7 @@ export class Undo {
   preview(plans = this.plan()): UndoPlan {
     return {
       agents: plans.map(({ agent, changes }) => ({ agent, files: changes })),
-      skills: foldersOf(this.folders).filter((folder) => !foldersOf(this.kept).includes(folder)),
+      skills: foldersOf(leaving(this.folders, this.kept)),
       deviceFolder: this.isWhole ? deviceDir(this.session.dataDir) : null,
       server: this.device?.url ?? null,
     };
@@ -90,16 +92,15 @@ export class Undo {
       const plans = this.plan();
       const summary = this.preview(plans);
       plans.forEach(writePlan);
-      const before = this.folders;
-      // From here on, a sender that is still running has no folder to fill again.
-      if (device) saveDevice(dataDir, { ...device, agents: kept });
-      const removed = await releaseFolders(session, before, kept);
+      const removed = device ? await this.giveUp(device) : [];
       const agents = entriesOf(readRecord(dataDir).agents).filter(([agent]) => kept[agent]);
       saveRecord(dataDir, { folders, agents: Object.fromEntries(agents) });
+      if (!device || !isWhole) return { ...summary, removed, device: null };
+      const lostRuns = spoolState(dataDir).waiting;
       return {
         ...summary,
         removed,
-        device: device && isWhole ? await this.end({ ...device, agents: {} }) : null,
+        device: { id: device.id, revoked: await revoke(session, device), lostRuns },
       };
     });
     if (isWhole) rmSync(deviceDir(dataDir), { recursive: true, force: true });
@@ -122,9 +123,16 @@ export class Undo {
       .map(([agent, record]) => planUndo(agent, record));
   }
 
-  private async end(device: DeviceFile): Promise<UndoResult['device']> {
-    const { session } = this;
-    const lostRuns = spoolState(session.dataDir).waiting;
-    return { id: device.id, revoked: await revoke(session, device), lostRuns };
+  private async giveUp(device: DeviceFile): Promise<RemovedCopy[]> {
+    const { session, kept, folders } = this;
+    const { dataDir } = session;
+    if (this.isWhole && existsSync(spoolDir(dataDir))) {
+      const flush = new Sender(session, true).run();
+      await flush.catch((error: unknown) => session.terminal.warn(messageOf(error)));
+    }
+    // From here on, a sender that is still running has no folder to fill again.
+    saveDevice(dataDir, { ...device, agents: kept });
+    const agents = entriesOf(leaving(folders, kept)).map(([agent]) => agent);
+    return removeSkills(session, { ...device, agents: folders }, agents);
   }
 }

@@ -9,13 +9,13 @@ const PARTS = {
   hooks: 'hooks that run the client',
   trust: 'your trust in those hooks alone',
   mcp: `the MCP server "${HIVE}"`,
-  permissions: `permission for ${ALLOWED_TOOLS.join(', ')}`,
+  permissions: `permission to call ${ALLOWED_TOOLS.join(', ')}`,
 };
 const VERBS = { create: 'Create', edit: 'Edit', delete: 'Delete', none: 'Keep' };
 
 function changeLine({ path, change, parts, replaces }: FileChange): string {
   const what = parts.map((part) => PARTS[part]).join('; ') || "take out Skillhive's entries";
-  const detail = change === 'delete' ? 'setup made it' : change === 'none' ? `it has ${what}` : what;
+  const detail = change === 'delete' ? 'setup made it' : change === 'none' ? 'it is set up' : what;
   return `${VERBS[change]} ${path}: ${detail}.${replaces ? ' Earlier entries for this server make way, until an undo.' : ''}`;
 }
 
@@ -53,10 +53,10 @@ export function planView(plan: SetupPlan, style: Style): string[] {
         "Each turn's prompt and answer, with the secrets that are recognised withheld. " +
           (visibility === 'shared'
             ? 'Everyone in the org can read and search them.'
-            : 'They are private: only you can read or search them.'),
-        "Each turn's time, outcome, model, tokens, repository and skills, which the org sees under your name.",
+            : 'They are private: only you, or whoever has the key that you use here, can read them.'),
+        "Each turn's time, outcome, model, tokens, repository, skills and tools' names, which the org can see.",
         "This machine's name, system and agents, and which versions of the org's skills it holds.",
-        'Not reported: your files, the commands that agents run, and their output.',
+        'Not reported: your files, and the input and output of tools.',
       ]),
     ),
     ...style.section('Warnings', paragraphs(style, plan.warnings).map(style.yellow)),
