@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { PLUGIN_INVENTORY } from '#libs/formats/skill-copy';
 import { skill } from '#test/skills.js';
 import { identifyCopy } from '../../apps/cli/src/device/copy-identity.js';
@@ -63,6 +63,7 @@ it('clears a recalled skill from old and new caches and from the checkout, and n
   await org.put('/skills/other', skill('Other.'));
   await org.put('/skills/tidy', skill('Harm.'));
   await installPlugins('.claude', 'old', org.slug);
+  cpSync(at('.claude', CHECKOUTS['.claude']), at('.claude/plugins/.trash/1/hive.bak'), { recursive: true });
   await installPlugins('.claude', 'new', org.slug);
   await installPlugins('.codex', 'local', org.slug);
   cli.write({ [`${CLAUDE}/${org.slug}/new/skills/tidy/notes.md`]: 'Mine.' });
@@ -114,7 +115,8 @@ it('clears from Codex a plugin that has left the library', async () => {
   await installPlugins('.codex', 'v1', org.slug, 'chat', 'mail');
   await org.delete('/skills/plugin:chat');
   await installPlugins('.codex', 'v1');
-  await sync();
+  cli.write({ [`${CODEX}/chat/v1/.codex-plugin/plugin.json`]: '{}' });
+  expect((await sync()).removed).toEqual([{ name: 'chat', path: at(CODEX, 'chat/v1') }]);
   expect([org.slug, 'chat', 'mail'].map((name) => listed(`${CODEX}/${name}`))).toEqual([['v1'], [], ['v1']]);
 });
 

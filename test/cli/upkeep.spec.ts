@@ -4,7 +4,7 @@ import { ACCESS_ENDED } from '#libs/shared/contracts';
 import { skill } from '#test/skills.js';
 import { requireDevice } from '../../apps/cli/src/device/device-file.js';
 import { readStatus } from '../../apps/cli/src/device/status.js';
-import { keepCurrent } from '../../apps/cli/src/device/upkeep.js';
+import { keepCurrent, removeSkills } from '../../apps/cli/src/device/upkeep.js';
 import { Session } from '../../apps/cli/src/session.js';
 import { skillFile } from './cli.js';
 import { treeOf } from './folders.js';
@@ -27,6 +27,8 @@ import {
 const everywhere = (...names: string[]) => FOLDERS.map(() => names);
 const notice = () => readStatus(cli.dataDir).notice;
 const revoke = () => org.delete(`/devices/${device.deviceId}`);
+const { stdin, stdout, stderr } = process;
+const session = () => new Session({ env: { SKILLHIVE_DATA_DIR: cli.dataDir }, stdin, stdout, stderr }, {});
 const edit = () => cli.write({ '.claude/skills/tidy/SKILL.md': skillFile('Mine.') });
 
 describe('a device', () => {
@@ -134,6 +136,15 @@ describe('a device', () => {
     expect(notice()).toBeUndefined();
   });
 
+  it('tells the server of the skills that it takes from one agent, and then from all', async () => {
+    await sync();
+    await removeSkills(session(), requireDevice(cli.dataDir), ['codex']);
+    expect(FOLDERS.map(listed)).toEqual([['tidy'], [], ['tidy']]);
+    expect(await held()).toMatchObject({ agents: ['claude-code', 'cursor'], holds: 1 });
+    await removeSkills(session(), requireDevice(cli.dataDir));
+    expect(await held()).toMatchObject({ agents: [], holds: 0 });
+  });
+
   it.each(['--check', '--watch', '--project web'])('wants a folder with %s', async (flag) => {
     expect(await cli.run(`sync ${flag}`)).toMatchObject({
       code: 2,
@@ -225,9 +236,7 @@ describe('a device that cannot reach its server', () => {
 
   it('stops at its deadline when a download hangs', async () => {
     relay.before = (path) => path.includes('/folders/tidy/') && new Promise(() => undefined);
-    const { stdin, stdout, stderr } = process;
-    const session = new Session({ env: { SKILLHIVE_DATA_DIR: cli.dataDir }, stdin, stdout, stderr }, {});
-    const { folders } = await keepCurrent(session, requireDevice(cli.dataDir), { deadlineMs: 300 });
+    const { folders } = await keepCurrent(session(), requireDevice(cli.dataDir), { deadlineMs: 300 });
     expect(folders.map(({ problem }) => problem?.code)).toEqual(FOLDERS.map(() => 'timed_out'));
     expect([existsSync(at('.claude/skills/tidy')), notice()]).toEqual([false, undefined]);
   });

@@ -2,6 +2,8 @@ import { sha256 } from '#libs/shared/kernel';
 import { holdsLeftover } from './leftovers.js';
 
 const CHECKSUM_DIGITS = 16;
+/** Codex writes a manifest for a plugin that has none. */
+const CODEX_ADDITIONS = '.codex-plugin/';
 
 export interface HashedFile {
   path: string;
@@ -20,9 +22,9 @@ export function digestOfFiles(files: readonly HashedFile[]): string {
   return sha256(lines.join('\n'));
 }
 
-/** Tells an edited copy from the delivered one. It leaves out what a checkout or a run may change by itself. */
+/** Tells an edited copy from the delivered one. It leaves out what a client or a run may change by itself. */
 export function checksumOfFiles(files: readonly Omit<HashedFile, 'executable'>[]): string {
-  const lasting = files.filter(({ path }) => !holdsLeftover(path));
+  const lasting = files.filter(({ path }) => !holdsLeftover(path) && !path.startsWith(CODEX_ADDITIONS));
   const plain = lasting.map((file) => ({ ...file, path: file.path.normalize(), executable: false }));
   return digestOfFiles(plain).slice(0, CHECKSUM_DIGITS);
 }

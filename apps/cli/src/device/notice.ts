@@ -44,7 +44,7 @@ export function noticeOf(findings: Findings, now: Date): string | undefined {
   }
   const last = setAside.at(-1);
   if (last) {
-    const others = setAside.length > 1 ? ` So it was with ${setAside.length - 1} more.` : '';
+    const others = setAside.length > 1 ? ` ${setAside.length - 1} more went to the same folder.` : '';
     lines.push(
       `Your copy of ${brief(last.name)} may no longer be used, and was moved to ${last.movedTo}.${others}`,
     );

@@ -35,6 +35,8 @@ const LISTING_BYTES = 16 << 20;
 interface Root {
   path: string;
   inventory?: ParsedInventory;
+  /** It is in the cache, and not part of a checkout. */
+  isInstalled: boolean;
 }
 
 interface Part {
@@ -99,20 +101,9 @@ export class PluginCache {
   copies(): HeldCopy[] {
     const where = { agent: this.place.agent, place: 'plugin-cache' } as const;
     return this.roots().flatMap((root): HeldCopy[] => {
-      if (!root.inventory) {
-        return skillFoldersIn(root.path)
-          .filter((path) => !path.startsWith(join(root.path, 'plugins', '/')) || root.path !== this.checkout)
-          .flatMap((path) =>
-            digestsOf(path).map((digest) => ({
-              ...where,
-              digest,
-              path,
-              remove: () => this.take(path, false),
-            })),
-          );
-      }
+      if (!root.inventory) return this.copiesByContent(root);
       // No agent loads the others, and there may be dozens.
-      const isLoaded = root.path.startsWith(this.cache) && !entryAt(join(root.path, REPLACED_MARK));
+      const isLoaded = root.isInstalled && !entryAt(join(root.path, REPLACED_MARK));
       const skills = skillsOf(root).map((part) => ({
         ...where,
         digest: part.item.digest,
@@ -137,8 +128,8 @@ export class PluginCache {
     const listed = new Set([...offered, ...Object.keys(isObject(listing.renames) ? listing.renames : {})]);
     return this.takeRoots(
       this.roots().filter(
-        ({ path, inventory }) =>
-          inventory?.plugin && path.startsWith(this.cache) && !listed.has(basename(dirname(path))),
+        ({ path, inventory, isInstalled }) =>
+          inventory?.plugin && isInstalled && !listed.has(basename(dirname(path))),
       ),
     );
   }
@@ -155,6 +146,15 @@ export class PluginCache {
     await dropWorkFolder(this.home);
   }
 
+  private copiesByContent({ path: root }: Root): HeldCopy[] {
+    const { agent } = this.place;
+    // The checkout's plugins are roots of their own.
+    return skillFoldersIn(root === this.checkout ? join(root, 'skills') : root).flatMap((path) => {
+      const remove = () => this.take(path, false);
+      return digestsOf(path).map((digest) => ({ agent, place: 'plugin-cache', digest, path, remove }));
+    });
+  }
+
   private remote(): URL | undefined {
     const config = smallTextAt(join(this.checkout, '.git', 'config'), LISTING_BYTES);
     const url = /^\s*url = (\S+)/m.exec(config ?? '')?.[1] ?? '';
@@ -167,14 +167,22 @@ export class PluginCache {
     return !remote || remote.host === new URL(this.device.url).host;
   }
 
-  /** The checkout comes last, as it holds others. A plugin without an inventory is as old as that, or empty. */
+  /** A checkout comes after the plugins that it holds. One without an inventory is known by the checkout's address. */
   private roots(): Root[] {
     const { org } = this.device;
     const isOurs = this.isFromServer() && !!this.remote()?.pathname.includes(`/v1/orgs/${org}/`);
-    const installed = foldersIn(this.cache).filter(isFolder).flatMap(foldersIn);
-    return [...installed, ...foldersIn(join(this.checkout, 'plugins')), this.checkout]
+    const installed = new Set(foldersIn(this.cache).filter(isFolder).flatMap(foldersIn));
+    // Claude Code keeps a checkout that it has replaced for a while.
+    const replaced = foldersIn(join(this.home, 'plugins', '.trash'))
+      .flatMap(foldersIn)
+      .filter((path) => basename(path) === `${MARKETPLACE_NAME}.bak`);
+    const checkouts = [this.checkout, ...replaced].flatMap((path) => [
+      ...foldersIn(join(path, 'plugins')),
+      path,
+    ]);
+    return [...installed, ...checkouts]
       .filter(isFolder)
-      .map((path) => ({ path, inventory: readInventory(path) }))
+      .map((path) => ({ path, inventory: readInventory(path), isInstalled: installed.has(path) }))
       .filter(({ inventory }) => (inventory ? inventory.org === org : isOurs));
   }
 
@@ -201,7 +209,7 @@ export class PluginCache {
 
   private async take(path: string, isKept: boolean, name = basename(path)): Promise<RemovedCopy[]> {
     if (!entryAt(path)) return [];
-    if (isKept) return [{ name, path, movedTo: await this.aside.take(path) }];
+    if (isKept) return [{ name, path, movedTo: await this.aside.take(path, name) }];
     // Half a plugin might have lost its inventory, and could then not be told.
     mkdirSync(dirname(this.trash), { recursive: true });
     renameSync(path, this.trash);

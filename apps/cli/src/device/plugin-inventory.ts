@@ -36,6 +36,11 @@ export function differsFrom(
 ): boolean {
   if (!checksum) return false;
   const skipped = new Set(others);
-  const files = hashFiles(folder, (name, path) => isLeftover(name) || skipped.has(path), budget);
-  return files !== 'too large' && (files === 'irregular' || checksumOfFiles(files) !== checksum);
+  try {
+    const files = hashFiles(folder, (name, path) => isLeftover(name) || skipped.has(path), budget);
+    return files !== 'too large' && (files === 'irregular' || checksumOfFiles(files) !== checksum);
+  } catch {
+    // What cannot be read may be somebody's work.
+    return true;
+  }
 }

@@ -223,8 +223,12 @@ export function removeSkills(
     await copies.removeSynced();
     if (copies.faults.length > 0) throw new Failure('failed', copies.faults.join(' '));
     try {
-      const left = reportedCopies(await new LocalCopies(device, dataDir).list(), []);
-      await sendReport(deviceSession(caller, device), device, left, spoolState(dataDir));
+      // The caller may have named only some of the device's agents, and a report is of the whole machine.
+      const whole = { ...device, agents: { ...readDevice(dataDir)?.agents, ...device.agents } };
+      const left = reportedCopies(await new LocalCopies(whole, dataDir).list(), []);
+      const gone = placesOf(device, agents).map(({ agent }) => [agent, undefined] as const);
+      const staying = { ...whole, agents: { ...whole.agents, ...Object.fromEntries(gone) } };
+      await sendReport(deviceSession(caller, device), staying, left, spoolState(dataDir));
     } catch (error) {
       caller.terminal.warn(`The server was not told that the skills are gone. ${toProblem(error).detail}`);
     }

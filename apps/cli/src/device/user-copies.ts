@@ -17,7 +17,8 @@ function moveAside(folder: SyncedFolder, path: string, dataDir: string): Promise
     if (!entryAt(path)) return [];
     if (!(realpathSync(dirname(path)) + sep).startsWith(realpathSync(folder.dir) + sep))
       throw new Failure('behind_link', 'It lies behind a link, so delete it yourself.');
-    return [{ name: basename(path), path, movedTo: await new SetAside(folder.dir, dataDir).take(path) }];
+    const name = basename(path);
+    return [{ name, path, movedTo: await new SetAside(folder.dir, dataDir).take(path, name) }];
   });
 }
 

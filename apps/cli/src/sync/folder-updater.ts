@@ -73,7 +73,7 @@ export class FolderUpdater {
     return mapConcurrently(steps, 1, async ({ mustGoAside, ...step }) => {
       if (!mustGoAside || !step.locked) return step;
       try {
-        const movedTo = await this.aside.take(this.folder.pathOf(step.name), step.locked.version);
+        const movedTo = await this.aside.take(this.folder.pathOf(step.name), step.name, step.locked.version);
         entries.delete(step.name);
         this.hasChangedSkills = true;
         return { ...step, movedTo };

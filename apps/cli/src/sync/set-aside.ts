@@ -32,12 +32,9 @@ export class SetAside {
   }
 
   /** Gives the place where the copy lies now, or undefined if there was none. Of a link, only the link moves. */
-  async take(path: string, version?: number): Promise<string | undefined> {
+  async take(path: string, name: string, version?: number): Promise<string | undefined> {
     if (!entryAt(path)) return undefined;
-    const label =
-      basename(path)
-        .replace(/[^\w.+-]/g, '_')
-        .slice(0, LONGEST_LABEL) + (version ? `-v${version}` : '');
+    const label = name.replace(/[^\w.+-]/g, '_').slice(0, LONGEST_LABEL) + (version ? `-v${version}` : '');
     const stamp = new Date().toISOString().slice(0, 10);
     const waiting = join(this.work, `${label}-${stamp}-${crypto.randomUUID().slice(0, 8)}${SUFFIX}`);
     mkdirSync(this.work, { recursive: true });

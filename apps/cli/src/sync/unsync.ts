@@ -21,7 +21,7 @@ export async function unsync(folder: SyncedFolder, dataDir: string): Promise<Rem
         if (examine(folder, { name, locked }, false).status === 'removed') {
           folder.retire(name);
           removed.push({ name, path });
-        } else removed.push({ name, path, movedTo: await aside.take(path, version) });
+        } else removed.push({ name, path, movedTo: await aside.take(path, name, version) });
       } catch (error) {
         failures.push(error);
       }
