@@ -12,6 +12,14 @@ it.each([
   ['left alone', () => undefined, false],
   ['saved with a BOM and CRLF', () => write('SKILL.md', `\uFEFF${read().replaceAll('\n', '\r\n')}`), false],
   ['run', () => write('scripts/__pycache__/a.pyc', ''), false],
+  [
+    'checked out with a lock file in CRLF',
+    () =>
+      cli.write({
+        'skills/.skillhive-lock.json': `\uFEFF${read('.skillhive-lock.json').replaceAll('\n', '\r\n')}`,
+      }),
+    false,
+  ],
   ['changed', edit, true],
   ['added to', () => write('notes.md', ''), true],
   ['given another mode', () => chmodSync(join(tidy(), 'scripts/count.sh'), 0o644), true],

@@ -19,14 +19,16 @@ export function readPlainFileSync(path: string): Buffer {
 }
 
 /** Undefined unless it is a plain file of at most this size that can be read. */
-export function smallTextAt(path: string, maxBytes: number): string | undefined {
+export function smallFileAt(path: string, maxBytes: number): Buffer | undefined {
   try {
     const entry = entryAt(path);
-    if (!entry?.isFile() || entry.size > maxBytes) return undefined;
-    return readPlainFileSync(path)
-      .toString()
-      .replace(/^\uFEFF/, '');
+    return entry?.isFile() && entry.size <= maxBytes ? readPlainFileSync(path) : undefined;
   } catch {
     return undefined;
   }
 }
+
+export const smallTextAt = (path: string, maxBytes: number): string | undefined =>
+  smallFileAt(path, maxBytes)
+    ?.toString()
+    .replace(/^\uFEFF/, '');

@@ -3,7 +3,7 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isObject, parseJson } from '#libs/shared/kernel';
 import { toInventoryItem } from '#libs/formats/skill-copy';
-import { entryAt, smallTextAt } from '../disk-entry.js';
+import { entryAt, smallFileAt, smallTextAt } from '../disk-entry.js';
 import { editsIn, quickFingerprintOf } from '../sync/drift.js';
 import { contentDigestOf, type Budget } from '../sync/folder-files.js';
 import { LOCK_FILE, partPath } from '../sync/layout.js';
@@ -25,14 +25,25 @@ const LOCK_BYTES = 64 << 20;
 
 const isMark = (value: unknown): value is FileMark => isObject(value) && typeof value.path === 'string';
 
-function lockEntryOf(dir: string, name: string): unknown {
-  const jsonAt = (path: string) => parseJson(smallTextAt(path, LOCK_BYTES) ?? '');
-  // A sync saves the lock file last, and the session that started it may load a skill before then.
-  const landed = entryAt(partPath(dir, name, 'new')) ? undefined : jsonAt(partPath(dir, name, 'json'));
-  if (landed) return landed;
-  const lock = jsonAt(join(dir, LOCK_FILE));
-  const skills: unknown[] = isObject(lock) && Array.isArray(lock.skills) ? lock.skills : [];
+/** A lock file of thousands of skills takes too long to parse, so the entry is cut out where sync laid it. */
+function entryIn(lock: Buffer, name: string): unknown {
+  const quoted = JSON.stringify(name);
+  const start = lock.indexOf(`\n    {\n      "name": ${quoted},`);
+  if (start >= 0) return parseJson(`${lock.toString('utf8', start, lock.indexOf('\n    }', start))}}`);
+  // Git or a formatter may have laid it out anew.
+  const whole = lock.includes(quoted) && parseJson(lock.toString().trim());
+  const skills: unknown[] = isObject(whole) && Array.isArray(whole.skills) ? whole.skills : [];
   return skills.find((skill) => isObject(skill) && skill.name === name);
+}
+
+function lockEntryOf(dir: string, name: string): unknown {
+  // A sync saves the lock file last, and the session that started it may load a skill before then.
+  const landed = entryAt(partPath(dir, name, 'new'))
+    ? undefined
+    : parseJson(smallTextAt(partPath(dir, name, 'json'), LOCK_BYTES) ?? '');
+  if (landed) return landed;
+  const lock = smallFileAt(join(dir, LOCK_FILE), LOCK_BYTES);
+  return lock && entryIn(lock, name);
 }
 
 function asSynced(folder: string): CopyIdentity | undefined {
