@@ -173,9 +173,9 @@ export class PluginCache {
     const isOurs = this.isFromServer() && !!this.remote()?.pathname.includes(`/v1/orgs/${org}/`);
     const installed = new Set(foldersIn(this.cache).filter(isFolder).flatMap(foldersIn));
     // Claude Code keeps a checkout that it has replaced for a while.
-    const replaced = foldersIn(join(this.home, 'plugins', '.trash'))
-      .flatMap(foldersIn)
-      .filter((path) => basename(path) === `${MARKETPLACE_NAME}.bak`);
+    const replaced = foldersIn(join(this.home, 'plugins', '.trash')).map((path) =>
+      join(path, `${MARKETPLACE_NAME}.bak`),
+    );
     const checkouts = [this.checkout, ...replaced].flatMap((path) => [
       ...foldersIn(join(path, 'plugins')),
       path,

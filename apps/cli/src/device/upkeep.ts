@@ -26,8 +26,8 @@ import { readStatus, statusPath, type DeviceStatus } from './status.js';
 
 export type { FolderOutcome, RemovedCopy };
 
-/** A sync that is cut short keeps what it has, and the next goes on from there. */
-const DEADLINE_MS = 600_000;
+/** A sync that is cut short keeps what it has, and leaves time for the report within a sender's life. */
+const DEADLINE_MS = 480_000;
 const REMEMBERED_COPIES = 100;
 
 export interface UpkeepOptions {
