@@ -47,6 +47,16 @@ describe('a device', () => {
     expect(notice()).toBeUndefined();
   });
 
+  it('syncs a folder that two agents share once, and reports it for both', async () => {
+    const file = 'data/device/device.json';
+    cli.write({ [file]: read(file).replace('.cursor/skills', '.agents/skills') });
+    expect((await sync()).folders.map(({ agents }) => agents)).toEqual([
+      ['claude-code'],
+      ['codex', 'cursor'],
+    ]);
+    expect((await held()).behind.missing).toBe(0);
+  });
+
   it('syncs the other folders when one fails, and says so', async () => {
     cli.write({ '.claude/skills/.skillhive-lock.json': '{' });
     const { code, stderr } = await cli.run('sync');

@@ -11,9 +11,10 @@ import type { AgentPlace } from './agent-folders.js';
 
 const INDEX_TIMEOUT_MS = 30_000;
 
-/** An agent's user folder, with its sync's report or else why there is none. */
+/** A user folder, with its sync's report or else why there is none. */
 export interface FolderOutcome {
-  agent: DeviceAgent;
+  /** Agents may share a folder. */
+  agents: DeviceAgent[];
   dir: string;
   report?: SyncReport;
   problem?: Problem;
@@ -33,11 +34,12 @@ export async function syncFolders(
   options: Pick<SyncOptions, 'force' | 'switch' | 'signal'>,
 ): Promise<FolderSyncs> {
   const targets = await Promise.all(
-    places.map(async ({ agent, skills: dir }) => {
+    [...new Set(places.map(({ skills }) => skills))].map(async (dir) => {
+      const agents = places.filter(({ skills }) => skills === dir).map(({ agent }) => agent);
       const folder = new SyncedFolder(dir);
       // The folder's own sync meets the same fault, and reports it.
       const lock = await folder.recovered(options.signal).catch(() => undefined);
-      return { agent, dir, folder, lock };
+      return { agents, dir, folder, lock };
     }),
   );
   let index: ServedIndex;
@@ -46,17 +48,17 @@ export async function syncFolders(
     index = await readServedIndex(session, known, { signal: options.signal, timeoutMs: INDEX_TIMEOUT_MS });
   } catch (error) {
     const problem = toProblem(error);
-    return { problem, folders: targets.map(({ agent, dir }) => ({ agent, dir, problem })) };
+    return { problem, folders: targets.map(({ agents, dir }) => ({ agents, dir, problem })) };
   }
 
   const downloads = new DownloadCache();
   const folders: FolderOutcome[] = [];
-  for (const { agent, dir, folder, lock } of targets) {
+  for (const { agents, dir, folder, lock } of targets) {
     const sync = new FolderSync(session, folder, { ...options, downloads, earlier: { index, lock } });
     try {
-      folders.push({ agent, dir, report: await sync.start() });
+      folders.push({ agents, dir, report: await sync.start() });
     } catch (error) {
-      folders.push({ agent, dir, problem: toProblem(error) });
+      folders.push({ agents, dir, problem: toProblem(error) });
     }
   }
   return { index, folders };
