@@ -95,6 +95,7 @@ it('prints managed settings that update by themselves, and are complete when loc
       Stop: [{ hooks: [{ command: 'node "C:/Program Files/Skillhive/skillhive.mjs" hook claude-code' }] }],
     },
     enabledPlugins: { [`${org.slug}@hive`]: true },
+    env: { CLAUDE_CODE_SYNC_PLUGIN_INSTALL: '1' },
     strictKnownMarketplaces: [source],
     allowManagedHooksOnly: true,
   });

@@ -218,6 +218,16 @@ describeInBrowser('the settings', () => {
     expect(refused).toEqual([]);
   });
 
+  it('shows the one command for a laptop, and the settings to push to all of them', async () => {
+    const page = await browser.open(await server.createOrg(), 'settings/connect');
+    await see(page.getByRole('tabpanel')).toContainText(`setup ${server.url} --agent claude-code`);
+    await page.getByLabel('Machines').selectOption('All machines, locked down');
+    await see(page.getByRole('tabpanel')).toContainText('"allowManagedHooksOnly": true');
+    await page.getByRole('tab', { name: 'Codex' }).click();
+    await see(page.getByRole('tabpanel')).toContainText('allow_managed_hooks_only = true');
+    expect(await seriousFindings(page)).toEqual([]);
+  });
+
   it('lets the operator make an org, see it parked, and rebuild', async () => {
     const page = await browser.open({ url: server.url, apiKey: server.adminToken }, 'operator');
     await press(page, 'New org');

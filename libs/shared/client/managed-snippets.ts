@@ -103,6 +103,8 @@ function forClaudeCode(context: Context): Snippet[] {
     permissions: { allow: CLAUDE_PERMISSIONS },
     extraKnownMarketplaces: { [HIVE]: { source, autoUpdate: true } },
     enabledPlugins: { [plugin]: lockdown },
+    // Without these, a headless run starts before a plugin is installed, and DISABLE_AUTOUPDATER stops plugins' updates too.
+    env: { CLAUDE_CODE_SYNC_PLUGIN_INSTALL: '1', FORCE_AUTOUPDATE_PLUGINS: '1' },
     ...(lockdown && {
       strictKnownMarketplaces: [source],
       strictPluginOnlyCustomization: ['skills'],
@@ -141,10 +143,9 @@ function forCodex(context: Context): Snippet[] {
         ]
       : []),
   ];
-  const config = [
+  const server = [
     table(`mcp_servers.${HIVE}`, mcpServerEntry(agent, launcher)),
     table(`mcp_servers.${HIVE}.tools.${CODEX_APPROVAL.tool}`, CODEX_APPROVAL.setting),
-    table(`marketplaces.${HIVE}`, { source_type: 'git', source: gitUrl }),
   ];
   const shutOut =
     " Other hooks and marketplaces are shut out. Codex has no setting that shuts out people's own skills.";
@@ -157,9 +158,15 @@ function forCodex(context: Context): Snippet[] {
     },
     {
       id: 'settings',
-      title: 'MCP, permissions and the marketplace',
+      title: 'The marketplace',
       note: `${whereIs('config.toml', context)} Codex updates the marketplace when it starts. The org's skills come from each person's user folder, and "codex plugin add NAME@${HIVE}" adds one of the library's plugins.`,
-      text: config.join('\n\n'),
+      text: table(`marketplaces.${HIVE}`, { source_type: 'git', source: gitUrl }),
+    },
+    {
+      id: 'mcp',
+      title: 'Optional: the MCP server and its permission',
+      note: `Add this to the same file. For anyone who has a server "${HIVE}" with a URL, Codex then fails to start until "setup" has replaced it. Without this, "setup" adds the server for each person.`,
+      text: server.join('\n\n'),
     },
   ];
 }

@@ -29,9 +29,8 @@ const undo: Action<'setup'> = async (session, input) => {
   const job = new Undo(session, input.agent);
   if (job.isEmpty) {
     const what = input.agent?.join(' and ') ?? 'this machine';
-    return session.terminal.result({ agents: [] }, () => [`There is no set-up of ${what} to undo.`]);
-  }
-  if (await isAccepted(session, input, job.preview(), undoPlanView))
+    session.terminal.result({ agents: [] }, () => [`There is no set-up of ${what} to undo.`]);
+  } else if (await isAccepted(session, input, job.preview(), undoPlanView))
     session.terminal.result(await job.run(), undoView);
 };
 

@@ -224,7 +224,7 @@ describe('Cursor', () => {
 describe('beside managed settings', () => {
   const PUSHED: Record<DeviceAgent, Record<string, string>> = {
     'claude-code': { settings: 'managed-settings.json', mcp: 'managed-mcp.json' },
-    codex: { requirements: 'requirements.toml', settings: 'config.toml' },
+    codex: { requirements: 'requirements.toml', mcp: 'config.toml' },
     cursor: { hooks: 'hooks.json' },
   };
 

@@ -12,6 +12,7 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  type Stats,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { decode, markOf } from '#libs/formats/files';
@@ -70,13 +71,18 @@ export function assertWritable(path: string): void {
   }
 }
 
-/** Replaces the file in one step, with its mode and owner. Without a text, it deletes the file. */
+/** Without a text, it deletes the file. */
 export function writeSettingsText(path: string, text: string | undefined): void {
   const target = targetOf(path);
-  if (text === undefined) return rmSync(target, { force: true });
   const stats = statSync(target, { throwIfNoEntry: false });
+  if (text === undefined) rmSync(target, { force: true });
   // A rename would part it from its other names.
-  if (stats && stats.nlink > 1) return writeFileSync(target, text, { flush: true });
+  else if (stats && stats.nlink > 1) writeFileSync(target, text, { flush: true });
+  else replaceFile(target, text, stats);
+}
+
+/** In one step, and with the mode and owner that it had. */
+function replaceFile(target: string, text: string, stats: Stats | undefined): void {
   mkdirSync(dirname(target), { recursive: true });
   const draft = `${target}.skillhive-draft`;
   try {

@@ -138,7 +138,8 @@ export class SettingsFile {
     if (record?.written === sha256(this.text)) {
       const undo = (text: string, splice: Splice) =>
         text.slice(0, splice.start) + splice.text + text.slice(splice.end);
-      return this.replace(record.existed ? record.reverse.reduce(undo, this.text) : undefined);
+      this.replace(record.existed ? record.reverse.reduce(undo, this.text) : undefined);
+      return;
     }
     removeOwn();
     if (record) this.takeBackEntries(record);

@@ -110,7 +110,7 @@ export function Component() {
   return (
     <Section
       title="Connect an agent"
-      description="No snippet holds a secret, so each is safe to commit."
+      description="No snippet holds a secret."
       actions={
         <>
           {agent !== 'mcp' && (
