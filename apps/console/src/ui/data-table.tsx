@@ -1,7 +1,6 @@
 import { VisuallyHidden } from '@mantine/core';
 import { useState, type Key, type ReactNode } from 'react';
 import { formatNumber } from './format.js';
-import { Card } from './page.js';
 import { LoadedPages, MoreButton, type PagesProps } from './states.js';
 import styles from './ui.module.css';
 
@@ -41,8 +40,7 @@ export function DataTable<Row>({ label, rows, keyOf, columns, actions, empty }: 
   });
   if (actions) shown.push({ header: 'Actions', kind: 'actions', cell: actions });
   return (
-    <Card p={0}>
-      {' '}
+    <div className={`${styles.card} ${styles.tableFrame}`}>
       <table className={styles.table} aria-label={label}>
         <thead>
           <tr>
@@ -68,8 +66,8 @@ export function DataTable<Row>({ label, rows, keyOf, columns, actions, empty }: 
             </tr>
           ))}
         </tbody>
-      </table>{' '}
-    </Card>
+      </table>
+    </div>
   );
 }
 

@@ -17,7 +17,7 @@ function Rate({ record: { successRate, confidence } }: { record: ModelRecord }) 
     <Group gap="xs" wrap="nowrap" justify="flex-end">
       <Progress
         aria-hidden
-        w={{ base: 60, lg: 160 }}
+        w="clamp(60px, 14cqw, 160px)"
         size="sm"
         value={100 * successRate}
         color={confidence === 'INSUFFICIENT' ? 'gray.5' : 'accent.5'}
@@ -46,6 +46,7 @@ interface Row {
   record?: ModelRecord;
 }
 
+/** Its widths are shares of the frame's, so that the tables of a page line up and still fit. */
 export function ModelTable({ ranking: { candidates, withoutModel, model: chosen } }: { ranking: Ranking }) {
   const rows: Row[] = [
     ...candidates.map((record) => ({ runs: record.samples + record.unknown, record })),
@@ -61,7 +62,7 @@ export function ModelTable({ ranking: { candidates, withoutModel, model: chosen 
           <Text
             component="div"
             inherit
-            w={{ lg: '16rem' }}
+            w={{ sm: '22cqw' }}
             c={record ? undefined : 'dimmed'}
             style={{ overflowWrap: 'anywhere' }}
           >
@@ -75,7 +76,7 @@ export function ModelTable({ ranking: { candidates, withoutModel, model: chosen 
         Succeeded: {
           numeric: ({ record }) =>
             !!record?.samples && (
-              <Text component="div" inherit miw={{ lg: '7rem' }}>
+              <Text component="div" inherit miw="10cqw">
                 {formatNumber(record.successes)} of {formatNumber(record.samples)}
               </Text>
             ),
@@ -83,7 +84,7 @@ export function ModelTable({ ranking: { candidates, withoutModel, model: chosen 
         Confidence: {
           numeric: ({ record }) =>
             record && (
-              <Text component="div" inherit miw={{ lg: '6rem' }}>
+              <Text component="div" inherit miw="9cqw">
                 <Tag tone={CONFIDENCE[record.confidence].tone}>{CONFIDENCE[record.confidence].words}</Tag>
               </Text>
             ),
