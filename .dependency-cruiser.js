@@ -77,7 +77,11 @@ export default {
       'browser',
       "The console and the client run in browsers, which lack Node's modules.",
       { path: '^(apps/console/src|libs/shared/client)/' },
-      { path: '^libs/', pathNot: '^libs/(shared/(backoff|client|contracts)|formats/files)/' },
+      {
+        path: '^libs/',
+        pathNot:
+          '^libs/(shared/(backoff|client|contracts)|formats/(files|hidden-characters|incident-report))/',
+      },
     ),
     forbid(
       'apps-apart',

@@ -21,6 +21,7 @@ export * from './folders.js';
 export * from './devices.js';
 export * from './holdings.js';
 export * from './incidents.js';
+export * from './device-words.js';
 export * from './hive.js';
 export * from './follows.js';
 export * from './sources.js';

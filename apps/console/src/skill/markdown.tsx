@@ -2,7 +2,7 @@ import type { Parents, Root } from 'hast';
 import { Component, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { revealHidden } from '../ui/hidden-characters.js';
+import { revealHidden } from '#libs/formats/hidden-characters';
 import { Hint, Visible } from '../ui/text.js';
 import { isCheapToParse } from './markdown-cost.js';
 import { showEverything } from './markdown-tree.js';

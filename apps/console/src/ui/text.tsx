@@ -1,8 +1,8 @@
 import { Text, type ElementProps, type TextProps } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link, type LinkProps } from 'react-router';
+import { revealHidden } from '#libs/formats/hidden-characters';
 import { formatAgo, formatTime } from './format.js';
-import { revealHidden } from './hidden-characters.js';
 import styles from './ui.module.css';
 
 type ParagraphProps = TextProps & ElementProps<'p', keyof TextProps>;

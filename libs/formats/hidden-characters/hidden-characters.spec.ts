@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { nameHidden, revealHidden } from './hidden-characters.js';
+import { nameHidden, revealHidden } from './index.js';
 
 const asTags = (text) => String.fromCodePoint(...[...text].map((letter) => 0xe0000 + letter.charCodeAt(0)));
 
