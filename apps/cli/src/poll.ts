@@ -6,11 +6,12 @@ const INTERVAL_MS = 100;
 export async function poll<Result>(
   timeoutMs: number,
   check: () => Promise<Result | undefined>,
+  intervalMs = INTERVAL_MS,
 ): Promise<Result | undefined> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     const result = await check();
     if (result !== undefined || Date.now() >= deadline) return result;
-    await sleep(INTERVAL_MS);
+    await sleep(Math.min(intervalMs, deadline - Date.now()));
   }
 }

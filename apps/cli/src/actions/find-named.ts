@@ -2,11 +2,11 @@ import { quote } from '#libs/shared/kernel';
 import { Failure } from '../failure.js';
 import { count } from '../views/words.js';
 
-/** A key or a link, by its id or a name that it alone has. */
+/** A key, a link or a device, by its id or a name that it alone has. */
 export function findNamed<Item extends { id: string; name: string | null }>(
   items: Item[],
   wanted: string,
-  noun: 'key' | 'link',
+  noun: 'key' | 'link' | 'device',
 ): Item {
   const byId = items.find(({ id }) => id === wanted);
   const found = byId ? [byId] : items.filter(({ name }) => name === wanted);

@@ -111,6 +111,12 @@ export const skillReview: Action<'skill review'> = async (session, { key }) => {
     return;
   }
   const hasKey = (item: Held) => item.key === key;
+  const alerts = queue.alerts.filter(hasKey);
+  if (alerts.length > 0 && ![...queue.items, ...queue.regressions].some(hasKey)) {
+    session.terminal.result({ ...queue, items: [], regressions: [], alerts }, queueView);
+    return;
+  }
+  for (const { message } of alerts) session.terminal.warn(message);
   if (!queue.items.some(hasKey) && queue.regressions.some(hasKey))
     return showRegression(session, org, pick(queue.regressions, key));
   const request = pick(queue.items, key);

@@ -4,6 +4,7 @@ import { audit } from './audit.js';
 import { backup, backupKey, restore } from './backup.js';
 import { gitCredential, mcp } from './bridges.js';
 import { inbox } from './comments.js';
+import { device } from './device.js';
 import { connect } from './connect.js';
 import { sync } from './folders.js';
 import { follow, registry } from './follow.js';
@@ -34,7 +35,7 @@ import type { Spec } from './spec.js';
 /** Every top-level command, under its heading in `--help`. */
 export const GROUPS = {
   Skills: [skill, plugin, inbox, audit, follow, registry, aiSkill],
-  Agents: [setup, connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
+  Agents: [setup, device, connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
   Learning: [runs, hook, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],

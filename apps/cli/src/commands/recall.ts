@@ -1,7 +1,14 @@
 import type { Spec } from './spec.js';
-import { flag, requiredReason, version, yes } from './values.js';
+import { flag, integer, requiredReason, text, version, yes } from './values.js';
 
 const actions = () => import('../actions/skill-recall.js');
+const incidents = () => import('../actions/skill-incident.js');
+
+export const DEFAULT_WAIT_SECONDS = 600;
+
+const wait = () => flag('--wait', 'count down until no device holds it; exit 1 if the time runs out first');
+const timeout = () =>
+  integer('--timeout <seconds>', `wait this long at most (default with --wait: ${DEFAULT_WAIT_SECONDS})`, 0);
 
 export const RECALL = [
   {
@@ -16,9 +23,14 @@ export const RECALL = [
       version(),
       requiredReason(),
       flag('--dry-run', 'say what would end and what would be served, and change nothing'),
+      wait(),
+      timeout(),
       yes(),
     ],
-    examples: ['skill recall deploy 3 --reason "Drops the wrong database"'],
+    examples: [
+      'skill recall deploy 3 --reason "Drops the wrong database"',
+      'skill recall deploy 3 --reason Unsafe --wait',
+    ],
     load: actions,
   },
   {
@@ -30,9 +42,25 @@ export const RECALL = [
   },
   {
     usage: 'exposure <key> [version]',
-    summary: 'List who loaded a skill, and who downloaded it',
-    options: [version()],
-    examples: ['skill exposure deploy', 'skill exposure deploy 3'],
+    summary: 'List who loaded or downloaded a skill, and the devices that hold it',
+    options: [version(), wait(), timeout()],
+    examples: ['skill exposure deploy', 'skill exposure deploy 3 --wait --timeout 3600'],
     load: actions,
+  },
+  {
+    usage: 'incident <key> [version]',
+    summary: "Tell a version's whole story, for an auditor",
+    details: 'It says who wrote, approved, fetched, loaded, recalled and removed the version, and when.',
+    options: [version(), text('-o, --out <file>', 'write it to a file whose name ends in .html or .json')],
+    examples: ['skill incident deploy 3', 'skill incident deploy 3 --out deploy-3.html'],
+    load: incidents,
+  },
+  {
+    usage: 'dismiss-alert <key> [version]',
+    summary: 'End the alert for the use of a recalled version',
+    details: 'A use by another device or key raises it again.',
+    options: [version(), text('--reason <reason>', 'why, for the record')],
+    examples: ['skill dismiss-alert deploy 3 --reason "The run changed nothing"'],
+    load: incidents,
   },
 ] as const satisfies Spec[];

@@ -128,7 +128,7 @@ const REVIEW = [
   {
     heading: 'Review',
     usage: 'review [key]',
-    summary: 'List held versions and regressions, or show one with its diff',
+    summary: 'List held versions, regressions and alerts, or show one with its diff',
     examples: ['skill review', 'skill review deploy'],
     load: reviewing,
   },

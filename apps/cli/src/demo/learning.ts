@@ -73,7 +73,8 @@ export async function authorAsAgent({ coder, reviewer }: Stage): Promise<void> {
 }
 
 export async function draftFromRuns({ coder, author }: Stage): Promise<void> {
-  const common: Run = { outcome: 'success', visibility: 'shared', tools: ['bash'] };
+  const tokens = { input: 4100, output: 820, cacheRead: 26_000 };
+  const common: Run = { outcome: 'success', visibility: 'shared', tools: ['bash'], tokens };
   await coder.runs.report(SHARED_RUNS.map((run) => ({ ...common, ...run })));
   await author.drafts.generate({ agentId: 'coding-agent', maxDocs: SHARED_RUNS.length });
 }

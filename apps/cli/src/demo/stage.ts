@@ -2,6 +2,7 @@ import type { OrgClient } from '#libs/shared/client';
 import type { KeyRequest } from '#libs/shared/contracts';
 import { clientFor } from '../connection/client.js';
 import type { Server } from '../connection/server.js';
+import type { DemoDevice } from './devices.js';
 import { Random } from './random.js';
 
 export const PROJECT = 'storefront';
@@ -15,6 +16,11 @@ export type Agent = 'coder' | 'support' | 'analyst';
 export interface Stage extends Record<'owner' | 'author' | 'reviewer' | 'runner' | Agent, OrgClient> {
   random: Random;
   issue: (request: KeyRequest) => Promise<OrgClient>;
+  as: (token: string) => OrgClient;
+  /** Of the client that the server offers. */
+  clientVersion: string;
+  /** Those that have been set up so far. */
+  devices: DemoDevice[];
 }
 
 /** Switches the background passes off, so that the org stays as it was filled, and issues its keys. */
@@ -31,6 +37,9 @@ export async function openStage(server: Server, slug: string, ownerKey: string):
   return {
     random: new Random(SEED),
     issue,
+    as,
+    clientVersion: (await clientFor(server, { token: ownerKey }).clientRelease()).version,
+    devices: [],
     owner,
     author: await issue({ name: 'platform-team', role: 'author' }),
     reviewer: await issue({ name: 'security-review', role: 'reviewer' }),

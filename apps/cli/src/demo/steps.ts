@@ -1,5 +1,6 @@
 import { addAutomations } from './automations.js';
 import { addBlueprints } from './blueprints.js';
+import { setUpDevices, syncDevices } from './devices.js';
 import { authorAsAgent, curate, draftFromRuns, learnFromRunbook } from './learning.js';
 import { holdForReview, installSkills, publishUpdates, refuseSome, retireSome } from './library.js';
 import type { Stage } from './stage.js';
@@ -20,8 +21,10 @@ export const STEPS: ((stage: Stage) => Promise<void>)[] = [
   learnFromRunbook,
   curate,
   refuseSome,
+  setUpDevices,
   retireSome,
   holdForReview,
   formTeams,
   proposeChange,
+  syncDevices,
 ];

@@ -1,9 +1,10 @@
-import type {
-  ErasureReceipt,
-  MemoryDocument,
-  MemoryPage,
-  SearchMemoryResult,
-  Topic,
+import {
+  describeTokens,
+  type ErasureReceipt,
+  type MemoryDocument,
+  type MemoryPage,
+  type SearchMemoryResult,
+  type Topic,
 } from '#libs/shared/contracts';
 import { oneLine, truncate } from '#libs/shared/kernel';
 import { indent } from '../terminal/measure.js';
@@ -61,6 +62,7 @@ export function documentLines(document: MemoryDocument, style: Style): string[] 
       ['Model', [document.provider, document.model].filter(Boolean).join(' ')],
       ['Outcome', isRun ? document.outcome : null],
       ['Tools', document.toolsUsed.join(', ')],
+      ['Tokens', document.tokens && describeTokens(document.tokens)],
     ]),
     ...style.section(
       isRun ? 'Prompt' : 'About',

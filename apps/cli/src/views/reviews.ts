@@ -15,6 +15,7 @@ import type {
 import { oneLine } from '#libs/shared/kernel';
 import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
+import { alertLines } from './alerts.js';
 import { timelineLines } from './comments.js';
 import { commitsSection } from './commits.js';
 import { diffLines } from './diff.js';
@@ -108,8 +109,11 @@ function heldList(items: Review[], style: Style): string[] {
   ];
 }
 
-export function queueView({ items, regressions }: ReviewPage, style: Style): string[] {
-  const blocks = regressions.map((regression) => regressionLines(regression, style));
+export function queueView({ items, regressions, alerts }: ReviewPage, style: Style): string[] {
+  const blocks = [
+    ...alerts.map((alert) => alertLines(alert, style)),
+    ...regressions.map((regression) => regressionLines(regression, style)),
+  ];
   if (items.length > 0) blocks.push(heldList(items, style));
   return blocks.length > 0
     ? blocks.flatMap((lines) => ['', ...lines]).slice(1)

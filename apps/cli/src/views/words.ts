@@ -2,8 +2,17 @@ import { isPluginKey, type SkillItem, type Scope } from '#libs/shared/contracts'
 import type { Paint, Style } from '../terminal/style.js';
 
 const TONES = {
-  green: ['active', 'approved', 'pass'],
-  yellow: ['pending', 'warn', 'not_ready', 'platform_incompatible'],
+  green: ['active', 'approved', 'pass', 'current'],
+  yellow: [
+    'pending',
+    'warn',
+    'not_ready',
+    'platform_incompatible',
+    'silent',
+    'outdated',
+    'missing',
+    'withdrawn',
+  ],
   red: ['blocked', 'block', 'rejected', 'recalled'],
 };
 

@@ -1,0 +1,37 @@
+import { ApiError, type SkillsClient } from '#libs/shared/client';
+import { devicesHold, type ExposureQuery } from '#libs/shared/contracts';
+import { poll } from '../poll.js';
+import type { Terminal } from '../terminal/terminal.js';
+import { holderTable } from '../views/exposure.js';
+
+const INTERVAL_MS = 2000;
+
+/** A server that restarts or is busy must not end a wait of hours. */
+const mayPass = (error: unknown): error is ApiError =>
+  error instanceof ApiError && (error.code === 'unreachable' || error.status === 429 || error.status >= 500);
+
+/** Waits until no device holds a version or the time is up, and tells each change of the count. */
+export async function countDown(
+  terminal: Terminal,
+  skills: SkillsClient,
+  { key, seconds, ...query }: ExposureQuery & { key: string; seconds: number },
+): Promise<void> {
+  let last: string | undefined;
+  const tell = (news: string) => {
+    if (news !== last) terminal.note((last = news));
+  };
+  const check = async () => {
+    try {
+      const { holders, outstanding } = await skills.exposure(key, { ...query, limit: 1 });
+      if (outstanding === 0) return true;
+      // Whoever waits can chase these people meanwhile.
+      if (!last) terminal.instruct(holders, holderTable);
+      tell(`${devicesHold(outstanding)} it. Waiting…`);
+    } catch (error) {
+      if (!mayPass(error)) throw error;
+      tell(`${error.message} Waiting…`);
+    }
+    return undefined;
+  };
+  await terminal.progress('Waiting for the devices', null, () => poll(seconds * 1000, check, INTERVAL_MS));
+}
