@@ -11,6 +11,7 @@ const SIGNS_OF_LIFE = {
   library: 'api-design',
   review: 'ticket-triage',
   teams: 'Customer support',
+  devices: 'bruno-thinkpad',
   history: 'meeting-summary',
   drafts: 'synth-fix-the-expired-tls-certificate',
   curator: 'flaky-test-hunt',
@@ -29,6 +30,9 @@ const LOOKS = [
   { colorScheme: 'light', width: 390 },
 ];
 const WIDE = { width: 1440, height: 600 };
+/** Where the navigation has just appeared, and where the wide layouts begin. */
+const TIGHT_WIDTHS = [992, 1200];
+const TABLES_FIT = `[...document.querySelectorAll('table')].every((table) => table.offsetWidth <= table.parentElement.clientWidth)`;
 
 const server = await sharedServer({ background: true });
 let cli: Cli;
@@ -69,6 +73,9 @@ describe('skillhive demo', () => {
     );
     expect(held.sort()).toEqual(['hidden_content', 'prompt_injection', 'proposal', 'remote_exec']);
     expect(await demo.items('/drafts')).toHaveLength(3);
+    const awaited = await demo.items('/devices?outstanding=true');
+    expect(awaited.map(({ name }) => name).sort()).toEqual(['bruno-thinkpad', 'emil-framework']);
+    expect((await demo.get('/reviews')).body.alerts).toMatchObject([{ key: 'refund-policy', version: 2 }]);
   });
 
   it('leaves only the failing automation on, and nothing that calls out', async () => {
@@ -118,7 +125,12 @@ describe('skillhive demo', () => {
           const main = page.getByRole('main');
           if (path in signs) await see(main).toContainText(signs[path]);
           await eventually(() => expect(waiting.size).toBe(0));
-          const errors = [...(await main.getByRole('alert').allInnerTexts())];
+          const errors = [
+            ...(await main
+              .getByRole('alert')
+              .filter({ hasNotText: 'Used after its recall' })
+              .allInnerTexts()),
+          ];
           expect({ path, errors, refused }).toEqual({ path, errors: [], refused: [] });
           await see(main).not.toContainText(/closed to you|no such page/);
           await inspect(path);
@@ -145,15 +157,24 @@ describe('skillhive demo', () => {
         // The shell is the same on every page, so once in each look is enough.
         const found = await seriousFindings(page, turn <= LOOKS.length ? 'html' : 'main');
         faults.push(...found.map((fault) => `/${path} ${colorScheme}: ${fault}`));
+        for (const tight of TIGHT_WIDTHS) {
+          await page.setViewportSize({ ...WIDE, width: tight });
+          await see.poll(() => page.evaluate(TABLES_FIT), `/${path} at ${tight}`).toBe(true);
+        }
         await page.setViewportSize(WIDE);
       });
       expect(faults).toEqual([]);
       expect(paths).toEqual(expect.arrayContaining(Object.keys(SIGNS_OF_LIFE)));
+
+      await page.goto('drafts');
+      await page.getByRole('link', { name: SIGNS_OF_LIFE.drafts }).click();
+      await see(page.getByText('4,100 in, 820 out, 26,000 read from the cache')).toBeVisible();
     });
 
     it("refuses a viewer, a team's owner and a member nothing on the pages that they are offered", async () => {
       const page = await browser.open(await demo.as('viewer'), 'automations');
-      const paths = await walk(page, async () => undefined);
+      const signs = { ...SIGNS_OF_LIFE, devices: 'You have no device' };
+      const paths = await walk(page, async () => undefined, signs);
       expect(paths).toEqual(expect.arrayContaining(['', 'library', 'review', 'settings/connect']));
       expect(paths).not.toContain('learn');
       expect(paths).not.toContain('settings/keys');
@@ -163,11 +184,16 @@ describe('skillhive demo', () => {
         'library',
         'review',
         'teams',
+        'devices',
         'settings/connect',
         'settings/projects',
       ]);
       const member = await browser.open(await demo.as('member'), 'settings');
-      expect(await walk(member, async () => undefined, {})).toEqual(['library', 'settings/connect']);
+      expect(await walk(member, async () => undefined, {})).toEqual([
+        'library',
+        'devices',
+        'settings/connect',
+      ]);
 
       const keeper = await browser.open(await demo.as({ permissions: ['org.admin'] }));
       await see(keeper).toHaveURL(/settings\/keys$/);

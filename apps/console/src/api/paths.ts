@@ -48,4 +48,5 @@ export const servedPath = (subject: Partial<Record<'member' | 'key' | 'team', st
   pathWith('/history', { tab: 'served', ...subject });
 export const projectPath = (id: string, tab?: string): string =>
   pathWith(`/settings/projects/${encodeURIComponent(id)}`, { tab });
+export const devicePath = (id: string): string => `/devices/${encodeURIComponent(id)}`;
 export const automationPath = (id: string): string => `/automations/${encodeURIComponent(id)}`;

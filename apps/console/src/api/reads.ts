@@ -12,7 +12,7 @@ export interface ReadOptions {
   keepPrevious?: boolean;
 }
 
-const PAGE_SIZE = 50;
+export const PAGE_SIZE = 50;
 
 /** How an infinite query follows the API's cursors. */
 export const BY_CURSOR = {

@@ -92,6 +92,10 @@ export function useCanIn(team: string | undefined, permission: Permission): bool
 export const isOrgOwner = (session: Session): boolean =>
   session.permissions.includes('org.admin') && !isBound(session);
 
+/** Anyone else sees only their own. */
+export const seesAllDevices = (session: Session): boolean =>
+  session.permissions.includes('skill.approve') && !isBound(session);
+
 /** A key that is bound to a project or a profile is refused whatever concerns the whole org. */
 export const isBound = ({ project, profile }: Session): boolean => project !== null || profile !== null;
 

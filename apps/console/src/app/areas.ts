@@ -25,6 +25,7 @@ export const AREAS: Area[] = [
   { path: 'library', label: 'Library', group: '', icon: icons.Library, needs: 'skill.use' },
   { path: 'review', label: 'Review', group: '', icon: icons.ShieldCheck, needs: 'history.read', also: 'skill.use', inTeam: true },
   { path: 'teams', label: 'Teams', group: '', icon: icons.Users, needs: 'ai_skill.get', wholeOrg: true, inTeam: true },
+  { path: 'devices', label: 'Devices', group: '', icon: icons.Laptop, needs: 'skill.use' },
   { path: 'history', label: 'History', group: '', icon: icons.History, needs: 'history.read', wholeOrg: true },
   { path: 'drafts', label: 'Drafts', group: 'Learning', icon: icons.FilePen, needs: 'ai_skill.get' },
   { path: 'learn', label: 'Learn', group: 'Learning', icon: icons.BookOpen, needs: 'ai_skill.set' },

@@ -29,6 +29,10 @@ export const AREA_ROUTES = {
     { index: true, lazy: () => import('../pages/teams/teams-page.js') },
     { path: ':id', lazy: () => import('../pages/teams/team-page.js') },
   ],
+  devices: [
+    { index: true, lazy: () => import('../pages/devices/devices-page.js') },
+    { path: ':id', lazy: () => import('../pages/devices/device-page.js') },
+  ],
   history: [{ index: true, lazy: () => import('../pages/history/history-page.js') }],
   drafts: [
     { index: true, lazy: () => import('../pages/drafts/drafts-page.js') },

@@ -11,7 +11,7 @@ import { Loaded } from '../../ui/states.js';
 import { Digest, Facts, Mono, Time } from '../../ui/text.js';
 import { StatusTag } from '../../ui/tones.js';
 import { AutomationActions } from './automation-actions.js';
-import { useLiveRead } from './live-read.js';
+import { useLiveRead } from '../../api/live-read.js';
 import { ExecutionHistory } from './execution-history.js';
 import { scheduleInWords } from '../../automation/schedule-words.js';
 

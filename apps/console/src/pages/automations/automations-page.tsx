@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../../ui/states.js';
 import { Mono, Muted, RowLink, Time } from '../../ui/text.js';
 import { Tag } from '../../ui/tones.js';
 import { AutomationDialog } from './automation-dialog.js';
-import { useLiveRead } from './live-read.js';
+import { useLiveRead } from '../../api/live-read.js';
 import { failingFirst, isActive } from './execution-status.js';
 import { ExecutionTag } from './execution-tag.js';
 import { scheduleInWords } from '../../automation/schedule-words.js';

@@ -4,7 +4,7 @@ import { counted, formatDuration, formatNumber } from '../../ui/format.js';
 import { Snippet } from '../../ui/snippet.js';
 import { Loaded } from '../../ui/states.js';
 import { Facts, Mono, monoList, Time } from '../../ui/text.js';
-import { useLiveRead } from './live-read.js';
+import { useLiveRead } from '../../api/live-read.js';
 import { isActive, triggerInWords } from './execution-status.js';
 import { ExecutionTag } from './execution-tag.js';
 

@@ -1,6 +1,11 @@
 import { Text } from '@mantine/core';
 import { useState } from 'react';
-import type { DraftDetail, DraftEvidence, SourceProvenance } from '#libs/shared/contracts';
+import {
+  describeTokens,
+  type DraftDetail,
+  type DraftEvidence,
+  type SourceProvenance,
+} from '#libs/shared/contracts';
 import { ifGone } from '../../api/errors.js';
 import { useRead } from '../../api/reads.js';
 import { useCan } from '../../api/session.js';
@@ -24,6 +29,7 @@ function RunText({ docId }: { docId: string }) {
               Agent: <Visible text={run.agentId} />,
               Model: run.model && <Visible text={run.model} />,
               Tools: run.toolsUsed.length > 0 && <Visible text={run.toolsUsed.join(', ')} />,
+              Tokens: run.tokens && describeTokens(run.tokens),
               Prompt: <Visible text={run.promptSummary} />,
               Answer: <Visible text={run.answerSummary} />,
             }}

@@ -1,6 +1,7 @@
 import { SegmentedControl, SimpleGrid } from '@mantine/core';
 import { DEFAULT_OVERVIEW_DAYS, type Overview } from '#libs/shared/contracts';
 import { useRead } from '../../api/reads.js';
+import { RecallAlerts } from '../../devices/recall-alerts.js';
 import { counted } from '../../ui/format.js';
 import { Page, Section } from '../../ui/page.js';
 import { Loaded } from '../../ui/states.js';
@@ -8,6 +9,7 @@ import { useUrlState } from '../../ui/url-state.js';
 import { Attention } from './attention.js';
 import { FirstSteps } from './first-steps.js';
 import { MostLoaded } from './most-loaded.js';
+import { Outstanding } from './outstanding.js';
 import { RecentActivity } from './recent-activity.js';
 import { UseCharts } from './use-charts.js';
 
@@ -47,6 +49,8 @@ export function Component() {
             {overview.skills.own === 0 && <FirstSteps />}
             {!isUntouched(overview) && (
               <>
+                {overview.alerts > 0 && <RecallAlerts />}
+                <Outstanding />
                 <Attention overview={overview} />
                 <Section title="Use" actions={period}>
                   <UseCharts days={overview.days} />

@@ -4,6 +4,7 @@ import { isPluginKey, pluginNameOf, type InboxItem, type Review } from '#libs/sh
 import { reviewPath } from '../../api/paths.js';
 import { usePages, useRead } from '../../api/reads.js';
 import { useSession } from '../../api/session.js';
+import { RecallAlerts } from '../../devices/recall-alerts.js';
 import { countsOfUnasked, withoutUnasked } from '../../plugin/runs-unasked.js';
 import { nounOf } from '../../skill/address.js';
 import { countCapabilities } from '../../skill/capabilities.js';
@@ -150,6 +151,7 @@ export function Component() {
   );
   return (
     <Page title="Review" description="What waits for a decision, oldest first." actions={keys}>
+      <RecallAlerts />
       <Tabs value={tab} onChange={setTab} keepMounted={false}>
         <Tabs.List mb="md">
           <Tabs.Tab value="inbox">

@@ -2,6 +2,7 @@ import { List, Text, Textarea } from '@mantine/core';
 import { useState } from 'react';
 import {
   describeHolder,
+  devicesHold,
   type RecallPreview,
   type RecallReceipt,
   type Withdrawal,
@@ -67,6 +68,9 @@ export function RecallDialog({ subject: { key, scope }, version }: { subject: Su
   const preview = useFreshRead(['recall preview', key, scope, version], (_, options) =>
     skills.previewRecall(key, version, options),
   );
+  const { data: held } = useFreshRead(['recall holders', key, scope, version], (_, options) =>
+    skills.exposure(key, { version, scope, limit: 1 }, options),
+  );
   const [foreseen, setForeseen] = useState<Withdrawal[]>();
 
   function submit() {
@@ -107,6 +111,12 @@ export function RecallDialog({ subject: { key, scope }, version }: { subject: Su
           </>
         )}
       </Loaded>
+      {held && (
+        <Text size="sm">
+          <b>{devicesHold(held.outstanding)} it.</b>
+          {held.outstanding > 0 && ' Each removes it when an agent next runs there.'}
+        </Text>
+      )}
       <Textarea label="Reason" required data-autofocus {...bind('reason')} />
     </FormDialog>
   );

@@ -1,6 +1,7 @@
 import { describeHolder, HOLD_REASON_TEXT, type SkillState, type SkillVersion } from '#libs/shared/contracts';
 import { reviewPath, scopeOfView } from '../../../api/paths.js';
 import { useMayActIn } from '../../../api/session.js';
+import { RecallAlerts } from '../../../devices/recall-alerts.js';
 import { nameOfScope, nameOfVersion, nounOf, useSkillAddress } from '../../../skill/address.js';
 import { listed } from '../../../ui/format.js';
 import { LinkButton } from '../../../ui/link-button.js';
@@ -63,6 +64,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
   const linkTo = (to: string, label: string) => <LinkButton to={to}>{label}</LinkButton>;
   return (
     <>
+      {seesHistory && versions.some(({ barred }) => barred) && <RecallAlerts of={subject} />}
       {reason && (
         <Notice
           tone="neutral"

@@ -1,4 +1,4 @@
-import { Stack } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import {
   describeGap,
@@ -10,6 +10,7 @@ import {
 } from '#libs/shared/contracts';
 import { useOrgIn } from '../../../api/org.js';
 import { BY_CURSOR } from '../../../api/reads.js';
+import { IncidentMenu } from '../../../devices/incident-menu.js';
 import { DataTable } from '../../../ui/data-table.js';
 import { formatTime } from '../../../ui/format.js';
 import { Section } from '../../../ui/page.js';
@@ -18,6 +19,7 @@ import { Empty, Loaded, MoreButton } from '../../../ui/states.js';
 import { Time, Visible } from '../../../ui/text.js';
 import { Notice, ScopeTag } from '../../../ui/tones.js';
 import { useUrlState } from '../../../ui/url-state.js';
+import { HoldersSection } from './holders.js';
 import type { Subject } from './use-skill.js';
 
 function Uses({ label, rows, of }: { label: string; rows: (Loads | Downloads)[]; of: Subject }) {
@@ -71,15 +73,21 @@ export function UsageTab({ subject }: { subject: Subject }) {
     ...BY_CURSOR,
   });
   const gaps = exposure.data?.pages.find(({ complete }) => !complete)?.gaps;
-  const choices = versions.map(({ version }) => ({ value: String(version), label: `v${version}` }));
-  const picker = (
-    <Picker aria-label="Version" any="Every version" data={choices} value={chosen} onChange={choose} />
-  );
+  const choices = versions.map(({ version, barred }) => ({
+    value: String(version),
+    label: `v${version}${barred ? ', recalled' : ''}`,
+  }));
+  const isRecalled = versions.some((each) => each.version === version && each.barred);
   return (
     <Stack gap="xl">
+      <Group justify="space-between" gap="xs">
+        <Picker aria-label="Version" any="Every version" data={choices} value={chosen} onChange={choose} />
+        {version && <IncidentMenu of={{ key, scope, version }} />}
+      </Group>
+      <HoldersSection subject={subject} version={version} isRecalled={isRecalled} />
       {gaps && <Gaps gaps={gaps} />}
       {!isPlugin && (
-        <Section title="Loads" description="The skill was put before a model." actions={picker}>
+        <Section title="Loads" description="The skill was put before a model.">
           <Loaded query={exposure}>
             {({ pages }) => <Uses label="Loads" of={subject} rows={pages.flatMap(({ items }) => items)} />}
           </Loaded>
@@ -93,7 +101,6 @@ export function UsageTab({ subject }: { subject: Subject }) {
               ? 'Whoever fetched the marketplace has a copy, whether they installed the plugin or not. Reading it in this console counts too.'
               : 'A copy was made, by git, sync or the API. Reading it in this console counts too.'
           }
-          actions={isPlugin && picker}
         >
           <Loaded query={exposure}>
             {({ pages }) => (

@@ -5,6 +5,7 @@ import { reviewPath } from '../../../api/paths.js';
 import { useRead } from '../../../api/reads.js';
 import { useMayActIn } from '../../../api/session.js';
 import { FixedVersionTable } from '../../../selection/fixed-versions.js';
+import { useSkillAddress } from '../../../skill/address.js';
 import { CommitSummary } from '../../../skill/commit.js';
 import { Decider } from '../../../skill/decider.js';
 import { DiffView } from '../../../skill/diff-view.js';
@@ -16,7 +17,7 @@ import { Empty, Failure, Loaded } from '../../../ui/states.js';
 import { Digest, Hint, RowLink, Time, Visible } from '../../../ui/text.js';
 import { StatusTag, Tag } from '../../../ui/tones.js';
 import { useUrlOption } from '../../../ui/url-state.js';
-import { useFixedAt, useSkillPath, type Subject } from './use-skill.js';
+import { useFixedAt, useSeesHistory, useSkillPath, type Subject } from './use-skill.js';
 import { VersionActions } from './version-actions.js';
 
 function Comparison({ subject: { key, scope }, numbers }: { subject: Subject; numbers: string[] }) {
@@ -60,6 +61,8 @@ export function VersionsTab({ subject }: { subject: Subject }) {
   const { versions } = subject;
   const skillPath = useSkillPath();
   const seesReview = useMayActIn(subject.scope);
+  const { asOf } = useSkillAddress();
+  const seesHistory = useSeesHistory(subject) && !asOf;
   const { holdersAt } = useFixedAt(subject);
   const readable = versions.filter(({ status }) => status !== 'purged').map(({ version }) => String(version));
   return (
@@ -80,6 +83,9 @@ export function VersionsTab({ subject }: { subject: Subject }) {
               {!served && holdersAt(version).length > 0 && <Tag tone="info">fixed</Tag>}
               {status === 'recalled' && !barred && <Tag>recall lifted</Tag>}
               {status !== 'recalled' && barred && <Tag tone="bad">files recalled</Tag>}
+              {barred && seesHistory && (
+                <Link to={skillPath(subject, { tab: 'usage', of: version })}>Who has it</Link>
+              )}
               {seesReview && status !== 'purged' && (status === 'pending' || decidedBy) && (
                 <Link to={reviewPath(subject, { version })}>Review</Link>
               )}

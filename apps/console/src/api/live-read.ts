@@ -1,10 +1,10 @@
 import { useState } from 'react';
-import { useRead } from '../../api/reads.js';
+import { useRead } from './reads.js';
 
 const BUSY_MS = 1500;
 const IDLE_MS = 15_000;
 
-/** A read that follows an execution closely while `isBusy`, and otherwise looks now and then for a new one. */
+/** A read that follows its subject closely while `isBusy`, and otherwise looks now and then. */
 export function useLiveRead<Result>(
   key: readonly unknown[],
   read: Parameters<typeof useRead<Result>>[1],
