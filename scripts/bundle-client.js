@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'vite';
+import { quickBuiltins } from './quick-builtins.js';
 
 const TARGET = 'dist/client/skillhive.mjs';
 const NO_SERVER = resolve('apps/cli/src/one-file/no-server.ts');
@@ -14,6 +15,7 @@ async function bundle(name, format) {
     logLevel: 'warn',
     define: { CLIENT_VERSION: JSON.stringify(version) },
     resolve: { alias: [{ find: /^(#api|\.\/background\.js)$/, replacement: NO_SERVER }] },
+    plugins: [quickBuiltins],
     ssr: { noExternal: true },
     build: {
       ssr: `apps/cli/src/one-file/${name}.ts`,
@@ -35,18 +37,18 @@ async function bundle(name, format) {
   return { code: part('chunk').code, licences: String(part('asset').source) };
 }
 
-// In JavaScript these two characters end a line too.
-const escapeSeparators = (code) =>
-  code.replace(/[\u2028\u2029]/g, (each) => `\\u${each.charCodeAt(0).toString(16)}`);
+// Node reads a file that is all ASCII in half the time. Besides, U+2028 would end a comment's line.
+const toAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const asComment = (prefix, text) =>
-  escapeSeparators(text)
+  toAscii(text)
     .split(/\r\n?|\n/)
     .map((line) => prefix + line);
 
 const [launcher, program] = await Promise.all([bundle('launcher', 'es'), bundle('program', 'cjs')]);
 const licences = `${readFileSync('LICENSE', 'utf8')}\n${program.licences}`;
 const file = Buffer.from(
-  [launcher.code, ...asComment('//| ', program.code), ...asComment('// ', licences), ''].join('\n'),
+  [toAscii(launcher.code), ...asComment('//| ', program.code), ...asComment('// ', licences), ''].join('\n'),
 );
 if (file.length > MAX_BYTES)
   throw new Error(`The client has ${file.length} bytes, and may have ${MAX_BYTES}.`);

@@ -5,6 +5,7 @@ const run = { prompt: 'Fix it', outcome: 'success', skills: [{ key: 'commit-mess
 export default {
   routes: {
     'POST ~/runs': { who: REPORTERS, body: () => run },
+    'POST ~/runs/running': { who: REPORTERS, body: () => run },
     'POST ~/route': { who: REPORTERS, body: () => ({ prompt: 'Fix it' }) },
     'GET ~/feedback': { who: READERS },
     'GET ~/feedback/stats': { who: READERS },

@@ -28,8 +28,10 @@ export const hookFlush: Action<'hook flush'> = async (session, { background }) =
 
   const flush = await new Sender(session, true).run();
   terminal.result(flush, flushView);
-  const problems = [flush.problem, ...(flush.upkeep?.folders.map(({ problem }) => problem) ?? [])];
-  for (const detail of new Set(problems.flatMap((problem) => problem?.detail ?? []))) {
+  const { problem, fault, upkeep } = flush;
+  const problems = [problem, upkeep?.problem, ...(upkeep?.folders.map((folder) => folder.problem) ?? [])];
+  const causes = [fault, ...problems.map((each) => each?.detail), ...(upkeep?.faults ?? [])];
+  for (const detail of new Set(causes.filter((cause) => cause !== undefined))) {
     terminal.error(detail);
     session.exitCode = 1;
   }

@@ -1,9 +1,10 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { getOrInsert, isObject, parseJson } from '#libs/shared/kernel';
+import { messageOf } from '../failure.js';
 import { runOf } from '../transcripts/run.js';
 import type { Turn } from '../transcripts/turn.js';
-import { turnsOf, type HookedTurn } from './assemble.js';
+import { turnsOf } from './assemble.js';
 import type { HookEvent } from './event.js';
 import { RunQueue } from './run-queue.js';
 import { hasPassed } from './schedule.js';
@@ -22,7 +23,9 @@ export interface Collected {
   opened: string[];
   /** Turns that have ended, and will be ready in a moment. */
   settling: number;
-  running: HookedTurn[];
+  running: Turn[];
+  /** Why a turn could not be made a run, such as a full disk. */
+  fault?: string;
 }
 
 const isEvent = (value: unknown): value is HookEvent =>
@@ -60,9 +63,14 @@ export class Collector {
     const opened = [...seen].filter((name) => name.endsWith('.open.json'));
     const collected: Collected = { seen, opened, settling: 0, running: [] };
     for (const events of this.sessionsIn(seen)) {
-      if (await this.collectSession(events, collected))
-        this.remove(events.filter(({ kind }) => kind === 'open' || kind === 'close'));
-      else collected.settling++;
+      try {
+        if (await this.collectSession(events, collected))
+          this.remove(events.filter(({ kind }) => kind === 'open' || kind === 'close'));
+        else collected.settling++;
+      } catch (error) {
+        // These events stay, and hold up no other session's.
+        collected.fault ??= messageOf(error);
+      }
     }
     this.queue.trim();
     return collected;
@@ -88,7 +96,7 @@ export class Collector {
     for (const hooked of turnsOf(events, Date.now())) {
       const { turn, closedAt, transcript, visibility } = hooked;
       if (closedAt === undefined) {
-        running.push(hooked);
+        running.push(turn);
         continue;
       }
       const hasSettled = hasPassed(SETTLE_MS, closedAt, Date.now());

@@ -3,7 +3,8 @@ import { UNKNOWN_VERSION, type Run, type RunResult, type Visibility } from '#lib
 import { RUNS_PER_REQUEST } from '../transcripts/run.js';
 import type { QueuedRun, RunQueue } from './run-queue.js';
 
-const REQUEST_TIMEOUT_MS = 30_000;
+/** The next sender tries again, so that this one need not stay. */
+const ONE_TRY = { retries: 0, timeoutMs: 30_000 };
 /** After this many runs have failed by themselves, the fault is probably not theirs. */
 const MAX_DOUBTFUL = 3;
 /** `read_skill` names no version. For this long after a run began, the one served now is taken for it. */
@@ -48,12 +49,22 @@ export class Delivery {
     if (this.doubts[0]) throw this.doubts[0];
   }
 
+  /** A turn may run for hours or never end, and its use of a recalled skill must raise the alert now. */
+  async announce(running: Run[]): Promise<void> {
+    try {
+      await this.runs.noteRunning({ runs: running, sentAt: new Date().toISOString() }, ONE_TRY);
+    } catch (error) {
+      // The run itself tells the same when it ends.
+      if (!(error instanceof ApiError && (isRefused(error) || error.status === 404))) throw error;
+    }
+  }
+
   private async send(batch: QueuedRun[]): Promise<void> {
     const [first] = batch;
     if (!first) return;
     try {
       const runs = batch.map(({ run }) => asSentNow(run, this.visibility));
-      const { items } = await this.runs.report(runs, { retries: 0, timeoutMs: REQUEST_TIMEOUT_MS });
+      const { items } = await this.runs.send({ runs, sentAt: new Date().toISOString() }, ONE_TRY);
       // A captive portal may answer anything with a success.
       if (!Array.isArray(items) || items.length !== runs.length)
         throw new Error(

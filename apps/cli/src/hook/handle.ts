@@ -6,8 +6,9 @@ import { eventOf, isMeantFor, kindOf, type Payload } from './payload.js';
 import { claimAt, needsSender, readState, takeClaim } from './schedule.js';
 import { ownerOf, spoolEvent } from './spool.js';
 
-async function startSender(dataDir: string, { network }: DeviceFile): Promise<void> {
-  const { spawn } = await import('node:child_process');
+function startSender(dataDir: string, { network }: DeviceFile): void {
+  // Most hooks start none, and need not load this.
+  const { spawn } = process.getBuiltinModule('node:child_process');
   const args = [...process.argv.slice(1, 2), 'hook', 'flush', '--background'];
   // Node reads NODE_EXTRA_CA_CERTS only as it starts.
   const env = { ...process.env, ...network, SKILLHIVE_DATA_DIR: dataDir };
@@ -23,7 +24,7 @@ async function startSender(dataDir: string, { network }: DeviceFile): Promise<vo
     .unref();
 }
 
-async function record(agent: DeviceAgent, payload: Payload, dataDir: string): Promise<void> {
+function record(agent: DeviceAgent, payload: Payload, dataDir: string): void {
   const device = readDevice(dataDir);
   // The person has agreed to reports only from the agents that were set up.
   const folders = device?.agents[agent];
@@ -32,12 +33,16 @@ async function record(agent: DeviceAgent, payload: Payload, dataDir: string): Pr
   const status = readStatus(dataDir);
   const event =
     status.ended && kindOf(payload) !== 'open' ? undefined : eventOf(agent, payload, folders, now);
-  const spooled = event
-    ? spoolEvent(dataDir, { ...event, owner: ownerOf(device), visibility: device.visibility })
-    : 0;
-  const wasKilled = claimAt(dataDir, now) === 'expired';
-  const occasion = { event, spooled, state: readState(dataDir), status, wasKilled, now };
-  if (needsSender(occasion) && takeClaim(dataDir)) await startSender(dataDir, device);
+  let spooled = 0;
+  try {
+    if (event)
+      spooled = spoolEvent(dataDir, { ...event, owner: ownerOf(device), visibility: device.visibility });
+  } finally {
+    // On a full disk too: delivering frees space, and a recall must still arrive.
+    const wasKilled = claimAt(dataDir, now) === 'expired';
+    const occasion = { event, spooled, state: readState(dataDir), status, wasKilled, now };
+    if (needsSender(occasion) && takeClaim(dataDir)) startSender(dataDir, device);
+  }
 }
 
 /** Plain text would go to the model. These fields are for the person. */
@@ -58,7 +63,7 @@ export async function handleEvent(
   const opens = kindOf(payload) === 'open';
   let notice = opens ? readStatus(dataDir).notice : undefined;
   try {
-    if (kindOf(payload)) await record(agent, payload, dataDir);
+    if (kindOf(payload)) record(agent, payload, dataDir);
   } catch (error) {
     if (opens) notice = `Skillhive cannot report runs or keep skills current: ${(error as Error).message}`;
   }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '#libs/shared/backoff';
-import { ACCESS_ENDED, type Problem } from '#libs/shared/contracts';
+import { ACCESS_ENDED, type Problem, type Run } from '#libs/shared/contracts';
 import { writePrivateJson } from '#libs/shared/local';
 import { requireDevice, type DeviceFile } from '../device/device-file.js';
 import { deviceSession } from '../device/device-session.js';
@@ -13,7 +13,8 @@ import { Collector, type Collected } from './collect.js';
 import { Delivery, type DeliveryCounts } from './delivery.js';
 import { RunQueue } from './run-queue.js';
 import { isPaused, isSyncOld, isUpkeepDue, readState, statePath, type SenderState } from './schedule.js';
-import { namesIn, ownerOf, runsDir, spoolDir, spoolState, type SpoolState } from './spool.js';
+import { ownerOf, spoolDir, spoolState, type SpoolState } from './spool.js';
+import { loadsSoFar } from './used-skills.js';
 
 const BACKOFF = { firstMs: 5000, longestMs: 5 * 60_000, jitter: -0.3 };
 const LONGEST_LIMIT_MS = 86_400_000;
@@ -30,6 +31,8 @@ export interface Flush extends DeliveryCounts, SpoolState {
   upkeep?: Upkeep;
   /** Why runs still wait. */
   problem?: Problem;
+  /** Why a turn could not be made a run. */
+  fault?: string;
 }
 
 /** Makes runs of the spool's events, delivers them, and keeps the skills current. */
@@ -37,10 +40,11 @@ export class Sender {
   /** The events that it has looked at. */
   seen = new Set<string>();
   private readonly counts: DeliveryCounts = { recorded: 0, duplicate: 0, expired: 0 };
-  private readonly result: Pick<Flush, 'running' | 'refusals' | 'upkeep' | 'problem'> = {
+  private readonly result: Pick<Flush, 'running' | 'refusals' | 'upkeep' | 'problem' | 'fault'> = {
     running: 0,
     refusals: [],
   };
+  private readonly announced = new Set<string>();
   private readonly dataDir: string;
   private state: SenderState;
 
@@ -74,9 +78,10 @@ export class Sender {
     const hasOpened = collected.opened.some((name) => !this.seen.has(name));
     this.seen = collected.seen;
     this.result.running = collected.running.length;
+    this.result.fault = collected.fault;
 
     const mayTry = this.isUrgent || !isPaused(this.state, Date.now()) || (hasOpened && !this.state.isLimited);
-    if (mayTry && !this.result.problem) await this.deliver(device);
+    if (mayTry && !this.result.problem) await this.deliver(device, loadsSoFar(collected.running));
     if (hasOpened || this.needsUpkeep()) await this.keepCurrent(device);
     return collected;
   }
@@ -93,17 +98,22 @@ export class Sender {
 
   private async keepCurrent(device: DeviceFile): Promise<void> {
     this.save({ upkeepAt: Date.now() });
-    this.result.upkeep = await keepCurrent(this.session, device, { spool: spoolState(this.dataDir) });
+    this.result.upkeep = await keepCurrent(this.session, device);
   }
 
-  private async deliver(device: DeviceFile): Promise<void> {
+  private async deliver(device: DeviceFile, running: Run[]): Promise<void> {
     try {
-      if (namesIn(runsDir(this.dataDir)).length > 0) {
-        const { runs } = await deviceSession(this.session, device).org();
-        const queue = new RunQueue(this.dataDir, ownerOf(device));
-        const delivery = new Delivery(queue, runs, device.visibility, this.counts);
-        await delivery.deliver().finally(() => this.result.refusals.push(...delivery.refusals));
-      }
+      const { runs } = await deviceSession(this.session, device).org();
+      const delivery = new Delivery(
+        new RunQueue(this.dataDir, ownerOf(device)),
+        runs,
+        device.visibility,
+        this.counts,
+      );
+      const unannounced = running.filter((run) => !this.announced.has(JSON.stringify(run)));
+      if (unannounced.length > 0) await delivery.announce(unannounced);
+      for (const run of unannounced) this.announced.add(JSON.stringify(run));
+      await delivery.deliver().finally(() => this.result.refusals.push(...delivery.refusals));
       if (this.state.failures > 0) this.save({ failures: 0, pauseMs: 0, isLimited: false });
     } catch (error) {
       const problem = (this.result.problem = toProblem(error));

@@ -1,17 +1,27 @@
 // Hooks add to `events`. The sender turns those into `runs`, and deletes each run that the server has taken.
 // Every entry is a file that appears whole or not at all, so writers need no lock.
-import { appendFileSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { deviceDir, type DeviceFile } from '../device/device-file.js';
 import type { HookEvent } from './event.js';
 
 /** A sender clears these away also while offline, so only one that cannot run lets them pile up. */
 export const MAX_EVENTS = 2000;
+const DROPS_KEPT_MS = 7 * 86_400_000;
 
 export interface SpoolState {
   /** Runs that have ended and are not delivered. */
   waiting: number;
-  /** Runs and events that will never be delivered. */
+  /** Runs and events that will never be delivered. The count ends a week after the last. */
   dropped: number;
 }
 
@@ -32,9 +42,16 @@ export function namesIn(folder: string, ending = '.json'): string[] {
   }
 }
 
+function droppedIn(dataDir: string): number {
+  const counter = statSync(droppedPath(dataDir), { throwIfNoEntry: false });
+  return counter && Date.now() - counter.mtimeMs < DROPS_KEPT_MS ? counter.size : 0;
+}
+
 /** A byte for each, since appending is safe among processes and adding to a number is not. */
-export function countDropped(dataDir: string, amount = 1): void {
-  appendFileSync(droppedPath(dataDir), '.'.repeat(amount), { mode: 0o600 });
+export function countDropped(dataDir: string): void {
+  const hasExpired = existsSync(droppedPath(dataDir)) && droppedIn(dataDir) === 0;
+  if (hasExpired) rmSync(droppedPath(dataDir), { force: true });
+  appendFileSync(droppedPath(dataDir), '.', { mode: 0o600 });
 }
 
 /** Gives the number of events that were there before. With MAX_EVENTS, this one is dropped. */
@@ -64,9 +81,11 @@ export function spoolEvent(dataDir: string, event: HookEvent): number {
 }
 
 export function spoolState(dataDir: string): SpoolState {
-  const ended = new Set(namesIn(eventsDir(dataDir), '.end.json').map((name) => name.split('.')[1] || name));
+  const ended = new Set(
+    namesIn(eventsDir(dataDir), '.end.json').map((name) => name.split('.').at(-3) || name),
+  );
   return {
     waiting: namesIn(runsDir(dataDir)).length + ended.size,
-    dropped: statSync(droppedPath(dataDir), { throwIfNoEntry: false })?.size ?? 0,
+    dropped: droppedIn(dataDir),
   };
 }

@@ -1,7 +1,8 @@
-import { UNKNOWN_VERSION, type UsedSkill } from '#libs/shared/contracts';
+import { UNKNOWN_VERSION, type Run, type UsedSkill } from '#libs/shared/contracts';
 import { placeInPlugin } from '../device/plugin-inventory.js';
+import { MAX_SKILLS } from '../transcripts/run.js';
 import { skillNameOf } from '../transcripts/skill-reads.js';
-import type { SkillLoad } from '../transcripts/turn.js';
+import type { SkillLoad, Turn } from '../transcripts/turn.js';
 
 const KEY = /^[^\p{Cc}]{1,200}$/u;
 
@@ -18,3 +19,10 @@ function usedSkillOf({ name, overMcp, version, folder, copy, at }: SkillLoad): U
 
 export const usedSkillsOf = (loads: SkillLoad[]): UsedSkill[] =>
   loads.flatMap((load) => usedSkillOf(load) ?? []).filter(({ key }) => KEY.test(key));
+
+/** Those of the turns that have loaded a skill from disk, with nothing but these loads. */
+export const loadsSoFar = (turns: Turn[]): Run[] =>
+  turns.flatMap(({ id, skills: loads }) => {
+    const skills = usedSkillsOf(loads.filter(({ copy }) => copy)).slice(0, MAX_SKILLS);
+    return skills.length > 0 ? { id, skills } : [];
+  });

@@ -3,6 +3,7 @@ import { identifyCopy } from '../device/copy-identity.js';
 import { readLine } from '../transcripts/entry.js';
 import { linesOf } from '../transcripts/files.js';
 import { TranscriptReader } from '../transcripts/reader.js';
+import { subagentsOf } from '../transcripts/subagents.js';
 import type { SkillLoad, Turn } from '../transcripts/turn.js';
 import type { TranscriptMark } from './event.js';
 
@@ -11,7 +12,7 @@ const LOOK_BACK_BYTES = 1 << 20;
 const COMPARED_CHARACTERS = 200;
 
 /** Reads only the part of the file in which the turn lies. Undefined if it is not there, or not yet. */
-export async function findTurn(id: string, { path, size }: TranscriptMark): Promise<Turn | undefined> {
+async function readTurn(id: string, { path, size }: TranscriptMark): Promise<Turn | undefined> {
   const reader = new TranscriptReader();
   try {
     if (!statSync(path).isFile()) return undefined;
@@ -24,6 +25,11 @@ export async function findTurn(id: string, { path, size }: TranscriptMark): Prom
     return undefined;
   }
   return reader.end().find((turn) => turn.id === id);
+}
+
+export async function findTurn(id: string, mark: TranscriptMark): Promise<Turn | undefined> {
+  const turn = await readTurn(id, mark);
+  return turn && (await subagentsOf(mark.path, turn.startedAt))(turn);
 }
 
 /** Agents write their last lines after the hook has run. */

@@ -7,6 +7,7 @@ import { linesOf } from './files.js';
 import { TranscriptReader } from './reader.js';
 import { repositoryAt } from './repository.js';
 import { runOf, RUNS_PER_REQUEST } from './run.js';
+import { subagentsOf } from './subagents.js';
 import type { Turn } from './turn.js';
 import type { PastVersions } from './versions.js';
 
@@ -82,6 +83,7 @@ export class TranscriptImport {
 
   async add(path: string): Promise<void> {
     this.summary.files++;
+    const withSubagents = await subagentsOf(path);
     for await (const turn of this.turnsIn(path)) {
       // A resumed session repeats the turns of the one that it continues.
       const reason = this.seen.has(turn.id) ? 'duplicate' : reasonToSkip(turn, Date.now());
@@ -92,7 +94,7 @@ export class TranscriptImport {
       }
       this.seen.add(turn.id);
       const skills = await this.destination?.versions.of(turn.skills);
-      const run = runOf({ ...turn, repository: this.workspaceOf(turn) }, skills, 'transcript');
+      const run = runOf({ ...withSubagents(turn), repository: this.workspaceOf(turn) }, skills, 'transcript');
       this.waiting.push({ ...run, ...this.common });
       if (this.waiting.length >= RUNS_PER_REQUEST) await this.send();
     }

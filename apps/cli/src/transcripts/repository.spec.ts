@@ -58,8 +58,8 @@ it('finds the remote from below the root and from a worktree, and prefers origin
 
 it("takes the machine's folders out of a text", () => {
   const text = 'See /home/ada/web (1)/a.ts, /home/ada/.zshrc and /home/adam/b.';
-  expect(withoutFolders(text, { cwd: '/home/ada/web (1)', home: '/home/ada' })).toBe(
+  expect(withoutFolders(text, { root: '/home/ada/web (1)', home: '/home/ada' })).toBe(
     'See ./a.ts, ~/.zshrc and /home/adam/b.',
   );
-  expect(withoutFolders('GET /app/users', { cwd: '/app', home: '/' })).toBe('GET /app/users');
+  expect(withoutFolders('GET /app/users', { root: '/app', home: '/' })).toBe('GET /app/users');
 });

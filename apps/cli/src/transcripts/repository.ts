@@ -25,6 +25,12 @@ export function foldersUpToRoot(cwd: string): string[] {
   return isLast ? [folder] : [folder, ...foldersUpToRoot(dirname(folder))];
 }
 
+/** The root of the folder's repository, or else the folder. */
+export function rootOf(cwd: string): string {
+  const last = foldersUpToRoot(cwd).at(-1) ?? cwd;
+  return existsSync(join(last, '.git')) ? last : cwd;
+}
+
 /** In a worktree or a submodule, `.git` is a file that says where the rest is. */
 function configOf(root: string): string {
   const textAt = (...path: string[]) => smallTextAt(join(...path), CONFIG_BYTES) ?? '';
@@ -46,6 +52,6 @@ function remotesIn(config: string): Map<string, string> {
 
 /** The remote `origin` of the repository that holds this folder, or else its first remote on another machine. */
 export function repositoryAt(cwd: string): string | undefined {
-  const remotes = remotesIn(configOf(foldersUpToRoot(cwd).at(-1) ?? cwd));
+  const remotes = remotesIn(configOf(rootOf(cwd)));
   return [remotes.get('origin') ?? '', ...remotes.values()].map(normaliseRemote).find(Boolean);
 }

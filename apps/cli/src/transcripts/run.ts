@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { MAX_RUN_DURATION_MS, type Run, type UsedSkill } from '#libs/shared/contracts';
 import { providerOf } from '#libs/shared/kernel';
+import { rootOf } from './repository.js';
 import type { Turn } from './turn.js';
 import { sendableLabel, sendableText, withoutFolders } from './withhold.js';
 
@@ -13,9 +14,8 @@ const TOOL_NAME = /^[!-~]{1,200}$/;
 /** All that leaves this machine of a turn, whether hooks or a transcript told of it. */
 export function runOf(turn: Turn, skills: UsedSkill[] | undefined, source: 'hook' | 'transcript'): Run {
   const { id, outcome, tokens, startedAt, endedAt } = turn;
-  const [prompt, answer] = [turn.prompt ?? '', turn.answer].map((text) =>
-    withoutFolders(text, { cwd: turn.cwd, home: homedir() }),
-  );
+  const folders = { root: turn.cwd && rootOf(turn.cwd), home: homedir() };
+  const [prompt, answer] = [turn.prompt ?? '', turn.answer].map((text) => withoutFolders(text, folders));
   return {
     ...{ id, outcome, tokens, skills: skills?.slice(0, MAX_SKILLS), ...sendableText(prompt, answer) },
     sessionKey: sendableLabel(turn.sessionId),

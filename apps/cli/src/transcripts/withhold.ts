@@ -32,6 +32,6 @@ function abbreviate(text: string, folder: string | undefined, sign: string): str
 }
 
 /** Agents often name a file by its whole path, which tells how this machine is laid out and whose it is. */
-export function withoutFolders(text: string, { cwd, home }: { cwd?: string; home: string }): string {
-  return abbreviate(abbreviate(text, cwd, '.'), home, '~');
+export function withoutFolders(text: string, { root, home }: { root?: string; home: string }): string {
+  return abbreviate(abbreviate(text, root, '.'), home, '~');
 }

@@ -15,7 +15,7 @@ export function flushView(flush: Flush, style: Style): string[] {
         [expired, `older than ${RUNS_KEPT_FOR_DAYS} days`],
         [waiting, 'still waiting'],
         [running, 'still running'],
-        [dropped, 'dropped since setup'],
+        [dropped, 'dropped lately'],
       ]),
     ),
     ...style.section('Refused by the server', refusals),

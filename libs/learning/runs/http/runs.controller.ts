@@ -1,6 +1,6 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { MAX_RUNS_BYTES, type Run, type RunsReceipt } from '#libs/shared/contracts';
+import { MAX_RUNS_BYTES, type Receipt, type Run, type RunsReceipt } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Acting, type Caller } from '#libs/tenancy/orgs';
 import { Endpoint } from '#libs/infra/platform';
@@ -37,5 +37,19 @@ export class RunsController {
   })
   report(@Acting() caller: Caller, @Body() { sentAt, ...body }: RunsRequest): Promise<RunsReceipt> {
     return this.intake.accept(caller, runsIn(body), sentAt);
+  }
+
+  @Post('running')
+  @Endpoint({
+    name: 'runs.noteRunning',
+    summary: 'Tell what unfinished runs have loaded',
+    description:
+      'A load of recalled files raises its alert. No run is stored: report each when it has ended.',
+    needs: 'run.report',
+    scoped: true,
+    status: 202,
+  })
+  noteRunning(@Acting() caller: Caller, @Body() { sentAt, ...body }: RunsRequest): Promise<Receipt> {
+    return this.intake.noteRunning(caller, runsIn(body), sentAt);
   }
 }

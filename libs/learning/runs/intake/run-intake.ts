@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { Run, RunResult, RunsReceipt } from '#libs/shared/contracts';
+import type { Receipt, Run, RunResult, RunsReceipt } from '#libs/shared/contracts';
 import { sha256 } from '#libs/shared/kernel';
 import { Quotas } from '#libs/tenancy/limits';
 import { OrgSettings, inScopesOf, resolveView, type Caller, type View } from '#libs/tenancy/orgs';
@@ -72,10 +72,7 @@ export class RunIntake {
   /** Stores all of the runs or none, and resolves once they are durable. */
   async report(caller: Caller, runs: Run[], sentAt?: string): Promise<RunsReceipt> {
     const now = this.clock.now().getTime();
-    const clockError = clockErrorOf(sentAt, now);
-    const timed = runs.map((run) => onServerClock(run, clockError, now));
-    const records = await this.recordsOf(caller, timed, now);
-    await this.lateUses.raiseFor(caller, records);
+    const records = await this.receive(caller, runs, sentAt, now);
     const isRecent = ({ finishedAt }: RunRecord) => finishedAt > keptAfter(now);
     const areNew = await this.writer.write(caller.orgId, records.filter(isRecent));
 
@@ -88,6 +85,25 @@ export class RunIntake {
     });
     const { recorded, duplicate: duplicates, expired } = counts;
     return { recorded, duplicates, expired, items, position: caller.head.position };
+  }
+
+  /** For runs that have not ended. A use after a recall should not wait for that to raise its alert. */
+  async noteRunning(caller: Caller, runs: Run[], sentAt?: string): Promise<Receipt> {
+    await this.receive(caller, runs, sentAt, this.clock.now().getTime());
+    return { position: caller.head.position };
+  }
+
+  private async receive(
+    caller: Caller,
+    runs: Run[],
+    sentAt: string | undefined,
+    now: number,
+  ): Promise<Received[]> {
+    const clockError = clockErrorOf(sentAt, now);
+    const timed = runs.map((run) => onServerClock(run, clockError, now));
+    const records = await this.recordsOf(caller, timed, now);
+    await this.lateUses.raiseFor(caller, records);
+    return records;
   }
 
   private async recordsOf(caller: Caller, runs: Run[], now: number): Promise<Received[]> {

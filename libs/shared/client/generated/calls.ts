@@ -1770,6 +1770,17 @@ export class RunsClient {
   }
 
   /**
+   * Tell what unfinished runs have loaded.
+   *
+   * A load of recalled files raises its alert. No run is stored: report each when it has ended.
+   *
+   * Needs the permission `run.report`.
+   */
+  noteRunning(body: wire.RunsRequest = {}, options?: WriteOptions): Promise<wire.Receipt> {
+    return this.routes.json('POST /v1/orgs/{org}/runs/running', { ...options, body });
+  }
+
+  /**
    * Choose the model for a prompt.
    *
    * Needs the permission `run.report`.
