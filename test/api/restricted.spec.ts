@@ -6,6 +6,7 @@ import { heldSkill, skill, skillText } from '#test/skills.js';
 import { Lima } from '../channels/limacharlie/lima.js';
 import { drafted, goodRun, PROMPT } from '../learning/drafts/drafting.js';
 import { report } from '../learning/outcomes/reporting.js';
+import { laptopOf } from '../library/holdings/laptops.js';
 import { follow, useServers } from '../library/follows/following.js';
 
 const MARKER = 'zanzibarquartz';
@@ -38,7 +39,7 @@ const { digest } = await ok(org.put(`/skills/${KEY}`, { ...described('Two.'), fo
 await report(org, KEY, 1, { success: 36, failure: 4 });
 await report(org, KEY, 2, { success: 12, failure: 28 });
 await org.drain();
-await ok(org.put(`/skills/${KEY}`, described('Three.')));
+const recalled = await ok(org.put(`/skills/${KEY}`, described('Three.')));
 await ok(org.post(`/skills/${KEY}/recall`, { version: 3, reason }));
 const rejected = await ok(org.put(`/skills/${KEY}`, heldSkill()));
 await ok(org.post(`/skills/${KEY}/reject`, { digest: rejected.digest, reason }));
@@ -79,6 +80,9 @@ await ok(org.put('/teams/vault', { include: ['*', KEY], versions: { [KEY]: 2 } }
 await ok(org.put('/projects/web', { include: ['*', KEY], versions: { [KEY]: 1 } }));
 await ok(org.put('/everyone', { include: [KEY] }));
 await ok(org.delete(`/skills/${REMOVED}`));
+const laptop = await laptopOf(await org.inTeam('vault'));
+await ok(laptop.report([digest, recalled.digest]));
+await ok(laptop.ran({ key: KEY, digest: recalled.digest }));
 await org.drain();
 
 const OUTSIDERS = {
@@ -123,7 +127,9 @@ function pathOf(route: string, key: string): string {
       ? followed.path.split('/')[2]
       : route.includes('/teams/')
         ? 'vault'
-        : 'latest',
+        : route.includes('/devices/')
+          ? laptop.deviceId
+          : 'latest',
     file: `${digest}.zip`,
     path: 'SKILL.md',
     namespace: org.slug,
@@ -169,6 +175,7 @@ it("names the skills to the org's owner in the reports that outsiders get withou
   for (const path of [
     ...reports,
     '/plugins',
+    laptop.path,
     followed.path,
     `/drafts/${created[0].key}`,
     '/skills/namesake/review',
@@ -286,6 +293,7 @@ describe.each(Object.entries(OUTSIDERS))('%s', (_name, outsider: TestOrg) => {
       'POST ~/skills/{key}/reject': { digest: held.digest },
       'POST ~/skills/{key}/waivers': { finding: held.audit.findings[1].id, reason: 'Mine.' },
       'POST ~/skills/{key}/regression/dismiss': { version: 2 },
+      'POST ~/skills/{key}/alert/dismiss': { version: 3 },
       'POST ~/skills/{key}/comments': { version: 2, body: 'Mine.' },
     };
     // A reviewer of the whole org may recall any skill, and undo that.

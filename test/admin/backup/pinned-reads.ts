@@ -57,6 +57,11 @@ export async function stateOf(org: TestOrg, position: number) {
     members: await listed(org, '/members', 'id name role suspended erased'),
     reviews: await listed(org, '/reviews', 'key version digest'),
     activity: activity.filter(({ type }) => type === 'SkillApproved' || type === 'SkillRecalled'),
+    alerts: (await body('/reviews')).alerts.map((alert) => pick(alert, 'key version users latest')),
+    devices: await listed(org, '/devices', 'id name state lastContactAt holds behind'),
+    holders: (await body('/skills/copied/exposure?version=2')).holders?.map((holder) =>
+      pick(holder, 'deviceId places since removedAt outstanding'),
+    ),
     drafts: await listed(org, '/drafts', 'key'),
     automations: await listed(org, '/automations', 'id schedule enabled'),
     blueprints: await listed(org, '/blueprints', 'id'),

@@ -7,6 +7,7 @@ import { blockedSkill, heldSkill, skill, skillText } from '#test/skills.js';
 import { bundle } from '#test/bundles.js';
 import { drafted, goodRun, promptAbout } from '../../learning/drafts/drafting.js';
 import { HELD, Lima, ok } from '../../channels/limacharlie/lima.js';
+import { install, laptopOf, recall } from '../../library/holdings/laptops.js';
 import { regress } from '../../learning/outcomes/reporting.js';
 import { bySso } from '../../tenancy/sign-in/visitor.js';
 
@@ -219,6 +220,26 @@ async function addConnections(org: TestOrg, { model, receiver }) {
   return { providerKey, webhookSecret: secret };
 }
 
+async function addDevices(org: TestOrg, server: TestServer) {
+  const { post, delete: remove } = strictly(org);
+  const [good, bad] = [await install(org, 'copied', 'Good.'), await install(org, 'copied', 'Bad.')];
+  const leaver = await org.as({ name: 'traveller', role: 'member' });
+  const [cleared, holding] = [await laptopOf(org, 'cleared'), await laptopOf(org, 'holding')];
+  const lost = await laptopOf(leaver, ERASED_TEXT);
+  for (const device of [cleared, holding, lost]) await device.report([bad]);
+  await recall(org, 2, 'copied');
+  server.clock.advance(1000);
+  const tokens = { input: 10, output: 2 };
+  for (const device of [lost, holding]) {
+    await device.ran({ key: 'copied', digest: bad, loadedAt: server.clock.now().toISOString() }, { tokens });
+    if (device === lost) await post('/skills/copied/alert/dismiss', { version: 2 });
+  }
+  await cleared.report([good]);
+  await post(`${lost.path}/write-off`, { reason: ERASED_TEXT });
+  await remove(`/keys/${leaver.keyId}`);
+  await post('/erasures', { person: leaver.keyId });
+}
+
 async function addUsage(org: TestOrg, server: TestServer) {
   const { get, post } = strictly(org);
   await post('/folders/fetches', {
@@ -236,6 +257,7 @@ export async function makeSampleOrg(server: TestServer, servers) {
   await addLearning(org);
   await addAutomations(org, server);
   const secrets = { ...(await addAccess(org, servers)), ...(await addConnections(org, servers)) };
+  await addDevices(org, server);
   await addUsage(org, server);
   await strictly(server.operator).patch(`/v1/orgs/${org.id}/limits`, { skills: 500 });
   server.app.get(Secrets).replaceKeys(crypto.randomUUID(), [server.app.get(Config).secretKey]);

@@ -21,9 +21,10 @@ export class RequestLimiter {
     private readonly pacer: ChangePacer,
   ) {}
 
-  admit({ head, actor, key }: Caller, access: Access, reply: FastifyReply): Promise<void> {
+  admit({ head, actor, key, deviceId }: Caller, access: Access, reply: FastifyReply): Promise<void> {
     if (actor === OPERATOR) return Promise.resolve();
-    const rank = access.lane === 'safety' && key ? rankOf(key) : '';
+    // A device that has ended can still report, and must not use up the allowance of the others.
+    const rank = !key ? deviceId && 'ended' : access.lane === 'safety' ? rankOf(key) : '';
     const counted = this.rates.admit(head, access.lane, rank);
     return isChange(reply, access) ? counted.then(() => this.pacer.enter(head, endOf(reply))) : counted;
   }
