@@ -13,7 +13,7 @@ import {
   type SkillHistory,
 } from '#libs/library/skills';
 import type { DevicePerson, ExactVersion, IncidentEntry, IncidentStep } from '#libs/shared/contracts';
-import { Devices, Keys, type Caller } from '#libs/tenancy/orgs';
+import { Devices, Keys, OrgSettings, type Caller } from '#libs/tenancy/orgs';
 import { writeOffAggregate } from './aggregates.js';
 import { entryOf, titleOf } from './domain/timeline.js';
 import type { WriteOffEvent } from './domain/write-off.js';
@@ -69,7 +69,7 @@ function stepsOfVersion(
     const { waiver, trust, verdict, operation } = event;
     const summary = waiver
       ? `Waived the finding of the rule ${waiver.rule}, which released ${title}.`
-      : `The org's policy released ${title} with no approval: its trust was ${trust}, and its audit's verdict ${verdict}.`;
+      : `The org's policy released ${title} with no reviewer's decision on it: its trust was ${trust}, and its audit's verdict ${verdict}.`;
     const written: Step[] = isFirst
       ? [{ kind: 'written', of, summary: `Wrote ${title} (${operation}).` }]
       : [];
@@ -112,6 +112,7 @@ export class IncidentEvents {
     private readonly blobs: Blobs,
     private readonly keys: Keys,
     private readonly devices: Devices,
+    private readonly settings: OrgSettings,
   ) {}
 
   /** In the order of the log. */
@@ -129,7 +130,7 @@ export class IncidentEvents {
       ),
     ]);
     const personOf = (id: string): DevicePerson => ({ id, name: actorOf(id)?.name ?? id });
-    return steps.map(({ recorded, kind, summary, of, actor, at, deviceId, reason }) =>
+    const entries = steps.map(({ recorded, kind, summary, of, actor, at, deviceId, reason }) =>
       entryOf(kind, of ?? subject.version, {
         at: at ?? recorded.at,
         actor: personOf(actor ?? recorded.actor),
@@ -139,6 +140,15 @@ export class IncidentEvents {
         event: { position: recorded.position, hash: recorded.hash },
       }),
     );
+    for (const entry of entries) {
+      if (!entry.event || (entry.kind !== 'approved' && entry.kind !== 'released')) continue;
+      const { requireApproval, fourEyes, agentWrites } = await this.settings.policyAsOf(
+        orgId,
+        entry.event.position,
+      );
+      entry.policy = { requireApproval, fourEyes, agentWrites };
+    }
+    return entries;
   }
 
   private async ofVersions(orgId: string, { version, skills }: Subject, upTo: number) {

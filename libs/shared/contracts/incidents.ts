@@ -1,6 +1,7 @@
 import type { Org } from './access.js';
 import type { ExactVersion, VersionAddress } from './common.js';
 import type { DevicePerson } from './devices.js';
+import type { Policy } from './generated/requests.js';
 import type { Holders } from './holdings.js';
 import type { SkillReceipt, Trust, VersionStatus } from './skills.js';
 import type { UsageGap } from './usage-gaps.js';
@@ -65,6 +66,8 @@ export interface IncidentEntry extends VersionAddress {
   reason: string | null;
   /** The event in the org's log. Null for fetches, loads and devices' reports, which are not events. */
   event: { position: number; hash: string } | null;
+  /** Of `approved` and `released`: the org's rules for approval at that moment. */
+  policy?: Pick<Policy, 'requireApproval' | 'fourEyes' | 'agentWrites'>;
   /** Of `fetched` and `loaded`: all of that agent's, of which `at` is the first. */
   uses: { count: number; lastAt: string; channels: Channel[] } | null;
 }

@@ -227,8 +227,8 @@ describe('a restore', () => {
     [
       "a projection's checkpoint",
       edited((lines) => {
-        const at = tableAt(lines, 'webhook_heads');
-        Object.assign(lines[at], { name: 'checkpoints', columns: ['follower', 'position'] });
+        const at = tableAt(lines, 'checkpoints');
+        lines[at].columns = ['follower', 'position'];
         lines[at + 1] = ['activity', 1];
       }),
       invalid,
@@ -351,7 +351,7 @@ describe('a restore', () => {
 
     await cli.ok('backup lost --org sample');
     const { items } = await cli.json('restore lost --replace --without-credentials');
-    expect(items[0].removedCredentials).toHaveLength(3);
+    expect(items[0].removedCredentials).toHaveLength(4);
     expect((await org.patch('/settings', { providers: { openai: { apiKey: 'new' } } })).status).toBe(200);
     expect((await org.get('/events/verify')).body.ok).toBe(true);
     expect((await cli.json('secret-key status')).unreadable).toEqual([]);
@@ -362,7 +362,7 @@ describe('a restore', () => {
     for (const key of [undefined, '0'.repeat(64)])
       expect((await restore(server, { ...fixture, key })).body.code).toBe('backup_key_needed');
     const { items } = (await restore(server, { bytes: fixture.bytes }, 'withoutCredentials=true')).body;
-    expect(items[0].removedCredentials).toHaveLength(3);
+    expect(items[0].removedCredentials).toHaveLength(4);
     const org = fixture.orgAt(server);
     expect((await org.get('/settings')).body.providers).toEqual({});
     expect((await org.get('/sso')).body.provider).toBeNull();

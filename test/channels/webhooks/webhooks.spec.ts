@@ -50,6 +50,20 @@ const attempts = (...statuses: (number | null)[]) => ({
   attempts: statuses.map((httpStatus) => ({ httpStatus })),
 });
 
+it('sends the use of a recalled version by default', async () => {
+  const org = await server.createOrg();
+  const { digest } = (await org.put('/skills/tidy', skill())).body;
+  await org.post('/skills/tidy/recall', { version: 1, reason: 'Harmful.' });
+  const usual = await subscribe(org);
+  server.clock.advance(1000);
+  await org.post('/runs', { prompt: 'Tidy up.', skills: [{ key: 'tidy', digest }] });
+  expect(await usual.has(1)).toMatchObject([
+    {
+      body: { type: 'skill.used_after_recall', data: { event: { key: 'tidy', version: 1, deviceId: null } } },
+    },
+  ]);
+});
+
 it('sends signed messages of the chosen topics, from its creation on and only once', async () => {
   const org = await server.createOrg();
   await org.put('/skills/earlier', heldSkill());

@@ -295,6 +295,7 @@ describe('an incident report', () => {
 
   it('says that the policy released a version, and leaves out a key that is restricted', async () => {
     await install(org, 'vault-copy', 'Bad.');
+    await org.patch('/settings', { policy: { requireApproval: true } });
     await org.put('/teams/vault', {});
     await org.put('/skills/vault-copy/owner', { team: 'vault', restricted: true });
     await org.post('/skills/vault-copy/recall', { version: 1, reason: 'A vault secret.' });
@@ -302,7 +303,7 @@ describe('an incident report', () => {
     const report = await incident('tidy/incident?version=2', await org.as('viewer'));
     expect(report.timeline).toMatchObject([
       { kind: 'written' },
-      { kind: 'released', actor: { id: 'system' }, summary: expect.stringContaining('policy') },
+      { kind: 'released', actor: { id: 'system' }, policy: { requireApproval: false } },
       { kind: 'recalled', reason: null },
     ]);
     expect(JSON.stringify(report)).not.toContain('vault');

@@ -59,6 +59,15 @@ export class DevicesController {
     via: DEVICE_SCHEME,
     lane: 'downloads',
     maxJsonBytes: MAX_REPORT_BYTES,
+    refuses: [
+      'invalid_request',
+      'unauthorized',
+      'forbidden',
+      'not_found',
+      'body_too_large',
+      'rate_limited',
+      'unavailable',
+    ],
   })
   report(
     @Acting() caller: Caller,
