@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { enrolDevice } from '#test/devices.js';
+import { FaultyLink } from '#test/faulty-link.js';
 import { eventually } from '#test/http.js';
 import { sharedServer } from '#test/server.js';
 import { Cli } from './cli.js';
@@ -77,18 +78,25 @@ describe('a recall', () => {
     expect((await cli.run('skill exposure tidy --wait')).code).toBe(2);
   });
 
-  it('counts down to zero as devices remove it or are written off', async () => {
+  it('counts down to zero as devices remove it or are written off, and outlasts an outage', async () => {
     const { good, ada } = await fleet();
-    const child = cli.spawn('skill recall tidy 2 --reason Wrong --wait --timeout 120 --json');
+    const link = await FaultyLink.to(server.url);
+    const child = cli.spawn('skill recall tidy 2 --reason Wrong --wait --timeout 120 --json', {
+      SKILLHIVE_URL: link.url,
+    });
     const [result, closed] = [text(child.stdout), once(child, 'close')];
     let notes = '';
     child.stderr.on('data', (chunk) => (notes += chunk));
 
     await eventually(() => expect(notes).toMatch(/ada-mac[^]*2 devices hold it/));
+    link.refuse();
+    await eventually(() => expect(notes).toContain('does not answer'));
     await ada.hold(good);
+    await link.heal();
     await eventually(() => expect(notes).toContain('1 device holds it'));
     await cli.ok('device write-off bo-pc --reason Stolen');
     expect(await closed).toEqual([0, null]);
+    link.refuse();
     expect(JSON.parse(await result)).toMatchObject({
       withdrawn: [{ key: 'tidy' }],
       exposure: { outstanding: 0 },

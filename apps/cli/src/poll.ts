@@ -6,12 +6,12 @@ const INTERVAL_MS = 100;
 export async function poll<Result>(
   timeoutMs: number,
   check: () => Promise<Result | undefined>,
-  intervalMs = INTERVAL_MS,
+  pauseMs = () => INTERVAL_MS,
 ): Promise<Result | undefined> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     const result = await check();
     if (result !== undefined || Date.now() >= deadline) return result;
-    await sleep(Math.min(intervalMs, deadline - Date.now()));
+    await sleep(Math.min(pauseMs(), deadline - Date.now()));
   }
 }

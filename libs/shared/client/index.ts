@@ -2,6 +2,7 @@ export { CONNECTABLE, type Connectable, type Decision } from '#libs/shared/contr
 export * from './agent-settings.js';
 export * from './client.js';
 export * from './command-line.js';
+export * from './countdown.js';
 export * from './conveniences.js';
 export * from './errors.js';
 export {

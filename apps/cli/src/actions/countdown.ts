@@ -1,10 +1,8 @@
-import { ApiError, type SkillsClient } from '#libs/shared/client';
-import { devicesHold, type ExposureQuery } from '#libs/shared/contracts';
+import { ApiError, countdownPauseMs, type SkillsClient } from '#libs/shared/client';
+import { devicesHold, type ExposureQuery, type Holders } from '#libs/shared/contracts';
 import { poll } from '../poll.js';
 import type { Terminal } from '../terminal/terminal.js';
 import { holderTable } from '../views/exposure.js';
-
-const INTERVAL_MS = 2000;
 
 /** A server that restarts or is busy must not end a wait of hours. */
 const mayPass = (error: unknown): error is ApiError =>
@@ -16,16 +14,19 @@ export async function countDown(
   skills: SkillsClient,
   { key, seconds, ...query }: ExposureQuery & { key: string; seconds: number },
 ): Promise<void> {
+  let known: Holders = { holders: [], outstanding: 0 };
   let last: string | undefined;
   const tell = (news: string) => {
     if (news !== last) terminal.note((last = news));
   };
   const check = async () => {
     try {
-      const { holders, outstanding } = await skills.exposure(key, { ...query, limit: 1 });
+      const isFirst = known.outstanding === 0;
+      known = await skills.exposure(key, { ...query, limit: 1 });
+      const { holders, outstanding } = known;
       if (outstanding === 0) return true;
       // Whoever waits can chase these people meanwhile.
-      if (!last) terminal.instruct(holders, holderTable);
+      if (isFirst) terminal.instruct(holders, holderTable);
       tell(`${devicesHold(outstanding)} it. Waiting…`);
     } catch (error) {
       if (!mayPass(error)) throw error;
@@ -33,5 +34,7 @@ export async function countDown(
     }
     return undefined;
   };
-  await terminal.progress('Waiting for the devices', null, () => poll(seconds * 1000, check, INTERVAL_MS));
+  await terminal.progress('Waiting for the devices', null, () =>
+    poll(seconds * 1000, check, () => countdownPauseMs(known)),
+  );
 }

@@ -9,10 +9,12 @@ export function useLiveRead<Result>(
   key: readonly unknown[],
   read: Parameters<typeof useRead<Result>>[1],
   isBusy: (result: Result) => boolean,
+  busyMs: (result: Result) => number = () => BUSY_MS,
 ) {
-  const [wasBusy, setWasBusy] = useState(false);
-  const query = useRead(key, read, { refetchInterval: wasBusy ? BUSY_MS : IDLE_MS });
-  const busy = !query.error && query.data !== undefined && isBusy(query.data);
-  if (busy !== wasBusy) setWasBusy(busy);
+  const [refetchInterval, setRefetchInterval] = useState(IDLE_MS);
+  const query = useRead(key, read, { refetchInterval });
+  const wanted =
+    !query.error && query.data !== undefined && isBusy(query.data) ? busyMs(query.data) : IDLE_MS;
+  if (wanted !== refetchInterval) setRefetchInterval(wanted);
   return query;
 }

@@ -1,4 +1,5 @@
 import { Progress, Stack, Text } from '@mantine/core';
+import { countdownPauseMs } from '#libs/shared/client';
 import {
   countHolders,
   describePlaces,
@@ -112,6 +113,7 @@ export function HoldersSection({ subject: { key, scope }, ...shown }: Props) {
     ['holders', key, scope, version],
     (_, options) => skills.exposure(key, { version, scope, limit: 1 }, options),
     ({ outstanding }) => isRecalled && outstanding > 0,
+    countdownPauseMs,
   );
   const [searched] = useUrlState('q');
   const description =
