@@ -176,6 +176,7 @@ describeInBrowser('teams in the console', () => {
     );
     await see(page.getByRole('navigation', { name: 'Main' }).getByRole('link')).toHaveText([
       'Library',
+      'Devices',
       'Settings',
     ]);
 
