@@ -38,7 +38,7 @@ export function inOrder(...items) {
  * A stand-in for OpenAI's Responses API. `answer(request)` gives the one output item of each reply.
  * `args` are the options that point `codex` at it.
  */
-export async function startCodexModel(answer) {
+export async function startCodexModel(answer, address = '127.0.0.1') {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
@@ -54,8 +54,8 @@ export async function startCodexModel(answer) {
     for (const event of events) response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${server.address().port}`;
+  await once(server.listen(0, address), 'listening');
+  const url = `http://${address}:${server.address().port}`;
   const settings = [
     'model="scripted"',
     'model_provider="scripted"',

@@ -31,7 +31,7 @@ function eventsOf(model, block) {
 }
 
 /** A stand-in for Anthropic's Messages API. `answer(request)` gives the one content block of each reply. */
-export async function startModel(answer) {
+export async function startModel(answer, address = '127.0.0.1') {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
@@ -43,9 +43,9 @@ export async function startModel(answer) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, address), 'listening');
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url: `http://${address}:${server.address().port}`,
     requests,
     stop: () => server.close().closeAllConnections(),
   };

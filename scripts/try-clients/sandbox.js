@@ -5,10 +5,10 @@ import { createServer } from 'node:http';
 import { delimiter, dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 
-const PACKAGES = ['skills@1.7.4', '@anthropic-ai/claude-code@2.1.358', '@openai/codex@0.177.3'];
+const PACKAGES = ['skills@1.7.4', '@anthropic-ai/claude-code@2.1.358', '@openai/codex@0.177.4'];
 const PATIENCE_MS = 600_000;
 
-const QUIET = {
+export const QUIET = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   DISABLE_AUTOUPDATER: '1',
   DISABLE_ERROR_REPORTING: '1',
