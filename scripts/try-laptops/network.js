@@ -3,6 +3,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { createServer } from 'node:tls';
 
@@ -21,6 +22,7 @@ export function rerunIsolated(args, env) {
 
 /** Gives the words that run a command on the laptop. From here on, /etc is a private copy. */
 export async function joinLaptop(folder) {
+  if (Object.keys(networkInterfaces()).length > 0) throw new Error('This must run in a new namespace.');
   sh(`mkdir "${folder}/etc" && cp -a /etc/. "${folder}/etc" 2>/dev/null || true`);
   writeFileSync(join(folder, 'etc', 'hosts'), `127.0.0.1 localhost\n${SERVER_ADDRESS} ${SERVER_NAME}\n`);
   execFileSync('mount', ['--bind', join(folder, 'etc'), '/etc']);

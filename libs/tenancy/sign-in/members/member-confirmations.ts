@@ -20,7 +20,7 @@ const REMEMBERED_MEMBERS = 100_000;
 const unconfirmed = () =>
   new Refusal(
     'unauthorized',
-    'The identity provider has not vouched for the member for a day. They must sign in to the console again, which also renews their CLI logins and follows.',
+    'The identity provider has not vouched for the member for a day. They must sign in to the console again, which also renews their CLI logins, devices and follows.',
   );
 
 const providerAway = () =>
