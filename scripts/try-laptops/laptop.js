@@ -19,7 +19,7 @@ export const OWN_FILES = {
     '# Mine.\ncheck_for_update_on_startup = false\n\n[analytics]\nenabled = false\n\n[feedback]\nenabled = false\n',
 };
 
-/** Each loads the skill, if it is offered one, and searches the library. It gives all that it sent its model. */
+/** Each loads the skill, if it is offered one, and searches the library. It gives all that it sent its model, and what the search found. */
 const SESSIONS = {
   async 'claude-code'(laptop, key) {
     const calls = [
@@ -33,7 +33,14 @@ const SESSIONS = {
     }, SERVER_ADDRESS);
     const env = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: 'not-a-key' };
     await laptop.runWith(env, 'claude', '-p', 'Ship the shop.').finally(model.stop);
-    return model.requests.join('\n');
+    return {
+      sent: model.requests.join('\n'),
+      found: JSON.stringify(
+        JSON.parse(model.requests.at(-1))
+          .messages.flatMap(({ content }) => content)
+          .find((block) => block.tool_use_id === 'toolu_step1'),
+      ),
+    };
   },
 
   async codex(laptop, key) {
@@ -43,7 +50,10 @@ const SESSIONS = {
     // Codex's own sandbox cannot be nested in this one.
     const args = ['exec', ...model.args, '--sandbox', 'danger-full-access', 'Ship the shop.'];
     await laptop.run('codex', ...args).finally(model.stop);
-    return model.requests.join('\n');
+    return {
+      sent: model.requests.join('\n'),
+      found: JSON.stringify(JSON.parse(model.requests.at(-1)).input.at(-1)),
+    };
   },
 };
 

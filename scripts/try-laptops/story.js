@@ -43,12 +43,16 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
   const untilCounted = (version, count) =>
     eventually(async () => assert.deepEqual(await countsOf(version), { runs: count, loads: count }));
   async function bothLoad(edition) {
-    const sent = [];
+    const sessions = [];
     for (const agent of AGENTS) {
-      sent.push(await laptop.session(agent, KEY));
-      assert.match(sent.at(-1), new RegExp(`Edition ${edition}`), `${agent} did not load edition ${edition}`);
+      sessions.push(await laptop.session(agent, KEY));
+      assert.match(
+        sessions.at(-1).sent,
+        new RegExp(`Edition ${edition}`),
+        `${agent} did not load edition ${edition}`,
+      );
     }
-    return sent;
+    return sessions;
   }
   const setUp = async () => {
     const { snippets } = JSON.parse(await cli('connect', 'claude-code', '--json'));
@@ -72,8 +76,7 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
     },
 
     async 'A session loads a skill, searches over MCP, and is reported'() {
-      for (const sent of await bothLoad(1))
-        assert.match(sent, /\\"checklist\\"|checklist \(|- checklist|checklist:/, 'the search found nothing');
+      for (const { found } of await bothLoad(1)) assert.match(found, /in nine steps/);
       await untilCounted(1, 2);
       const { items } = await call('GET', '/feedback');
       assert.deepEqual([...new Set(items.map(({ workspace }) => workspace))], [REPOSITORY]);
@@ -122,7 +125,8 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
       assert.deepEqual([...onDisk(), ...onDisk('checklist')], Array(4).fill(undefined));
       const aside = filesIn(inHome('.local/share/skillhive/withdrawn'));
       assert(aside.some((path) => readFileSync(path, 'utf8').includes('A tenth step.')));
-      for (const agent of AGENTS) assert.doesNotMatch(await laptop.session(agent, KEY), /Edition|nine steps/);
+      for (const agent of AGENTS)
+        assert.doesNotMatch((await laptop.session(agent, KEY)).sent, /Edition|nine steps/);
       await call('POST', `/members/${id}/restore`, {});
     },
 
