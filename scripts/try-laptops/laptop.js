@@ -19,6 +19,9 @@ export const OWN_FILES = {
     '# Mine.\ncheck_for_update_on_startup = false\n\n[analytics]\nenabled = false\n\n[feedback]\nenabled = false\n',
 };
 
+/** By default, a headless Codex starts without an MCP server that takes over a second. */
+const AWAIT_MCP = ['-c', 'mcp_optional_startup_grace_ms=0'];
+
 /** Each loads the skill, if it is offered one, and searches the library. It gives all that it sent its model, and what the search found. */
 const SESSIONS = {
   async 'claude-code'(laptop, key) {
@@ -48,7 +51,7 @@ const SESSIONS = {
     const search = call('search_skills', { query: 'release checklist' }, 'mcp__hive');
     const model = await startCodexModel(inOrder(read, search), SERVER_ADDRESS);
     // Codex's own sandbox cannot be nested in this one.
-    const args = ['exec', ...model.args, '--sandbox', 'danger-full-access', 'Ship the shop.'];
+    const args = ['exec', ...model.args, ...AWAIT_MCP, '--sandbox', 'danger-full-access', 'Ship the shop.'];
     await laptop.run('codex', ...args).finally(model.stop);
     return {
       sent: model.requests.join('\n'),

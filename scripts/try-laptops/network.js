@@ -11,12 +11,15 @@ export const SERVER_NAME = 'skills.example.test';
 export const SERVER_ADDRESS = '10.77.0.1';
 const LAPTOP_ADDRESS = '10.77.0.2';
 
+/** With processes of its own too, so that none outlives the script. */
+const OWN = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
+
 const sh = (line) => execFileSync('sh', ['-ec', line]);
 
 /** Runs this script again in the company's namespace, with mounts of its own, and gives its exit code. */
 export function rerunIsolated(args, env) {
   const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
-  const command = [...asRoot, '--net', '--mount', process.execPath, process.argv[1], ...args];
+  const command = [...asRoot, ...OWN, process.execPath, process.argv[1], ...args];
   return spawnSync('unshare', command, { stdio: 'inherit', env }).status ?? 1;
 }
 

@@ -99,10 +99,11 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
     },
 
     async 'Back on the network, the recall counts down to zero, and the late use raises an alert'() {
-      const waiting = cli('skill', 'exposure', KEY, '2', '--wait');
       front.isUp = true;
-      await laptop.session('claude-code', 'own-notes');
-      await waiting;
+      await Promise.all([
+        cli('skill', 'exposure', KEY, '2', '--wait', '--timeout', '90'),
+        laptop.session('claude-code', 'own-notes'),
+      ]);
       assert.deepEqual(onDisk(), ['1', '1']);
       await untilCounted(2, 4);
       const { alerts } = await eventually(async () => {

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { GROUPS } from './commands/index.js';
-import { run } from './program.js';
+import { run, type ProgramSpec } from './program.js';
+import { programVersion } from './version.js';
 
-export async function start(args: string[]): Promise<void> {
+/** Runs a command line in this process. */
+export async function start(program: Omit<ProgramSpec, 'version'>, args: string[]): Promise<void> {
   // A reader that has seen enough, such as `head`, must not cut a write short or cause a crash.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on('error', (error: NodeJS.ErrnoException) => {
@@ -13,10 +13,7 @@ export async function start(args: string[]): Promise<void> {
     });
   }
 
-  const manifest = readFileSync(new URL('../../../../package.json', import.meta.url), 'utf8');
-  const { version } = JSON.parse(manifest) as { version: string };
-
   // Not process.exit(), which would drop output that a slow pipe has yet to take.
-  const exitCode = await run({ groups: GROUPS, version }, args, process);
+  const exitCode = await run({ ...program, version: programVersion() }, args, process);
   process.exitCode ??= exitCode;
 }

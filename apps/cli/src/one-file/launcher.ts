@@ -8,8 +8,6 @@ import { compileFunction } from 'node:vm';
 import { runHook } from '../hook/entry.js';
 import type * as Program from './program.js';
 
-declare const CLIENT_VERSION: string;
-
 const ownPath = fileURLToPath(import.meta.url);
 
 /** The commands follow as comment lines. Node skips those ten times as fast as code, and a hook needs none of them. */
@@ -27,4 +25,4 @@ const folder = dirname(ownPath);
 if (basename(folder) === 'device' && existsSync(join(folder, 'device.json')))
   process.env.SKILLHIVE_DATA_DIR = dirname(folder);
 
-if (!(await runHook(process.argv.slice(2)))) await loadProgram().runProgram(CLIENT_VERSION, ownPath);
+if (!(await runHook(process.argv.slice(2)))) await loadProgram().runProgram(ownPath);

@@ -4,8 +4,8 @@ import { clientFor } from '../connection/client.js';
 import { digestOfFile } from '../device/client-file.js';
 import { readDevice, type DeviceFile } from '../device/device-file.js';
 import { deviceSession } from '../device/device-session.js';
-import { run } from '../program.js';
 import { Session } from '../session.js';
+import { start } from '../start.js';
 import { LAPTOP_GROUPS, LAPTOP_HELP } from './commands.js';
 
 const CHECK_TIMEOUT_MS = 2000;
@@ -29,7 +29,7 @@ async function sayIfOutdated(device: DeviceFile, ownPath: string): Promise<void>
     session.terminal.warn(`${ownPath} is out of date. Replace it with ${device.url}${offered.path}`);
 }
 
-export async function runProgram(version: string, ownPath: string): Promise<void> {
+export async function runProgram(ownPath: string): Promise<void> {
   const args = process.argv.slice(2);
   const authority = deviceIfWhole()?.network.NODE_EXTRA_CA_CERTS;
   // Agents pass few variables on, and Node reads this one only as it starts.
@@ -38,8 +38,7 @@ export async function runProgram(version: string, ownPath: string): Promise<void
     process.exitCode = spawnSync(process.execPath, [ownPath, ...args], { env, stdio: 'inherit' }).status ?? 1;
     return;
   }
-  const exitCode = await run({ groups: LAPTOP_GROUPS, help: LAPTOP_HELP, version }, args, process);
-  process.exitCode ??= exitCode;
+  await start({ groups: LAPTOP_GROUPS, help: LAPTOP_HELP }, args);
   const device = UNCHECKED.test(args[0] ?? '') ? undefined : deviceIfWhole();
   if (device) await sayIfOutdated(device, ownPath);
 }
