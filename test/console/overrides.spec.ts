@@ -71,6 +71,7 @@ describeInBrowser('overrides, recalls and rollbacks in the console', () => {
     await see(page.getByRole('row', { name: /v3/ })).toContainText('recall lifted');
     await button(page, 'Actions for version 3').click();
     await see(page.getByRole('menuitem')).toHaveText(['Roll back', 'Recall', 'Purge']);
+    await see(page.getByRole('menuitem').first()).toBeFocused();
     await page.keyboard.press('Escape');
 
     await choose(page, 2, 'Lift the recall');
