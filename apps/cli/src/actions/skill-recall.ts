@@ -14,7 +14,7 @@ import { versionOf } from './skill-change.js';
 
 const WHEN_COPIES_GO: [string, string][] = [
   ['MCP, REST', 'gone now; a conversation that loaded it still holds its text'],
-  ['skillhive setup', "when an agent next runs on the device, from Claude Code's plugin cache too"],
+  ['skillhive setup', 'when an agent next runs on the device, from the plugin caches too'],
   ['skillhive sync', 'at the next sync; a copy that was edited is moved to where no agent looks'],
   ['git', "at the client's next update; Claude Code keeps the old files on disk, unlisted"],
   ['skills CLI', 'replaced at its next update, but never removed: use "skills remove"'],
