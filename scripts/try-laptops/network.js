@@ -14,12 +14,15 @@ const LAPTOP_ADDRESS = '10.77.0.2';
 /** With processes of its own too, so that none outlives the script. */
 const OWN = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
 
+/** The first process must reap orphans, which a shell does and Node does not. */
+const INIT = ['sh', '-c', '"$@"; exit', 'sh'];
+
 const sh = (line) => execFileSync('sh', ['-ec', line]);
 
 /** Runs this script again in the company's namespace, with mounts of its own, and gives its exit code. */
 export function rerunIsolated(args, env) {
   const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
-  const command = [...asRoot, ...OWN, process.execPath, process.argv[1], ...args];
+  const command = [...asRoot, ...OWN, ...INIT, process.execPath, process.argv[1], ...args];
   return spawnSync('unshare', command, { stdio: 'inherit', env }).status ?? 1;
 }
 
