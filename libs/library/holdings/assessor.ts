@@ -52,11 +52,12 @@ export class Assessor {
     return held ? judge(device, held.copies, await entitlementOf(device)) : [];
   }
 
-  /** By device, for those that have reported. Most hold the same and are served the same, and are assessed once. */
+  /** By device. Most hold the same and are served the same, and are assessed once. */
   async summariesOf(caller: Caller, devices: ListedDevice[]): Promise<Map<string, Summary>> {
     const { judge, entitlementOf } = await this.contextFor(caller);
-    const alike = groupBy(devices, ({ report }) => report && `${report.fingerprint} ${report.agents.join()}`);
-    alike.delete(undefined);
+    const alike = groupBy(devices, ({ id, report }) =>
+      report ? `${report.fingerprint} ${report.agents.join()}` : id,
+    );
     const summaries = new Map<string, Summary>();
     for (const groups of chunks([...alike.values()], DEVICES_PER_READ)) {
       const read = await this.store.holdingsOf(
@@ -67,7 +68,7 @@ export class Assessor {
         const { copies = {}, fingerprint } = read.get(first.id) ?? {};
         // A report that has come in meanwhile speaks for its own device alone.
         const isStale = fingerprint !== first.report?.fingerprint;
-        if (isStale)
+        if (isStale && others.length > 0)
           for (const [id, summary] of await this.summariesOf(caller, others)) summaries.set(id, summary);
         const known = new Map<Entitlement, Summary>();
         for (const device of isStale ? [first] : [first, ...others]) {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { anyOf, Database } from '#libs/infra/platform';
 import { REMOVALS_KEPT_FOR_DAYS, type DeviceReportRequest } from '#libs/shared/contracts';
 import { DAY_MS } from '#libs/shared/kernel';
-import { afterReport, fingerprintOf, type Holdings, type Reported } from './domain/holdings.js';
+import { afterReport, fetchedAt, fingerprintOf, type Holdings, type Reported } from './domain/holdings.js';
 import type { Places } from './domain/places.js';
 import type { Tx } from './tables.js';
 
@@ -18,6 +18,9 @@ const STATUS = [
   'spool_dropped',
   'fingerprint',
 ] as const;
+
+/** The platform in the row of a device that has fetched files and never reported. No report can have it. */
+const UNREPORTED = '';
 
 export interface Contact {
   orgId: string;
@@ -43,6 +46,7 @@ const statusesIn = (tx: Tx, orgId: string, deviceIds: string[]) =>
     .select(STATUS)
     .where('org_id', '=', orgId)
     .where('device_id', '=', anyOf(deviceIds))
+    .where('platform', '<>', UNREPORTED)
     .execute();
 
 const columnsOf = ({ at, report: { agents, platform, client, spool } }: Contact) => ({
@@ -100,13 +104,26 @@ export class HoldingsStore {
     });
   }
 
+  /** Adds files until the device's next report. Its id as the fingerprint equals no report's and no other device's. */
+  async addFetched(orgId: string, deviceId: string, numbers: number[], at: Date): Promise<void> {
+    const query = sql`
+      INSERT INTO device_reports AS known
+        (org_id, device_id, contact_at, agents, platform, client_version, spool_waiting, spool_dropped, fingerprint, copies)
+      VALUES (${orgId}, ${deviceId}, ${at}, '{}', ${UNREPORTED}, '', 0, 0, ${deviceId},
+        ${JSON.stringify(fetchedAt(numbers, at.getTime()))})
+      ON CONFLICT (org_id, device_id) DO UPDATE
+      SET copies = excluded.copies || known.copies, fingerprint = excluded.fingerprint
+      WHERE NOT known.copies ?& ${numbers.map(String)}::text[]`;
+    await this.database.inOrg(orgId, (tx) => query.execute(tx));
+  }
+
   /** By device, for those that have reported. */
   async lastReports(orgId: string, deviceIds: string[]): Promise<Map<string, LastReport>> {
     const rows = await this.database.inOrg(orgId, (tx: Tx) => statusesIn(tx, orgId, deviceIds));
     return new Map(rows.map((row) => [row.device_id, row]));
   }
 
-  /** By device, for those that have reported. */
+  /** By device, for those that have reported or fetched. */
   async holdingsOf(orgId: string, deviceIds: string[]) {
     const rows = await this.database.inOrg(orgId, (tx: Tx) =>
       tx

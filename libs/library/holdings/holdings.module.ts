@@ -3,6 +3,7 @@ import { extend, Feature } from '#libs/infra/platform';
 import { writeOffAggregate } from './aggregates.js';
 import { Assessor } from './assessor.js';
 import { DeviceDirectory } from './device-directory.js';
+import { DeviceFetches } from './device-fetches.js';
 import { DeviceQueries } from './device-queries.js';
 import { DeviceReports } from './device-reports.js';
 import { Exposures } from './exposures.js';
@@ -21,6 +22,7 @@ import { WriteOffs } from './write-offs.js';
   providers: [
     Assessor,
     DeviceDirectory,
+    DeviceFetches,
     DeviceGuard,
     DeviceQueries,
     DeviceReports,

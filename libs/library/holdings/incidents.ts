@@ -3,6 +3,7 @@ import { Blobs, EventLog } from '#libs/infra/event-store';
 import { Clock } from '#libs/infra/platform';
 import { Commits, DigestIndex, SkillFinder, versionOf, type Revision } from '#libs/library/skills';
 import {
+  describePlaces,
   MAX_INCIDENT_USES,
   type IncidentEntry,
   type IncidentQuery,
@@ -10,15 +11,17 @@ import {
   type VersionAddress,
 } from '#libs/shared/contracts';
 import type { Caller } from '#libs/tenancy/orgs';
-import { locationsIn } from './domain/places.js';
-import { describePlaces, entryOf, inOrder, titleOf, useEntryOf } from './domain/timeline.js';
+import { isPlaced, locationsIn } from './domain/places.js';
+import { entryOf, inOrder, titleOf, useEntryOf } from './domain/timeline.js';
 import { exactVersionOf, Exposures } from './exposures.js';
 import { HolderQueries, holdersIn, type Holding } from './holder-queries.js';
 import { IncidentEvents } from './incident-events.js';
 
 function entriesOfHolding({ device: { id, name, person, ended }, of, places, since, removedAt }: Holding) {
   const who = { actor: person, device: { id, name } };
-  const summary = `Reported a copy of ${titleOf(of)}, in ${describePlaces(locationsIn(places))}.`;
+  const summary = isPlaced(places)
+    ? `Reported a copy of ${titleOf(of)}, in ${describePlaces(locationsIn(places))}.`
+    : `Fetched ${titleOf(of)}, and has not reported since.`;
   const held = entryOf('held', of, { ...who, at: since.toISOString(), summary });
   if (!removedAt) return [held];
   const at = removedAt.toISOString();

@@ -13,6 +13,7 @@ export type { Revision, SkillEvent, SkillSettings } from './domain/events.js';
 export { Contents } from './reading/contents.js';
 export { needNotice } from './domain/plugin-need.js';
 export { PluginNeeds } from './reading/plugin-needs.js';
+export * from './reading/copy-watchers.js';
 export * from './reading/served-skills.js';
 export type {
   Described,

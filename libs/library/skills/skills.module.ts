@@ -40,6 +40,7 @@ import { SkillFinder } from './reading/skill-finder.js';
 import { SkillQueries } from './reading/skill-queries.js';
 import { SkillReadModel } from './reading/skill-read-model.js';
 import { VersionQueries } from './reading/version-queries.js';
+import { CopyWatchers } from './reading/copy-watchers.js';
 import { DigestIndex } from './reading/digest-index.js';
 import { RecallAlerts } from './recall/recall-alerts.js';
 import { RecalledContent } from './recall/recalled-content.js';
@@ -85,6 +86,7 @@ import { SkillNames } from './http/skill-names.js';
     BundleRemovers,
     Commits,
     Contents,
+    CopyWatchers,
     DigestIndex,
     Embeddings,
     FourEyes,

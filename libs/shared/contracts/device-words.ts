@@ -32,7 +32,7 @@ export const describePlaces = (places: readonly CopyLocation[]): string =>
         (place === 'plugin-cache' ? "'s plugin cache" : '') +
         (edited ? ' (edited)' : ''),
     )
-    .join(', ');
+    .join(', ') || 'not reported yet';
 
 /** A sentence on why a device is not active, or undefined if it is. */
 export function describeState({ state, ended, writtenOff }: Device): string | undefined {

@@ -66,6 +66,32 @@ describe('holders', () => {
     expect(await exposure('')).toMatchObject({ outstanding: 2, holders: [{ version: 1 }, { version: 1 }] });
   });
 
+  it.each([
+    ['before its first report', () => Promise.resolve()],
+    ['after its last report', () => laptop.report([good])],
+  ])('include a device that fetched the version %s, until it reports again', async (_, prepare) => {
+    await prepare();
+    const other = await laptopOf(ada, 'other');
+    await other.report([good]);
+    const { lastContactAt, platform } = (await org.get(laptop.path)).body;
+    await laptop.get(`/folders/tidy/${bad}`);
+    await recall(org, 2);
+    expect(await exposure()).toMatchObject({ outstanding: 1, holders: [{ name: 'ada-mbp', places: [] }] });
+    expect(await org.items('/devices?outstanding=true')).toMatchObject([
+      { name: 'ada-mbp', lastContactAt, platform },
+    ]);
+    await laptop.report([good]);
+    expect(await exposure()).toMatchObject({ outstanding: 0, holders: [] });
+  });
+
+  it('include a device that was cut off after a fetch, and then says that it kept the copy', async () => {
+    await laptop.get(`/folders/tidy/${bad}`);
+    await org.delete(laptop.path);
+    await recall(org, 2);
+    await laptop.report([bad]);
+    expect(await exposure()).toMatchObject({ outstanding: 1, holders: [{ places: [{ place: 'skills' }] }] });
+  });
+
   it('count a device once that has the version again', async () => {
     for (const copies of [[bad], [], [bad]]) await laptop.report(copies);
     expect(await exposure()).toMatchObject({ outstanding: 1, holders: [{ removedAt: null }] });

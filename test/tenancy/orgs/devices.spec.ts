@@ -1,7 +1,7 @@
 import { redact } from '#libs/formats/audit';
 import { ROLE_PERMISSIONS } from '#libs/shared/contracts';
 import { DAY_MS, HOUR_MS } from '#libs/shared/kernel';
-import { enrolDevice } from '#test/devices.js';
+import { enrolDevice, reportOf } from '#test/devices.js';
 import { tablesHolding } from '#test/dump.js';
 import { Http, TestOrg } from '#test/http.js';
 import { sharedServer } from '#test/server.js';
@@ -60,6 +60,16 @@ describe('its rights', () => {
     const served = (await device.items('/folders')).map(({ key }) => key);
     expect(served.filter((key) => key.endsWith('-notes'))).toEqual(['pay-notes']);
     expect((await device.delete('/skills/pay-notes')).status).toBe(403);
+  });
+
+  it("do not reach the stored replies of its person's writes, or of their other devices'", async () => {
+    const callers = [org, await enrolDevice(org), await enrolDevice(org)];
+    const recorded: number[] = [];
+    for (const caller of [...callers, ...callers])
+      recorded.push(
+        (await caller.post('/runs', { prompt: 'Hi.' }, { 'idempotency-key': '1' })).body.recorded,
+      );
+    expect(recorded).toEqual([1, 1, 1, 0, 0, 0]);
   });
 
   it('cannot be turned into a session, a hive token or another device', async () => {
@@ -164,4 +174,53 @@ it('is named in the activity feed until its person is erased, and its token is k
 
   await org.post('/erasures', { person: ada.memberId });
   expect(await tablesHolding(server, 'adas-thinkpad')).toEqual([]);
+});
+
+it('is not told of a restricted recall by reporting while it has no access', async () => {
+  const { digest } = (await org.put('/skills/vault-notes', skill())).body;
+  await org.put('/teams/vault', {});
+  await org.put('/skills/vault-notes/owner', { team: 'vault', restricted: true });
+  await org.post('/skills/vault-notes/recall', { version: 1, reason: 'Wrong.' });
+  const device = await enrolDevice(await directory.signIn(org, 'ada', ['member']));
+  const told = async () =>
+    (await device.put(`/devices/${device.deviceId}/report`, reportOf([digest]))).body.recalled;
+  await told();
+  await directory.connect(org);
+  await told();
+  await directory.connect(org, { groupRoles: [{ group: 'member', role: 'member' }] });
+  expect(await told()).toEqual([]);
+});
+
+it("loses its write-off's reason when its member is erased by their address", async () => {
+  const { deviceId } = await enrolDevice(await directory.signIn(org, 'ada', ['member']));
+  await org.post(`/devices/${deviceId}/write-off`, { reason: 'Lost in Timbuktu.' });
+  await directory.connect(org);
+  expect((await org.post('/erasures', { person: 'ada@example.com' })).status).toBe(200);
+  expect(await tablesHolding(server, 'Lost in Timbuktu')).toEqual([]);
+});
+
+it('answers odd input without a 500', async () => {
+  const { digest } = (await org.put('/skills/tidy', skill())).body;
+  await org.post('/skills/tidy/recall', { version: 1, reason: 'Wrong.' });
+  const device = await enrolDevice(org);
+  const times = [undefined, '0000-01-01T00:00:00Z', '9999-12-31T23:59:59-23:00'];
+  const runs = times.flatMap((sentAt) =>
+    times.flatMap((finishedAt) =>
+      times.map((loadedAt) => ({
+        prompt: 'Hi.',
+        sentAt,
+        finishedAt,
+        skills: [{ key: 'tidy', digest, loadedAt }],
+      })),
+    ),
+  );
+  const responses = await Promise.all([
+    ...runs.map((run) => device.post('/runs', run)),
+    device.post('/runs/running', { prompt: 'Hi.', skills: [{ key: 'a:\0', digest }] }),
+    ...['\0', '\ud800', ' '].map((name) => org.post('/devices', { name })),
+    ...['\0', '\ud800'].map((reason) => org.post(`/devices/${device.deviceId}/write-off`, { reason })),
+    ...['/%00', '?cursor=%00', '?search=%00'].map((rest) => org.get(`/devices${rest}`)),
+    org.get('/skills/tidy/incident?version=99999999999'),
+  ]);
+  expect(responses.filter(({ status }) => status >= 500)).toEqual([]);
 });

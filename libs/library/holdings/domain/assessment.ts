@@ -1,6 +1,6 @@
 import type { Behind, CopyState, DeviceAgent, ExactVersion } from '#libs/shared/contracts';
 import { entriesOf, type Holdings } from './holdings.js';
-import { covers, hasAgent, isEdited, type Places } from './places.js';
+import { covers, hasAgent, isEdited, isPlaced, type Places } from './places.js';
 
 /** `name` is the same for every spelling of a key. */
 export interface NamedVersion extends ExactVersion {
@@ -50,7 +50,8 @@ export function assess(
   const held = entriesOf(holdings).flatMap(({ number, places, since }) => {
     const files = filesOf(number);
     const of = files && identify(files, entitlement);
-    if (!of) return [];
+    // A download that no report has confirmed matters only to a recall.
+    if (!of || !(isPlaced(places) || files.isRecalled)) return [];
     placesByDigest.set(of.digest, places);
     placesByName.set(of.name, places | (placesByName.get(of.name) ?? 0));
     return [{ of, places, since, isRecalled: files.isRecalled }];

@@ -1,5 +1,5 @@
 import { sha256 } from '#libs/shared/kernel';
-import { WAS_VISIBLE, type Places } from './places.js';
+import { isPlaced, WAS_VISIBLE, type Places } from './places.js';
 
 /** What a device holds, by the number of the files: where, and since when in epoch milliseconds. */
 export type Holdings = Record<number, [places: Places, since: number]>;
@@ -19,6 +19,10 @@ export const entriesOf = (holdings: Holdings): Removal[] =>
 export const fingerprintOf = (reported: Reported): string =>
   sha256([...reported].sort(([one], [other]) => one - other).join(' ')).slice(0, 32);
 
+/** Files that were served to a device, and so lie in no known place. */
+export const fetchedAt = (numbers: readonly number[], now: number): Holdings =>
+  Object.fromEntries(numbers.map((number) => [number, [WAS_VISIBLE, now]]));
+
 /** What is held after a report, and what has gone with it. Files that move to another place keep their time. */
 export function afterReport(
   before: Holdings,
@@ -28,9 +32,12 @@ export function afterReport(
   const holdings: Holdings = {};
   for (const [number, places] of reported) {
     const [earlier, since] = before[number] ?? [0, now];
-    holdings[number] = [places | (earlier & WAS_VISIBLE), since];
+    holdings[number] = [places | (earlier & WAS_VISIBLE), isPlaced(earlier) ? since : now];
   }
-  return { holdings, removals: entriesOf(before).filter(({ number }) => !reported.has(number)) };
+  const removals = entriesOf(before).filter(
+    ({ number, places }) => isPlaced(places) && !reported.has(number),
+  );
+  return { holdings, removals };
 }
 
 /** A device whose access has ended can give copies up, and claim no others. */

@@ -32,6 +32,9 @@ export const locationsIn = (places: Places): CopyLocation[] =>
     ...(!!(places & (bit << 1)) && { edited: true }),
   }));
 
+/** False for files that a device has fetched and not yet reported. */
+export const isPlaced = (places: Places): boolean => !!(places & EVERYWHERE);
+
 export const isEdited = (places: Places): boolean => !!(places & (EVERYWHERE << 1));
 
 export const hasAgent = (places: Places, agent: DeviceAgent): boolean =>

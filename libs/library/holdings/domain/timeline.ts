@@ -1,6 +1,5 @@
 import {
   UNKNOWN_VERSION,
-  type CopyLocation,
   type DevicePerson,
   type Downloads,
   type IncidentEntry,
@@ -21,14 +20,6 @@ export function entryOf(
 
 export const titleOf = ({ key, version }: VersionAddress): string =>
   version === UNKNOWN_VERSION ? `an unknown version of ${key}` : `${key} version ${version}`;
-
-export const describePlaces = (locations: CopyLocation[]): string =>
-  locations
-    .map(
-      ({ agent, place, edited }) =>
-        `${agent}'s ${place === 'skills' ? 'skills' : 'plugin cache'}${edited ? ' (edited)' : ''}`,
-    )
-    .join(', ');
 
 export function useEntryOf(use: Loads | Downloads): IncidentEntry {
   const { agentId, name, firstAt, lastAt, channels } = use;

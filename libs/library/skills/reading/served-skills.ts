@@ -13,6 +13,7 @@ import {
 import { UsageRecorder, type UseKind } from '#libs/library/usage';
 import { Selections } from '../selection/selections.js';
 import { Contents } from './contents.js';
+import { CopyWatchers } from './copy-watchers.js';
 import { includesOf, mayHaveSelection, type Includes } from './includes.js';
 import { SkillReadModel, type Recipient } from './skill-read-model.js';
 import { contentsOf } from './plugin-view.js';
@@ -35,6 +36,7 @@ export class ServedSkills {
     private readonly selections: Selections,
     private readonly contents: Contents,
     private readonly usage: UsageRecorder,
+    private readonly watchers: CopyWatchers,
   ) {}
 
   /** What is listed and pushed, by key. The same array comes back until the org's catalog changes. */
@@ -100,14 +102,18 @@ export class ServedSkills {
   }
 
   /** A load put the skill before a model; a download only made a copy. Await it before the response is sent. */
-  record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): Promise<void> {
+  async record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): Promise<void> {
     const versions = skills.map(({ key, entry: { scope }, revision: { version, digest } }) => ({
       scope,
       key,
       version,
       digest,
     }));
-    return this.usage.record(caller, kind, channel, versions);
+    const watchers = channel === 'sync' || channel === 'git' ? this.watchers.all : [];
+    await Promise.all([
+      this.usage.record(caller, kind, channel, versions),
+      ...watchers.map((watcher) => watcher.noteCopies(caller, versions)),
+    ]);
   }
 
   private async includesOf({ head, view }: Recipient): Promise<Includes> {
