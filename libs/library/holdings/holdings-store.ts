@@ -19,6 +19,9 @@ const STATUS = [
   'fingerprint',
 ] as const;
 
+/** For one device and version. Later ones lengthen the last, or one faulty device could swell every exposure. */
+const MAX_SPANS = 10;
+
 /** The platform in the row of a device that has fetched files and never reported. No report can have it. */
 const UNREPORTED = '';
 
@@ -96,10 +99,18 @@ export class HoldingsStore {
       if (removals.length === 0) return holdings;
       const expiresAt = new Date(at.getTime() + REMOVALS_KEPT_FOR_DAYS * DAY_MS);
       await sql`
-        INSERT INTO device_removals (org_id, device_id, number, since, removed_at, expires_at, places)
-        SELECT ${orgId}, ${deviceId}, number, to_timestamp(since / 1000), ${at}, ${expiresAt}, places
+        INSERT INTO device_removals AS known (org_id, device_id, number, since, removed_at, expires_at, places)
+        SELECT ${orgId}, ${deviceId}, number, coalesce(last_since, to_timestamp(since / 1000)), ${at}, ${expiresAt}, places
         FROM json_to_recordset(${JSON.stringify(removals)}) AS gone (number bigint, since numeric, places integer)
-        ON CONFLICT DO NOTHING`.execute(tx);
+        LEFT JOIN LATERAL (
+          SELECT r.since AS last_since FROM device_removals r
+          WHERE r.org_id = ${orgId} AND r.number = gone.number AND r.device_id = ${deviceId}
+          ORDER BY r.since OFFSET ${MAX_SPANS - 1} LIMIT 1
+        ) AS earlier ON true
+        ON CONFLICT (org_id, number, device_id, since) DO UPDATE SET removed_at = excluded.removed_at,
+          places = excluded.places, expires_at = CASE WHEN known.expires_at IS NOT NULL THEN excluded.expires_at END`.execute(
+        tx,
+      );
       return holdings;
     });
   }

@@ -92,6 +92,16 @@ describe('holders', () => {
     expect(await exposure()).toMatchObject({ outstanding: 1, holders: [{ places: [{ place: 'skills' }] }] });
   });
 
+  it('keep ten times of holding for one device, of which the last takes in all later ones', async () => {
+    for (let round = 0; round < 12; round++) {
+      server.clock.advance(HOUR_MS);
+      for (const copies of [[bad], []]) await laptop.report(copies);
+    }
+    const { timeline, holders } = (await org.get('/skills/tidy/incident?version=2')).body;
+    expect(timeline.filter(({ kind }) => kind === 'removed')).toHaveLength(10);
+    expect(holders[0].removedAt).toBe(holders[0].lastContactAt);
+  });
+
   it('count a device once that has the version again', async () => {
     for (const copies of [[bad], [], [bad]]) await laptop.report(copies);
     expect(await exposure()).toMatchObject({ outstanding: 1, holders: [{ removedAt: null }] });
