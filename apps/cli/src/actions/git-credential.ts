@@ -2,7 +2,7 @@ import type { Action } from '../commands/action.js';
 import { readDevice } from '../device/device-file.js';
 
 export const gitCredential: Action<'git-credential'> = async ({ dataDir, terminal, host }, { operation }) => {
-  const asked = new Set((await terminal.pipedInput())?.split(/\r?\n/));
+  const asked = new Set((await terminal.pipedInput()).split(/\r?\n/));
   const device = operation === 'get' ? readDevice(dataDir) : undefined;
   if (!device) return;
   const { protocol, host: address } = new URL(device.url);
