@@ -78,3 +78,12 @@ it('tells a client that does not run, an ended credential and a server that is d
   expect(await faults().finally(() => relay.stop())).toEqual(['connection']);
   expect(await examine(copy)).toMatchObject({ ok: false, others: ['fail device'] });
 });
+
+it('gives a way out of a damaged device file', async () => {
+  await setUp('--agent cursor');
+  write({ [DEVICE_FILE]: '{' });
+  const { checks } = await cli.json('doctor', { exit: 1 });
+  expect(checks[0].mend).toContain('Deleting that file is safe');
+  rmSync(join(home, DEVICE_FILE));
+  expect(await setUp()).toMatchObject({ ok: true, agents: [{ agent: 'cursor', skillCount: 1 }] });
+});

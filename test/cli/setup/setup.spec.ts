@@ -107,6 +107,14 @@ describe('before it changes anything or enrols', () => {
     expect([snapshot(), await liveDevices()]).toEqual([before, []]);
   });
 
+  it.each(['/manage/devices', '/v1/orgs/acme/mcp'])(
+    "names the server's address when given %s",
+    async (path) => {
+      const { detail } = await cli.json(`setup ${server.url}${path} --agent cursor`, { exit: 1 });
+      expect(detail).toContain(`Run "skillhive setup ${server.url}".`);
+    },
+  );
+
   it('says that there is no agent, and finds one on PATH or by its variable', async () => {
     expect(await setUp('', { exit: 1 })).toMatchObject({ code: 'no_agent' });
     cli.write({ 'bin/codex': '', 'moved/settings.json': '{}' });
@@ -164,6 +172,13 @@ it('takes over a folder that sync keeps for the same view, and no other without 
     { skillCount: 1 },
   ]);
   expect(await liveDevices()).toHaveLength(1);
+});
+
+it("keeps a person's own folder with a served skill's name, and says so", async () => {
+  write({ '.cursor/skills/tidy/SKILL.md': 'Mine.' });
+  const { agents } = await setUp('--agent cursor');
+  expect(agents[0].warnings).toEqual([expect.stringContaining('stand in the way of tidy.')]);
+  expect(read('.cursor/skills/tidy/SKILL.md')).toBe('Mine.');
 });
 
 it('undoes one agent, and then the rest while offline, keeping an edited skill', async () => {

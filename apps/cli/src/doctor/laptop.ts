@@ -15,9 +15,8 @@ import { spoolState } from '../hook/spool.js';
 import type { Session } from '../session.js';
 import { plainHttpWarning } from '../setup/network.js';
 import { readRecord, type SetupRecord } from '../setup/record.js';
-import { foldersOf } from '../setup/skill-folders.js';
+import { foldersOf, obstacleIn } from '../setup/skill-folders.js';
 import { FolderSync } from '../sync/folder-sync.js';
-import { isLeftUndone } from '../sync/report.js';
 import { SyncedFolder } from '../sync/synced-folder.js';
 import { count, shortTime } from '../views/words.js';
 import { checkAgents, checkLaunchers, SETUP_AGAIN } from './agents.js';
@@ -88,9 +87,10 @@ async function checkCredential(server: Server, device: DeviceFile): Promise<Chec
     return check.ok(`It acts as ${key.name} in the org ${org.slug}.`);
   } catch (error) {
     const hasEnded = error instanceof ApiError && error.problem.reason === ACCESS_ENDED;
+    // The server's message already says to run setup again.
     return check.fail(
       messageOf(error),
-      hasEnded ? `If you should still have access: ${SETUP_AGAIN}` : SETUP_AGAIN,
+      hasEnded ? 'If you cannot sign in, ask your administrator.' : SETUP_AGAIN,
     );
   }
 }
@@ -100,12 +100,9 @@ async function checkSkills(session: Session, dir: string): Promise<Check> {
   try {
     const signal = AbortSignal.timeout(3 * TIMEOUT_MS);
     const { items } = await new FolderSync(session, new SyncedFolder(dir), { check: true, signal }).start();
-    const stuck = items.filter(isLeftUndone).map(({ name }) => name);
+    const obstacle = obstacleIn(dir, items);
     const behind = items.filter(({ status }) => status !== 'unchanged').length;
-    if (stuck.length > 0) {
-      const detail = `In ${dir}, your own edits or folders stand in the way of ${stuck.join(', ')}.`;
-      return check.warn(detail, `Move them elsewhere. ${SETUP_AGAIN}`);
-    }
+    if (obstacle) return check.warn(obstacle, `Move them elsewhere. ${SETUP_AGAIN}`);
     if (behind === 0) return check.ok(`${count(items.length, 'skill')} in ${dir}, as served.`);
     return check.warn(
       `${dir} is behind by ${count(behind, 'skill')}.`,
@@ -137,14 +134,19 @@ const hasFailed = (checks: Check[]) => checks.some(({ status }) => status === 'f
 
 export async function examineLaptop(caller: Session): Promise<Check[]> {
   const { dataDir } = caller;
-  let device: DeviceFile, record: SetupRecord;
+  let device: DeviceFile | undefined, record: SetupRecord;
   try {
-    [device, record] = [requireDevice(dataDir), readRecord(dataDir)];
+    device = requireDevice(dataDir);
+    record = readRecord(dataDir);
   } catch (error) {
+    const isDamaged = !device && existsSync(devicePath(dataDir));
+    const afresh = isDamaged
+      ? 'Deleting that file is safe: "skillhive setup <url>" then enrols this machine again. '
+      : '';
     return [
       checkOf('device').fail(
         messageOf(error),
-        'Your administrator or the console has the URL for "skillhive setup".',
+        `${afresh}Your administrator or the console has the URL for "skillhive setup".`,
       ),
     ];
   }

@@ -14,6 +14,7 @@ import { spoolState } from '../hook/spool.js';
 import { variable } from '../host.js';
 import type { Session } from '../session.js';
 import { warningsOf } from '../sync/view.js';
+import { assertResponds } from './address.js';
 import { AgentFiles } from './agent-files.js';
 import { faultsOf, inspectAgents, type SettingsFault } from './inspect.js';
 import { launcherFor, mayVanish } from './launcher.js';
@@ -28,7 +29,7 @@ import {
   withBrowserLogin,
   type SignIn,
 } from './sign-in.js';
-import { claimFolders, foldersOf, leaving, syncedFolders } from './skill-folders.js';
+import { claimFolders, foldersOf, leaving, obstacleIn, syncedFolders } from './skill-folders.js';
 import { revoke, Undo } from './undo.js';
 
 export interface SetupPlan {
@@ -114,7 +115,7 @@ export class Setup {
   async preview(): Promise<SetupPlan> {
     const { session, server, device, input, launcher } = this;
     const plans = this.plan();
-    await clientFor(server, { retries: 0, timeoutMs: 15_000 }).health();
+    await assertResponds(server);
     const asDevice = await signInAsDevice(server, device);
     this.isDeviceAlive = !!asDevice;
     this.signIn = (await signInFromVariable(session, server)) ?? (input.switch ? undefined : asDevice);
@@ -269,6 +270,7 @@ export class Setup {
     const faults = inspectAgents(dataDir, device.org);
     const agents = plans.map(({ agent, settings: { place }, changes }) => {
       const { report, problem } = folders.find(({ dir }) => dir === place.skills) ?? {};
+      const obstacle = report && obstacleIn(place.skills, report.items);
       const unsynced = { part: 'skills', kind: 'missing', fix: 'The next session tries again.' } as const;
       return {
         agent,
@@ -278,7 +280,12 @@ export class Setup {
           0,
         files: changes,
         faults: [...(faults[agent] ?? []), ...(problem ? [{ ...unsynced, detail: problem.detail }] : [])],
-        warnings: report ? warningsOf(report) : [],
+        warnings: report
+          ? [
+              ...warningsOf(report),
+              ...(obstacle ? [`${obstacle} To get the org's, move yours elsewhere.`] : []),
+            ]
+          : [],
       };
     });
     const { url: server, org, person, id: deviceId, visibility } = device;

@@ -5,6 +5,7 @@ import { Failure } from '../failure.js';
 import type { Session } from '../session.js';
 import { describeOrigin, readLock } from '../sync/lock.js';
 import type { Origin } from '../sync/schemas.js';
+import type { SyncReport } from '../sync/report.js';
 import { SyncedFolder } from '../sync/synced-folder.js';
 import { folderOf } from '../sync/target.js';
 import { unsync } from '../sync/unsync.js';
@@ -59,4 +60,11 @@ export async function claimFolders(
     }
     await unsync(new SyncedFolder(dir), dataDir);
   }
+}
+
+/** Names the skills that a person does not get as served, if there are any. */
+export function obstacleIn(dir: string, items: SyncReport['items']): string | undefined {
+  const names = items.filter(({ status }) => ['edited', 'conflict'].includes(status)).map(({ name }) => name);
+  if (names.length === 0) return undefined;
+  return `In ${dir}, your own edits or folders stand in the way of ${names.join(', ')}.`;
 }

@@ -26,7 +26,7 @@ export function planView(plan: SetupPlan, style: Style): string[] {
   const { server, org, person, keepsDevice, replaces, deviceFolder, visibility } = plan;
   const whom = org && person ? `${person} in the org ${org}` : 'whoever signs in through the browser';
   return [
-    `This sets up this machine for ${whom}, at ${style.bold(server)}.`,
+    ...style.prose(`This sets up this machine for ${whom}, at ${server}.`),
     ...style.section(
       'This machine',
       paragraphs(style, [
@@ -77,7 +77,9 @@ export function setupView({ ok, org, person, agents, client }: SetupResult, styl
     ...style.section('Still to mend', paragraphs(style, problems)),
     ...style.section('Warnings', paragraphs(style, [...warnings])),
     '',
-    'Start a new session of your agent. "skillhive doctor" checks the set-up, and "skillhive setup --undo" takes it back.',
+    ...style.prose(
+      'Start a new session of your agent. "skillhive doctor" checks the set-up, and "skillhive setup --undo" takes it back.',
+    ),
     style.dim(`Without a skillhive command, use: node ${shellWord(client)}`),
   ];
 }
