@@ -2,8 +2,8 @@
 const args = process.argv.slice(2);
 
 // An agent waits for its hooks, so they load nothing of the other commands.
-const isDone = args[0] === 'hook' && (await (await import('./hook/entry.js')).runHook(args));
-if (!isDone) {
+if (args[0] === 'hook') await (await import('./hook/entry.js')).runHook(args);
+{
   const [{ start }, { GROUPS }] = await Promise.all([import('./start.js'), import('./commands/index.js')]);
   await start({ groups: GROUPS }, args);
 }

@@ -4,17 +4,16 @@ import { DEVICE_AGENTS } from '#libs/shared/contracts';
 import { dataDirOf } from '#libs/shared/local';
 import { handleEvent } from './handle.js';
 
-/** Runs the command line if it is `hook <agent>`, and says whether it was. Call it before loading anything else. */
-export async function runHook(args: string[]): Promise<boolean> {
+/** If the command line is `hook <agent>`, runs it and ends the process. Call it before loading anything else. */
+export async function runHook(args: string[]): Promise<void> {
   const agent = DEVICE_AGENTS.find((name) => name === args[1]);
-  if (args.length !== 2 || args[0] !== 'hook' || !agent) return false;
+  if (args.length !== 2 || args[0] !== 'hook' || !agent) return;
   try {
     const reply = await handleEvent(agent, process.stdin, dataDirOf(process.env));
-    // An agent may leave it open.
-    process.stdin.destroy();
     if (reply) writeSync(1, reply);
   } catch {
     // The agent has gone, or gave no streams.
   }
-  return true;
+  // All is written, and an orderly end takes another millisecond.
+  process.exit(0);
 }

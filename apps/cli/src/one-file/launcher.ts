@@ -25,4 +25,5 @@ const folder = dirname(ownPath);
 if (basename(folder) === 'device' && existsSync(join(folder, 'device.json')))
   process.env.SKILLHIVE_DATA_DIR = dirname(folder);
 
-if (!(await runHook(process.argv.slice(2)))) await loadProgram().runProgram(ownPath);
+await runHook(process.argv.slice(2));
+await loadProgram().runProgram(ownPath);

@@ -68,6 +68,9 @@ const BOOKKEEPING_FIELDS = [
   'snapshot',
 ];
 
+/** Lines of these types repeat a message that is recorded elsewhere. */
+const COPIES: unknown[] = ['progress', 'api-request-blob'];
+
 /** A prompt that was queued while the agent worked, or a command that Claude Code answered itself. */
 function isAside({ attachment, subtype, content }: Record<string, unknown>): boolean {
   if (isObject(attachment))
@@ -92,7 +95,7 @@ export function readLine(line: string): Line | undefined {
   if (format) return { kind: 'foreign', format };
   if (isAside(value)) return { kind: 'aside' };
   const speaks =
-    'role' in value || (isObject(value.message) && 'role' in value.message && value.type !== 'progress');
+    'role' in value || (isObject(value.message) && 'role' in value.message && !COPIES.includes(value.type));
   if (isMessage || speaks || typeof value.type !== 'string') return { kind: 'unreadable' };
   return { kind: BOOKKEEPING_FIELDS.some((field) => field in value) ? 'bookkeeping' : 'unknown' };
 }

@@ -47,6 +47,11 @@ it.each([
   expect(turnsOf(new Transcript().user(text))).toMatchObject([{ prompt }]);
 });
 
+it('passes over the copy of a request that Claude Code keeps', () => {
+  const line = { type: 'api-request-blob', sessionId: 's', message: { role: 'user', content: 'Fix it' } };
+  expect(readLine(JSON.stringify(line))).toEqual({ kind: 'bookkeeping' });
+});
+
 it('counts what is typed while a turn runs', () => {
   const feedback = [{ type: 'tool_result' }, { type: 'text', text: 'Not that file' }];
   expect(turnsOf(begun().reply('On it.').user('And the docs', 'p1').user(feedback, 'p1'))).toMatchObject([
