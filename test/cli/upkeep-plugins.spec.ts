@@ -144,3 +144,40 @@ it('keeps the plugins of an org of the same name on another server', async () =>
   await sync(1);
   expect(listed(`${CODEX}/${org.slug}/v1/skills`)).toEqual(['tidy']);
 });
+
+it.each<[string, string, (inventory: string) => void]>([
+  ['without an inventory', 'skills/tidy/notes.md', (inventory) => rmSync(at(inventory))],
+  [
+    'without checksums',
+    'skills/tidy/notes.md',
+    (inventory) => cli.write({ [inventory]: read(inventory).replaceAll('checksum', 'other') }),
+  ],
+  ['with a skill of the person', 'skills/mine/SKILL.md', () => undefined],
+  ['with a command of the person', 'commands/mine.md', () => undefined],
+])('moves a plugin %s aside when access ends', async (_, path, change) => {
+  await installPlugins('.claude', 'v1', org.slug);
+  change(`${CLAUDE}/${org.slug}/v1/${PLUGIN_INVENTORY}`);
+  cli.write({ [`${CLAUDE}/${org.slug}/v1/${path}`]: 'Mine.' });
+  await org.delete(`/devices/${device.deviceId}`);
+  await sync(1);
+  expect(filesWith('Mine.')).toEqual([expect.stringContaining('data/withdrawn/')]);
+});
+
+it('moves a recalled skill aside if it has no checksum', async () => {
+  await installPlugins('.claude', 'v1', org.slug);
+  const inventory = `${CLAUDE}/${org.slug}/v1/${PLUGIN_INVENTORY}`;
+  cli.write({
+    [inventory]: read(inventory).replaceAll('checksum', 'other'),
+    [`${CLAUDE}/${org.slug}/v1/skills/tidy/notes.md`]: 'Mine.',
+  });
+  await recall('tidy', 1);
+  await sync();
+  expect(filesWith('Mine.')).toEqual([expect.stringContaining('data/withdrawn/')]);
+});
+
+it("deletes the org's own plugin if nobody has changed it", async () => {
+  await installPlugins('.claude', 'v1', org.slug);
+  await org.delete(`/devices/${device.deviceId}`);
+  expect((await sync(1)).removed.filter(({ movedTo }) => movedTo)).toEqual([]);
+  expect(listed(`${CLAUDE}/${org.slug}`)).toEqual([]);
+});

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, readFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync } from 'node:fs';
 import { skill } from '#test/skills.js';
 import { spoolDir } from '../../../apps/cli/src/hook/spool.js';
 import { CodexSession } from '../../learning/hooks/codex-session.js';
@@ -260,4 +260,21 @@ it("imports Codex's sessions beside Claude Code's, with the repository or else t
     { id: 't1', workspace: 'github.com/acme/api', prompt: 'Deploy it' },
   ]);
   expect((await outcomesOf()).items).toMatchObject([{ version: 1, runs: 1 }, { runs: 0 }]);
+});
+
+it('clears a recalled copy at a flush, however new the last sync is', async () => {
+  await flush();
+  await org.post('/skills/deploy/recall', { version: 1, reason: 'Unsafe.' });
+  await flush();
+  expect(existsSync(pathOf('.claude/skills/deploy'))).toBe(false);
+});
+
+it("sends no secret that the model gave as a skill's or a tool's name", async () => {
+  const send = turn('claude-code', 'a')('UserPromptSubmit', PROMPT);
+  send('PostToolUse', { tool_name: 'mcp__hive__read_skill', tool_input: { key: SECRET } });
+  send('PostToolUse', { tool_name: `mcp__-${SECRET}-__read_skill`, tool_input: { key: 'deploy' } });
+  send('Stop');
+  await flush();
+  expect(sent('a').skills).toEqual([{ key: 'deploy' }]);
+  expect(link.reports.join()).not.toContain(SECRET);
 });

@@ -19,7 +19,7 @@ export const hook = {
     { usage: 'cursor', summary: "Take one of Cursor's events", examples: ['hook cursor < event.json'] },
     {
       usage: 'flush',
-      summary: 'Deliver the waiting runs now, and sync if that is due',
+      summary: 'Deliver the waiting runs now, and sync the skills',
       details:
         'It waits for a sender that is at work. The exit code is 1 if a run still waits, or the sync failed.',
       options: [flag('--background', 'as hooks start it: print nothing, and keep the pause after a failure')],

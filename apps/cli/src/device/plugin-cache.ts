@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { pluginNameOf, type DeviceAgent } from '#libs/shared/contracts';
 import { isObject, parseJson, withParents } from '#libs/shared/kernel';
 import {
+  isLeftover,
   MARKETPLACE_NAME,
   PLUGIN_INVENTORY,
   toInventoryItem,
@@ -12,7 +13,7 @@ import {
 import { MARKETPLACE_FILE } from '#libs/formats/skill-format';
 import { smallTextAt } from '../disk-entry.js';
 import { discard, entryAt } from '../disk.js';
-import { digestsOf, WHOLE } from '../sync/folder-files.js';
+import { digestsOf, filesIn, WHOLE } from '../sync/folder-files.js';
 import { WORK_FOLDER } from '../sync/layout.js';
 import { dropWorkFolder, SetAside, type RemovedCopy } from '../sync/set-aside.js';
 import type { AgentPlace } from './agent-folders.js';
@@ -68,6 +69,21 @@ function isEdited({ path, inventory }: Root): boolean {
     IN_USE_MARK,
     ...skills,
   ]);
+}
+
+/** Whether deleting a plugin could lose somebody's work, apart from that in skills with a checksum. */
+function mayHoldWork(root: Root): boolean {
+  const { path, inventory, isInstalled } = root;
+  if (!inventory) return true;
+  if (inventory.plugin) return !inventory.plugin.checksum || isEdited(root);
+  const skills = skillsOf(root);
+  if (skills.some(({ item }) => !item.checksum)) return true;
+  if (!isInstalled) return false;
+  // The org's own plugin has no checksum, since it holds only its skills and what agents keep in hidden files.
+  const known = new Set(skills.map((skill) => skill.path));
+  const isKnown = (name: string, below: string) =>
+    below.startsWith('.') || isLeftover(name) || known.has(join(path, below));
+  return !filesIn(path, isKnown).next().done;
 }
 
 /** What one agent keeps of the org's marketplace. Its caller holds the device's lock. */
@@ -194,7 +210,7 @@ export class PluginCache {
 
   private async takeRoot(root: Root): Promise<RemovedCopy[]> {
     if (!isFolder(root.path)) return [];
-    const isKept = isEdited(root);
+    const isKept = mayHoldWork(root);
     const removed: RemovedCopy[] = [];
     // What is set aside with an edited plugin holds no skill that it need not.
     for (const part of skillsOf(root).filter(({ item }) => item.checksum))
@@ -204,7 +220,7 @@ export class PluginCache {
   }
 
   private takeSkill({ path, item }: Part): Promise<RemovedCopy[]> {
-    return this.take(path, isFolder(path) && differsFrom(item, path, WHOLE), item.key);
+    return this.take(path, !item.checksum || differsFrom(item, path, WHOLE), item.key);
   }
 
   private async take(path: string, isKept: boolean, name = basename(path)): Promise<RemovedCopy[]> {

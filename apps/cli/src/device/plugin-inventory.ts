@@ -10,7 +10,7 @@ import {
   type ParsedInventory,
 } from '#libs/formats/skill-copy';
 import { smallTextAt } from '../disk-entry.js';
-import { hashFiles, type Budget } from '../sync/folder-files.js';
+import { hashFiles, WHOLE, type Budget } from '../sync/folder-files.js';
 
 const INVENTORY_BYTES = 16 << 20;
 
@@ -27,7 +27,10 @@ export function placeInPlugin(folder: string): { root: string; path: string } | 
 export const readInventory = (root: string): ParsedInventory | undefined =>
   parseInventory(smallTextAt(join(root, PLUGIN_INVENTORY), INVENTORY_BYTES) ?? '');
 
-/** A folder beyond the budget counts as unedited. `others` are the paths in it that the checksum leaves out. */
+/**
+ * A folder beyond a hook's budget counts as unedited, and one that is larger than any version as edited.
+ * `others` are the paths in it that the checksum leaves out.
+ */
 export function differsFrom(
   { checksum }: InventoryItem,
   folder: string,
@@ -38,7 +41,8 @@ export function differsFrom(
   const skipped = new Set(others);
   try {
     const files = hashFiles(folder, (name, path) => isLeftover(name) || skipped.has(path), budget);
-    return files !== 'too large' && (files === 'irregular' || checksumOfFiles(files) !== checksum);
+    if (files === 'too large') return budget === WHOLE;
+    return files === 'irregular' || checksumOfFiles(files) !== checksum;
   } catch {
     // What cannot be read may be somebody's work.
     return true;

@@ -20,7 +20,7 @@ it.each<[string, Partial<Occasion>, boolean]>([
   [
     'session after session while offline',
     { event: { kind: 'open' }, state: { ...offline, triedAt: NOW } },
-    false,
+    true,
   ],
   ['a spool that is filling while offline', { spooled: 1500, state: offline }, true],
   ['an old sync after access has ended', { status: { ...synced(60), ended: true } }, false],

@@ -9,7 +9,7 @@ import { MAX_EVENTS, spoolDir } from './spool.js';
 
 const SYNC_EVERY_MS = 10 * 60_000;
 const SYNC_RETRY_MS = 2 * 60_000;
-/** The least time between two senders that cannot deliver. */
+/** The least time between two senders that a filling spool starts. */
 const QUIET_MS = 10_000;
 /** A sender renews its claim well within this. */
 export const CLAIM_EXPIRES_MS = 20_000;
@@ -50,7 +50,7 @@ export const hasPassed = (ms: number, since: number, now: number): boolean => Ma
 export const isPaused = ({ pauseMs, failedAt }: SenderState, now: number): boolean =>
   !hasPassed(pauseMs, failedAt, now);
 
-export const isSyncOld = ({ syncedAt }: DeviceStatus, now: number): boolean =>
+const isSyncOld = ({ syncedAt }: DeviceStatus, now: number): boolean =>
   hasPassed(SYNC_EVERY_MS, Date.parse(syncedAt ?? '') || 0, now);
 
 export const isUpkeepDue = (state: SenderState, status: DeviceStatus, now: number): boolean =>
@@ -70,8 +70,8 @@ export interface Occasion {
 export function needsSender({ event, spooled, state, status, wasKilled, now }: Occasion): boolean {
   const isRested = hasPassed(QUIET_MS, state.triedAt, now);
   if (wasKilled || isUpkeepDue(state, status, now) || (isRested && spooled >= MAX_EVENTS / 2)) return true;
-  // A new session may well mean a new network, so it does not wait for a long pause to end.
-  if (event?.kind === 'open') return isRested || !isPaused(state, now);
+  // A new session may well mean a new network, and must not begin with a recalled skill for a pause's sake.
+  if (event?.kind === 'open') return true;
   if (status.ended || isPaused(state, now)) return false;
   const hasLoad = !!event?.loads?.some(({ copy }) => copy);
   return state.failures > 0 || hasLoad || event?.kind === 'end' || event?.kind === 'close';

@@ -12,7 +12,7 @@ import { acquireLock } from '../sync/mutex.js';
 import { Collector, type Collected } from './collect.js';
 import { Delivery, type DeliveryCounts } from './delivery.js';
 import { RunQueue } from './run-queue.js';
-import { isPaused, isSyncOld, isUpkeepDue, readState, statePath, type SenderState } from './schedule.js';
+import { isPaused, isUpkeepDue, readState, statePath, type SenderState } from './schedule.js';
 import { ownerOf, spoolDir, spoolState, type SpoolState } from './spool.js';
 import { loadsSoFar } from './used-skills.js';
 
@@ -48,7 +48,7 @@ export class Sender {
   private readonly dataDir: string;
   private state: SenderState;
 
-  /** `isUrgent`: a person asked, so no pause is kept. */
+  /** `isUrgent`: a person asked, so no pause is kept, and a sync is always due. */
   constructor(
     private readonly session: Session,
     private readonly isUrgent: boolean,
@@ -88,12 +88,10 @@ export class Sender {
 
   private needsUpkeep(): boolean {
     if (this.result.upkeep) return false;
+    if (this.isUrgent) return true;
     const status = readStatus(this.dataDir);
     if (this.result.problem?.reason === ACCESS_ENDED && !status.ended) return true;
-    const hasFailed = (Date.parse(status.syncedAt ?? '') || 0) < this.state.upkeepAt;
-    return this.isUrgent
-      ? hasFailed || isSyncOld(status, Date.now())
-      : isUpkeepDue(this.state, status, Date.now());
+    return isUpkeepDue(this.state, status, Date.now());
   }
 
   private async keepCurrent(device: DeviceFile): Promise<void> {

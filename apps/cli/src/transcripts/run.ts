@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { holdsSecret } from '#libs/formats/audit';
 import { MAX_RUN_DURATION_MS, type Run, type UsedSkill } from '#libs/shared/contracts';
 import { providerOf } from '#libs/shared/kernel';
 import { rootOf } from './repository.js';
@@ -17,12 +18,13 @@ export function runOf(turn: Turn, skills: UsedSkill[] | undefined, source: 'hook
   const folders = { root: turn.cwd && rootOf(turn.cwd), home: homedir() };
   const [prompt, answer] = [turn.prompt ?? '', turn.answer].map((text) => withoutFolders(text, folders));
   return {
-    ...{ id, outcome, tokens, skills: skills?.slice(0, MAX_SKILLS), ...sendableText(prompt, answer) },
+    ...{ id, outcome, tokens, ...sendableText(prompt, answer) },
+    skills: skills?.filter(({ key }) => !holdsSecret(key)).slice(0, MAX_SKILLS),
     sessionKey: sendableLabel(turn.sessionId),
     workspace: sendableLabel(turn.repository),
     provider: providerOf(turn.model),
     model: sendableLabel(turn.model),
-    tools: [...turn.tools].filter((tool) => TOOL_NAME.test(tool)).slice(0, MAX_TOOLS),
+    tools: [...turn.tools].filter((tool) => TOOL_NAME.test(tool) && !holdsSecret(tool)).slice(0, MAX_TOOLS),
     durationMs: Math.min(endedAt - startedAt, MAX_RUN_DURATION_MS),
     finishedAt: new Date(endedAt).toISOString(),
     meta: { source },
