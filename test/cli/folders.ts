@@ -52,7 +52,7 @@ export class Relay {
   bodies: string[] = [];
   isDown = false;
   /** In place of the server's answer. */
-  answer?: { status: number; body: string };
+  answer?: { status: number; body: string; headers?: Record<string, string> };
   before?: (path: string) => unknown;
   rewrite?: (body) => object;
 
@@ -60,7 +60,8 @@ export class Relay {
     const path = request.url!;
     await this.before?.(path);
     if (this.isDown) return void request.socket.destroy();
-    if (this.answer) return void response.writeHead(this.answer.status).end(this.answer.body);
+    if (this.answer)
+      return void response.writeHead(this.answer.status, this.answer.headers).end(this.answer.body);
     const headers = ['authorization', 'content-type', 'if-none-match'].flatMap((name) =>
       request.headers[name] ? [[name, String(request.headers[name])] as [string, string]] : [],
     );

@@ -221,6 +221,7 @@ describe('a device that cannot reach its server', () => {
       problem(401, 'unauthorized'),
       problem(403, 'forbidden', ACCESS_ENDED),
       problem(404, 'not_found'),
+      { ...problem(429, 'quota_exceeded'), headers: { 'retry-after': '3600' } },
       problem(500, 'internal'),
     ]) {
       relay.answer = answer;
@@ -232,6 +233,16 @@ describe('a device that cannot reach its server', () => {
         everywhere('tidy'),
       ]);
     }
+  });
+
+  it('keeps its skills when TLS fails', async () => {
+    await sync();
+    // The relay speaks no TLS. The folders follow the same address, or nothing could be removed anyway.
+    for (const path of ['data/device/device.json', ...FOLDERS.map((dir) => `${dir}/.skillhive-lock.json`)])
+      cli.write({ [path]: read(path).replaceAll(relay.url, relay.url.replace('http:', 'https:')) });
+    const { status, problem } = await sync(1);
+    expect([problem.code, status.ended]).toEqual(['unreachable', undefined]);
+    expect(FOLDERS.map(listed)).toEqual(everywhere('tidy'));
   });
 
   it('says so only after days', async () => {
