@@ -1,6 +1,7 @@
 // Builds the one-file client from the CLI's source: its launcher, then its commands, then their licences.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'vite';
 import { quickBuiltins } from './quick-builtins.js';
 
@@ -37,19 +38,17 @@ async function bundle(name, format) {
   return { code: part('chunk').code, licences: String(part('asset').source) };
 }
 
-// Node reads a file that is all ASCII in half the time. Besides, U+2028 would end a comment's line.
+// Node reads a file that is all ASCII in half the time.
 const toAscii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`);
-const asComment = (prefix, text) =>
-  toAscii(text)
-    .split(/\r\n?|\n/)
-    .map((line) => prefix + line);
+const packed = (code) =>
+  brotliCompressSync(code, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }).toString('base64');
 
 const [launcher, program] = await Promise.all([bundle('launcher', 'es'), bundle('program', 'cjs')]);
-const licences = `${readFileSync('LICENSE', 'utf8')}\n${program.licences}`;
-const file = Buffer.from(
-  [toAscii(launcher.code), ...asComment('//| ', program.code), ...asComment('// ', licences), ''].join('\n'),
-);
+const licences = `${readFileSync('LICENSE', 'utf8')}\n${program.licences}`
+  .split(/\r\n?|\n/)
+  .map((line) => `// ${line}`);
+const file = Buffer.from(toAscii([launcher.code, `//| ${packed(program.code)}`, ...licences, ''].join('\n')));
 if (file.length > MAX_BYTES)
   throw new Error(`The client has ${file.length} bytes, and may have ${MAX_BYTES}.`);
 mkdirSync('dist/client', { recursive: true });

@@ -1,6 +1,7 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { brotliDecompressSync } from 'node:zlib';
 import { Client as ModernClient } from '@modelcontextprotocol/client';
 import { StdioClientTransport as ModernStdio } from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -47,7 +48,8 @@ it('is offered to anyone, under 2 MB, with a checksum that the usual tool accept
   expect(execFileSync('shasum', ['-c', 'sum'], { cwd: machine.folder }).toString()).toBe(
     'skillhive.mjs: OK\n',
   );
-  expect(bytes.includes(process.cwd())).toBe(false);
+  const program = brotliDecompressSync(Buffer.from(/^\/\/\| (.*)/m.exec(bytes.toString())[1], 'base64'));
+  expect([bytes, program].some((part) => part.includes(process.cwd()))).toBe(false);
 });
 
 it('runs under any name, and says what to do on a machine that is not set up', async () => {

@@ -10,10 +10,13 @@ import type * as Program from './program.js';
 
 const ownPath = fileURLToPath(import.meta.url);
 
-/** The commands follow as comment lines. Node skips those ten times as fast as code, and a hook needs none of them. */
+/** The commands follow as a compressed comment. A hook needs none of them, and parsing them would double its time. */
 function loadProgram(): typeof Program {
-  const lines = readFileSync(ownPath, 'utf8').split(/\r?\n/);
-  const source = lines.map((line) => (line.startsWith('//| ') ? line.slice(4) : '')).join('\n');
+  const [, packed = ''] = /^\/\/\| (.*)/m.exec(readFileSync(ownPath, 'latin1')) ?? [];
+  const source = process
+    .getBuiltinModule('node:zlib')
+    .brotliDecompressSync(Buffer.from(packed, 'base64'))
+    .toString();
   const exports = {};
   const load = compileFunction(source, ['exports', 'require', '__filename'], { filename: ownPath });
   load.call(exports, exports, createRequire(ownPath), ownPath);
