@@ -118,3 +118,8 @@ describe.each([
     expect(await server.sql('SELECT FROM runs WHERE org_id = $1', [org.id])).toEqual([]);
   });
 });
+
+it('says how to get past a damaged device file', async () => {
+  machine.write({ 'data/device/device.json': '{' });
+  expect((await runFile(installed, ['setup', '--undo'])).stderr).toContain('is damaged. Delete it, and run');
+});

@@ -69,7 +69,7 @@ function stepsOfVersion(
     const { waiver, trust, verdict, operation } = event;
     const summary = waiver
       ? `Waived the finding of the rule ${waiver.rule}, which released ${title}.`
-      : `The org's policy released ${title} with no reviewer's decision on it: its trust was ${trust}, and its audit's verdict ${verdict}.`;
+      : `The org's policy released ${title} with no reviewer's decision on it: its source had the label ${trust}, and its audit's verdict was ${verdict}.`;
     const written: Step[] = isFirst
       ? [{ kind: 'written', of, summary: `Wrote ${title} (${operation}).` }]
       : [];

@@ -3,12 +3,6 @@
 import { AGENT_HOOKS, HOOK_TIMEOUT_SECONDS, type DeviceAgent } from '#libs/shared/contracts';
 import { shellWord } from './command-line.js';
 
-export const AGENT_NAMES: Record<DeviceAgent, string> = {
-  'claude-code': 'Claude Code',
-  codex: 'Codex',
-  cursor: 'Cursor',
-};
-
 /** The name of the MCP server, and of the marketplace. */
 export const HIVE = 'hive';
 

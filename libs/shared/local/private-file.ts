@@ -14,8 +14,8 @@ export function writePrivateJson(path: string, value: object): void {
   writePrivateFile(path, `${JSON.stringify(value, null, 2)}\n`);
 }
 
-/** Undefined if the file does not exist. */
-export function readPrivateJson(path: string): unknown {
+/** Undefined if the file does not exist. One that is not JSON gives `ifDamaged`, or else an error. */
+export function readPrivateJson(path: string, { ifDamaged }: { ifDamaged?: null } = {}): unknown {
   let text: string;
   try {
     text = readFileSync(path, 'utf8');
@@ -24,7 +24,7 @@ export function readPrivateJson(path: string): unknown {
     throw error;
   }
   const value = parseJson(text.trim());
-  if (value === undefined)
+  if (value === undefined && ifDamaged === undefined)
     throw new Error(`${path} is not valid JSON. Mend it, or restore it from a back-up.`);
-  return value;
+  return value ?? null;
 }

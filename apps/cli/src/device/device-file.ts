@@ -31,7 +31,8 @@ export const deviceDir = (dataDir: string): string => join(dataDir, 'device');
 export const devicePath = (dataDir: string): string => join(deviceDir(dataDir), 'device.json');
 
 export function readDevice(dataDir: string): DeviceFile | undefined {
-  const stored = readPrivateJson(devicePath(dataDir)) as Partial<DeviceFile> | null | undefined;
+  const stored = readPrivateJson(devicePath(dataDir), { ifDamaged: null }) as
+    Partial<DeviceFile> | null | undefined;
   if (stored === undefined) return undefined;
   if ([stored?.url, stored?.org, stored?.id, stored?.token].every((part) => typeof part === 'string'))
     return stored as DeviceFile;

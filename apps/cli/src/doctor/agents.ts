@@ -1,5 +1,5 @@
-import { AGENT_NAMES, clientCommand, mcpServerEntry } from '#libs/shared/client';
-import type { DeviceAgent } from '#libs/shared/contracts';
+import { clientCommand, mcpServerEntry } from '#libs/shared/client';
+import { AGENT_NAMES, type DeviceAgent } from '#libs/shared/contracts';
 import { checkOf, type Check } from '#libs/shared/local';
 import type { DeviceFile } from '../device/device-file.js';
 import type { Session } from '../session.js';

@@ -1,5 +1,5 @@
-import { AGENT_NAMES, HIVE, type Launcher } from '#libs/shared/client';
-import type { DeviceAgent } from '#libs/shared/contracts';
+import { HIVE, type Launcher } from '#libs/shared/client';
+import { AGENT_NAMES, type DeviceAgent } from '#libs/shared/contracts';
 import { messageOf } from '../failure.js';
 import { AgentFiles, type Part } from './agent-files.js';
 import { trustEntries } from './codex-trust.js';

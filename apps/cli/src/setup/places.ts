@@ -1,8 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
-import { AGENT_NAMES } from '#libs/shared/client';
-import { DEVICE_AGENTS, type DeviceAgent } from '#libs/shared/contracts';
+import { AGENT_NAMES, DEVICE_AGENTS, type DeviceAgent } from '#libs/shared/contracts';
 import type { AgentFolders } from '../device/device-file.js';
 import { Failure } from '../failure.js';
 import { variable } from '../host.js';

@@ -1,4 +1,5 @@
-import { AGENT_NAMES, ALLOWED_TOOLS, HIVE, shellWord } from '#libs/shared/client';
+import { ALLOWED_TOOLS, HIVE, shellWord } from '#libs/shared/client';
+import { AGENT_NAMES } from '#libs/shared/contracts';
 import type { Style } from '../terminal/style.js';
 import { count } from '../views/words.js';
 import type { FileChange } from './plan.js';

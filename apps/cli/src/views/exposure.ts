@@ -50,6 +50,7 @@ export function holderTable(holders: Holder[], style: Style): string[] {
       { title: 'where', cell: ({ places }) => describePlaces(places), cut: 'end' },
       { title: 'status', cell: holderStatus },
       { title: 'last contact', cell: ({ lastContactAt }) => shortTime(lastContactAt) },
+      { title: 'id', cell: ({ deviceId }) => deviceId, paint: () => style.dim },
     ],
   );
   return style.section('Held on', table);

@@ -28,7 +28,7 @@ export function useEntryOf(use: Loads | Downloads): IncidentEntry {
       ? (['loaded', 'Loaded', use.loads] as const)
       : (['fetched', 'Fetched', use.downloads] as const);
   const actor: DevicePerson = { id: name ? agentId.replace(/^key:/, '') : agentId, name: name ?? agentId };
-  const summary = `${verb} ${titleOf(use)} ${count === 1 ? 'once' : `${count} times`}, by ${channels.join(', ')}.`;
+  const summary = `${verb} ${titleOf(use)}, ${count === 1 ? 'once' : `${count} times`}, through ${channels.join(', ')}.`;
   return entryOf(kind, use, { at: firstAt, actor, summary, uses: { count, lastAt, channels } });
 }
 

@@ -1,7 +1,6 @@
 import { Stack, Tabs, Title } from '@mantine/core';
 import { Link } from 'react-router';
 import {
-  AGENT_NAMES,
   CONNECTABLE,
   connectionFor,
   managedConnectionFor,
@@ -10,6 +9,7 @@ import {
   type ManagedOptions,
   type Place,
 } from '#libs/shared/client';
+import { AGENT_NAMES } from '#libs/shared/contracts';
 import { useRead } from '../../api/reads.js';
 import { isOrgOwner, useSession } from '../../api/session.js';
 import { useTeams } from '../../teams/use-teams.js';

@@ -39,6 +39,9 @@ function Decision({ code, request }: { code: string; request: DeviceRequest }) {
           Org: org?.slug,
         }}
       />
+      <Text size="sm" c="dimmed">
+        If you ran setup, the machine keeps only an agent's rights, and this login ends when setup does.
+      </Text>
       <Notice tone="warn">
         Confirm only a login that you began yourself. If somebody sent you this code, refuse.
       </Notice>

@@ -54,6 +54,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
   const { holdersAt } = useFixedAt(subject);
   const held = versions.find(({ status }) => status === 'pending');
   const served = versions.find(({ served }) => served);
+  const recalled = seesHistory && !served ? versions.find(({ barred }) => barred) : undefined;
   const isOffInView = !!served && !servedInView;
   const noun = nounOf(key);
   const reason = absence
@@ -68,7 +69,11 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
       {reason && (
         <Notice
           tone="neutral"
-          action={absence && served && linkTo(skillPath(subject), 'Show the current version')}
+          action={
+            absence
+              ? served && linkTo(skillPath(subject), 'Show the current version')
+              : recalled && linkTo(skillPath(subject, { tab: 'usage', of: recalled.version }), 'Who has it')
+          }
         >
           {reason}
         </Notice>
