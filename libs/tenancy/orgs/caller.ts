@@ -22,6 +22,8 @@ export interface Caller extends Author, Preconditions {
   key: Key | null;
   /** The id of a signed-in member, whom their runs name. */
   person?: string | undefined;
+  /** Whom the agent says it works for, in `X-Skillhive-Person`. It is only a label. */
+  namedPerson?: string | undefined;
   /** The session through which they came, if any. */
   sessionId?: string | undefined;
   /** The device through which they came, if any. `key` then has no more than an agent's rights. */

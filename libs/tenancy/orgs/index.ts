@@ -12,6 +12,7 @@ export {
   viewOf,
   type View,
 } from './domain/view.js';
+export { subjectOf } from './domain/subject.js';
 export { Acting } from './http/acting.js';
 export { Forcible } from './http/requests.js';
 export * from './http/auth-guard.js';

@@ -5,7 +5,6 @@ import { MAX_HOOK_BYTES, VIEW_BASES, VIEW_PATHS, type HookReply } from '#libs/sh
 import { Acting, type Caller } from '#libs/tenancy/orgs';
 import { Endpoint } from '#libs/infra/platform';
 import { HookIntake } from '../hooks/hook-intake.js';
-import { readPerson } from '../hooks/person-header.js';
 import { HookQuery } from './requests.js';
 
 @ApiTags('Runs')
@@ -37,10 +36,9 @@ export class HooksController {
   async receive(
     @Acting() caller: Caller,
     @Query() { visibility }: HookQuery,
-    @Req() { body, headers }: FastifyRequest,
+    @Req() { body }: FastifyRequest,
   ): Promise<HookReply> {
-    const person = readPerson(headers['x-skillhive-person']?.toString());
-    await this.hooks.receive(caller, body, { visibility, person });
+    await this.hooks.receive(caller, body, { visibility, person: caller.namedPerson });
     return {};
   }
 }

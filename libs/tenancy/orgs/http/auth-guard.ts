@@ -11,6 +11,7 @@ import { AGENT_ID, checkName, SCOPE_NAME, TEAM_ID } from '../names.js';
 import type { Session } from '../session-source.js';
 import { noSuchTeam } from '../domain/team.js';
 import { Teams } from '../teams.js';
+import { readPerson } from './person-header.js';
 import { AuthSchemes, RequestLimiters } from './auth-extensions.js';
 
 declare module 'fastify' {
@@ -79,6 +80,7 @@ export function callerOf(request: FastifyRequest, access: Access, head: Head, ke
     key,
     requestId: request.id,
     agentId: key?.agentId ?? labelOf(request) ?? (key ? `key:${key.id}` : OPERATOR),
+    namedPerson: readPerson(headers['x-skillhive-person']?.toString()),
     view: withTeamsOf(
       key,
       resolveView(key ?? UNBOUND, access.scoped ? selectionOf(request) : UNBOUND),

@@ -4,7 +4,8 @@ import { Refusal } from '#libs/shared/kernel';
 const EXTENDED_VALUE = /^UTF-8''(.*)/is;
 
 /** UTF-8, as it is or percent-encoded as in RFC 8187. An erasure would not find a name that was read by a guess. */
-export function readPerson(header = ''): string {
+export function readPerson(header: string | undefined): string | undefined {
+  if (!header) return undefined;
   // Node gives each byte of a header as one character.
   const bytes = Buffer.from(header, 'latin1');
   if (!isUtf8(bytes)) throw unreadable();
