@@ -17,6 +17,7 @@ import { ConversationTab } from './conversation-tab.js';
 import { FilesTab } from './files-tab.js';
 import { OutcomesTab } from './outcomes-tab.js';
 import { OverviewTab } from './overview-tab.js';
+import { RolloutTab } from './rollout/rollout-tab.js';
 import { EditButton, SkillActions } from './skill-actions.js';
 import { Standing } from './standing.js';
 import { UsageTab } from './usage-tab.js';
@@ -36,13 +37,15 @@ function SkillTabs({ subject }: { subject: Subject }) {
   const seesHistory = useSeesHistory(subject);
   const hasHistory = versions.length > 0;
   const isPresent = hasHistory && !asOf;
+  const hasOutcomes = isPresent && seesHistory && !isPluginKey(subject.key);
   const panels: Record<string, ReactElement | false | null> = {
     overview: shown && <OverviewTab skill={shown.skill} />,
     files: shown && <FilesTab shown={shown} />,
     versions: hasHistory && <VersionsTab subject={subject} />,
     conversation: isPresent && <ConversationTab subject={subject} />,
     audit: shown && <AuditTab subject={subject} shown={shown} />,
-    outcomes: isPresent && seesHistory && !isPluginKey(subject.key) && <OutcomesTab subject={subject} />,
+    outcomes: hasOutcomes && <OutcomesTab subject={subject} />,
+    rollout: hasOutcomes && <RolloutTab subject={subject} />,
     usage: isPresent && seesHistory && <UsageTab subject={subject} />,
     activity: isPresent && seesHistory && seesWholeOrg && <ActivityTab subject={subject} />,
   };
