@@ -28,6 +28,7 @@ export * from './sources.js';
 export * from './source-account.js';
 export * from './memory.js';
 export * from './outcomes.js';
+export * from './rollout-evidence.js';
 export * from './holds.js';
 export * from './comments.js';
 export * from './purges.js';
