@@ -10,14 +10,19 @@ import { median, printTable } from './measure.js';
 
 const TARGET = { top1: 60, top5: 82 };
 
-function readSkills(corpus) {
+export function readSkills(corpus) {
   return readdirSync(corpus, { recursive: true })
     .filter((path) => basename(path) === 'SKILL.md')
     .sort()
     .map((path) => {
       const document = parseSkillDocument(readFileSync(join(corpus, path)));
       const id = dirname(path).replaceAll('\\', '/');
-      return { id, key: basename(id), revision: { manifest: readManifest(document) }, body: document.body };
+      return {
+        id,
+        key: basename(id),
+        revision: { manifest: readManifest(document), ownNames: [] },
+        body: document.body,
+      };
     });
 }
 

@@ -1,4 +1,5 @@
 export type { SearchDocument } from './fields.js';
+export { fitsOf } from './fit.js';
 export { fuse, unitVector } from './fusion.js';
 export { Ranker } from './ranker.js';
 export { SearchIndex } from './search-index.js';

@@ -21,6 +21,8 @@ export interface Clause {
   elsewhere: number;
   /** Whether other forms of the word count too. */
   withRelatives: boolean;
+  /** The query holds the word, and does not only imply it. */
+  isTyped: boolean;
 }
 
 const guess = (term: string): Clause => ({
@@ -28,13 +30,14 @@ const guess = (term: string): Clause => ({
   inName: GUESS_WEIGHT,
   elsewhere: GUESS_WEIGHT,
   withRelatives: false,
+  isTyped: false,
 });
 
 function typed(word: string): Clause {
   // The list also has words such as "test" and "web", which are no small talk where they name a skill.
   const isEveryday = EVERYDAY_WORDS.has(lower(word));
   const [inName, elsewhere] = isEveryday ? [GUESS_WEIGHT, EVERYDAY_WEIGHT] : [1, 1];
-  return { term: termOf(word), inName, elsewhere, withRelatives: !isEveryday };
+  return { term: termOf(word), inName, elsewhere, withRelatives: !isEveryday, isTyped: true };
 }
 
 const isContent = (word: string) => !FUNCTION_WORDS.has(lower(word));

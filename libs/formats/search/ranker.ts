@@ -9,6 +9,10 @@ const SUMMARY_WEIGHT = 0.25;
 const MAX_RELATIVES = 8;
 const BYTES = { empty: 2000, document: 36, slot: 4 };
 
+/** BM25's weight for a term that so many of so many documents hold. */
+export const rarityOf = (holders: number, documents: number): number =>
+  Math.log(1 + (documents - holders + 0.5) / (holders + 0.5));
+
 /**
  * Ranks some of an index's documents with BM25F, as if there were no others: a score follows from the query
  * and these documents alone, never from the rest of the index or from its past.
@@ -20,6 +24,10 @@ export class Ranker {
     private readonly index: SearchIndex,
     private readonly ids: readonly string[],
   ) {}
+
+  get size(): number {
+    return this.ids.length;
+  }
 
   /** An estimate of the memory held once it has ranked, beside the index. */
   get bytes(): number {
@@ -71,6 +79,6 @@ export class Ranker {
   }
 
   private rarity(holders: number): number {
-    return Math.log(1 + (this.ids.length - holders + 0.5) / (holders + 0.5));
+    return rarityOf(holders, this.ids.length);
   }
 }

@@ -34,6 +34,7 @@ export {
 } from './intake/installer.js';
 export { FourEyes, provenanceOf, type Provenance } from './four-eyes.js';
 export { Listings } from './reading/listings.js';
+export { SkillSearch } from './search/skill-search.js';
 export { SkillReadModel } from './reading/skill-read-model.js';
 export { BundleRemovers } from './purges.js';
 export { DigestIndex, type Digests, type KnownFiles } from './reading/digest-index.js';

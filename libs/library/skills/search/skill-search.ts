@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { SearchHit, SearchPage, SearchQuery } from '#libs/shared/contracts';
+import type { Scope, SearchHit, SearchPage, SearchQuery } from '#libs/shared/contracts';
+import type { Head } from '#libs/infra/event-store';
 import type { Caller } from '#libs/tenancy/orgs';
 import { numberCursor, pageSize, toPage, KeyedMutex } from '#libs/infra/platform';
-import { fuse } from '#libs/formats/search';
+import { fitsOf, fuse } from '#libs/formats/search';
 import { Contents } from '../reading/contents.js';
 import { PluginNeeds } from '../reading/plugin-needs.js';
 import { ServedSkills } from '../reading/served-skills.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
-import type { Skill } from '../reading/skill-snapshot.js';
+import type { Skill, SkillSnapshot } from '../reading/skill-snapshot.js';
 import { Embeddings } from './embeddings.js';
 import { OrgIndex } from './org-index.js';
 
@@ -62,19 +63,9 @@ export class SkillSearch {
     query: string,
     { limit, accept = () => true, selectedOnly }: RankOptions,
   ): Promise<Ranking> {
-    const { orgId, head } = caller;
     // Before the turn, so that no search waits for another's call to the provider.
     const meaning = await this.embeddings.meaningOf(caller, query);
-    return this.mutex.take(orgId, async () => {
-      // Asked for within the turn, so that a request that has waited does not take the index back in time.
-      const snapshot = await this.library.snapshot(head);
-      const index = this.indexes.get(orgId)?.index ?? new OrgIndex(orgId, this.contents);
-      try {
-        await index.follow(snapshot);
-      } finally {
-        // The cache weighs a value again only if it is another object.
-        this.indexes.set(orgId, { index });
-      }
+    return this.withIndex(caller.head, async (index, snapshot) => {
       const { served } = await this.served[selectedOnly ? 'view' : 'reachable'](caller, snapshot);
       const skillAt = (at: number) => served[at] as Skill;
       const options = { limit, accept: (at: number) => accept(skillAt(at)) };
@@ -83,6 +74,17 @@ export class SkillSearch {
       const vectors = meaning ? served.map((skill) => meaning.skills.of(skill)) : [];
       const hits = meaning ? fuse(lexical, meaning.query, vectors, options) : lexical;
       return { served, found: hits.map(({ at, score }) => ({ skill: skillAt(at), score })) };
+    });
+  }
+
+  /**
+   * The keys of the skills that a prompt is about, among all that these scopes serve. Who asks plays no part, so
+   * show none of them to a caller. It goes by words alone, and so the prompt reaches no provider.
+   */
+  fitting(head: Head, scopes: readonly Scope[], prompt: string): Promise<string[]> {
+    return this.withIndex(head, (index, snapshot) => {
+      const { served } = snapshot.view(scopes);
+      return fitsOf(index.rankerOf(served), prompt).map((at) => (served[at] as Skill).key);
     });
   }
 
@@ -105,5 +107,24 @@ export class SkillSearch {
       hits.push({ ...toHit(each), needsPlugin: needs.get(key), selected });
     }
     return hits;
+  }
+
+  private withIndex<Result>(
+    head: Head,
+    use: (index: OrgIndex, snapshot: SkillSnapshot) => Result | Promise<Result>,
+  ): Promise<Result> {
+    const { orgId } = head;
+    return this.mutex.take(orgId, async () => {
+      // Asked for within the turn, so that a request that has waited does not take the index back in time.
+      const snapshot = await this.library.snapshot(head);
+      const index = this.indexes.get(orgId)?.index ?? new OrgIndex(orgId, this.contents);
+      try {
+        await index.follow(snapshot);
+      } finally {
+        // The cache weighs a value again only if it is another object.
+        this.indexes.set(orgId, { index });
+      }
+      return use(index, snapshot);
+    });
   }
 }
