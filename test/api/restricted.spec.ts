@@ -293,6 +293,7 @@ describe.each(Object.entries(OUTSIDERS))('%s', (_name, outsider: TestOrg) => {
       'POST ~/skills/{key}/reject': { digest: held.digest },
       'POST ~/skills/{key}/waivers': { finding: held.audit.findings[1].id, reason: 'Mine.' },
       'POST ~/skills/{key}/regression/dismiss': { version: 2 },
+      'POST ~/skills/{key}/holdout': { percent: 10, days: 7 },
       'POST ~/skills/{key}/alert/dismiss': { version: 3 },
       'POST ~/skills/{key}/comments': { version: 2, body: 'Mine.' },
     };

@@ -10,7 +10,7 @@ import {
   type Skill,
 } from '#libs/library/skills';
 import { isMemberId, type ExactVersion } from '#libs/shared/contracts';
-import { chunks, getOrInsert, groupBy } from '#libs/shared/kernel';
+import { chunks, getOrInsert, groupBy, keyHolder } from '#libs/shared/kernel';
 import { asAgent, isVisibleTo, Keys, viewOf, withTeamsOf, type Caller } from '#libs/tenancy/orgs';
 import type { ListedDevice } from './device-directory.js';
 import {
@@ -111,11 +111,18 @@ export class Assessor {
     const reaches = new Map<ServedView, Entitlement['reachable']>();
     const known = new Map<ServedView, Map<ServedView, Entitlement>>();
     const shownOf = (skills: readonly Skill[]) => skills.map(versionOf).filter(isShown);
-    return async ({ person: { id }, ended }) => {
+    return async ({ id: deviceId, person: { id }, ended }) => {
       const person = ended ? undefined : actorOf(id);
       if (!person) return NO_ENTITLEMENT;
       const key = asAgent(person, isMemberId(id));
-      const recipient = { head, actor: id, key, view: withTeamsOf(key, viewOf(key)) };
+      const who = {
+        actor: id,
+        key,
+        agentId: keyHolder(id),
+        person: isMemberId(id) ? id : undefined,
+        deviceId,
+      };
+      const recipient = { ...who, head, view: withTeamsOf(key, viewOf(key)) };
       const all = await this.served.reachable(recipient, snapshot);
       const selected = await this.served.view(recipient, snapshot);
       const reachable = getOrInsert(

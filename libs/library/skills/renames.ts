@@ -41,6 +41,13 @@ export class Renames {
         `Version ${waiting.version} of ${from} is held. Have it approved or rejected before the rename.`,
       );
     }
+    if (entry.rollout ?? entry.holdout) {
+      const trial = entry.rollout ? 'rollout' : 'holdout';
+      throw new Refusal(
+        'invalid_request',
+        `A ${trial} of ${from} is running. Let it end or stop it before the rename.`,
+      );
+    }
     await write.decide({ type: 'remove' });
     await this.keepHidden(caller, write, newKey);
     const target = await this.writes.open(

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { SkillReceipt, SkillSwitch } from '#libs/shared/contracts';
+import type { Approval, SkillReceipt, SkillSwitch } from '#libs/shared/contracts';
 import { saltedBlob, type Reason } from '#libs/infra/event-store';
 import type { Caller } from '#libs/tenancy/orgs';
 import { redact } from '#libs/formats/audit';
@@ -7,7 +7,9 @@ import { skillHolder } from './aggregates.js';
 import { Rescans } from './auditing/rescans.js';
 import { entryOf, resolve, type SkillEntry } from './domain/entry.js';
 import type { Revision } from './domain/events.js';
+import { rolloutNoteOf } from './domain/rollout-start.js';
 import { FourEyes } from './four-eyes.js';
+import { wishOf } from './rollouts/default-rollouts.js';
 import { SkillWrites, type SkillWrite } from './skill-writes.js';
 
 type Outcome = Omit<SkillReceipt, 'position'>;
@@ -51,18 +53,20 @@ export class SkillCommands {
     caller: Caller,
     key: string,
     type: 'approve' | 'reject',
-    { digest, reason }: { digest: string; reason?: string },
+    { digest, reason, rollout: asked }: Approval,
   ): Promise<SkillReceipt> {
     if (type === 'reject')
       await this.rescans.auditFallback(caller.head, { scope: caller.view.scope, key }, digest);
     return this.writes.run(caller, key, 'skill.approve', async (write) => {
       const barred = await this.fourEyes.barredVersions(write);
       const kept = reason ? keepReason(write, reason) : null;
-      const { events } = await write.decide({ type, digest, reason: kept, barred });
-      const [version = 0] = events.flatMap((event) =>
+      const wish = wishOf(asked);
+      const decision = await write.decide({ type, digest, reason: kept, barred, rollout: wish });
+      const [version = 0] = decision.events.flatMap((event) =>
         event.type === 'SkillApproved' || event.type === 'SkillRejected' ? event.version : [],
       );
-      return receiptOf(write, version);
+      const rollout = type === 'approve' ? rolloutNoteOf(version, wish, decision) : undefined;
+      return { ...(await receiptOf(write, version)), ...(rollout && { rollout }) };
     });
   }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Permission, Receipt, SkillAddress } from '#libs/shared/contracts';
 import {
@@ -22,14 +23,16 @@ import { checkPreconditions, Clock } from '#libs/infra/platform';
 import { addressOf, recallAggregate, skillAggregate, skillHolder, skillStreamId } from './aggregates.js';
 import { entryOf, tagOfEntries, type SkillEntry } from './domain/entry.js';
 import type { SkillEvent } from './domain/events.js';
-import type { SkillHistory } from './domain/history.js';
+import { currentOf, heldOf, type SkillHistory } from './domain/history.js';
 import { noSuchSkill } from './domain/refusals.js';
+import type { RolloutTerms } from './domain/rollout-start.js';
 import { namesOwner } from './domain/selector-index.js';
 import { outdatedLabelTexts } from './domain/settings.js';
 import type { SkillAction } from './domain/skill.js';
 import { restrictedKey } from './ownership/refusals.js';
 import { SERVER, WriteRights, type Asker } from './ownership/write-rights.js';
 import { SkillReadModel } from './reading/skill-read-model.js';
+import { DefaultRollouts } from './rollouts/default-rollouts.js';
 import { Selections } from './selection/selections.js';
 
 /** Who writes. `needs` is the permission of their route, which must hold for each skill that they change. */
@@ -43,6 +46,7 @@ export class SkillWrite {
     readonly changes: Changes,
     readonly address: SkillAddress,
     private readonly writer: Asker | typeof SERVER,
+    private readonly defaults?: DefaultRollouts,
   ) {
     this.rights = new WriteRights(changes, address, writer);
   }
@@ -54,12 +58,12 @@ export class SkillWrite {
 
   /** The same writer, at another key or scope. */
   at(other: Partial<SkillAddress>): SkillWrite {
-    return new SkillWrite(this.changes, { ...this.address, ...other }, this.writer);
+    return new SkillWrite(this.changes, { ...this.address, ...other }, this.writer, this.defaults);
   }
 
   /** For what follows from a change that the writer was allowed. Nothing that it decides is checked. */
   asServer(): SkillWrite {
-    return new SkillWrite(this.changes, this.address, SERVER);
+    return new SkillWrite(this.changes, this.address, SERVER, this.defaults);
   }
 
   history(scope = this.address.scope): Promise<SkillHistory> {
@@ -74,6 +78,7 @@ export class SkillWrite {
     const { scope } = this.address;
     const decision = await this.changes.decide(skillAggregate, skillStreamId(scope, key), {
       ...action,
+      terms: await this.rolloutTermsOf(action),
       scope,
       key,
     });
@@ -107,6 +112,20 @@ export class SkillWrite {
     const histories = await Promise.all(scopes.map((each) => this.history(each)));
     return histories.flatMap((history) => entryOf(history) ?? []);
   }
+
+  /** Undefined unless the action can release a version. */
+  private async rolloutTermsOf(action: SkillAction): Promise<RolloutTerms | undefined> {
+    if (action.type !== 'submit' && action.type !== 'approve' && action.type !== 'rescan') return undefined;
+    const history = await this.history();
+    if (action.type === 'rescan' && action.version !== heldOf(history)?.revision.version) return undefined;
+    const wish = action.type === 'rescan' ? undefined : action.rollout;
+    const current = currentOf(history)?.revision;
+    const isUnchanged = action.type === 'submit' && action.candidate.digest === current?.digest;
+    const leavesItOpen = wish === undefined && !!current && !isUnchanged;
+    const { scope, key } = history;
+    const byDefault = leavesItOpen ? await this.defaults?.planFor(this.changes, { scope, key }) : undefined;
+    return { id: randomUUID(), wish, byDefault, inPlugin: action.type === 'submit' && action.inPlugin };
+  }
 }
 
 /** What every write to a skill has in common: its scope, its preconditions and its turn. */
@@ -118,6 +137,7 @@ export class SkillWrites {
     private readonly library: SkillReadModel,
     private readonly teams: Teams,
     private readonly selections: Selections,
+    private readonly defaults: DefaultRollouts,
     private readonly clock: Clock,
   ) {}
 
@@ -175,12 +195,12 @@ export class SkillWrites {
   /** Ends the skill first if it is past its expiry, so that no write depends on a worker being on time. */
   async open(changes: Changes, address: SkillAddress, writer: Writer): Promise<SkillWrite> {
     const asker = writer === SERVER ? writer : this.askerOf(writer);
-    const write = new SkillWrite(changes, address, asker);
+    const write = new SkillWrite(changes, address, asker, this.defaults);
     await write.decide({ type: 'expire', now: this.clock.now().getTime() });
     return write;
   }
 
-  /** Records a skill's expiry, if it is still due. */
+  /** Records a skill's expiry or the end of its holdout, if that is still due. */
   async expire(orgId: string, streamId: string): Promise<void> {
     await this.runAs({ orgId, actor: SYSTEM }, addressOf(streamId), () => Promise.resolve());
   }

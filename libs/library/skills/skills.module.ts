@@ -19,6 +19,7 @@ import { RecallController } from './http/recall.controller.js';
 import { ReviewController } from './http/review.controller.js';
 import { Commits } from './commits.js';
 import { FourEyes } from './four-eyes.js';
+import { RolloutsController } from './http/rollouts.controller.js';
 import { SelectionsController } from './http/selections.controller.js';
 import { IgnoredFiles } from './intake/ignored-files.js';
 import { Importer } from './intake/importer.js';
@@ -52,6 +53,9 @@ import { Rejections } from './review/rejections.js';
 import { ReviewDetails } from './review/review-details.js';
 import { reviewProjection } from './review/review-projection.js';
 import { ReviewQueue } from './review/review-queue.js';
+import { DefaultRollouts } from './rollouts/default-rollouts.js';
+import { Holdouts } from './rollouts/holdouts.js';
+import { Rollouts } from './rollouts/rollouts.js';
 import { Embeddings } from './search/embeddings.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
 import { SkillSearch } from './search/skill-search.js';
@@ -76,6 +80,7 @@ import { SkillNames } from './http/skill-names.js';
     ReadingController,
     RecallController,
     ReviewController,
+    RolloutsController,
     LifecycleController,
     OwnersController,
     SelectionsController,
@@ -87,10 +92,12 @@ import { SkillNames } from './http/skill-names.js';
     Commits,
     Contents,
     CopyWatchers,
+    DefaultRollouts,
     DigestIndex,
     Embeddings,
     FourEyes,
     FixedVersionQueries,
+    Holdouts,
     IgnoredFiles,
     Importer,
     Installer,
@@ -116,6 +123,7 @@ import { SkillNames } from './http/skill-names.js';
     RescanWorker,
     ReviewDetails,
     ReviewQueue,
+    Rollouts,
     SearchSkillsTool,
     SelectionPreviews,
     SelectionQueries,

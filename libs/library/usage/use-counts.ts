@@ -57,6 +57,14 @@ export class UseCounts {
     return new Map((await this.queries.rows(orgId, totals)).map(({ version, loads }) => [version, loads]));
   }
 
+  /** How many agents have loaded any version of the skill since then. */
+  async usersSince(orgId: string, skill: SkillAddress, since: Date): Promise<number> {
+    const users = sql<{ users: number }>`
+      SELECT count(DISTINCT agent_id)::integer AS users
+      FROM ${totalsOf(orgId, 'load', amongSkills([skill]))} AS totals WHERE last_at >= ${since}`;
+    return (await this.queries.rows(orgId, users))[0]?.users ?? 0;
+  }
+
   /** For all time, most first. */
   loadsBySkill(orgId: string): Promise<LoadedSkill[]> {
     const totals = sql<LoadedSkill>`

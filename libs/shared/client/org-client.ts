@@ -35,6 +35,8 @@ export class OrgClient extends generated.OrgClient {
   readonly runs = new RunsClient(this.scoped);
   readonly memory = new MemoryClient(this.scoped);
   readonly outcomes = new generated.OutcomesClient(this.scoped);
+  readonly rollouts = new generated.RolloutsClient(this.scoped);
+  readonly holdouts = new generated.HoldoutsClient(this.scoped);
   readonly drafts = new generated.DraftsClient(this.scoped);
   readonly learn = new generated.LearnClient(this.scoped);
   readonly curator = new CuratorClient(this.scoped);

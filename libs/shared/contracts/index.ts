@@ -30,6 +30,7 @@ export * from './memory.js';
 export * from './outcomes.js';
 export * from './rollout-evidence.js';
 export * from './holds.js';
+export * from './rollouts.js';
 export * from './comments.js';
 export * from './purges.js';
 export * from './hooks.js';

@@ -3,6 +3,7 @@ import type { LastCommit } from './commits.js';
 import type { ExactVersion, Page, Scope, SkillAddress, VersionAddress } from './common.js';
 import type { HoldReason, RecalledLines } from './holds.js';
 import type { RecallAlert } from './incidents.js';
+import type { Rollout } from './rollouts.js';
 import type {
   FileChange,
   Operation,
@@ -103,4 +104,6 @@ export interface ReviewPage extends Page<Review> {
   regressions: Regression[];
   /** The recalled versions that were used all the same, oldest alert first. Each page has all. */
   alerts: RecallAlert[];
+  /** The rollouts that ask a person to promote or stop them, oldest request first. Each page has all. */
+  rollouts: Rollout[];
 }

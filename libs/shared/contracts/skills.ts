@@ -4,6 +4,7 @@ import type { Audit, Capabilities, Verdict } from './audit.js';
 import type { LastCommit } from './commits.js';
 import type { ExactVersion, Page, Receipt, Scope, SkillAddress } from './common.js';
 import type { HoldReason } from './holds.js';
+import type { RolloutNote } from './rollouts.js';
 import type { PluginContents } from './plugins.js';
 import type { RefusalReport } from './generated/requests.js';
 
@@ -231,6 +232,8 @@ export interface InstallReceipt extends Receipt, ExactVersion {
   audit: Audit;
   /** Why it is held, if it is. */
   heldFor?: HoldReason[];
+  /** Absent if no rollout was asked for, and there is none. */
+  rollout?: RolloutNote;
   /** After the update of a plugin: what became of the skills that it gained. */
   added?: SkillUpdate[];
 }
@@ -259,6 +262,8 @@ export interface SkillReceipt extends Receipt, SkillAddress {
   version: number | null;
   digest: string | null;
   pinned: boolean;
+  /** After an approval. Absent if no rollout was asked for, and there is none. */
+  rollout?: RolloutNote;
 }
 
 export interface ImportedSkill {

@@ -52,3 +52,4 @@ export * from './subject-names.js';
 export { noSuchTeam, type RosterEntry, type TeamState } from './domain/team.js';
 export type { KnownTeam, TeamDirectory, TeamLabel } from './domain/team-directory.js';
 export { Teams } from './teams.js';
+export { ROLLOUT_STEPS } from './http/rollout-steps.js';

@@ -41,6 +41,7 @@ export const TEAM_RULES: Record<string, TeamRule> = {
     { other: 403, none: 403 },
     ...ofSkill('POST', '/enable', '/disable', '/pin', '/unpin', '/archive', '/restore', '/purge'),
     ...ofSkill('POST', '/approve', '/reject', '/waivers', '/regression/dismiss', '/refusals'),
+    ...ofSkill('POST', '/rollout/promote', '/rollout/stop', '/holdout', '/holdout/stop'),
     ...ofSkill('DELETE', '', '/waivers/{finding}', '/comments/{id}'),
   ),
   // Its team's owner may hand it over.

@@ -5,7 +5,7 @@ import { SkillWrites } from '#libs/library/skills';
 
 const RECORDS_PER_STEP = 100;
 
-/** Appends the event of each record that has fallen due. Reads and writes treat it as gone even before. */
+/** Appends the event of each record or holdout that has fallen due. Reads and writes treat it as over even before. */
 @Extends(JobRunner)
 export class RecordExpiry extends Job {
   constructor(

@@ -189,6 +189,28 @@ export function Nested<Item extends object, Given extends Options & { list?: tru
   );
 }
 
+/** An optional object of another request class, or `false` to decline what would be the default. */
+export function NestedOrFalse<Item extends object>(
+  description: string,
+  type: new () => Item,
+): FieldDecorator<Item | false, typeof optional> {
+  const rule: Rule<Item | false> = {
+    test: (value): value is Item | false => value === false || isObject(value),
+    schema: { oneOf: [{ $ref: getSchemaPath(type) }, { type: 'boolean', enum: [false] }] },
+    expects: 'an object, or false',
+  };
+  const described: PropertyDecorator = (target) => void ApiExtraModels(type)(target.constructor);
+  return field(
+    description,
+    rule,
+    optional,
+    described,
+    Type(() => type),
+    ValidateIf((_, value) => value !== false),
+    ValidateNested({ message: `must be ${rule.expects}` }),
+  );
+}
+
 /** An optional map from names to objects, or to null. */
 export function Keyed<Item extends object>(
   description: string,

@@ -1,7 +1,12 @@
-import type { SkillAddress, SkillState } from '#libs/shared/contracts';
+import type { HoldoutState, RolloutState, SkillAddress, SkillState } from '#libs/shared/contracts';
 import { sha256, type Stamp } from '#libs/shared/kernel';
 import type { Labels, Membership, Origin, Ownership, Revision } from './events.js';
-import { fixedRevisionsOf, type FixedRevision } from './fixed-versions.js';
+import {
+  fixedRevisionsOf,
+  servedRevisionOf,
+  type FixedRevision,
+  type ServedRevision,
+} from './fixed-versions.js';
 import {
   currentOf,
   heldOf,
@@ -12,6 +17,8 @@ import {
   type SkillHistory,
 } from './history.js';
 import { openRegressionOf, type OpenRegression } from './regression.js';
+import { versionOf } from './refusals.js';
+import { runningHoldoutOf, runningRolloutOf, withoutTimeline } from './trial-history.js';
 
 /** The facts about a skill that has an approved version. */
 export interface Standing {
@@ -50,6 +57,12 @@ export interface SkillEntry<Rev extends Revision = Revision> extends SkillAddres
   owner?: Ownership;
   /** The approved versions at which teams or projects stay, oldest first. The current one may be among them. */
   fixed?: readonly FixedRevision<Rev>[];
+  /** While it runs, `current` is the candidate. */
+  rollout?: { state: RolloutState; stable: ServedRevision<Rev> };
+  /** Its time may have run out. */
+  holdout?: HoldoutState;
+  /** When it does, in epoch milliseconds. The database indexes it. */
+  holdoutEnds?: number;
 }
 
 export function entryOf(history: SkillHistory): SkillEntry | null {
@@ -73,6 +86,15 @@ export function entryOf(history: SkillHistory): SkillEntry | null {
   if (history.owner) entry.owner = history.owner;
   const fixed = fixedRevisionsOf(history);
   if (fixed.length > 0) entry.fixed = fixed;
+  const [rollout, holdout] = [runningRolloutOf(history), runningHoldoutOf(history)];
+  if (rollout) {
+    const stable = servedRevisionOf(versionOf(history, rollout.stable.version));
+    entry.rollout = { state: withoutTimeline(rollout), stable };
+  }
+  if (holdout) {
+    entry.holdout = holdout;
+    entry.holdoutEnds = Date.parse(holdout.endsAt);
+  }
   if (labels !== NO_LABELS) entry.labels = labels;
   if (current && origin && changed) {
     const heldAt = heldOf(history)?.submitted.at ?? null;
@@ -85,17 +107,18 @@ export function revisionOf<Rev extends Revision>(entry: SkillEntry<Rev> | null |
   return entry?.current ?? entry?.held ?? entry?.withdrawn ?? undefined;
 }
 
-/** The current revision and the older ones that are fixed, with whether a rescan has put each before the reviewers. */
+/** The current revision and the older ones that are stable or fixed, with whether a rescan has put each before the reviewers. */
 export function servedRevisionsOf<Rev extends Revision>({
   current,
   flagged,
   fixed = [],
-}: SkillEntry<Rev>): Pick<FixedRevision<Rev>, 'revision' | 'flagged'>[] {
+  rollout,
+}: SkillEntry<Rev>): ServedRevision<Rev>[] {
   if (!current) return [];
-  return [
-    { revision: current, flagged },
-    ...fixed.filter(({ revision }) => revision.version !== current.version),
-  ];
+  const all = [{ revision: current, flagged }, ...(rollout ? [rollout.stable] : []), ...fixed];
+  return all.filter(
+    ({ revision }, at) => all.findIndex((each) => each.revision.version === revision.version) === at,
+  );
 }
 
 /** Those of them that wait for a reviewer. */

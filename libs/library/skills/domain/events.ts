@@ -1,9 +1,13 @@
 import type {
+  ArmVersion,
   ErrorCode,
   ExactVersion,
   HoldReason,
   Operation,
   RegressionEvidence,
+  RolloutCause,
+  RolloutEvidence,
+  RolloutPlan,
   SelectionHolder,
   SkillAddress,
   SkillOwner,
@@ -148,8 +152,36 @@ interface AboutVersion {
   digest: string;
 }
 
+/** False declines the rollout that the policy would start. */
+export type RolloutWish = RolloutPlan | false;
+
+/** The version is the candidate, and `percent` is the share of people who get it from now on. */
+interface AboutRollout extends AboutVersion {
+  id: string;
+  stable: ArmVersion;
+  percent: number;
+}
+
+export type RolloutStepType = `SkillRollout${'Advanced' | 'Asked' | 'Completed' | 'RolledBack' | 'Stopped'}`;
+
+export type RolloutFact =
+  | { type: 'SkillRolloutWished'; version: number; wish: RolloutWish }
+  | ({ type: 'SkillRolloutStarted'; byPolicy: boolean } & AboutRollout & RolloutPlan)
+  | ({
+      type: RolloutStepType;
+      cause: RolloutCause;
+      evidence: RolloutEvidence | null;
+      reason: string | null;
+    } & AboutRollout);
+
+export type HoldoutFact =
+  | { type: 'SkillHoldoutStarted'; id: string; percent: number; endsAt: string }
+  | { type: 'SkillHoldoutEnded'; id: string; status: 'completed' | 'stopped' };
+
 /** `reason` names a blob. */
 export type SkillFact =
+  | RolloutFact
+  | HoldoutFact
   | ({ type: 'SkillAudited' } & AuditFacts)
   | { type: 'SkillRefused'; code: ErrorCode; reason: string; digest: string | null }
   | { type: 'SkillRefusalCleared' }

@@ -27,7 +27,7 @@ export function lineOfSuccession(history: SkillHistory): Version[] {
   return approvedIn(history).filter(({ revision }, at) => at === 0 || !abandoned.has(revision.version));
 }
 
-function versionEndedBy(fact: SkillFact): number[] {
+export function versionEndedBy(fact: SkillFact): number[] {
   if (fact.type === 'SkillRescanned') return fact.verdict === 'block' ? [fact.version] : [];
   const ends = fact.type === 'SkillRecalled' || fact.type === 'SkillRejected' || fact.type === 'SkillPurged';
   return ends ? [fact.version] : [];

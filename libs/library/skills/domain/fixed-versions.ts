@@ -10,15 +10,20 @@ import { getOrInsert, Refusal } from '#libs/shared/kernel';
 import type { Revision, SkillFact } from './events.js';
 import { currentOf, findVersion, heldOf, type SkillHistory, type Version } from './history.js';
 import { noSuchSkill, versionOf } from './refusals.js';
+import { runningRolloutOf } from './trial-history.js';
 
-/** An approved version at which teams or projects stay. */
-export interface FixedRevision<Rev extends Revision = Revision> {
+/** An approved version that some are served in place of the current one. */
+export interface ServedRevision<Rev extends Revision = Revision> {
   revision: Rev;
-  holders: readonly SelectionHolder[];
   /** A reviewer approved this version. */
   reviewed?: true;
   /** A rescan has put it before the reviewers. */
   flagged?: true;
+}
+
+/** One at which teams or projects stay. */
+export interface FixedRevision<Rev extends Revision = Revision> extends ServedRevision<Rev> {
+  holders: readonly SelectionHolder[];
 }
 
 export interface Fix {
@@ -81,18 +86,21 @@ export function fixedVersionsOf(history: SkillHistory): (Version & Pick<FixedRev
     .map(([number, holders]) => ({ ...versionOf(history, number), holders }));
 }
 
-export const fixedRevisionsOf = (history: SkillHistory): FixedRevision[] =>
-  fixedVersionsOf(history).map(({ revision, holders, decided, flagged }) => ({
-    revision,
-    holders,
-    ...(decided && { reviewed: true }),
-    ...(flagged && { flagged }),
-  }));
+export const servedRevisionOf = ({ revision, decided, flagged }: Version): ServedRevision => ({
+  revision,
+  ...(decided && { reviewed: true }),
+  ...(flagged && { flagged }),
+});
 
-/** The versions that agents get while the skill is enabled: the current one, then the older fixed ones. */
+export const fixedRevisionsOf = (history: SkillHistory): FixedRevision[] =>
+  fixedVersionsOf(history).map((version) => ({ ...servedRevisionOf(version), holders: version.holders }));
+
+/** The versions that agents get while the skill is enabled: the current one, a rollout's stable one, and fixed ones. */
 export function servedVersionsOf(history: SkillHistory): Version[] {
   const fixed = fixedVersionsOf(history).map(({ revision }) => versionOf(history, revision.version));
-  return [...new Set([currentOf(history), ...fixed.reverse()])].filter((version) => !!version);
+  const rollout = runningRolloutOf(history);
+  const stable = rollout && versionOf(history, rollout.stable.version);
+  return [...new Set([currentOf(history), stable, ...fixed.reverse()])].filter((version) => !!version);
 }
 
 /** The versions that a reviewer may have to decide on: the held one, then those that are served. */

@@ -16,6 +16,7 @@ import type {
   SkillSettings,
   Waiver,
 } from './events.js';
+import { evolveTrials, type Trials } from './trial-history.js';
 
 export type Mode = 'enabled' | 'disabled' | 'archived';
 
@@ -42,7 +43,7 @@ export interface RegressionFlag {
 }
 
 /** All that has happened to one key in one scope. */
-export interface SkillHistory extends SkillAddress {
+export interface SkillHistory extends SkillAddress, Trials {
   /** Version n is at index n - 1. */
   versions: readonly Version[];
   /** How many of them came before the last removal. They stay readable, and are never served again. */
@@ -104,6 +105,9 @@ export const NO_HISTORY: SkillHistory = {
   memberships: [],
   owner: null,
   fixed: new Map(),
+  rollouts: [],
+  holdouts: [],
+  wished: null,
 };
 
 /** The newest version since the last removal that passes `test`. */
@@ -313,6 +317,8 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: 
         recalled: history.recalled,
         owner: history.owner,
       };
+    default:
+      return evolveTrials(history, event, stamp);
   }
 }
 

@@ -6,6 +6,7 @@ import { currentOf, type SkillHistory } from './history.js';
 import { noSuchSkill, versionOf } from './refusals.js';
 import { withSettings } from './settings.js';
 import { supersedeHeld } from './submission.js';
+import { runningRolloutOf } from './trial-history.js';
 
 export interface Switch {
   type: SkillSwitch;
@@ -98,6 +99,13 @@ export function decideAdopt(
 export function decidePurge({ version, reason }: Purge, history: SkillHistory): SkillFact[] {
   const target = versionOf(history, version);
   if (target.status === 'purged') return [];
+  const isStable = version === runningRolloutOf(history)?.stable.version;
+  if (isStable && history.mode === 'enabled') {
+    throw new Refusal(
+      'version_served',
+      `Version ${version} of ${history.key} is being served, as the stable version of a rollout. Promote the rollout, or disable or remove the skill first.`,
+    );
+  }
   if (target === currentOf(history) && history.mode === 'enabled') {
     throw new Refusal(
       'version_served',

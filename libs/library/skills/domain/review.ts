@@ -1,5 +1,5 @@
 import { Refusal } from '#libs/shared/kernel';
-import type { SkillFact } from './events.js';
+import type { RolloutWish, SkillFact } from './events.js';
 import { servedVersionsOf } from './fixed-versions.js';
 import { currentOf, heldOf, type SkillHistory } from './history.js';
 import { withSettings } from './settings.js';
@@ -10,6 +10,8 @@ export interface Review {
   reason: string | null;
   /** Under `fourEyes`, the versions that are the reviewer's own work. */
   barred?: readonly number[];
+  /** It goes before what the upload asked for. */
+  rollout?: RolloutWish | undefined;
 }
 
 function whyStale(history: SkillHistory, digest: string): string {

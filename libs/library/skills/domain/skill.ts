@@ -5,12 +5,21 @@ import type { Ownership, SkillEvent, SkillFact, SkillSettings } from './events.j
 import { withoutAbandonedFallback } from './fallback.js';
 import { decideFix, type Fix } from './fixed-versions.js';
 import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
+import { decideStartHoldout, decideStopHoldout, withHoldoutEnded, type StartHoldout } from './holdout.js';
 import { decideJoin, decideRebind, type Join, type Rebind } from './membership.js';
 import { decideWithdraw } from './recall.js';
 import { noSuchSkill } from './refusals.js';
 import { decideDismissRegression, decideFlagRegression, type DismissRegression } from './regression.js';
 import { decideRescan, type Rescan } from './rescan.js';
 import { decideReview, type Review } from './review.js';
+import {
+  decideOnEvidence,
+  decideSteer,
+  withRolloutEnded,
+  type RolloutDecision,
+  type SteerRollout,
+} from './rollout.js';
+import { withRolloutStarted, type RolloutTerms } from './rollout-start.js';
 import { decideConfigure } from './settings.js';
 import { decideRefuse, decideSubmit, type Refuse, type Submit } from './submission.js';
 import {
@@ -45,8 +54,12 @@ export type SkillAction =
   | { type: 'flagRegression'; evidence: RegressionEvidence }
   | DismissRegression
   | { type: 'own'; owner: Ownership | null }
+  | { type: 'decideRollout'; decision: RolloutDecision }
+  | SteerRollout
+  | StartHoldout
+  | { type: 'stopHoldout' }
   | { type: 'remove' };
-export type SkillCommand = SkillAction & SkillAddress;
+export type SkillCommand = SkillAction & SkillAddress & { terms?: RolloutTerms | undefined };
 
 function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
   const assertVersions = () => {
@@ -91,11 +104,30 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
       return decideRebind(action, history);
     case 'own':
       return decideOwn(action.owner, history);
+    case 'decideRollout':
+      return decideOnEvidence(action.decision, history);
+    case 'steerRollout':
+      return decideSteer(action, history);
+    case 'startHoldout':
+      return decideStartHoldout(action, history);
+    case 'stopHoldout':
+      return decideStopHoldout(history);
     case 'remove':
       return decideRemove(history);
     default:
       return decideSwitch(action, history);
   }
+}
+
+/** Adds what any command's facts mean for the skill's rollout and holdout. */
+function withTrials(facts: SkillFact[], command: SkillCommand, history: SkillHistory): SkillFact[] {
+  // A proposer who sends the files that wait already has no say in how those are released.
+  const hasSay =
+    command.type === 'submit' &&
+    (!command.isProposal || command.ownsHeld || facts.some(({ type }) => type === 'SkillHeld'));
+  const sent = hasSay ? command.candidate.digest : undefined;
+  const started = withRolloutStarted(withRolloutEnded(facts, history), command.terms, history, sent);
+  return withHoldoutEnded(started, history, command.type === 'expire' ? command.now : undefined);
 }
 
 /** The rules of one key in one scope. Keys that agents would receive under one name share a stream. */
@@ -113,7 +145,8 @@ export const skillRules: Decider<SkillHistory, SkillCommand, SkillEvent> = {
     }
     const isUpload = ['submit', 'refuse', 'adopt'].includes(command.type);
     const key = taken || (!isUpload && history.key) ? history.key : command.key;
-    const facts = withoutAbandonedFallback(factsOf(command, { ...history, scope, key }), history);
+    const named = { ...history, scope, key };
+    const facts = withTrials(withoutAbandonedFallback(factsOf(command, named), history), command, named);
     return facts.map((fact) => ({ ...fact, scope, key }));
   },
 

@@ -2,7 +2,7 @@ import type { ErrorCode, ExactVersion } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { drifted, hasDrifted } from './drift.js';
 import { entryOf, revisionOf } from './entry.js';
-import type { AuditFacts, Hold, Revision, SkillFact, SkillSettings } from './events.js';
+import type { AuditFacts, Hold, Revision, RolloutWish, SkillFact, SkillSettings } from './events.js';
 import { currentOf, findVersion, heldOf, type SkillHistory, type Version } from './history.js';
 import { isHeldFor } from './hold.js';
 import { runsOf } from './membership.js';
@@ -41,6 +41,9 @@ export interface Submit {
   confirmed?: boolean | undefined;
   /** They take effect with this content, and so wait with it if it is held. */
   settings?: SkillSettings | undefined;
+  rollout?: RolloutWish | undefined;
+  /** It comes with a plugin. */
+  inPlugin?: boolean | undefined;
 }
 
 export interface Refuse {

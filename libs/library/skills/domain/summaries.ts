@@ -1,4 +1,4 @@
-import { describeHolder, type HoldReason } from '#libs/shared/contracts';
+import { describeHolder, type HoldReason, type RolloutCause } from '#libs/shared/contracts';
 import type { Summaries } from '#libs/shared/kernel';
 import type { SkillEvent } from './events.js';
 
@@ -8,6 +8,15 @@ const HELD_AS: Partial<Record<HoldReason, string>> = {
   agent_write: 'an agent wrote it',
   after_recall: 'it follows a recall',
   runs_unasked: 'it changes what runs unasked',
+};
+
+const BECAUSE: Record<RolloutCause, string> = {
+  evidence: ', on the evidence of its runs',
+  person: '',
+  candidate_ended: ', as that version may no longer be served',
+  stable_ended: ', as the stable version may no longer be served',
+  replaced: ', as a newer version was released',
+  removed: ', as the skill was removed',
 };
 
 export const SKILL_SUMMARIES: Summaries<SkillEvent> = {
@@ -44,6 +53,23 @@ export const SKILL_SUMMARIES: Summaries<SkillEvent> = {
   SkillRegressionFlagged: ({ key, version, baseline }) =>
     `${key} v${version} does clearly worse than v${baseline.version}`,
   SkillRegressionDismissed: ({ key, version }) => `The regression of ${key} v${version} was dismissed`,
+  SkillRolloutWished: null,
+  SkillRolloutStarted: ({ key, version, percent, stable }) =>
+    `${key} v${version} is rolled out to ${percent}% of people, and the others keep v${stable.version}`,
+  SkillRolloutAdvanced: ({ key, version, percent, cause }) =>
+    `${key} v${version} now goes to ${percent}% of people${BECAUSE[cause]}`,
+  SkillRolloutAsked: ({ key, version, percent }) =>
+    `The rollout of ${key} v${version} waits at ${percent}% for a person to promote or stop it`,
+  SkillRolloutCompleted: ({ key, version, cause }) =>
+    `${key} v${version} now goes to everyone${BECAUSE[cause]}`,
+  SkillRolloutRolledBack: ({ key, version, stable }) =>
+    `${key} v${version} did clearly worse than v${stable.version}, and was rolled back`,
+  SkillRolloutStopped: ({ key, version, cause }) =>
+    `The rollout of ${key} v${version} was stopped${BECAUSE[cause]}`,
+  SkillHoldoutStarted: ({ key, percent, endsAt }) =>
+    `${key} is withheld from ${percent}% of people until ${endsAt.slice(0, 10)}`,
+  SkillHoldoutEnded: ({ key, status }) =>
+    `The holdout of ${key} ${status === 'stopped' ? 'was stopped' : 'has ended'}`,
   SkillEnabled: ({ key }) => `${key} enabled`,
   SkillDisabled: ({ key }) => `${key} disabled`,
   SkillArchived: ({ key }) => `${key} archived`,

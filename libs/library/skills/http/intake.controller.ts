@@ -8,6 +8,7 @@ import { decodeUpload } from '#libs/formats/skill-format';
 import { Importer } from '../intake/importer.js';
 import { Installer } from '../intake/installer.js';
 import { Uploads } from '../intake/uploads.js';
+import { wishOf } from '../rollouts/default-rollouts.js';
 import { FilesRequest, ImportQuery, RefusalReport, RollbackRequest, SkillUpload } from './requests.js';
 
 export const MAX_ARCHIVE_BYTES = 64 << 20;
@@ -78,6 +79,7 @@ export class IntakeController {
       skills,
       force,
       supersede,
+      rollout: wishOf(body.rollout),
       madeIn: knowsLatest ? undefined : caller.view,
     };
     return withStatus(reply, await this.uploads.install(caller, key, decodeUpload(files), options));

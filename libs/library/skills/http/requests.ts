@@ -15,6 +15,7 @@ import {
   Name,
   Names,
   Nested,
+  NestedOrFalse,
   OneOf,
   optional,
   PageQuery,
@@ -23,6 +24,7 @@ import {
 } from '#libs/infra/platform';
 import { TEAM_ID } from '#libs/tenancy/orgs';
 import { DEFAULT_LISTING_BUDGET } from '../domain/listing.js';
+import { RolloutRequest } from './rollout.requests.js';
 
 export const AsOf = () =>
   Text(
@@ -111,6 +113,12 @@ export class SkillUpload extends FilesRequest {
     optional,
   )
   replaceLatest?: boolean;
+
+  @NestedOrFalse(
+    'Give it to people in steps. False gives it to everyone. Default: as the policy says.',
+    RolloutRequest,
+  )
+  rollout?: RolloutRequest | false;
 }
 
 export class RefusalReport {
@@ -141,6 +149,14 @@ export class Decision {
 
   @Text('Why. It shows in the activity feed.', { max: 2000, ...optional })
   reason?: string;
+}
+
+export class Approval extends Decision {
+  @NestedOrFalse(
+    'Give it to people in steps. False gives it to everyone. Default: as its upload or the policy says.',
+    RolloutRequest,
+  )
+  rollout?: RolloutRequest | false;
 }
 
 export class VersionRequest {

@@ -7,7 +7,7 @@ import { Regressions } from '../review/regressions.js';
 import { ReviewDetails } from '../review/review-details.js';
 import { ReviewQueue } from '../review/review-queue.js';
 import { SkillCommands } from '../skill-commands.js';
-import { Decision, Dismissal, ReviewQuery } from './requests.js';
+import { Approval, Decision, Dismissal, ReviewQuery } from './requests.js';
 
 const DECIDES = { needs: 'skill.approve', scoped: true, inTeam: true } as const;
 
@@ -24,7 +24,8 @@ export class ReviewController {
   @Get('reviews')
   @Endpoint({
     name: 'skills.listReviews',
-    summary: 'List the held versions with their findings, oldest first, the regressions and the alerts',
+    summary:
+      'List the held versions with their findings, oldest first, and all else that waits for a reviewer',
     needs: 'history.read',
     inTeam: true,
     scoped: true,
@@ -55,12 +56,12 @@ export class ReviewController {
     name: 'skills.approve',
     ...DECIDES,
     summary: 'Approve the held version, by its digest',
-    refuses: ['stale_digest', 'audit_incomplete'],
+    refuses: ['stale_digest', 'audit_incomplete', 'conflict'],
   })
   approve(
     @Acting() caller: Caller,
     @Param('key') key: string,
-    @Body() body: Decision,
+    @Body() body: Approval,
   ): Promise<SkillReceipt> {
     return this.commands.review(caller, key, 'approve', body);
   }

@@ -7,12 +7,14 @@ import { versionHolder } from '../aggregates.js';
 import type { Judgement } from '../auditing/auditor.js';
 import type { StoredManifest } from '../auditing/inspection.js';
 import type { Authorship } from '../domain/commits.js';
-import type { Revision, SkillSettings } from '../domain/events.js';
+import type { Revision, RolloutWish, SkillSettings } from '../domain/events.js';
 import { assertUndoesNothing, type FixingView } from '../domain/fixed-versions.js';
 import { currentOf, heldOf } from '../domain/history.js';
 import { holdReasonsOf } from '../domain/hold.js';
 import { spellingsOf } from '../domain/local-source.js';
+import { rolloutNoteOf } from '../domain/rollout-start.js';
 import { occupantOf, type Submit } from '../domain/submission.js';
+import { runningRolloutOf } from '../domain/trial-history.js';
 import { isAgentSource } from '../authorship.js';
 import type { SkillWrite } from '../skill-writes.js';
 import { admit, type OwnerOptions } from './admission.js';
@@ -44,6 +46,8 @@ export interface InstallOptions extends Links, OwnerOptions {
   /** The view from which its sender may have the files. It is refused if that stays at an older version. */
   madeIn?: FixingView | undefined;
   settings?: SkillSettings | undefined;
+  /** Default: as the policy says. */
+  rollout?: RolloutWish | undefined;
   /** Default true. Without a description, agents see the body's first line. */
   requireDescription?: boolean;
   /** Keeps the files from the LLM reviewer, now and later. */
@@ -133,6 +137,12 @@ function keepingSource(submission: Submission, occupant: Revision | undefined): 
   return { ...submission, source: undefined, formerSource: undefined, remote: undefined, isForeign };
 }
 
+/** An agent's edit of a candidate takes over its steps, or it would give everyone what is still on trial. */
+async function wishOf(write: SkillWrite, { rollout, byAgent }: Submission): Promise<RolloutWish | undefined> {
+  const running = byAgent ? runningRolloutOf(await write.history()) : undefined;
+  return rollout ?? (running && { steps: running.steps, minHours: running.minHours });
+}
+
 /** Decides on a sound bundle and, if it makes a version, stores its files in the same transaction. */
 export async function submit(
   write: SkillWrite,
@@ -170,6 +180,7 @@ export async function submit(
   const mark = submission.confidential || edited?.confidential ? ({ confidential: true } as const) : {};
   const commits = commitFactsOf(remote?.authorship);
   const facts = { ...(await runFactsOf(write, submission.manifest, submission)), ...commits.facts };
+  const wish = await wishOf(write, submission);
   const { before, after, events } = await write.decide({
     type: 'submit',
     candidate: { digest: bundle.digest, ...judged, trust, fetched, ...mark, ...facts, blobs },
@@ -189,6 +200,8 @@ export async function submit(
     recalled,
     confirmed,
     settings,
+    rollout: wish,
+    inPlugin: !!submission.plugins?.length,
   });
 
   const wasOwned = !!(await write.rights.owner());
@@ -211,6 +224,7 @@ export async function submit(
     ]);
   }
   if (!edited && events.length > 0) write.keep(source, ...(location ? [location] : []));
+  const rollout = rolloutNoteOf(revision.version, wish, { before, after });
   return {
     key: after.key,
     scope: after.scope,
@@ -220,5 +234,6 @@ export async function submit(
     change: !isNew ? 'unchanged' : occupantOf(before) ? 'updated' : 'created',
     audit,
     ...(held && { heldFor: holdReasonsOf(revision) }),
+    ...(rollout && { rollout }),
   };
 }

@@ -48,7 +48,9 @@ export class AudienceSnapshot implements SnapshotReader {
     private readonly snapshot: SkillSnapshot,
     private readonly differences: Differences,
   ) {
-    this.standInNames = new Set([...differences.standIns.keys()].map(({ name }) => name));
+    this.standInNames = new Set(
+      [...differences.standIns.keys(), ...differences.withheld].map(({ name }) => name),
+    );
   }
 
   scopes(): Scope[] {
@@ -69,6 +71,12 @@ export class AudienceSnapshot implements SnapshotReader {
 
   served(key: string, scopes: readonly Scope[]): Skill | undefined {
     return ifServed(resolveSkill(this.entriesOf(key, scopes)));
+  }
+
+  /** Whether a holdout keeps one of the key's entries in these scopes from the audience. */
+  withholds(key: string, scopes: readonly Scope[]): boolean {
+    const { withheld } = this.differences;
+    return withheld.size > 0 && this.snapshot.entriesOf(key, scopes).some((entry) => withheld.has(entry));
   }
 
   /** All that the audience can reach, selected or not. */
@@ -150,9 +158,10 @@ export class AudienceSnapshot implements SnapshotReader {
 
   /** `scopes` are those of the view that the entries lie in. Each also answers to the owner of the org's. */
   private entriesAmong(entries: DescribedEntry[], scopes: readonly Scope[]): DescribedEntry[] {
-    const { id, teams, standIns } = this.differences;
+    const { id, teams, standIns, withheld } = this.differences;
     if (id === '') return entries;
     const mayRead = (entry: DescribedEntry) => {
+      if (withheld.has(entry)) return false;
       const owner = teams && this.snapshot.restrictionOf(entry, scopes);
       return !owner || teams.has(owner);
     };

@@ -1,5 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import { projectHolder, teamHolder, type SelectionHolder } from '#libs/shared/contracts';
 import { getOrInsert } from '#libs/shared/kernel';
+import { armOf, isHeldOut } from '../domain/arms.js';
 import { fixedFor, type FixedInView } from '../domain/fixed-versions.js';
 import { servedEarlyTo } from '../domain/hold.js';
 import type { Described, DescribedEntry } from './skill-snapshot.js';
@@ -15,6 +17,8 @@ export interface Audience {
   memberOf?: readonly string[];
   /** The held versions that these keys or members wrote stand as the current ones. */
   writers?: readonly string[];
+  /** Whom rollouts and holdouts assign. Absent for those who manage the library, and see each candidate. */
+  assigned?: { subject: string | undefined } | undefined;
 }
 
 /** Is in no team, and sees nothing that is restricted. */
@@ -28,7 +32,18 @@ export interface Differences {
   teams: ReadonlySet<string> | undefined;
   /** Entries with another version as the current one. */
   standIns: ReadonlyMap<DescribedEntry, DescribedEntry>;
+  /** Entries that it is not to know of, as it is held out. */
+  withheld: ReadonlySet<DescribedEntry>;
 }
+
+/** The entries of which a subject does not get the current version. */
+interface Assignment {
+  id: string;
+  entries: readonly DescribedEntry[];
+}
+
+const UNASSIGNED: Assignment = { id: '', entries: [] };
+const ASSIGNMENTS_KEPT = 4096;
 
 /** They outlast a snapshot, as their entries do, so that what is cached by an entry stays valid. */
 const standIns = new WeakMap<DescribedEntry, Map<string, DescribedEntry>>();
@@ -49,6 +64,10 @@ function atFixedVersion(
   return { ...entry, fixedAt, current: revision, reviewed, flagged, regression: undefined };
 }
 
+/** Whether the subject is in a rollout's stable arm, or is held out. */
+const isLeftOut = ({ rollout, holdout }: DescribedEntry, subject: string | undefined) =>
+  rollout ? armOf(rollout.state, subject) === 'stable' : !!holdout && isHeldOut(holdout, subject);
+
 /** What in one snapshot is not the same for everyone, by whom it concerns. */
 export class Audiences {
   readonly restrictedNames = new Set<string>();
@@ -57,8 +76,12 @@ export class Audiences {
   private readonly fixed = new Map<SelectionHolder, DescribedEntry[]>();
   /** By key or member, the entries whose held version it is served. */
   private readonly written = new Map<string, DescribedEntry[]>();
+  /** The entries with a rollout or a holdout in force. */
+  private readonly trials: DescribedEntry[] = [];
+  private assignments: LRUCache<string, Assignment> | undefined;
 
-  add(entry: DescribedEntry): void {
+  add(entry: DescribedEntry, isWithheld: boolean): void {
+    if (entry.rollout ?? isWithheld) this.trials.push(entry);
     if (entry.owner?.restricted) {
       this.restrictedNames.add(entry.name);
       getOrInsert(this.restricting, entry.owner.team, () => []).push(entry.name);
@@ -81,11 +104,21 @@ export class Audiences {
   idOf(audience: Audience): string {
     const teams = this.readableBy(audience);
     const others = [...this.holdersOf(audience), ...this.writersOf(audience)];
+    const { id: arms } = this.assignmentOf(audience);
+    if (arms) others.push(arms);
     return teams || others.length > 0 ? `${teams?.join() ?? '*'} ${others.join()};` : '';
   }
 
   differencesOf(audience: Audience): Differences {
     const entries = new Map<DescribedEntry, DescribedEntry>();
+    const withheld = new Set<DescribedEntry>();
+    for (const entry of this.assignmentOf(audience).entries) {
+      if (entry.rollout) {
+        const { revision: current, reviewed, flagged } = entry.rollout.stable;
+        entries.set(entry, standIn(entry, 'stable', { current, reviewed, flagged, regression: undefined }));
+      } else withheld.add(entry);
+    }
+    // A fixed version wins over an arm.
     for (const entry of this.holdersOf(audience).flatMap((holder) => this.fixed.get(holder) ?? [])) {
       const fixed = fixedFor(entry, audience);
       if (fixed) entries.set(entry, standIn(entry, fixed.holder, atFixedVersion(entry, fixed)));
@@ -94,7 +127,19 @@ export class Audiences {
     for (const entry of this.writersOf(audience).flatMap((writer) => this.written.get(writer) ?? []))
       entries.set(entry, standIn(entry, 'written', { current: entry.held, withdrawn: null }));
     const teams = this.readableBy(audience);
-    return { id: this.idOf(audience), teams: teams && new Set(teams), standIns: entries };
+    return { id: this.idOf(audience), teams: teams && new Set(teams), standIns: entries, withheld };
+  }
+
+  /** Remembered, as one request asks several times. */
+  private assignmentOf({ assigned }: Audience): Assignment {
+    if (!assigned || this.trials.length === 0) return UNASSIGNED;
+    const { subject } = assigned;
+    this.assignments ??= new LRUCache({ maxSize: ASSIGNMENTS_KEPT, sizeCalculation: () => 1 });
+    return getOrInsert(this.assignments, subject ?? '', () => {
+      const leftOut = this.trials.map((entry) => isLeftOut(entry, subject));
+      const entries = this.trials.filter((_, at) => leftOut[at]);
+      return entries.length > 0 ? { id: `#${leftOut.map(Number).join('')}`, entries } : UNASSIGNED;
+    });
   }
 
   private readableBy({ readsAll, teams, memberOf = teams }: Audience): string[] | undefined {

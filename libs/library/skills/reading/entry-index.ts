@@ -22,8 +22,14 @@ export class EntryIndex {
   }
 
   private add(entry: DescribedEntry): void {
-    const { key, name, owner, current, held, withdrawn, fixed = [], tags: labels = [] } = entry;
-    const revisions = [current, held, withdrawn, ...fixed.map(({ revision }) => revision)];
+    const { key, name, owner, current, held, withdrawn, fixed = [], rollout, tags: labels = [] } = entry;
+    const revisions = [
+      current,
+      held,
+      withdrawn,
+      rollout?.stable.revision,
+      ...fixed.map(({ revision }) => revision),
+    ];
     const tags = [...labels, ...revisions.flatMap((revision) => revision?.manifest.tags ?? [])];
     this.selectors.add(name, termsOf({ key, tags, owner: owner?.team }));
     this.known.add(entry);

@@ -226,6 +226,7 @@ export class SkillFinder {
         current: null,
         withdrawn: null,
         fixed: undefined,
+        rollout: undefined,
         held: entry.held && describe(entry.held),
       },
       revision: describe(version.revision),

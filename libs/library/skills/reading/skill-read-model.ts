@@ -9,7 +9,8 @@ import {
   type Reason,
   type Snapshot,
 } from '#libs/infra/event-store';
-import { can, isOrgOwner, OrgSettings, ownActors, type Caller } from '#libs/tenancy/orgs';
+import { can, isOrgOwner, OrgSettings, ownActors, subjectOf, type Caller } from '#libs/tenancy/orgs';
+import { keyHolder } from '#libs/shared/kernel';
 import { Clock } from '#libs/infra/platform';
 import { readManifest, toLibraryKey, type Manifest } from '#libs/formats/skill-format';
 import { skillAggregate } from '../aggregates.js';
@@ -36,12 +37,17 @@ const ERASED_MANIFEST = readManifest({
   strictYaml: true,
 });
 
-const revisionsOf = ({ current, held, withdrawn, fixed = [] }: SkillEntry) =>
-  [current, held, withdrawn, ...fixed.map(({ revision }) => revision)].filter((revision) => !!revision);
+const revisionsOf = ({ current, held, withdrawn, fixed = [], rollout }: SkillEntry) =>
+  [current, held, withdrawn, rollout?.stable.revision, ...fixed.map(({ revision }) => revision)].filter(
+    (revision) => !!revision,
+  );
 
 const lastChangeAt = ({ sections }: Head) => sections[skillAggregate.section];
 
-export type Recipient = Pick<Caller, 'head' | 'view' | 'actor' | 'key'>;
+export type Recipient = Pick<
+  Caller,
+  'head' | 'view' | 'actor' | 'key' | 'agentId' | 'person' | 'namedPerson' | 'deviceId'
+>;
 
 /** Of a labels' blob, the part that selectors read. */
 interface LabelText {
@@ -54,6 +60,12 @@ export const audienceOf = (caller: Pick<Caller, 'view' | 'key'>): Audience => ({
   project: caller.view.project,
   readsAll: isOrgOwner(caller) && !caller.view.team,
 });
+
+export const assignedOf = (caller: Recipient): Audience['assigned'] => ({ subject: subjectOf(caller) });
+
+/** Whether someone who manages skills asks as an agent would, and so is to be served their arm. */
+export const actsAsAgent = ({ key, agentId, namedPerson, deviceId }: Recipient): boolean =>
+  !!(namedPerson ?? deviceId) || (!!key && agentId !== keyHolder(key.id));
 
 /** Gives an org's snapshot: the present one from memory, an earlier one from the catalog's ranges. */
 @Injectable()
@@ -92,11 +104,11 @@ export class SkillReadModel {
     return snapshot;
   }
 
-  /** What this caller can be served: its fixed versions, the held ones that its agent wrote, and nothing hidden. */
+  /** What this caller can be served: its arms and fixed versions, the held ones that its agent wrote, and nothing hidden. */
   async snapshotFor(caller: Recipient, known?: SkillSnapshot): Promise<AudienceSnapshot> {
     const { head } = caller;
     const snapshot = known ?? (await this.snapshot(head));
-    const audience = audienceOf(caller);
+    const audience: Audience = { ...audienceOf(caller), assigned: assignedOf(caller) };
     const writers = ownActors(caller);
     if (snapshot.hasWritesOf(writers) && !(await this.settings.read(head)).policy.requireApproval)
       audience.writers = writers;
@@ -106,7 +118,8 @@ export class SkillReadModel {
   /** For the routes that also manage skills. Who may read history sees a held version as held, even their own. */
   async libraryFor(caller: Caller, known?: SkillSnapshot): Promise<AudienceSnapshot> {
     if (!can(caller, 'history.read')) return this.snapshotFor(caller, known);
-    return (known ?? (await this.snapshot(caller.head))).seenBy(audienceOf(caller));
+    const assigned = actsAsAgent(caller) ? assignedOf(caller) : undefined;
+    return (known ?? (await this.snapshot(caller.head))).seenBy({ ...audienceOf(caller), assigned });
   }
 
   /** The org's skills as they are, less those that are restricted to others. */
@@ -171,6 +184,10 @@ export class SkillReadModel {
       held: entry.held && describe(entry.held),
       withdrawn: entry.withdrawn && describe(entry.withdrawn),
       fixed: entry.fixed?.map((fixed) => ({ ...fixed, revision: describe(fixed.revision) })),
+      rollout: entry.rollout && {
+        ...entry.rollout,
+        stable: { ...entry.rollout.stable, revision: describe(entry.rollout.stable.revision) },
+      },
       tags: labels.get(entry.labels?.text ?? '')?.said?.tags ?? undefined,
       refusalText: entry.refusal && (refusals.get(entry.refusal)?.text ?? null),
     }));

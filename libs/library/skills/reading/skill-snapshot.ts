@@ -80,7 +80,10 @@ export class SkillSnapshot implements SnapshotReader {
   /** In any scope. */
   readonly pluginNames = new Set<string>();
 
-  /** When the first of its skills expires, after which this snapshot is out of date. */
+  /** Those with a rollout or a holdout. */
+  readonly onTrial: DescribedEntry[] = [];
+
+  /** When the first of its skills expires or its holdouts ends, after which this snapshot is out of date. */
   readonly nextExpiry: number = Infinity;
 
   /** A skill that has expired by `now` is left out, though its event may be yet to come. */
@@ -95,7 +98,11 @@ export class SkillSnapshot implements SnapshotReader {
       if (!entry) continue;
       if (entry === stored) this.nextExpiry = Math.min(this.nextExpiry, expiresAt);
       getOrInsert(this.byScope, entry.scope, () => new Map()).set(entry.name, entry);
-      this.audiences.add(entry);
+      const { holdoutEnds } = entry;
+      const isWithheld = holdoutEnds !== undefined && now < holdoutEnds;
+      if (isWithheld) this.nextExpiry = Math.min(this.nextExpiry, holdoutEnds);
+      if (entry.rollout ?? entry.holdout) this.onTrial.push(entry);
+      this.audiences.add(entry, isWithheld);
       this.entries.push(entry);
       if (isPluginKey(entry.key)) this.pluginNames.add(entry.name);
     }

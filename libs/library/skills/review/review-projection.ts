@@ -11,6 +11,13 @@ const LEAVE_IT_WAITING: SkillEvent['type'][] = [
   'SkillRegressionFlagged',
   'SkillRegressionDismissed',
   'SkillVersionFixed',
+  'SkillRolloutWished',
+  'SkillRolloutStarted',
+  'SkillRolloutAdvanced',
+  'SkillRolloutAsked',
+  'SkillRolloutCompleted',
+  'SkillRolloutRolledBack',
+  'SkillRolloutStopped',
 ];
 
 const rowsOf = (tx: Tx, { org_id, generation }: Copy) =>

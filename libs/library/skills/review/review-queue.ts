@@ -6,6 +6,7 @@ import {
   type PageQuery,
   type Regression,
   type ReviewPage,
+  type Rollout,
   type SkillAddress,
 } from '#libs/shared/contracts';
 import { Blobs, liveGeneration } from '#libs/infra/event-store';
@@ -14,8 +15,7 @@ import { GLOBAL_SCOPE, ownActors, type Caller } from '#libs/tenancy/orgs';
 import { Database, numberCursor, pageSize, toPage } from '#libs/infra/platform';
 import { streamOf } from '../aggregates.js';
 import type { StoredRecord } from '../auditing/auditor.js';
-import { stateOf } from '../domain/entry.js';
-import { flaggedIn } from '../domain/entry.js';
+import { flaggedIn, servedRevisionsOf, stateOf } from '../domain/entry.js';
 import type { Revision } from '../domain/events.js';
 import { holdReasonsOf } from '../domain/hold.js';
 import { describeRegression } from '../domain/regression.js';
@@ -24,6 +24,7 @@ import { toOwner } from '../reading/items.js';
 import { ReadRights, type ReadAccess } from '../reading/read-access.js';
 import { reviewScopes } from '../reading/skill-queries.js';
 import { RecallAlerts } from '../recall/recall-alerts.js';
+import { rolloutsIn } from '../rollouts/rollouts.js';
 import type { Tx } from '../tables.js';
 import { Rejections } from './rejections.js';
 import { reviewProjection as projection } from './review-projection.js';
@@ -36,6 +37,13 @@ function regressionsFor(access: ReadAccess, scopes = access.snapshot.scopes()): 
     .filter((regression) => access.may('history.read', regression))
     .sort(byText(({ flaggedAt, key }) => flaggedAt + key));
 }
+
+const askingFor = (access: ReadAccess, scopes: string[] | undefined): Rollout[] =>
+  rolloutsIn(access.snapshot.onTrial)
+    .filter(
+      (each) => each.askedAt && (!scopes || scopes.includes(each.scope)) && access.may('history.read', each),
+    )
+    .sort(byText(({ askedAt, key }) => `${askedAt}${key}`));
 
 /** The skills with a version that waits, whose history the caller's roles do not open. */
 function closedTo(access: ReadAccess): SkillAddress[] {
@@ -87,10 +95,9 @@ export class ReviewQueue {
         (row) => access.may('history.read', row) || (actors.includes(row.submitted_by) && access.sees(row)),
       )
       .filter(({ key, scope, version }) => {
-        const { current, fixed = [] } = snapshot.entriesOf(key, [scope])[0] ?? {};
-        return (
-          (current?.version ?? 0) <= version || fixed.some(({ revision }) => revision.version === version)
-        );
+        const [entry] = snapshot.entriesOf(key, [scope]);
+        if (!entry?.current || entry.current.version <= version) return true;
+        return servedRevisionsOf(entry).some(({ revision }) => revision.version === version);
       })
       .map((row) => {
         const [entry] = snapshot.entriesOf(row.key, [row.scope]);
@@ -133,7 +140,7 @@ export class ReviewQueue {
         newCapabilities: capabilities ? newCapabilities(capabilities, capabilitiesOf(replaced)) : null,
         servedVersion: served?.revision.version ?? null,
         servedScope: served?.entry.scope ?? null,
-        heldFor: holdReasonsOf(revision, entry?.current?.version === version),
+        heldFor: holdReasonsOf(revision, version <= (entry?.current?.version ?? 0)),
         skillState: entry ? stateOf(entry) : ('pending' as const),
         rejections: rejectionsOf({ key, scope, digest }),
         submittedBy: submitted_by,
@@ -141,6 +148,7 @@ export class ReviewQueue {
       };
     });
     const alerts = (await this.alerts.open(caller)).filter(({ scope }) => !scopes || scopes.includes(scope));
-    return { items: reviews, regressions: regressionsFor(access, scopes), alerts, nextCursor };
+    const [regressions, rollouts] = [regressionsFor(access, scopes), askingFor(access, scopes)];
+    return { items: reviews, regressions, alerts, rollouts, nextCursor };
   }
 }

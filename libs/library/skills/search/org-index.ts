@@ -26,10 +26,15 @@ function idOf({ key, revision }: Servable): string {
 /** What some view of the snapshot may serve. */
 export function servableOn(snapshot: SkillSnapshot): Map<string, Servable> {
   const servable = new Map<string, Servable>();
-  for (const { key, current, held, mode, fixed = [] } of snapshot.entriesIn(snapshot.scopes())) {
+  for (const { key, current, held, mode, fixed = [], rollout } of snapshot.entriesIn(snapshot.scopes())) {
     if (mode !== 'enabled') continue;
     const early = held && servedEarlyTo(held) ? held : null;
-    for (const revision of [current, early, ...fixed.map((each) => each.revision)]) {
+    for (const revision of [
+      current,
+      early,
+      rollout?.stable.revision,
+      ...fixed.map((each) => each.revision),
+    ]) {
       if (revision) servable.set(idOf({ key, revision }), { key, revision });
     }
   }

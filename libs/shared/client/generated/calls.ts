@@ -969,6 +969,32 @@ export class HiveClient {
   }
 }
 
+export class HoldoutsClient {
+  constructor(protected readonly routes: Resource) {}
+
+  /**
+   * Withhold the skill from a share of people for a time.
+   *
+   * Needs the permission `ai_skill.set.mtd`.
+   */
+  start(key: string, body: wire.HoldoutRequest, options?: WriteOptions): Promise<wire.HoldoutReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/holdout', {
+      ...options,
+      params: { key },
+      body,
+    });
+  }
+
+  /**
+   * End the holdout early, and give everyone the skill.
+   *
+   * Needs the permission `ai_skill.set.mtd`.
+   */
+  stop(key: string, options?: WriteOptions): Promise<wire.HoldoutReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/holdout/stop', { ...options, params: { key } });
+  }
+}
+
 export class InboxClient {
   constructor(protected readonly routes: Resource) {}
 
@@ -1683,6 +1709,40 @@ export class PluginsClient {
   }
 }
 
+export class RolloutsClient {
+  constructor(protected readonly routes: Resource) {}
+
+  /**
+   * Give the candidate to everyone, or take the next step.
+   *
+   * Needs the permission `skill.approve`.
+   */
+  promote(key: string, body: wire.PromoteRequest = {}, options?: WriteOptions): Promise<wire.RolloutReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/rollout/promote', {
+      ...options,
+      params: { key },
+      body,
+    });
+  }
+
+  /**
+   * Stop the rollout, and give everyone the stable version.
+   *
+   * Needs the permission `ai_skill.set`.
+   */
+  stop(
+    key: string,
+    body: wire.StopRolloutRequest = {},
+    options?: WriteOptions,
+  ): Promise<wire.RolloutReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/rollout/stop', {
+      ...options,
+      params: { key },
+      body,
+    });
+  }
+}
+
 export class RunnersClient {
   constructor(protected readonly routes: Resource) {}
 
@@ -2056,7 +2116,7 @@ export class SkillsClient {
    *
    * Needs the permission `skill.approve`.
    */
-  approve(key: string, body: wire.Decision, options?: WriteOptions): Promise<wire.SkillReceipt> {
+  approve(key: string, body: wire.Approval, options?: WriteOptions): Promise<wire.SkillReceipt> {
     return this.routes.json('POST /v1/orgs/{org}/skills/{key}/approve', {
       ...options,
       params: { key },
@@ -2215,7 +2275,7 @@ export class SkillsClient {
   }
 
   /**
-   * List the held versions with their findings, oldest first, the regressions and the alerts.
+   * List the held versions with their findings, oldest first, and all else that waits for a reviewer.
    *
    * Needs the permission `history.read`.
    */

@@ -768,6 +768,8 @@ export interface SkillUpload extends FilesRequest {
   supersede?: boolean;
   /** Replace the latest version, though you are served an older, fixed one. If-Match does so too. */
   replaceLatest?: boolean;
+  /** Give it to people in steps. False gives it to everyone. Default: as the policy says. */
+  rollout?: RolloutRequest | false;
 }
 
 export interface RefusalReport {
@@ -791,6 +793,11 @@ export interface Decision {
   digest: string;
   /** Why. It shows in the activity feed. */
   reason?: string;
+}
+
+export interface Approval extends Decision {
+  /** Give it to people in steps. False gives it to everyone. Default: as its upload or the policy says. */
+  rollout?: RolloutRequest | false;
 }
 
 export interface VersionRequest {
@@ -902,6 +909,32 @@ export interface OwnerRequest {
   team: string | null;
   /** Only that team and the org's owners can find or read it. Default: as it was. */
   restricted?: boolean;
+}
+
+export interface RolloutRequest {
+  /** The shares of people who get the new version, one after the other. Default: 10, 25, 50. */
+  steps?: number[];
+  /** How long each step lasts at least. Default: 24. */
+  minHours?: number;
+}
+
+export interface StopRolloutRequest {
+  /** The candidate that you mean. It is refused if another is being rolled out. */
+  version?: number;
+  /** Why. It shows in the activity feed. */
+  reason?: string;
+}
+
+export interface PromoteRequest extends StopRolloutRequest {
+  /** `next` takes one step. Default: `all`, which gives everyone the candidate. */
+  step?: 'next' | 'all';
+}
+
+export interface HoldoutRequest {
+  /** The share of people from whom the skill is withheld. */
+  percent: number;
+  /** For how long. */
+  days: number;
 }
 
 export interface ProjectRequest {
@@ -1119,6 +1152,12 @@ export interface PolicyPatch {
   blockRules?: string[];
   /** The only remote hosts and owners to install from. Empty allows all. Default: []. */
   allowedSources?: string[];
+  /** Roll new versions out in steps if this many used the skill in the last 30 days. Null: only on request. Default: null. */
+  rolloutMinUsers?: number | null;
+  /** The steps of those rollouts, in percent. Default: [10,25,50]. */
+  rolloutSteps?: number[];
+  /** How long each of their steps lasts at least. Default: 24. */
+  rolloutMinHours?: number;
 }
 
 /** `PolicyPatch` with its defaults filled in. */
@@ -1133,6 +1172,12 @@ export interface Policy {
   blockRules: string[];
   /** The only remote hosts and owners to install from. Empty allows all. Default: []. */
   allowedSources: string[];
+  /** Roll new versions out in steps if this many used the skill in the last 30 days. Null: only on request. Default: null. */
+  rolloutMinUsers: number | null;
+  /** The steps of those rollouts, in percent. Default: [10,25,50]. */
+  rolloutSteps: number[];
+  /** How long each of their steps lasts at least. Default: 24. */
+  rolloutMinHours: number;
 }
 
 export const DEFAULT_POLICY: Policy = {
@@ -1141,7 +1186,15 @@ export const DEFAULT_POLICY: Policy = {
   agentWrites: 'review',
   blockRules: [],
   allowedSources: [],
+  rolloutMinUsers: null,
+  rolloutSteps: [10, 25, 50],
+  rolloutMinHours: 24,
 };
+
+export const POLICY_RANGES = {
+  rolloutMinUsers: { min: 0, max: 1000000 },
+  rolloutMinHours: { min: 0, max: 2160 },
+} as const;
 
 export interface ProviderPatch {
   /** Default: `anthropic` for a provider of that name, the vendor's at a vendor's address, else `openai-compatible`. */

@@ -1,13 +1,18 @@
 import { RULES } from '#libs/formats/audit';
 import {
   AGENT_WRITES,
+  DEFAULT_ROLLOUT_HOURS,
+  DEFAULT_ROLLOUT_STEPS,
   FLAG_STATES,
+  MAX_ROLLOUT_HOURS,
   PROVIDER_TYPES,
   type FlagState,
   type ProviderType,
 } from '#libs/shared/contracts';
 import {
   clearable,
+  Decimal,
+  Field,
   Flag,
   Integer,
   Keyed,
@@ -19,6 +24,7 @@ import {
   SomeOf,
 } from '#libs/infra/platform';
 import { MODEL } from '../names.js';
+import { ROLLOUT_STEPS } from './rollout-steps.js';
 import { TuningPatch, UNSET } from './tuning.requests.js';
 
 const BASE_URL = {
@@ -93,6 +99,26 @@ export class PolicyPatch {
     default: [],
   })
   allowedSources?: string[];
+
+  @Integer(
+    'Roll new versions out in steps if this many used the skill in the last 30 days. Null: only on request.',
+    {
+      min: 0,
+      max: 1_000_000,
+      ...UNSET,
+    },
+  )
+  rolloutMinUsers?: number | null;
+
+  @Field('The steps of those rollouts, in percent.', ROLLOUT_STEPS, { default: DEFAULT_ROLLOUT_STEPS })
+  rolloutSteps?: number[];
+
+  @Decimal('How long each of their steps lasts at least.', {
+    min: 0,
+    max: MAX_ROLLOUT_HOURS,
+    default: DEFAULT_ROLLOUT_HOURS,
+  })
+  rolloutMinHours?: number;
 }
 
 export class ProviderPatch {
