@@ -17,7 +17,7 @@ export const PLAIN_HOLDER = /^(skill|key|link|follow|person|team|connections|sso
 
 /** What routing counts. With these alone, a run is as an erasure leaves it. */
 const PLAIN_IN_RUNS = new Set(
-  'seq finished_at ingested_at duration_ms routed held_secret id outcome family workspace provider model'.split(
+  'seq finished_at ingested_at duration_ms routed held_secret id outcome basis family workspace provider model'.split(
     ' ',
   ),
 );
@@ -42,6 +42,8 @@ const POLICIES = {
   device_removals: { plain: true },
   run_heads: { plain: true, showsUse: true },
   runs: { plain: (_row, column) => PLAIN_IN_RUNS.has(column) },
+  // Whoever can guess a name can work out its pseudonym.
+  run_skills: { plain: (_row, column) => !column.endsWith('subject') },
   route_totals: { plain: true },
   version_outcomes: { plain: true },
   daily_outcomes: { plain: true },

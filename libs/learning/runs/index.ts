@@ -2,6 +2,7 @@ export * from './daily-outcomes.js';
 export * from './domain/document.js';
 export { fingerprintOf, partsOf } from './domain/fingerprint.js';
 export * from './domain/retention.js';
+export { basisOf } from './domain/outcome.js';
 export { LABEL } from './http/requests.js';
 export * from './intake/run-intake.js';
 export { RouteTotals, type Total } from './route-totals.js';

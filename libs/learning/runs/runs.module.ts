@@ -12,6 +12,7 @@ import { RunsController } from './http/runs.controller.js';
 import { LateUses } from './intake/late-uses.js';
 import { RunIntake } from './intake/run-intake.js';
 import { RUN_METER } from './intake/run-meter.js';
+import { RunReviser } from './intake/run-reviser.js';
 import { RunWriter } from './intake/run-writer.js';
 import { UsedVersions } from './intake/used-versions.js';
 import { RegressionDetector } from './jobs/regression-detector.js';
@@ -36,6 +37,7 @@ import { RunLog } from './run-log.js';
     RunExpiry,
     RunIntake,
     RunLog,
+    RunReviser,
     RunWriter,
     TurnRecorder,
     TurnStore,

@@ -1,19 +1,21 @@
 import type { Selectable, Transaction } from 'kysely';
-import type { Family, Outcome, Provenance, TokenUsage } from '#libs/shared/contracts';
+import type { Basis, Family, Outcome, Provenance, TokenUsage } from '#libs/shared/contracts';
 import type { Owned } from '#libs/infra/platform';
 import type { Turn } from './domain/turn.js';
 
 export type Tables = Owned<
-  'run_heads' | 'runs' | 'route_totals' | 'version_outcomes' | 'daily_outcomes' | 'hook_turns',
+  'run_heads' | 'runs' | 'run_skills' | 'route_totals' | 'version_outcomes' | 'daily_outcomes' | 'hook_turns',
   {
     runs: {
       outcome: Outcome;
+      basis: Basis;
       family: Family;
       provenance: Provenance;
       tools: string[];
       tokens: TokenUsage;
       meta: Record<string, unknown>;
     };
+    run_skills: { outcome: Outcome; basis: Basis };
     route_totals: { family: Family };
     hook_turns: { state: Turn };
   }

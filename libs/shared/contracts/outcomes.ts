@@ -1,5 +1,5 @@
 import type { Page, SkillAddress } from './common.js';
-import type { OutcomeCounts } from './runs.js';
+import type { BasisCounts, OutcomeCounts } from './runs.js';
 import type { Regression } from './reviews.js';
 import type { VersionStatus } from './skills.js';
 
@@ -23,6 +23,8 @@ export interface OutcomeFigures {
   outcomes: OutcomeCounts;
   /** The runs whose outcome is known. Only they count in the rate. */
   rated: number;
+  /** The rated runs, by what their outcomes rest on. */
+  byBasis: BasisCounts;
   /** From 0 to 1. Null without a rated run, as is `interval`. */
   successRate: number | null;
   /** The rate's 95% Wilson interval. */

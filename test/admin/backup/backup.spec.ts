@@ -71,7 +71,7 @@ describe('every table', () => {
   it('has called tie_to_org, unless it is written behind a head or its rows go by themselves', async () => {
     const untied = (await tables()).filter(({ tied }) => !tied).map(({ name }) => name);
     expect(untied.sort().join(' ')).toBe(
-      'blob_holds blobs catalog events heads org_removals pending_orgs replies runs version_outcomes',
+      'blob_holds blobs catalog events heads org_removals pending_orgs replies run_skills runs version_outcomes',
     );
   });
 

@@ -5,6 +5,10 @@ const run = { prompt: 'Fix it', outcome: 'success', skills: [{ key: 'commit-mess
 export default {
   routes: {
     'POST ~/runs': { who: REPORTERS, body: () => run },
+    'POST ~/runs/outcomes': {
+      who: REPORTERS,
+      body: () => ({ items: [{ id: 'run-1', outcome: 'failure', basis: 'reply' }] }),
+    },
     'POST ~/runs/running': { who: REPORTERS, body: () => run },
     'POST ~/route': { who: REPORTERS, body: () => ({ prompt: 'Fix it' }) },
     'GET ~/feedback': { who: READERS },

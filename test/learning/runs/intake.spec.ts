@@ -26,6 +26,7 @@ it('takes one run or many, and appends no event', async () => {
     202,
     {
       recorded: 1,
+      revised: 0,
       duplicates: 0,
       expired: 0,
       items: [{ id: 'a', status: 'recorded', text: 'kept' }],

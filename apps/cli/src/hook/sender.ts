@@ -39,7 +39,7 @@ export interface Flush extends DeliveryCounts, SpoolState {
 export class Sender {
   /** The events that it has looked at. */
   seen = new Set<string>();
-  private readonly counts: DeliveryCounts = { recorded: 0, duplicate: 0, expired: 0 };
+  private readonly counts: DeliveryCounts = { recorded: 0, revised: 0, duplicate: 0, expired: 0 };
   private readonly result: Pick<Flush, 'running' | 'refusals' | 'upkeep' | 'problem' | 'fault'> = {
     running: 0,
     refusals: [],

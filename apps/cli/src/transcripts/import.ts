@@ -149,7 +149,7 @@ export class TranscriptImport {
     for (const [index, { heldSecret, skills }] of runs.entries()) {
       const status = receipt?.items[index]?.status ?? 'recorded';
       if (status !== 'recorded') {
-        this.skip(status);
+        this.skip(status === 'revised' ? 'duplicate' : status);
         continue;
       }
       this.summary.imported++;

@@ -40,6 +40,7 @@ export function importView(summary: ImportSummary, style: Style): string[] {
 
 export function receiptView({ items }: RunsReceipt): string[] {
   return items.map(({ id, status, text }) => {
+    if (status === 'revised') return `Revised the outcome of run ${id}.`;
     if (status !== 'recorded') return `Skipped run ${id}: ${SKIPPED[status]}.`;
     return `Recorded run ${id}${text === 'withheld' ? ', without its text, which held a secret' : ''}.`;
   });

@@ -15,7 +15,7 @@ export function onServerClock(run: Run, clockError: number, now: number): Run {
   if (shift === 0) return run;
   const moved = (time: string | undefined) => time && new Date(Date.parse(time) + shift).toISOString();
   const skills = run.skills?.map((skill) => ({ ...skill, loadedAt: moved(skill.loadedAt) }));
-  return { ...run, finishedAt: moved(run.finishedAt), skills };
+  return { ...run, finishedAt: moved(run.finishedAt), ratedAt: moved(run.ratedAt), skills };
 }
 
 /** A load is no later than its run's end. One from before `earliest` is not believed, and gets that end too. */

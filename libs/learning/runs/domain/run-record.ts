@@ -1,20 +1,32 @@
 import { holdsSecret, labelOf } from '#libs/formats/audit';
-import type { Family, Outcome, Provenance, Run, VersionAddress } from '#libs/shared/contracts';
+import type { Family, Provenance, Run, TokenUsage, VersionAddress } from '#libs/shared/contracts';
 import { familyOf, personOfOwner, sha256, storable } from '#libs/shared/kernel';
 import { summaryOf } from './document.js';
-import { outcomeOf } from './outcome.js';
+import { outcomeOf, ratingOf, type Rating } from './outcome.js';
+
+/** Whose a run is, whether or not its text is kept. */
+interface Parties {
+  /** Who may read its private text, and revise its outcome. */
+  owner: string;
+  /** Who counts as one, by the run's own labels and by its request alone. */
+  subject: string;
+  callerSubject: string;
+  teams: readonly string[];
+}
 
 /** A run as it is stored. */
-export interface RunRecord {
+export interface RunRecord extends Rating, Parties {
   id: string;
   /** Epoch milliseconds. */
   finishedAt: number;
   durationMs: number | null;
   /** JSON. */
   tokens: string | null;
+  totalTokens: number | null;
+  /** It names its basis, and so may revise a run with its id. */
+  mayRevise: boolean;
   routed: boolean;
   heldSecret: boolean;
-  outcome: Outcome;
   family: Family;
   workspace: string;
   provider: string;
@@ -26,13 +38,12 @@ export interface RunRecord {
 }
 
 /** What the server knows of a run, beside what it was told. */
-export interface RunContext {
+export interface RunContext extends Parties {
   id: string;
   now: number;
   /** Set if the reporter's identity names its agent, whatever the run claims. */
   provenAgentId: string | undefined;
   defaultAgentId: string;
-  owner: string;
   project: string | null;
   profile: string | null;
   versions: VersionAddress[];
@@ -72,16 +83,32 @@ function documentOf(run: Run, known: RunContext) {
   };
 }
 
+export const storedIdOf = (id: string): string => (holdsSecret(id) ? sha256(id) : storable(id));
+
+const totalOf = ({ input, output, cacheRead, cacheWrite }: TokenUsage) =>
+  input + output + (cacheRead ?? 0) + (cacheWrite ?? 0);
+
 export function recordOf(run: Run, known: RunContext): RunRecord {
+  // A reporter's clock may run ahead, and would keep the run in the window for longer.
+  const finishedAt = run.finishedAt ? Math.min(Date.parse(run.finishedAt), known.now) : known.now;
+  const at = run.ratedAt ? Math.min(Date.parse(run.ratedAt), known.now) : finishedAt;
+  const { outcome, basis, ratedAt } = ratingOf(outcomeOf(run), run.basis, at);
   return {
-    id: holdsSecret(known.id) ? sha256(known.id) : storable(known.id),
-    // A reporter's clock may run ahead, and would keep the run in the window for longer.
-    finishedAt: run.finishedAt ? Math.min(Date.parse(run.finishedAt), known.now) : known.now,
+    id: storedIdOf(known.id),
+    finishedAt,
+    owner: known.owner,
+    subject: known.subject,
+    callerSubject: known.callerSubject,
+    teams: known.teams,
     durationMs: run.durationMs === undefined ? null : Math.round(run.durationMs),
     tokens: run.tokens ? JSON.stringify(run.tokens) : null,
+    totalTokens: run.tokens ? totalOf(run.tokens) : null,
     routed: known.routes,
     heldSecret: known.heldSecret,
-    outcome: outcomeOf(run),
+    outcome,
+    basis,
+    ratedAt,
+    mayRevise: !!run.basis && !!basis,
     family: run.family ?? familyOf(run.prompt ?? ''),
     workspace: labelOf(run.workspace, 'workspace'),
     provider: labelOf(run.provider, 'provider'),

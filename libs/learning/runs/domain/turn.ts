@@ -31,6 +31,8 @@ export interface Verdict {
 
 /** What one event, or one verdict, tells of a turn. It holds no secret. */
 export interface TurnUpdate {
+  /** Who counts as one. Only the request can tell. */
+  subject?: string;
   sessionKey?: string;
   workspace?: string;
   provider?: string;
@@ -85,6 +87,7 @@ export function updateTurn(turn: Turn, update: TurnUpdate, now: number): Turn {
     seenAt: now,
     promptedAt: isFirstPrompt && !turn.ending ? now : turn.promptedAt,
     endedAt: turn.endedAt ?? (update.ending && now),
+    subject: turn.subject ?? update.subject,
     sessionKey: turn.sessionKey ?? update.sessionKey,
     // An agent may change folders while it works.
     workspace: isFirstPrompt ? (update.workspace ?? turn.workspace) : (turn.workspace ?? update.workspace),

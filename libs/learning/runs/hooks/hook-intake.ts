@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { STAGED_FLAGS, type ExactVersion, type Visibility } from '#libs/shared/contracts';
 import { skillKeyOf, type SkillUse } from '#libs/shared/kernel';
 import { Quotas } from '#libs/tenancy/limits';
-import { OrgSettings, type Caller } from '#libs/tenancy/orgs';
+import { OrgSettings, subjectOf, type Caller } from '#libs/tenancy/orgs';
 import { Clock, Redactor } from '#libs/infra/platform';
 import { UsedVersions } from '../intake/used-versions.js';
 import { RecallAlerts, ServedSkills } from '#libs/library/skills';
 import { UsageRecorder } from '#libs/library/usage';
 import { isComplete } from '../domain/turn.js';
 import { readHookEvent, type HookEvent } from './hook-event.js';
-import { textsOf } from './texts.js';
+import { label, textsOf } from './texts.js';
 import { TurnRecorder } from './turn-recorder.js';
 import { TurnStore } from './turn-store.js';
 
@@ -56,7 +56,8 @@ export class HookIntake {
       loads: use.overMcp ? [] : [use.id],
     };
     const features = STAGED_FLAGS.filter((flag) => caller.features.includes(flag));
-    const update = { ...event.update, ...texts, ...used, visibility, features };
+    const subject = subjectOf(caller, { person: label(person) });
+    const update = { ...event.update, ...texts, ...used, visibility, features, subject };
     const { before, row } = await this.turns.add(caller, { ...event, update }, person);
 
     const isNewLoad = (row.state.loads?.length ?? 0) > (before.loads?.length ?? 0);

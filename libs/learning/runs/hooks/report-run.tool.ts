@@ -100,6 +100,7 @@ export class ReportRunArguments {
 const REPLIES = {
   recorded: 'The run is recorded.',
   merged: 'The verdict is noted. It is recorded with this turn when that ends.',
+  revised: 'A run with this id was recorded before without an outcome, and now has this one.',
   duplicate: 'A run with this id was recorded before, and stays as it was.',
   expired: `The run ended over ${RUNS_KEPT_FOR_DAYS} days ago, and is not recorded.`,
 };
@@ -144,7 +145,9 @@ export class ReportRunTool implements Tool<ReportRunArguments> {
 
     const { duration_ms: durationMs, session_id: sessionKey, ...run } = report;
     const skills = await this.skills.ofRun(caller, named, durationMs);
-    const { items } = await this.intake.accept(caller, [{ ...run, skills, durationMs, sessionKey }]);
+    const { items } = await this.intake.accept(caller, [
+      { ...run, basis: 'agent', skills, durationMs, sessionKey },
+    ]);
     const { id, status = 'recorded', text } = items[0] ?? {};
     if (status === 'recorded') await this.turns.noteReport(caller);
     const note =

@@ -30,7 +30,7 @@ export class TurnRecorder {
 
   private async recordOne(head: Head, row: TurnRow): Promise<void> {
     const run = { ...runOf(row.state), id: row.id, person: row.person ?? undefined };
-    await this.intake.report(await this.openerOf(head, row), [run]);
+    await this.intake.report(await this.openerOf(head, row), [run], { subject: row.state.subject });
     await this.turns.markRecorded(row);
   }
 

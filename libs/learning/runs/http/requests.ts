@@ -1,12 +1,14 @@
 import { Transform } from 'class-transformer';
 import { ArrayMaxSize } from 'class-validator';
 import {
+  BASES,
   FAMILIES,
   MAX_RUN_DURATION_MS,
   MAX_RUNS_PER_REQUEST,
   OUTCOMES,
   RUNS_KEPT_FOR_DAYS,
   VISIBILITIES,
+  type Basis,
   type Family,
   type Outcome,
   type Visibility,
@@ -123,6 +125,16 @@ export class Run {
   @OneOf('Default: what `ok` gives, else `unknown`.', OUTCOMES, optional)
   outcome?: Outcome;
 
+  @OneOf(
+    'What the outcome rests on. A repeat that gives a weightier one revises the run. Default: `agent`.',
+    BASES,
+    optional,
+  )
+  basis?: Basis;
+
+  @Time("When the person gave their word. Their latest one counts. Default: the run's end.", optional)
+  ratedAt?: string;
+
   @Flag(
     'True is `success`, or `partial` without an answer. False is `failure`, or by `error` `aborted` or `unknown`.',
     optional,
@@ -168,6 +180,37 @@ export class RunsRequest extends Run {
 
   @Time(
     "The reporter's clock as it sends this. If that is wrong, the runs' times are corrected by as much.",
+    optional,
+  )
+  sentAt?: string;
+}
+
+export class RunOutcome {
+  @Text("The run's id.", { max: 200 })
+  id!: string;
+
+  @OneOf('`unknown` revises nothing.', OUTCOMES)
+  outcome!: Outcome;
+
+  @OneOf(
+    'What it rests on. It must weigh more than what the run has, or be a later word of the person.',
+    BASES,
+  )
+  basis!: Basis;
+
+  @Time('When the person gave their word. Default: now.', optional)
+  ratedAt?: string;
+}
+
+export class RunOutcomesRequest {
+  @Nested('They are applied in this order.', RunOutcome, { list: true })
+  @ArrayMaxSize(MAX_RUNS_PER_REQUEST, {
+    message: `must be a list of at most ${MAX_RUNS_PER_REQUEST} outcomes`,
+  })
+  items!: RunOutcome[];
+
+  @Time(
+    "The reporter's clock as it sends this. If that is wrong, `ratedAt` is corrected by as much.",
     optional,
   )
   sentAt?: string;

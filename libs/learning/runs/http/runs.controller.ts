@@ -1,11 +1,18 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { MAX_RUNS_BYTES, type Receipt, type Run, type RunsReceipt } from '#libs/shared/contracts';
+import {
+  MAX_RUNS_BYTES,
+  type Receipt,
+  type RevisionsReceipt,
+  type Run,
+  type RunsReceipt,
+} from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Acting, type Caller } from '#libs/tenancy/orgs';
 import { Endpoint } from '#libs/infra/platform';
-import { RunsRequest } from './requests.js';
+import { RunOutcomesRequest, RunsRequest } from './requests.js';
 import { RunIntake } from '../intake/run-intake.js';
+import { RunReviser } from '../intake/run-reviser.js';
 
 const isEmpty = (run: Run) => Object.values(run).every((value) => value === undefined);
 
@@ -23,7 +30,10 @@ function runsIn({ runs, ...run }: Run & { runs?: Run[] }): Run[] {
 @ApiTags('Runs')
 @Controller('v1/orgs/:org/runs')
 export class RunsController {
-  constructor(private readonly intake: RunIntake) {}
+  constructor(
+    private readonly intake: RunIntake,
+    private readonly reviser: RunReviser,
+  ) {}
 
   @Post()
   @Endpoint({
@@ -37,6 +47,18 @@ export class RunsController {
   })
   report(@Acting() caller: Caller, @Body() { sentAt, ...body }: RunsRequest): Promise<RunsReceipt> {
     return this.intake.accept(caller, runsIn(body), sentAt);
+  }
+
+  @Post('outcomes')
+  @Endpoint({
+    name: 'runs.revise',
+    summary: 'Revise the outcomes of runs that the caller has reported',
+    description: 'Each run still counts once. An outcome for a run that has not arrived is not kept.',
+    needs: 'run.report',
+    scoped: true,
+  })
+  revise(@Acting() caller: Caller, @Body() body: RunOutcomesRequest): Promise<RevisionsReceipt> {
+    return this.reviser.accept(caller, body);
   }
 
   @Post('running')

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { Receipt, Run, RunResult, RunsReceipt } from '#libs/shared/contracts';
-import { sha256 } from '#libs/shared/kernel';
+import { agentHolder, sha256 } from '#libs/shared/kernel';
+import { labelOf } from '#libs/formats/audit';
 import { Quotas } from '#libs/tenancy/limits';
-import { OrgSettings, inScopesOf, resolveView, type Caller, type View } from '#libs/tenancy/orgs';
+import { OrgSettings, inScopesOf, resolveView, subjectOf, type Caller, type View } from '#libs/tenancy/orgs';
 import { Clock, Redactor } from '#libs/infra/platform';
 import type { UseOfFiles } from '#libs/library/skills';
 import { hookLoadsOf } from '#libs/library/usage';
@@ -13,6 +14,7 @@ import { clockErrorOf, onServerClock, timeOfLoad } from '../domain/reporter-cloc
 import { recordOf, type RunRecord } from '../domain/run-record.js';
 import { keptAfter } from '../domain/window.js';
 import { LateUses } from './late-uses.js';
+import { RunReviser } from './run-reviser.js';
 import { RunWriter, type RunToStore } from './run-writer.js';
 import { countedVersions, UsedVersions, type Used, type VersionFinder } from './used-versions.js';
 
@@ -28,9 +30,22 @@ function newId({ idempotency }: Caller, index: number): string {
   return idempotency ? sha256(`${idempotency.key} ${idempotency.requestDigest} ${index}`) : randomUUID();
 }
 
+/** As they are stored, with no secret in them. */
+const labelsOf = ({ person, agentId }: Run) => ({
+  person: labelOf(person) || undefined,
+  agentId: labelOf(agentId) || undefined,
+});
+
 function textOf({ document, heldSecret }: RunRecord): RunResult['text'] {
   if (!document) return 'off';
   return heldSecret ? 'withheld' : 'kept';
+}
+
+interface ReportOptions {
+  /** The reporter's clock. */
+  sentAt?: string | undefined;
+  /** Who made the runs, if the request that showed it is over. */
+  subject?: string | undefined;
 }
 
 interface Received extends RunToStore {
@@ -56,6 +71,7 @@ function withUses(caller: Caller, record: RunRecord, used: Used[], now: number):
 export class RunIntake {
   constructor(
     private readonly writer: RunWriter,
+    private readonly reviser: RunReviser,
     private readonly usedVersions: UsedVersions,
     private readonly lateUses: LateUses,
     private readonly settings: OrgSettings,
@@ -66,47 +82,62 @@ export class RunIntake {
 
   /** As `report`, within the org's quota. A turn or an automation that has begun is recorded whatever is left. */
   accept(caller: Caller, runs: Run[], sentAt?: string): Promise<RunsReceipt> {
-    return this.quotas.spend(caller.head, 'runsPerDay', runs.length, () => this.report(caller, runs, sentAt));
+    return this.quotas.spend(caller.head, 'runsPerDay', runs.length, () =>
+      this.report(caller, runs, { sentAt }),
+    );
   }
 
   /** Stores all of the runs or none, and resolves once they are durable. */
-  async report(caller: Caller, runs: Run[], sentAt?: string): Promise<RunsReceipt> {
+  async report(caller: Caller, runs: Run[], options: ReportOptions = {}): Promise<RunsReceipt> {
     const now = this.clock.now().getTime();
-    const records = await this.receive(caller, runs, sentAt, now);
-    const isRecent = ({ finishedAt }: RunRecord) => finishedAt > keptAfter(now);
-    const areNew = await this.writer.write(caller.orgId, records.filter(isRecent));
+    const records = await this.receive(caller, runs, options, now);
+    const recent = records.filter(({ finishedAt }) => finishedAt > keptAfter(now));
+    const statuses = await this.store(caller, recent);
 
-    const counts = { recorded: 0, duplicate: 0, expired: 0 };
+    const counts = { recorded: 0, revised: 0, duplicate: 0, expired: 0 };
     const items = records.map((record): RunResult => {
-      const written = counts.recorded + counts.duplicate;
-      const status = !isRecent(record) ? 'expired' : areNew[written] ? 'recorded' : 'duplicate';
+      const status = statuses.get(record) ?? 'expired';
       counts[status]++;
       return { id: record.id, status, text: textOf(record) };
     });
-    const { recorded, duplicate: duplicates, expired } = counts;
-    return { recorded, duplicates, expired, items, position: caller.head.position };
+    const { recorded, revised, duplicate: duplicates, expired } = counts;
+    return { recorded, revised, duplicates, expired, items, position: caller.head.position };
   }
 
   /** For runs that have not ended. A use after a recall should not wait for that to raise its alert. */
   async noteRunning(caller: Caller, runs: Run[], sentAt?: string): Promise<Receipt> {
-    await this.receive(caller, runs, sentAt, this.clock.now().getTime());
+    await this.receive(caller, runs, { sentAt }, this.clock.now().getTime());
     return { position: caller.head.position };
+  }
+
+  private async store(caller: Caller, runs: RunToStore[]): Promise<Map<RunRecord, RunResult['status']>> {
+    const areNew = await this.writer.write(caller.orgId, runs);
+    const statuses = new Map<RunRecord, RunResult['status']>(
+      runs.map((run, index) => [run, areNew[index] ? 'recorded' : 'duplicate']),
+    );
+    const repeats = runs.filter(({ mayRevise }, index) => mayRevise && !areNew[index]);
+    const results = await this.reviser.revise(caller.orgId, ownerOf(caller), repeats);
+    for (const [index, run] of repeats.entries())
+      if (results[index] === 'revised') statuses.set(run, 'revised');
+    return statuses;
   }
 
   private async receive(
     caller: Caller,
     runs: Run[],
-    sentAt: string | undefined,
+    { sentAt, subject }: ReportOptions,
     now: number,
   ): Promise<Received[]> {
     const clockError = clockErrorOf(sentAt, now);
     const timed = runs.map((run) => onServerClock(run, clockError, now));
-    const records = await this.recordsOf(caller, timed, now);
+    const records = await this.recordsOf(caller, timed, now, subject);
     await this.lateUses.raiseFor(caller, records);
     return records;
   }
 
-  private async recordsOf(caller: Caller, runs: Run[], now: number): Promise<Received[]> {
+  private async recordsOf(caller: Caller, runs: Run[], now: number, known?: string): Promise<Received[]> {
+    // The server reports an automation's runs without a key, as the agent that it names.
+    const callerSubject = known ?? subjectOf(caller) ?? agentHolder(caller.agentId);
     const features = await this.settings.features(caller);
     const records: Received[] = [];
     const keepsText = features.isOn('session_search');
@@ -126,6 +157,9 @@ export class RunIntake {
         provenAgentId: caller.key ? (caller.key.agentId ?? undefined) : caller.agentId,
         defaultAgentId: agentOf(caller),
         owner: ownerOf(caller),
+        subject: known ?? subjectOf(caller, labelsOf(run)) ?? callerSubject,
+        callerSubject,
+        teams: caller.view.teams,
         project,
         profile,
         versions: countedVersions(used),

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Clock, Database, GroupCommit } from '#libs/infra/platform';
 import { UseStore, type Use } from '#libs/library/usage';
 import type { RunRecord } from '../domain/run-record.js';
+import { pseudonymOf } from '../domain/subjects.js';
 import { versionSums } from '../domain/sums.js';
 import { windowStart } from '../domain/window.js';
 
@@ -39,8 +40,42 @@ const COLUMNS: ((run: RunRecord) => unknown)[] = [
   (run) => run.document?.meta,
   (run) => run.document?.profile,
 ];
-const PLACES = Array.from({ length: COLUMNS.length + 6 }, (_, index) => `$${index + 1}`);
+/** These follow the sums, the tokens and the loads. */
+const LATER_COLUMNS: typeof COLUMNS = [
+  (run) => run.basis,
+  (run) => (run.ratedAt === null ? null : new Date(run.ratedAt)),
+  (run) => run.owner,
+  (run) => run.subject,
+  (run) => run.callerSubject,
+];
+const PLACES = Array.from(
+  { length: COLUMNS.length + LATER_COLUMNS.length + 7 },
+  (_, index) => `$${index + 1}`,
+);
 const RECORD = { name: 'record_runs', text: `SELECT record_runs(${PLACES.join()}) AS known` };
+
+/** The run's rows of `run_skills`. `place` is its place in the batch, from 1. */
+function skillRowsOf(orgId: string, run: RunRecord, place: number) {
+  if (run.versions.length === 0) return [];
+  const subject = pseudonymOf(orgId, run.subject);
+  const callerSubject = run.callerSubject === run.subject ? subject : pseudonymOf(orgId, run.callerSubject);
+  return run.versions.map(({ scope, key, version }) => ({
+    run_seq: place,
+    run_id: run.id,
+    scope,
+    key,
+    version,
+    subject,
+    caller_subject: callerSubject,
+    teams: run.teams,
+    started_at: isoOf(run.finishedAt - (run.durationMs ?? 0)),
+    finished_at: isoOf(run.finishedAt),
+    outcome: run.outcome,
+    basis: run.basis,
+    tokens: run.totalTokens,
+    duration_ms: run.durationMs,
+  }));
+}
 
 function sizeOfBatch(reports: Iterable<RunToStore[]>): number {
   let runs = 0;
@@ -101,10 +136,9 @@ export class RunWriter {
     const now = this.clock.now().getTime();
     const versions = versionSums(runs).map(({ lastAt, ...sum }) => ({
       ...sum,
-      org_id: orgId,
       last_at: isoOf(lastAt),
-      unchecked: true,
     }));
+    const skills = runs.flatMap((run, index) => skillRowsOf(orgId, run, index + 1));
     const loads = runs.flatMap((run) => run.loads);
     const [result] = await this.uses.addWith(orgId, loads, (batch) =>
       this.database.call<{ known: string[] | null }>(RECORD, [
@@ -115,6 +149,8 @@ export class RunWriter {
         versions.length > 0 ? JSON.stringify(versions) : null,
         runs.some(({ tokens }) => tokens) ? runs.map(({ tokens }) => tokens) : null,
         loads.length > 0 ? batch : null,
+        ...LATER_COLUMNS.map((valueOf) => runs.map(valueOf)),
+        skills.length > 0 ? JSON.stringify(skills) : null,
       ]),
     );
     return result?.known;

@@ -17,6 +17,8 @@ const NOTE =
   'These figures show association, not proof: tasks, models and other skills may have changed along with ' +
   'the version. Runs of unknown outcome are counted apart, outside the rate.';
 
+const NO_BASES = { person: 0, reply: 0, check: 0, judge: 0, agent: 0 };
+
 function figuresOf(outcomes: OutcomeCounts) {
   const tally = tallyOf(outcomes);
   return {
@@ -40,13 +42,15 @@ export class OutcomeReports {
     const history = await this.finder.historyOf(caller, key, { scope: page.scope });
     const following = history.versions.slice(Math.max(0, numberCursor(page) ?? 0));
     const { items, nextCursor } = toPage(following, page, ({ revision }) => revision.version);
-    const [counts, loads] = await Promise.all([
+    const [counts, bases, loads] = await Promise.all([
       this.counts.of(caller.orgId, history),
+      this.counts.basesOf(caller.orgId, history),
       this.uses.loadsByVersion(caller.orgId, history),
     ]);
     const figuresFor = (version: number) => ({
       loads: loads.get(version) ?? 0,
       ...figuresOf(counts.get(version) ?? noOutcomes()),
+      byBasis: bases.get(version) ?? NO_BASES,
     });
     const served = history.mode === 'enabled' ? currentOf(history)?.revision.version : undefined;
     const regression = openRegressionOf(history);

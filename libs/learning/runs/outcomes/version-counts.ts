@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import { OUTCOMES, type OutcomeCounts, type SkillAddress } from '#libs/shared/contracts';
+import { OUTCOMES, type BasisCounts, type OutcomeCounts, type SkillAddress } from '#libs/shared/contracts';
 import { Database } from '#libs/infra/platform';
-import { samplesOf } from '#libs/shared/kernel';
+import { samplesOf, tallyOf } from '#libs/shared/kernel';
 import type { Tx } from '../tables.js';
 
 export interface SkillCounts extends SkillAddress {
@@ -23,6 +23,24 @@ export class VersionCounts {
         .execute(),
     );
     return new Map(rows.map(({ version, ...counts }) => [version, counts]));
+  }
+
+  /** Each version's rated runs, by basis. */
+  async basesOf(orgId: string, { scope, key }: SkillAddress): Promise<Map<number, BasisCounts>> {
+    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
+      tx
+        .selectFrom('version_outcomes')
+        .selectAll()
+        .where((where) => where.and({ org_id: orgId, scope, key }))
+        .execute(),
+    );
+    return new Map(
+      rows.map((row) => {
+        const { by_person: person, by_reply: reply, by_check: check, by_judge: judge } = row;
+        const agent = tallyOf(row).rated - person - reply - check - judge;
+        return [row.version, { person, reply, check, judge, agent }];
+      }),
+    );
   }
 
   /** Skills in constant use come last, as they are unchecked again at once and would crowd out the rest. */

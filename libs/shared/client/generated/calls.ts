@@ -1841,6 +1841,17 @@ export class RunsClient {
   }
 
   /**
+   * Revise the outcomes of runs that the caller has reported.
+   *
+   * Each run still counts once. An outcome for a run that has not arrived is not kept.
+   *
+   * Needs the permission `run.report`.
+   */
+  revise(body: wire.RunOutcomesRequest, options?: WriteOptions): Promise<wire.RevisionsReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/runs/outcomes', { ...options, body });
+  }
+
+  /**
    * Choose the model for a prompt.
    *
    * Needs the permission `run.report`.

@@ -1,6 +1,7 @@
 // Generated from the request classes by `npm run generate`. Do not edit.
 import type {
   AGENT_WRITES,
+  Basis,
   DeliveryStatus,
   DeviceAgent,
   DeviceStatus,
@@ -618,6 +619,10 @@ export interface Run {
   family?: Family;
   /** Default: what `ok` gives, else `unknown`. */
   outcome?: Outcome;
+  /** What the outcome rests on. A repeat that gives a weightier one revises the run. Default: `agent`. */
+  basis?: Basis;
+  /** When the person gave their word. Their latest one counts. Default: the run's end. */
+  ratedAt?: string;
   /** True is `success`, or `partial` without an answer. False is `failure`, or by `error` `aborted` or `unknown`. */
   ok?: boolean;
   /** Tells an abort or a provider's fault from a failure, and is not stored. */
@@ -642,6 +647,24 @@ export interface RunsRequest extends Run {
   /** Many runs, in place of all the other fields. */
   runs?: Run[];
   /** The reporter's clock as it sends this. If that is wrong, the runs' times are corrected by as much. */
+  sentAt?: string;
+}
+
+export interface RunOutcome {
+  /** The run's id. */
+  id: string;
+  /** `unknown` revises nothing. */
+  outcome: Outcome;
+  /** What it rests on. It must weigh more than what the run has, or be a later word of the person. */
+  basis: Basis;
+  /** When the person gave their word. Default: now. */
+  ratedAt?: string;
+}
+
+export interface RunOutcomesRequest {
+  /** They are applied in this order. */
+  items: RunOutcome[];
+  /** The reporter's clock as it sends this. If that is wrong, `ratedAt` is corrected by as much. */
   sentAt?: string;
 }
 

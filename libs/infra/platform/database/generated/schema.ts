@@ -341,6 +341,24 @@ export interface Schema {
     routed_after: Generated<Date>;
     next_end: Date | null;
   };
+  run_skills: {
+    org_id: string;
+    run_seq: number;
+    run_id: string;
+    scope: string;
+    key: string;
+    version: number;
+    subject: string | null;
+    caller_subject: string | null;
+    teams: string[];
+    started_at: Date;
+    finished_at: Date;
+    ingested_at: Date;
+    outcome: string;
+    basis: string | null;
+    tokens: number | null;
+    duration_ms: number | null;
+  };
   runs: {
     org_id: string;
     seq: number;
@@ -367,6 +385,11 @@ export interface Schema {
     meta: object | null;
     profile: string | null;
     tokens: object | null;
+    basis: string | null;
+    rated_at: Date | null;
+    reporter: string | null;
+    subject: string | null;
+    caller_subject: string | null;
   };
   sessions: {
     org_id: string;
@@ -475,6 +498,10 @@ export interface Schema {
     unknown: number;
     last_at: Date;
     unchecked: Generated<boolean>;
+    by_person: Generated<number>;
+    by_reply: Generated<number>;
+    by_check: Generated<number>;
+    by_judge: Generated<number>;
   };
   webhook_deliveries: {
     org_id: string;
@@ -571,8 +598,10 @@ export const OBJECT_NAMES = [
   'record_uses',
   'replies',
   'review_queue',
+  'revise_runs',
   'route_totals',
   'run_heads',
+  'run_skills',
   'runs',
   'sessions',
   'settle_orgs',
