@@ -1,4 +1,4 @@
-// npm run bench [-- <name>… [--corpus <folder>] [--small]]
+// npm run bench [-- <name>… [--corpus <folder>] [--small] [--turns <folder>] [--misses]]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -10,7 +10,12 @@ const known = readdirSync(import.meta.dirname)
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   // --small is for working on a benchmark: it shrinks the long ones, whose figures then mean little.
-  options: { corpus: { type: 'string' }, small: { type: 'boolean' } },
+  options: {
+    corpus: { type: 'string' },
+    small: { type: 'boolean' },
+    turns: { type: 'string' },
+    misses: { type: 'boolean' },
+  },
 });
 
 const unknown = positionals.find((name) => !known.includes(name));
