@@ -17,6 +17,7 @@ import installs from './routes/installs.js';
 import limits from './routes/limits.js';
 import memory from './routes/memory.js';
 import outcomes from './routes/outcomes.js';
+import rolloutSteering from './routes/rollout-steering.js';
 import runs from './routes/runs.js';
 import automations from './routes/automations.js';
 import runners from './routes/runners.js';
@@ -44,6 +45,7 @@ const FEATURES = [
   limits,
   memory,
   outcomes,
+  rolloutSteering,
   hooks,
   drafts,
   curation,

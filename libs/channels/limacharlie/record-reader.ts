@@ -4,6 +4,7 @@ import type { HiveListing, HiveRecord, HiveUserMetadata } from '#libs/shared/con
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
 import { textCursor, toPage } from '#libs/infra/platform';
 import {
+  atStable,
   Contents,
   holdReasonsOf,
   mayRead,
@@ -35,6 +36,11 @@ const READ_AT_ONCE = 8;
 const RESTRICTED = 'An acl: tag keeps this record from every agent. Remove the tag to serve it.';
 
 type Listed = Skill & { entry: StoredRecord };
+
+function asListed(skill: Listed): Listed {
+  const { rollout } = skill.entry;
+  return rollout ? { ...skill, entry: atStable(skill.entry), revision: rollout.stable.revision } : skill;
+}
 
 @Injectable()
 export class RecordReader {
@@ -69,10 +75,12 @@ export class RecordReader {
     const after = textCursor(page ?? {}) ?? '';
     const access = await this.rights.of(caller);
     const { all } = access.snapshot.view([GLOBAL_SCOPE]);
-    const following = all.filter(
-      (skill): skill is Listed =>
-        skill.key > after && isRecord(skill.entry) && access.may('ai_skill.get', skill.entry),
-    );
+    const following = all
+      .filter(
+        (skill): skill is Listed =>
+          skill.key > after && isRecord(skill.entry) && access.may('ai_skill.get', skill.entry),
+      )
+      .map(asListed);
     // One more than the page holds shows that it is not the last.
     const candidates = page && !tagPrefix ? following.slice(0, page.limit + 1) : following;
     const metadataOf = await this.labels.reader(

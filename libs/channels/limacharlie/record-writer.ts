@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { HIVE_NAME, type Audit, type HiveAck, type HiveValidation } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
+import type { BundleFile } from '#libs/formats/skill-format';
 import {
   Contents,
   Installer,
@@ -35,6 +36,12 @@ function assertEtag(record: StoredRecord | undefined, etag: string | undefined):
   if (record && etag && etag !== etagOf(record))
     throw new HiveRefusal('ETAG_MISMATCH', `read '${record.key}' again`);
 }
+
+const areSameFiles = (left: BundleFile[], right: BundleFile[]) =>
+  left.length === right.length &&
+  left.every(({ path, bytes }) =>
+    right.some((file) => file.path === path && Buffer.compare(file.bytes, bytes) === 0),
+  );
 
 async function existing(write: SkillWrite): Promise<StoredRecord> {
   const { key } = write.address;
@@ -131,14 +138,18 @@ export class RecordWriter {
     const { data, metadata, etag } = mutation;
     if (data === undefined) throw invalid('data is required: a form field that holds a JSON object');
     const { key } = write.address;
-    const record = recordAt(key, await write.entry());
+    const entry = await write.entry();
+    const record = recordAt(key, entry);
     assertEtag(record, etag);
 
     // Metadata that waits with a held version is kept, like a record's own.
     const unsaid = record || (await write.history()).deferred ? undefined : DEFAULT_METADATA;
     const wanted = metadata === undefined || metadata === null ? unsaid : checkMetadata(metadata);
     const earlier = record && (await this.contents.files(caller.orgId, { key, revision: record.current }));
-    const files = toFolder(data, earlier);
+    const sent = toFolder(data, earlier);
+    // Writing back the stable version that was read changes nothing, and must not end the rollout.
+    const candidate = entry?.rollout && earlier && areSameFiles(sent, earlier) && entry.current;
+    const files = candidate ? await this.contents.files(caller.orgId, { key, revision: candidate }) : sent;
     const { settings, blobs = [] } = wanted ? this.labels.toSettings(caller.orgId, wanted) : {};
     const outcome = await this.installer
       .installIn(caller, write, files, { settings, requireDescription: false })

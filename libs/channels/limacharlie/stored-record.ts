@@ -1,5 +1,5 @@
 import { sha256 } from '#libs/shared/kernel';
-import type { Revision, SkillEntry, Standing } from '#libs/library/skills';
+import { atStable, type Revision, type SkillEntry, type Standing } from '#libs/library/skills';
 
 /** A skill of the org's scope is a record while it has an approved version. */
 export interface StoredRecord<Rev extends Revision = Revision> extends SkillEntry<Rev> {
@@ -11,11 +11,11 @@ export const isRecord = <Rev extends Revision>(
   entry: SkillEntry<Rev> | null | undefined,
 ): entry is StoredRecord<Rev> => !!entry?.current && !!entry.standing;
 
-/** Elsewhere `a_b` also answers to `a-b`. A hive's keys are exact. */
+/** Elsewhere `a_b` also answers to `a-b`. A hive's keys are exact. It tells no people apart, so it has a rollout's stable version. */
 export const recordAt = <Rev extends Revision>(
   key: string,
   entry: SkillEntry<Rev> | null | undefined,
-): StoredRecord<Rev> | undefined => (isRecord(entry) && entry.key === key ? entry : undefined);
+): StoredRecord<Rev> | undefined => (isRecord(entry) && entry.key === key ? atStable(entry) : undefined);
 
 /** In the form of a version 8 UUID. */
 export function guidOf(orgId: string, { standing }: StoredRecord): string {

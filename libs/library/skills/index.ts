@@ -82,7 +82,7 @@ export * from './domain/version-events.js';
 export { reviewScopes } from './reading/skill-queries.js';
 export { readableText } from './reading/readable-text.js';
 export { Reasons } from './review/reasons.js';
-export { armOf, isHeldOut } from './domain/arms.js';
+export { armOf, assignedEntry, atStable, isHeldOut } from './domain/arms.js';
 export type { RolloutDecision } from './domain/rollout.js';
 export { Holdouts } from './rollouts/holdouts.js';
 export { Rollouts } from './rollouts/rollouts.js';

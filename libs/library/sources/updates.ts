@@ -60,7 +60,7 @@ function assertTagUnmoved(
 const turnedDown = (key: string) =>
   Refusal.withFix(
     'source_conflict',
-    'The source still has the files that were rejected or purged here.',
+    'The source still has the files that were rejected, purged or taken back here.',
     `To submit them again, run "skillhive skill update ${key}".`,
     { reason: 'rejected_before' },
   );

@@ -1,5 +1,6 @@
 import type { TeamMembership } from './access.js';
 import type { ExactVersion, Page, Receipt, VersionAddress } from './common.js';
+import type { Arm } from './rollouts.js';
 import type { Attribution, FixedAt, SkillOwner } from './skills.js';
 
 /** Who has a selection or a fixed version: `team:<id>`, `project:<name>` or `everyone`. */
@@ -114,12 +115,14 @@ export interface ServedItem extends ExactVersion, Attribution {
   /** The first selector that matched, of each holder that has one. */
   selectedBy: SelectedBy[];
   fixed: Pick<FixedVersion, 'holder' | 'fixedBy' | 'fixedAt' | 'latest'> | null;
+  /** Absent unless a rollout chose the version. */
+  rollout?: { id: string; percent: number; arm: Arm };
   owner: SkillOwner | null;
 }
 
 /** What one person, key or team was served at one position. Plugins are among the items. */
 export interface ServedReport extends Page<ServedItem> {
-  /** The id of the member or key. Null for a team. */
+  /** The id of the member or key. Null for a team, and for an agent or a person alone. */
   actor: string | null;
   position: number;
   /** The time that was asked about, or that of the position. */

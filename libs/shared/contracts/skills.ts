@@ -60,6 +60,10 @@ export interface SkillItem extends ExactVersion {
   plugins?: string[];
   /** A newer version that waits for approval. Only callers with `history.read` are told. */
   heldVersion?: number;
+  /** The running rollout, with the numbers of its versions. Only callers with `history.read` are told. */
+  rollout?: { percent: number; stable: number; candidate: number };
+  /** The running holdout. Only callers with `history.read` are told. */
+  holdout?: { percent: number; endsAt: string };
   /** With `state=pending`: why it waits. */
   heldFor?: HoldReason[];
   /** With `state=all`: what narrower scopes of the view hold under this key and cannot serve, as it is held or blocked. */

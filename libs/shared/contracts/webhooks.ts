@@ -12,6 +12,8 @@ export const DEFAULT_WEBHOOK_TOPICS = [
   'skill.recalled',
   'skill.used_after_recall',
   'skill.regressed',
+  'rollout.rolled_back',
+  'rollout.needs_decision',
   'automation.failed',
 ] as const;
 
@@ -27,6 +29,8 @@ export const REVIEW_TOPICS = [
 export const WEBHOOK_TOPICS = [
   ...DEFAULT_WEBHOOK_TOPICS,
   ...REVIEW_TOPICS,
+  'rollout.changed',
+  'holdout.changed',
   'automation.completed',
   'automation.aborted',
 ] as const;

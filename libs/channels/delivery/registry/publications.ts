@@ -4,6 +4,7 @@ import { Catalog, CatalogCache, type Head, type Snapshot } from '#libs/infra/eve
 import { byText, quote, Refusal } from '#libs/shared/kernel';
 import { assertPermission, GLOBAL_SCOPE, systemCaller, type Caller } from '#libs/tenancy/orgs';
 import {
+  atStable,
   deliveredName,
   SkillReadModel,
   ServedSkills,
@@ -53,7 +54,9 @@ export class Publications {
       const { key, publishedAt } = publication;
       const [entry] = snapshot.entriesOf(key, [GLOBAL_SCOPE]);
       if (!entry || !(entry.withdrawn || covers(publication, entry))) return [];
-      const version = snapshot.served(key, [GLOBAL_SCOPE])?.revision.version ?? null;
+      const version = snapshot.served(key, [GLOBAL_SCOPE])
+        ? (atStable(entry).current?.version ?? null)
+        : null;
       return { key, ref: refOf(head, key), version, publishedAt };
     });
     return items.sort(byText(({ key }) => key));

@@ -29,6 +29,12 @@ const TOPICS_BY_TYPE: Record<string, WebhookTopic> = {
   SkillRegressionFlagged: 'skill.regressed',
   SkillApproved: 'skill.approved',
   SkillRejected: 'skill.rejected',
+  SkillRolloutStarted: 'rollout.changed',
+  SkillRolloutAdvanced: 'rollout.changed',
+  SkillRolloutCompleted: 'rollout.changed',
+  SkillRolloutStopped: 'rollout.changed',
+  SkillHoldoutStarted: 'holdout.changed',
+  SkillHoldoutEnded: 'holdout.changed',
   CommentPosted: 'skill.commented',
 };
 
@@ -36,6 +42,8 @@ const TOPICS_BY_TYPE: Record<string, WebhookTopic> = {
 function friendlyTopicsOf({ type, waits, verdict, requestsChanges }: Logged): WebhookTopic[] {
   if (type === 'SkillRescanned' && waits && verdict !== 'block') return ['skill.held'];
   if (requestsChanges) return ['skill.changes_requested', 'skill.commented'];
+  if (type === 'SkillRolloutRolledBack') return ['rollout.rolled_back', 'rollout.changed'];
+  if (type === 'SkillRolloutAsked') return ['rollout.needs_decision', 'rollout.changed'];
   const topic = TOPICS_BY_TYPE[type];
   return topic ? [topic] : [];
 }

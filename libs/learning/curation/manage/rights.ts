@@ -7,10 +7,12 @@ import {
   isBound,
   ownActors,
   UNBOUND,
+  subjectOf,
   viewOf,
   type Caller,
 } from '#libs/tenancy/orgs';
 import {
+  assignedEntry,
   canSomewhere,
   currentOf,
   fixedFor,
@@ -18,6 +20,7 @@ import {
   isAgentAuthored,
   isHeldFor,
   mayRead,
+  noSuchSkill,
   type SkillEntry,
   type SkillHistory,
 } from '#libs/library/skills';
@@ -120,6 +123,14 @@ export function assertAffectsNoOthers(caller: Caller, action: Switch, history: S
 export function assertServedLatest(caller: Caller, entry: SkillEntry, history: SkillHistory): void {
   const { key, current } = entry;
   const fixed = fixedFor(entry, caller.view);
+  const assigned = assignedEntry(entry, subjectOf(caller));
+  if (!assigned) throw noSuchSkill(key, entry.scope);
+  if (!fixed && assigned.current !== current && !isHeldOwn(caller, history)) {
+    throw new Refusal(
+      'conflict',
+      `You are served version ${assigned.current?.version} of ${key} while version ${current?.version} is rolled out, and an edit would change that one. Tell the user what you would change, or try again after the rollout.`,
+    );
+  }
   if (!fixed || !current || fixed.revision.digest === current.digest || isHeldOwn(caller, history)) return;
   throw new Refusal(
     'conflict',

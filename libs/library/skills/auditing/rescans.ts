@@ -7,7 +7,7 @@ import { createBundle } from '#libs/formats/skill-format';
 import { versionHolder } from '../aggregates.js';
 import type { Revision } from '../domain/events.js';
 import { lineOfSuccession } from '../domain/fallback.js';
-import { endOf, fixedVersionsOf } from '../domain/fixed-versions.js';
+import { endOf, servedVersionsOf } from '../domain/fixed-versions.js';
 import { currentOf, heldOf, waivedIn, type SkillHistory } from '../domain/history.js';
 import { versionOf } from '../domain/refusals.js';
 import { SkillHistoryStore } from '../history-store.js';
@@ -99,7 +99,7 @@ export class Rescans {
       if (revision.digest !== ending && !(await blocks(revision)) && --wanted === 0) break;
     }
     if (ending) return assessments;
-    for (const version of [...fixedVersionsOf(history), heldOf(history)])
+    for (const version of [...servedVersionsOf(history).slice(1), heldOf(history)])
       if (version && !assessments.has(version.revision.version)) await blocks(version.revision);
     return assessments;
   }

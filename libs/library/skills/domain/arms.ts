@@ -1,5 +1,7 @@
 import type { Arm, HoldoutState, RolloutState } from '#libs/shared/contracts';
 import { sha256 } from '#libs/shared/kernel';
+import type { SkillEntry } from './entry.js';
+import type { Revision } from './events.js';
 
 /** A subject's place from 0 up to 100. It is fixed for one salt, so a share that grows keeps all that it had. */
 const placeOf = (salt: string, subject: string) =>
@@ -19,3 +21,19 @@ export const isHeldOut = (
   { id, percent }: Pick<HoldoutState, 'id' | 'percent'>,
   subject: string | undefined,
 ): boolean => subject !== undefined && placeOf(id, subject) < percent;
+
+/** The entry with its rollout's stable version as the current one. */
+export function atStable<Entry extends SkillEntry<Revision>>(entry: Entry): Entry {
+  if (!entry.rollout) return entry;
+  const { revision, reviewed, flagged } = entry.rollout.stable;
+  return { ...entry, current: revision, reviewed, flagged, regression: undefined };
+}
+
+/** The entry as a subject is served it. Undefined if they are held out. */
+export function assignedEntry<Entry extends SkillEntry<Revision>>(
+  entry: Entry,
+  subject: string | undefined,
+): Entry | undefined {
+  if (entry.holdout && isHeldOut(entry.holdout, subject)) return undefined;
+  return entry.rollout && armOf(entry.rollout.state, subject) === 'stable' ? atStable(entry) : entry;
+}

@@ -16,7 +16,7 @@ import type {
   SkillSettings,
   Waiver,
 } from './events.js';
-import { evolveTrials, type Trials } from './trial-history.js';
+import { evolveTrials, runningRolloutOf, type Trials } from './trial-history.js';
 
 export type Mode = 'enabled' | 'disabled' | 'archived';
 
@@ -58,7 +58,7 @@ export interface SkillHistory extends SkillAddress, Trials {
   /** They came with the held version, and take effect when it is approved. */
   deferred: SkillSettings | null;
   origin: Origin | null;
-  /** The last change of its current version, switch or labels. */
+  /** The last change of its served versions, switch or labels. */
   changed: Stamp | null;
   pinned: boolean;
   waivers: readonly Waiver[];
@@ -122,7 +122,7 @@ export function findVersion(
   return undefined;
 }
 
-/** The version that agents get while the skill is enabled. */
+/** The version that agents get while the skill is enabled. During a rollout it is the candidate. */
 export const currentOf = ({ versions, newest }: SkillHistory): Version | undefined =>
   versions[newest.approved - 1];
 
@@ -328,6 +328,7 @@ function evolve(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: Put
   const current = currentOf(next);
   const hasChanged =
     next.newest.approved !== history.newest.approved ||
+    runningRolloutOf(next)?.id !== runningRolloutOf(history)?.id ||
     switched !== history.switched ||
     labels !== history.labels;
   return {

@@ -1,4 +1,4 @@
-import { SCOPE_NAME, TEAM_ID, UUID } from '#libs/tenancy/orgs';
+import { AGENT_ID, SCOPE_NAME, TEAM_ID, UUID } from '#libs/tenancy/orgs';
 import { Selectors, Versions } from '#libs/tenancy/teams';
 import { Field, Flag, listOf, Name, optional, PageQuery, stringOf, Text } from '#libs/infra/platform';
 import { AsOf } from './requests.js';
@@ -56,6 +56,19 @@ export class ServedQuery extends PageQuery {
 
   @Name("A team's id, for what that team alone is served.", TEAM_ID, optional)
   team?: string;
+
+  @Name(
+    'An agent, as `X-Agent-Id` names it. With `key` or `team`, it asked with that key or in that team.',
+    AGENT_ID,
+    optional,
+  )
+  agent?: string;
+
+  @Text('A person, as `X-Skillhive-Person` names them. It may come with `key` or `team` too.', {
+    max: 320,
+    ...optional,
+  })
+  person?: string;
 
   @Name('As they were served in this project.', SCOPE_NAME, optional)
   project?: string;

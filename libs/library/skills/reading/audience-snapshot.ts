@@ -73,12 +73,6 @@ export class AudienceSnapshot implements SnapshotReader {
     return ifServed(resolveSkill(this.entriesOf(key, scopes)));
   }
 
-  /** Whether a holdout keeps one of the key's entries in these scopes from the audience. */
-  withholds(key: string, scopes: readonly Scope[]): boolean {
-    const { withheld } = this.differences;
-    return withheld.size > 0 && this.snapshot.entriesOf(key, scopes).some((entry) => withheld.has(entry));
-  }
-
   /** All that the audience can reach, selected or not. */
   view(scopes: readonly Scope[]): ResolvedView {
     if (this.differences.id === '') return this.snapshot.view(scopes);

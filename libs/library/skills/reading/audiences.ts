@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { projectHolder, teamHolder, type SelectionHolder } from '#libs/shared/contracts';
 import { getOrInsert } from '#libs/shared/kernel';
-import { armOf, isHeldOut } from '../domain/arms.js';
+import { armOf, atStable, isHeldOut } from '../domain/arms.js';
 import { fixedFor, type FixedInView } from '../domain/fixed-versions.js';
 import { servedEarlyTo } from '../domain/hold.js';
 import type { Described, DescribedEntry } from './skill-snapshot.js';
@@ -48,11 +48,11 @@ const ASSIGNMENTS_KEPT = 4096;
 /** They outlast a snapshot, as their entries do, so that what is cached by an entry stays valid. */
 const standIns = new WeakMap<DescribedEntry, Map<string, DescribedEntry>>();
 
-const standIn = (entry: DescribedEntry, variant: string, changes: Partial<DescribedEntry>) =>
+const standIn = (entry: DescribedEntry, variant: string, make: () => DescribedEntry) =>
   getOrInsert(
     getOrInsert(standIns, entry, () => new Map()),
     variant,
-    () => ({ ...entry, ...changes }),
+    make,
   );
 
 function atFixedVersion(
@@ -113,19 +113,28 @@ export class Audiences {
     const entries = new Map<DescribedEntry, DescribedEntry>();
     const withheld = new Set<DescribedEntry>();
     for (const entry of this.assignmentOf(audience).entries) {
-      if (entry.rollout) {
-        const { revision: current, reviewed, flagged } = entry.rollout.stable;
-        entries.set(entry, standIn(entry, 'stable', { current, reviewed, flagged, regression: undefined }));
-      } else withheld.add(entry);
+      if (entry.rollout)
+        entries.set(
+          entry,
+          standIn(entry, 'stable', () => atStable(entry)),
+        );
+      else withheld.add(entry);
     }
     // A fixed version wins over an arm.
     for (const entry of this.holdersOf(audience).flatMap((holder) => this.fixed.get(holder) ?? [])) {
       const fixed = fixedFor(entry, audience);
-      if (fixed) entries.set(entry, standIn(entry, fixed.holder, atFixedVersion(entry, fixed)));
+      if (fixed)
+        entries.set(
+          entry,
+          standIn(entry, fixed.holder, () => atFixedVersion(entry, fixed)),
+        );
     }
     // What an agent has just written wins over the version at which its team stays.
     for (const entry of this.writersOf(audience).flatMap((writer) => this.written.get(writer) ?? []))
-      entries.set(entry, standIn(entry, 'written', { current: entry.held, withdrawn: null }));
+      entries.set(
+        entry,
+        standIn(entry, 'written', () => ({ ...entry, current: entry.held, withdrawn: null })),
+      );
     const teams = this.readableBy(audience);
     return { id: this.idOf(audience), teams: teams && new Set(teams), standIns: entries, withheld };
   }

@@ -20,6 +20,7 @@ export function toItem(skill: Skill, features: Features, { showHeld }: { showHel
   const { name, description, category } = manifestIn(features, skill);
   const { version, digest, verdict, source, trust } = revision;
   const heldVersion = showHeld ? entry.held?.version : undefined;
+  const [rollout, holdout] = showHeld ? [entry.rollout?.state, entry.holdout] : [];
   return {
     key,
     scope: entry.scope,
@@ -36,6 +37,12 @@ export function toItem(skill: Skill, features: Features, { showHeld }: { showHel
     owner: toOwner(entry.owner),
     fixed: fixedAtOf(skill),
     heldVersion,
+    rollout: rollout && {
+      percent: rollout.percent,
+      stable: rollout.stable.version,
+      candidate: rollout.candidate.version,
+    },
+    holdout: holdout && { percent: holdout.percent, endsAt: holdout.endsAt },
     plugin: contentsOf(revision),
   };
 }

@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { Scope, SkillState, VersionQuery, VersionStatus } from '#libs/shared/contracts';
 import { EventLog } from '#libs/infra/event-store';
 import { Refusal } from '#libs/shared/kernel';
-import type { Caller } from '#libs/tenancy/orgs';
+import { subjectOf, type Caller } from '#libs/tenancy/orgs';
+import { assignedEntry } from '../domain/arms.js';
 import { entryOf, ownerOf, resolve, tagOfEntries, type SkillEntry } from '../domain/entry.js';
 import type { Ownership } from '../domain/events.js';
 import type { SkillHistory, Version } from '../domain/history.js';
@@ -18,7 +19,8 @@ import {
   visibleLayers,
 } from './read-rules.js';
 import { timeIn } from './as-of.js';
-import { audienceOf, SkillReadModel } from './skill-read-model.js';
+import { OUTSIDER } from './audiences.js';
+import { actsAsAgent, assignedOf, audienceOf, SkillReadModel } from './skill-read-model.js';
 import { resolveSkill, type Skill, type SkillSnapshot, type SnapshotReader } from './skill-snapshot.js';
 
 export interface Found extends Skill {
@@ -196,7 +198,11 @@ export class SkillFinder {
   ): Promise<Found> {
     const layers = await this.layersOf(caller, key, { scope, position });
     const histories = layers.map(({ history }) => history);
-    const entries = histories.flatMap((history) => entryOf(history) ?? []);
+    const stored = histories.flatMap((history) => entryOf(history) ?? []);
+    const asksForOwn = number === undefined && scope === undefined && actsAsAgent(caller);
+    const entries = asksForOwn
+      ? stored.flatMap((each) => assignedEntry(each, subjectOf(caller)) ?? [])
+      : stored;
     const resolved = resolve(entries);
     const history =
       number === undefined || number === resolved?.revision.version
@@ -239,10 +245,13 @@ export class SkillFinder {
   }
 }
 
-/** Who manages a skill reads its latest version, unless they come as one team or with a project's key. */
+/** Who manages a skill reads its latest version, unless they come as an agent, as one team or with a project's key. */
 function managedView(caller: Caller, snapshot: SkillSnapshot, scope: Scope | undefined): SnapshotReader {
-  if (scope !== undefined || !(caller.view.team ?? caller.key?.project)) return snapshot;
-  return snapshot.seenBy({ ...audienceOf(caller), readsAll: true });
+  if (scope !== undefined) return snapshot;
+  const assigned = actsAsAgent(caller) && snapshot.onTrial.length > 0 ? assignedOf(caller) : undefined;
+  if (caller.view.team ?? caller.key?.project)
+    return snapshot.seenBy({ ...audienceOf(caller), readsAll: true, assigned });
+  return assigned ? snapshot.seenBy({ ...OUTSIDER, readsAll: true, assigned }) : snapshot;
 }
 
 const isAtOrWider = (scope: Scope, than: Scope, scopes: readonly Scope[]) =>

@@ -23,7 +23,7 @@ import { manifestIn, toItem } from './items.js';
 import { includesOf, mayHaveSelection, type Includes } from './includes.js';
 import { ReadRights, type ReadAccess } from './read-access.js';
 import { assertReadsSome, mayReadSome } from './read-rules.js';
-import { audienceOf, SkillReadModel } from './skill-read-model.js';
+import { actsAsAgent, assignedOf, audienceOf, SkillReadModel } from './skill-read-model.js';
 import { Listings } from './listings.js';
 import { ServedSkills } from './served-skills.js';
 import { hasKey, resolveSkill, type ServedView } from './resolved-view.js';
@@ -202,8 +202,13 @@ export class SkillQueries {
   ): Promise<AudienceSnapshot> {
     if (position === undefined && state === 'active') return this.library.libraryFor(caller, snapshot);
     const seen = audienceOf(caller);
+    const manages = mayReadSome(caller, 'history.read') && !actsAsAgent(caller);
+    const assigned = manages ? undefined : assignedOf(caller);
     // What waits for a reviewer is the same whatever version their teams stay at.
-    const audience = state === 'pending' ? { ...seen, teams: [], project: null, memberOf: seen.teams } : seen;
+    const audience =
+      state === 'pending'
+        ? { ...seen, teams: [], project: null, memberOf: seen.teams }
+        : { ...seen, assigned };
     if (position === undefined) return snapshot.seenBy(audience);
     return (await this.library.snapshotAsOf(caller.head, position)).seenBy({ ...audience, readsAll: true });
   }

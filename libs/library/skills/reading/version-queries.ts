@@ -19,6 +19,7 @@ import { currentOf, type SkillHistory, type Version } from '../domain/history.js
 import { holdReasonsOf } from '../domain/hold.js';
 import type { RecallEvent } from '../domain/recall.js';
 import { unpurgedVersionOf } from '../domain/refusals.js';
+import { runningRolloutOf } from '../domain/trial-history.js';
 import { allowedIn } from '../ownership/allowed.js';
 import { Reasons } from '../review/reasons.js';
 import { SkillThreads } from '../skill-threads.js';
@@ -89,7 +90,9 @@ export class VersionQueries {
       position,
       orSubmitter: true,
     });
-    const served = history.mode === 'enabled' ? currentOf(history) : undefined;
+    const stable = runningRolloutOf(history)?.stable.version;
+    const isServed = (version: Version) =>
+      history.mode === 'enabled' && (version === currentOf(history) || version.revision.version === stable);
     const following = history.versions.slice(Math.max(0, numberCursor(query) ?? 0));
     const { items, nextCursor } = toPage(following, query, ({ revision }) => revision.version);
     const barred = await this.barredAmong(caller.orgId, items, position ?? caller.head.position);
@@ -102,7 +105,7 @@ export class VersionQueries {
     const inView = servedBy(await this.finder.histories(caller, key, position));
     return {
       items: items.map((version) => ({
-        ...describe(version, version === served, barred),
+        ...describe(version, isServed(version), barred),
         reason: reasons.get(version.revision.version),
         lastCommit: commitOf(version.revision),
       })),

@@ -33,6 +33,14 @@ function fixedOf(skill: Skill, selections: SelectionSnapshot): ServedItem['fixed
   return stamp ? { holder: fixed.by, fixedBy: stamp.actor, fixedAt: stamp.at, latest: fixed.latest } : null;
 }
 
+/** Undefined unless a rollout chose the version. */
+function armIn(skill: Skill): ServedItem['rollout'] {
+  const { entry, revision } = skill;
+  if (!entry.rollout || fixedAtOf(skill) || revision === entry.held) return undefined;
+  const { id, percent, candidate } = entry.rollout.state;
+  return { id, percent, arm: revision.version === candidate.version ? 'candidate' : 'stable' };
+}
+
 function reasonOf(
   { entry, revision }: Skill,
   holders: SelectionHolder[],
@@ -104,6 +112,7 @@ export class ServedReports {
         reason: reasonOf(skill, holders, by),
         selectedBy: by,
         fixed: fixedOf(skill, selections),
+        rollout: armIn(skill),
         owner: toOwner(ownerOf(layers)) ?? null,
       };
     });
@@ -133,7 +142,8 @@ export class ServedReports {
     const writers = subject.actor ? ownActors({ actor: subject.actor, key: subject.key }) : [];
     const isEarly =
       snapshot.hasWritesOf(writers) && !(await this.settings.policyAsOf(orgId, position)).requireApproval;
-    return snapshot.seenBy({ ...audienceOf(subject), writers: isEarly ? writers : [] });
+    const assigned = { subject: subject.assignedAs };
+    return snapshot.seenBy({ ...audienceOf(subject), writers: isEarly ? writers : [], assigned });
   }
 
   /** By key, the first selector of each holder that names it. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { Key, ServedQuery } from '#libs/shared/contracts';
+import { isMemberId, type Key, type ServedQuery } from '#libs/shared/contracts';
 import type { Head } from '#libs/infra/event-store';
-import { hasExpired, Refusal } from '#libs/shared/kernel';
+import { hasExpired, keyHolder, Refusal } from '#libs/shared/kernel';
 import {
   asTeam,
   isBound,
@@ -11,6 +11,7 @@ import {
   noSuchMember,
   noSuchTeam,
   PastAccess,
+  subjectOf,
   Teams,
   viewOf,
   withTeamsOf,
@@ -31,6 +32,19 @@ export interface Subject {
   view: View;
   hadAccess: boolean;
   isComplete: boolean;
+  /** Whom rollouts and holdouts assigned. Undefined for a team as a whole. */
+  assignedAs: string | undefined;
+}
+
+/** For an agent or a person whose key is not given. It names neither, so the labels decide. */
+const ANY_KEY = { id: '', agentId: null };
+
+function assignedAs(key: Key | null, { agent, person }: ServedQuery): string | undefined {
+  const known = key ?? ANY_KEY;
+  const member = isMemberId(known.id) ? known.id : undefined;
+  const agentId = agent ?? keyHolder(known.id);
+  const subject = subjectOf({ key: known, agentId, person: member, namedPerson: person });
+  return subject === keyHolder(ANY_KEY.id) ? undefined : subject;
 }
 
 function viewFor(key: Key | null, { project, profile }: ServedQuery): View {
@@ -59,18 +73,36 @@ export class ServedSubjects {
     if ([query.member, query.key, query.team].filter(Boolean).length > 1)
       throw new Refusal('invalid_request', 'Give only one of member, key and team.');
     if (query.team) return this.team(head, query.team, query, position);
+    if (!query.member && !query.key && (query.agent ?? query.person)) {
+      const access = { hadAccess: true, isComplete: true };
+      return {
+        actor: null,
+        key: null,
+        view: viewFor(null, query),
+        ...access,
+        assignedAs: assignedAs(null, query),
+      };
+    }
     if (query.member && !(await this.members.at(head)).find(query.member)) throw noSuchMember();
     if (query.key && !(await this.keys.known(head)).has(query.key)) throw noSuchKey();
 
     const actor = query.member ?? query.key ?? caller.actor;
     const { key, isComplete } = await this.past.asOf(head, actor, position);
     const hadAccess = !!key?.permissions.includes('skill.use') && !hasExpired(key, at);
-    return { actor, key, view: viewFor(key, query), hadAccess, isComplete };
+    const subject = (query.member ?? query.key) ? assignedAs(key, query) : subjectOf(caller);
+    return { actor, key, view: viewFor(key, query), hadAccess, isComplete, assignedAs: subject };
   }
 
   private async team(head: Head, id: string, query: ServedQuery, position: number): Promise<Subject> {
     const hadAccess = (await this.teams.asOf(head.orgId, position)).has(id);
     if (!hadAccess && !(await this.teams.at(head)).has(id)) throw noSuchTeam(id);
-    return { actor: null, key: null, view: asTeam(viewFor(null, query), id), hadAccess, isComplete: true };
+    return {
+      actor: null,
+      key: null,
+      view: asTeam(viewFor(null, query), id),
+      hadAccess,
+      isComplete: true,
+      assignedAs: assignedAs(null, query),
+    };
   }
 }

@@ -103,7 +103,7 @@ export class SkillSteps {
       return leave(
         result(
           'rejected',
-          'These files were rejected or purged here. The next change upstream is submitted.',
+          'These files were rejected, purged or taken back here. The next change upstream is submitted.',
         ),
       );
     }

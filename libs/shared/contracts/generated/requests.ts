@@ -334,7 +334,7 @@ export interface WebhookRequest {
   url: string;
   /** A label for people. */
   name?: string;
-  /** Any of skill.held, skill.recalled, skill.used_after_recall, skill.regressed, automation.failed, skill.commented, skill.changes_requested, skill.approved, skill.rejected, automation.completed, automation.aborted, event types of the log, or * for all event types. A new webhook has skill.held, skill.recalled, skill.used_after_recall, skill.regressed, automation.failed, and in a chat format also skill.commented, skill.changes_requested, skill.approved, skill.rejected. */
+  /** Any of skill.held, skill.recalled, skill.used_after_recall, skill.regressed, rollout.rolled_back, rollout.needs_decision, automation.failed, skill.commented, skill.changes_requested, skill.approved, skill.rejected, rollout.changed, holdout.changed, automation.completed, automation.aborted, event types of the log, or * for all event types. A new webhook has skill.held, skill.recalled, skill.used_after_recall, skill.regressed, rollout.rolled_back, rollout.needs_decision, automation.failed, and in a chat format also skill.commented, skill.changes_requested, skill.approved, skill.rejected. */
   topics?: string[];
   /** The form of its messages. Default: by the URL's host. */
   format?: WebhookFormat;
@@ -997,6 +997,10 @@ export interface ServedQuery extends PageQuery {
   key?: string;
   /** A team's id, for what that team alone is served. */
   team?: string;
+  /** An agent, as `X-Agent-Id` names it. With `key` or `team`, it asked with that key or in that team. */
+  agent?: string;
+  /** A person, as `X-Skillhive-Person` names them. It may come with `key` or `team` too. */
+  person?: string;
   /** As they were served in this project. */
   project?: string;
   /** As they were served in this profile. */

@@ -16,8 +16,11 @@ import { Extends } from '#libs/infra/platform';
 /** The served version, if that is the one reported, or has been served since before the execution. Never a guess. */
 function versionUsed({ key, entry, revision }: Skill, { version }: UsedSkill, startedAt: Date): ExactVersion {
   const changedAt = entry.standing?.changed.at;
-  // The runner's key may be that of a team that stays at another version.
-  const isOnlyOne = (entry.fixed ?? []).every((fixed) => fixed.revision.version === revision.version);
+  // The runner's key may be that of a team that stays at another version, or be in a rollout's other arm.
+  const candidate = entry.rollout?.state.candidate;
+  if (candidate && version === candidate.version) return { scope: entry.scope, key, ...candidate };
+  const isOnlyOne =
+    !candidate && (entry.fixed ?? []).every((fixed) => fixed.revision.version === revision.version);
   const isKnown = version
     ? version === revision.version
     : isOnlyOne && !!changedAt && new Date(changedAt) <= startedAt;
