@@ -12,6 +12,7 @@ const TYPES = {
   int2: 'number',
   int4: 'number',
   int4multirange: 'string',
+  float8: 'number',
   int8: 'number',
   json: 'object',
   jsonb: 'object',

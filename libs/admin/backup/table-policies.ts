@@ -47,6 +47,9 @@ const POLICIES = {
   route_totals: { plain: true },
   version_outcomes: { plain: true },
   daily_outcomes: { plain: true },
+  // The API shows no one person's figures.
+  holdout_runs: {},
+  holdout_totals: {},
   hook_turns: { showsUse: true },
   memory_heads: { plain: true },
   memory_notes: { showsUse: true },

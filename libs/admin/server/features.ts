@@ -17,6 +17,7 @@ import { CommentsModule } from '#libs/library/comments';
 import { SourcesModule } from '#libs/library/sources';
 import { RunsModule } from '#libs/learning/runs';
 import { MemoryModule } from '#libs/learning/memory';
+import { HoldoutsModule } from '#libs/learning/holdouts';
 import { RoutingModule } from '#libs/learning/routing';
 import { DraftsModule } from '#libs/learning/drafts';
 import { CurationModule } from '#libs/learning/curation';
@@ -54,6 +55,7 @@ export const FEATURES = [
   SourcesModule,
   RunsModule,
   MemoryModule,
+  HoldoutsModule,
   RoutingModule,
   DraftsModule,
   CurationModule,

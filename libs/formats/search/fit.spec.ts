@@ -14,12 +14,14 @@ function fitting(names: string[], prompt: string) {
 }
 
 describe.each([[['migrations']], [Object.keys(SKILLS)]])('in a library of %j', (names) => {
-  it.each(['write a migration for the orders table', 'change the Postgres schema', 'migrations'])(
-    'finds that "%s" is about the skill',
-    (prompt) => {
-      expect(fitting(names, prompt)).toEqual(['migrations']);
-    },
-  );
+  it.each([
+    'write a migration for the orders table',
+    'change the Postgres schema',
+    'migrations',
+    'a migration, please, for tenants, coupons, refunds, baskets, parcels, couriers and warehouses',
+  ])('finds that "%s" is about the skill', (prompt) => {
+    expect(fitting(names, prompt)).toEqual(['migrations']);
+  });
 
   it.each(['', 'yes, go ahead', 'rename the file that holds the parser', 'write a limerick about a walrus'])(
     'takes no chance word of "%s" for a fit',

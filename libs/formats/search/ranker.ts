@@ -36,15 +36,29 @@ export class Ranker {
 
   /** Best first. */
   rank(query: string, options: RankOptions): Hit[] {
-    if (this.matches?.changes !== this.index.changes) this.matches = new Matches(this.index, this.ids);
+    const matches = this.currentMatches();
     const scores = new Float64Array(this.ids.length);
     const gains = new Float64Array(this.ids.length);
     for (const clause of parseQuery(query)) {
-      if (!this.weigh(clause, this.matches, gains)) continue;
+      if (!this.weigh(clause, matches, gains)) continue;
       for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + (gains[at] ?? 0);
       gains.fill(0);
     }
     return bestOf(scores, options);
+  }
+
+  /** The places of the documents whose name has the term. */
+  namedBy(term: string): number[] {
+    const matches = this.currentMatches();
+    matches.load(term);
+    return [...matches.places.subarray(0, matches.size)].filter((_, match) =>
+      isInName(matches.counts[match] ?? 0),
+    );
+  }
+
+  private currentMatches(): Matches {
+    if (this.matches?.changes !== this.index.changes) this.matches = new Matches(this.index, this.ids);
+    return this.matches;
   }
 
   /** Sets each document's gain to that of its best form of the word. False if none has any. */

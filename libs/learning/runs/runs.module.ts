@@ -13,6 +13,7 @@ import { LateUses } from './intake/late-uses.js';
 import { RunIntake } from './intake/run-intake.js';
 import { RUN_METER } from './intake/run-meter.js';
 import { RunReviser } from './intake/run-reviser.js';
+import { RunObservers } from './intake/run-observers.js';
 import { RunWriter } from './intake/run-writer.js';
 import { UsedVersions } from './intake/used-versions.js';
 import { RegressionDetector } from './jobs/regression-detector.js';
@@ -37,6 +38,7 @@ import { RunLog } from './run-log.js';
     RunExpiry,
     RunIntake,
     RunLog,
+    RunObservers,
     RunReviser,
     RunWriter,
     TurnRecorder,

@@ -66,7 +66,7 @@ export { holdReasonsOf, isHeldFor, servedEarlyTo } from './domain/hold.js';
 export { noSuchSkill, unpurgedVersionOf, versionOf } from './domain/refusals.js';
 export { describeRegression, openRegressionOf } from './domain/regression.js';
 export { MAX_ARCHIVE_BYTES, withStatus } from './http/intake.controller.js';
-export { ImportQuery, UploadedFile, SkillPageQuery } from './http/requests.js';
+export { ImportQuery, UploadedFile, SkillPageQuery, SkillScopeQuery } from './http/requests.js';
 export { Regressions } from './review/regressions.js';
 export { SkillHistoryStore } from './history-store.js';
 export { SkillNames } from './http/skill-names.js';

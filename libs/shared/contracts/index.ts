@@ -29,6 +29,8 @@ export * from './source-account.js';
 export * from './memory.js';
 export * from './outcomes.js';
 export * from './rollout-evidence.js';
+export * from './holdout-figures.js';
+export * from './holdout-results.js';
 export * from './holds.js';
 export * from './rollouts.js';
 export * from './comments.js';

@@ -3,6 +3,7 @@ import { PLATFORMS, SKILL_STATES, type SkillSwitch } from '#libs/shared/contract
 import { WAIVERS } from './audit.js';
 import { SKILL_EXPORT } from './folders.js';
 import { RECALL } from './recall.js';
+import { HOLDOUT } from './holdout.js';
 import { OUTCOMES } from './outcomes.js';
 import { draft } from './draft.js';
 import { CURATION } from './curator.js';
@@ -260,6 +261,7 @@ export const skill = {
     ...VERSIONS,
     ...RECALL,
     ...OUTCOMES,
+    HOLDOUT,
     draft,
     ...CURATION,
     ...AS_AN_AGENT,

@@ -14,6 +14,7 @@ import { clockErrorOf, onServerClock, timeOfLoad } from '../domain/reporter-cloc
 import { recordOf, type RunRecord } from '../domain/run-record.js';
 import { keptAfter } from '../domain/window.js';
 import { LateUses } from './late-uses.js';
+import { RunObservers, type ArrivingRun } from './run-observers.js';
 import { RunReviser } from './run-reviser.js';
 import { RunWriter, type RunToStore } from './run-writer.js';
 import { countedVersions, UsedVersions, type Used, type VersionFinder } from './used-versions.js';
@@ -51,10 +52,11 @@ interface ReportOptions {
 interface Received extends RunToStore {
   /** The files that its agent had from a disk, where a recall cannot stop it. */
   copies: UseOfFiles[];
+  arriving: ArrivingRun;
 }
 
-function withUses(caller: Caller, record: RunRecord, used: Used[], now: number): Received {
-  const timed = used.map((each) => ({
+function withUses(caller: Caller, record: RunRecord, arriving: ArrivingRun, now: number): Received {
+  const timed = arriving.used.map((each) => ({
     ...each,
     at: timeOfLoad(each.skill.loadedAt, record.finishedAt, keptAfter(now)),
   }));
@@ -63,7 +65,7 @@ function withUses(caller: Caller, record: RunRecord, used: Used[], now: number):
     const digest = skill.digest ?? (skill.loadedAt && version?.digest);
     return digest ? { digest, at, version: version?.digest === digest ? version : undefined } : [];
   });
-  return Object.assign(record, { loads: hookLoadsOf(caller, record.id, loads), copies });
+  return Object.assign(record, { loads: hookLoadsOf(caller, record.id, loads), copies, arriving });
 }
 
 /** The one way in for runs. */
@@ -74,6 +76,7 @@ export class RunIntake {
     private readonly reviser: RunReviser,
     private readonly usedVersions: UsedVersions,
     private readonly lateUses: LateUses,
+    private readonly observers: RunObservers,
     private readonly settings: OrgSettings,
     private readonly clock: Clock,
     private readonly redactor: Redactor,
@@ -92,6 +95,8 @@ export class RunIntake {
     const now = this.clock.now().getTime();
     const records = await this.receive(caller, runs, options, now);
     const recent = records.filter(({ finishedAt }) => finishedAt > keptAfter(now));
+    const arriving = recent.map((record) => record.arriving);
+    for (const observer of this.observers.all) await observer.observe(caller, arriving, now);
     const statuses = await this.store(caller, recent);
 
     const counts = { recorded: 0, revised: 0, duplicate: 0, expired: 0 };
@@ -148,7 +153,9 @@ export class RunIntake {
         await nextTurn();
         turnBegan = performance.now();
       }
-      const { project, profile, scopes } = viewFor(caller, run);
+      const view = viewFor(caller, run);
+      const { project, profile, scopes } = view;
+      const subject = known ?? subjectOf(caller, labelsOf(run));
       if (run.skills?.length) findVersions ??= await this.usedVersions.finderFor(caller);
       const used = run.skills && findVersions ? await findVersions(run.skills, { project, scopes }) : [];
       const record = recordOf(caller.person ? { ...run, person: caller.person } : run, {
@@ -157,7 +164,7 @@ export class RunIntake {
         provenAgentId: caller.key ? (caller.key.agentId ?? undefined) : caller.agentId,
         defaultAgentId: agentOf(caller),
         owner: ownerOf(caller),
-        subject: known ?? subjectOf(caller, labelsOf(run)) ?? callerSubject,
+        subject: subject ?? callerSubject,
         callerSubject,
         teams: caller.view.teams,
         project,
@@ -169,7 +176,10 @@ export class RunIntake {
           (!!run.heldSecret || (await this.redactor.holdsSecret(caller.orgId, run.prompt, run.answer))),
         routes: features.isOn('routing_feedback'),
       });
-      records.push(withUses(caller, record, used, now));
+      const { id, finishedAt, durationMs } = record;
+      const startedAt = finishedAt - (durationMs ?? 0);
+      const arriving = { id, startedAt, finishedAt, subject, view, prompt: run.prompt, used };
+      records.push(withUses(caller, record, arriving, now));
     }
     return records;
   }

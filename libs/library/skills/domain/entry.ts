@@ -63,6 +63,8 @@ export interface SkillEntry<Rev extends Revision = Revision> extends SkillAddres
   holdout?: HoldoutState;
   /** When it does, in epoch milliseconds. The database indexes it. */
   holdoutEnds?: number;
+  /** The newest, while none runs. Its runs may still arrive. */
+  endedHoldout?: HoldoutState;
 }
 
 export function entryOf(history: SkillHistory): SkillEntry | null {
@@ -95,6 +97,8 @@ export function entryOf(history: SkillHistory): SkillEntry | null {
     entry.holdout = holdout;
     entry.holdoutEnds = Date.parse(holdout.endsAt);
   }
+  const endedHoldout = holdout ? undefined : history.holdouts.at(-1);
+  if (endedHoldout) entry.endedHoldout = endedHoldout;
   if (labels !== NO_LABELS) entry.labels = labels;
   if (current && origin && changed) {
     const heldAt = heldOf(history)?.submitted.at ?? null;

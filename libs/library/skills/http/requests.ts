@@ -201,6 +201,11 @@ export class SkillListQuery extends IntersectionType(PageQuery, ScopeQuery) {
 }
 
 /** A page of one of a skill's lists. */
+export class SkillScopeQuery extends ScopeQuery {
+  @OneScope()
+  scope?: string;
+}
+
 export class SkillPageQuery extends PageQuery {
   @OneScope()
   scope?: string;

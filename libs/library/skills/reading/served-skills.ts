@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isOutsideAscii, skillKeysIn, type Channel } from '#libs/shared/contracts';
+import { isOutsideAscii, skillKeysIn, type Channel, type SkillAddress } from '#libs/shared/contracts';
 import { oneLine, truncate, getOrInsert } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import {
@@ -15,7 +15,7 @@ import { Selections } from '../selection/selections.js';
 import { Contents } from './contents.js';
 import { CopyWatchers } from './copy-watchers.js';
 import { includesOf, mayHaveSelection, type Includes } from './includes.js';
-import { SkillReadModel, type Recipient } from './skill-read-model.js';
+import { audienceOf, SkillReadModel, type Recipient } from './skill-read-model.js';
 import { contentsOf } from './plugin-view.js';
 import type { ServedView } from './resolved-view.js';
 import type { Skill, SkillSnapshot } from './skill-snapshot.js';
@@ -59,6 +59,16 @@ export class ServedSkills {
   async isSelected(caller: Recipient, key: string): Promise<boolean> {
     const includes = await this.includesOf(caller);
     return !includes || (await this.library.snapshotFor(caller)).selects(caller.view.scopes, includes, key);
+  }
+
+  /** Whether the caller's listing would have this scope's skill if nobody were held out. */
+  async isListedInAnyArm(caller: Recipient, { scope, key }: SkillAddress): Promise<boolean> {
+    const { scopes } = caller.view;
+    const seen = (await this.library.snapshot(caller.head)).seenBy(audienceOf(caller));
+    return (
+      seen.served(key, scopes)?.entry.scope === scope &&
+      seen.selects(scopes, await this.includesOf(caller), key)
+    );
   }
 
   /** The keys for names such as `discord:access`. Withdrawn plugins count, as copies of them may still be in use. */

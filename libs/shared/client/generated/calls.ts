@@ -973,6 +973,19 @@ export class HoldoutsClient {
   constructor(protected readonly routes: Resource) {}
 
   /**
+   * Compare the arms of the skill's newest holdout.
+   *
+   * Needs the permission `history.read`.
+   */
+  get(key: string, query?: wire.SkillScopeQuery, options?: CallOptions): Promise<wire.HoldoutReport> {
+    return this.routes.json('GET /v1/orgs/{org}/skills/{key}/holdout', {
+      ...options,
+      params: { key },
+      query,
+    });
+  }
+
+  /**
    * Withhold the skill from a share of people for a time.
    *
    * Needs the permission `ai_skill.set.mtd`.

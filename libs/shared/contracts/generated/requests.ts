@@ -857,6 +857,11 @@ export interface SkillListQuery extends PageQuery, ScopeQuery {
 }
 
 /** A page of one of a skill's lists. */
+export interface SkillScopeQuery extends ScopeQuery {
+  /** One scope of the view alone, such as `global` or `project:web`. Needs `history.read`. */
+  scope?: string;
+}
+
 export interface SkillPageQuery extends PageQuery {
   /** One scope of the view alone, such as `global` or `project:web`. Needs `history.read`. */
   scope?: string;

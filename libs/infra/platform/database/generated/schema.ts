@@ -198,6 +198,32 @@ export interface Schema {
     keys_position: Generated<number>;
     epoch: Generated<number>;
   };
+  holdout_runs: {
+    org_id: string;
+    holdout_id: string;
+    run_id: string;
+    subject: string;
+    held_out: boolean;
+    fit: string;
+    loaded: boolean;
+    noted_at: Date;
+    settles_at: Date;
+  };
+  holdout_totals: {
+    org_id: string;
+    holdout_id: string;
+    subject: string;
+    held_out: boolean;
+    fit: string;
+    runs: number;
+    rated: number;
+    successes: number;
+    loaded: number;
+    tokens: number;
+    runs_with_tokens: number;
+    duration_ms: number;
+    runs_with_duration: number;
+  };
   hook_turns: {
     org_id: string;
     key_id: string;
@@ -573,6 +599,8 @@ export const OBJECT_NAMES = [
   'follow_polls',
   'hash_of_agent',
   'heads',
+  'holdout_runs',
+  'holdout_totals',
   'hook_turns',
   'install_jobs',
   'install_uploads',

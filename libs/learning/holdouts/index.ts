@@ -1,0 +1,1 @@
+export * from './holdouts.module.js';
