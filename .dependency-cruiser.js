@@ -80,7 +80,7 @@ export default {
       {
         path: '^libs/',
         pathNot:
-          '^libs/(shared/(backoff|client|contracts)|formats/(files|hidden-characters|incident-report))/',
+          '^libs/(shared/(backoff|client|contracts)|formats/(csv|files|hidden-characters|incident-report|report-csv))/',
       },
     ),
     forbid(

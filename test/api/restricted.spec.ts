@@ -171,7 +171,14 @@ it('shows its team the marker wherever the outsiders must not find it', async ()
 });
 
 it("names the skills to the org's owner in the reports that outsiders get without them", async () => {
-  const reports = ['/usage', '/overview', '/checks', '/curator/status', '/curator/runs/latest/REPORT.md'];
+  const reports = [
+    '/usage',
+    '/overview',
+    '/report',
+    '/checks',
+    '/curator/status',
+    '/curator/runs/latest/REPORT.md',
+  ];
   for (const path of [
     ...reports,
     '/plugins',

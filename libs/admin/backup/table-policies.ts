@@ -38,6 +38,10 @@ const POLICIES = {
   use_gaps: { plain: true },
   // Restoring `uses` counts the days that it still has. The back-up's own counts go further back, and win.
   daily_loads: { plain: true, onConflict: 'ON CONFLICT (org_id, day) DO UPDATE SET loads = excluded.loads' },
+  daily_skill_loads: {
+    plain: true,
+    onConflict: 'ON CONFLICT (org_id, day, scope, key, set_digest) DO UPDATE SET loads = excluded.loads',
+  },
   device_reports: { plain: true },
   device_removals: { plain: true },
   run_heads: { plain: true, showsUse: true },

@@ -31,6 +31,7 @@ import { RpcModule } from '#libs/channels/rpc';
 import { WebhooksModule } from '#libs/channels/webhooks';
 import { ActivityModule } from '#libs/admin/activity';
 import { OverviewModule } from '#libs/admin/overview';
+import { ReportModule } from '#libs/admin/report';
 import { OperatorModule } from '#libs/admin/operator';
 import { BackupModule } from '#libs/admin/backup';
 
@@ -69,6 +70,7 @@ export const FEATURES = [
   WebhooksModule,
   ActivityModule,
   OverviewModule,
+  ReportModule,
   OperatorModule,
   BackupModule,
 ];

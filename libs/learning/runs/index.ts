@@ -7,6 +7,8 @@ export { pseudonymOf } from './domain/subjects.js';
 export { LABEL } from './http/requests.js';
 export * from './intake/run-intake.js';
 export * from './intake/run-observers.js';
+export { wilsonInterval } from './domain/wilson.js';
+export * from './period-runs.js';
 export { RouteTotals, type Total } from './route-totals.js';
 export * from './run-figures.js';
 export * from './run-log.js';

@@ -21,6 +21,7 @@ import { RunExpiry } from './jobs/run-expiry.js';
 import { TurnSweep } from './jobs/turn-sweep.js';
 import { OutcomeReports } from './outcomes/outcome-reports.js';
 import { VersionCounts } from './outcomes/version-counts.js';
+import { PeriodRuns } from './period-runs.js';
 import { RouteTotals } from './route-totals.js';
 import { RunLog } from './run-log.js';
 
@@ -31,6 +32,7 @@ import { RunLog } from './run-log.js';
     HookIntake,
     LateUses,
     OutcomeReports,
+    PeriodRuns,
     RegressionDetector,
     ReportedSkills,
     ReportRunTool,

@@ -33,6 +33,7 @@ export {
   type InstallOutcome,
 } from './intake/installer.js';
 export { FourEyes, provenanceOf, type Provenance } from './four-eyes.js';
+export * from './selection/listing-costs.js';
 export { Listings } from './reading/listings.js';
 export { SkillSearch } from './search/skill-search.js';
 export { SkillReadModel } from './reading/skill-read-model.js';

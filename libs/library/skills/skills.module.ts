@@ -60,6 +60,7 @@ import { Embeddings } from './search/embeddings.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
 import { SkillSearch } from './search/skill-search.js';
 import { FixedVersionQueries } from './selection/fixed-version-queries.js';
+import { ListingCosts } from './selection/listing-costs.js';
 import { SelectionPreviews } from './selection/selection-previews.js';
 import { SelectionQueries } from './selection/selection-queries.js';
 import { SelectionRenames } from './selection/selection-renames.js';
@@ -102,6 +103,7 @@ import { SkillNames } from './http/skill-names.js';
     Importer,
     Installer,
     LibraryTeamSelections,
+    ListingCosts,
     Listings,
     SkillNames,
     LlmReviewer,

@@ -3,6 +3,7 @@ export * from './exposure.js';
 export * from './partitions.js';
 export * from './recent-loads.js';
 export * from './run-loads.js';
+export * from './skill-loads.js';
 export * from './jobs/usage-expiry.js';
 export * from './usage-gaps.js';
 export * from './usage-recorder.js';

@@ -11,6 +11,7 @@ export type Tables = Owned<
   | 'use_gaps'
   | 'use_recorders'
   | 'daily_loads'
+  | 'daily_skill_loads'
   | 'erased_agents'
   | 'write_errors',
   { use_gaps: { cause: GapCause } }

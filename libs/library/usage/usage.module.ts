@@ -5,6 +5,7 @@ import { Heartbeats } from './heartbeats.js';
 import { UsageExpiry } from './jobs/usage-expiry.js';
 import { RecentLoads } from './recent-loads.js';
 import { RunLoads } from './run-loads.js';
+import { SkillLoads } from './skill-loads.js';
 import { UsageErasure } from './usage-erasure.js';
 import { UsageGaps } from './usage-gaps.js';
 import { UsageQueries } from './usage-queries.js';
@@ -19,6 +20,7 @@ import { UseStore } from './use-store.js';
     Heartbeats,
     RecentLoads,
     RunLoads,
+    SkillLoads,
     UsageErasure,
     UsageExpiry,
     UsageGaps,

@@ -52,6 +52,7 @@ export * from './sign-in.js';
 export type * from './oauth.js';
 export * from './teams.js';
 export * from './overview.js';
+export * from './report.js';
 export * from './operator.js';
 export * from './limits.js';
 export * from './backup.js';

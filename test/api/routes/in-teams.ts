@@ -73,7 +73,7 @@ export const TEAM_RULES: Record<string, TeamRule> = {
       'inbox',
       'inbox/decisions',
     ].map((end) => `GET ~/${end}`),
-    ...['usage', 'checks', 'projects', 'projects/{name}', 'everyone', 'fixed-versions'].map(
+    ...['usage', 'report', 'checks', 'projects', 'projects/{name}', 'everyone', 'fixed-versions'].map(
       (end) => `GET ~/${end}`,
     ),
     'POST ~/selections/preview',

@@ -6,6 +6,7 @@ const RUNS_PER_SUM = 500;
 export default {
   routes: {
     'GET ~/overview': { who: READERS },
+    'GET ~/report': { who: READERS },
     'GET ~/activity/facets': { who: READERS },
     'GET ~/feedback/rankings': { who: READERS },
   },

@@ -23,6 +23,7 @@ import { selection } from './selection.js';
 import { settings } from './settings.js';
 import { setup } from './setup.js';
 import { skill } from './skill.js';
+import { report } from './report.js';
 import { runs } from './runs.js';
 import { feedback, route } from './feedback.js';
 import { erase, memory } from './memory.js';
@@ -39,6 +40,6 @@ export const GROUPS = {
   Learning: [runs, hook, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],
-  History: [activity, served, events, projection, backup, backupKey, restore],
+  History: [activity, report, served, events, projection, backup, backupKey, restore],
   Server: [serve, status, stop, doctor, secretKey, demo, openConsole, login, logout, whoami],
 } satisfies Record<string, Spec[]>;

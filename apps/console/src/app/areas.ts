@@ -27,6 +27,7 @@ export const AREAS: Area[] = [
   { path: 'teams', label: 'Teams', group: '', icon: icons.Users, needs: 'ai_skill.get', wholeOrg: true, inTeam: true },
   { path: 'devices', label: 'Devices', group: '', icon: icons.Laptop, needs: 'skill.use' },
   { path: 'history', label: 'History', group: '', icon: icons.History, needs: 'history.read', wholeOrg: true },
+  { path: 'report', label: 'Report', group: '', icon: icons.ChartColumn, needs: 'history.read', wholeOrg: true, inTeam: true },
   { path: 'drafts', label: 'Drafts', group: 'Learning', icon: icons.FilePen, needs: 'ai_skill.get' },
   { path: 'learn', label: 'Learn', group: 'Learning', icon: icons.BookOpen, needs: 'ai_skill.set' },
   { path: 'curator', label: 'Curator', group: 'Learning', icon: icons.Archive, needs: 'ai_skill.get' },

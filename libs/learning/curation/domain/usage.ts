@@ -25,6 +25,9 @@ export interface Facts extends SkillAddress {
 const lastActivityOf = ({ writes, lastLoadedAt }: Facts): number =>
   Math.max(writes.createdAt, writes.lastWriteAt, lastLoadedAt ?? 0);
 
+export const idleDaysOf = (facts: Facts, now: number): number =>
+  Math.max(0, Math.floor((now - lastActivityOf(facts)) / DAY_MS));
+
 /** Missing reports are never read as disuse, so only these days count towards stale and archived. */
 export const unusedDaysOf = (facts: Facts, now: number): number =>
   observedDaysOf({ from: lastActivityOf(facts), until: now }, facts.observation);
@@ -40,7 +43,7 @@ export const isoOf = (time: number): string => new Date(time).toISOString();
 export function usageOf(facts: Facts, thresholds: Thresholds, now: number): Usage {
   const { key, scope, state, pinned, agentAuthored, writes, loadCount, writeErrorCount, lastLoadedAt } =
     facts;
-  const idleDays = Math.max(0, Math.floor((now - lastActivityOf(facts)) / DAY_MS));
+  const idleDays = idleDaysOf(facts, now);
   // Nobody can load a skill that is not served, so its idle time says nothing.
   const isCurated = agentAuthored && !pinned && state === 'active';
   const unusedDays = unusedDaysOf(facts, now);

@@ -47,8 +47,21 @@ export class UsageCollector {
     private readonly runs: RunLog,
   ) {}
 
-  /** Without a scope, of the whole org. */
-  async collect(head: Head, scope?: Scope): Promise<CollectedUsage> {
+  /** Without a scope, of the whole org. Only the copies of agent-authored skills are looked for. */
+  collect(head: Head, scope?: Scope): Promise<CollectedUsage> {
+    return this.gather(head, scope, ({ agentAuthored }) => agentAuthored);
+  }
+
+  /** Of the whole org, with the copies of every served skill. */
+  async collectAll(head: Head): Promise<Facts[]> {
+    return (await this.gather(head, undefined, ({ state }) => state === 'active')).skills;
+  }
+
+  private async gather(
+    head: Head,
+    scope: Scope | undefined,
+    isObserved: (skill: Facts) => boolean,
+  ): Promise<CollectedUsage> {
     const { orgId } = head;
     const snapshot = await this.library.snapshot(head);
     const histories = await this.histories.at(head);
@@ -75,9 +88,9 @@ export class UsageCollector {
       skill.loadCount += loads.count;
       skill.lastLoadedAt = later(skill.lastLoadedAt, loads.lastAt);
     }
-    const curated = [...skills.values()].filter(({ agentAuthored }) => agentAuthored);
+    const observed = [...skills.values()].filter(isObserved);
     const readers = { exceptAgentId: REVIEW_AGENT_ID, agentKeyIds: await this.agentKeyIds(head) };
-    for (const copies of await this.copies.of(orgId, curated, readers)) {
+    for (const copies of await this.copies.of(orgId, observed, readers)) {
       const skill = ownerOf(copies);
       if (skill) skill.observation = narrowedBy(skill.observation, copies);
     }

@@ -22,7 +22,7 @@ import { Selections } from './selections.js';
 const MOST_SKILLS_NAMED = 1000;
 
 /** As the marketplace offers them: in their plugins, or else in the org's. Some only a user can invoke. */
-function advertisedIn({ served, plugins }: ServedView, org: string): Map<Skill, Advertised> {
+export function advertisedIn({ served, plugins }: ServedView, org: string): Map<Skill, Advertised> {
   const namesInPlugins = new Map(
     plugins.flatMap(({ contents, skills }) =>
       skills.map(({ skill, name }) => [skill.key, `${contents.namespace}:${name}`] as const),

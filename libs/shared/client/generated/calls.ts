@@ -1485,6 +1485,15 @@ export class OrgClient {
   }
 
   /**
+   * Report each skill's and team's users, outcomes and tokens over a period, and what to retire.
+   *
+   * Needs the permission `history.read`.
+   */
+  getReport(query?: wire.UsageReportQuery, options?: CallOptions): Promise<wire.UsageReport> {
+    return this.routes.json('GET /v1/orgs/{org}/report', { ...options, query });
+  }
+
+  /**
    * Read the org's settings.
    *
    * Needs the permission `org.admin`.

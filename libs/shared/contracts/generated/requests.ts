@@ -96,6 +96,15 @@ export interface OverviewQuery {
   days?: number;
 }
 
+export interface UsageReportQuery {
+  /** A calendar quarter (UTC), such as `2026-Q4`, or `last` or `current`. */
+  quarter?: string;
+  /** The first day (UTC). Default: that which makes 90 days. */
+  from?: string;
+  /** The last day (UTC), which counts too. Default: today. */
+  to?: string;
+}
+
 export interface LeaseRequest {
   /** How long to wait if no run does. Default: 0. */
   waitSeconds?: number;

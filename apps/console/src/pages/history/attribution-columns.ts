@@ -1,7 +1,7 @@
 import type { OrgClient } from '#libs/shared/client';
 import { MAX_ACTOR_IDS, type Attribution } from '#libs/shared/contracts';
+import type { CsvColumns } from '#libs/formats/csv';
 import { isActorId } from '../../ui/actor.js';
-import type { CsvColumns } from './csv.js';
 
 type MaybeActor = string | null | undefined;
 type NameOf = (actor: MaybeActor) => MaybeActor;

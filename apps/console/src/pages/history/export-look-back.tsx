@@ -1,4 +1,5 @@
 import { Download } from 'lucide-react';
+import { toCsv } from '#libs/formats/csv';
 import { useOrg } from '../../api/org.js';
 import { scopeOfView } from '../../api/paths.js';
 import { useView } from '../../skill/address.js';
@@ -7,7 +8,6 @@ import { saveFile } from '../../ui/save-file.js';
 import { useUrlState } from '../../ui/url-state.js';
 import { attributionColumns, readNames } from './attribution-columns.js';
 import type { Comparison } from './compare.js';
-import { toCsv } from './csv.js';
 import { useLookBack } from './use-look-back.js';
 
 /** Saves every row of the table, also those that are not drawn yet. */

@@ -2,10 +2,10 @@ import { Button, Menu } from '@mantine/core';
 import { Download } from 'lucide-react';
 import { eachPage, type OrgClient } from '#libs/shared/client';
 import type { ActivityQuery } from '#libs/shared/contracts';
+import { BYTE_ORDER_MARK, csvLine } from '#libs/formats/csv';
 import { useAction } from '../../api/action.js';
 import { useOrg } from '../../api/org.js';
 import { saveFile } from '../../ui/save-file.js';
-import { BYTE_ORDER_MARK, csvLine } from './csv.js';
 
 const COLUMNS = [
   'position',

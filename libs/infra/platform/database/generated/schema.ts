@@ -131,6 +131,14 @@ export interface Schema {
     outcome: string;
     runs: number;
   };
+  daily_skill_loads: {
+    org_id: string;
+    day: Date;
+    scope: string;
+    key: string;
+    set_digest: string;
+    loads: number;
+  };
   device_removals: {
     org_id: string;
     device_id: string;
@@ -584,10 +592,12 @@ export const OBJECT_NAMES = [
   'close_org',
   'count_daily_loads',
   'count_daily_outcomes',
+  'count_skill_loads',
   'curator_runs',
   'current_org',
   'daily_loads',
   'daily_outcomes',
+  'daily_skill_loads',
   'demand_org',
   'demand_purged',
   'device_removals',

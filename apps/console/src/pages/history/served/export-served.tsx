@@ -1,10 +1,10 @@
 import { Download } from 'lucide-react';
 import { actorsIn, type ServedItem, type ServedReport } from '#libs/shared/contracts';
+import { toCsv } from '#libs/formats/csv';
 import { useOrg } from '../../../api/org.js';
 import { ActionButton } from '../../../ui/action-button.js';
 import { saveFile } from '../../../ui/save-file.js';
 import { attributionColumns, readNames } from '../attribution-columns.js';
-import { toCsv } from '../csv.js';
 import { useServed, useServedSubject } from './use-served.js';
 
 /** Saves every row, whatever is typed into the search. */

@@ -1,3 +1,5 @@
+import Papa from 'papaparse';
+
 export type Cell = string | number | null;
 
 /** A spreadsheet skips blanks and invisible characters before a sign, and may take its full-width form for it. */
@@ -5,17 +7,19 @@ const FORMULA = /^[\t\r\n]|^[\s\p{Cc}\p{Cf}]*[=+\-@]/u;
 /** Where the list separator is a semicolon or a tab, a reader may begin a new cell inside ours. */
 const BEFORE_INNER_FORMULA = /[;\t\r\n](?=[ "]*[=+\-@＝＋－＠])/g;
 
-function toCell(cell: Cell): string {
+/** Papa Parse's own `escapeFormulae` looks at a cell's first character alone. */
+function disarmed(cell: Cell): string {
   const text = String(cell ?? '');
   const guard = FORMULA.test(text.normalize('NFKC')) ? "'" : '';
-  return `"${guard}${text.replace(BEFORE_INNER_FORMULA, "$&'").replaceAll('"', '""')}"`;
+  return guard + text.replace(BEFORE_INNER_FORMULA, "$&'");
 }
 
 /** Without it, Excel does not read the file as UTF-8. */
 export const BYTE_ORDER_MARK = '\ufeff';
 
 /** One line of RFC 4180. An apostrophe goes before whatever a spreadsheet would run as a formula. */
-export const csvLine = (cells: Cell[]): string => `${cells.map(toCell).join(',')}\r\n`;
+export const csvLine = (cells: Cell[]): string =>
+  `${Papa.unparse([cells.map(disarmed)], { quotes: true })}\r\n`;
 
 export type CsvColumns<Row> = Record<string, (row: Row) => Cell | undefined>;
 
