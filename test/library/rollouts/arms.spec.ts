@@ -103,7 +103,7 @@ it('gives links, the registry and the hive API the stable version', async () => 
   const lima = await Lima.of(org);
   const { data, sys_mtd } = await lima.record('tidy');
   expect(markIn(data.content)).toBe(1);
-  expect(markIn(ok(await lima.get('?data=true')).tidy.data.content)).toBe(1);
+  expect(markIn(ok(await lima.get()).tidy.data.content)).toBe(1);
   ok(await lima.set('tidy', data, undefined, sys_mtd.etag));
   expect((await trial.last()).type).toBe('SkillRolloutStarted');
   expect((await lima.post('/tidy/rename?new_name=moved')).body.error).toContain(

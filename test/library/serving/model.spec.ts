@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { armOf, isHeldOut } from '#libs/library/skills';
 import { CATALOGUES, CHANNELS, LINK_CHANNELS, SELECTION_READERS, OBEYS_SELECTION } from '#test/channels.js';
 import type { TestOrg } from '#test/http.js';
 import { skillText } from '#test/skills.js';
@@ -55,6 +56,9 @@ const NEEDS = {
   reject: isHolding,
   recall: ({ current, held }) => current ?? held,
   fix: ({ current }) => current,
+  rollOut: ({ current, withholds }) => current && !withholds,
+  steer: ({ rollout }) => rollout,
+  holdOut: ({ current, rollout }) => current && !rollout,
   rollback: ({ versions }) => versions.length > 1,
 };
 
@@ -62,7 +66,7 @@ const NEEDS = {
 class World {
   readonly model = new Model();
   private readonly contents: Content[] = [];
-  private readonly agents: Record<string, TestOrg> = {};
+  private readonly agents: Record<string, TestOrg & { keyId: string }> = {};
   private readonly links: Record<string, string> = {};
   private org: TestOrg;
   private teamLink: string;
@@ -97,7 +101,20 @@ class World {
     );
     const isDone = await this[step.action](aimed);
     if (!isDone) trace.log('(nothing)');
+    await this.learnArms();
     return isDone;
+  }
+
+  private async learnArms(): Promise<void> {
+    for (const scope of Object.keys(QUERIES)) {
+      for (const key of KEYS) {
+        const { rollout } = this.model.slot(scope, key);
+        if (!rollout || rollout.takes) continue;
+        const started = await this.org.items('/events?type=SkillRolloutStarted');
+        const { data } = started.findLast(({ data }) => data.scope === scope && data.key === key);
+        rollout.takes = (subject) => armOf(data, subject, 0) === 'candidate';
+      }
+    }
   }
 
   private fresh(risky: boolean): Content {
@@ -121,10 +138,52 @@ class World {
 
   private put(step, content: Content) {
     const files = [{ path: 'SKILL.md', content: textOf(content) }];
-    return this.submit(step, content, () => this.write('PUT', step, '', { files, supersede: true }));
+    return this.submit(step, content, () =>
+      this.write('PUT', step, '', { files, supersede: true, replaceLatest: true }),
+    );
   }
 
   upload = (step) => this.put(step, this.fresh(step.risky));
+
+  async rollOut(step) {
+    const [slot, content] = [this.model.slot(step.scope, step.key), this.fresh(step.risky)];
+    const files = [{ path: 'SKILL.md', content: textOf(content) }];
+    const isAccepted = await this.write('PUT', step, '', {
+      files,
+      supersede: true,
+      replaceLatest: true,
+      rollout: { steps: [50] },
+    });
+    expect(isAccepted).toBe(!slot.withholds);
+    if (isAccepted) this.model.submit(slot, content, { inSteps: true });
+    return isAccepted;
+  }
+
+  async steer(step) {
+    const slot = this.model.slot(step.scope, step.key);
+    const stops = step.pick % 2 === 0;
+    const isAccepted = await this.write('POST', step, stops ? '/rollout/stop' : '/rollout/promote');
+    expect(isAccepted).toBe(!!slot.rollout);
+    if (stops) slot.stopRollout();
+    slot.rollout = undefined;
+    return isAccepted;
+  }
+
+  /** Starts one, or stops the one that runs. */
+  async holdOut({ scope, key }) {
+    const slot = this.model.slot(scope, key);
+    if (slot.withholds) {
+      slot.withholds = undefined;
+      return this.write('POST', { scope, key }, '/holdout/stop');
+    }
+    const { status, body } = await this.org.post(`/skills/${key}/holdout${QUERIES[scope]}`, {
+      percent: 50,
+      days: 1,
+    });
+    expect(status === 200).toBe(!!slot.current && !slot.off && !slot.rollout && !slot.held?.inSteps);
+    if (status === 200) slot.withholds = (subject) => isHeldOut(body, subject);
+    return status === 200;
+  }
 
   /** Bytes that the org has seen before, under any key and in any scope. */
   reupload = (step) =>
@@ -266,6 +325,7 @@ class World {
     const viewerOf = (name: string, scope: string, selection = {}) => ({
       name,
       team: TEAM_AGENTS[name]?.binding.team,
+      subject: `key:${this.agents[name].keyId}`,
       scopes: scopesOf(scope),
       view: { org, token: this.agents[name].apiKey, ...selection },
       channels,
@@ -322,9 +382,9 @@ const WEIGHTS = {
   reupload: 2,
   follow: 2,
   agentWrite: 5,
-  agentWithdraws: 1,
+  agentWithdraws: 2,
   approve: 5,
-  reject: 1,
+  reject: 3,
   recall: 3,
   rollback: 3,
   toggle: 1,
@@ -333,6 +393,9 @@ const WEIGHTS = {
   selectForAll: 1,
   fix: 4,
   own: 2,
+  rollOut: 4,
+  steer: 2,
+  holdOut: 2,
 };
 const weighted = (weights: Record<string, number>) =>
   fc.constantFrom(...Object.entries(weights).flatMap(([value, weight]) => Array(weight).fill(value)));

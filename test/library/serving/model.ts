@@ -1,4 +1,5 @@
-// Who may be served what, under the default policy, as docs/reference/skills.md, review.md and selections.md tell it.
+// Who may be served what, under the default policy, as docs/reference/skills.md, review.md, selections.md and
+// rollouts.md tell it.
 
 /** One skill's content. Its `mark` stands in both its description and its body. */
 export interface Content {
@@ -13,7 +14,12 @@ export interface Viewer {
   name: string;
   scopes: string[];
   team?: string;
+  /** Absent where people cannot be told apart. */
+  subject?: string;
 }
+
+/** Whether a subject is in the share of a rollout or a holdout. The server draws that, so the world fills it in. */
+type Share = (subject: string) => boolean;
 
 interface Version {
   content: Content;
@@ -25,6 +31,8 @@ interface Version {
   rejected?: boolean;
   /** The number of the earlier version that it rolled back to. */
   restores?: number;
+  /** It is to be rolled out. */
+  inSteps?: boolean;
 }
 
 /** One key in one scope. */
@@ -36,6 +44,8 @@ class Slot {
   owner?: { team: string; restricted: boolean };
   /** By team or project, the version at which it stays. */
   readonly fixed = new Map<string, Version>();
+  rollout?: { stable: Version; candidate: Version; takes?: Share };
+  withholds?: Share;
 
   get current() {
     return this.versions.findLast(({ status }) => status === 'released');
@@ -43,6 +53,24 @@ class Slot {
 
   get held() {
     return this.versions.find(({ status }) => status === 'held');
+  }
+
+  stopRollout(): void {
+    if (this.rollout) this.rollout.candidate.status = 'ended';
+    this.rollout = undefined;
+  }
+
+  release(version: Version): void {
+    this.stopRollout();
+    const stable = this.current;
+    version.status = 'released';
+    if (version.inSteps && stable && stable.content !== version.content)
+      this.rollout = { stable, candidate: version };
+  }
+
+  /** What a subject gets who stays at no version. */
+  assigned(subject?: string) {
+    return !this.rollout || (subject && this.rollout.takes(subject)) ? this.current : this.rollout.stable;
   }
 
   dropHeld(): void {
@@ -87,7 +115,10 @@ export class Model {
 
   private resolve(viewer: Viewer, key: string) {
     for (const scope of viewer.scopes) {
-      const { off, held, current, fixed, owner = this.slot('global', key).owner } = this.slot(scope, key);
+      const slot = this.slot(scope, key);
+      const { off, held, fixed, owner = this.slot('global', key).owner } = slot;
+      const current = slot.assigned(viewer.subject);
+      if (viewer.subject && slot.withholds?.(viewer.subject)) continue;
       if (owner?.restricted && owner.team !== viewer.team) continue;
       if (off) return undefined;
       const stays = holdersOf(viewer).map((holder) => fixed.get(holder));
@@ -100,7 +131,12 @@ export class Model {
   submit(
     slot: Slot,
     content: Content,
-    { agent, rollback, isProposal }: { agent?: string; rollback?: boolean; isProposal?: boolean } = {},
+    {
+      agent,
+      rollback,
+      isProposal,
+      inSteps,
+    }: { agent?: string; rollback?: boolean; isProposal?: boolean; inSteps?: boolean } = {},
   ): void {
     if (slot.held?.content === content) return;
     slot.dropHeld();
@@ -114,15 +150,17 @@ export class Model {
     const waits = slot.wary || wasRejected || isProposal || byAgent || (content.risky && !isApproved);
     slot.versions.push({
       content,
-      status: waits ? 'held' : 'released',
+      status: 'held',
+      inSteps: inSteps || (!!agent && !!slot.rollout),
       byAgent,
       writer: content.risky || slot.wary || isProposal ? undefined : agent,
       restores: rollback ? slot.versions.indexOf(earlier.at(-1)) + 1 : undefined,
     });
+    if (!waits) slot.release(slot.held);
   }
 
   approve(slot: Slot): void {
-    Object.assign(slot.held, { status: 'released', approved: true });
+    slot.release(Object.assign(slot.held, { approved: true }));
     slot.wary = false;
   }
 
@@ -134,6 +172,7 @@ export class Model {
     slot.dropHeld();
     for (const version of slot.versions) if (version.status === 'released') version.status = 'removed';
     slot.off = false;
+    slot.rollout = slot.withholds = undefined;
   }
 
   recall(content: Content): void {
@@ -147,6 +186,8 @@ export class Model {
       for (const rollback of hit.filter(({ restores, status }) => restores && status === 'released'))
         hit.push(...slot.versions.slice(rollback.restores, slot.versions.indexOf(rollback)));
       for (const version of hit) version.status = 'ended';
+      if (hit.includes(slot.rollout?.stable) || hit.includes(slot.rollout?.candidate))
+        slot.rollout = undefined;
       slot.wary = true;
       delete slot.held?.writer;
     }
