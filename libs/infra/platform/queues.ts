@@ -13,6 +13,7 @@ const QUEUE_NAMES = [
   'automation-plans',
   'automations',
   'curator',
+  'draft-evidence',
   'draft-upkeep',
   'follows',
   'hook-turns',
@@ -22,6 +23,7 @@ const QUEUE_NAMES = [
   'projections',
   'regressions',
   'run-expiry',
+  'run-judge',
   'synthesis',
   'webhooks',
 ] as const;

@@ -21,7 +21,7 @@ export const draftAggregate: Aggregate<DraftState | null, DraftEvent, DraftEvent
     DraftSubmitted: null,
     DraftPublished: ({ draft, key, version }) => `Draft ${draft} was published as ${key} v${version}`,
     DraftDeleted: ({ draft, cause }) =>
-      `Draft ${draft} ${{ asked: 'was deleted', erased: 'was erased', expired: 'expired' }[cause]}`,
+      `Draft ${draft} ${{ asked: 'was deleted', erased: 'was erased', expired: 'expired', refuted: 'was withdrawn, as its run was no success' }[cause]}`,
   },
   subjectOf: (event) => ('key' in event ? event.key : null),
   subjectKind: 'skill',

@@ -39,7 +39,12 @@ function describe({ record, content, skillFile }: Opened, { policy, memory, audi
     updatedAt: state.updatedAt,
     expiresAt: expiry === undefined ? null : new Date(expiry).toISOString(),
     sourceDocId: sources[0]?.docId ?? '',
-    evidence: sources.map(({ docId, runId, at }) => ({ docId, runId, at })),
+    evidence: sources.map(({ docId, runId, at, refuted }) => ({
+      docId,
+      runId,
+      at,
+      ...(refuted && { refuted }),
+    })),
     rewrittenBy,
     bundleHash: state.digest,
     audit,

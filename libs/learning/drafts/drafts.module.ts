@@ -5,11 +5,13 @@ import { draftAggregate, fenceAggregate, watermarkAggregate } from './aggregates
 import { DraftAuditor } from './draft-auditor.js';
 import { DraftCommands } from './draft-commands.js';
 import { DraftErasure } from './draft-erasure.js';
+import { DraftFence } from './draft-fence.js';
 import { DraftQueries } from './draft-queries.js';
 import { DraftReadModel } from './draft-read-model.js';
 import { DraftUpgrader } from './draft-upgrader.js';
 import { DraftsController } from './http/drafts.controller.js';
 import { DraftCleanup } from './jobs/draft-cleanup.js';
+import { RefutedEvidence } from './jobs/refuted-evidence.js';
 import { ScheduledPasses } from './jobs/scheduled-passes.js';
 import { SimilarSkills } from './similar-skills.js';
 import { SuppliedDrafts } from './supplied-drafts.js';
@@ -25,9 +27,11 @@ import { Synthesis } from './synthesis/synthesis.js';
     DraftCleanup,
     DraftCommands,
     DraftErasure,
+    DraftFence,
     DraftQueries,
     DraftReadModel,
     DraftUpgrader,
+    RefutedEvidence,
     Rewriter,
     ScheduledPasses,
     SimilarSkills,

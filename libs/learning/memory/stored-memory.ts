@@ -1,5 +1,5 @@
 import { anyOf } from '#libs/infra/platform';
-import { documentIdOf, seqsOf, StoredRuns, summaryOf, type RunRow } from '#libs/learning/runs';
+import { basisOf, documentIdOf, seqsOf, StoredRuns, summaryOf, type RunRow } from '#libs/learning/runs';
 import { passes, type Memory } from './domain/scopes.js';
 import type { NoteRow, Tx } from './tables.js';
 import type { Visible } from './index-queries.js';
@@ -28,6 +28,7 @@ export function memoryOfRun(row: RunRow): Memory {
       provider: row.provider || null,
       model: row.model || null,
       outcome: row.outcome,
+      basis: basisOf(row.outcome, row.basis),
       meta: row.meta ?? {},
     },
   };
@@ -57,6 +58,7 @@ export function memoryOfNote(row: NoteRow): Memory {
       provider: null,
       model: null,
       outcome: 'unknown',
+      basis: null,
       meta: row.meta ?? {},
     },
   };

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
-import type { Scope } from '#libs/shared/contracts';
+import { ALL_AGENTS, type Scope } from '#libs/shared/contracts';
 import type { Head } from '#libs/infra/event-store';
 import { GLOBAL_SCOPE, isBound, OrgSettings, type Caller } from '#libs/tenancy/orgs';
 import { anyOf, Clock, Database } from '#libs/infra/platform';
 import { documentIdOf, seqsOf } from './domain/document.js';
 import { retentionAt } from './domain/retention.js';
 import { documentsOf } from './stored-runs.js';
-import type { RunRow, Tx } from './tables.js';
+import type { LateChange, RunRow, Tx } from './tables.js';
 
 /** The project comes first: keys of many projects may share a profile. */
 const SCOPE = sql<Scope>`coalesce('project:' || project, 'profile:' || profile, ${GLOBAL_SCOPE})`;
@@ -37,6 +37,21 @@ export type RunDocument = ReturnType<typeof toDocument>;
 
 type Documents = ReturnType<typeof documentsOf>;
 
+/** One agent's, or the shared ones of all. */
+const ofAgent = (documents: Documents, agentId: string) =>
+  agentId === ALL_AGENTS
+    ? documents.where('provenance', 'in', ['shared', 'legacy'])
+    : documents.where('agent_id', '=', agentId);
+
+const updateOf = (tx: Tx, orgId: string, docIds: string[]) =>
+  tx
+    .updateTable('runs')
+    .where('org_id', '=', orgId)
+    .where('seq', '=', anyOf(seqsOf(docIds)));
+
+/** For a job's `due`: the orgs in which a run that may be a draft's evidence is no longer a success. */
+export const ORGS_WITH_LOST_SUCCESSES = sql`SELECT DISTINCT org_id FROM runs WHERE late_change = 'lost'`;
+
 /** Stored runs, as the server's own passes read them. It checks no permission. */
 @Injectable()
 export class RunLog {
@@ -49,8 +64,7 @@ export class RunLog {
   /** An agent's newest documents, newest first. A caller in a project or a profile gets none of another. */
   newest({ head, view }: Caller, agentId: string, limit: number): Promise<RunDocument[]> {
     return this.read(head, (documents) =>
-      documents
-        .where('agent_id', '=', agentId)
+      ofAgent(documents, agentId)
         .$if(isBound(view), (all) => all.where(SCOPE, 'in', view.scopes))
         .orderBy('seq', 'desc')
         .limit(limit),
@@ -60,7 +74,53 @@ export class RunLog {
   /** An agent's documents after `seq`, oldest first. None that commits later can come before them. */
   after(head: Head, agentId: string, seq: number, limit: number): Promise<RunDocument[]> {
     return this.read(head, (documents) =>
-      documents.where('agent_id', '=', agentId).where('seq', '>', seq).orderBy('seq').limit(limit),
+      ofAgent(documents, agentId).where('seq', '>', seq).orderBy('seq').limit(limit),
+    );
+  }
+
+  /** The number of the org's last run. */
+  async lastSeq(orgId: string): Promise<number> {
+    const head = await this.database.inOrg(orgId, (tx: Tx) =>
+      tx.selectFrom('run_heads').select('seq').where('org_id', '=', orgId).executeTakeFirst(),
+    );
+    return head?.seq ?? 0;
+  }
+
+  /** An agent's documents that became a success after they had arrived, and are not settled, oldest first. */
+  lateSuccesses(head: Head, agentId: string, limit: number): Promise<RunDocument[]> {
+    return this.read(head, (documents) =>
+      ofAgent(documents, agentId).where('late_change', '=', 'gained').orderBy('seq').limit(limit),
+    );
+  }
+
+  /** The documents' ids of the runs that are no longer a success, and are not settled. Their text may be gone. */
+  async lostSuccesses(orgId: string, limit: number): Promise<string[]> {
+    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
+      tx
+        .selectFrom('runs')
+        .select('seq')
+        .where((where) => where.and({ late_change: 'lost', org_id: orgId }))
+        .orderBy('seq')
+        .limit(limit)
+        .execute(),
+    );
+    return rows.map(({ seq }) => documentIdOf(seq));
+  }
+
+  /** Notes that this change has been taken in. A run that has changed back since is left as it is. */
+  async settle(orgId: string, change: LateChange, docIds: string[]): Promise<void> {
+    await this.database.inOrg(orgId, (tx: Tx) =>
+      updateOf(tx, orgId, docIds).where('late_change', '=', change).set({ late_change: null }).execute(),
+    );
+  }
+
+  /** Has those of these that are shared successes read once more, as late ones are. */
+  async offerAgain(orgId: string, docIds: string[]): Promise<void> {
+    await this.database.inOrg(orgId, (tx: Tx) =>
+      updateOf(tx, orgId, docIds)
+        .where((where) => where.and({ outcome: 'success', provenance: 'shared' }))
+        .set({ late_change: 'gained' })
+        .execute(),
     );
   }
 

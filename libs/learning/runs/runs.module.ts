@@ -18,18 +18,22 @@ import { RunWriter } from './intake/run-writer.js';
 import { UsedVersions } from './intake/used-versions.js';
 import { RegressionDetector } from './jobs/regression-detector.js';
 import { RunExpiry } from './jobs/run-expiry.js';
+import { RunJudge } from './jobs/run-judge.js';
 import { TurnSweep } from './jobs/turn-sweep.js';
+import { JudgeQueue } from './judge-queue.js';
 import { OutcomeReports } from './outcomes/outcome-reports.js';
 import { VersionCounts } from './outcomes/version-counts.js';
 import { PeriodRuns } from './period-runs.js';
 import { RouteTotals } from './route-totals.js';
 import { RunLog } from './run-log.js';
+import { SubjectErasure } from './subject-erasure.js';
 
 @Feature({
   controllers: [RunsController, HooksController, OutcomesController],
   providers: [
     DailyOutcomes,
     HookIntake,
+    JudgeQueue,
     LateUses,
     OutcomeReports,
     PeriodRuns,
@@ -39,10 +43,12 @@ import { RunLog } from './run-log.js';
     RouteTotals,
     RunExpiry,
     RunIntake,
+    RunJudge,
     RunLog,
     RunObservers,
     RunReviser,
     RunWriter,
+    SubjectErasure,
     TurnRecorder,
     TurnStore,
     TurnSweep,

@@ -87,7 +87,7 @@ export class StoredRuns {
     if (!next) return undefined;
     const end = next.seq + RUNS_PER_STRETCH;
     const theirs = await this.update()
-      .set({ agent_id: null, person: null })
+      .set({ agent_id: null, person: null, reporter: null, subject: null, caller_subject: null })
       .where('seq', '>', after)
       .where('seq', '<=', end)
       .where((where) =>
@@ -97,7 +97,14 @@ export class StoredRuns {
       )
       .returning('seq')
       .execute();
-    return { seqs: theirs.map(({ seq }) => seq), end };
+    const seqs = theirs.map(({ seq }) => seq);
+    await this.tx
+      .updateTable('run_skills')
+      .set({ subject: null, caller_subject: null })
+      .where('org_id', '=', this.orgId)
+      .where('run_seq', '=', anyOf(seqs))
+      .execute();
+    return { seqs, end };
   }
 
   private update() {

@@ -3,12 +3,16 @@ import type { Basis, Family, Outcome, Provenance, TokenUsage } from '#libs/share
 import type { Owned } from '#libs/infra/platform';
 import type { Turn } from './domain/turn.js';
 
+/** A run has become a success, or has ceased to be one. */
+export type LateChange = 'gained' | 'lost';
+
 export type Tables = Owned<
   'run_heads' | 'runs' | 'run_skills' | 'route_totals' | 'version_outcomes' | 'daily_outcomes' | 'hook_turns',
   {
     runs: {
       outcome: Outcome;
       basis: Basis;
+      late_change: LateChange;
       family: Family;
       provenance: Provenance;
       tools: string[];

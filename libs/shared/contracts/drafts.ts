@@ -4,6 +4,8 @@ import type { StoredFile } from './skills.js';
 
 export const DEFAULT_DRAFT_DOCS = 50;
 export const MAX_DRAFT_DOCS = 1000;
+/** In place of an agent's id: the shared runs of every agent. */
+export const ALL_AGENTS = '*';
 
 /** In the order in which they are tested. */
 export type SkipReason =
@@ -38,6 +40,8 @@ export interface DraftEvidence {
   runId: string | null;
   /** When the server stored it. */
   at: string;
+  /** Later evidence has shown that the run was no success. */
+  refuted?: true;
 }
 
 export interface Draft {

@@ -1,6 +1,6 @@
 import type { Page, Receipt } from './common.js';
 import type { TokenUsage } from './generated/requests.js';
-import type { Outcome, Provenance } from './runs.js';
+import type { Basis, Outcome, Provenance } from './runs.js';
 
 /** `workspace` is another name for `current`. */
 export const MEMORY_SCOPES = ['current', 'workspace', 'project', 'home', 'session', 'agent', 'all'] as const;
@@ -37,6 +37,8 @@ export interface MemoryDocument {
   provider: string | null;
   model: string | null;
   outcome: Outcome;
+  /** What the outcome rests on. Null while that is unknown. */
+  basis: Basis | null;
   meta: Record<string, unknown>;
 }
 export interface MemoryPage extends Page<MemoryDocument> {}

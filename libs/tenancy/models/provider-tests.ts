@@ -31,7 +31,13 @@ export class ProviderTests {
     };
     const inUse = request.embeddings
       ? [embeddings.model]
-      : [auditLlm.model, tuning.synthesis.rewriteModel, tuning.routing.defaultModel, embeddings.model];
+      : [
+          auditLlm.model,
+          tuning.synthesis.rewriteModel,
+          tuning.judge.model,
+          tuning.routing.defaultModel,
+          embeddings.model,
+        ];
     const modelId = idOf(request.model) ?? request.model ?? inUse.map(idOf).find(Boolean);
     if (!modelId)
       throw new Refusal(

@@ -218,7 +218,7 @@ it("reports Cursor's reads, answer and tokens", async () => {
   expect(sent('g1')).toMatchObject({
     ...{ answer: 'Deployed.', model: 'composer-2', workspace: 'github.com/acme/web' },
     tokens: { input: 100, output: 5, cacheRead: 800 },
-    skills: [{ key: 'notes' }, loaded('deploy', await digestOf('deploy')), { key: 'review', version: 0 }],
+    skills: [{ key: 'notes' }, loaded('deploy', await digestOf('deploy')), { key: 'review' }],
   });
 });
 

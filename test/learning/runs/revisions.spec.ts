@@ -131,3 +131,63 @@ it('keeps a row without names for each version that a run used', async () => {
   expect(a.subject).not.toBe(c.subject);
   expect(a.subject).toMatch(/^[0-9a-f]{24}$/);
 });
+
+it('shows the revised outcome in memory', async () => {
+  await send(run('a', { outcome: 'success' }));
+  expect(await org.items('/memory')).toMatchObject([{ outcome: 'success', basis: 'agent' }]);
+  await revise({ id: 'a', outcome: 'failure', basis: 'reply' });
+  expect(await org.items('/memory')).toMatchObject([{ outcome: 'failure', basis: 'reply' }]);
+});
+
+it("lets an agent's report rate a run that has no outcome", async () => {
+  await send(run('a'));
+  const verdict = async (outcome: string) =>
+    (await org.post('/tools/report_run', { id: 'a', outcome })).body.status;
+  expect([await verdict('failure'), await verdict('success')]).toEqual(['revised', 'duplicate']);
+  expect(await stored('runs')).toEqual([{ outcome: 'failure', basis: 'agent' }]);
+});
+
+it('leaves a run of an earlier release as it is, since the versions that it counts for are not known', async () => {
+  await send(run('a', { outcome: 'success' }));
+  await server.sql('UPDATE runs SET basis = NULL, reporter = NULL WHERE org_id = $1', [org.id]);
+  expect(await revise({ id: 'a', outcome: 'failure', basis: 'person' })).toEqual(['unchanged']);
+  expect(await org.items('/memory')).toMatchObject([{ outcome: 'success', basis: 'agent' }]);
+});
+
+it('refuses an outcome without a basis, and too many', async () => {
+  const item = { id: 'a', outcome: 'failure', basis: 'reply' };
+  for (const items of [
+    undefined,
+    [{ ...item, basis: undefined }],
+    [{ ...item, basis: 'hunch' }],
+    [null],
+    Array(1001).fill(item),
+  ])
+    expect((await org.post('/runs/outcomes', { items })).status).toBe(400);
+  expect(await revise({ ...item, id: 'a\ud800' }, { ...item, basis: 'person', ratedAt: ago(0) })).toEqual([
+    'not_found',
+    'not_found',
+  ]);
+});
+
+it('cuts an erased subject off its rows, which outlive their runs for a time', async () => {
+  const named = async () =>
+    (await stored('run_skills', 'run_id, subject')).flatMap(({ run_id, subject }) => (subject ? run_id : []));
+  await send(run('a', { person: 'Ada' }), run('b', { person: 'Bob' }), run('c', { agentId: 'bot' }));
+  await org.post('/runs', run('d'), { 'x-skillhive-person': 'Dan' });
+  for (const person of ['Ada', 'Dan']) expect((await org.post('/erasures', { person })).body.runs).toBe(1);
+  expect(await named()).toEqual(['b', 'c']);
+  expect(JSON.stringify(await stored('runs', 'person, subject, caller_subject'))).not.toMatch(/ada|dan/i);
+
+  server.clock.advance(397 * DAY_MS);
+  await org.drain();
+  server.clock.advance(2 * DAY_MS);
+  await org.drain();
+  expect(await stored('runs')).toEqual([]);
+  await org.post('/erasures', { agentId: 'bot' });
+  expect(await named()).toEqual(['b']);
+  server.clock.advance(2 * DAY_MS);
+  await org.drain();
+  expect(await stored('run_skills')).toEqual([]);
+  expect(await figures()).toMatchObject({ runs: 4 });
+});

@@ -20,6 +20,7 @@ const CALLERS = [
   ['auditLlm.model', 'LLM reviewer', (model) => ({ auditLlm: { enabled: !!model, model } })],
   ['embeddings.model', 'Search by meaning', (model) => ({ embeddings: { model } })],
   ['synthesis.rewriteModel', 'rewriting of drafts', (model) => ({ synthesis: { rewriteModel: model } })],
+  ['judge.model', 'judge of runs', (model) => ({ judge: { model } })],
 ] as const;
 
 describe.each(CALLERS)('%s', (field, user, using) => {

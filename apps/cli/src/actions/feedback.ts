@@ -2,6 +2,8 @@ import { allPages } from '#libs/shared/client';
 import { OUTCOMES, percentOf, type Feedback, type OutcomeCounts } from '#libs/shared/contracts';
 import type { Action } from '../commands/action.js';
 import type { Style } from '../terminal/style.js';
+import { repositoryAt } from '../transcripts/repository.js';
+import { sendableLabel } from '../transcripts/withhold.js';
 import { shortTime } from '../views/words.js';
 
 const rate = ({ rated, successRate }: Feedback) => (rated > 0 ? percentOf(successRate, 1) : 'unknown');
@@ -68,11 +70,19 @@ export const feedbackInspect: Action<'feedback inspect'> = async (session, { fin
 
 export const route: Action<'route'> = async (session, { prompt, workspace, defaultModel }) => {
   const { runs } = await session.org();
-  session.terminal.result(await runs.route({ prompt, workspace, defaultModel }), (chosen, style) => [
+  const routeIn = async (workspace: string | undefined) => ({
+    ...(await runs.route({ prompt, workspace, defaultModel })),
+    workspace: workspace || null,
+  });
+  // Hooks name the repository as a run's workspace. One without a history gets that of the runs which name none.
+  const repository = workspace === undefined ? sendableLabel(repositoryAt(process.cwd())) : undefined;
+  const here = repository ? await routeIn(repository) : undefined;
+  session.terminal.result(here?.candidates.length ? here : await routeIn(workspace), (chosen, style) => [
     ...style.fields([
       ['Model', chosen.model ?? 'none'],
       ['Source', chosen.source],
       ['Family', chosen.family],
+      ['Workspace', repository && chosen.workspace],
     ]),
     '',
     ...style.prose(chosen.reason),

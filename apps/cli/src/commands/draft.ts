@@ -21,7 +21,10 @@ export const draft = {
       usage: 'generate',
       summary: "Draft skills from an agent's newest runs",
       options: [
-        text('--agent <id>', 'whose runs (default: SKILLHIVE_AGENT_ID, LEMON_AGENT_ID, then "default")'),
+        text(
+          '--agent <id>',
+          'whose runs, or * for all (default: SKILLHIVE_AGENT_ID, LEMON_AGENT_ID, then "default" if it has any)',
+        ),
         integer('--max-docs <count>', `how many of the newest runs (default: ${DEFAULT_DRAFT_DOCS})`),
         ...place(),
       ],

@@ -39,9 +39,9 @@ export const route = {
   usage: 'route <prompt>',
   summary: 'Show which model a prompt would get, and why',
   options: [
-    text('--workspace <workspace>', 'as in the runs that are reported'),
+    text('--workspace <workspace>', "as in the runs that are reported (default: this repository's remote)"),
     text('--default-model <model>', 'the end of the chain (default: the setting routing.defaultModel)'),
   ],
-  examples: ['route "Fix the flaky login test" --workspace /srv/app'],
+  examples: ['route "Fix the flaky login test"', 'route "Explain the outage" --workspace /srv/app'],
   load: actions,
 } as const satisfies Spec;

@@ -1,5 +1,5 @@
 import { ApiError, type RunsClient } from '#libs/shared/client';
-import { UNKNOWN_VERSION, type Run, type RunResult, type Visibility } from '#libs/shared/contracts';
+import type { Run, RunResult, Visibility } from '#libs/shared/contracts';
 import { RUNS_PER_REQUEST } from '../transcripts/run.js';
 import type { QueuedRun, RunQueue } from './run-queue.js';
 
@@ -7,8 +7,6 @@ import type { QueuedRun, RunQueue } from './run-queue.js';
 const ONE_TRY = { retries: 0, timeoutMs: 30_000 };
 /** After this many runs have failed by themselves, the fault is probably not theirs. */
 const MAX_DOUBTFUL = 3;
-/** `read_skill` names no version. For this long after a run began, the one served now is taken for it. */
-const STILL_SERVED_MS = 15 * 60_000;
 
 export type DeliveryCounts = Record<RunResult['status'], number>;
 
@@ -21,11 +19,7 @@ const isDoubtful = ({ status, code }: ApiError) =>
   status === 500 || (code === 'unexpected_answer' && [400, 403, 406].includes(status));
 
 function asSentNow(run: Run, visibility: Visibility): Run {
-  const age = Date.now() - Date.parse(run.finishedAt ?? '') + (run.durationMs ?? 0);
-  const skills = run.skills?.map((skill) =>
-    age > STILL_SERVED_MS && !skill.digest ? { version: UNKNOWN_VERSION, ...skill } : skill,
-  );
-  return { ...run, skills, visibility: visibility === 'shared' ? run.visibility : 'private' };
+  return { ...run, visibility: visibility === 'shared' ? run.visibility : 'private' };
 }
 
 /** Sends the queue in batches. A run is deleted only once the server has it, and its id makes a repeat count once. */

@@ -7,7 +7,7 @@ import type { SkillLoad, Turn } from '../transcripts/turn.js';
 const KEY = /^[^\p{Cc}]{1,200}$/u;
 
 function usedSkillOf({ name, overMcp, version, folder, copy, at }: SkillLoad): UsedSkill | undefined {
-  // The server has counted this load itself.
+  // The server has counted this load itself, and finds its version by the run's time, however late that arrives.
   if (overMcp) return { key: name, version };
   if (!copy || !folder) return undefined;
   const loadedAt = new Date(at).toISOString();

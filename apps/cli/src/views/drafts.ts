@@ -58,6 +58,7 @@ export function draftView(draft: DraftDetail, style: Style): string[] {
     ['Scope', scopeNote(draft)],
     ['Incomplete', draft.incomplete ? 'its text was cut off; complete it before you publish' : null],
     ['Evidence', evidence.length > 1 ? `${evidence.length} runs asked for this task` : null],
+    ['Refuted', evidence[0]?.refuted ? 'the run that its text came from proved no success' : null],
     ['Rewritten by', draft.rewrittenBy],
     ['Created', shortTime(draft.createdAt)],
     ['Expires', shortTime(draft.expiresAt)],

@@ -61,6 +61,7 @@ export function documentLines(document: MemoryDocument, style: Style): string[] 
       ['Started', shortTime(document.startedAt)],
       ['Model', [document.provider, document.model].filter(Boolean).join(' ')],
       ['Outcome', isRun ? document.outcome : null],
+      ['Basis', document.basis],
       ['Tools', document.toolsUsed.join(', ')],
       ['Tokens', document.tokens && describeTokens(document.tokens)],
     ]),

@@ -23,6 +23,7 @@ export interface Details {
 const MODEL_USERS: Partial<Record<string, string>> = {
   'auditLlm.model': 'The LLM reviewer',
   'embeddings.model': 'Search by meaning (Embeddings)',
+  'judge.model': 'The judge of runs (Learning)',
   'synthesis.rewriteModel': 'The rewriting of drafts (Learning)',
   'routing.defaultModel': "Routing's default model (Learning)",
 };

@@ -17,7 +17,7 @@ export interface OriginFacts {
   documents: string[];
 }
 
-export type DeletionCause = 'asked' | 'erased' | 'expired';
+export type DeletionCause = 'asked' | 'erased' | 'expired' | 'refuted';
 
 export type DraftFact =
   | ({ type: 'SkillDrafted'; scope: Scope; sourceScope?: Scope; confidential: boolean } & ContentFacts &

@@ -9,7 +9,10 @@ const SCOPE = {
 };
 
 export class GenerateRequest {
-  @Text("Whose runs to read. Default: the key's agent, else `default`.", { max: 1000, ...optional })
+  @Text(
+    "Whose runs to read, or `*` for all. Default: the key's agent, else `default`, or all if that has none.",
+    { max: 1000, ...optional },
+  )
   agentId?: string;
 
   @Integer(`How many of the newest documents to read. Default: ${DEFAULT_DRAFT_DOCS}.`, {

@@ -1,4 +1,5 @@
 import { EventLog, Reactor, type Head } from '#libs/infra/event-store';
+import { ALL_AGENTS } from '#libs/shared/contracts';
 import { hoursToMs } from '#libs/shared/kernel';
 import { OrgSettings, systemCaller } from '#libs/tenancy/orgs';
 import { JobRunner } from '#libs/infra/jobs';
@@ -7,7 +8,7 @@ import { watermarkIdOf } from '../aggregates.js';
 import { Synthesis } from '../synthesis/synthesis.js';
 import type { Tx } from '../tables.js';
 
-/** Each step takes one batch of one agent. A pass stays due until no document is left, so a crash resumes it. */
+/** Each step takes a batch of one agent, or of all. A pass stays due until no document is left, so a crash resumes it. */
 @Extends(JobRunner)
 export class ScheduledPasses extends Reactor {
   constructor(
@@ -21,8 +22,9 @@ export class ScheduledPasses extends Reactor {
 
   async react(head: Head): Promise<Date | undefined> {
     const { orgId } = head;
-    const { enabled, agentId: agents, intervalHours, maxDocs } = (await this.settings.tuning(head)).synthesis;
+    const { enabled, agentId, intervalHours, maxDocs } = (await this.settings.tuning(head)).synthesis;
     if (!enabled) return undefined;
+    const agents = agentId.includes(ALL_AGENTS) ? [ALL_AGENTS] : agentId;
     const now = this.clock.now();
     const after = (time: Date) => new Date(time.getTime() + hoursToMs(intervalHours));
     // The environment can turn the flag on again, which no event tells.
@@ -31,8 +33,10 @@ export class ScheduledPasses extends Reactor {
     const [next] = (await this.lastPasses(orgId, agents)).sort((left, right) => +left.at - +right.at);
     if (!next) return undefined;
     if (after(next.at) > now) return after(next.at);
-    if (!(await this.synthesis.advance(head, next.agentId, maxDocs)))
-      await this.endPass(orgId, next.agentId, now);
+    const hasMore =
+      (await this.synthesis.advance(head, next.agentId, maxDocs)) ||
+      (await this.synthesis.takeLateSuccesses(head, next.agentId, maxDocs));
+    if (!hasMore) await this.endPass(orgId, next.agentId, now);
     return now;
   }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Scope, SynthesisReport } from '#libs/shared/contracts';
 import type { RunDocument } from '#libs/learning/runs';
 import { getOrInsert, groupBy } from '#libs/shared/kernel';
@@ -70,7 +71,12 @@ async function fileInScope(
   const reinforce = ({ key, sources }: Pick<NewDraft, 'key' | 'sources'>, task: string) => {
     const added = newEvidence(sources, repeats.get(task));
     report.reinforced.push(...added.map(({ runId }) => ({ key, scope, runId })));
-    return [...sources, ...added.map(sourceOf)];
+    // A refuted run may have proved a success after all.
+    const renewed = sources.map((source) => {
+      const again = source.refuted && repeats.get(task)?.find(({ docId }) => docId === source.docId);
+      return again ? sourceOf(again) : source;
+    });
+    return [...renewed, ...added.map(sourceOf)];
   };
   for (const [task, draft] of fresh) await unitOfWork.create({ ...draft, sources: reinforce(draft, task) });
   for (const task of repeats.keys()) {
@@ -78,6 +84,6 @@ async function fileInScope(
     const draft = known && isOpen(known) ? await unitOfWork.current(known) : undefined;
     if (!draft || !isOpen(draft)) continue;
     const sources = reinforce(draft, task);
-    if (sources.length > draft.sources.length) await unitOfWork.setSources(draft, sources);
+    if (!isDeepStrictEqual(sources, draft.sources)) await unitOfWork.setSources(draft, sources);
   }
 }

@@ -1,8 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { DEFAULT_DRAFT_DOCS, type GenerateRequest, type SynthesisReport } from '#libs/shared/contracts';
+import {
+  ALL_AGENTS,
+  DEFAULT_DRAFT_DOCS,
+  type GenerateRequest,
+  type SynthesisReport,
+} from '#libs/shared/contracts';
 import { EventStore, Streams, type Changes, type Head } from '#libs/infra/event-store';
 import { OrgSettings, Profiles, systemCaller, type Caller } from '#libs/tenancy/orgs';
-import { RunLog } from '#libs/learning/runs';
+import { RunLog, type RunDocument } from '#libs/learning/runs';
 import { DEFAULT_AGENT } from '#libs/shared/kernel';
 import { labelOf } from '#libs/formats/audit';
 import { FENCE_ID, fenceAggregate, watermarkAggregate, watermarkIdOf } from '../aggregates.js';
@@ -21,6 +26,8 @@ function tally({ skipped }: Filed): WatermarkEvent['skipped'] {
   return counts;
 }
 
+const docIdsOf = (candidates: Candidate[]) => candidates.map(({ document }) => document.docId);
+
 @Injectable()
 export class Synthesis {
   constructor(
@@ -36,8 +43,12 @@ export class Synthesis {
   /** Reads an agent's newest documents, and leaves its watermark alone. */
   async generate(caller: Caller, request: GenerateRequest): Promise<SynthesisReport> {
     (await this.settings.features(caller)).assertEnabled('skill_synthesis_drafts');
-    const agentId = labelOf(request.agentId) || (caller.key?.agentId ?? DEFAULT_AGENT);
-    const newest = await this.runs.newest(caller, agentId, request.maxDocs ?? DEFAULT_DRAFT_DOCS);
+    const named = labelOf(request.agentId) || caller.key?.agentId;
+    const newestOf = (agentId: string) =>
+      this.runs.newest(caller, agentId, request.maxDocs ?? DEFAULT_DRAFT_DOCS);
+    let newest = await newestOf(named ?? DEFAULT_AGENT);
+    // Devices label their runs with their agents' names, and leave the default agent none.
+    if (!named && newest.length === 0) newest = await newestOf(ALL_AGENTS);
     const candidates = await this.candidateFilter.filter(caller, newest.reverse());
     return this.store.execute(caller, 'drafts', async (changes) => {
       await this.profiles.assertWritable(changes, caller);
@@ -49,11 +60,16 @@ export class Synthesis {
   async advance(head: Head, agentId: string, batchSize: number): Promise<boolean> {
     const caller = systemCaller(head);
     const id = watermarkIdOf(head.orgId, agentId);
-    const { state: watermark } = await this.streams.load(head.orgId, watermarkAggregate, id);
+    const watermark = await this.watermarkOf(head, agentId);
+    // Most runs are private. A pass over all agents moves past them, so that the next need not search them again.
+    const searched = agentId === ALL_AGENTS ? await this.runs.lastSeq(head.orgId) : 0;
     const documents = await this.runs.after(head, agentId, watermark, batchSize);
-    const candidates = await this.candidateFilter.filter(caller, documents, BATCH_BUDGET_MS);
-    const through = candidates.at(-1)?.document.seq;
-    if (through === undefined) return false;
+    const unread = await this.unreadOf(head, documents);
+    const candidates = await this.candidateFilter.filter(caller, unread, BATCH_BUDGET_MS);
+    const hasMore = documents.length === batchSize || candidates.length < unread.length;
+    const last = candidates.length < unread.length ? candidates.at(-1)?.document : documents.at(-1);
+    const through = Math.max(last?.seq ?? 0, hasMore ? 0 : searched);
+    if (through <= watermark) return false;
 
     await this.store.execute(caller, 'drafts', async (changes) => {
       // A worker that was taken for dead may have filed this batch after all.
@@ -65,18 +81,46 @@ export class Synthesis {
         skipped: tally(filed),
       });
     });
+    return hasMore;
+  }
+
+  /** Takes one batch of the runs that became a success after they had arrived, perhaps behind the watermark. */
+  async takeLateSuccesses(head: Head, agentId: string, batchSize: number): Promise<boolean> {
+    const caller = systemCaller(head);
+    const documents = await this.runs.lateSuccesses(head, agentId, batchSize);
+    if (documents.length === 0) return false;
+    const candidates = await this.candidateFilter.filter(caller, documents, BATCH_BUDGET_MS);
+    await this.store.execute(caller, 'drafts', (changes) => this.fileIn(changes, caller, candidates));
+    await this.runs.settle(head.orgId, 'gained', docIdsOf(candidates));
     return documents.length === batchSize || candidates.length < documents.length;
   }
 
-  private async fileIn(changes: Changes, { head }: Caller, candidates: Candidate[]): Promise<Filed> {
-    // The fence is read first: an erasure after it makes this command run again, and one before it shows below.
-    await changes.read(fenceAggregate, FENCE_ID);
-    const kept = await this.runs.stillKept(
-      head,
-      candidates.map(({ document }) => document.docId),
+  private async watermarkOf({ orgId }: Head, agentId: string): Promise<number> {
+    return (await this.streams.load(orgId, watermarkAggregate, watermarkIdOf(orgId, agentId))).state;
+  }
+
+  /** A run is read once, though the setting changes between its agent and all, so a deleted draft does not return. */
+  private async unreadOf(head: Head, documents: RunDocument[]): Promise<RunDocument[]> {
+    if (documents.length === 0) return [];
+    const read = new Map<string, number>();
+    for (const agentId of new Set([ALL_AGENTS, ...documents.map(({ agentId }) => agentId)]))
+      read.set(agentId, await this.watermarkOf(head, agentId));
+    return documents.filter(({ seq, agentId }) =>
+      [agentId, ALL_AGENTS].every((id) => seq > (read.get(id) ?? 0)),
     );
-    const seqs = new Set(kept.map(({ seq }) => seq));
-    const remaining = candidates.filter(({ document }) => seqs.has(document.seq));
+  }
+
+  private async fileIn(changes: Changes, { head }: Caller, candidates: Candidate[]): Promise<Filed> {
+    // The fence is read first: an erasure or a refutation after it makes this command run again, and one before it shows below.
+    await changes.read(fenceAggregate, FENCE_ID);
+    const kept = await this.runs.stillKept(head, docIdsOf(candidates));
+    const outcomes = new Map(kept.map(({ seq, outcome }) => [seq, outcome]));
+    const remaining = candidates.flatMap((candidate): Candidate | [] => {
+      const { document, scope } = candidate;
+      const outcome = outcomes.get(document.seq);
+      if (!outcome) return [];
+      return outcome === 'success' ? candidate : { document, scope, reason: 'outcome' };
+    });
     return file(await DraftUnitOfWork.open(changes, this.readModel), remaining);
   }
 }

@@ -1,7 +1,7 @@
 import type { Run } from '#libs/shared/contracts';
 
 /** A smaller difference may be the time that the request took to arrive. */
-const TOLERANCE_MS = 120_000;
+export const TOLERANCE_MS = 120_000;
 
 /** By how much a reporter's clock is behind the server's, as far as `sentAt` shows it. */
 export function clockErrorOf(sentAt: string | undefined, now: number): number {

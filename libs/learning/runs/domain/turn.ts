@@ -133,6 +133,7 @@ export function runOf(turn: Turn): Run {
     family: prompt?.family,
     answer: turn.answer ?? verdict?.answer,
     outcome: verdict?.outcome ?? turn.ending,
+    basis: verdict && 'agent',
     durationMs: promptedAt && endedAt && Math.max(0, endedAt - promptedAt),
     finishedAt: new Date(endedAt ?? turn.seenAt).toISOString(),
     meta: { source: 'hooks', failedSteps: failedSteps.length || undefined },

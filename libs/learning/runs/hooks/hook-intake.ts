@@ -74,19 +74,12 @@ export class HookIntake {
     if (late) await this.alerts.raise(caller, [late]);
   }
 
-  /** Over MCP the agent has just been given what is served. Any other use is of a copy on its machine. */
+  /** Over MCP the agent has just been given it by this server. Any other use is of a copy on its machine. */
   private async versionOf(caller: Caller, { name, overMcp }: SkillUse): Promise<ExactVersion | undefined> {
     const key = skillKeyOf(name, caller.head.slug, await this.served.keysInPlugins(caller));
     if (!key) return undefined;
-    if (!overMcp) return this.versions.ofCopy(caller, key);
-    const skill = await this.served.one(caller, key);
-    return (
-      skill && {
-        scope: skill.entry.scope,
-        key: skill.key,
-        version: skill.revision.version,
-        digest: skill.revision.digest,
-      }
-    );
+    return overMcp
+      ? this.versions.ofRead(caller, key, this.clock.now().getTime())
+      : this.versions.ofCopy(caller, key);
   }
 }

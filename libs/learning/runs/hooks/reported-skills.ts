@@ -2,16 +2,14 @@ import { Injectable } from '@nestjs/common';
 import type { UsedSkill } from '#libs/shared/contracts';
 import type { Caller } from '#libs/tenancy/orgs';
 import { Clock } from '#libs/infra/platform';
+import { JUST_LOADED_MS } from '../domain/nearest-load.js';
 import { UsedVersions } from '../intake/used-versions.js';
 import { RecentLoads, type RecentLoad } from '#libs/library/usage';
 import { TurnStore } from './turn-store.js';
 
-/** A load that is older than this belongs to another task, unless the run says that it took longer. */
-const JUST_LOADED_MS = 3_600_000;
 const LONGEST_TASK_MS = 86_400_000;
 
-/** The newest version of each skill. */
-const newestOf = (loads: RecentLoad[]) => new Map(loads.map(({ key, version }) => [key, { key, version }]));
+const keysOf = (loads: RecentLoad[]) => new Set(loads.map(({ key }) => key));
 
 /** Works out which versions an agent's report is about. Agents know skills by name, and often name none. */
 @Injectable()
@@ -23,7 +21,7 @@ export class ReportedSkills {
     private readonly clock: Clock,
   ) {}
 
-  /** Those that are named, or else what the agent has loaded since its last report. */
+  /** Those that are named, or else what the agent has loaded since its last report. Intake finds a load's version. */
   async ofRun(caller: Caller, named: UsedSkill[] | undefined, durationMs = 0): Promise<UsedSkill[]> {
     if (named?.every(({ version }) => version)) return named;
     const reach = Math.min(Math.max(JUST_LOADED_MS, durationMs), LONGEST_TASK_MS);
@@ -31,14 +29,12 @@ export class ReportedSkills {
     // A load that a hook reported has its own turn.
     const loads = all.filter(({ channel }) => channel !== 'hook');
     if (named) {
-      const loaded = newestOf(loads);
-      return this.ofCopies(
-        caller,
-        named.map((skill) => (skill.version ? skill : (loaded.get(skill.key) ?? skill))),
-      );
+      const loaded = keysOf(loads);
+      const copies = named.filter(({ key }) => !loaded.has(key));
+      return [...named.filter(({ key }) => loaded.has(key)), ...(await this.ofCopies(caller, copies))];
     }
     const reportedAt = await this.turns.lastReportOf(caller);
-    return [...newestOf(loads.filter(({ lastAt }) => lastAt.getTime() > reportedAt)).values()];
+    return [...keysOf(loads.filter(({ lastAt }) => lastAt.getTime() > reportedAt))].map((key) => ({ key }));
   }
 
   /** Takes each skill that has no version for a copy on the agent's machine. */

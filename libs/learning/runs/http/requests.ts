@@ -53,7 +53,7 @@ export class UsedSkill {
   )
   key!: string;
 
-  @Integer('Default: the version that is served now. 0 says that it is not known.', {
+  @Integer('Default: the one that the caller loaded, or else is served. 0 says that it is not known.', {
     min: 0,
     max: 2 ** 31 - 1,
     ...optional,

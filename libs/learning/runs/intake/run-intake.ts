@@ -156,9 +156,10 @@ export class RunIntake {
       const view = viewFor(caller, run);
       const { project, profile, scopes } = view;
       const subject = known ?? subjectOf(caller, labelsOf(run));
-      if (run.skills?.length) findVersions ??= await this.usedVersions.finderFor(caller);
-      const used = run.skills && findVersions ? await findVersions(run.skills, { project, scopes }) : [];
-      const record = recordOf(caller.person ? { ...run, person: caller.person } : run, {
+      if (run.skills?.length) findVersions ??= await this.usedVersions.finderFor(caller, runs, now);
+      const used = run.skills && findVersions ? await findVersions(run, { project, scopes }) : [];
+      const person = caller.person ?? (run.person || caller.namedPerson);
+      const record = recordOf(person ? { ...run, person } : run, {
         id: run.id ?? newId(caller, index),
         now,
         provenAgentId: caller.key ? (caller.key.agentId ?? undefined) : caller.agentId,

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   UNKNOWN_VERSION,
   type ExactVersion,
+  type Run,
   type SkillAddress,
   type UsedSkill,
   type VersionAddress,
@@ -18,6 +19,8 @@ import {
   type KnownFiles,
   type SnapshotReader,
 } from '#libs/library/skills';
+import { RecentLoads } from '#libs/library/usage';
+import { ReportLoads } from './report-loads.js';
 
 /** A skill that a run names, and its version. The digest of the unknown version is empty. */
 export interface Used {
@@ -26,7 +29,7 @@ export interface Used {
 }
 
 /** `view` is the run's, which may name another project than the report's. */
-export type VersionFinder = (skills: UsedSkill[], view: Pick<View, 'project' | 'scopes'>) => Promise<Used[]>;
+export type VersionFinder = (run: Run, view: Pick<View, 'project' | 'scopes'>) => Promise<Used[]>;
 
 /** The digests of the versions that a skill has served, by version. */
 type ServedOf = (skill: SkillAddress) => Promise<Map<number, string>>;
@@ -89,6 +92,7 @@ export class UsedVersions {
     private readonly historyStore: SkillHistoryStore,
     private readonly digests: DigestIndex,
     private readonly served: ServedSkills,
+    private readonly loads: RecentLoads,
   ) {}
 
   /** The version of a copy on the caller's machine, of which only the key is known. Undefined if that has had none. */
@@ -97,8 +101,16 @@ export class UsedVersions {
     return ofAnyAge(entries, (skill) => this.historyStore.versionsEverServed(caller.orgId, skill));
   }
 
+  /** The version that the server has just given the caller's agent. */
+  async ofRead(caller: Caller, key: string, now: number): Promise<ExactVersion | undefined> {
+    const run = { skills: [{ key: (await this.served.one(caller, key))?.key ?? key }] };
+    const [used] = await (await this.finderFor(caller, [run], now))(run, caller.view);
+    return used?.version;
+  }
+
   /** For one report: it reads each skill's history at most once. */
-  async finderFor(caller: Caller): Promise<VersionFinder> {
+  async finderFor(caller: Caller, runs: Run[], now: number): Promise<VersionFinder> {
+    const loads = new ReportLoads(this.loads, caller, runs, now);
     const { orgId, head } = caller;
     const snapshot = await this.library.snapshot(head);
     const histories = new Map<string, ReturnType<ServedOf>>();
@@ -109,21 +121,32 @@ export class UsedVersions {
     const keyOf = async (name: string) =>
       (/[:/]/.test(name) && skillKeyOf(name, head.slug, await this.served.keysInPlugins(caller))) || name;
 
-    const find = async (skill: UsedSkill, seen: SnapshotReader, scopes: string[]) => {
+    const find = async (run: Run, skill: UsedSkill, seen: SnapshotReader, scopes: string[]) => {
       const key = await keyOf(skill.key);
       const entries = seen.entriesOf(key, scopes);
       if (skill.digest) {
         const files = (await this.digests.at(head)).byDigest.get(skill.digest);
         return (files && byDigest(files, key, seen, scopes)) ?? byNumber(UNKNOWN_VERSION, entries, servedOf);
       }
-      const isBareCopy = !!skill.loadedAt && skill.version === undefined;
-      return isBareCopy ? ofAnyAge(entries, servedOf) : byNumber(skill.version, entries, servedOf);
+      if (skill.version !== undefined) return byNumber(skill.version, entries, servedOf);
+      if (skill.loadedAt) return ofAnyAge(entries, servedOf);
+      // What is served may have changed since the load, by a publication, a recall or a rollout's step.
+      const load = await loads.of(run, entries);
+      const inScope = load ? entries.filter(({ scope }) => scope === load.scope) : entries;
+      return byNumber(load?.version, inScope, servedOf);
     };
 
-    return async (skills, { project, scopes }) => {
-      const seen = await this.library.snapshotFor({ ...caller, view: { ...caller.view, project } }, snapshot);
+    return async (run, { project, scopes }) => {
+      const subject = {
+        ...caller,
+        view: { ...caller.view, project },
+        agentId: run.agentId ?? caller.agentId,
+        namedPerson: run.person?.trim() || caller.namedPerson,
+      };
+      const seen = await this.library.snapshotFor(subject, snapshot);
       const used: Used[] = [];
-      for (const skill of skills) used.push({ skill, version: await find(skill, seen, scopes) });
+      for (const skill of run.skills ?? [])
+        used.push({ skill, version: await find(run, skill, seen, scopes) });
       return used;
     };
   }

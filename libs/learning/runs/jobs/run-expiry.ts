@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { OUTCOMES } from '#libs/shared/contracts';
+import { OUTCOMES, RUN_SKILLS_KEPT_FOR_DAYS } from '#libs/shared/contracts';
 import { DAY_MS } from '#libs/shared/kernel';
 import { Job, JobRunner, type DueOrgs } from '#libs/infra/jobs';
 import { Clock, Database, Extends } from '#libs/infra/platform';
@@ -41,7 +41,8 @@ export class RunExpiry extends Job {
       await sql`SELECT sum_new_runs(${orgId})`.execute(tx);
       await takeOutOfTotals(tx, orgId, until);
       const deleted = await deleteUpTo(tx, orgId, new Date(Math.min(keptAfter(now), until.getTime())));
-      const isDone = until === start && deleted < RUNS_PER_STEP;
+      const forgotten = await deleteSkillsUpTo(tx, orgId, new Date(now - RUN_SKILLS_KEPT_FOR_DAYS * DAY_MS));
+      const isDone = until === start && Math.max(deleted, forgotten) < RUNS_PER_STEP;
       if (isDone) await planNextStep(tx, orgId, start);
       return !isDone;
     });
@@ -102,11 +103,27 @@ async function deleteUpTo(tx: Tx, orgId: string, end: Date): Promise<number> {
   return Number(numDeletedRows);
 }
 
+async function deleteSkillsUpTo(tx: Tx, orgId: string, end: Date): Promise<number> {
+  const old = tx
+    .selectFrom('run_skills')
+    .select('run_seq')
+    .where('org_id', '=', orgId)
+    .where('finished_at', '<=', end)
+    .limit(RUNS_PER_STEP);
+  const { numDeletedRows } = await tx
+    .deleteFrom('run_skills')
+    .where('org_id', '=', orgId)
+    .where('run_seq', 'in', old)
+    .executeTakeFirstOrThrow();
+  return Number(numDeletedRows);
+}
+
 /** When the next run leaves the window, and daily for deletions. An org without runs costs nothing. */
 async function planNextStep(tx: Tx, orgId: string, start: Date): Promise<void> {
   const runs = tx.selectFrom('runs').where('org_id', '=', orgId);
   const firstEnd = runs.select(({ fn }) => fn.min('finished_at').as('at')).where('finished_at', '>', start);
   const tomorrow = new Date(start.getTime() + DAY_MS);
-  const next = sql<Date>`CASE WHEN EXISTS ${runs.select('seq')} THEN least(${firstEnd}, ${tomorrow}) END`;
+  const skills = tx.selectFrom('run_skills').select('run_seq').where('org_id', '=', orgId);
+  const next = sql<Date>`CASE WHEN EXISTS ${runs.select('seq')} OR EXISTS ${skills} THEN least(${firstEnd}, ${tomorrow}) END`;
   await tx.updateTable('run_heads').set({ next_end: next }).where('org_id', '=', orgId).execute();
 }

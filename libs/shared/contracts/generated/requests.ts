@@ -424,7 +424,7 @@ export interface SkillManageArguments {
 }
 
 export interface GenerateRequest {
-  /** Whose runs to read. Default: the key's agent, else `default`. */
+  /** Whose runs to read, or `*` for all. Default: the key's agent, else `default`, or all if that has none. */
   agentId?: string;
   /** How many of the newest documents to read. Default: 50. */
   maxDocs?: number;
@@ -582,7 +582,7 @@ export interface ReportRunArguments {
 export interface UsedSkill {
   /** A key that the library does not have is ignored. It may be a name as the agent spells it, such as `acme:deploy`. */
   key: string;
-  /** Default: the version that is served now. 0 says that it is not known. */
+  /** Default: the one that the caller loaded, or else is served. 0 says that it is not known. */
   version?: number;
   /** Of the files on disk. It gives the version, which is unknown if the library never served them. */
   digest?: string;
@@ -1373,7 +1373,7 @@ export const ROUTING_SETTINGS_RANGES = { minSampleSize: { min: 1, max: 100000 } 
 export interface SynthesisSettingsPatch {
   /** Whether the scheduled pass runs. Default: true. */
   enabled?: boolean;
-  /** The agents whose runs it reads. One id stands for a list of one. Default: ["default"]. */
+  /** The agents whose shared runs it reads, or `*` for all. One id stands for a list of one. Default: ["*"]. */
   agentId?: string[];
   /** The pause between passes. Default: 6. */
   intervalHours?: number;
@@ -1387,7 +1387,7 @@ export interface SynthesisSettingsPatch {
 export interface SynthesisSettings {
   /** Whether the scheduled pass runs. Default: true. */
   enabled: boolean;
-  /** The agents whose runs it reads. One id stands for a list of one. Default: ["default"]. */
+  /** The agents whose shared runs it reads, or `*` for all. One id stands for a list of one. Default: ["*"]. */
   agentId: string[];
   /** The pause between passes. Default: 6. */
   intervalHours: number;
@@ -1399,7 +1399,7 @@ export interface SynthesisSettings {
 
 export const DEFAULT_SYNTHESIS_SETTINGS: SynthesisSettings = {
   enabled: true,
-  agentId: ['default'],
+  agentId: ['*'],
   intervalHours: 6,
   maxDocs: 50,
   rewriteModel: null,
@@ -1408,6 +1408,32 @@ export const DEFAULT_SYNTHESIS_SETTINGS: SynthesisSettings = {
 export const SYNTHESIS_SETTINGS_RANGES = {
   intervalHours: { min: 0.001, max: 8760 },
   maxDocs: { min: 1, max: 1000 },
+} as const;
+
+export interface JudgeSettingsPatch {
+  /** `provider:model`, which reads shared runs and rates them. Null is for no judge. Default: null. */
+  model?: string | null;
+  /** The most calls to it in one day (UTC). Default: 200. */
+  maxPerDay?: number;
+  /** How long a run waits for weightier evidence first. Default: 10. */
+  delayMinutes?: number;
+}
+
+/** `JudgeSettingsPatch` with its defaults filled in. */
+export interface JudgeSettings {
+  /** `provider:model`, which reads shared runs and rates them. Null is for no judge. Default: null. */
+  model: string | null;
+  /** The most calls to it in one day (UTC). Default: 200. */
+  maxPerDay: number;
+  /** How long a run waits for weightier evidence first. Default: 10. */
+  delayMinutes: number;
+}
+
+export const DEFAULT_JUDGE_SETTINGS: JudgeSettings = { model: null, maxPerDay: 200, delayMinutes: 10 };
+
+export const JUDGE_SETTINGS_RANGES = {
+  maxPerDay: { min: 1, max: 100000 },
+  delayMinutes: { min: 0, max: 720 },
 } as const;
 
 export interface CuratorSettingsPatch {
@@ -1496,6 +1522,8 @@ export interface TuningPatch {
   routing?: RoutingSettingsPatch;
   /** The drafts that are made from runs. */
   synthesis?: SynthesisSettingsPatch;
+  /** The model that rates shared runs. */
+  judge?: JudgeSettingsPatch;
   /** The curator. */
   curator?: CuratorSettingsPatch;
   /** The bounds on the runs of automations. */
@@ -1510,6 +1538,8 @@ export interface Tuning {
   routing: RoutingSettings;
   /** The drafts that are made from runs. */
   synthesis: SynthesisSettings;
+  /** The model that rates shared runs. */
+  judge: JudgeSettings;
   /** The curator. */
   curator: CuratorSettings;
   /** The bounds on the runs of automations. */
@@ -1520,6 +1550,7 @@ export const DEFAULT_TUNING: Tuning = {
   memory: DEFAULT_MEMORY_SETTINGS,
   routing: DEFAULT_ROUTING_SETTINGS,
   synthesis: DEFAULT_SYNTHESIS_SETTINGS,
+  judge: DEFAULT_JUDGE_SETTINGS,
   curator: DEFAULT_CURATOR_SETTINGS,
   automations: DEFAULT_AUTOMATION_SETTINGS,
 };

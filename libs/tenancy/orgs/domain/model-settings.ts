@@ -5,7 +5,7 @@ import { resolveModel, type Connections } from './connections.js';
 type Settings = Connections & Tuning;
 
 /** The models that the server itself calls. */
-function callersIn({ auditLlm, embeddings, synthesis }: Settings) {
+function callersIn({ auditLlm, embeddings, synthesis, judge }: Settings) {
   return [
     { field: 'auditLlm.model', user: 'The LLM reviewer', model: auditLlm.model, isOn: auditLlm.enabled },
     { field: 'embeddings.model', user: 'Search by meaning', model: embeddings.model, isOn: true },
@@ -15,6 +15,7 @@ function callersIn({ auditLlm, embeddings, synthesis }: Settings) {
       model: synthesis.rewriteModel,
       isOn: true,
     },
+    { field: 'judge.model', user: 'The judge of runs', model: judge.model, isOn: true },
   ];
 }
 

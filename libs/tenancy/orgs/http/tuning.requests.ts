@@ -1,9 +1,14 @@
 import { Transform } from 'class-transformer';
+import { ALL_AGENTS } from '#libs/shared/contracts';
 import { Decimal, Flag, Integer, Name, Names, Nested, optional } from '#libs/infra/platform';
 import { AGENT_ID, MODEL, SCOPE_NAME } from '../names.js';
 
 const DAYS = { min: 1, max: 3650 };
 const HOURS = { min: 0.001, max: 8760 };
+const AGENT_OR_ALL = {
+  pattern: new RegExp(`^\\*$|${AGENT_ID.pattern.source}`),
+  expects: `* or ${AGENT_ID.expects}`,
+};
 export const UNSET = { nullable: true, default: null } as const;
 
 export class MemorySettingsPatch {
@@ -26,9 +31,13 @@ export class SynthesisSettingsPatch {
   @Flag('Whether the scheduled pass runs.', { default: true })
   enabled?: boolean;
 
-  @Names('The agents whose runs it reads. One id stands for a list of one.', AGENT_ID, {
-    default: ['default'],
-  })
+  @Names(
+    'The agents whose shared runs it reads, or `*` for all. One id stands for a list of one.',
+    AGENT_OR_ALL,
+    {
+      default: [ALL_AGENTS],
+    },
+  )
   @Transform(({ value }: { value: unknown }) => (typeof value === 'string' ? [value] : value))
   agentId?: string[];
 
@@ -40,6 +49,17 @@ export class SynthesisSettingsPatch {
 
   @Name('`provider:model`, which rewrites drafts as general procedures. Null keeps them plain.', MODEL, UNSET)
   rewriteModel?: string | null;
+}
+
+export class JudgeSettingsPatch {
+  @Name('`provider:model`, which reads shared runs and rates them. Null is for no judge.', MODEL, UNSET)
+  model?: string | null;
+
+  @Integer('The most calls to it in one day (UTC).', { min: 1, max: 100_000, default: 200 })
+  maxPerDay?: number;
+
+  @Integer('How long a run waits for weightier evidence first.', { min: 0, max: 720, default: 10 })
+  delayMinutes?: number;
 }
 
 export class CuratorSettingsPatch {
@@ -83,6 +103,9 @@ export class TuningPatch {
 
   @Nested('The drafts that are made from runs.', SynthesisSettingsPatch, optional)
   synthesis?: SynthesisSettingsPatch;
+
+  @Nested('The model that rates shared runs.', JudgeSettingsPatch, optional)
+  judge?: JudgeSettingsPatch;
 
   @Nested('The curator.', CuratorSettingsPatch, optional)
   curator?: CuratorSettingsPatch;

@@ -42,11 +42,12 @@ function RunText({ docId }: { docId: string }) {
   );
 }
 
-function Run({ run: { docId, at }, isFirst }: { run: DraftEvidence; isFirst: boolean }) {
+function Run({ run: { docId, at, refuted }, isFirst }: { run: DraftEvidence; isFirst: boolean }) {
   const [isOpen, setOpen] = useState(isFirst);
   const name = (
     <>
       Run <Time at={at} />
+      {refuted && ', which later proved no success'}
     </>
   );
   if (!useCan('run.report')) return <div className={styles.fold}>{name}</div>;

@@ -9,7 +9,7 @@ const HOURS = { kind: 'number', unit: 'hours', step: 'any' } as const;
 
 const SYNTHESIS: Field<Tuning['synthesis']>[] = [
   { name: 'enabled', kind: 'switch' },
-  { name: 'agentId', kind: 'list', hint: 'The ids of those whose runs are read.' },
+  { name: 'agentId', kind: 'list', hint: 'The ids of those whose shared runs are read, or * for all.' },
   { name: 'intervalHours', ...HOURS },
   { name: 'maxDocs', kind: 'number', unit: 'runs' },
   {
@@ -48,6 +48,17 @@ const ROUTING: Field<Tuning['routing']>[] = [
   },
 ];
 
+const JUDGE: Field<Tuning['judge']>[] = [
+  {
+    name: 'model',
+    kind: 'text',
+    whenEmpty: 'None',
+    hint: 'As provider:model. It receives the text of shared runs.',
+  },
+  { name: 'maxPerDay', kind: 'number', unit: 'calls' },
+  { name: 'delayMinutes', kind: 'number', unit: 'minutes' },
+];
+
 const MEMORY: Field<Tuning['memory']>[] = [
   { name: 'retentionDays', ...DAYS },
   { name: 'maxPerSession', kind: 'number', unit: 'runs' },
@@ -70,6 +81,13 @@ export function Component() {
             fields={SYNTHESIS}
             title="Synthesis"
             description="Runs that went well become drafts."
+          />
+          <SettingsSection
+            settings={settings}
+            part="judge"
+            fields={JUDGE}
+            title="Judge"
+            description="A model rates the shared runs that no person and no check has rated."
           />
           <SettingsSection
             settings={settings}

@@ -374,6 +374,9 @@ export interface Schema {
     summed_seq: Generated<number>;
     routed_after: Generated<Date>;
     next_end: Date | null;
+    judged_seq: Generated<number>;
+    judge_day: Generated<Date>;
+    judge_calls: Generated<number>;
   };
   run_skills: {
     org_id: string;
@@ -424,6 +427,7 @@ export interface Schema {
     reporter: string | null;
     subject: string | null;
     caller_subject: string | null;
+    late_change: string | null;
   };
   sessions: {
     org_id: string;
@@ -623,6 +627,7 @@ export const OBJECT_NAMES = [
   'memory_heads',
   'memory_index',
   'memory_notes',
+  'note_late_change',
   'oauth_tokens',
   'org_removals',
   'org_tables',

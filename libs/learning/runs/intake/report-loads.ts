@@ -1,0 +1,53 @@
+import type { Run } from '#libs/shared/contracts';
+import { getOrInsert, groupBy } from '#libs/shared/kernel';
+import { subjectOf, type Caller } from '#libs/tenancy/orgs';
+import type { DescribedEntry } from '#libs/library/skills';
+import type { RecentLoads, TimedLoad } from '#libs/library/usage';
+import { loadOfRun, reachOf, spanOf } from '../domain/nearest-load.js';
+
+/** The loads that the server recorded around one report's runs. It reads each skill's at most once. */
+export class ReportLoads {
+  private readonly byKey = new Map<string, Promise<Map<string, TimedLoad[]>>>();
+
+  constructor(
+    private readonly loads: RecentLoads,
+    private readonly caller: Caller,
+    private readonly runs: Run[],
+    private readonly now: number,
+  ) {}
+
+  /** `entries` are the skill's, as the run's subject is served them, the narrowest scope first. */
+  async of(run: Run, entries: DescribedEntry[]): Promise<TimedLoad | undefined> {
+    const { caller } = this;
+    const key = entries[0]?.key;
+    if (!key || !caller.key) return undefined;
+    const byAgent = await getOrInsert(this.byKey, key, () => this.read(key));
+    const subject = subjectOf(caller, run);
+    const isServed = ({ scope, version }: TimedLoad) =>
+      entries.some((entry) => entry.scope === scope && entry.current?.version === version);
+
+    // A reporter may label its reports alone, and then its loads are under the request's agent.
+    for (const agentId of new Set([run.agentId ?? caller.agentId, caller.agentId])) {
+      const loads = (byAgent.get(agentId) ?? []).filter((load) =>
+        entries.some(({ scope }) => scope === load.scope),
+      );
+      // A load names a key and an agent, which several named people may share.
+      const isShared = subject !== subjectOf({ ...caller, agentId, namedPerson: undefined });
+      const load = loadOfRun(loads, spanOf(run, this.now), isShared ? isServed : undefined);
+      if (load) return load;
+    }
+    return undefined;
+  }
+
+  private async read(key: string): Promise<Map<string, TimedLoad[]>> {
+    const { caller, runs, now } = this;
+    const reaches = runs.map((run) => reachOf(spanOf(run, now)));
+    const loads = await this.loads.ofSkill(caller, {
+      key,
+      agentIds: [...new Set([caller.agentId, ...runs.flatMap(({ agentId }) => agentId ?? [])])],
+      from: new Date(Math.max(0, Math.min(...reaches.map(({ from }) => from)))),
+      to: new Date(Math.max(0, ...reaches.map(({ to }) => to))),
+    });
+    return groupBy(loads, ({ agentId }) => agentId);
+  }
+}

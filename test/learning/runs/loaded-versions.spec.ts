@@ -1,0 +1,99 @@
+import { sharedServer } from '#test/server.js';
+import { enrolDevice } from '#test/devices.js';
+import type { TestOrg } from '#test/http.js';
+import { armOf } from '#libs/library/skills';
+import { AGENTS, HALF, Trial } from '../../library/rollouts/trials.js';
+
+const MINUTE_MS = 60_000;
+
+const server = await sharedServer();
+let trial: Trial;
+beforeEach(async () => void (trial = await new Trial(server).open()));
+
+const read = (as: TestOrg, headers = {}) => as.post('/tools/read_skill', { key: 'tidy' }, headers);
+const run = (id: string, fields = {}) => ({ id, outcome: 'success', skills: [{ key: 'tidy' }], ...fields });
+
+/** A turn of a minute that reads the skill, as a device would report it later. */
+async function turn(as: TestOrg, id: string) {
+  server.clock.advance(MINUTE_MS / 2);
+  expect((await read(as)).status).toBe(200);
+  server.clock.advance(MINUTE_MS / 2);
+  return run(id, {
+    agentId: 'claude-code',
+    durationMs: MINUTE_MS,
+    finishedAt: server.clock.now().toISOString(),
+  });
+}
+
+async function versions() {
+  const rows = await server.sql('SELECT run_id, version FROM run_skills WHERE org_id = $1', [trial.org.id]);
+  return Object.fromEntries(rows.map(({ run_id, version }) => [run_id, version]));
+}
+
+it("counts a device's late runs for what each loaded, across a publication and a recall", async () => {
+  const device = await enrolDevice(trial.org);
+  const runs = [await turn(device, 'first')];
+  await trial.put(2);
+  runs.push(await turn(device, 'second'));
+  await trial.post('recall', { version: 2, reason: 'Harmful.' });
+  runs.push(await turn(device, 'third'));
+  server.clock.advance(3 * 24 * 60 * MINUTE_MS);
+  const { digest } = await trial.put(3);
+  await trial.org.post('/skills/tidy/approve', { digest });
+  await device.post('/runs', { runs: [...runs, run('unread')] });
+  expect(await versions()).toEqual({ first: 1, second: 2, third: 1, unread: 3 });
+});
+
+it("takes no load of another key's or another agent's", async () => {
+  await read(trial.shared, { 'x-agent-id': 'reader' });
+  await read(trial.org, { 'x-agent-id': 'other' });
+  await trial.put(2);
+  await trial.shared.post('/runs', { runs: ['reader', 'other'].map((id) => run(id, { agentId: id })) });
+  expect(await versions()).toEqual({ reader: 1, other: 2 });
+});
+
+it("counts a run for its subject's arm, and for the arm that it loaded once that has changed", async () => {
+  await trial.put(2, HALF);
+  const { stable, candidate } = await trial.arms();
+  const both = (when: string) => [
+    run(`stable ${when}`, { agentId: stable }),
+    run(`candidate ${when}`, { agentId: candidate }),
+  ];
+  await trial.shared.post('/runs', { runs: both('unread') });
+  for (const agent of [stable, candidate]) await read(trial.shared, { 'x-agent-id': agent });
+  await trial.decide('roll_back');
+  await trial.shared.post('/runs', { runs: both('read') });
+  expect(await versions()).toEqual({
+    'stable unread': 1,
+    'candidate unread': 2,
+    'stable read': 1,
+    'candidate read': 2,
+  });
+});
+
+it('tells apart named people who share a key and an agent, in every way of reporting', async () => {
+  await trial.put(2, HALF);
+  const rollout = await trial.rollout();
+  const people = ['stable', 'candidate'].map((arm) => ({
+    arm,
+    headers: { 'x-skillhive-person': AGENTS.find((name) => armOf(rollout, `person:${name}`, 0) === arm) },
+  }));
+  for (const { headers } of people) await read(trial.shared, headers);
+  for (const { arm, headers } of people) {
+    await trial.shared.post('/runs', run(`rest ${arm}`), headers);
+    await trial.shared.post('/tools/report_run', run(`tool ${arm}`), headers);
+    for (const hook_event_name of ['UserPromptSubmit', 'PostToolUse', 'Stop']) {
+      const call = { tool_name: 'mcp__hive__read_skill', tool_input: { key: 'tidy' } };
+      const event = { hook_event_name, session_id: arm, prompt_id: `hook-${arm}`, prompt: 'Tidy', ...call };
+      await trial.shared.post('/hooks', event, headers);
+    }
+  }
+  const subjects = await server.sql(
+    'SELECT version, count(*)::int FROM run_skills WHERE org_id = $1 GROUP BY subject, version ORDER BY 1',
+    [trial.org.id],
+  );
+  expect(subjects).toEqual([
+    { version: 1, count: 3 },
+    { version: 2, count: 3 },
+  ]);
+});
