@@ -83,6 +83,7 @@ function simulate(seed, effect) {
         total.successes += Number(isRated && random() < chance);
       }
     }
+    if (day % 2 === 0) continue;
     const totals = people.flatMap(({ yes, no }) => [yes, no]).filter(({ runs }) => runs > 0);
     verdicts.push(resultOf(totals, TRIAL.percent).verdict);
   }
@@ -97,7 +98,9 @@ function measureVerdicts(trials) {
       'effect, points': 100 * effect,
       'helps at the end %': share((verdicts) => verdicts.at(-1) === 'helps'),
       'hurts at the end %': share((verdicts) => verdicts.at(-1) === 'hurts'),
-      'either on any day %': share((verdicts) => verdicts.includes('helps') || verdicts.includes('hurts')),
+      'either at any of 7 looks %': share(
+        (verdicts) => verdicts.includes('helps') || verdicts.includes('hurts'),
+      ),
     };
   });
   printTable(`Verdicts (${trials} seeded holdouts of ${TRIAL.people} people)`, rows);
@@ -105,5 +108,5 @@ function measureVerdicts(trials) {
 
 export function run({ corpus, small }) {
   measureFit(corpus);
-  measureVerdicts(small ? 10 : 200);
+  measureVerdicts(small ? 10 : 100);
 }
