@@ -3,7 +3,7 @@ export * from './domain/document.js';
 export { fingerprintOf, partsOf } from './domain/fingerprint.js';
 export * from './domain/retention.js';
 export { basisOf } from './domain/outcome.js';
-export { pseudonymOf } from './domain/subjects.js';
+export { pseudonymOf, subjectsNamed } from './domain/subjects.js';
 export { LABEL } from './http/requests.js';
 export * from './intake/run-intake.js';
 export * from './intake/run-observers.js';

@@ -17,7 +17,7 @@ import { LateUses } from './late-uses.js';
 import { RunObservers, type ArrivingRun } from './run-observers.js';
 import { RunReviser } from './run-reviser.js';
 import { RunWriter, type RunToStore } from './run-writer.js';
-import { countedVersions, UsedVersions, type Used, type VersionFinder } from './used-versions.js';
+import { countedVersions, UsedVersions, type VersionFinder } from './used-versions.js';
 
 /** After this long with one report, other requests get their turn. */
 const TURN_MS = 10;
