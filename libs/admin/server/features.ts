@@ -16,6 +16,7 @@ import { HoldingsModule } from '#libs/library/holdings';
 import { CommentsModule } from '#libs/library/comments';
 import { SourcesModule } from '#libs/library/sources';
 import { RunsModule } from '#libs/learning/runs';
+import { RolloutsModule } from '#libs/learning/rollouts';
 import { MemoryModule } from '#libs/learning/memory';
 import { HoldoutsModule } from '#libs/learning/holdouts';
 import { RoutingModule } from '#libs/learning/routing';
@@ -55,6 +56,7 @@ export const FEATURES = [
   CommentsModule,
   SourcesModule,
   RunsModule,
+  RolloutsModule,
   MemoryModule,
   HoldoutsModule,
   RoutingModule,

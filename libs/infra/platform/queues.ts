@@ -22,6 +22,7 @@ const QUEUE_NAMES = [
   'model-runs',
   'projections',
   'regressions',
+  'rollouts',
   'run-expiry',
   'run-judge',
   'synthesis',

@@ -9,6 +9,8 @@ export * from './intake/run-intake.js';
 export * from './intake/run-observers.js';
 export { wilsonInterval } from './domain/wilson.js';
 export * from './period-runs.js';
+export * from './outcomes/run-watchers.js';
+export { SubjectSums, type SubjectBucket } from './outcomes/subject-sums.js';
 export { RouteTotals, type Total } from './route-totals.js';
 export * from './run-figures.js';
 export * from './run-log.js';

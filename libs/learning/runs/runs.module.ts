@@ -16,12 +16,15 @@ import { RunReviser } from './intake/run-reviser.js';
 import { RunObservers } from './intake/run-observers.js';
 import { RunWriter } from './intake/run-writer.js';
 import { UsedVersions } from './intake/used-versions.js';
-import { RegressionDetector } from './jobs/regression-detector.js';
+import { OutcomeCheck } from './jobs/outcome-check.js';
 import { RunExpiry } from './jobs/run-expiry.js';
 import { RunJudge } from './jobs/run-judge.js';
 import { TurnSweep } from './jobs/turn-sweep.js';
 import { JudgeQueue } from './judge-queue.js';
 import { OutcomeReports } from './outcomes/outcome-reports.js';
+import { RegressionDetector } from './outcomes/regression-detector.js';
+import { RunWatchers } from './outcomes/run-watchers.js';
+import { SubjectSums } from './outcomes/subject-sums.js';
 import { VersionCounts } from './outcomes/version-counts.js';
 import { PeriodRuns } from './period-runs.js';
 import { RouteTotals } from './route-totals.js';
@@ -35,6 +38,7 @@ import { SubjectErasure } from './subject-erasure.js';
     HookIntake,
     JudgeQueue,
     LateUses,
+    OutcomeCheck,
     OutcomeReports,
     PeriodRuns,
     RegressionDetector,
@@ -47,8 +51,10 @@ import { SubjectErasure } from './subject-erasure.js';
     RunLog,
     RunObservers,
     RunReviser,
+    RunWatchers,
     RunWriter,
     SubjectErasure,
+    SubjectSums,
     TurnRecorder,
     TurnStore,
     TurnSweep,

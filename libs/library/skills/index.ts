@@ -65,7 +65,7 @@ export type { Authorship, CommitRecord, RecordedCommit } from './domain/commits.
 export { lastFetched } from './domain/drift.js';
 export { holdReasonsOf, isHeldFor, servedEarlyTo } from './domain/hold.js';
 export { noSuchSkill, unpurgedVersionOf, versionOf } from './domain/refusals.js';
-export { describeRegression, openRegressionOf } from './domain/regression.js';
+export { comparisonOf, describeRegression, openRegressionOf } from './domain/regression.js';
 export { MAX_ARCHIVE_BYTES, withStatus } from './http/intake.controller.js';
 export { ImportQuery, UploadedFile, SkillPageQuery, SkillScopeQuery } from './http/requests.js';
 export { Regressions } from './review/regressions.js';

@@ -27,7 +27,7 @@ export const TEAM_RULES: Record<string, TeamRule> = {
   ...each(
     { other: 403, none: 'admitted' },
     ...ofSkill('GET', '/versions', '/diff', '/review', '/audit', '/waivers', '/comments'),
-    ...ofSkill('GET', '/exposure', '/incident', '/outcomes', '/holdout', '/check'),
+    ...ofSkill('GET', '/exposure', '/incident', '/outcomes', '/rollout', '/holdout', '/check'),
     ...ofSkill('POST', '/comments'),
   ),
   // A reviewer of the whole org can always recall.

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
-import { noOutcomes, tallyOf } from '#libs/shared/kernel';
-import { eValueOfFall, isClearlyWorse } from './regression-evidence.js';
-import { findRegression } from './regression.js';
+import { noOutcomes, pooled, tallyOf } from '#libs/shared/kernel';
+import { eValueOfFall, evidenceOfRegression, isClearlyWorse } from './regression-evidence.js';
+import { findRegression, pairOf } from './regression.js';
 import { wilsonInterval } from './wilson.js';
 
 const seeded = { seed: 7, numRuns: 300 };
@@ -63,22 +63,60 @@ describe('the baseline', () => {
   });
   const counts = (...pairs: number[][]) =>
     new Map(pairs.map(([success, failure], index) => [index + 1, { ...noOutcomes(), success, failure }]));
+  const find = (...given: Parameters<typeof pairOf>) => findRegression(pairOf(...given)!, []);
   const third = { served: content(3), earlier: [content(2), content(1)] };
 
   it('is the version before', () => {
-    expect(findRegression(third, counts([90, 10], [30, 70], [30, 70]))).toBeUndefined();
+    expect(find(third, counts([90, 10], [30, 70], [30, 70]))).toBeUndefined();
   });
 
   it('is an older one if that was hardly used', () => {
-    expect(findRegression(third, counts([90, 10], [1, 1], [30, 70]))?.baseline.version).toBe(1);
+    expect(find(third, counts([90, 10], [1, 1], [30, 70]))?.baseline.version).toBe(1);
   });
 
   it('counts the runs of every version with its bytes', () => {
     const comparison = { served: content(4), earlier: [content(1, 3)] };
-    expect(findRegression(comparison, counts([90, 10], [0, 50], [2, 0], [30, 70]))).toMatchObject({
+    expect(find(comparison, counts([90, 10], [0, 50], [2, 0], [30, 70]))).toMatchObject({
       ...tally(30, 100),
       baseline: { version: 3, ...tally(92, 102) },
     });
+  });
+});
+
+describe('the unit', () => {
+  const reporter = (before: number[], after: number[]) => ({
+    before: tally(before[0], before[1]),
+    after: tally(after[0], after[1]),
+  });
+  const many = (length: number, before: number[], after: number[]) =>
+    Array.from({ length }, () => reporter(before, after));
+  const none = tally(0, 0);
+  const heavy = reporter([40, 100], [160, 400]);
+
+  it.each([
+    ['one key whose own rate fell', [reporter([85, 100], [50, 100])], none, true],
+    ['one key, after runs without a subject', [reporter([0, 0], [50, 100])], tally(85, 100), true],
+    ['three people who all see a fall', many(3, [34, 40], [20, 40]), none, true],
+    [
+      'three people, and a heavy user who always did badly',
+      [...many(3, [90, 100], [18, 20]), heavy],
+      none,
+      false,
+    ],
+    ['that user alone on the new version', [...many(3, [90, 100], [0, 0]), heavy], none, false],
+    ['many people who see a fall', many(30, [9, 10], [6, 10]), none, true],
+    [
+      'many people, and two heavy users',
+      [...many(30, [9, 10], [9, 10]), ...many(2, [0, 0], [0, 500])],
+      none,
+      false,
+    ],
+  ])('with %s', (_, own, unattributed, isFlagged) => {
+    const before = own.map((each) => each.before).reduce(pooled, unattributed);
+    const after = own.map((each) => each.after).reduce(pooled);
+    const reporters = own.map((each, index) => ({ ...each, subject: `p${index}` }));
+    expect(isClearlyWorse(before, after)).toBe(true);
+    expect(evidenceOfRegression({ before, after }, reporters) !== undefined).toBe(isFlagged);
   });
 });
 

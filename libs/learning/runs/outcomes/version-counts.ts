@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { OUTCOMES, type BasisCounts, type OutcomeCounts, type SkillAddress } from '#libs/shared/contracts';
 import { Database } from '#libs/infra/platform';
-import { samplesOf, tallyOf } from '#libs/shared/kernel';
+import { tallyOf } from '#libs/shared/kernel';
 import type { Tx } from '../tables.js';
 
 export interface SkillCounts extends SkillAddress {
@@ -61,23 +61,28 @@ export class VersionCounts {
   }
 
   /**
-   * A version that has had a run since it was read stays unchecked. So does one that intake is writing:
+   * A version that has had a run or a revision since it was read stays unchecked. So does one that intake is writing:
    * waiting for that lock while holding others could deadlock with it.
    */
   async markChecked(orgId: string, skills: SkillCounts[]): Promise<void> {
     const seen = skills.flatMap(({ scope, key, byVersion }) =>
-      [...byVersion].map(([version, counts]) => ({ scope, key, version, runs: samplesOf(counts) })),
+      [...byVersion].map(([version, counts]) => ({
+        scope,
+        key,
+        version,
+        ...tallyOf(counts),
+        unrated: counts.unknown,
+      })),
     );
     const mark = sql`
       UPDATE version_outcomes SET unchecked = false
       WHERE org_id = ${orgId} AND (scope, key, version) IN (
         SELECT scope, key, version FROM version_outcomes v
-        JOIN json_to_recordset(${JSON.stringify(seen)}) AS seen (scope text, key text, version integer, runs bigint)
+        JOIN json_to_recordset(${JSON.stringify(seen)}) 
+          AS seen (scope text, key text, version integer, successes bigint, rated bigint, unrated bigint)
           USING (scope, key, version)
-        WHERE org_id = ${orgId} AND unchecked AND ${sql.join(
-          OUTCOMES.map((outcome) => sql.ref(outcome)),
-          sql` + `,
-        )} = runs
+        WHERE org_id = ${orgId} AND unchecked AND (v.success, v.success + v.partial + v.failure + v.aborted, v.unknown)
+          = (seen.successes, seen.rated, seen.unrated)
         FOR NO KEY UPDATE OF v SKIP LOCKED)`;
     await this.database.inOrg(orgId, (tx: Tx) => mark.execute(tx));
   }

@@ -40,10 +40,18 @@ function isKnownWorse(history: SkillHistory, digest: string): boolean {
   return flags.length > 0 && !flags.some(({ dismissed }) => dismissed);
 }
 
+/** A rollout's arms are better evidence than before and after. One that a person cut short settles nothing. */
+const isJudgedByRollout = ({ rollouts }: SkillHistory, { revision }: Version): boolean =>
+  rollouts.some(
+    ({ status, cause, candidate }) =>
+      status === 'running' ||
+      (status === 'completed' && cause === 'evidence' && candidate.version === revision.version),
+  );
+
 /** What the current version is to be measured against, if it can still be flagged. */
 export function comparisonOf(history: SkillHistory): Comparison | undefined {
   const current = currentOf(history);
-  if (!current || isSettled(history, current)) return undefined;
+  if (!current || isSettled(history, current) || isJudgedByRollout(history, current)) return undefined;
 
   const numbers = new Map<string, number[]>();
   const approved = history.versions

@@ -1735,6 +1735,19 @@ export class RolloutsClient {
   constructor(protected readonly routes: Resource) {}
 
   /**
+   * Compare the arms of the skill's newest rollout, running or ended.
+   *
+   * Needs the permission `history.read`.
+   */
+  get(key: string, query?: wire.RolloutReportQuery, options?: CallOptions): Promise<wire.RolloutReport> {
+    return this.routes.json('GET /v1/orgs/{org}/skills/{key}/rollout', {
+      ...options,
+      params: { key },
+      query,
+    });
+  }
+
+  /**
    * Give the candidate to everyone, or take the next step.
    *
    * Needs the permission `skill.approve`.
