@@ -26,7 +26,7 @@ const TEAM = {
   stable: 0.85,
   candidate: 0.85,
   runsPerStep: 1000,
-  runsPerLook: 50,
+  runsPerLook: 100,
   /** Runs of the stable version from before the rollout. */
   earlierRuns: 0,
 };

@@ -79,7 +79,7 @@ export function run({ small }) {
   printTable(
     'Rollouts in steps of 10, 25 and 50% (targets: at most 5% of equal versions rolled back, 95% of -25 before 50%, 70% of -10 caught)',
     Object.entries(TEAMS).map(([name, team], index) =>
-      teamRow(name, team, index < 2 ? trials : Math.ceil(0.3 * trials)),
+      teamRow(name, team, index < 2 ? trials : Math.ceil(trials / 5)),
     ),
   );
 }

@@ -102,7 +102,8 @@ function checkSizes(people: Person[], shares: readonly number[]): ArmWarning[] {
 }
 
 function checkUnknowns(people: Person[]): ArmWarning[] {
-  const effect = estimateEffect(people, unknown);
+  const hasAny = people.some((person) => person.some(({ rated, runs }) => rated < runs));
+  const effect = hasAny && estimateEffect(people, unknown);
   if (!effect) return [];
   const gap = abs(effect.estimate);
   if (gap < max(LEAST_UNKNOWN_GAP, reachOf(spreadOfRate(effect), WARNING_ALPHA))) return [];

@@ -92,7 +92,7 @@ describe('time', () => {
 
   it('alone advances nothing: it asks, once, and shows no rate of a few people', async () => {
     const { stable, candidate, report, look } = await halved();
-    await report(stable, 1, times(2, 'success'));
+    await report(stable.slice(0, 6), 1, times(2, 'success'));
     await report(candidate.slice(0, 2), 2, times(200, 'failure'));
     expect(await look()).toMatchObject({
       advice: { action: 'wait', reason: 'too_little_traffic' },
