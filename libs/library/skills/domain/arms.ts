@@ -1,7 +1,6 @@
 import type { Arm, HoldoutState, RolloutState } from '#libs/shared/contracts';
 import { sha256 } from '#libs/shared/kernel';
 import type { SkillEntry } from './entry.js';
-import type { Revision } from './events.js';
 
 /** A subject's place from 0 up to 100. It is fixed for one salt, so a share that grows keeps all that it had. */
 const placeOf = (salt: string, subject: string) =>
@@ -23,14 +22,14 @@ export const isHeldOut = (
 ): boolean => subject !== undefined && placeOf(id, subject) < percent;
 
 /** The entry with its rollout's stable version as the current one. */
-export function atStable<Entry extends SkillEntry<Revision>>(entry: Entry): Entry {
+export function atStable<Entry extends SkillEntry>(entry: Entry): Entry {
   if (!entry.rollout) return entry;
   const { revision, reviewed, flagged } = entry.rollout.stable;
   return { ...entry, current: revision, reviewed, flagged, regression: undefined };
 }
 
 /** The entry as a subject is served it. Undefined if they are held out. */
-export function assignedEntry<Entry extends SkillEntry<Revision>>(
+export function assignedEntry<Entry extends SkillEntry>(
   entry: Entry,
   subject: string | undefined,
 ): Entry | undefined {

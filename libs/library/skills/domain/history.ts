@@ -17,24 +17,11 @@ import type {
   Waiver,
 } from './events.js';
 import { evolveTrials, runningRolloutOf, type Trials } from './trial-history.js';
+import type { Version } from './version.js';
+
+export type { Version };
 
 export type Mode = 'enabled' | 'disabled' | 'archived';
-
-export interface Version {
-  revision: Revision;
-  status: VersionStatus;
-  submitted: Stamp;
-  /** Null if it needed no reviewer, or still waits for one. */
-  decided: Stamp | null;
-  /** The warnings with which it was let through. */
-  cleared: readonly string[];
-  /** It is approved, but a rescan has found a warning that no approval covers. */
-  flagged: boolean;
-  /** It has had the status `approved`, whatever became of it. */
-  wasReleased: boolean;
-  /** This excused its last warning while it was held. It decided the version if that was released with no approval. */
-  waiver?: Waiver | undefined;
-}
 
 export interface RegressionFlag {
   evidence: RegressionEvidence;
