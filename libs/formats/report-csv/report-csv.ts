@@ -16,7 +16,7 @@ const RATED = OUTCOMES.filter((outcome) => outcome !== 'unknown');
 const withheldOf = ({ runs, outcomes, tokensInUse }: Row) =>
   [runs === null && 'runs', !outcomes && 'outcomes', !tokensInUse && 'tokens'].filter(Boolean).join(' ');
 
-const OUTCOME_COLUMNS: CsvColumns<Row> = Object.fromEntries([
+const OUTCOME_COLUMNS: CsvColumns<Row> = Object.fromEntries<CsvColumns<Row>[string]>([
   ...OUTCOMES.map((outcome) => [outcome, ({ outcomes }: Row) => outcomes?.counts[outcome]] as const),
   ...BASES.flatMap((basis) =>
     RATED.map(

@@ -11,12 +11,16 @@ export const report: Action<'report'> = async (session, { quarter, from, to, all
   const made = await (await session.org()).getReport({ quarter, from, to });
   if (Object.values(scope).some(Boolean))
     terminal.note('The report covers the whole org, whichever team, project or profile is chosen.');
-  if (!csv && !output) return terminal.result(made, (shown, style) => reportView(shown, style, all));
+  if (!csv && !output) {
+    terminal.result(made, (shown, style) => reportView(shown, style, all));
+    return;
+  }
 
   for (const note of made.notes) terminal.note(note);
   const text = reportCsv(made);
   if (output) {
-    await writeFile(output, text).catch(({ code }: NodeJS.ErrnoException) => {
+    await writeFile(output, text).catch((error: unknown) => {
+      const { code } = error as NodeJS.ErrnoException;
       throw new UsageError(
         `Cannot write ${output} (${code}). Name a file in a folder that exists, and close it in any other program.`,
       );
