@@ -62,6 +62,15 @@ it('counts a run once for each skill and team, and once in the total', async () 
   expect(JSON.stringify(report)).not.toMatch(/-person-|people/);
 });
 
+it('counts the loads of a listing that holds many bodies for each of its skills', async () => {
+  for (let number = 0; number < 20; number++) await publish(org, `a-${number}`, 'Go.');
+  await succeeds(org.patch('/settings', { flags: { progressive_skill_loading_v2: 'off' } }));
+  await succeeds(org.get('/listing?budget=100000'));
+  await load('deploy');
+  const report = await reportOf();
+  expect(['a-0', 'deploy'].map((key) => skillIn(report, key).loads)).toEqual([1, 2]);
+});
+
 it('counts a revised outcome once, under its new basis', async () => {
   await runAs(org, 'a', 5, ['deploy']);
   await runAs(org, 'a', 1, ['deploy'], { id: 'doubted' });
