@@ -31,7 +31,7 @@ it('counts a rating of an unknown turn as wrong, and any other outcome as no rat
   });
 });
 
-it.skip.each(cases)('rates the %s turns well enough in the format of %s', async (part, client) => {
+it.each(cases)('rates the %s turns well enough in the format of %s', async (part, client) => {
   const { found, decided, wrong, rated } = scoreOf(await rate(sessionsIn(FIXTURES + part), client));
 
   expect(found.length / decided.length).toBeGreaterThanOrEqual(LEAST_FOUND);

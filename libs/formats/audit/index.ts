@@ -13,4 +13,5 @@ export { auditedText } from './readers/file.js';
 export { holdsSecret, redact, type Redacted } from './redact.js';
 export { MARK, redactionsIn, type Redaction } from './redactions.js';
 export { RULES } from './rules/index.js';
+export { parseShell } from './shell/parse.js';
 export { labelOf } from './labels.js';

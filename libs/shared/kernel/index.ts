@@ -6,6 +6,7 @@ export * from './family.js';
 export * from './holders.js';
 export * from './json.js';
 export * from './outcomes.js';
+export * from './rating.js';
 export * from './references.js';
 export * from './refusal.js';
 export * from './runs.js';

@@ -24,6 +24,7 @@ import { settings } from './settings.js';
 import { setup } from './setup.js';
 import { skill } from './skill.js';
 import { report } from './report.js';
+import { rate } from './rate.js';
 import { runs } from './runs.js';
 import { feedback, route } from './feedback.js';
 import { erase, memory } from './memory.js';
@@ -37,7 +38,7 @@ import type { Spec } from './spec.js';
 export const GROUPS = {
   Skills: [skill, plugin, inbox, audit, follow, registry, aiSkill],
   Agents: [setup, device, connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
-  Learning: [runs, hook, feedback, route, memory, erase, learn],
+  Learning: [rate, runs, hook, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],
   History: [activity, report, served, events, projection, backup, backupKey, restore],

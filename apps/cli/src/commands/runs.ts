@@ -20,7 +20,8 @@ export const runs = {
       summary: 'Make runs of the past sessions of Claude Code and Codex',
       details:
         'A path is a transcript or a folder of them. The default is ~/.claude/projects and ~/.codex/sessions, ' +
-        'or where CLAUDE_CONFIG_DIR and CODEX_HOME have moved them. A turn counts once, also if hooks reported it, so it is safe to import again.',
+        'or where CLAUDE_CONFIG_DIR and CODEX_HOME have moved them. A turn counts once, also if hooks reported it, so it is safe to import again. ' +
+        'Its outcome comes from what you said next and from the checks that ran, and a later import revises it.',
       options: [
         ...ownership(),
         choice(
@@ -28,7 +29,7 @@ export const runs = {
           "what a run names as its workspace (default: the repository's remote)",
           ['repository', 'folder'] as const,
         ),
-        flag('--dry-run', 'only count what would be sent, and reach no server'),
+        flag('--dry-run', 'only count what would be sent, and reach no server; --json lists each turn'),
       ],
       examples: [
         'runs import --dry-run',

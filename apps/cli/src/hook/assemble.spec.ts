@@ -21,7 +21,7 @@ it('gives the same turns however often events repeat, and in whichever order the
     { ...prompt, turnId: 'b' },
   );
   expect(turns(events)).toMatchObject([
-    { id: 'a', prompt: 'Fix it', answer: 'Half done.', outcome: 'partial', skills: [LOAD], isOpen: false },
+    { id: 'a', prompt: 'Fix it', answer: 'Half done.', reported: 'partial', skills: [LOAD], isOpen: false },
     { id: 'b', isOpen: true },
   ]);
   const listed = fc.array(fc.constantFrom(...events)).chain((repeats) => {
@@ -53,8 +53,8 @@ it('keeps both copies of a skill that was updated during a turn', () => {
 it('gives events without a turn to the one that is running', () => {
   const events = inOrder(prompt, prompt, { kind: 'end', isAborted: true }, prompt);
   expect(turns(events.map((event) => ({ ...event, turnId: undefined })))).toMatchObject([
-    { outcome: 'aborted', isOpen: false },
-    { outcome: 'unknown', isOpen: true },
+    { isInterrupted: true, isOpen: false },
+    { isOpen: true },
   ]);
 });
 

@@ -1,4 +1,4 @@
-import { TURN_ABANDONED_AFTER_MS, type Outcome, type Visibility } from '#libs/shared/contracts';
+import { TURN_ABANDONED_AFTER_MS, type Visibility } from '#libs/shared/contracts';
 import { sha256 } from '#libs/shared/kernel';
 import { addLoad, newTurn, type Turn } from '../transcripts/turn.js';
 import { readUserText } from '../transcripts/user-text.js';
@@ -33,9 +33,9 @@ function addEvent(hooked: HookedTurn, event: HookEvent): void {
   turn.tokens = event.tokens ?? turn.tokens;
   turn.endedAt = event.at;
   turn.hasReply ||= event.kind === 'end' || !!event.tool;
-  const outcome: Outcome | undefined = event.isAborted && !turn.isReported ? 'aborted' : event.reported;
-  if (outcome) turn.outcome = outcome;
-  if (event.reported) turn.isReported = true;
+  turn.reported = event.reported ?? turn.reported;
+  if (event.isAborted) turn.isInterrupted = true;
+  if (event.isFaulted) turn.isFaulted = true;
 }
 
 /** For an event that names no turn, as those of older agents do not. */
@@ -53,6 +53,11 @@ export function turnsOf(events: HookEvent[], now: number): HookedTurn[] {
   for (const event of events.toSorted((one, other) => one.at - other.at)) {
     const { agent, sessionId, cwd, kind, at } = event;
     if (kind === 'open') continue;
+    if (kind === 'rate') {
+      // Whoever types a rating into the agent has got its prompt back.
+      if (!event.runId) for (const each of turns.values()) each.closedAt ??= at;
+      continue;
+    }
     const implied = latest && belongsTo(latest, event) ? latest.turn.id : sha256(`${sessionId} ${at}`);
     const id = event.turnId ?? implied;
     let hooked = turns.get(id);

@@ -1,5 +1,6 @@
 import { ApiError, type RunsClient } from '#libs/shared/client';
-import type { Run, RunResult, Visibility } from '#libs/shared/contracts';
+import type { RevisionResult, Run, RunResult, Visibility } from '#libs/shared/contracts';
+import { chunks } from '#libs/shared/kernel';
 import { RUNS_PER_REQUEST } from '../transcripts/run.js';
 import type { QueuedRun, RunQueue } from './run-queue.js';
 
@@ -18,6 +19,12 @@ const isRefused = ({ status, code }: ApiError) =>
 const isDoubtful = ({ status, code }: ApiError) =>
   status === 500 || (code === 'unexpected_answer' && [400, 403, 406].includes(status));
 
+/** A captive portal may answer anything with a success. */
+function assertOnePerItem(results: unknown, sent: unknown[]): void {
+  if (!Array.isArray(results) || results.length !== sent.length)
+    throw new Error("The answer to a batch of runs is not Skillhive's. Check any proxy before the server.");
+}
+
 function asSentNow(run: Run, visibility: Visibility): Run {
   return { ...run, visibility: visibility === 'shared' ? run.visibility : 'private' };
 }
@@ -26,6 +33,7 @@ function asSentNow(run: Run, visibility: Visibility): Run {
 export class Delivery {
   /** Why runs were dropped. */
   readonly refusals: string[] = [];
+  readonly revisions: RevisionResult[] = [];
   private readonly doubts: ApiError[] = [];
 
   constructor(
@@ -36,11 +44,34 @@ export class Delivery {
   ) {}
 
   /** Throws the reason why any run still waits. */
-  async deliver(): Promise<void> {
+  async deliver(revisions: RunQueue): Promise<void> {
     const paths = this.queue.paths();
     for (let start = 0; start < paths.length; start += RUNS_PER_REQUEST)
       await this.send(this.queue.read(paths.slice(start, start + RUNS_PER_REQUEST)));
+    await this.revise(revisions);
     if (this.doubts[0]) throw this.doubts[0];
+  }
+
+  /** A run that still waits is amended in the queue, so one that the server lacks now will never come. */
+  private async revise(revisions: RunQueue): Promise<void> {
+    for (const paths of chunks(revisions.paths(), RUNS_PER_REQUEST)) {
+      const items = revisions
+        .read(paths)
+        .flatMap(({ run: { id, outcome, basis, ratedAt } }) =>
+          id && outcome && basis ? { id, outcome, basis, ratedAt } : [],
+        );
+      try {
+        const receipt = await this.runs.revise({ items, sentAt: new Date().toISOString() }, ONE_TRY);
+        assertOnePerItem(receipt.items, items);
+        this.revisions.push(...receipt.items);
+        this.counts.revised += receipt.revised;
+        for (const path of paths) revisions.remove(path);
+      } catch (error) {
+        if (!(error instanceof ApiError && isRefused(error))) throw error;
+        for (const path of paths) revisions.drop(path);
+        this.refusals.push(`Outcomes: ${error.message}`);
+      }
+    }
   }
 
   /** A turn may run for hours or never end, and its use of a recalled skill must raise the alert now. */
@@ -59,11 +90,7 @@ export class Delivery {
     try {
       const runs = batch.map(({ run }) => asSentNow(run, this.visibility));
       const { items } = await this.runs.send({ runs, sentAt: new Date().toISOString() }, ONE_TRY);
-      // A captive portal may answer anything with a success.
-      if (!Array.isArray(items) || items.length !== runs.length)
-        throw new Error(
-          "The answer to a batch of runs is not Skillhive's. Check any proxy before the server.",
-        );
+      assertOnePerItem(items, runs);
       for (const { status } of items) this.counts[status]++;
       for (const { path } of batch) this.queue.remove(path);
     } catch (error) {

@@ -3,6 +3,7 @@ import { deviceDir, readDevice, type DeviceFile } from '../device/device-file.js
 import { readStatus } from '../device/status.js';
 import { readPayload } from './input.js';
 import { eventOf, isMeantFor, kindOf, type Payload } from './payload.js';
+import { answerToRating } from './rate-command.js';
 import { claimAt, needsSender, readState, takeClaim } from './schedule.js';
 import { ownerOf, spoolEvent } from './spool.js';
 
@@ -24,15 +25,18 @@ function startSender(dataDir: string, { network }: DeviceFile): void {
     .unref();
 }
 
-function record(agent: DeviceAgent, payload: Payload, dataDir: string): void {
+/** Gives what to tell the person, if the event is a prompt that the model must not get. */
+function record(agent: DeviceAgent, payload: Payload, dataDir: string): string | undefined {
   const device = readDevice(dataDir);
   // The person has agreed to reports only from the agents that were set up.
   const folders = device?.agents[agent];
-  if (!folders) return;
+  if (!folders) return undefined;
   const now = Date.now();
   const status = readStatus(dataDir);
-  const event =
-    status.ended && kindOf(payload) !== 'open' ? undefined : eventOf(agent, payload, folders, now);
+  const told = status.ended && kindOf(payload) !== 'open' ? undefined : eventOf(agent, payload, folders, now);
+  const isTyped = kindOf(payload) === 'prompt' && !payload.agent_id && typeof payload.prompt === 'string';
+  const answer = isTyped ? answerToRating(agent, folders.home, String(payload.prompt)) : undefined;
+  const event = answer && told?.kind !== 'rate' ? undefined : told;
   let spooled = 0;
   try {
     if (event)
@@ -43,6 +47,13 @@ function record(agent: DeviceAgent, payload: Payload, dataDir: string): void {
     const occasion = { event, spooled, state: readState(dataDir), status, wasKilled, now };
     if (needsSender(occasion) && takeClaim(dataDir)) startSender(dataDir, device);
   }
+  return answer && status.ended ? 'Skillhive: nothing was rated, as your access has ended.' : answer;
+}
+
+function blockWith(agent: DeviceAgent, answer: string): string {
+  const reply =
+    agent === 'cursor' ? { continue: false, user_message: answer } : { decision: 'block', reason: answer };
+  return `${JSON.stringify(reply)}\n`;
 }
 
 /** Plain text would go to the model. These fields are for the person. */
@@ -63,7 +74,8 @@ export async function handleEvent(
   const opens = kindOf(payload) === 'open';
   let notice = opens ? readStatus(dataDir).notice : undefined;
   try {
-    if (kindOf(payload)) record(agent, payload, dataDir);
+    const answer = kindOf(payload) && record(agent, payload, dataDir);
+    if (answer) return blockWith(agent, answer);
   } catch (error) {
     if (opens) notice = `Skillhive cannot report runs or keep skills current: ${(error as Error).message}`;
   }

@@ -1,16 +1,18 @@
 // Reads what each agent hands to a hook. No field can be relied on.
 import { statSync } from 'node:fs';
-import { OUTCOMES, type DeviceAgent } from '#libs/shared/contracts';
+import type { DeviceAgent } from '#libs/shared/contracts';
 import {
   isObject,
   isReportTool,
   parseJson,
+  rateCommandIn,
   skillOfCommand,
   skillOfTool,
   type SkillUse,
 } from '#libs/shared/kernel';
 import { identifyCopy } from '../device/copy-identity.js';
 import type { AgentFolders } from '../device/device-file.js';
+import { outcomeIn } from '../transcripts/report.js';
 import { repositoryAt } from '../transcripts/repository.js';
 import { skillFolderOf, skillFoldersReadBy, skillNameOf, versionIn } from '../transcripts/skill-reads.js';
 import { tokensIn } from '../transcripts/tokens.js';
@@ -78,6 +80,8 @@ function loadsOf({ name, overMcp }: SkillUse, context: Context, result?: unknown
 function promptOf(payload: Payload, context: Context): Happening {
   const { agent, folders, cwd } = context;
   const prompt = textIn(payload.prompt) ?? '';
+  const rated = payload.agent_id ? undefined : rateCommandIn(prompt)?.rated;
+  if (rated) return { kind: 'rate', rated };
   // Claude Code tells of a typed name in an event of its own.
   const findCopies = { 'claude-code': () => [], codex: codexCopiesIn, cursor: cursorCopiesIn }[agent];
   const loads = loadsFrom(findCopies(prompt, folders, cwd), context);
@@ -92,7 +96,7 @@ function toolCallOf(payload: Payload, context: Context): Happening | undefined {
   const input = typeof given === 'string' ? parseJson(given) : given;
   if (!isObject(input) || (isObject(result) && result.isError === true)) return undefined;
   if (isReportTool(tool)) {
-    const reported = OUTCOMES.find((outcome) => outcome === input.outcome);
+    const reported = outcomeIn(input.outcome);
     return { kind: 'step', tool, reported: payload.agent_id ? undefined : reported };
   }
   const use = skillOfTool(tool, input);
@@ -113,7 +117,8 @@ function happeningOf(payload: Payload, context: Context): Happening | undefined 
     // After a failure, the last message is the API's error.
     const answer = name === 'Stop' ? textIn(payload.last_assistant_message) : undefined;
     const isAborted = name === 'Interrupt' || payload.status === 'aborted';
-    return { kind, answer, isAborted, tokens: tokensIn(context.agent, payload) };
+    const isFaulted = name === 'StopFailure' || payload.status === 'error';
+    return { kind, answer, isAborted, isFaulted, tokens: tokensIn(context.agent, payload) };
   }
   if (kind !== 'step') return kind && { kind };
   if (name === 'afterAgentResponse') return { kind, answer: textIn(payload.text) };

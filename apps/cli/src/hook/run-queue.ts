@@ -1,9 +1,10 @@
 import { existsSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { outweighs, type Verdict } from '#libs/formats/evidence';
 import type { Run } from '#libs/shared/contracts';
 import { isObject, parseJson, sha256 } from '#libs/shared/kernel';
 import { writePrivateJson } from '#libs/shared/local';
-import { countDropped, namesIn, runsDir } from './spool.js';
+import { countDropped, namesIn, revisionsDir, runsDir } from './spool.js';
 
 /** Months of work for one person. A run takes about 2 KB. */
 export const MAX_RUNS = 10_000;
@@ -13,21 +14,31 @@ export interface QueuedRun {
   run: Run;
 }
 
-/** The spool's finished runs. Only the sender that holds the lock may use it. */
+/** The spool's finished runs, or its revisions, which hold only a run's id and outcome. Only the sender that holds the lock may use it. */
 export class RunQueue {
   private readonly folder: string;
 
   constructor(
     private readonly dataDir: string,
     private readonly owner: string,
+    kind: 'runs' | 'revisions' = 'runs',
   ) {
-    this.folder = runsDir(dataDir);
+    this.folder = kind === 'runs' ? runsDir(dataDir) : revisionsDir(dataDir);
   }
 
   /** The first stays: a sender that was killed may have deleted some of the events that it was made from. */
   add(id: string, run: Run): void {
-    const path = join(this.folder, `${sha256(`${this.owner} ${id}`)}.json`);
+    const path = this.pathOf(id);
     if (!existsSync(path)) writePrivateJson(path, { owner: this.owner, run });
+  }
+
+  /** False if nothing with this id waits here. */
+  amend(id: string, verdict: Verdict): boolean {
+    const path = this.pathOf(id);
+    const [queued] = existsSync(path) ? this.read([path]) : [];
+    if (queued && outweighs(verdict, queued.run))
+      writePrivateJson(path, { owner: this.owner, run: { ...queued.run, ...verdict } });
+    return !!queued;
   }
 
   /** Oldest first. */
@@ -66,5 +77,9 @@ export class RunQueue {
 
   moveToBack(path: string): void {
     utimesSync(path, new Date(), new Date());
+  }
+
+  private pathOf(id: string): string {
+    return join(this.folder, `${sha256(`${this.owner} ${id}`)}.json`);
   }
 }

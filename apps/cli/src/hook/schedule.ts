@@ -74,7 +74,7 @@ export function needsSender({ event, spooled, state, status, wasKilled, now }: O
   if (event?.kind === 'open') return true;
   if (status.ended || isPaused(state, now)) return false;
   const hasLoad = !!event?.loads?.some(({ copy }) => copy);
-  return state.failures > 0 || hasLoad || event?.kind === 'end' || event?.kind === 'close';
+  return state.failures > 0 || hasLoad || ['end', 'close', 'rate'].includes(event?.kind ?? '');
 }
 
 export function claimAt(dataDir: string, now: number): 'none' | 'held' | 'expired' {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '#libs/shared/backoff';
-import { ACCESS_ENDED, type Problem, type Run } from '#libs/shared/contracts';
+import { ACCESS_ENDED, type Problem, type RevisionResult, type Run } from '#libs/shared/contracts';
 import { writePrivateJson } from '#libs/shared/local';
 import { requireDevice, type DeviceFile } from '../device/device-file.js';
 import { deviceSession } from '../device/device-session.js';
@@ -39,6 +39,10 @@ export interface Flush extends DeliveryCounts, SpoolState {
 export class Sender {
   /** The events that it has looked at. */
   seen = new Set<string>();
+  /** The turns that had not ended when it last looked. */
+  runningIds = new Set<string>();
+  /** What became of the revisions that it sent, by their runs' ids. */
+  readonly revised = new Map<string, RevisionResult['status']>();
   private readonly counts: DeliveryCounts = { recorded: 0, revised: 0, duplicate: 0, expired: 0 };
   private readonly result: Pick<Flush, 'running' | 'refusals' | 'upkeep' | 'problem' | 'fault'> = {
     running: 0,
@@ -52,6 +56,7 @@ export class Sender {
   constructor(
     private readonly session: Session,
     private readonly isUrgent: boolean,
+    private readonly options = { syncs: true },
   ) {
     this.dataDir = session.dataDir;
     this.state = readState(this.dataDir);
@@ -78,6 +83,7 @@ export class Sender {
     const hasOpened = collected.opened.some((name) => !this.seen.has(name));
     this.seen = collected.seen;
     this.result.running = collected.running.length;
+    this.runningIds = new Set(collected.running.map(({ id }) => id));
     this.result.fault = collected.fault;
 
     const mayTry = this.isUrgent || !isPaused(this.state, Date.now()) || (hasOpened && !this.state.isLimited);
@@ -87,7 +93,7 @@ export class Sender {
   }
 
   private needsUpkeep(): boolean {
-    if (this.result.upkeep) return false;
+    if (this.result.upkeep || !this.options.syncs) return false;
     if (this.isUrgent) return true;
     const status = readStatus(this.dataDir);
     if (this.result.problem?.reason === ACCESS_ENDED && !status.ended) return true;
@@ -111,7 +117,12 @@ export class Sender {
       const unannounced = running.filter((run) => !this.announced.has(JSON.stringify(run)));
       if (unannounced.length > 0) await delivery.announce(unannounced);
       for (const run of unannounced) this.announced.add(JSON.stringify(run));
-      await delivery.deliver().finally(() => this.result.refusals.push(...delivery.refusals));
+      try {
+        await delivery.deliver(new RunQueue(this.dataDir, ownerOf(device), 'revisions'));
+      } finally {
+        for (const { id, status } of delivery.revisions) this.revised.set(id, status);
+        this.result.refusals.push(...delivery.refusals);
+      }
       if (this.state.failures > 0) this.save({ failures: 0, pauseMs: 0, isLimited: false });
     } catch (error) {
       const problem = (this.result.problem = toProblem(error));

@@ -19,7 +19,7 @@ export const MAX_EVENTS = 2000;
 const DROPS_KEPT_MS = 7 * 86_400_000;
 
 export interface SpoolState {
-  /** Runs that have ended and are not delivered. */
+  /** Runs that have ended, and revisions of their outcomes, that are not delivered. */
   waiting: number;
   /** Runs and events that will never be delivered. The count ends a week after the last. */
   dropped: number;
@@ -28,6 +28,7 @@ export interface SpoolState {
 export const spoolDir = (dataDir: string): string => join(deviceDir(dataDir), 'spool');
 export const eventsDir = (dataDir: string): string => join(spoolDir(dataDir), 'events');
 export const runsDir = (dataDir: string): string => join(spoolDir(dataDir), 'runs');
+export const revisionsDir = (dataDir: string): string => join(spoolDir(dataDir), 'revisions');
 const droppedPath = (dataDir: string) => join(spoolDir(dataDir), 'dropped');
 
 /** It outlasts a new `setup` by the same person. */
@@ -85,7 +86,7 @@ export function spoolState(dataDir: string): SpoolState {
     namesIn(eventsDir(dataDir), '.end.json').map((name) => name.split('.').at(-3) || name),
   );
   return {
-    waiting: namesIn(runsDir(dataDir)).length + ended.size,
+    waiting: namesIn(runsDir(dataDir)).length + namesIn(revisionsDir(dataDir)).length + ended.size,
     dropped: droppedIn(dataDir),
   };
 }

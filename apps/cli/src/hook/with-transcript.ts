@@ -4,7 +4,7 @@ import { readLine } from '../transcripts/entry.js';
 import { linesOf } from '../transcripts/files.js';
 import { TranscriptReader } from '../transcripts/reader.js';
 import { subagentsOf } from '../transcripts/subagents.js';
-import type { SkillLoad, Turn } from '../transcripts/turn.js';
+import { isAddressed, type SkillLoad, type Turn } from '../transcripts/turn.js';
 import type { TranscriptMark } from './event.js';
 
 /** An agent may write a turn's first lines before it runs the hook. */
@@ -12,19 +12,21 @@ const LOOK_BACK_BYTES = 1 << 20;
 const COMPARED_CHARACTERS = 200;
 
 /** Reads only the part of the file in which the turn lies. Undefined if it is not there, or not yet. */
-async function readTurn(id: string, { path, size }: TranscriptMark): Promise<Turn | undefined> {
+export async function readTurn(id: string, { path, size }: TranscriptMark): Promise<Turn | undefined> {
   const reader = new TranscriptReader();
+  const found: Turn[] = [];
   try {
     if (!statSync(path).isFile()) return undefined;
     for await (const text of linesOf(path, Math.max(0, size - LOOK_BACK_BYTES))) {
-      const ended = reader.read(readLine(text));
-      // A command that Claude Code answers itself shares its id with the next prompt.
-      if (ended?.id === id && (ended.hasReply || reader.end()[0]?.id !== id)) return ended;
+      found.push(...reader.read(readLine(text)).filter((turn) => turn.id === id));
+      if (found.some(isAddressed)) break;
     }
   } catch {
     return undefined;
   }
-  return reader.end().find((turn) => turn.id === id);
+  found.push(...reader.end().filter((turn) => turn.id === id));
+  // A command that Claude Code answers itself shares its id with the next prompt.
+  return found.find(isAddressed) ?? found.at(-1);
 }
 
 export async function findTurn(id: string, mark: TranscriptMark): Promise<Turn | undefined> {
@@ -74,7 +76,10 @@ export function withTranscript(hooked: Turn, written: Turn | undefined): Turn {
     answer: hooked.answer || written.answer,
     model: written.model ?? hooked.model,
     tokens: written.tokens ?? hooked.tokens,
-    outcome: hooked.isReported || hooked.outcome === 'aborted' ? hooked.outcome : written.outcome,
+    steps: written.steps,
+    reported: hooked.reported ?? written.reported,
+    isInterrupted: hooked.isInterrupted ?? written.isInterrupted,
+    isFaulted: hooked.isFaulted ?? written.isFaulted,
     endedAt: Math.max(hooked.endedAt, written.endedAt),
     tools: new Set([...written.tools, ...hooked.tools]),
     skills: loadsOf(hooked.skills, written.skills),

@@ -9,6 +9,7 @@ import {
 import { OUTCOMES, type Problem } from '#libs/shared/contracts';
 import { parseJson } from '#libs/shared/kernel';
 import { messageOf } from '../failure.js';
+import { outcomeIn, VERDICT_NOTED } from '../transcripts/report.js';
 
 const TIMEOUT_MS = 60_000;
 
@@ -23,10 +24,8 @@ export interface Upstream {
 function verdictResult({ method, params }: JSONRPCRequest) {
   if (method !== 'tools/call' || params?.name !== 'report_run') return undefined;
   const { outcome } = (params.arguments ?? {}) as { outcome?: unknown };
-  const isError = !OUTCOMES.some((known) => known === outcome);
-  const text = isError
-    ? `outcome must be one of ${OUTCOMES.join(', ')}.`
-    : 'The verdict is noted. It is recorded with this turn when that ends.';
+  const isError = !outcomeIn(outcome);
+  const text = isError ? `outcome must be one of ${OUTCOMES.join(', ')}.` : VERDICT_NOTED;
   return { resultType: 'complete', content: [{ type: 'text', text }], isError };
 }
 

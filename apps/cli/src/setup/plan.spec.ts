@@ -252,3 +252,22 @@ describe('beside managed settings', () => {
     expect(faults('claude-code')).toEqual(['hooks off', 'mcp off', 'skills off']);
   });
 });
+
+describe('the command that rates a turn', () => {
+  it.each([
+    ['claude-code', 'commands/rate.md', 'disable-model-invocation: true'],
+    ['codex', 'skills/rate/agents/openai.yaml', 'allow_implicit_invocation: false'],
+  ] as const)("is hidden from %s's model, and goes with an undo", (agent, name, setting) => {
+    setUp(agent);
+    expect(read(name)).toContain(setting);
+    undo(agent);
+    expect(existsSync(join(home, name))).toBe(false);
+  });
+
+  it("leaves a person's own command alone", () => {
+    write('commands/rate.md', 'Convert currencies.');
+    setUp('claude-code');
+    undo('claude-code');
+    expect(read('commands/rate.md')).toBe('Convert currencies.');
+  });
+});

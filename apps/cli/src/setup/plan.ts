@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Launcher } from '#libs/shared/client';
 import type { DeviceAgent } from '#libs/shared/contracts';
 import { AgentFiles, type Part } from './agent-files.js';
+import { rateFiles, rateFilesToRemove, type WholeFile } from './rate-files.js';
 import type { AgentRecord } from './record.js';
 import { assertWritable, missingFolders, targetOf, writeSettingsText } from './settings-disk.js';
 import { SettingsFile, unordered } from './settings-file.js';
@@ -10,7 +11,7 @@ export interface FileChange {
   path: string;
   change: 'create' | 'edit' | 'delete' | 'none';
   /** What it will hold for Skillhive. */
-  parts: Part['name'][];
+  parts: (Part['name'] | 'rate')[];
   /** Whether entries that were there make way, until an undo. */
   replaces: boolean;
 }
@@ -19,6 +20,8 @@ export interface FileChange {
 export interface AgentPlan {
   agent: DeviceAgent;
   settings: AgentFiles;
+  /** The command with which a person rates a turn. */
+  command: WholeFile[];
   changes: FileChange[];
   /** Undefined for an undo. */
   record?: AgentRecord;
@@ -26,21 +29,36 @@ export interface AgentPlan {
   former?: AgentPlan;
 }
 
-function changeOf({ isChanged, original, text }: SettingsFile): FileChange['change'] {
+function changeOf(
+  { original, text }: Pick<WholeFile, 'original' | 'text'>,
+  isChanged: boolean,
+): FileChange['change'] {
   if (!isChanged) return 'none';
   return original === undefined ? 'create' : text === undefined ? 'delete' : 'edit';
 }
 
 function planOf(settings: AgentFiles, parts: Part[], record?: AgentRecord): AgentPlan {
-  const changes = settings.files.flatMap((file) => {
+  const { agent, place } = settings;
+  const command = record ? rateFiles(agent, place.home) : rateFilesToRemove(agent, place.home);
+  const changes = settings.files.flatMap((file): FileChange[] => {
     const names = parts.filter((part) => part.file === file).map(({ name }) => name);
     if (file.isChanged) assertWritable(file.path);
     const replaces = !!file.record?.displaced.length;
     return file.isChanged || names.length > 0
-      ? [{ path: file.path, change: changeOf(file), parts: names, replaces }]
+      ? [{ path: file.path, change: changeOf(file, file.isChanged), parts: names, replaces }]
       : [];
   });
-  return { agent: settings.agent, settings, changes, record };
+  for (const file of command) {
+    const { path, original, text } = file;
+    if (text !== original) assertWritable(path);
+    changes.push({
+      path,
+      change: changeOf(file, text !== original),
+      parts: record ? ['rate'] : [],
+      replaces: false,
+    });
+  }
+  return { agent, settings, command, changes, record };
 }
 
 const saysTheSame = (file: SettingsFile) =>
@@ -85,6 +103,7 @@ export function planSetup(
 export const foldersToMake = ({ settings, changes }: AgentPlan): string[] =>
   [settings.place.skills, ...changes.map(({ path }) => dirname(targetOf(path)))].flatMap(missingFolders);
 
-export function writePlan({ settings }: AgentPlan): void {
+export function writePlan({ settings, command }: AgentPlan): void {
   for (const file of settings.files) if (file.isChanged) writeSettingsText(file.path, file.text);
+  for (const { path, original, text } of command) if (text !== original) writeSettingsText(path, text);
 }

@@ -21,6 +21,7 @@ import { launcherFor, mayVanish } from './launcher.js';
 import { networkOf, plainHttpWarning } from './network.js';
 import { assertOwnHome, choosePlaces, entriesOf, installedAgents, type Places } from './places.js';
 import { foldersToMake, planSetup, writePlan, type AgentPlan, type FileChange } from './plan.js';
+import { rateWarning } from './rate-files.js';
 import { readRecord, saveRecord, withRecord } from './record.js';
 import {
   isSamePerson,
@@ -143,6 +144,7 @@ export class Setup {
         mayVanish(launcher.node) &&
           `Your agents will run ${launcher.node}. If you remove that version of Node, run "skillhive setup" again.`,
         ...faults.map(({ detail, fix }) => `${detail} ${fix}`),
+        ...entriesOf(this.places).map(([agent, { home }]) => rateWarning(agent, home)),
       ].filter((warning) => typeof warning === 'string'),
     };
   }

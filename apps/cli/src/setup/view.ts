@@ -8,6 +8,7 @@ import type { UndoPlan, UndoResult } from './undo.js';
 
 const PARTS = {
   hooks: 'hooks that run the client',
+  rate: 'a command with which you, and not the model, rate a turn',
   trust: 'your trust in those hooks alone',
   mcp: `the MCP server "${HIVE}"`,
   permissions: `permission to call ${ALLOWED_TOOLS.join(', ')}`,
@@ -56,6 +57,8 @@ export function planView(plan: SetupPlan, style: Style): string[] {
             ? 'Everyone in the org can read and search them.'
             : 'They are private: only you, or whoever has the key that you use here, can read them.'),
         "Each turn's time, outcome, model, tokens, repository, skills and tools' names, which the org can see.",
+        'The outcome is worked out on this machine: from your rating, what you say next, the tests and builds that ' +
+          "ran, or the agent's report. Only the outcome and its kind of evidence are sent, also for private turns.",
         "This machine's name, system and agents, and which versions of the org's skills it holds.",
         'Not reported: your files, and the input and output of tools.',
       ]),
@@ -79,7 +82,7 @@ export function setupView({ ok, org, person, agents, client }: SetupResult, styl
     ...style.section('Warnings', paragraphs(style, [...warnings])),
     '',
     ...style.prose(
-      'Start a new session of your agent. "skillhive doctor" checks the set-up, and "skillhive setup --undo" takes it back.',
+      'Start a new session of your agent. After a turn, /rate good or /rate bad ($rate in Codex) says how it went. "skillhive doctor" checks the set-up, and "skillhive setup --undo" takes it back.',
     ),
     style.dim(`Without a skillhive command, use: node ${shellWord(client)}`),
   ];

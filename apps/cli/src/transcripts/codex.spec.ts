@@ -39,7 +39,7 @@ it('gives each turn its own prompt, answer, tokens and loads', () => {
       ],
       isReported: false,
     },
-    { id: 't2', outcome: 'aborted', tokens: { output: 7 }, skills: [], isReported: true, isOpen: false },
+    { id: 't2', isInterrupted: true, tokens: { output: 7 }, skills: [], isReported: true, isOpen: false },
   ]);
 });
 

@@ -1,5 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { isObject, isReportTool, parseJson, sha256, skillOfTool } from '#libs/shared/kernel';
+import { CodexSteps, shellResultIn } from './codex-steps.js';
+import { noteReport } from './report.js';
 import { normaliseRemote } from './repository.js';
 import { skillFolderOf, skillFoldersReadBy, skillNameOf, versionIn } from './skill-reads.js';
 import { sumOf, tokensIn } from './tokens.js';
@@ -16,7 +18,6 @@ export interface CodexEntry {
 
 const MENTIONED_SKILL = /^<skill>\n<name>(.+)<\/name>\n<path>(.+)<\/path>\n([^]*?)(?:\n<\/skill>)?$/;
 const FRONTMATTER = /^---\r?\n[^]*?\n---\r?\n/m;
-const FAILED = /^(?:Process exited with code|Exit code:) (?!0$)/m;
 
 const fieldsOf = (value: unknown): Fields => (isObject(value) ? value : {});
 const textIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
@@ -47,6 +48,7 @@ export class CodexTurnReader {
   private isNamed = false;
   private session: Pick<Turn, 'sessionId' | 'cwd' | 'repository' | 'model'> = {};
   private isSubagent = false;
+  private steps = new CodexSteps();
   private totalTokens?: unknown;
   /** The calls whose output is still to come. */
   private readonly calls = new Map<unknown, Fields>();
@@ -90,7 +92,8 @@ export class CodexTurnReader {
     this.isNamed = id !== undefined;
     this.calls.clear();
     const start = { id: id ?? sha256(`${this.session.sessionId ?? ''} ${at}`), agent: 'codex' } as const;
-    this.turn = { ...newTurn(start, at), ...this.session };
+    this.steps = new CodexSteps();
+    this.turn = { ...newTurn(start, at), ...this.session, steps: this.steps.steps };
   }
 
   private readEvent(turn: Turn, event: Fields, at: number): void {
@@ -104,12 +107,23 @@ export class CodexTurnReader {
       case 'agent_message':
       case 'AgentMessage':
         turn.answer = textOf(event.message ?? item.content).trim();
-        turn.hasReply = true;
+        Object.assign(turn, { hasReply: true, isFaulted: false });
         break;
       case 'token_count':
         this.readTokens(turn, fieldsOf(event.info));
         return;
+      case 'exec_command_end':
+        this.steps.readExecution(event);
+        return;
+      case 'FileChange':
+      case 'patch_apply_end':
+        this.steps.readFileChange({ ...event, ...item });
+        return;
+      case 'error':
+        turn.isFaulted = true;
+        return;
       case 'CommandExecution':
+        this.steps.readExecution(item);
         if (item.exit_code === 0) this.noteReads(turn, item.command, item.cwd, item.aggregated_output, at);
         return;
       case 'McpToolCall':
@@ -120,10 +134,11 @@ export class CodexTurnReader {
         return;
       case 'task_complete':
         turn.answer = textIn(event.last_agent_message)?.trim() ?? turn.answer;
+        if (event.error) turn.isFaulted = true;
         Object.assign(turn, { hasReply: true, isOpen: false });
         break;
       case 'turn_aborted':
-        Object.assign(turn, { outcome: 'aborted', isOpen: false });
+        Object.assign(turn, { isInterrupted: true, isOpen: false });
         break;
       default:
         return;
@@ -148,15 +163,16 @@ export class CodexTurnReader {
       // Hooks call each of Codex's shell tools Bash.
       turn.tools.add((input.cmd ?? input.command) === undefined || tool.startsWith('mcp__') ? tool : 'Bash');
       this.calls.set(id, input);
+      this.steps.readCall(id, tool, input, textIn(item.input));
       Object.assign(turn, { hasReply: true, endedAt: Math.max(turn.endedAt, at) });
     }
-    if (type !== 'function_call_output') return;
+    if (type !== 'function_call_output' && type !== 'custom_tool_call_output') return;
     const { cmd, command, workdir } = this.calls.get(id) ?? {};
     this.calls.delete(id);
     const text = textOf(item.output);
-    const { output = text, metadata } = fieldsOf(text.startsWith('{') && parseJson(text));
-    const hasFailed = !!fieldsOf(metadata).exit_code || FAILED.test(text.slice(0, 200));
-    if (!hasFailed) this.noteReads(turn, cmd ?? command, workdir, output, at);
+    this.steps.readOutput(id, text);
+    const { exitCode, output } = shellResultIn(text);
+    if (!exitCode) this.noteReads(turn, cmd ?? command, workdir, output, at);
   }
 
   private noteMention(turn: Turn, text: string, at: number): void {
@@ -173,7 +189,7 @@ export class CodexTurnReader {
   private noteMcpCall(turn: Turn, call: Fields, result: unknown, at: number): void {
     if (!isObject(result) || result.isError === true) return;
     const tool = `mcp__${textOf(call.server)}__${textOf(call.tool)}`;
-    if (isReportTool(tool)) turn.isReported = true;
+    if (isReportTool(tool)) noteReport(turn, fieldsOf(call.arguments).outcome, textOf(result.content));
     const use = skillOfTool(tool, fieldsOf(call.arguments));
     if (use) addLoad(turn, { ...use, at, version: versionIn(result) });
   }

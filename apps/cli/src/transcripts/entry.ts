@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { isObject, parseJson } from '#libs/shared/kernel';
+import type { Evidence } from '#libs/formats/evidence';
+import { isObject, parseJson, rateCommandIn } from '#libs/shared/kernel';
 import type { CodexEntry } from './codex.js';
 import { otherFormatOf } from './other-programs.js';
+import { readUserText } from './user-text.js';
 
 const text = z.string().optional().catch(undefined);
 const flag = z.boolean().optional().catch(undefined);
@@ -54,8 +56,12 @@ export type Line =
   | { kind: 'message'; entry: Entry }
   | { kind: 'codex'; entry: CodexEntry }
   | { kind: 'foreign'; format: string }
-  /** `aside` was typed, but is no message. `bookkeeping` shows that Claude Code wrote the file, and `unknown` does not. */
-  | { kind: 'aside' | 'bookkeeping' | 'unknown' | 'unreadable' };
+  /** It was typed, but is no message. */
+  | { kind: 'aside'; rating?: Evidence['rating'] }
+  /** A command in the background has ended. */
+  | { kind: 'notification'; text: string }
+  /** `bookkeeping` shows that Claude Code wrote the file, and `unknown` does not. */
+  | { kind: 'bookkeeping' | 'unknown' | 'unreadable' };
 
 /** A line that is no message has one of these. */
 const BOOKKEEPING_FIELDS = [
@@ -78,6 +84,17 @@ function isAside({ attachment, subtype, content }: Record<string, unknown>): boo
   return subtype === 'local_command' && typeof content === 'string' && content.includes('<command-name>');
 }
 
+/** Claude Code keeps no message of a prompt that a hook has answered, but quotes it in a note. */
+function ratingIn({ type, content, timestamp: time }: Record<string, unknown>): Evidence['rating'] {
+  if (type !== 'system' || typeof content !== 'string') return undefined;
+  const blocked = /^UserPrompt\w+ operation blocked by hook:[^]*\nOriginal prompt: ([^]*)/.exec(content)?.[1];
+  const said = readUserText(blocked ?? content);
+  const isTyped = said.kind === 'prompt' && (blocked ?? said.command);
+  const outcome = isTyped ? rateCommandIn(said.prompt)?.rated : undefined;
+  const at = outcome && timestamp.safeParse(time).data;
+  return outcome && at !== undefined ? { outcome, at } : undefined;
+}
+
 /** Undefined for a blank line. */
 export function readLine(line: string): Line | undefined {
   // This also takes off a byte-order mark, which joined files have in their midst.
@@ -93,7 +110,11 @@ export function readLine(line: string): Line | undefined {
   if (ofCodex) return { kind: 'codex', entry: ofCodex };
   const format = otherFormatOf(value);
   if (format) return { kind: 'foreign', format };
-  if (isAside(value)) return { kind: 'aside' };
+  const rating = ratingIn(value);
+  if (rating ?? isAside(value)) return { kind: 'aside', rating };
+  const { commandMode, prompt } = isObject(value.attachment) ? value.attachment : {};
+  if (commandMode === 'task-notification' && typeof prompt === 'string')
+    return { kind: 'notification', text: prompt };
   const speaks =
     'role' in value || (isObject(value.message) && 'role' in value.message && !COPIES.includes(value.type));
   if (isMessage || speaks || typeof value.type !== 'string') return { kind: 'unreadable' };

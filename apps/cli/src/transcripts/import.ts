@@ -1,6 +1,15 @@
+import { redact } from '#libs/formats/audit';
+import { outweighs, verdictOn, type Verdict } from '#libs/formats/evidence';
 import type { RunsClient } from '#libs/shared/client';
-import { RUNS_KEPT_FOR_DAYS, TURN_ABANDONED_AFTER_MS, type Run } from '#libs/shared/contracts';
-import { getOrInsert } from '#libs/shared/kernel';
+import {
+  RUN_TEXT_CHARACTERS,
+  RUNS_KEPT_FOR_DAYS,
+  TURN_ABANDONED_AFTER_MS,
+  type Basis,
+  type Outcome,
+  type Run,
+} from '#libs/shared/contracts';
+import { getOrInsert, truncate } from '#libs/shared/kernel';
 import { messageOf } from '../failure.js';
 import { readLine, type Line } from './entry.js';
 import { linesOf } from './files.js';
@@ -14,6 +23,12 @@ import type { PastVersions } from './versions.js';
 export type SkipReason =
   'duplicate' | 'reported' | 'expired' | 'running' | 'no_reply' | 'no_prompt' | 'aside';
 
+export interface ListedTurn {
+  prompt: string;
+  outcome: Outcome;
+  basis: Basis | null;
+}
+
 export interface ImportSummary {
   dryRun: boolean;
   files: number;
@@ -23,6 +38,12 @@ export interface ImportSummary {
   withheld: number;
   /** Of those, how many count for a skill. */
   withSkills: number;
+  /** Of those, how many have each outcome. */
+  outcomes: Partial<Record<Outcome, number>>;
+  /** Runs that the server had, and whose outcome now rests on weightier evidence. */
+  revised: number;
+  /** Only in a dry run: each turn that has ended, also if it is too old to send or the agent has reported it. */
+  turns?: ListedTurn[];
   skipped: Partial<Record<SkipReason, number>>;
   /** `failed`: nothing or not all of the file could be read. Else only some of its lines could not. */
   problems: { path: string; reason: string; failed: boolean }[];
@@ -38,7 +59,7 @@ function reasonToSkip(turn: Turn, now: number): SkipReason | undefined {
   // Its id would count once, and so shut out the whole turn when that has ended.
   if (turn.isOpen && turn.endedAt > now - TURN_ABANDONED_AFTER_MS) return 'running';
   if (turn.prompt === undefined) return 'no_prompt';
-  if (!turn.hasReply && turn.outcome !== 'aborted') return 'no_reply';
+  if (!turn.hasReply && !turn.isInterrupted) return 'no_reply';
   if (turn.isReported) return 'reported';
   return turn.endedAt <= now - RUNS_KEPT_FOR_DAYS * 86_400_000 ? 'expired' : undefined;
 }
@@ -68,7 +89,8 @@ function problemOf(
 /** Reads transcripts one line at a time, and sends their turns as runs. */
 export class TranscriptImport {
   private readonly summary: ImportSummary;
-  private readonly seen = new Set<string>();
+  private readonly seen = new Map<string, Partial<Verdict>>();
+  private readonly listed = new Map<string, Verdict & { prompt: string }>();
   private readonly repositories = new Map<string, string>();
   private waiting: Run[] = [];
 
@@ -77,7 +99,7 @@ export class TranscriptImport {
     private readonly destination?: Destination,
     private readonly workspaceIs: 'repository' | 'folder' = 'repository',
   ) {
-    const counts = { files: 0, imported: 0, withheld: 0, withSkills: 0 };
+    const counts = { files: 0, imported: 0, withheld: 0, withSkills: 0, outcomes: {}, revised: 0 };
     this.summary = { dryRun: !destination, ...counts, skipped: {}, problems: [] };
   }
 
@@ -85,24 +107,41 @@ export class TranscriptImport {
     this.summary.files++;
     const withSubagents = await subagentsOf(path);
     for await (const turn of this.turnsIn(path)) {
-      // A resumed session repeats the turns of the one that it continues.
-      const reason = this.seen.has(turn.id) ? 'duplicate' : reasonToSkip(turn, Date.now());
       if (turn.asides > 0) this.skip('aside', turn.asides);
+      // A resumed session repeats the turns of the one that it continues, and may tell how the last of them went.
+      const earlier = this.seen.get(turn.id);
+      const isRepeat = earlier && !outweighs(verdictOn(turn), earlier);
+      const reason = isRepeat ? 'duplicate' : reasonToSkip(turn, Date.now());
+      if (!this.destination && (!reason || reason === 'expired' || reason === 'reported')) this.list(turn);
       if (reason) {
         this.skip(reason);
         continue;
       }
-      this.seen.add(turn.id);
       const skills = await this.destination?.versions.of(turn.skills);
       const run = runOf({ ...withSubagents(turn), repository: this.workspaceOf(turn) }, skills, 'transcript');
-      this.waiting.push({ ...run, ...this.common });
+      this.seen.set(turn.id, { basis: run.basis, ratedAt: run.ratedAt });
+      if (earlier && !this.destination) this.skip('duplicate');
+      else this.waiting.push({ ...run, ...this.common });
       if (this.waiting.length >= RUNS_PER_REQUEST) await this.send();
     }
   }
 
   async finish(): Promise<ImportSummary> {
     if (this.waiting.length > 0) await this.send();
-    return this.summary;
+    if (this.destination) return this.summary;
+    const turns = [...this.listed.values()].map(({ prompt, outcome, basis = null }) => ({
+      prompt,
+      outcome,
+      basis,
+    }));
+    return { ...this.summary, turns };
+  }
+
+  private list(turn: Turn): void {
+    const [verdict, earlier] = [verdictOn(turn), this.listed.get(turn.id)];
+    if (earlier && !outweighs(verdict, earlier)) return;
+    const { text } = redact((turn.prompt ?? '').slice(0, 8 * RUN_TEXT_CHARACTERS));
+    this.listed.set(turn.id, { prompt: truncate(text, RUN_TEXT_CHARACTERS), ...verdict });
   }
 
   private workspaceOf({ cwd, repository }: Turn): string | undefined {
@@ -118,6 +157,7 @@ export class TranscriptImport {
       message: 0,
       codex: 0,
       aside: 0,
+      notification: 0,
       bookkeeping: 0,
       foreign: 0,
       unknown: 0,
@@ -130,8 +170,7 @@ export class TranscriptImport {
         if (line) lines[line.kind]++;
         if (line?.kind === 'foreign') format ??= line.format;
         if (line?.kind === 'aside') this.skip('aside');
-        const ended = reader.read(line);
-        if (ended) yield ended;
+        yield* reader.read(line);
       }
     } catch (error) {
       this.summary.problems.push({ path, reason: messageOf(error), failed: true });
@@ -146,13 +185,15 @@ export class TranscriptImport {
     const runs = this.waiting;
     this.waiting = [];
     const receipt = await this.destination?.runs.report(runs);
-    for (const [index, { heldSecret, skills }] of runs.entries()) {
+    for (const [index, { heldSecret, skills, outcome = 'unknown' }] of runs.entries()) {
       const status = receipt?.items[index]?.status ?? 'recorded';
       if (status !== 'recorded') {
-        this.skip(status === 'revised' ? 'duplicate' : status);
+        if (status === 'revised') this.summary.revised++;
+        else this.skip(status);
         continue;
       }
       this.summary.imported++;
+      this.summary.outcomes[outcome] = (this.summary.outcomes[outcome] ?? 0) + 1;
       if (heldSecret) this.summary.withheld++;
       if (skills?.length) this.summary.withSkills++;
     }

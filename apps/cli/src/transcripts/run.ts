@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { holdsSecret } from '#libs/formats/audit';
+import { verdictOn } from '#libs/formats/evidence';
 import { MAX_RUN_DURATION_MS, type Run, type UsedSkill } from '#libs/shared/contracts';
 import { providerOf } from '#libs/shared/kernel';
 import { rootOf } from './repository.js';
@@ -14,11 +15,11 @@ const TOOL_NAME = /^[!-~]{1,200}$/;
 
 /** All that leaves this machine of a turn, whether hooks or a transcript told of it. */
 export function runOf(turn: Turn, skills: UsedSkill[] | undefined, source: 'hook' | 'transcript'): Run {
-  const { id, outcome, tokens, startedAt, endedAt } = turn;
+  const { id, tokens, startedAt, endedAt } = turn;
   const folders = { root: turn.cwd && rootOf(turn.cwd), home: homedir() };
   const [prompt, answer] = [turn.prompt ?? '', turn.answer].map((text) => withoutFolders(text, folders));
   return {
-    ...{ id, outcome, tokens, ...sendableText(prompt, answer) },
+    ...{ id, ...verdictOn(turn), tokens, ...sendableText(prompt, answer) },
     skills: skills?.filter(({ key }) => !holdsSecret(key)).slice(0, MAX_SKILLS),
     sessionKey: sendableLabel(turn.sessionId),
     workspace: sendableLabel(turn.repository),

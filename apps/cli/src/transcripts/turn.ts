@@ -1,4 +1,5 @@
-import type { DeviceAgent, Outcome, TokenUsage } from '#libs/shared/contracts';
+import type { Evidence } from '#libs/formats/evidence';
+import type { DeviceAgent, TokenUsage } from '#libs/shared/contracts';
 import type { SkillUse } from '#libs/shared/kernel';
 import type { CopyIdentity } from '../device/copy-identity.js';
 
@@ -15,20 +16,17 @@ export interface SkillLoad extends SkillUse {
 }
 
 /** One prompt and all that the agent did about it, from hooks or from a transcript. Times are epoch milliseconds. */
-export interface Turn {
+export interface Turn extends Evidence {
   /** The agent's own id for it, which hooks and transcripts share. */
   id: string;
   agent: DeviceAgent;
   sessionId?: string;
-  cwd?: string;
   /** Such as github.com/acme/web. */
   repository?: string;
   /** Undefined if no person asked. */
   prompt?: string;
-  answer: string;
   model?: string;
   tokens?: TokenUsage;
-  outcome: Outcome;
   startedAt: number;
   endedAt: number;
   tools: Set<string>;
@@ -37,13 +35,17 @@ export interface Turn {
   hasReply: boolean;
   /** Nothing shows that it has ended. */
   isOpen: boolean;
-  /** The agent reported it with report_run. */
+  /** The agent's call of report_run reached the server as a run of its own. */
   isReported: boolean;
   /** How many more lines a person typed while it ran. */
   asides: number;
 }
 
 export const isUsableId = (id: unknown): id is string => typeof id === 'string' && /^[!-~]{1,200}$/.test(id);
+
+/** A person said it to the model, and not to the agent's program, which answers `/model` itself. */
+export const isAddressed = ({ prompt, hasReply, isInterrupted }: Turn): boolean =>
+  prompt !== undefined && (hasReply || !!isInterrupted || !/^\/(?!undo$|rewind$)/.test(prompt));
 
 export function newTurn(
   start: Pick<Turn, 'id' | 'agent' | 'sessionId' | 'cwd' | 'prompt'>,
@@ -54,7 +56,6 @@ export function newTurn(
     startedAt: at,
     endedAt: at,
     answer: '',
-    outcome: 'unknown',
     tools: new Set(),
     skills: [],
     hasReply: false,

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { verdictOn } from '#libs/formats/evidence';
 import { Transcript } from '../../../../test/learning/hooks/transcript.js';
 import { readLine } from './entry.js';
 import { TurnReader } from './turns.js';
@@ -27,7 +28,6 @@ it('joins the lines of the last reply, and leaves out what is not the conversati
       id: 'p1',
       prompt: 'Fix the build',
       answer: 'Fixed.\nTests pass.',
-      outcome: 'unknown',
       skills: [{ name: 'acme:deploy', at: 4000, overMcp: false }],
       isOpen: false,
       endedAt: 11_000,
@@ -78,7 +78,8 @@ it.each([
   ['unknown', begun().reply('API Error: 529', 'e', API_ERROR).reply('Fixed.')],
   ['unknown', begun().tool('Bash', {}, true).reply('Fixed.')],
 ])('finds the outcome %s', (outcome, transcript) => {
-  expect(turnsOf(transcript)).toMatchObject([{ outcome, isOpen: false }]);
+  expect(turnsOf(transcript)).toMatchObject([{ isOpen: false }]);
+  expect(turnsOf(transcript).map(verdictOn)).toMatchObject([{ outcome }]);
 });
 
 it('keeps the turns before the place where a file is torn', () => {

@@ -1,9 +1,11 @@
 import type { TokenUsage } from '#libs/shared/contracts';
 import { isReportTool, sha256, skillOfCommand, skillOfTool, type SkillUse } from '#libs/shared/kernel';
+import { ClaudeSteps } from './claude-steps.js';
 import { textOf, type Block, type Entry } from './entry.js';
+import { noteReport } from './report.js';
 import { versionIn } from './skill-reads.js';
 import { sumOf, tokensIn } from './tokens.js';
-import { isUsableId, newTurn, type SkillLoad, type Turn } from './turn.js';
+import { isAddressed, isUsableId, newTurn, type SkillLoad, type Turn } from './turn.js';
 import { readUserText } from './user-text.js';
 
 const SKILL_TEXT = /^Base directory for this skill: (.*)\n/;
@@ -16,6 +18,7 @@ function idOf({ promptId, uuid, sessionId, timestamp }: Entry): string {
 export class TurnReader {
   private turn?: Turn;
   private replyId?: string;
+  private readonly steps = new ClaudeSteps();
   /** Claude Code answered the turn itself. The next prompt may have the same id. */
   private wasLocal = false;
   /** The load whose text comes next. */
@@ -31,6 +34,7 @@ export class TurnReader {
     if (entry.isMeta || entry.isCompactSummary) return undefined;
     const results = entry.message.content.filter(({ type }) => type === 'tool_result');
     const said = entry.type === 'user' ? readUserText(textOf(entry)) : undefined;
+    if (said?.kind === 'other') this.readNotification(textOf(entry));
     const speaks = results.length === 0 && (said?.kind === 'prompt' || said?.kind === 'other');
     const { turn } = this;
     const startsTurn = idOf(entry) !== turn?.id || (this.wasLocal && !turn.hasReply);
@@ -44,10 +48,22 @@ export class TurnReader {
       return undefined;
     }
     for (const result of results) this.readResult(turn, result, entry.timestamp);
-    if (said?.kind === 'interruption') Object.assign(turn, { outcome: 'aborted', isOpen: false });
+    if (said?.kind === 'interruption') Object.assign(turn, { isInterrupted: true, isOpen: false });
     else if (!said && !this.readReply(turn, entry)) return undefined;
     turn.endedAt = Math.max(turn.endedAt, entry.timestamp);
     return undefined;
+  }
+
+  readNotification(text: string): void {
+    this.steps.readNotification(text);
+  }
+
+  /** False if the turn that it holds is none that a person could mean. */
+  rate(rating: Turn['rating']): boolean {
+    const { turn } = this;
+    if (!turn || !isAddressed(turn)) return false;
+    turn.rating = rating;
+    return true;
   }
 
   /** The transcript's last turn. */
@@ -63,6 +79,7 @@ export class TurnReader {
     this.loading = undefined;
     this.replyTokens.clear();
     this.turn = newTurn({ id: idOf(entry), agent: 'claude-code', sessionId, cwd, prompt }, timestamp);
+    this.turn.steps = [];
     if (command) this.noteLoad(this.turn, skillOfCommand(command), timestamp);
     return before && { ...before, isOpen: false };
   }
@@ -71,7 +88,7 @@ export class TurnReader {
   private readReply(turn: Turn, entry: Entry): boolean {
     const { id, model, content, usage, stop_reason: stopReason } = entry.message;
     if (entry.isApiErrorMessage) {
-      Object.assign(turn, { outcome: 'unknown', hasReply: true, isOpen: false });
+      Object.assign(turn, { isFaulted: true, isInterrupted: false, hasReply: true, isOpen: false });
       return true;
     }
     if (model === '<synthetic>') return false;
@@ -90,14 +107,22 @@ export class TurnReader {
       this.replyId = id;
     }
     const isOpen = !text || calls.length > 0 || stopReason === 'tool_use';
-    Object.assign(turn, { model: model ?? turn.model, outcome: 'unknown', hasReply: true, isOpen });
+    Object.assign(turn, {
+      model: model ?? turn.model,
+      isFaulted: false,
+      isInterrupted: false,
+      hasReply: true,
+      isOpen,
+    });
     return true;
   }
 
   private readResult(turn: Turn, { tool_use_id: id, is_error: failed, content }: Block, at: number): void {
     const { name = '', input } = this.calls.get(id) ?? {};
     this.calls.delete(id);
-    if (!failed && isReportTool(name)) turn.isReported = true;
+    const result = content?.map(({ text }) => text ?? '').join('\n') ?? '';
+    if (!failed && isReportTool(name)) noteReport(turn, input?.outcome, result);
+    turn.steps?.push(...this.steps.of(name, input ?? {}, result, !!failed));
     const skill = failed ? undefined : skillOfTool(name, input);
     if (skill) this.noteLoad(turn, skill, at, content?.[0]?.text);
   }

@@ -1,3 +1,5 @@
+import { rateCommandIn } from '#libs/shared/kernel';
+
 /** Claude Code writes these into the user's messages, around what nobody typed as a prompt. */
 const ASIDES = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
 const OUTPUT_TAG = '(?:local-command-(?:stdout|stderr|caveat)|bash-(?:stdout|stderr))';
@@ -33,6 +35,8 @@ export function readUserText(raw: string): UserText {
   const text = withoutAsides(raw).replace(LOCAL_OUTPUT, '').trim();
   if (INTERRUPTION.test(text)) return { kind: 'interruption' };
   if (raw && !text) return { kind: 'output' };
+  const shellLine = text.startsWith('<bash-input>') && elementOf(text, 'bash-input')?.inside;
+  if (shellLine && rateCommandIn(shellLine)?.rated) return { kind: 'prompt', prompt: shellLine };
   if (NOT_A_PROMPT.test(text)) return { kind: 'other' };
   const command = text.startsWith('<command-') && elementOf(text, 'command-name')?.inside.replace(/^\//, '');
   if (!command) return { kind: 'prompt', prompt: text };

@@ -6,11 +6,12 @@ import { counted } from './runs.js';
 import { count } from './words.js';
 
 export function flushView(flush: Flush, style: Style): string[] {
-  const { recorded, duplicate, expired, waiting, running, dropped, refusals, upkeep } = flush;
+  const { recorded, revised, duplicate, expired, waiting, running, dropped, refusals, upkeep } = flush;
   return [
     `Delivered ${count(recorded, 'run')}.`,
     ...indent(
       counted([
+        [revised, 'with a revised outcome'],
         [duplicate, 'already recorded'],
         [expired, `older than ${RUNS_KEPT_FOR_DAYS} days`],
         [waiting, 'still waiting'],

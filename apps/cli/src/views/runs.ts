@@ -1,4 +1,5 @@
-import { RUNS_KEPT_FOR_DAYS, type RunsReceipt } from '#libs/shared/contracts';
+import { OUTCOMES, RUNS_KEPT_FOR_DAYS, type Outcome, type RunsReceipt } from '#libs/shared/contracts';
+import { quote } from '#libs/shared/kernel';
 import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
 import type { ImportSummary, SkipReason } from '../transcripts/import.js';
@@ -20,7 +21,7 @@ export function counted(rows: [amount: number | undefined, words: string][]): st
 }
 
 export function importView(summary: ImportSummary, style: Style): string[] {
-  const { dryRun, files, imported, withheld, withSkills, skipped, problems } = summary;
+  const { dryRun, files, imported, withheld, withSkills, outcomes, revised, skipped, problems } = summary;
   const skips = Object.keys(SKIPPED) as SkipReason[];
   return [
     `${dryRun ? 'Would send' : 'Imported'} ${count(imported, 'run')} from ${count(files, 'transcript')}.`,
@@ -30,6 +31,8 @@ export function importView(summary: ImportSummary, style: Style): string[] {
         [withheld, 'with a secret, whose text stays on this machine'],
       ]),
     ),
+    ...(revised > 0 ? [`Revised the outcome of ${count(revised, 'run')}.`] : []),
+    ...style.section('Outcomes', counted(OUTCOMES.map((outcome) => [outcomes[outcome], outcome]))),
     ...style.section('Skipped turns', counted(skips.map((reason) => [skipped[reason], SKIPPED[reason]]))),
     ...style.reasonsSection(
       'Not read in full',
@@ -44,4 +47,23 @@ export function receiptView({ items }: RunsReceipt): string[] {
     if (status !== 'recorded') return `Skipped run ${id}: ${SKIPPED[status]}.`;
     return `Recorded run ${id}${text === 'withheld' ? ', without its text, which held a secret' : ''}.`;
   });
+}
+
+export interface RatingResult {
+  id: string;
+  /** Null for a run that was named by its id. */
+  prompt: string | null;
+  outcome: Outcome;
+  basis: 'person';
+  /** `waiting`: it is in the spool. */
+  status: 'sent' | 'waiting';
+}
+
+export function ratingView({ id, prompt, outcome, status }: RatingResult): string[] {
+  return [
+    `Rated ${prompt === null ? `run ${id}` : quote(prompt)} as ${outcome}.`,
+    ...(status === 'waiting'
+      ? ["The rating waits on this machine, and goes with an agent's next event."]
+      : []),
+  ];
 }

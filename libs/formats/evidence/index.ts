@@ -1,0 +1,2 @@
+export { excerptOf, type CommandStep, type Evidence, type Step } from './evidence.js';
+export { outweighs, verdictOn, type Verdict } from './verdict.js';
