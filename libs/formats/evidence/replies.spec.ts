@@ -188,6 +188,12 @@ it('needs plainer words hours later', () => {
   expect(['the upload still fails', 'that worked'].map(late)).toEqual(['failure', 'success']);
 });
 
+it('lets no passing check rate a turn whose work is in doubt', () => {
+  const steps = [...TURN.steps!, { kind: 'command', command: 'npm test', exitCode: 0, output: '' } as const];
+  expect(after('The invoice arrives twice on the server', { steps })).toBe('unknown');
+  expect(after('The newsletter arrives twice', { steps })).toBe('success');
+});
+
 it('does not take thanks for trying as an acceptance', () => {
   expect(after('ok thanks', { answer: "I couldn't get the upload to work." })).toBe('failure');
 });

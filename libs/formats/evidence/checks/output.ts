@@ -13,7 +13,8 @@ const SUMMED_UP_FAILURE = anyOf(
   'm',
 );
 
-const FAILED_TESTS = /(?<![\w.])[1-9]\d* failed[,| ]+\d+ (?:passed|total)|\d passed[,;] [1-9]\d* failed/;
+const FAILED_TESTS =
+  /(?<![\w.])[1-9]\d* failed[,| ]+\d+ (?:passed|total)|\d passed[,;] [1-9]\d* failed|\[ FAIL [1-9]|\d (?:examples|tests), [1-9]\d* failures?\b/;
 
 const FAILURE = anyOf(
   [

@@ -121,10 +121,12 @@ function ofClause(
   if (sentence.isQuestion) return /^are you sure/.test(point) ? 'doubt' : undefined;
   if (isSupposed || en.SUPPOSES.test(point.replace(/ (?:if|when) .*/, ''))) return undefined;
   const fault = ofFault(clause, message, context);
-  if (fault === 'failure' || !(isFirst || en.CONTRAST.test(clause)) || !en.DESCRIBES.test(point))
-    return fault;
+  if (fault === 'failure' || !(isFirst || en.CONTRAST.test(clause))) return fault;
   if (PLACE.test(point) || context.isLate || context.asks) return fault;
-  return en.DISPLEASED.test(sentence.text) ? 'failure' : 'doubt';
+  const isDispleased = en.DISPLEASED.test(sentence.text);
+  if (en.DESCRIBES.test(point)) return isDispleased ? 'failure' : 'doubt';
+  const isAboutWork = /^(?:the|there (?:is|are)) /.test(point) && sharedTopics(point, context) > 0;
+  return isAboutWork && isDispleased && !en.ASKS_FOR_MORE.test(point) ? 'doubt' : fault;
 }
 
 /** A reply that begins with "no". */
