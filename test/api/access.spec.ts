@@ -12,6 +12,7 @@ import curation from './routes/curation.js';
 import drafts from './routes/drafts.js';
 import enrolment from './routes/enrolment.js';
 import holdings from './routes/holdings.js';
+import holdoutResults from './routes/holdout-results.js';
 import hooks from './routes/hooks.js';
 import installs from './routes/installs.js';
 import limits from './routes/limits.js';
@@ -39,6 +40,7 @@ const FEATURES = [
   clientRelease,
   enrolment,
   holdings,
+  holdoutResults,
   comments,
   runs,
   installs,
