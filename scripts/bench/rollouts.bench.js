@@ -14,7 +14,7 @@ import {
 const TEAMS = {
   'the reference team': {},
   'steps on a schedule': { onSchedule: true },
-  'a look every 10 runs': { runsPerLook: 10 },
+  'a look every 25 runs': { runsPerLook: 25 },
   '3,000 earlier runs': { earlierRuns: 3000 },
   'mild skew': { activity: 'mild' },
   'extreme skew': { activity: 'extreme' },
