@@ -78,6 +78,14 @@ describe('skillhive demo', () => {
     expect((await demo.get('/reviews')).body.alerts).toMatchObject([{ key: 'refund-policy', version: 2 }]);
   });
 
+  it('has one rollout that runs, and one that the server took back', async () => {
+    const running = (await demo.get('/skills/code-review/rollout')).body;
+    expect(running).toMatchObject({ status: 'running', percent: 50, candidate: { version: 3 } });
+    expect(running.difference).not.toBeNull();
+    const { status, timeline } = (await demo.get('/skills/release-notes/rollout')).body;
+    expect([status, timeline.at(-1).automatic]).toEqual(['rolled_back', true]);
+  });
+
   it('leaves only the failing automation on, and nothing that calls out', async () => {
     const scheduled = (await demo.items('/automations')).filter(({ nextRunAt }) => nextRunAt);
     expect(scheduled.map(({ id }) => id)).toEqual(['backup-check']);

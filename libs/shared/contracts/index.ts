@@ -33,6 +33,7 @@ export * from './holdout-figures.js';
 export * from './holdout-results.js';
 export * from './holds.js';
 export * from './rollouts.js';
+export * from './rollout-text.js';
 export * from './comments.js';
 export * from './purges.js';
 export * from './hooks.js';

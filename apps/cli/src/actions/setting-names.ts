@@ -57,9 +57,19 @@ export function splitChanges(words: string[]): [name: string, value: string][] {
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
+/** While one of these is null, its value does not show its type. */
+const CLEARABLE_NUMBERS = ['policy.rolloutMinUsers'];
+
+/** Any other text is left for the server to refuse. */
+const numberIn = (text: string) => (NUMBER.test(text) && Number.isFinite(Number(text)) ? Number(text) : text);
+
 /** Items between commas, or the JSON list that `settings get` prints, whose items may hold commas. */
-function listIn(text: string): unknown {
-  if (!text.startsWith('[')) return text.split(',').flatMap((item) => item.trim() || []);
+function listIn(text: string, read: (item: string) => unknown): unknown {
+  if (!text.startsWith('['))
+    return text
+      .split(',')
+      .flatMap((item) => item.trim() || [])
+      .map(read);
   const list = parseJson(text);
   if (!list) throw new UsageError(`${quote(text)} is no JSON list. Write a,b or '["a","b"]'.`);
   return list;
@@ -68,10 +78,11 @@ function listIn(text: string): unknown {
 /** An empty text, or the `null` that `settings get` prints, clears a setting that can be cleared. */
 function valueFor(setting: Setting, text: string): unknown {
   const { value: current } = setting;
-  if (Array.isArray(current)) return listIn(text);
-  if (typeof current === 'number')
-    return NUMBER.test(text) && Number.isFinite(Number(text)) ? Number(text) : text;
-  if (typeof current !== 'boolean') return text === '' || text === 'null' ? null : text;
+  const isCleared = text === '' || text === 'null';
+  if (Array.isArray(current)) return listIn(text, typeof current[0] === 'number' ? numberIn : String);
+  if (CLEARABLE_NUMBERS.includes(fullName(setting))) return isCleared ? null : numberIn(text);
+  if (typeof current === 'number') return numberIn(text);
+  if (typeof current !== 'boolean') return isCleared ? null : text;
   const value = BOOLEANS.get(text.toLowerCase());
   if (value === undefined) throw new UsageError(`${fullName(setting)} is true or false, not ${quote(text)}.`);
   return value;

@@ -4,7 +4,6 @@ import {
   isReportedRefusal,
   type Audit,
   type ImportedPlugin,
-  type ImportedSkill,
   type ImportReport,
   type InstallReceipt,
   type SkillUpload,
@@ -27,10 +26,11 @@ import type { Session } from '../session.js';
 import { nameOfArchive, openLocalSource, READ_LIMITS, type LocalSource } from '../sources/local-source.js';
 import { isRemote } from '../sources/remote-source.js';
 import { accountView } from '../views/account.js';
-import { installView } from '../views/install.js';
+import { installView, type InstalledSkill } from '../views/install.js';
+import { rolloutWishOf } from './rollout-wish.js';
 
 type InstallInput = InputOf<'skill install'>;
-type Outcome = ImportedSkill | ImportReport['skipped'][number];
+type Outcome = InstalledSkill | ImportReport['skipped'][number];
 type Report = ImportReport & { copies: string[] };
 
 const UPLOADS_AT_ONCE = 4;
@@ -38,9 +38,9 @@ const MAX_REASON_LENGTH = 1000;
 
 function itemOf(
   path: string,
-  { key, state, audit, version, digest, change, heldFor }: InstallReceipt,
-): ImportedSkill {
-  return { path, key, state, audit, version, digest, change, heldFor };
+  { key, state, audit, version, digest, change, heldFor, rollout }: InstallReceipt,
+): InstalledSkill {
+  return { path, key, state, audit, version, digest, change, heldFor, rollout };
 }
 
 /** The server records the refusals that it makes. These it learns of only by being told. */
@@ -134,6 +134,7 @@ async function installPlugins(
 
 async function installLocal(session: Session, input: InstallInput): Promise<Report> {
   const { terminal } = session;
+  const rollout = rolloutWishOf(input);
   const source = await terminal
     .progress('Looking for skills', null, () => openLocalSource(input.source, READ_LIMITS))
     .catch(async (error: unknown) => {
@@ -143,6 +144,11 @@ async function installLocal(session: Session, input: InstallInput): Promise<Repo
   const { skills: found, plugins: foundPlugins } = withChosenKey(source, input.key);
   const originals = found.filter(({ copyOf }) => !copyOf);
   const copies = found.filter(({ copyOf }) => copyOf);
+
+  if (rollout && foundPlugins.length > 0)
+    throw new UsageError(
+      'This source holds a plugin, which clients install whole, so it cannot be rolled out in steps. Leave out --rollout, or name a skill that is no part of it.',
+    );
 
   const outcomes = new Map<string | undefined, Outcome>();
   if (originals.length > 0) {
@@ -156,6 +162,7 @@ async function installLocal(session: Session, input: InstallInput): Promise<Repo
             force: input.force,
             replaceLatest: input.replaceLatest,
             plugins: skill.plugins,
+            rollout,
           }),
         );
         advance();
@@ -198,7 +205,12 @@ async function installLocal(session: Session, input: InstallInput): Promise<Repo
   };
 }
 
-async function installRemote(session: Session, { source, force, key }: InstallInput): Promise<Report> {
+async function installRemote(session: Session, input: InstallInput): Promise<Report> {
+  const { source, force, key } = input;
+  if (rolloutWishOf(input) !== undefined)
+    throw new UsageError(
+      'What the server fetches is rolled out as the policy says. To choose yourself, install it from a folder or an archive.',
+    );
   const { installs } = await session.org();
   const receipt = await session.terminal.progress('Fetching', null, async (_advance, show) =>
     installs.wait(await installs.start({ source, force, key }), {

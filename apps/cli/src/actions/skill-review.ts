@@ -1,6 +1,7 @@
 import { allPages, scopeQueryOf, type OrgClient } from '#libs/shared/client';
 import {
   pluginKey,
+  type Approval,
   type Problem,
   type Regression,
   type ReviewPage,
@@ -22,14 +23,16 @@ import {
   rejectionLines,
   requestView,
 } from '../views/reviews.js';
+import { rolloutNoteLines } from '../views/rollouts.js';
 import { commandLine, count, inScope, shortDigest } from '../views/words.js';
 import { actorNamer } from './actor-names.js';
 import { readTimeline } from './comments.js';
+import { rolloutWishOf } from './rollout-wish.js';
 import { listHeld } from './skill-catalog.js';
 
 type Verb = 'approve' | 'reject';
 type Held = Pick<SkillItem, 'key' | 'scope' | 'version' | 'digest'>;
-type DecisionInput = InputOf<'skill approve'> & { yes?: boolean };
+type DecisionInput = Omit<InputOf<'skill reject'>, 'yes'> & { yes?: boolean; rollout?: Approval['rollout'] };
 
 const DONE = { approve: 'Approved', reject: 'Rejected' } as const;
 const QUEUE_PATIENCE_MS = 10_000;
@@ -110,10 +113,10 @@ export const skillReview: Action<'skill review'> = async (session, { key }) => {
     session.terminal.result(queue, queueView);
     return;
   }
-  const hasKey = (item: Held) => item.key === key;
-  const alerts = queue.alerts.filter(hasKey);
-  if (alerts.length > 0 && ![...queue.items, ...queue.regressions].some(hasKey)) {
-    session.terminal.result({ ...queue, items: [], regressions: [], alerts }, queueView);
+  const hasKey = (item: { key: string }) => item.key === key;
+  const [alerts, rollouts] = [queue.alerts.filter(hasKey), queue.rollouts.filter(hasKey)];
+  if (alerts.length + rollouts.length > 0 && ![...queue.items, ...queue.regressions].some(hasKey)) {
+    session.terminal.result({ ...queue, items: [], regressions: [], alerts, rollouts }, queueView);
     return;
   }
   for (const { message } of alerts) session.terminal.warn(message);
@@ -140,10 +143,14 @@ export const skillReview: Action<'skill review'> = async (session, { key }) => {
   );
 };
 
-function decidedLine(verb: Verb, { key, version, scope, digest, state }: SkillReceipt, style: Style): string {
+function decidedLines(verb: Verb, receipt: SkillReceipt, style: Style): string[] {
+  const { key, version, scope, digest, state, rollout } = receipt;
   const name = `${style.bold(key)}${version === null ? '' : ` v${version}`}${inScope(scope)}`;
   const aside = verb === 'approve' && state !== 'active' ? `; the skill is ${state}` : '';
-  return `${DONE[verb]} ${name}${digest ? style.dim(` (${shortDigest(digest)})`) : ''}${aside}.`;
+  return [
+    `${DONE[verb]} ${name}${digest ? style.dim(` (${shortDigest(digest)})`) : ''}${aside}.`,
+    ...indent(rolloutNoteLines(rollout, style)),
+  ];
 }
 
 /** Decides on exactly the digest whose findings it shows. */
@@ -152,7 +159,7 @@ async function decideOn(
   org: OrgClient,
   verb: Verb,
   held: Held,
-  { reason, all }: DecisionInput,
+  { reason, all, rollout }: DecisionInput,
 ) {
   const { key, version, digest, scope } = held;
   const { skills } = org.in(scopeQueryOf(scope));
@@ -171,9 +178,9 @@ async function decideOn(
         `"${commandLine(`skill review ${key}`, scope)}" shows why, and the command that approves it.`,
     );
   }
-  const receipt = await skills[verb](key, { digest, reason });
+  const receipt = await skills[verb](key, { digest, reason, rollout });
   session.terminal.show({ receipt, review }, (shown, style) => [
-    decidedLine(verb, shown.receipt, style),
+    ...decidedLines(verb, shown.receipt, style),
     ...heldLines(shown.review, style),
     ...indent(rejectionLines(shown.review.rejections, style)),
     ...indent(verb === 'approve' ? leftOutLines(shown.review) : []),
@@ -226,7 +233,7 @@ async function decideOnMany(session: Session, org: OrgClient, verb: Verb, input:
 }
 
 async function decide(verb: Verb, session: Session, input: DecisionInput): Promise<void> {
-  const { keys, all = false, digest, reason } = input;
+  const { keys, all = false, digest, reason, rollout } = input;
   const [key] = keys;
   if (all === (key !== undefined)) throw new UsageError(`Either name the skills to ${verb} or give --all.`);
   if (digest && keys.length > 1) throw new UsageError('--digest names the version of one skill.');
@@ -236,13 +243,14 @@ async function decide(verb: Verb, session: Session, input: DecisionInput): Promi
   if (verb === 'reject')
     await session.terminal.confirm(`Discard the held version of ${quote(key)}?`, input.yes);
   if (digest) {
-    const receipt = await org.skills[verb](key, { digest, reason });
-    session.terminal.result(receipt, (shown, style) => [decidedLine(verb, shown, style)]);
+    const receipt = await org.skills[verb](key, { digest, reason, rollout });
+    session.terminal.result(receipt, (shown, style) => decidedLines(verb, shown, style));
   } else {
     const held = await findHeld(org, await listHeld(org), key);
     session.terminal.json(await decideOn(session, org, verb, held, input));
   }
 }
 
-export const skillApprove: Action<'skill approve'> = (session, input) => decide('approve', session, input);
+export const skillApprove: Action<'skill approve'> = (session, input) =>
+  decide('approve', session, { ...input, rollout: rolloutWishOf(input) });
 export const skillReject: Action<'skill reject'> = (session, input) => decide('reject', session, input);

@@ -5,6 +5,7 @@ import { SKILL_EXPORT } from './folders.js';
 import { RECALL } from './recall.js';
 import { HOLDOUT } from './holdout.js';
 import { OUTCOMES } from './outcomes.js';
+import { ROLLOUT, rolloutOptions } from './rollouts.js';
 import { draft } from './draft.js';
 import { CURATION } from './curator.js';
 import type { Spec } from './spec.js';
@@ -49,10 +50,12 @@ const LIBRARY = [
       flag('--force', 'take over keys that other sources hold'),
       replaceLatest(),
       text('--key <key>', "a single skill's key, in place of its folder's name"),
+      ...rolloutOptions(),
     ],
     examples: [
       'skill install ./skills',
       'skill install deploy.zip --project billing',
+      'skill install ./skills/deploy --rollout 10,25,50',
       'skill install github:acme/tools//skills/deploy#v2',
       'skill install builtin:commit-message',
     ],
@@ -129,7 +132,7 @@ const REVIEW = [
   {
     heading: 'Review',
     usage: 'review [key]',
-    summary: 'List held versions, regressions and alerts, or show one with its diff',
+    summary: 'List held versions and all else that waits, or show one with its diff',
     examples: ['skill review', 'skill review deploy'],
     load: reviewing,
   },
@@ -138,8 +141,12 @@ const REVIEW = [
     summary: 'Approve held versions, so that they are served',
     details:
       'Without --digest it shows the findings of the version held now, and approves those bytes alone.',
-    options: decisionOptions(),
-    examples: ['skill approve deploy --reason "Known installer"', 'skill approve --all'],
+    options: [...decisionOptions(), ...rolloutOptions()],
+    examples: [
+      'skill approve deploy --reason "Known installer"',
+      'skill approve deploy --rollout',
+      'skill approve --all',
+    ],
     load: reviewing,
   },
   {
@@ -261,6 +268,7 @@ export const skill = {
     ...VERSIONS,
     ...RECALL,
     ...OUTCOMES,
+    ROLLOUT,
     HOLDOUT,
     draft,
     ...CURATION,

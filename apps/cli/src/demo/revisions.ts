@@ -1,5 +1,5 @@
 import type { DemoSkill } from './skill-files.js';
-import { CODE_REVIEW, DEPENDENCIES, DEPLOY, MIGRATION, REFUND, TRIAGE } from './skills.js';
+import { CODE_REVIEW, DEPENDENCIES, DEPLOY, MIGRATION, REFUND, RELEASE_NOTES, TRIAGE } from './skills.js';
 
 // The risky samples are inert: every host lies below example.com, which is reserved for documentation.
 
@@ -11,10 +11,15 @@ const invisibly = (text: string) =>
 
 const DEPLOY_ANNOUNCED = withStep(DEPLOY, 'Post the version and the canary figures in the release channel.');
 
+const REVIEW_WITH_VERDICT = withStep(
+  CODE_REVIEW,
+  'End with a verdict: approve, or the one change that matters most.',
+);
+
 /** Second versions that pass the audit. */
 export const UPDATES: DemoSkill[] = [
   DEPLOY_ANNOUNCED,
-  withStep(CODE_REVIEW, 'End with a verdict: approve, or the one change that matters most.'),
+  REVIEW_WITH_VERDICT,
   // This one does worse than the first, and is flagged.
   {
     ...MIGRATION,
@@ -27,6 +32,16 @@ export const UPDATES: DemoSkill[] = [
   // This one is recalled.
   { ...REFUND, steps: REFUND.steps.slice(0, -1) },
 ];
+
+/** These two are rolled out in steps. */
+export const BETTER_CANDIDATE = withStep(
+  REVIEW_WITH_VERDICT,
+  'Leave out whatever the linter has already said.',
+);
+export const WORSE_CANDIDATE: DemoSkill = {
+  ...RELEASE_NOTES,
+  steps: ['List every commit since the last tag, with its message as it stands.'],
+};
 
 /** Held for its installer, which a reviewer approves. */
 export const APPROVED_UPDATE = withStep(

@@ -1,8 +1,9 @@
-import type { OrgClient } from '#libs/shared/client';
+import { SkillhiveClient, type OrgClient } from '#libs/shared/client';
 import type { KeyRequest } from '#libs/shared/contracts';
-import { clientFor } from '../connection/client.js';
+import { clientFor, fetchFor } from '../connection/client.js';
 import type { Server } from '../connection/server.js';
 import type { DemoDevice } from './devices.js';
+import type { Crew, TeamId } from './people.js';
 import { Random } from './random.js';
 
 export const PROJECT = 'storefront';
@@ -16,16 +17,32 @@ export type Agent = 'coder' | 'support' | 'analyst';
 export interface Stage extends Record<'owner' | 'author' | 'reviewer' | 'runner' | Agent, OrgClient> {
   random: Random;
   issue: (request: KeyRequest) => Promise<OrgClient>;
-  as: (token: string) => OrgClient;
+  as: (token: string, person?: string) => OrgClient;
   /** Of the client that the server offers. */
   clientVersion: string;
   /** Those that have been set up so far. */
   devices: DemoDevice[];
+  crews: Map<TeamId, Crew>;
+}
+
+/** Its requests name the person, as a gateway's do. */
+function clientNaming(person: string, server: Server, token: string): SkillhiveClient {
+  const send = fetchFor(server);
+  return new SkillhiveClient({
+    url: server.url,
+    token,
+    fetch(url, request) {
+      const headers = new Headers(request?.headers);
+      headers.set('x-skillhive-person', person);
+      return send(url, { ...request, headers });
+    },
+  });
 }
 
 /** Switches the background passes off, so that the org stays as it was filled, and issues its keys. */
 export async function openStage(server: Server, slug: string, ownerKey: string): Promise<Stage> {
-  const as = (token: string) => clientFor(server, { token }).org(slug);
+  const as = (token: string, person?: string) =>
+    (person ? clientNaming(person, server, token) : clientFor(server, { token })).org(slug);
   const owner = as(ownerKey);
   const issue = async (request: KeyRequest) => as((await owner.createKey(request)).apiKey);
   const agent = (name: string) => issue({ name, role: 'agent', agentId: name });
@@ -40,6 +57,7 @@ export async function openStage(server: Server, slug: string, ownerKey: string):
     as,
     clientVersion: (await clientFor(server, { token: ownerKey }).clientRelease()).version,
     devices: [],
+    crews: new Map(),
     owner,
     author: await issue({ name: 'platform-team', role: 'author' }),
     reviewer: await issue({ name: 'security-review', role: 'reviewer' }),

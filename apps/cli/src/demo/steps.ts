@@ -3,8 +3,10 @@ import { addBlueprints } from './blueprints.js';
 import { setUpDevices, syncDevices } from './devices.js';
 import { authorAsAgent, curate, draftFromRuns, learnFromRunbook } from './learning.js';
 import { holdForReview, installSkills, publishUpdates, refuseSome, retireSome } from './library.js';
+import { hirePeople } from './people.js';
+import { rollOutABetterVersion, rollOutAWorseVersion } from './rollouts.js';
 import type { Stage } from './stage.js';
-import { formTeams, proposeChange } from './teams.js';
+import { formTeams, handOutSkills, proposeChange } from './teams.js';
 import { loadSkills, reportRuns } from './traffic.js';
 
 /** In order: each builds on what the earlier ones made. */
@@ -14,7 +16,10 @@ export const STEPS: ((stage: Stage) => Promise<void>)[] = [
   loadSkills,
   publishUpdates,
   loadSkills,
+  formTeams,
+  hirePeople,
   reportRuns,
+  rollOutAWorseVersion,
   addBlueprints,
   addAutomations,
   draftFromRuns,
@@ -24,7 +29,8 @@ export const STEPS: ((stage: Stage) => Promise<void>)[] = [
   setUpDevices,
   retireSome,
   holdForReview,
-  formTeams,
+  handOutSkills,
   proposeChange,
+  rollOutABetterVersion,
   syncDevices,
 ];

@@ -42,11 +42,14 @@ const TEAMS: DemoTeam[] = [
 ];
 
 export async function formTeams({ owner }: Stage): Promise<void> {
-  for (const { id, owns, restricted, ...team } of TEAMS) {
-    await owner.teams.save(id, team);
+  for (const { id, owns, restricted, ...team } of TEAMS) await owner.teams.save(id, team);
+  await owner.selections.saveEveryone({ include: [skills.CODE_REVIEW.key, skills.RELEASE_NOTES.key] });
+}
+
+export async function handOutSkills({ owner }: Stage): Promise<void> {
+  for (const { id, owns, restricted } of TEAMS) {
     for (const { key } of owns) await owner.skills.setOwner(key, { team: id, restricted });
   }
-  await owner.selections.saveEveryone({ include: [skills.CODE_REVIEW.key] });
   await owner.selections.saveProject(PROJECT, {
     include: ['api-*', skills.DEPLOY.key],
     versions: { [skills.DEPLOY.key]: 1 },

@@ -1,6 +1,7 @@
 import type {
   ImportedSkill,
   ImportReport,
+  RolloutNote,
   ScopeQuery,
   SkillUpdate,
   UpdateReport,
@@ -12,9 +13,15 @@ import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
 import { auditLines, ruleSummary } from './findings.js';
 import { holdLines } from './holds.js';
+import { rolloutNoteLines } from './rollouts.js';
 import { commandLine, count, countKeys, toneOf } from './words.js';
 
+export interface InstalledSkill extends ImportedSkill {
+  rollout?: RolloutNote;
+}
+
 export interface InstallSummary extends ImportReport {
+  items: InstalledSkill[];
   /** The paths of the items that only repeat another. */
   copies: string[];
   scope: ScopeQuery;
@@ -34,17 +41,23 @@ function outcomeOf({ state, change = 'unchanged' }: ImportedSkill): string {
   return state === 'active' ? CHANGES[change] : `${CHANGES[change]} but ${state}`;
 }
 
-function entry(item: ImportedSkill, style: Style): string[] {
+function entry(item: InstalledSkill, style: Style): string[] {
   const ownName = ownNameOf(item.path);
   const version = item.version === undefined ? '' : ` v${item.version}`;
   const name = style.bold(item.key) + version + (ownName ? ` (${oneLine(ownName)})` : '');
   return [
     `${name}: ${toneOf(item.state, style)(outcomeOf(item))}`,
-    ...indent([...holdLines(item.heldFor), ...auditLines(item.audit, style)]),
+    ...indent([
+      ...holdLines(item.heldFor),
+      ...auditLines(item.audit, style),
+      ...rolloutNoteLines(item.rollout, style),
+    ]),
   ];
 }
 
-function overview(skills: ImportedSkill[], style: Style): string[] {
+const isRolling = ({ rollout }: InstalledSkill) => rollout?.status === 'running';
+
+function overview(skills: InstalledSkill[], style: Style): string[] {
   // Most plugins with a server wait for that alone, and would bury the findings.
   const onlyRuns = ({ heldFor }: ImportedSkill) => heldFor?.join() === 'runs_unasked';
   const running = skills.filter(onlyRuns).map(({ key }) => key);
@@ -74,6 +87,10 @@ function overview(skills: ImportedSkill[], style: Style): string[] {
       running.length > 0 ? style.prose(running.join(', ')) : [],
     ),
     ...style.section('Blocked', blocked),
+    ...style.reasonsSection(
+      'Being rolled out',
+      skills.filter(isRolling).map(({ key, rollout }) => [key, rollout?.message ?? '']),
+    ),
   ];
 }
 
@@ -95,7 +112,7 @@ function total(
   return `${style.bold(count(skills.length + copies.length + skipped.length, noun))}: ${parts.join(', ')}.`;
 }
 
-function nextSteps(skills: ImportedSkill[], { skipped, scope }: InstallSummary, style: Style): string[] {
+function nextSteps(skills: InstalledSkill[], { skipped, scope }: InstallSummary, style: Style): string[] {
   const [held, ...moreHeld] = skills.filter(isHeld);
   const only = held && moreHeld.length === 0 ? held.key : undefined;
   const command = (words: string) => style.cyan(commandLine(words, scope));
@@ -111,6 +128,11 @@ function nextSteps(skills: ImportedSkill[], { skipped, scope }: InstallSummary, 
             ? 'Then serve it with the command that the review prints.'
             : `Then serve ${only ? 'it:  ' : 'them:'}    ${command(`skill approve ${only ?? '<key>'}`)}${only ? '' : ' (or --all)'}`,
         ];
+  const [rolling, ...moreRolling] = skills.filter(isRolling);
+  if (rolling)
+    steps.push(
+      `Follow the rollout:  ${command(`skill rollout show ${moreRolling.length > 0 ? '<key>' : rolling.key}`)}`,
+    );
   if (skills.some(isBlocked) || skipped.length > 0) {
     steps.push('Mend what was blocked or skipped, then run the same command again.');
   }

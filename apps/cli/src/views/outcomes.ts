@@ -1,4 +1,5 @@
 import {
+  BASES,
   OUTCOMES,
   percentOf,
   unknownVersionRows,
@@ -67,12 +68,17 @@ export function outcomesView(page: OutcomePage, style: Style): string[] {
       },
     ],
   );
+  const bases = style.indented().table(
+    items.filter(({ rated }) => rated > 0),
+    [version, ...BASES.map((basis) => figure(basis, ({ byBasis }) => byBasis[basis]))],
+  );
   return [
     `${style.bold(key)}${inScope(scope)}`,
     '',
     ...counts,
     '',
     ...rates,
+    ...style.section('Rated runs by basis, weightiest first', bases),
     ...(regression ? ['', ...regressionLines(regression, style)] : []),
     '',
     ...style.prose(note).map((line) => style.dim(line)),

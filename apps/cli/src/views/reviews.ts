@@ -22,6 +22,7 @@ import { diffLines } from './diff.js';
 import { auditLines, capabilityLines, unaskedLines } from './findings.js';
 import { holdLines } from './holds.js';
 import { regressionLines } from './regressions.js';
+import { askingLines } from './rollouts.js';
 import { commandLine, count, inScope, narrowScope, shortTime } from './words.js';
 
 /** Why a version is held. Findings speak for themselves. */
@@ -109,10 +110,11 @@ function heldList(items: Review[], style: Style): string[] {
   ];
 }
 
-export function queueView({ items, regressions, alerts }: ReviewPage, style: Style): string[] {
+export function queueView({ items, regressions, alerts, rollouts }: ReviewPage, style: Style): string[] {
   const blocks = [
     ...alerts.map((alert) => alertLines(alert, style)),
     ...regressions.map((regression) => regressionLines(regression, style)),
+    ...rollouts.map((rollout) => askingLines(rollout, style)),
   ];
   if (items.length > 0) blocks.push(heldList(items, style));
   return blocks.length > 0

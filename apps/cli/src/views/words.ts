@@ -2,7 +2,7 @@ import { isPluginKey, type SkillItem, type Scope } from '#libs/shared/contracts'
 import type { Paint, Style } from '../terminal/style.js';
 
 const TONES = {
-  green: ['active', 'approved', 'pass', 'current'],
+  green: ['active', 'approved', 'pass', 'current', 'completed'],
   yellow: [
     'pending',
     'warn',
@@ -12,8 +12,9 @@ const TONES = {
     'outdated',
     'missing',
     'withdrawn',
+    'asked',
   ],
-  red: ['blocked', 'block', 'rejected', 'recalled'],
+  red: ['blocked', 'block', 'rejected', 'recalled', 'rolled_back'],
 };
 
 /** The colour of a state, status, verdict or readiness. */
@@ -48,10 +49,14 @@ export function countKeys(items: readonly { key: string }[]): string {
   return plugins === items.length ? count(plugins, 'plugin') : `${skills} and ${count(plugins, 'plugin')}`;
 }
 
-export function statusOf({ state, pinned, heldVersion, version, fixed, selected }: SkillItem): string {
+export function statusOf(skill: SkillItem): string {
+  const { state, pinned, heldVersion, version, fixed, selected, rollout, holdout } = skill;
   const held = heldVersion !== undefined && heldVersion !== version && `v${heldVersion} held`;
   const behind = fixed && fixed.latest !== version && `fixed at v${version} of ${fixed.latest}`;
-  return [state, pinned && 'pinned', held, behind, selected === false && 'not selected']
+  const trial = rollout
+    ? `v${rollout.candidate} at ${rollout.percent}%`
+    : holdout && `withheld from ${holdout.percent}%`;
+  return [state, pinned && 'pinned', trial, held, behind, selected === false && 'not selected']
     .filter(Boolean)
     .join(', ');
 }

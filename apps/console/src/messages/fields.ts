@@ -34,6 +34,9 @@ const SETTINGS = new Map(
     'policy.fourEyes': 'Four eyes',
     'policy.allowedSources': 'Allowed sources',
     'policy.blockRules': 'Warnings that block',
+    'policy.rolloutMinUsers': 'Roll out in steps from',
+    'policy.rolloutSteps': 'Steps, in percent',
+    'policy.rolloutMinHours': 'Least time in a step',
     'policy.agentWrites': 'Review what agents write',
   }),
 );

@@ -2,9 +2,12 @@ import { HOLD_REASON_TEXT, type InstallReceipt } from '#libs/shared/contracts';
 import { describeLeftOut } from '#libs/formats/files';
 
 export const describeReceipt = (receipt: InstallReceipt): string =>
-  describeVersion(receipt) + describeLeftOut(receipt.leftOut);
+  [describeVersion(receipt), receipt.rollout?.message].filter(Boolean).join(' ') +
+  describeLeftOut(receipt.leftOut);
 
-function describeVersion({ version, state, change, heldFor = [] }: InstallReceipt): string {
+function describeVersion({ version, state, change, heldFor = [], rollout }: InstallReceipt): string {
+  if (rollout?.status === 'running' && change !== 'unchanged' && state === 'active')
+    return `Version ${version} is being rolled out.`;
   if (state === 'pending')
     return [
       `Version ${version} is held for review.`,

@@ -7,9 +7,9 @@ import styles from './ui.module.css';
 export type Tone = 'neutral' | 'info' | 'good' | 'warn' | 'bad';
 
 const WORDS_OF_TONE = {
-  good: ['active', 'approved', 'pass', 'success', 'succeeded', 'ok', 'enabled', 'delivered'],
-  warn: ['pending', 'warn', 'stale', 'partial', 'paused', 'skipped'],
-  bad: ['blocked', 'block', 'rejected', 'recalled', 'failure', 'failed', 'error', 'timeout'],
+  good: ['active', 'approved', 'pass', 'success', 'succeeded', 'ok', 'enabled', 'delivered', 'completed'],
+  warn: ['pending', 'warn', 'stale', 'partial', 'paused', 'skipped', 'asked'],
+  bad: ['blocked', 'block', 'rejected', 'recalled', 'failure', 'failed', 'error', 'timeout', 'rolled_back'],
   info: ['running', 'queued'],
 };
 const TONES = new Map(

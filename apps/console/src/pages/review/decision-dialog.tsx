@@ -1,10 +1,17 @@
 import { Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { ApiError, type SkillsClient } from '#libs/shared/client';
-import type { Finding } from '#libs/shared/contracts';
+import {
+  isPluginKey,
+  type Approval,
+  type Finding,
+  type Receipt,
+  type RolloutNote,
+} from '#libs/shared/contracts';
 import { useOrgIn } from '../../api/org.js';
 import { countsOfUnasked } from '../../plugin/runs-unasked.js';
 import { nameOfScope } from '../../skill/address.js';
+import { RolloutFields, useRolloutChoice } from '../../skill/rollout-choice.js';
 import { FormDialog } from '../../ui/form-dialog.js';
 import { useFields } from '../../ui/form.js';
 import { counted } from '../../ui/format.js';
@@ -63,7 +70,12 @@ function consequenceOf(question: Question, { skill, waits, review }: ReviewCase)
 }
 
 /** A waiver can release a version, so it is bound to what was shown, as a decision is. */
-function send(skills: SkillsClient, question: Question, { skill, etag }: ReviewCase, reason: string) {
+function send(
+  skills: SkillsClient,
+  question: Question,
+  { skill, etag }: ReviewCase,
+  { reason, rollout }: { reason: string; rollout: Approval['rollout'] },
+): Promise<Receipt & { rollout?: RolloutNote }> {
   const { key, digest } = skill;
   const options = { ifMatch: etag };
   switch (question.kind) {
@@ -71,8 +83,10 @@ function send(skills: SkillsClient, question: Question, { skill, etag }: ReviewC
       return skills.waive(key, { finding: question.finding.id, reason }, options);
     case 'revoke':
       return skills.revokeWaiver(key, question.finding.id, options);
-    default:
-      return skills[question.kind](key, { digest, reason: reason || undefined }, options);
+    case 'approve':
+      return skills.approve(key, { digest, reason: reason || undefined, rollout }, options);
+    case 'reject':
+      return skills.reject(key, { digest, reason }, options);
   }
 }
 
@@ -89,13 +103,21 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
   const [asked] = useState(shown);
   const { values, bind } = useFields({ reason: '' });
   const reason = values.reason.trim();
+  const choice = useRolloutChoice();
   const words = WORDS[question.kind];
   const finding = 'finding' in question ? question.finding : undefined;
   const name = `${asked.skill.key} v${asked.skill.version}`;
+  // A rollout needs an earlier version of the same scope to compare with.
+  const mayRollOut =
+    question.kind === 'approve' &&
+    asked.waits === 'held' &&
+    asked.review.base?.scope === asked.skill.scope &&
+    !isPluginKey(asked.skill.key);
 
-  async function submit(): Promise<{ stale?: ReviewCase }> {
+  async function submit(): Promise<{ stale?: ReviewCase; rollout?: RolloutNote }> {
     try {
-      await send(skills, question, asked, reason);
+      const { rollout } = await send(skills, question, asked, { reason, rollout: choice.wish });
+      if (rollout) return { rollout };
     } catch (error) {
       if (error instanceof ApiError && STALE_CODES.includes(error.code)) return { stale: await readAgain() };
       throw error;
@@ -114,10 +136,12 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
       }
       verb={words.verb}
       danger={question.kind === 'reject'}
-      disabled={words.reason === 'required' && !reason}
+      disabled={(words.reason === 'required' && !reason) || !choice.isValid}
       submit={submit}
-      done={({ stale }) =>
-        stale ? `Nothing was decided: ${name} changed meanwhile.` : `${words.done} ${name}.`
+      done={({ stale, rollout }) =>
+        stale
+          ? `Nothing was decided: ${name} changed meanwhile.`
+          : `${words.done} ${name}. ${rollout?.message ?? ''}`.trim()
       }
       onSuccess={({ stale }) => {
         if (stale) onStale(stale);
@@ -136,6 +160,7 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
           {...bind('reason')}
         />
       )}
+      {mayRollOut && <RolloutFields choice={choice} byDefault="As its upload or the policy says" />}
     </FormDialog>
   );
 }

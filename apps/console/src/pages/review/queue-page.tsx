@@ -16,6 +16,7 @@ import { Empty } from '../../ui/states.js';
 import { Hint, RowLink, Time, Visible } from '../../ui/text.js';
 import { OwnerTag, PluginTag, ScopeTag, Tag } from '../../ui/tones.js';
 import { useUrlChoice } from '../../ui/url-state.js';
+import { AskingRollouts } from './asking-rollouts.js';
 import { Inbox, keyOf, LIVE } from './inbox.js';
 import { InboxCount } from './inbox-count.js';
 import { Keys, stepFocus } from './keys.js';
@@ -166,6 +167,7 @@ export function Component() {
           <Queue />
         </Tabs.Panel>
       </Tabs>
+      <AskingRollouts />
     </Page>
   );
 }

@@ -33,6 +33,24 @@ const FIELDS: Field<Policy>[] = [
   },
 ];
 
+const ROLLOUT_FIELDS: Field<Policy>[] = [
+  {
+    name: 'rolloutMinUsers',
+    kind: 'number',
+    unit: 'users',
+    whenEmpty: 'Never',
+    hint: 'A skill with this many users in the last 30 days gets each new version in steps.',
+  },
+  { name: 'rolloutSteps', kind: 'steps', hint: 'After the last one, everyone gets the version.' },
+  {
+    name: 'rolloutMinHours',
+    kind: 'number',
+    unit: 'hours',
+    step: 'any',
+    hint: 'A rollback does not wait for it.',
+  },
+];
+
 const RULES = {
   destructive_commands: 'Deletes home or system folders, or erases a disk.',
   remote_exec: 'Runs downloaded code, or opens a reverse shell.',
@@ -64,6 +82,14 @@ function PolicyForm({ settings }: { settings: Settings }) {
       >
         <Card p={0}>
           <FieldRows fields={FIELDS} draft={draft} />
+        </Card>
+      </Section>
+      <Section
+        title="Rollouts"
+        description="These apply where an upload or an approval does not say how to roll its version out."
+      >
+        <Card p={0}>
+          <FieldRows fields={ROLLOUT_FIELDS} draft={draft} />
         </Card>
       </Section>
       <Section

@@ -1,5 +1,6 @@
 import { Box, Switch, TagsInput, Text, TextInput } from '@mantine/core';
-import { useId, type ReactNode } from 'react';
+import { useId, useState, type ReactNode } from 'react';
+import { parseSteps, STEPS_RULE } from '#libs/shared/contracts';
 import { labelOf } from '../../messages/fields.js';
 import { Hint } from '../../ui/text.js';
 import styles from './settings.module.css';
@@ -15,8 +16,9 @@ export type Field<Values> = { name: keyof Values & string; hint?: string } &
   (
     | { kind: 'switch'; states?: [string, string] }
     | { kind: 'list'; placeholder?: string }
-    | { kind: 'number'; unit?: string; step?: 'any' }
+    | { kind: 'steps' }
     /** With `whenEmpty`, which says what that means, it may be cleared. */
+    | { kind: 'number'; unit?: string; step?: 'any'; whenEmpty?: string }
     | { kind: 'text'; whenEmpty?: string }
   );
 
@@ -48,6 +50,29 @@ export function Row({ label, hint, children }: Named & { children: (labelling: L
 
 const WIDE = { base: '100%', xs: '18rem' };
 
+/** What is typed becomes the value whenever it is valid, and gives way to the value when the field is left. */
+function StepsInput({
+  value,
+  onChange,
+  ...labelling
+}: Labelling & { value: number[]; onChange: (steps: number[]) => void }) {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <TextInput
+      {...labelling}
+      w={WIDE}
+      value={typed ?? value.join(', ')}
+      error={typed !== undefined && !parseSteps(typed) && STEPS_RULE}
+      onChange={({ target }) => {
+        const steps = parseSteps(target.value);
+        setTyped(target.value);
+        if (steps) onChange(steps);
+      }}
+      onBlur={() => setTyped(undefined)}
+    />
+  );
+}
+
 function Control<Values>({
   field,
   draft,
@@ -76,13 +101,16 @@ function Control<Values>({
           onChange={set}
         />
       );
+    case 'steps':
+      return <StepsInput {...labelling} value={value as number[]} onChange={set} />;
     case 'number':
       return (
         <TextInput
           {...labelling}
           type="number"
           w="8.5rem"
-          required
+          required={!field.whenEmpty}
+          placeholder={field.whenEmpty}
           min={0}
           step={field.step}
           rightSection={field.unit && <Hint size="xs">{field.unit}</Hint>}

@@ -7,6 +7,7 @@ import { skillPath } from '../../../api/paths.js';
 import { useCanAnywhere, useSession } from '../../../api/session.js';
 import { useUnsaved } from '../../../api/unsaved.js';
 import { BlockingFindings } from '../../../skill/findings.js';
+import { RolloutFields } from '../../../skill/rollout-choice.js';
 import { LinkButton } from '../../../ui/link-button.js';
 import { Page } from '../../../ui/page.js';
 import { Failure, Loaded } from '../../../ui/states.js';
@@ -41,7 +42,7 @@ function Frame({ target, save, children }: { target: Target; save?: ReactNode; c
 
 function Editor({ target, opened }: { target: Target; opened: Base }) {
   const editing = useEditing(target, opened);
-  const { base, saved, saving, changed, conflicts } = editing;
+  const { base, saved, saving, changed, conflicts, rollout } = editing;
   const isSent = saving.isPending || saving.isUnconfirmed;
   const mayWrite = useCanAnywhere('ai_skill.set');
   const { standing } = opened;
@@ -50,8 +51,9 @@ function Editor({ target, opened }: { target: Target; opened: Base }) {
 
   if (saved?.isAll) {
     const { version, state, audit } = saved.receipt;
+    const isRolling = saved.receipt.rollout?.status === 'running';
     const query = {
-      tab: audit.findings.length > 0 ? 'audit' : undefined,
+      tab: audit.findings.length > 0 ? 'audit' : isRolling ? 'rollout' : undefined,
       version: state === 'pending' ? version : undefined,
     };
     return <Navigate replace to={skillPath(saved.receipt, query)} />;
@@ -60,7 +62,7 @@ function Editor({ target, opened }: { target: Target; opened: Base }) {
   const save = mayWrite && (
     <Button
       variant="filled"
-      disabled={changed.length === 0 || conflicts.length > 0}
+      disabled={changed.length === 0 || conflicts.length > 0 || !rollout.isValid}
       loading={saving.isPending}
       onClick={() => saving.mutate()}
     >
@@ -93,6 +95,7 @@ function Editor({ target, opened }: { target: Target; opened: Base }) {
         </Notice>
       )}
       <BaseNotices target={target} base={base} isProposal={isProposal} />
+      {opened.scope === target.scope && <RolloutFields choice={rollout} byDefault="As the policy says" />}
       <FileEditor editing={editing} />
     </Frame>
   );

@@ -1,10 +1,11 @@
 import { useState } from 'react';
-import type { InstallReceipt } from '#libs/shared/contracts';
+import type { InstallReceipt, SkillUpload } from '#libs/shared/contracts';
 import { useAction } from '../../../api/action.js';
 import { hasCode, ifGone } from '../../../api/errors.js';
 import { hasConflicts, takeSide, type Side } from '../../../merge/merge-text.js';
 import { repeatWhileStale } from '../../../merge/use-merged-save.js';
 import { describeReceipt } from '../../../skill/describe-receipt.js';
+import { useRolloutChoice } from '../../../skill/rollout-choice.js';
 import { commonAncestor, readBase, type Base, type Stored, type Target } from './base-version.js';
 import { asTyped, changedPaths, fileAt, toUpload, withFile, withText, type Files } from './edited-files.js';
 import { mergeFiles, type FileConflict } from './merge-files.js';
@@ -27,12 +28,12 @@ function describe(outcome: Outcome): string | undefined {
 }
 
 /** Saves under If-Match. If others have changed the files, nothing is saved, and the outcome is what to merge. */
-function send(target: Target, { base, files }: State): Promise<Outcome> {
+function send(target: Target, { base, files }: State, rollout: SkillUpload['rollout']): Promise<Outcome> {
   let over = base;
   return repeatWhileStale(async (): Promise<Outcome> => {
     const precondition = over.etag === null ? { ifNoneMatch: '*' } : { ifMatch: over.etag };
     // The page says whose held version a save replaces. If another has come, it says so before it sends again.
-    const upload = { files: toUpload(files), supersede: over.otherHeld ? true : undefined };
+    const upload = { files: toUpload(files), supersede: over.otherHeld ? true : undefined, rollout };
     try {
       return { receipt: await target.org.skills.upload(target.key, upload, precondition), sent: files, over };
     } catch (error) {
@@ -72,7 +73,8 @@ export function useEditing(target: Target, opened: Base) {
   const [state, setState] = useState<State>({ base: opened, files: opened.files });
   const { base, files, merge } = state;
   const typedAt = (path: string) => asTyped(fileAt(files, path)?.text ?? '');
-  const saving = useAction(() => send(target, state), {
+  const rollout = useRolloutChoice();
+  const saving = useAction(() => send(target, state, rollout.wish), {
     showsError: true,
     done: describe,
     onSuccess: (outcome) => setState((now) => after(outcome, now)),
@@ -103,6 +105,7 @@ export function useEditing(target: Target, opened: Base) {
     conflicts: (merge?.conflicts ?? []).filter(
       ({ path, kind }) => kind !== 'lines' || hasConflicts(typedAt(path)),
     ),
+    rollout,
     saving,
     edit,
     settle,

@@ -14,7 +14,7 @@ const MOST_NAMED = 40;
 const MOST_DESCRIBED = 240;
 
 export function StandingTags({
-  skill: { state, heldVersion, verdict, scope, pinned },
+  skill: { state, heldVersion, verdict, scope, pinned, rollout, holdout },
 }: {
   skill: SkillItem;
 }) {
@@ -23,6 +23,12 @@ export function StandingTags({
       {pinned && <Pin size={13} role="img" aria-label="Pinned" />}
       {state !== 'active' && <StatusTag status={state} />}
       {state !== 'pending' && heldVersion && <Tag tone="warn">v{heldVersion} held</Tag>}
+      {rollout && (
+        <Tag tone="info">
+          v{rollout.candidate} at {rollout.percent}%
+        </Tag>
+      )}
+      {holdout && <Tag>withheld from {holdout.percent}%</Tag>}
       {state === 'active' && verdict !== 'pass' && <StatusTag status={verdict} />}
       <ScopeTag scope={scope} />
     </>

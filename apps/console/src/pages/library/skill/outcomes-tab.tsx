@@ -1,5 +1,12 @@
-import { Group } from '@mantine/core';
-import { UNKNOWN_VERSION, unknownVersionRows, type OutcomeRow } from '#libs/shared/contracts';
+import { Group, Stack } from '@mantine/core';
+import {
+  BASES,
+  BASIS_TEXT,
+  UNKNOWN_VERSION,
+  unknownVersionRows,
+  type OutcomeRow,
+} from '#libs/shared/contracts';
+import { labelOf } from '../../../messages/fields.js';
 import { DataTable, type Columns } from '../../../ui/data-table.js';
 import { formatPercent } from '../../../ui/format.js';
 import { Card, Section } from '../../../ui/page.js';
@@ -8,10 +15,12 @@ import { Tag } from '../../../ui/tones.js';
 import { OutcomeChart } from './outcome-chart.js';
 import { useOutcomes, type Subject } from './use-skill.js';
 
+const nameOf = ({ version }: OutcomeRow) => (version ? `v${version}` : 'Unknown');
+
 const COLUMNS: Columns<OutcomeRow> = {
-  Version: ({ version, served }) => (
+  Version: (row) => (
     <Group gap="xs">
-      {version ? `v${version}` : 'Unknown'} {served && <Tag tone="good">served</Tag>}
+      {nameOf(row)} {row.served && <Tag tone="good">served</Tag>}
     </Group>
   ),
   Rate: { numeric: ({ successRate }) => successRate !== null && formatPercent(successRate) },
@@ -28,6 +37,27 @@ const COLUMNS: Columns<OutcomeRow> = {
   Unknown: { numeric: ({ outcomes }) => outcomes.unknown },
 };
 
+const BASIS_COLUMNS: Columns<OutcomeRow> = {
+  Version: nameOf,
+  ...Object.fromEntries(
+    BASES.map((basis) => [labelOf(basis), { numeric: ({ byBasis }: OutcomeRow) => byBasis[basis] }]),
+  ),
+};
+
+const keyOf = ({ version }: OutcomeRow) => version ?? UNKNOWN_VERSION;
+
+function ByBasis({ rows }: { rows: OutcomeRow[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <Section
+      title="Rated runs by basis"
+      description={`An outcome rests on the weightiest evidence that its run has. In that order: ${BASES.map((basis) => BASIS_TEXT[basis]).join('; ')}.`}
+    >
+      <DataTable label="Rated runs by basis" rows={rows} keyOf={keyOf} columns={BASIS_COLUMNS} />
+    </Section>
+  );
+}
+
 export function OutcomesTab({ subject }: { subject: Subject }) {
   return (
     <Loaded query={useOutcomes(subject)}>
@@ -42,19 +72,17 @@ export function OutcomesTab({ subject }: { subject: Subject }) {
           );
         const rated = items.toReversed().filter(({ rated }) => rated > 0);
         return (
-          <Section title="Success rate by version" description={note}>
-            {rated.length > 0 && (
-              <Card>
-                <OutcomeChart versions={rated} flagged={regression?.version} />
-              </Card>
-            )}
-            <DataTable
-              label="Outcomes"
-              rows={rows}
-              keyOf={({ version }) => version ?? UNKNOWN_VERSION}
-              columns={COLUMNS}
-            />
-          </Section>
+          <Stack gap="xl">
+            <Section title="Success rate by version" description={note}>
+              {rated.length > 0 && (
+                <Card>
+                  <OutcomeChart versions={rated} flagged={regression?.version} />
+                </Card>
+              )}
+              <DataTable label="Outcomes" rows={rows} keyOf={keyOf} columns={COLUMNS} />
+            </Section>
+            <ByBasis rows={rows.filter((row) => row.rated > 0)} />
+          </Stack>
         );
       }}
     </Loaded>

@@ -8,6 +8,8 @@ import { LinkButton } from '../../../ui/link-button.js';
 import { Notice } from '../../../ui/tones.js';
 import { FixedNotice } from './fixed-notice.js';
 import { RegressionNotice } from './regression-notice.js';
+import { RolloutNotice } from './rollout/rollout-notice.js';
+import { useRollout } from './rollout/use-rollout.js';
 import { useFixedAt, useSeesHistory, useSkillPath, type Subject } from './use-skill.js';
 
 const absences = (noun: string) => ({
@@ -52,6 +54,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
   const seesReview = useMayActIn(scope);
   const seesHistory = useSeesHistory(subject);
   const { holdersAt } = useFixedAt(subject);
+  const rollout = useRollout(subject).data;
   const held = versions.find(({ status }) => status === 'pending');
   const served = versions.find(({ served }) => served);
   const recalled = seesHistory && !served ? versions.find(({ barred }) => barred) : undefined;
@@ -89,7 +92,9 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
           This is version {shown.skill.version}, which{' '}
           {held?.version === shown.skill.version
             ? 'is not approved'
-            : describeReach(holdersAt(shown.skill.version))}
+            : rollout?.status === 'running' && rollout.stable.version === shown.skill.version
+              ? `${100 - rollout.percent}% of people get during the rollout`
+              : describeReach(holdersAt(shown.skill.version))}
           .
         </Notice>
       )}
@@ -101,6 +106,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
           {describeHeld(held, subject)}
         </Notice>
       )}
+      <RolloutNotice subject={subject} />
       {seesHistory && !isOther && served && !shown?.skill.plugin && versions.length > 1 && (
         <RegressionNotice subject={subject} />
       )}

@@ -1,5 +1,6 @@
 import { Group, Stack } from '@mantine/core';
 import { Link } from 'react-router';
+import type { RolloutReport, SkillVersion } from '#libs/shared/contracts';
 import { useOrgIn } from '../../../api/org.js';
 import { reviewPath } from '../../../api/paths.js';
 import { useRead } from '../../../api/reads.js';
@@ -17,6 +18,7 @@ import { Empty, Failure, Loaded } from '../../../ui/states.js';
 import { Digest, Hint, RowLink, Time, Visible } from '../../../ui/text.js';
 import { StatusTag, Tag } from '../../../ui/tones.js';
 import { useUrlOption } from '../../../ui/url-state.js';
+import { useRollout } from './rollout/use-rollout.js';
 import { useFixedAt, useSeesHistory, useSkillPath, type Subject } from './use-skill.js';
 import { VersionActions } from './version-actions.js';
 
@@ -57,6 +59,27 @@ function Holders({ subject }: { subject: Subject }) {
   );
 }
 
+function VersionTag({
+  of,
+  rollout,
+}: {
+  of: Pick<SkillVersion, 'version' | 'status' | 'served'>;
+  rollout: RolloutReport | null | undefined;
+}) {
+  const { version, status, served } = of;
+  const isCandidate = rollout?.candidate.version === version;
+  if (rollout?.status === 'running' && (isCandidate || rollout.stable.version === version))
+    return (
+      <Tag tone={isCandidate ? 'info' : 'good'}>
+        served to {isCandidate ? rollout.percent : 100 - rollout.percent}%
+      </Tag>
+    );
+  if (served) return <Tag tone="good">served</Tag>;
+  if (isCandidate && status === 'superseded' && rollout.status === 'rolled_back')
+    return <StatusTag status={rollout.status} />;
+  return <StatusTag status={status} tone={status === 'approved' ? 'neutral' : undefined} />;
+}
+
 export function VersionsTab({ subject }: { subject: Subject }) {
   const { versions } = subject;
   const skillPath = useSkillPath();
@@ -64,6 +87,7 @@ export function VersionsTab({ subject }: { subject: Subject }) {
   const { asOf } = useSkillAddress();
   const seesHistory = useSeesHistory(subject) && !asOf;
   const { holdersAt } = useFixedAt(subject);
+  const rollout = useRollout(subject).data;
   const readable = versions.filter(({ status }) => status !== 'purged').map(({ version }) => String(version));
   return (
     <Stack gap="xl">
@@ -75,11 +99,7 @@ export function VersionsTab({ subject }: { subject: Subject }) {
           Version: ({ version, status, served, barred, decidedBy }) => (
             <Group gap="xs">
               <RowLink to={skillPath(subject, { version })}>v{version}</RowLink>
-              {served ? (
-                <Tag tone="good">served</Tag>
-              ) : (
-                <StatusTag status={status} tone={status === 'approved' ? 'neutral' : undefined} />
-              )}
+              <VersionTag of={{ version, status, served }} rollout={rollout} />
               {!served && holdersAt(version).length > 0 && <Tag tone="info">fixed</Tag>}
               {status === 'recalled' && !barred && <Tag>recall lifted</Tag>}
               {status !== 'recalled' && barred && <Tag tone="bad">files recalled</Tag>}
