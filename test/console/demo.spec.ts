@@ -193,6 +193,7 @@ describe('skillhive demo', () => {
         'review',
         'teams',
         'devices',
+        'report',
         'settings/connect',
         'settings/projects',
       ]);
