@@ -16,7 +16,7 @@ export const HOLD_REASON_TEXT: Record<HoldReason, string> = {
   policy: "The org's policy holds every version.",
   agent_write: 'An agent wrote it.',
   after_recall: 'It follows a recalled version, or is nearly the same as one.',
-  rejected: 'A reviewer rejected these files before.',
+  rejected: 'A reviewer rejected these files before, or their rollout was taken back.',
   confidential: 'It is confidential, so a person reads it in place of the LLM reviewer.',
   runs_unasked: 'A hook, a server or other code that runs unasked is new or changed.',
   proposal: 'It was proposed by someone who may not change the skill.',

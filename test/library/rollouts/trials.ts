@@ -93,9 +93,9 @@ export class Trial {
     return [await this.markOf(stable), await this.markOf(candidate)];
   }
 
-  async decide(to: RolloutDecision['to'], step = 0) {
+  async decide(to: RolloutDecision['to'], step = 0, key = 'tidy') {
     const decision = { id: (await this.rollout()).id, step, to, evidence: EVIDENCE };
-    return this.server.app.get(Rollouts).decide(this.org.id, { scope: 'global', key: 'tidy' }, decision);
+    return this.server.app.get(Rollouts).decide(this.org.id, { scope: 'global', key }, decision);
   }
 
   /** The different marks that the channels give this credential. */

@@ -79,7 +79,7 @@ const HELD_AS: Record<Exclude<HoldReason, 'warnings'>, string> = {
   policy: 'this org reviews every change',
   agent_write: 'an agent wrote these files',
   after_recall: 'it follows a recalled version',
-  rejected: 'a reviewer rejected these files before',
+  rejected: 'these files were rejected or taken back before',
   confidential: 'the skill is confidential',
   proposal: 'it is a proposal, as you may not change this skill',
 };

@@ -2,12 +2,17 @@ import type { SkillFact } from './events.js';
 import { currentOf, type SkillHistory, type Version } from './history.js';
 
 /** The numbers of the versions that a rollback went back over. */
-function rolledAwayFrom({ versions }: SkillHistory): Set<number> {
+function rolledAwayFrom({ versions, rollouts }: SkillHistory): Set<number> {
+  // A rollback that is rolled out gives up nothing until everyone has it.
+  const onTrial = new Set(
+    rollouts.filter(({ status }) => status !== 'completed').map(({ candidate }) => candidate.version),
+  );
   const abandoned = new Set<number>();
   const lastWith = new Map<string, number>();
   for (const { revision, wasReleased } of versions) {
     const target = lastWith.get(revision.digest);
-    if (revision.operation === 'rollback' && wasReleased && target !== undefined) {
+    const reachedAll = wasReleased && !onTrial.has(revision.version);
+    if (revision.operation === 'rollback' && reachedAll && target !== undefined) {
       for (let number = target + 1; number < revision.version; number++) abandoned.add(number);
     }
     lastWith.set(revision.digest, revision.version);

@@ -85,19 +85,20 @@ export function withRolloutStarted(
   sent?: string,
 ): SkillFact[] {
   const wish = terms?.wish;
-  const obstacle = terms && wish && obstacleTo(terms, history);
+  const released = facts.find((fact) => fact.type === 'SkillInstalled');
+  const newlyHeld = facts.find((fact) => fact.type === 'SkillHeld');
+  const waiting = newlyHeld ?? heldOf(history)?.revision;
+  const held = waiting?.digest === sent ? waiting : undefined;
+  // Files that are served already start nothing, so nothing is in their way.
+  const obstacle = terms && wish && (released ?? held) && obstacleTo(terms, history);
   if (obstacle) throw obstacle;
 
-  const released = facts.find((fact) => fact.type === 'SkillInstalled');
   if (released) {
     const running = runningRolloutOf(history);
     const ended = running ? move(running, 'stop', { cause: 'replaced' }) : [];
     return [...ended, ...facts, ...(terms ? startOf(released, terms, history) : [])];
   }
-  if (wish === undefined) return facts;
-  const newlyHeld = facts.find((fact) => fact.type === 'SkillHeld');
-  const held = newlyHeld ?? heldOf(history)?.revision;
-  if (!held || held.digest !== sent) return facts;
+  if (wish === undefined || !held) return facts;
   const isRepeat = !newlyHeld && isSameWish(wish, wishOfHeld(history));
   return isRepeat ? facts : [...facts, { type: 'SkillRolloutWished', version: held.version, wish }];
 }
@@ -132,7 +133,7 @@ export function rolloutNoteOf(
   if (isHeld && stableOf(after))
     return { status: 'waiting', message: `The rollout starts when version ${version} is approved.` };
   const message = isOfPlugin(after)
-    ? `It has become part of a plugin. ${WHY_NO_PLUGINS}`
+    ? `It is part of a plugin. ${WHY_NO_PLUGINS}`
     : whySkipped(version, before);
   return { status: 'skipped', message };
 }

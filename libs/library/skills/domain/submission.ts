@@ -7,6 +7,7 @@ import { currentOf, findVersion, heldOf, type SkillHistory, type Version } from 
 import { isHeldFor } from './hold.js';
 import { runsOf } from './membership.js';
 import { defer, assertSettable, withSettings } from './settings.js';
+import { wasTakenBack } from './trial-history.js';
 
 export interface Submit {
   type: 'submit';
@@ -99,6 +100,12 @@ function wasRejected({ candidate }: Submit, { versions }: SkillHistory): boolean
   return !!settled && isRejected(settled);
 }
 
+/** A job that sends a folder on every push must not undo a rollout's verdict. A rollback names the version, so it may. */
+function resendsTakenBack({ candidate, isRollback }: Submit, history: SkillHistory): boolean {
+  const last = findVersion(history, (each) => each.wasReleased && each.revision.digest === candidate.digest);
+  return !isRollback && !!last && wasTakenBack(history, last.revision.version);
+}
+
 /** Whether it would run something unasked that the served version does not, and that was never approved with these bytes. */
 function changesWhatRuns({ candidate, isRun }: Submit, history: SkillHistory): boolean {
   const same = findVersion(
@@ -123,7 +130,7 @@ function holdOf(command: Submit, history: SkillHistory): Hold | undefined {
   if (changesWhatRuns(command, history)) reasons.push('runs_unasked');
   if (isAgents) reasons.push('agent_write');
   if (recalled.length > 0) reasons.push('after_recall');
-  if (wasRejected(command, history)) reasons.push('rejected');
+  if (wasRejected(command, history) || resendsTakenBack(command, history)) reasons.push('rejected');
   if (reasons.length === 0 && (isExempt || candidate.verdict === 'pass')) return undefined;
   return {
     reasons,

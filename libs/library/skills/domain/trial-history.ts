@@ -23,6 +23,14 @@ export const runningRolloutOf = ({ rollouts }: Trials): RolloutRecord | undefine
 export const runningHoldoutOf = ({ holdouts }: Trials): HoldoutState | undefined =>
   ifRunning(holdouts.at(-1));
 
+/** Whether the runs or a person decided against this version while it was a candidate. */
+export const wasTakenBack = ({ rollouts }: Trials, version: number): boolean =>
+  rollouts.some(
+    ({ candidate, status, cause }) =>
+      candidate.version === version &&
+      (status === 'rolled_back' || (status === 'stopped' && cause === 'person')),
+  );
+
 export const withoutTimeline = ({ timeline, ...state }: RolloutRecord): RolloutState => state;
 
 const ENDS = {

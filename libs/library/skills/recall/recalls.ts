@@ -16,6 +16,7 @@ import { releasedBetween } from '../domain/fixed-versions.js';
 import { currentOf, heldOf, type SkillHistory, type Version } from '../domain/history.js';
 import type { RecallCommand } from '../domain/recall.js';
 import { noSuchSkill, versionOf } from '../domain/refusals.js';
+import { runningRolloutOf } from '../domain/trial-history.js';
 import { SkillHistoryStore } from '../history-store.js';
 import { callerFor } from '../intake/batch.js';
 import { SERVER } from '../ownership/write-rights.js';
@@ -27,6 +28,10 @@ import { RecalledContent } from './recalled-content.js';
 
 const servedIn = (history: SkillHistory) =>
   history.mode === 'enabled' ? currentOf(history)?.revision : undefined;
+
+const isServedIn = (history: SkillHistory, digest: string) =>
+  history.mode === 'enabled' &&
+  [currentOf(history)?.revision, runningRolloutOf(history)?.stable].some((each) => each?.digest === digest);
 
 /** A recall binds a digest in the whole org: it ends every copy, and bars the bytes from coming back. */
 @Injectable()
@@ -206,7 +211,7 @@ export class Recalls {
         key,
         scope,
         versions,
-        wasServed: servedIn(before)?.digest === digest,
+        wasServed: isServedIn(before, digest),
         servedVersion: servedIn(after)?.version ?? null,
         widerVersion: wider?.version ?? null,
         passedOver: events.flatMap((event) =>
