@@ -164,6 +164,7 @@ class World {
     const stops = step.pick % 2 === 0;
     const isAccepted = await this.write('POST', step, stops ? '/rollout/stop' : '/rollout/promote');
     expect(isAccepted).toBe(!!slot.rollout);
+    if (stops && slot.rollout) slot.takenBack.add(slot.rollout.candidate.content);
     if (stops) slot.stopRollout();
     slot.rollout = undefined;
     return isAccepted;

@@ -46,6 +46,8 @@ class Slot {
   readonly fixed = new Map<string, Version>();
   rollout?: { stable: Version; candidate: Version; takes?: Share };
   withholds?: Share;
+  /** The candidates that a person stopped, until they are released again. */
+  readonly takenBack = new Set<Content>();
 
   get current() {
     return this.versions.findLast(({ status }) => status === 'released');
@@ -64,6 +66,7 @@ class Slot {
     this.stopRollout();
     const stable = this.current;
     version.status = 'released';
+    this.takenBack.delete(version.content);
     if (version.inSteps && stable && stable.content !== version.content)
       this.rollout = { stable, candidate: version };
   }
@@ -147,7 +150,9 @@ export class Model {
     const byAgent =
       !!agent || (earlier.some(({ byAgent }) => byAgent) && !earlier.some(({ approved }) => approved));
     const wasRejected = earlier.findLast(({ approved, rejected }) => approved || rejected)?.rejected;
-    const waits = slot.wary || wasRejected || isProposal || byAgent || (content.risky && !isApproved);
+    const isResent = !rollback && slot.takenBack.has(content);
+    const waits =
+      slot.wary || wasRejected || isResent || isProposal || byAgent || (content.risky && !isApproved);
     slot.versions.push({
       content,
       status: 'held',
@@ -172,6 +177,7 @@ export class Model {
     slot.dropHeld();
     for (const version of slot.versions) if (version.status === 'released') version.status = 'removed';
     slot.off = false;
+    slot.takenBack.clear();
     slot.rollout = slot.withholds = undefined;
   }
 
