@@ -22,20 +22,26 @@ export const OWN_FILES = {
 /** By default, a headless Codex starts without an MCP server that takes over a second. */
 const AWAIT_MCP = ['-c', 'mcp_optional_startup_grace_ms=0'];
 
-/** Each loads the skill, if it is offered one, and searches the library. It gives all that it sent its model, and what the search found. */
+/** One headless turn, in which the model makes these calls and then says "Done.". */
+async function askClaude(laptop, calls, prompt, ...options) {
+  const model = await startModel(({ messages }) => {
+    const step = calls.findIndex((_, index) => !JSON.stringify(messages).includes(`toolu_step${index}`));
+    if (step < 0) return { type: 'text', text: 'Done.' };
+    return { type: 'tool_use', id: `toolu_step${step}`, name: calls[step][0], input: calls[step][1] };
+  }, SERVER_ADDRESS);
+  const env = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: 'not-a-key' };
+  await laptop.runWith(env, 'claude', '-p', prompt, ...options).finally(model.stop);
+  return model;
+}
+
+/** Each loads the skill and searches the library. It gives all that it sent its model, and what the search found. */
 const SESSIONS = {
   async 'claude-code'(laptop, key) {
     const calls = [
       ['Skill', { skill: key }],
       ['mcp__hive__search_skills', { query: 'release checklist' }],
     ];
-    const model = await startModel(({ messages }) => {
-      const step = calls.findIndex((_, index) => !JSON.stringify(messages).includes(`toolu_step${index}`));
-      if (step < 0) return { type: 'text', text: 'Done.' };
-      return { type: 'tool_use', id: `toolu_step${step}`, name: calls[step][0], input: calls[step][1] };
-    }, SERVER_ADDRESS);
-    const env = { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: 'not-a-key' };
-    await laptop.runWith(env, 'claude', '-p', 'Ship the shop.').finally(model.stop);
+    const model = await askClaude(laptop, calls, 'Ship the shop.');
     return {
       sent: model.requests.join('\n'),
       found: JSON.stringify(
@@ -76,6 +82,8 @@ export async function newLaptop(folder, { enter, path, caFile }) {
 
   const laptop = {
     home,
+    project,
+    askClaude: (...args) => askClaude(laptop, ...args),
     runWith: (more, ...words) =>
       run(program, [...prefix, ...words], { cwd: project, env: { ...env, ...more } }),
     run: (...words) => laptop.runWith({}, ...words),

@@ -117,6 +117,45 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
         assert(told.includes(step), `the incident report lacks "${step}"`);
     },
 
+    async "A run is rated for the version of Ada's arm, and her next words revise it"() {
+      await call('PUT', '/skills/total', skillOf('Edition 1.', 'Adds up an order.'));
+      await call('PUT', '/skills/total', {
+        ...skillOf('Edition 2.', 'Adds up an order.'),
+        rollout: { steps: [50] },
+      });
+      await laptop.session('codex', 'own-notes');
+      const version = await eventually(() => {
+        assert(onDisk('total').every(Boolean));
+        return Number(onDisk('total')[0]);
+      });
+      const untilRated = (expected) =>
+        eventually(async () => {
+          const { items } = await call('GET', '/skills/total/outcomes');
+          const rated = items
+            .filter(({ runs }) => runs > 0)
+            .map(({ version, runs, outcomes: { success, failure } }) => ({
+              version,
+              runs,
+              success,
+              failure,
+            }));
+          assert.deepEqual(rated, [{ version, runs: 1, ...expected }]);
+        });
+      const test = "import test from 'node:test';\ntest('adds up', () => {});\n";
+      const work = [
+        ['Skill', { skill: 'total' }],
+        ['Write', { file_path: join(laptop.project, 'total.test.mjs'), content: test }],
+        ['Bash', { command: 'node --test | tail -n 9' }],
+      ];
+      await laptop.askClaude(work, 'Add a test for the total.', '--allowedTools', 'Write,Bash');
+      await untilRated({ success: 1, failure: 0 });
+      await laptop.askClaude([], 'No, that is wrong. Undo it.', '--continue');
+      await untilRated({ success: 0, failure: 1 });
+      const { stable, candidate } = await call('GET', '/skills/total/rollout');
+      assert.deepEqual([stable.rated, candidate.rated], version === 1 ? [1, 0] : [0, 1]);
+      assert([stable, candidate][version - 1].tokens > 0);
+    },
+
     async 'A suspension takes the skills away, and moves an edited one aside'() {
       appendFileSync(inHome(FOLDERS.codex, 'checklist', 'SKILL.md'), 'A tenth step.\n');
       const [{ id }] = (await call('GET', '/members')).items;
