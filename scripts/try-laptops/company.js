@@ -53,8 +53,8 @@ export async function startCompany(folder, tls) {
   front.upstreamPort = Number(new URL(server.url).port);
 
   const { apiKey } = await requestJson(`${server.url}/v1/orgs`, adminToken, 'POST', { slug: ORG });
-  const call = (method, path, body) =>
-    requestJson(`${server.url}/v1/orgs/${ORG}${path}`, apiKey, method, body);
+  const call = (method, path, body, token = apiKey) =>
+    requestJson(`${server.url}/v1/orgs/${ORG}${path}`, token, method, body);
   const sso = await provider.register({
     slug: ORG,
     get: async (path) => ({ body: await call('GET', path) }),

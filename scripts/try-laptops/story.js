@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { AGENTS, OWN_FILES, REPOSITORY } from './laptop.js';
 
 const KEY = 'ship';
+const DEVICE_FILE = '.local/share/skillhive/device/device.json';
 const FOLDERS = { 'claude-code': '.claude/skills', codex: '.agents/skills' };
 
 export const skillOf = (body, description = 'Ships the shop. Use for a release.') => ({
@@ -71,13 +72,19 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
       const secret = filesIn(laptop.home).filter((path) =>
         /sh[vsk]_[\w-]{64}/.test(readFileSync(path, 'utf8')),
       );
-      assert.deepEqual(secret, [inHome('.local/share/skillhive/device/device.json')]);
+      assert.deepEqual(secret, [inHome(DEVICE_FILE)]);
       await laptop.skillhive('doctor');
     },
 
     async 'A session loads a skill, searches over MCP, and is reported'() {
       for (const { found } of await bothLoad(1)) assert.match(found, /in nine steps/);
       await untilCounted(1, 2);
+      const { token } = JSON.parse(readFileSync(inHome(DEVICE_FILE), 'utf8'));
+      const own = (await call('GET', '/memory', undefined, token)).items;
+      assert.deepEqual(
+        own.map(({ tokens }) => tokens.output > 0),
+        [true, true],
+      );
       const { items } = await call('GET', '/feedback');
       assert.deepEqual([...new Set(items.map(({ workspace }) => workspace))], [REPOSITORY]);
     },
@@ -153,7 +160,6 @@ export function storyOf({ call, cli, confirm, front }, laptop) {
       await untilRated({ success: 0, failure: 1 });
       const { stable, candidate } = await call('GET', '/skills/total/rollout');
       assert.deepEqual([stable.rated, candidate.rated], version === 1 ? [1, 0] : [0, 1]);
-      assert([stable, candidate][version - 1].tokens > 0);
     },
 
     async 'A suspension takes the skills away, and moves an edited one aside'() {

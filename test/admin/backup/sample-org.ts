@@ -240,6 +240,24 @@ async function addDevices(org: TestOrg, server: TestServer) {
   await post('/erasures', { person: leaver.keyId });
 }
 
+async function addRollouts(org: TestOrg) {
+  const { put, post } = strictly(org);
+  const rollout = { steps: [10, 50] };
+  await put('/skills/stepped', skill('Stable.'));
+  await put('/skills/stepped', { ...skill('Stopped.'), rollout });
+  await post('/skills/stepped/rollout/stop', {});
+  await put('/skills/stepped', { ...skill('Promoted.'), rollout });
+  await post('/skills/stepped/rollout/promote', { step: 'next' });
+  await post('/skills/stepped/rollout/promote', {});
+
+  await put('/skills/withheld', skill('Withheld.'));
+  await post('/skills/withheld/holdout', { percent: 10, days: 7 });
+  await post('/runs', { runs: ['stays', 'goes'].map((agentId) => ({ agentId, outcome: 'success' })) });
+  // An erasure moves its subject's runs into the totals at once.
+  await post('/erasures', { agentId: 'goes' });
+  await post('/skills/withheld/holdout/stop', {});
+}
+
 async function addUsage(org: TestOrg, server: TestServer) {
   const { get, post } = strictly(org);
   await post('/folders/fetches', {
@@ -258,6 +276,7 @@ export async function makeSampleOrg(server: TestServer, servers) {
   await addAutomations(org, server);
   const secrets = { ...(await addAccess(org, servers)), ...(await addConnections(org, servers)) };
   await addDevices(org, server);
+  await addRollouts(org);
   await addUsage(org, server);
   await strictly(server.operator).patch(`/v1/orgs/${org.id}/limits`, { skills: 500 });
   server.app.get(Secrets).replaceKeys(crypto.randomUUID(), [server.app.get(Config).secretKey]);
