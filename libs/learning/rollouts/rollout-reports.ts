@@ -33,7 +33,7 @@ export class RolloutReports {
       endedAt ? Date.parse(endedAt) : this.clock.now().getTime(),
       Date.parse(stepsBegan.at(-1) ?? startedAt),
     );
-    const times = timesOf(rollout, end);
+    const times = timesOf(rollout, end, await this.runs.lastRunOf(caller.orgId, skill, rollout));
     const samples = await this.runs.samples(caller.orgId, skill, rollout, times);
     const counted = this.runs.evidenceOf(rollout, samples);
 

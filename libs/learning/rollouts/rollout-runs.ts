@@ -40,6 +40,14 @@ export class RolloutRuns {
     );
   }
 
+  lastRunOf(
+    orgId: string,
+    skill: SkillHistory,
+    { stable, candidate }: RolloutState,
+  ): Promise<number | undefined> {
+    return this.sums.lastRunOf(orgId, skill, [stable.version, candidate.version]);
+  }
+
   evidenceOf(rollout: RolloutState, samples: Sample[]): RolloutEvidence {
     const { stable, candidate, ...rest } = judge(samples, { ...rollout, hours: this.hoursAtStep(rollout) });
     return {

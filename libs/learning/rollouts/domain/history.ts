@@ -7,14 +7,12 @@ const EVEN_POINTS = 32;
 
 type Span = Pick<RolloutState, 'steps' | 'stepsBegan' | 'startedAt'>;
 
-/** Evenly spread, and wherever a step began. The last is `end`. */
-export function timesOf({ startedAt, stepsBegan }: Span, end: number): number[] {
+/** Evenly spread until the last run, and wherever a step began. The last is `end`. */
+export function timesOf({ startedAt, stepsBegan }: Span, end: number, lastRun = end): number[] {
   const start = Date.parse(startedAt);
-  const even = Array.from(
-    { length: EVEN_POINTS },
-    (_, index) => start + ((end - start) * (index + 1)) / EVEN_POINTS,
-  );
-  const times = [...even.map(Math.round), ...stepsBegan.slice(1).map((began) => Date.parse(began))];
+  const span = (lastRun < start ? end : Math.min(end, lastRun + 1)) - start;
+  const even = Array.from({ length: EVEN_POINTS }, (_, index) => start + (span * (index + 1)) / EVEN_POINTS);
+  const times = [...even.map(Math.round), ...stepsBegan.slice(1).map((began) => Date.parse(began)), end];
   return [...new Set(times)].sort((left, right) => left - right);
 }
 

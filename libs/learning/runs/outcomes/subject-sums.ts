@@ -70,6 +70,13 @@ export class SubjectSums {
     return (await this.database.inOrg(orgId, (tx: Tx) => query.execute(tx))).rows;
   }
 
+  /** When the newest run with one of these versions ended, in epoch milliseconds. */
+  async lastRunOf(orgId: string, address: SkillAddress, versions: number[]): Promise<number | undefined> {
+    const query = sql<{ last: Date | null }>`
+      SELECT max(finished_at) AS last FROM run_skills WHERE ${ofVersions(orgId, address, versions)}`;
+    return (await this.database.inOrg(orgId, (tx: Tx) => query.execute(tx))).rows[0]?.last?.getTime();
+  }
+
   /**
    * Arms follow from subjects' names, which only `runs` has. So a subject is left out once it has been erased, or
    * its last run has been deleted.
