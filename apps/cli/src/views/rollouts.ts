@@ -17,6 +17,9 @@ type AnyRollout = Rollout | RolloutReport;
 
 const statusOf = (status: string, style: Style) => toneOf(status, style)(status.replace('_', ' '));
 
+const ADJUSTED =
+  'The difference allows for the step and for how people fared before, so it is not simply the gap between the rates.';
+
 const titleOf = ({ key, scope, candidate }: AnyRollout, style: Style) =>
   `${style.bold(key)} v${candidate.version}${inScope(scope)}`;
 
@@ -48,7 +51,7 @@ function armLines(report: RolloutReport, style: Style): string[] {
       cell: ({ candidate }) => candidate ?? '-',
       align: 'right',
     },
-    { title: 'difference (95% interval)', cell: ({ difference }) => difference },
+    { title: 'difference (90% interval)', cell: ({ difference }) => difference },
   ]);
 }
 
@@ -73,6 +76,7 @@ export function rolloutView(report: RolloutReport, style: Style): string[] {
     ]),
     '',
     ...armLines(report, style),
+    ...style.prose(ADJUSTED).map((line) => style.dim(line)),
     ...(advice ? style.section(ADVICE_TEXT[advice.action], style.prose(advice.message)) : []),
     ...style.section(
       'Warnings',

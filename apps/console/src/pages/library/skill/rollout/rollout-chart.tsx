@@ -123,7 +123,7 @@ function Differences({ report: { stable, candidate }, points, marked, rules }: D
       <Key mark="candidate">
         v{candidate.version} less v{stable.version}
       </Key>
-      <Key mark="band">95% interval</Key>
+      <Key mark="band">90% interval</Key>
     </>
   );
   return (

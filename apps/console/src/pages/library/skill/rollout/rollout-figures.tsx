@@ -26,7 +26,7 @@ export function ArmTable({ report }: { report: RolloutReport }) {
         Measure: ({ name }) => name,
         [`v${stable.version}, stable`]: column('stable'),
         [`v${candidate.version}, candidate`]: column('candidate'),
-        'Difference (95% interval)': { numeric: (measure) => measure.difference },
+        'Difference (90% interval)': { numeric: (measure) => measure.difference },
       }}
     />
   );
