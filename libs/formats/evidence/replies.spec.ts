@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { verdictOn, type Evidence } from './index.js';
 
@@ -190,8 +191,51 @@ it('needs plainer words hours later', () => {
 
 it('lets no passing check rate a turn whose work is in doubt', () => {
   const steps = [...TURN.steps!, { kind: 'command', command: 'npm test', exitCode: 0, output: '' } as const];
-  expect(after('The invoice arrives twice on the server', { steps })).toBe('unknown');
-  expect(after('The newsletter arrives twice', { steps })).toBe('success');
+  const unclear = [
+    'The invoice is in the archive folder',
+    'The newsletter arrives twice',
+    'Рахунок лежить у архіві',
+  ];
+  expect(misread('unknown', unclear, { steps })).toEqual([]);
+  const tasks = ['The login page crashes on Safari', 'Break the backoff on purpose', 'Füge ein Log hinzu'];
+  expect(misread('success', tasks, { steps })).toEqual([]);
+});
+
+describe('replies in any wording', () => {
+  const passing = [
+    { kind: 'edit', path: 'src/main' },
+    { kind: 'command', command: 'npm test', exitCode: 0, output: '' },
+  ] as const;
+  const samples = lines(readFileSync('test/fixtures/replies.tsv', 'utf8'))
+    .slice(1)
+    .map((line) => {
+      const [label, prompt, reply = ''] = line.split('\t');
+      const turn = { prompt, answer: 'Done.' };
+      return {
+        label,
+        reply,
+        alone: after(reply, turn),
+        afterCheck: after(reply, { ...turn, steps: [...passing] }),
+      };
+    });
+  const shareOf = (label: string, given: string, field: 'alone' | 'afterCheck') => {
+    const labelled = samples.filter((sample) => sample.label === label);
+    return labelled.filter((sample) => sample[field] === given).length / labelled.length;
+  };
+
+  it('gives none a wrong rating', () => {
+    expect(samples.filter(({ label, alone }) => alone !== 'unknown' && alone !== label)).toEqual([]);
+  });
+
+  it('finds most complaints and acceptances', () => {
+    expect(shareOf('failure', 'failure', 'alone')).toBeGreaterThan(0.7);
+    expect(shareOf('success', 'success', 'alone')).toBeGreaterThan(0.85);
+  });
+
+  it('holds back a passing check after a complaint, and seldom after a new task', () => {
+    expect(shareOf('failure', 'success', 'afterCheck')).toBeLessThan(0.05);
+    expect(shareOf('unknown', 'success', 'afterCheck')).toBeGreaterThan(0.75);
+  });
 });
 
 it('does not take thanks for trying as an acceptance', () => {

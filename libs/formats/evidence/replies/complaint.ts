@@ -1,19 +1,9 @@
-import type { ClosingWords } from '../closing-words.js';
+import { isForeign, isOnTopic, namesFile, sharedTopics, type Context } from './context.js';
 import * as en from './english.js';
 import * as other from './languages.js';
-import { topicsOf, type Message, type Sentence } from './message.js';
-
-/** What a reply is read against. */
-export interface Context {
-  topics: Set<string>;
-  /** The bare names of the files that the turn edited. */
-  files: string[];
-  /** False only if the transcript shows that nothing was edited. */
-  mayHaveEdited: boolean;
-  asks: ClosingWords['asks'];
-  /** So much later that a new task is as likely as a reply. */
-  isLate: boolean;
-}
+import { pointOf, type Message, type Sentence } from './message.js';
+import { moodOf } from './mood.js';
+import { polarityOf } from './polarity.js';
 
 /** `doubt`: it may be about the turn's work, or about something else. */
 export type Complaint = 'failure' | 'partial' | 'doubt';
@@ -21,26 +11,9 @@ export type Complaint = 'failure' | 'partial' | 'doubt';
 const PLACE = /\b(?:wrong|incorrect|broken|false) (?:in|on|inside) (?:the |our |my )?(\S+)/;
 
 const OLDER_WORK = /\b(?:commit|migration|deploy\w*|release|my|(?:i|we) \w+)\b/;
-const NO_FAULT =
-  /\b(?:no|not|never|without|nothing|none|zero|0)(?: more| longer| \w+)? (?:crash|fail|error|break|broke|throw|hang)/;
-
-export const pointOf = (clause: string): string => clause.replace(en.FILLER, '').replace(en.TRIAL, '');
 
 const firstPointOf = ({ sentences }: Message) =>
   sentences.flatMap(({ clauses }) => clauses.map(pointOf)).find(Boolean) ?? '';
-
-const sharedTopics = (text: string, { topics }: Context) =>
-  [...topicsOf(text)].filter((topic) => topics.has(topic)).length;
-
-/** It names something, and nothing that the turn dealt with. */
-const isForeign = (text: string, context: Context) =>
-  topicsOf(text).size > 0 && sharedTopics(text, context) === 0;
-
-/** Most of what it names is what the turn dealt with. */
-const isOnTopic = (text: string, context: Context) => 2 * sharedTopics(text, context) > topicsOf(text).size;
-
-const namesFile = (text: string, { files }: Context) =>
-  files.some((file) => text.toLowerCase().includes(file));
 
 function ofUndo(object: string, context: Context): Complaint | undefined {
   if (en.UNDOES_IT.test(object)) return 'failure';
@@ -79,7 +52,8 @@ function ofFault(clause: string, message: Message, context: Context): Complaint 
     en.MISSES.exec(point)?.[1]
       ?.replace(/ anywhere/, '')
       .trim();
-  if ((subject === undefined && !en.GETS_ERROR.test(point)) || NO_FAULT.test(point)) return undefined;
+  if (subject === undefined && !en.GETS_ERROR.test(point)) return undefined;
+  if (polarityOf(point) === 'result' || (subject === '' && moodOf(point) === 'request')) return undefined;
   if (subject !== undefined && en.IS_IT.test(subject)) return 'failure';
   if (!context.mayHaveEdited) return undefined;
   const qualifiesPraise =
@@ -120,13 +94,7 @@ function ofClause(
     return isSupposed ? undefined : ofPersistence(point, sentence, context);
   if (sentence.isQuestion) return /^are you sure/.test(point) ? 'doubt' : undefined;
   if (isSupposed || en.SUPPOSES.test(point.replace(/ (?:if|when) .*/, ''))) return undefined;
-  const fault = ofFault(clause, message, context);
-  if (fault === 'failure' || !(isFirst || en.CONTRAST.test(clause))) return fault;
-  if (PLACE.test(point) || context.isLate || context.asks) return fault;
-  const isDispleased = en.DISPLEASED.test(sentence.text);
-  if (en.DESCRIBES.test(point)) return isDispleased ? 'failure' : 'doubt';
-  const isAboutWork = /^(?:the|there (?:is|are)) /.test(point) && sharedTopics(point, context) > 0;
-  return isAboutWork && isDispleased && !en.ASKS_FOR_MORE.test(point) ? 'doubt' : fault;
+  return ofFault(clause, message, context);
 }
 
 /** A reply that begins with "no". */
@@ -148,7 +116,6 @@ function ofPaste({ pastedError, sentences }: Message, context: Context): Complai
 
 /** The gravest thing that a reply holds against the turn before it. */
 export function complaintIn(message: Message, context: Context): Complaint | undefined {
-  if (en.OWN_MISTAKE.test(message.own) || en.CHANGE_OF_MIND.test(message.own)) return undefined;
   const found = [ofRefusal(message, context)];
   let isNewTask = false;
   for (const sentence of message.sentences) {

@@ -7,13 +7,13 @@ const raw = String.raw;
 export const FILLER = new RegExp(
   raw`^(?:${oneOf(`
     ok, okay, oh, ah, ahh, hm+, um+, uh, ugh, argh, well, wait, hey, so, and, but, yes, yeah, yep, yup, please, just, actually
-    nah(?= that), sorry, lol, wow, whoa, alright, dude, damn, shit, sigh, oops, omg, haha, hi, cool, however, though, except, unfortunately, sadly, honestly, also, then
+    nah(?= that), sorry, lol, lmao, oof, yikes, huh, ha, wow, whoa, alright, dude, damn, shit, sigh, oops, omg, haha, hi, cool, however, though, except, unfortunately, sadly, honestly, also, then
   `)}(?: |$))+`,
 );
 
 /** The person has tried the work, and what follows is what they saw. */
 export const TRIAL =
-  /^(?:(?:i )?(?:have |just )*(?:ran|re-?ran|tried|tested|checked|opened|clicked|deployed|reloaded|refreshed|restarted)\b.{0,60}? and |when(?:ever)? i .{1,80}? (?=it (?!it? )|i (?:still )?(?:get|see) |nothing ))/;
+  /^(?:(?:i )?(?:have |just )*(?:ran|re-?ran|tried|tested|checked|opened|clicked|deployed|reloaded|refreshed|restarted|(?:signed|logged) (?:up|in))\b.{0,60}? and |when(?:ever)? i .{1,80}? (?=it (?!it? )|i (?:still )?(?:get|see) |nothing ))/;
 
 /** The work of the turn, when it is not named. */
 const IT = raw`(?:that|this|it|these|those|they|everything|your \S+(?: \S+)?|(?:the|that|this) (?:last |new )?(?:fix|change|changes|patch|edit|edits|solution|answer|approach|diff|refactor|result|output|explanation))`;
@@ -26,7 +26,7 @@ const BAD = oneOf(`
 `);
 const MISBEHAVES = oneOf(raw`
   fail(?:s|ed|ing)?, crash(?:es|ed|ing)?, break(?:s|ing)?, broke, broken, throw(?:s|ing)?, threw, hang(?:s|ing)?, freez(?:es|ing), panics?, segfaults?
-  error(?:s|ed|ing)(?: out)?, tim(?:es|ed|ing) out, blows up, (?:is|are|went) red, (?:404|500)s, stopped working, (?:returns|gives) (?:an? )?(?:error|[45]\d\d|the wrong)
+  error(?:s|ed|ing)(?! go | are )(?: out)?, tim(?:es|ed|ing) out, blows up, (?:is|are|went) red, (?:404|500)s, stopped working, (?:returns|gives) (?:an? )?(?:error|[45]\d\d|the wrong)
   (?:does|do|did|will|is|are|can) not (?:even |seem to |actually )?(?:work|compil|build|run|start|load|pass|render|boot|open|exist|show|do anything)\w*
   no longer \w+, does nothing, (?:is|are) (?:now |all |completely )?(?:wrong|blank|gone|missing|empty|off|inverted|reversed|cut off|invisible)
   has no, exits, dies, died, disappeared, vanished, never (?:\w+s|shows up), (?:does|do|did|is|are) not (?:\w+ing|appear|update|fire|save|match|change|apply|respond)
@@ -40,7 +40,7 @@ const SYMPTOM = oneOf(raw`
 export const PERSISTS = anyOf([
   raw`\bstill (?:\w+ly |being |is |are )?${SYMPTOM}\b`,
   /^(?:(?:i am |i )?(?:get|getting|got|see|seeing) |it is )?(?:the )?(?:exact )?same (?:\w+ )?(?:error|errors|problem|issue|failure|failures|crash|bug|result|exception|output|trace)\b/,
-  /^same thing$|\b(?:fails?|failing|crashes) (?:with |in )?the same\b|\bthe same as before|^(?:it |that )?(?:looks?|is|behaves) (?:exactly |just )?the same\b|\b(?:problem|issue|error|bug|crash) (?:persists|remains|is back)\b/,
+  /^same(?: thing)?$|\b(?:fails?|failing|crashes) (?:with |in )?the same\b|\bthe same as before|^(?:it |that )?(?:looks?|is|behaves) (?:exactly |just )?the same\b|\b(?:problem|issue|error|bug|crash) (?:persists|remains|is back)\b/,
   /^(?:no (?:change|difference|luck|dice|effect|improvement)|(?:now )?nothing (?:has )?(?:changed|happens|happened|works|loads|renders|compiles|shows up)|not fixed)\b/,
   /^(?:i )?(?:am not seeing|do not see|see no) (?:any )?(?:change|difference)/,
 ]);
@@ -69,11 +69,6 @@ export const INCOMPLETE =
   /^you (?:have |also |still |completely )*(?:forgot|missed|left|did not(?! (?:have|need) to)|have not|never|only)\b/;
 export const NEARLY = /^(?:almost|close|closer|nearly|partly|partially|mostly)(?: there| right| works)?$/;
 
-/** A sentence that tells what the work does. With a word of `DISPLEASED` it is a complaint. */
-export const DESCRIBES =
-  /^(?:now )?(?:it|that|this|they|those|these|you)(?: now| just| only)? (?!needs?|seems|looks? (?:good|fine|ok|great|right)|reminds|makes sense|sounds|works|worked|fixed|fixes|passes|passed|helps|helped|means|leaves|was my|is (?:fine|ok|okay|all|it|enough|for|what|why|the next|time|not (?:bad|urgent|a problem|needed|your)|a (?:good|great|nice))|are right|were right|mentioned)(?:is|are|was|were|did|\w+s|\w+ed)\b/;
-export const DISPLEASED =
-  /\b(?:not(?! bad| sure| urgent| a (?:big )?(?:problem|deal)| needed)|never|nothing|wrong|instead of|too \w+|twice|supposed to|should (?:be|have)|missing|undefined|null|nan|garbage|opposite)\b/;
 export const EXCESS =
   /^(?:that is |this is |it is )?(?:(?:way|far|much) too \w+|too (?:verbose|long|slow|complicated|complex|much|vague|wordy|short)|overkill|over-?engineered)\b/;
 /** "Still" that asks for more, or says that all is well. */

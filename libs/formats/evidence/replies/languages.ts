@@ -65,3 +65,57 @@ export const PRAISES = new RegExp(
 );
 
 export const CONTRAST = /^(?:但|不过|可是|でも|ただ|しかし|하지만|그런데|но )/;
+
+/** The verbs that most orders begin with, or the endings that mark one. */
+export const REQUESTS = new RegExp(
+  [
+    `^(?:(?:jetzt|nun|dann|und|ahora|y|maintenant|et|agora|e|ora|adesso|nu|teraz|теперь|а|и|ещ[её]) )*${words(String.raw`
+      fuge?, mach\S?, zeig\S?, schreib\S?, erstell\S?, baue?, andere?, entfern\S?, losch\S?, nimm, setz\S?, sortier\S?, lass, kannst, agrega, anade, haz\S*, pon\S*, crea, cambia, quita, muestra, escribe, usa
+      ajoute, fais, mets, cree, supprime, affiche, ecris, utilise, passe, on passe, ne \S+ pas aux?, adicion[ae], faz, faca, cri[ae], coloca, mostra, aggiungi, fai, metti, scrivi, voeg, maak, zet, dodaj, zrob, napisz, usun, zmien
+      добавь\S*, сделай\S*, напиши\S*, убери, удали, покажи, измени, поменяй, перенеси, обнови, запусти, давай
+    `)}`,
+    words(
+      'bitte, tambien, aussi, tambem, anche, soll\\S*, muss, por favor, debe\\S*, deve, doit, il faut, moet, ekle, yap, yaz, нужно, надо, долж\\S+',
+    ),
+    SUPPOSES.source,
+    '^(?:请|請|再|把|帮|给|接下来|然后|添加|加|支持|改成)|(?:て|ください|お願い\\S*|줘|주세요)$',
+  ].join('|'),
+  'u',
+);
+
+/** Negation, which in a report tells of something that does not happen. */
+export const LACK = new RegExp(
+  `${words(String.raw`
+    nicht, nichts, kein\S*, nada, nunca, pas, rien, jamais, n'\S+ plus, ne \S+ plus, nao, non(?= ), niente, niet, niets, geen, nie(?= ), nic, inte, ikke, ei, khong, tidak
+    degil, yok, \S+m[ıiu]yor\S*, \S+m[ae]d[ıi], не, нет(?= ), ничего, ні, 안, 못
+  `)}|没(?!问题)|沒(?!問題)|不(?!错|錯|过|用|要)|无法|(?:ない|ません)(?:です|でした)?$|않|없`,
+  'u',
+);
+
+export const DEFECT = new RegExp(
+  `${words(String.raw`
+    falsch\S*, kaputt, sturzt, leer, verschwunden, doppelt, fehlt, fehlen, roto, vaci[oa], al reves, mal, desapareci\S+, falla, a l'envers, vide, disparu\S*, plante, casse, errad[oa], quebr\S+, sumiu, sumiram
+    sbagliat[oa], rotto, kapot, verkeerd\S*, b[lł][aą]d, bozuldu, падает, упал\S*, слома\S+, пропал\S*, пуст\S+, ошибк[ау], зависает
+  `)}|报错|崩溃|是空的|乱码|卡住|不见了|错位|崩れ|歪|ずれ|壊れ|消え|落ち|おかしい|깨져|깨졌|사라[져졌]`,
+  'u',
+);
+
+export const PRAISE = new RegExp(
+  `${words(String.raw`
+    danke, perfekt, wunderbar, klasse, prima, sehr (?:schon|gut), viel besser, klappt, funktioniert, gracias, perfecto, genial, estupendo, de lujo, va bien, (?:mucho|muito|bem) (?:mejor|melhor), funciona, funcionou, resolveu
+    merci, parfait, impeccable, nickel, beaucoup mieux, obrigad[oa], valeu, perfeito, otimo, beleza, grazie, perfetto, ottimo, funziona, bedankt, werkt, dzieki, dzia[lł]a, tack, takk, funkar, kiitos, tesekkur\S*, eline sagl[ıi]k
+    спасибо, дякую, отлично, класс, супер, огонь, то что надо, работает, працює
+  `)}|谢谢|完美|很好|不错|没问题|ありがとう|完璧|いい感じ|감사|고마워|완벽|잘 ?되`,
+  'u',
+);
+
+const FOREIGN_WORD = new RegExp(
+  `(?![a-z])\\p{L}|${words(`
+    der, das, ist, und, sind, wird, werden, beim, jetzt, nichts?, el, la, los, las, que, esta, se, ahora, tambien, le, les, est, une, du, pas, maintenant
+    agora, nao, uma, il, di, che, adesso, het, een, niet, jest, sie, nie, bir, och, det, inte, ikke
+  `)}`,
+  'u',
+);
+
+/** It is not English, so that finding no complaint in it says little. */
+export const isUnread = (text: string): boolean => FOREIGN_WORD.test(text);

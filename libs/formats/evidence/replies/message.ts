@@ -1,4 +1,5 @@
 import { anyOf, setOf } from '../pattern.js';
+import { FILLER, TRIAL } from './english.js';
 import { plainText } from './plain-text.js';
 
 const MAX_CHARACTERS = 8000;
@@ -32,7 +33,7 @@ export interface Message {
 }
 
 const CLAUSE_BREAK =
-  /[,;:，、；()]| [-–—]+ |[–—]|(?= (?:but|however|except|although|though|aber|pero|mais|mas|ma|но) )|(?=\p{Extended_Pictographic})|(?<=\p{Extended_Pictographic})/u;
+  /[,;:，、；()]| [-–—]+ |[–—]|(?<! even)(?= (?:but|however|except|although|though|aber|pero|mais|mas|ma|но) )|(?=\p{Extended_Pictographic})|(?<=\p{Extended_Pictographic})/u;
 
 function sentenceOf(whole: string): Sentence {
   const text = whole.trim().slice(0, MAX_SENTENCE_CHARACTERS);
@@ -66,6 +67,9 @@ export function readMessage(prompt: string): Message {
   };
 }
 
+/** A clause without the words that lead up to its point. */
+export const pointOf = (clause: string): string => clause.replace(FILLER, '').replace(TRIAL, '');
+
 const COMMON = setOf(`
   that this with from have what when where which there their then than they them your about into also just only some
   more make made does done should would could will please now the and for not but are was can you all any its has
@@ -73,11 +77,12 @@ const COMMON = setOf(`
   machine locally click quoted because after before still again instead revert undo back line function wrong broken index main pass
 `);
 
-const stemOf = (word: string) => word.replace(/(?<=.{3})(?:ing|ed|(?<!s)s)$/, '');
+const stemOf = (word: string) => word.replace(/(?<=.{3})(?:ing|ed|es?|(?<!s)s)$/, '');
+const COMMON_STEMS = new Set([...COMMON].map(stemOf));
 
 /** The words that tell what a text is about, with names such as `parseDate` taken apart. */
 export function topicsOf(text: string): Set<string> {
   const parted = text.slice(0, MAX_CHARACTERS).replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
   const words = parted.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
-  return new Set(words.filter((word) => !COMMON.has(word) && !COMMON.has(stemOf(word))).map(stemOf));
+  return new Set(words.map(stemOf).filter((stem) => !COMMON_STEMS.has(stem)));
 }

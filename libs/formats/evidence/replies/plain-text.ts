@@ -8,7 +8,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/\b(?:dosen'?t|dosn'?t|doens'?t|deosn'?t)\b/g, 'does not'],
   [/\b(that|what|there|here)'?s\b|\b(it|everything|nothing)'s\b/g, '$1$2 is'],
   [
-    /\bits(?= (?:still|not|an?|the|too|way|now|just|broken|wrong|working|fine|good|fixed|all|perfect|\w+ing)\b)/g,
+    /\bits(?= (?:still|not|an?|the|in|on|at|even|only|so|much|too|way|now|just|broken|wrong|working|fine|good|fixed|all|perfect|\w+ing)\b)/g,
     'it is',
   ],
   [/\b(you|we|they)'re\b|\b(you)re\b/g, '$1$2 are'],

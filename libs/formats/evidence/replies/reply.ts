@@ -1,11 +1,13 @@
 import type { Act } from '../checks/results.js';
 import type { ClosingWords } from '../closing-words.js';
 import type { Evidence } from '../evidence.js';
-import { complaintIn, pointOf, type Complaint, type Context } from './complaint.js';
+import { complaintIn, type Complaint } from './complaint.js';
+import type { Context } from './context.js';
 import * as en from './english.js';
 import * as other from './languages.js';
-import { readMessage, topicsOf, type Message } from './message.js';
+import { pointOf, readMessage, topicsOf, type Message } from './message.js';
 import { plainText } from './plain-text.js';
+import { reportIn, type Reading } from './report.js';
 
 const LATE_MS = 2 * 3_600_000;
 const MAX_FILES = 100;
@@ -14,8 +16,7 @@ const COMPARED_CHARACTERS = 4000;
 const ROUTINE =
   /^(?:(?:please|now|ok) )?(?:\/|(?:re-?)?run|continue|keep going|go on|next|do the next|another|one more|commit|push|check|show|what is the status)|\b(?:next|another)\b/;
 
-/** `courtesy` is thanks or praise that does not show that the person looked. */
-export type Reply = Complaint | 'success' | 'courtesy';
+export type Reply = Complaint | Reading;
 
 function isRepeat(prompt: string, next: string): boolean {
   const [before = [], after = []] = [prompt, next].map(
@@ -31,7 +32,11 @@ function isRepeat(prompt: string, next: string): boolean {
   );
 }
 
-function acceptanceIn({ sentences, own }: Message, { asks, mayHaveEdited }: Context): Reply | undefined {
+function acceptanceIn(
+  { sentences, own }: Message,
+  { asks, mayHaveEdited }: Context,
+  report?: Reading,
+): Reply | undefined {
   const clauses = sentences.flatMap((sentence) =>
     // Only the last clause of "Great, can you go on?" asks.
     sentence.isQuestion ? sentence.clauses.slice(0, -1) : sentence.clauses,
@@ -47,6 +52,8 @@ function acceptanceIn({ sentences, own }: Message, { asks, mayHaveEdited }: Cont
   // Praise for a plan comes before the work.
   if (en.WITHHOLDS.test(own) || (!mayHaveEdited && (asks || en.GOES_AHEAD.test(own)))) return undefined;
   if (en.REFUSES.test(points[0] ?? '') || other.REFUSES.test(points[0] ?? '')) return undefined;
+  if (report === 'success' && mayHaveEdited) return report;
+  if (report === 'success' || report === 'courtesy') return 'courtesy';
   const praises = (point: string) =>
     point !== 'right' && (en.PRAISES.test(point) || other.PRAISES.test(point));
   const keeps = mayHaveEdited && en.KEEPS.test(points[0] ?? '');
@@ -71,5 +78,13 @@ export function readReply(evidence: Evidence, acts: Act[], { asks }: ClosingWord
   };
   if (isRepeat(prompt, next.prompt)) return context.isLate ? undefined : 'failure';
   const message = readMessage(next.prompt);
-  return complaintIn(message, context) ?? acceptanceIn(message, context);
+  if (en.OWN_MISTAKE.test(message.own) || en.CHANGE_OF_MIND.test(message.own))
+    return acceptanceIn(message, context);
+  const complaint = complaintIn(message, context);
+  if (complaint && complaint !== 'doubt') return complaint;
+  const report = reportIn(message, context);
+  if (report === 'failure' && !complaint) return report;
+  const acceptance = acceptanceIn(message, context, report);
+  if (acceptance && !complaint) return acceptance;
+  return report === 'failure' || report === 'doubt' ? report : complaint;
 }
