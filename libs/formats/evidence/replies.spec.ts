@@ -210,7 +210,7 @@ describe('replies in any wording', () => {
     .slice(1)
     .map((line) => {
       const [label, prompt, reply = ''] = line.split('\t');
-      const turn = { prompt, answer: 'Done.' };
+      const turn = { prompt, answer: 'Done.', steps: [passing[0]] };
       return {
         label,
         reply,

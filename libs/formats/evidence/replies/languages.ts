@@ -94,7 +94,7 @@ export const LACK = new RegExp(
 
 export const DEFECT = new RegExp(
   `${words(String.raw`
-    falsch\S*, kaputt, sturzt, leer, verschwunden, doppelt, fehlt, fehlen, roto, vaci[oa], al reves, mal, desapareci\S+, falla, a l'envers, vide, disparu\S*, plante, casse, errad[oa], quebr\S+, sumiu, sumiram
+    falsch\S*, kaputt, sturzt, leer, verschwunden, doppelt, fehlt, fehlen, roto, vaci[oa], al reves, mal, desapareci\S+, falla, a l'envers, faux, vide, disparu\S*, plante, casse, errad[oa], quebr\S+, sumiu, sumiram
     sbagliat[oa], rotto, kapot, verkeerd\S*, b[lł][aą]d, bozuldu, падает, упал\S*, слома\S+, пропал\S*, пуст\S+, ошибк[ау], зависает
   `)}|报错|崩溃|是空的|乱码|卡住|不见了|错位|崩れ|歪|ずれ|壊れ|消え|落ち|おかしい|깨져|깨졌|사라[져졌]`,
   'u',

@@ -19,7 +19,7 @@ const ORDERS = setOf(`
   verify wire wrap write accept adjust align animate append archive attach audit backfill batch benchmark block catch collect combine
   compress compute connect count decode dedupe detect download encode encrypt enforce escape filter flag flush guard insert link
   listen loop map notify order paginate persist poll prefer prompt prune queue record redact redirect register render report require
-  resize respond restrict retain reuse rotate scaffold schedule seed serve simulate stream strip stub sync throttle toggle treat
+  resize respond restrict retain rehash reuse rotate scaffold schedule seed serve simulate stream strip stub sync throttle toggle treat
   trigger truncate upload wait warn watch
 `);
 const LEAD_IN = /^(?:(?:now|next(?: up)?|finally|first|lastly|maybe|quickly|\w+ally|temporarily) )+/;
@@ -44,7 +44,7 @@ const REQUESTS = anyOf([
   /^(?:if|unless|once|in case|suppose|when(?:ever)?(?! i ))\b|\b(?:on purpose|deliberately|intentionally)\b/,
 ]);
 const ASKS =
-  /^(?:how|what(?! an? )|where|which(?! i | is | was | means )|who|why|any (?:idea|other|chance)|(?:is|are|does|did|can|could|would|will|has|have|was) (?:it|that|this|there|they|i|we|you))\b/;
+  /^(?:how(?! i )|what(?! an? | i | the )|where|which(?! i | is | was | means )|who|why|any (?:idea|other|chance)|(?:is|are|does|did|can|could|would|will|has|have|was) (?:it|that|this|there|they|i|we|you))\b/;
 const BACKGROUND = anyOf([
   /\b(?:at (?:least|most) \d+|by default|means|(?:is|are) (?:always|optional|required|plenty)|rarely|usually|(?:told|tells) me|(?:legal|marketing|product|design|sales|client|boss|pm) (?:wants|asked|prefers))\b/,
   /^(?:i|we) (?:do not |have not |can not |\w+ly |just )?(?:will|am(?! \w+ed out| stuck| getting| seeing| not (?:getting|seeing)| (?:\w+ )?(?:happy|pleased|impressed))|are(?! getting| seeing| losing)|have(?! to)|use|know|understand|think|wonder|remember|deploy|try|test|tell|added|changed|pushed|installed|stopped|started|forgot|set|put)\b/,

@@ -40,7 +40,7 @@ const LACK = new RegExp(raw`\b(?:no|not|never|nothing|none|nobody|nowhere|neithe
 
 const RESULT = anyOf([
   /\b(?:works|worked|working|passes|passed|passing|succeed\w+|success\w*|matche[sd]|(?:lines?|adds?|checks?|holds?) (?:up|out)|went through|goes through|(?:is|are|went|all|finally) (?:\w+ )?(?:green|fixed|sorted now|solved|resolved)|(?:is|are) back(?: up)?$)\b/,
-  /\b(?:correctly|properly|perfectly|nicely|beautifully|smoothly|cleanly|flawless\w*|reliably|instant(?:ly)?$|healthy|on time|as (?:expected|intended|advertised|it should|promised)|(?:\w+(?:s|ed)|ran|went|all|look|are)(?: \w+){0,2} (?:fine|(?<!as )well|ok|clean|(?<!top |bottom |the )right)(?! (?:away|after|before|of|side|corner|edge)))\b/,
+  /\b(?:correctly|properly|perfectly|nicely|beautifully|smoothly|cleanly|flawless\w*|reliably|instant(?:ly)?$|healthy|on time|as (?:expected|intended|advertised|it should|promised)|(?:\w+(?:s|ed)|ran|went|all|both|look|are)(?: \w+){0,2} (?:fine|(?<!as )well|ok|clean|(?<!top |bottom |the )right)(?! (?:away|after|before|of|side|corner|edge)))\b/,
   /\b(?:does|did) (?:the (?:job|trick)|(?:exactly |just )?what)|\b(?:what|the \w+|how) i (?:wanted|needed|was (?:after|looking for|hoping for)|had in mind|pictured|imagined)|\bthat was (?:it|the (?:one|problem|issue|cause|culprit))\b|\bmore like it\b|\bnow we are talking|\bin business\b|\bas it should\b|\b(?:big|huge|massive|real|all the) difference|^(?:it is |we are )?down (?:to|from) \d|\bnight and day|\b(?:is|are) the right \w+$|\bthe doctor ordered/,
 ]);
 /** These praise only where no noun follows, unlike "good error messages". */
@@ -57,14 +57,13 @@ const PRAISE = anyOf([
 ]);
 
 export function polarityOf(point: string): Polarity | undefined {
-  const main = point.replace(/ (?:while|unless|so that) .*/, '');
-  const rest = main.replace(RELIEF, '');
+  const rest = point.replace(RELIEF, '');
   if (en.ACCEPTS.test(point)) return 'result';
   if (en.PRAISES.test(point) && point !== 'right') return 'praise';
   if (DEFECT.test(rest) || other.DEFECT.test(rest)) return 'defect';
   if (other.PRAISE.test(rest) && !other.LACK.test(rest.replace(other.PRAISE, ''))) return 'praise';
   if (LACK.test(rest) || other.LACK.test(rest)) return 'lack';
-  if (rest !== main || RESULT.test(rest)) return 'result';
+  if (rest !== point || RESULT.test(rest)) return 'result';
   return PRAISE.test(rest) ? 'praise' : undefined;
 }
 

@@ -19,18 +19,19 @@ const DISMAY =
   /^(?:u+h*m+|uh|er+m?|hm+|huh|ugh|oof|yikes|whoa|wait|lol|lmao|haha|oh no)\b|\b(?:lol|lmao)\b|\?!|!\?|\?\?|[😬😅😂🙃💀😩😭😕]/u;
 /** One more thing, or an old one. */
 const ADDS =
-  /\b(?:also|either|as well|similar|while you|always (?:been|has)|for (?:ages|weeks|months|years)|ever)\b|\btoo(?:$|[,.])/;
+  /\b(?:also|either|as well|similar|ha(?:s|ve) the same (?:problem|issue|bug)|while you|always (?:been|has)|for (?:ages|weeks|months|years)|ever)\b|\btoo(?:$|[,.])/;
 const PLACE =
   /(?<=\b(?:the|our|my) )(?!first|last|next|whole)\w+(?= (?:list|page|screen|endpoint|service|module|job|suite|tab|view|panel|repo|branch)\b)|\b(?:readme|docs|editor|safari|firefox|prod|production|staging)\b/;
 /** It has a verb, unlike "empty state for the list". */
 const IS_SENTENCE =
-  /\b(?:is|are|was|were|has|have|can|do|does|did|get|got|went|came|come|ran|took|made|sent|lost|not|never)\b|\S(?<!\b(?:no|the|for|of|with|and)) (?:\w+s (?!of |for |per )|\w+ed\b)|^(?:it|they|you) |^\w+s \w+ /;
+  /\b(?:is|are|was|were|has|have|can|do|does|did|get|got|went|came|come|ran|took|made|sent|lost|not|never)\b|\S(?<!\b(?:no|the|for|of|with|and)) (?:\w+s (?!of |for |per )|\w+ed\b)|\w's \w+ing |^(?:it|they|you) |^\w+s \w+ /;
 /** It lays down how a class of things is treated, as in "archived cards can not be moved". */
 const RULE =
-  /^(?!(?:the|my|all|both|these|those|now|it|that|this|some|half) )\S+ \w+s (?:(?:do|can|are) not|never|fall|get|go|count|stay|use)\b|^(?!it )\w+s (?:go to|stay|use)\b/;
+  /^(?!(?:the|my|all|both|these|those|now|it|that|this|some|half) )\S+ \w+s (?:(?:do|are) not|can not be|never|fall|get|go|count|stay|use)\b|^(?!it )\w+s (?:go to|stay|use)\b/;
 /** It tells what the work does, not what it is or needs. */
 const BEHAVES =
   /^it (?:just |only |always )?(?!is |was |has |lives|depends|belongs|seems|looks|feels|sounds|does)\w+s \w/;
+const PURPOSE = / (?:while|unless|so that|so \w+ (?:can|will|do|does)) .*/;
 const BUT = /\b(?:but|except|however|though)\b/;
 const MOVES_ON = /^(?:now|next|on ?to|(?:the )?same|do the same)\b|\b(?:next|too|as well)$/;
 const MANNERS =
@@ -54,7 +55,7 @@ function openingOf({ sentences }: Message): Opening {
         en.ELSEWHERE.test(text) && ![CHANGED, POINTS_BACK, en.PRAISES].some((kind) => kind.test(point));
       if (isAside || clause.startsWith('please ') || moodOf(point, isAsked) !== 'report')
         return { reports, sequel: { point, isJoined: index > 0 } };
-      reports.push(point);
+      reports.push(point.replace(PURPOSE, ''));
     }
   return { reports };
 }
@@ -63,10 +64,12 @@ function openingOf({ sentences }: Message): Opening {
 function linkOf(reports: string[], { own }: Message, context: Context) {
   const said = reports.join(', ');
   const shares = sharedTopics(said, context) > 0 || namesFile(said, context);
-  const pointsBack = (point = '') => POINTS_BACK.test(point) && !/^(?:that|this) is a /.test(point);
+  const isElsewhere = (text: string) => !shares && isForeign(PLACE.exec(text)?.[0] ?? '', context);
+  const pointsBack = (point = '') =>
+    POINTS_BACK.test(point) && !/^(?:that|this) is a /.test(point) && !isElsewhere(point);
   if (en.TRIAL.test(own) || pointsBack(reports[0]) || reports.some((point) => CHANGED.test(point)))
     return 'wording';
-  if (!shares && isForeign(PLACE.exec(said)?.[0] ?? '', context)) return undefined;
+  if (isElsewhere(said)) return undefined;
   if (pointsBack(reports[1]) || DISMAY.test(own)) return 'wording';
   return shares ? 'topic' : 'order';
 }
@@ -82,11 +85,11 @@ function ofObservation(
 ): Reading | undefined {
   const said = reports.join(', ');
   const link = linkOf(reports, message, context);
-  if (!link || context.isLate || ADDS.test(said)) return undefined;
+  if (!link || context.isLate) return undefined;
   const polarities = reports.map(polarityOf);
   const isBad = polarities.some(isBadNews);
-  // What follows an agent's question is likely its answer.
-  if (context.asks === 'other') return isBad && link === 'wording' ? 'doubt' : undefined;
+  // What follows an agent's question is likely its answer, and one more thing a new task.
+  if (context.asks === 'other' || ADDS.test(said)) return isBad && link === 'wording' ? 'doubt' : undefined;
   if (!context.mayHaveEdited) return isBad && POINTS_BACK.test(said) && !sequel ? 'failure' : undefined;
 
   const stops = !sequel || /^(?:why|(?:it )?should be|fix (?:it|that|this)$)/.test(sequel.point);
