@@ -80,6 +80,12 @@ it.each([
   ['make test && echo fine || echo broken', 'broken', 'failure'],
   ['tsc --noEmit | head', '', 'success'],
   ['tsc --noEmit | grep upload', '', 'unknown'],
+  ['tsc | grep -c "error TS"', '0', 'success'],
+  ['tsc | grep -c "error TS"', '4', 'failure'],
+  ['npm run lint | tail', '> app@1.0.0 lint\n> eslint .', 'success'],
+  ['npm run build | tail -1', '    at a line that is cut off', 'unknown'],
+  ['npm test | tail', 'Error: logged on purpose\nTests: 11 passed, 11 total', 'success'],
+  ['pwsh -c Invoke-Pester', 'Tests Passed: 2, Failed: 3, Skipped: 0', 'failure'],
   ['jest | head -2', 'PASS a.test.ts\nPASS b.test.ts', 'unknown'],
   ['npm test | tail -1', 'Time: 2 s', 'unknown'],
   ['./test.sh', '2 failed, 9 passed in 1s', 'failure'],
@@ -107,6 +113,13 @@ it.each<[string, Step[], string]>([
   ['a pass after a failure and a fix', [fail, edit, fail, edit, pass], 'success'],
   ['a pass before the last edit', [edit, pass, edit], 'unknown'],
   ['a failure before the last edit', [edit, fail, edit], 'unknown'],
+  ['a changelog after a pass', [edit, pass, { ...edit, path: 'CHANGELOG.md' }], 'success'],
+  ['prose alone, changed after a pass', [pass, { ...edit, path: 'README.md' }], 'unknown'],
+  [
+    'a patch of prose in the shell',
+    [edit, pass, run("apply_patch <<'E'\n*** Update File: a.md\nE")],
+    'success',
+  ],
   ['no edit', [fail], 'unknown'],
   ['an edit by sed', [run("sed -i 's/a/b/' a.ts && npm test")], 'success'],
   ['an edit by a here-document', [edit, pass, run("cat > a.ts <<'EOF'\nnpm test\nEOF")], 'unknown'],
@@ -128,6 +141,19 @@ it('excuses a test that was meant to fail, or failed before', () => {
   expect(outcomeOf([test, fail], { prompt: 'Write a failing test for the bug' })).toBe('unknown');
   expect(outcomeOf([test, edit, fail], { prompt: 'Write a failing test, then fix the bug' })).toBe('failure');
   expect(outcomeOf([edit, fail], { answer: 'The one failure is pre-existing.' })).toBe('unknown');
+});
+
+it.each([
+  ['Break the matcher on purpose and see what catches it', 'Three tests do.', 'unknown'],
+  ['Add a column', 'The test database is down.', 'unknown'],
+  ['Add a column', 'Two tests still fail.', 'failure'],
+])('after %j and a failure, reads %j', (prompt, answer, outcome) => {
+  expect(outcomeOf([edit, fail], { prompt, answer })).toBe(outcome);
+});
+
+it('believes an agent that says that tests fail', () => {
+  expect(outcomeOf([edit, run('tsc')], { answer: 'It compiles, but two tests still fail.' })).toBe('failure');
+  expect(outcomeOf([edit, pass], { answer: 'Two tests fail without the fix.' })).toBe('success');
 });
 
 it('weighs a rating, a reply, a check and a report in that order', () => {

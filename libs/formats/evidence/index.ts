@@ -1,2 +1,3 @@
+export { filesPatchedBy } from './checks/edits.js';
 export { excerptOf, type CommandStep, type Evidence, type Step } from './evidence.js';
 export { outweighs, verdictOn, type Verdict } from './verdict.js';

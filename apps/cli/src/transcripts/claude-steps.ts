@@ -1,9 +1,11 @@
 import { excerptOf, type CommandStep, type Step } from '#libs/formats/evidence';
+import { isObject } from '#libs/shared/kernel';
+import type { ToolDetails } from './entry.js';
 
 type Input = Record<string, unknown>;
 
 const EDITORS = /^(?:Edit|MultiEdit|Write|NotebookEdit)$|^mcp__.+__(?:edit|write|create)_(?:text_)?file$/;
-const EXIT_CODE = /^(?:Error: )?Exit code:? (\d+)\n?/;
+const EXIT_CODE = /^\s*(?:<error>)?(?:Error: )?(?:Command failed with e|E)xit code:? (\d+)\n?/;
 const NEVER_RAN =
   /^<tool_use_error>|doesn't want to (?:proceed|take)|[Pp]ermission (?:to use|for this)|requested permissions|requires? approval|was blocked|hook (?:error|blocked)|\[Request interrupted/;
 const IN_BACKGROUND = /^Command .{0,80}background.{0,20}ID: ([\w-]+)/;
@@ -17,9 +19,9 @@ export class ClaudeSteps {
   /** Commands in the background, which may end after their turn has. */
   private readonly waiting = new Map<unknown, CommandStep>();
 
-  of(tool: string, input: Input, result: string, hasFailed: boolean): Step[] {
-    if (tool === 'Bash' || tool === 'PowerShell') return this.ofCommand(input, result, hasFailed);
-    if (hasFailed) return [];
+  of(tool: string, input: Input, result: string, hasFailed: boolean, details: ToolDetails = {}): Step[] {
+    if (tool === 'Bash' || tool === 'PowerShell') return this.ofCommand(input, result, hasFailed, details);
+    if (hasFailed || result.startsWith('<tool_use_error>')) return [];
     if (tool === 'BashOutput' || tool === 'TaskOutput')
       this.end(input.bash_id ?? input.task_id, /<exit_code>(\d+)</.exec(result)?.[1], result);
     if (tool === 'Task' || tool === 'Agent')
@@ -28,7 +30,9 @@ export class ClaudeSteps {
         : [{ kind: 'delegation' }];
     if (!EDITORS.test(tool)) return [];
     const path = textIn(input.file_path ?? input.notebook_path ?? input.path) ?? '';
-    return [{ kind: 'edit', path, added: textIn(input.new_string), removed: textIn(input.old_string) }];
+    const edits = Array.isArray(input.edits) ? input.edits.filter(isObject) : [input];
+    const all = (field: string) => excerptOf(edits.map((edit) => textIn(edit[field]) ?? '').join('\n'));
+    return [{ kind: 'edit', path, added: all('new_string'), removed: all('old_string') }];
   }
 
   readNotification(text: string): void {
@@ -40,16 +44,21 @@ export class ClaudeSteps {
     { command, run_in_background: isDetached }: Input,
     result: string,
     hasFailed: boolean,
+    { stdout = '', stderr = '', interrupted, backgroundTaskId, exitCode }: ToolDetails,
   ): Step[] {
     const [lead = '', code] = EXIT_CODE.exec(result) ?? [];
     if (typeof command !== 'string' || (hasFailed && !code && NEVER_RAN.test(result.slice(0, 500))))
       return [];
     const step: CommandStep = { kind: 'command', command, output: '' };
-    const id = IN_BACKGROUND.exec(result)?.[1];
+    const id = backgroundTaskId ?? IN_BACKGROUND.exec(result)?.[1];
     if (id && this.waiting.size >= MAX_WAITING) this.waiting.clear();
     if (id) this.waiting.set(id, step);
-    if (id || isDetached === true) return [step];
-    return [{ ...step, exitCode: Number(code ?? hasFailed), output: excerptOf(result.slice(lead.length)) }];
+    if (id || isDetached === true || interrupted) return [step];
+    // Of a long output the model sees only the top, and the summary is at the bottom.
+    const shown = result.slice(lead.length);
+    const output =
+      !shown || (stdout && shown.startsWith('<persisted-output>')) ? `${stdout}\n${stderr}`.trim() : shown;
+    return [{ ...step, exitCode: Number(code ?? exitCode ?? hasFailed), output: excerptOf(output) }];
   }
 
   private end(id: unknown, code: string | undefined, output = ''): void {

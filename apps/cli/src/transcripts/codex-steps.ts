@@ -1,11 +1,10 @@
-import { excerptOf, type CommandStep, type Step } from '#libs/formats/evidence';
+import { excerptOf, filesPatchedBy, type CommandStep, type Step } from '#libs/formats/evidence';
 import { isObject, parseJson } from '#libs/shared/kernel';
 
 type Fields = Record<string, unknown>;
 
-const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)$/m;
+const EXIT_CODE = /^(?:Process exited with code|Exit code:?) (-?\d+)\r?$/m;
 const SESSION = /^Process running with session ID (\d+)/m;
-const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm;
 const PATCH_FAILED =
   /^(?:apply_patch )?(?:verification failed|failed|error|invalid patch|patch rejected|aborted)/im;
 
@@ -13,7 +12,7 @@ const PATCH_FAILED =
 export function shellResultIn(text: string): { exitCode?: number; session?: string; output: string } {
   const json = text.startsWith('{') && parseJson(text);
   if (isObject(json) && typeof json.output === 'string') {
-    const code = isObject(json.metadata) ? json.metadata.exit_code : undefined;
+    const code = isObject(json.metadata) ? json.metadata.exit_code : json.exit_code;
     return { exitCode: typeof code === 'number' ? code : undefined, output: json.output };
   }
   const start = /^Output:\n?/m.exec(text);
@@ -40,7 +39,7 @@ function editsIn(patch: string): Step[] {
         .join('\n'),
     );
   const changed = { added: linesWith('+'), removed: linesWith('-') };
-  return Array.from(patch.matchAll(PATCHED_FILE), ([, path = '']) => ({ kind: 'edit', path, ...changed }));
+  return filesPatchedBy(patch).map((path) => ({ kind: 'edit', path, ...changed }));
 }
 
 /** Makes steps of one turn's calls. Codex tells of most twice: as the model's call, and as an event. */
@@ -54,7 +53,8 @@ export class CodexSteps {
   readCall(id: unknown, tool: string, input: Fields, text = ''): void {
     const command = lineOf(input.cmd ?? input.command);
     const session = this.sessions.get(String(input.session_id));
-    if (tool === 'apply_patch') this.patches.set(id, typeof input.input === 'string' ? input.input : text);
+    const patch = input.input ?? input.patch;
+    if (tool === 'apply_patch') this.patches.set(id, typeof patch === 'string' ? patch : text);
     else if (tool.endsWith('spawn_agent')) this.steps.push({ kind: 'delegation' });
     else if (tool === 'write_stdin' && session) this.commands.set(id, session);
     else if (command && !tool.startsWith('mcp__')) this.commands.set(id, this.begin(command));
@@ -75,7 +75,9 @@ export class CodexSteps {
     call_id: callId,
     command,
     exit_code: code,
-    aggregated_output: output,
+    aggregated_output: whole,
+    stdout,
+    stderr,
     status,
   }: Fields): void {
     const line = lineOf(command) ?? '';
@@ -83,8 +85,10 @@ export class CodexSteps {
       this.commands.get(id ?? callId) ??
       [...this.commands.values()].findLast((each) => each.command === line && each.exitCode === undefined) ??
       this.begin(line);
-    if (typeof code !== 'number' || code < 0 || status === 'declined' || typeof output !== 'string') return;
-    Object.assign(step, { exitCode: code, output: excerptOf(output) });
+    this.commands.set(id ?? callId, step);
+    const parts = (whole ? [whole] : [whole, stdout, stderr]).filter((part) => typeof part === 'string');
+    if (typeof code !== 'number' || code < 0 || status === 'declined' || parts.length === 0) return;
+    Object.assign(step, { exitCode: code, output: excerptOf(parts.filter(Boolean).join('\n')) });
   }
 
   readFileChange({ changes, status, success }: Fields): void {

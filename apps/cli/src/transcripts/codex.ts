@@ -17,6 +17,9 @@ export interface CodexEntry {
 }
 
 const MENTIONED_SKILL = /^<skill>\n<name>(.+)<\/name>\n<path>(.+)<\/path>\n([^]*?)(?:\n<\/skill>)?$/;
+const CALLS: unknown[] = ['function_call', 'custom_tool_call', 'local_shell_call'];
+/** What Codex itself says in the user's name. */
+const INJECTED = /^(?:<|# AGENTS\.md|$)/;
 const FRONTMATTER = /^---\r?\n[^]*?\n---\r?\n/m;
 
 const fieldsOf = (value: unknown): Fields => (isObject(value) ? value : {});
@@ -49,6 +52,10 @@ export class CodexTurnReader {
   private session: Pick<Turn, 'sessionId' | 'cwd' | 'repository' | 'model'> = {};
   private isSubagent = false;
   private steps = new CodexSteps();
+  /** The file tells of messages as events too, which say better who spoke. */
+  private hasEvents = false;
+  /** A prompt for which no event has come. */
+  private unannounced?: { prompt: string; at: number };
   private totalTokens?: unknown;
   /** The calls whose output is still to come. */
   private readonly calls = new Map<unknown, Fields>();
@@ -62,6 +69,7 @@ export class CodexTurnReader {
     if (begins && isUsableId(id) && id !== before?.id) this.start(at, id);
     else if (payload.type === 'user_message' && !(this.isNamed && before?.isOpen)) this.start(at);
     if (type === 'turn_context') this.readContext(payload);
+    if (type === 'response_item' && !this.hasEvents) this.readBareItem(payload, at);
 
     const { turn } = this;
     if (turn && type === 'event_msg') this.readEvent(turn, payload, at);
@@ -72,6 +80,16 @@ export class CodexTurnReader {
   /** The session's last turn. */
   end(): Turn | undefined {
     return this.turn;
+  }
+
+  /** In a file without events, a turn begins once a prompt is answered. */
+  private readBareItem({ role, content }: Fields, at: number): void {
+    const prompt = role === 'user' ? textOf(content).trim() : '';
+    if (!INJECTED.test(prompt) && !this.isNamed && !this.isSubagent) this.unannounced = { prompt, at };
+    if (!this.unannounced || (role !== undefined && role !== 'assistant')) return;
+    this.start(this.unannounced.at);
+    Object.assign(this.turn ?? {}, { prompt: this.unannounced.prompt });
+    this.unannounced = undefined;
   }
 
   private readSession({ id, cwd, git, source }: Fields): void {
@@ -101,6 +119,7 @@ export class CodexTurnReader {
     switch (event.type === 'item_completed' ? item.type : event.type) {
       case 'user_message':
       case 'UserMessage':
+        this.hasEvents = true;
         if (turn.prompt !== undefined) turn.asides++;
         else if (!this.isSubagent) turn.prompt = textOf(event.message ?? item.content).trim();
         break;
@@ -112,6 +131,7 @@ export class CodexTurnReader {
       case 'token_count':
         this.readTokens(turn, fieldsOf(event.info));
         return;
+      case 'exec_command_begin':
       case 'exec_command_end':
         this.steps.readExecution(event);
         return;
@@ -155,21 +175,33 @@ export class CodexTurnReader {
   }
 
   private readItem(turn: Turn, item: Fields, at: number): void {
-    const { type, name, namespace, call_id: id } = item;
+    const { type, namespace } = item;
+    const id = item.call_id ?? item.id;
+    const name = type === 'local_shell_call' ? 'shell' : item.name;
+    if (!this.hasEvents && item.role === 'assistant')
+      Object.assign(turn, {
+        answer: textOf(item.content).trim(),
+        hasReply: true,
+        endedAt: Math.max(turn.endedAt, at),
+      });
     if (type === 'message' && item.role === 'user') this.noteMention(turn, textOf(item.content), at);
-    if ((type === 'function_call' || type === 'custom_tool_call') && typeof name === 'string') {
+    if (CALLS.includes(type) && typeof name === 'string') {
       const tool = typeof namespace === 'string' ? `${namespace.replace(/__$/, '')}__${name}` : name;
-      const input = fieldsOf(parseJson(textIn(item.arguments) ?? ''));
+      const input = fieldsOf(
+        typeof item.arguments === 'string' ? parseJson(item.arguments) : (item.arguments ?? item.action),
+      );
       // Hooks call each of Codex's shell tools Bash.
       turn.tools.add((input.cmd ?? input.command) === undefined || tool.startsWith('mcp__') ? tool : 'Bash');
       this.calls.set(id, input);
-      this.steps.readCall(id, tool, input, textIn(item.input));
+      this.steps.readCall(id, tool, input, textIn(item.input ?? item.arguments));
       Object.assign(turn, { hasReply: true, endedAt: Math.max(turn.endedAt, at) });
     }
-    if (type !== 'function_call_output' && type !== 'custom_tool_call_output') return;
+    if (!CALLS.some((call) => type === `${String(call)}_output`)) return;
     const { cmd, command, workdir } = this.calls.get(id) ?? {};
     this.calls.delete(id);
-    const text = textOf(item.output);
+    const text = isObject(item.output)
+      ? (textIn(item.output.content) ?? JSON.stringify(item.output))
+      : textOf(item.output);
     this.steps.readOutput(id, text);
     const { exitCode, output } = shellResultIn(text);
     if (!exitCode) this.noteReads(turn, cmd ?? command, workdir, output, at);

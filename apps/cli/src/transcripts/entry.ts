@@ -27,6 +27,16 @@ const Block = z.object({
 });
 export type Block = z.infer<typeof Block>;
 
+/** What Claude Code keeps of a command beside the text that the model saw. */
+const ToolDetails = z.object({
+  stdout: text,
+  stderr: text,
+  interrupted: flag,
+  backgroundTaskId: text,
+  exitCode: z.number().optional().catch(undefined),
+});
+export type ToolDetails = z.infer<typeof ToolDetails>;
+
 const timestamp = z.iso.datetime({ offset: true }).transform(Date.parse);
 
 const Entry = z.object({
@@ -40,6 +50,7 @@ const Entry = z.object({
   isSidechain: flag,
   isCompactSummary: flag,
   isApiErrorMessage: flag,
+  toolUseResult: ToolDetails.optional().catch(undefined),
   message: z.object({
     id: text,
     model: text,

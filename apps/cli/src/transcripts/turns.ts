@@ -47,7 +47,7 @@ export class TurnReader {
       this.wasLocal = true;
       return undefined;
     }
-    for (const result of results) this.readResult(turn, result, entry.timestamp);
+    for (const result of results) this.readResult(turn, result, entry);
     if (said?.kind === 'interruption') Object.assign(turn, { isInterrupted: true, isOpen: false });
     else if (!said && !this.readReply(turn, entry)) return undefined;
     turn.endedAt = Math.max(turn.endedAt, entry.timestamp);
@@ -117,12 +117,16 @@ export class TurnReader {
     return true;
   }
 
-  private readResult(turn: Turn, { tool_use_id: id, is_error: failed, content }: Block, at: number): void {
+  private readResult(
+    turn: Turn,
+    { tool_use_id: id, is_error: failed, content }: Block,
+    { timestamp: at, toolUseResult }: Entry,
+  ): void {
     const { name = '', input } = this.calls.get(id) ?? {};
     this.calls.delete(id);
     const result = content?.map(({ text }) => text ?? '').join('\n') ?? '';
     if (!failed && isReportTool(name)) noteReport(turn, input?.outcome, result);
-    turn.steps?.push(...this.steps.of(name, input ?? {}, result, !!failed));
+    turn.steps?.push(...this.steps.of(name, input ?? {}, result, !!failed, toolUseResult));
     const skill = failed ? undefined : skillOfTool(name, input);
     if (skill) this.noteLoad(turn, skill, at, content?.[0]?.text);
   }

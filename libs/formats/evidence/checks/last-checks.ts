@@ -1,6 +1,8 @@
+import { excusesFailure } from '../closing-words.js';
 import type { Evidence, Step } from '../evidence.js';
 import { anyOf } from '../pattern.js';
 import { plainText } from '../replies/plain-text.js';
+import { isProse } from './edits.js';
 import type { Act, Check } from './results.js';
 
 const TEST_FILE = /(?:^|[\\/._-])(?:tests?|specs?|__tests__|e2e)(?:[\\/._-]|$)|Tests?\.\w+$/;
@@ -11,12 +13,13 @@ const ASKS_FOR_RED = anyOf([
   /\b(?:write|add|create|commit|start with|need|want|give me)\b(?: \S+){0,3} (?:failing|red) (?:\S+ )?(?:tests?|specs?)/,
   /\b(?:tests?|specs?)\b[^.]{0,60}\b(?:reproduc|demonstrat|expos)|\breproduc[^.]{0,80}\b(?:tests?|specs?)\b/,
   /\b(?:should|must|will|expect\w*(?: \w+)? to|make sure it|confirm (?:that )?(?:it|they)|watch it|see it) fails?\b/,
-  /\btdd\b|\btests? first\b|\bred (?:phase|step)|\bdo not (?:fix|implement)\b/,
+  /\btdd\b|\btests? first\b|\bred (?:phase|step)|\b(?:do not|without) (?:fix|implement)|\bno (?:fix|implementation) yet/,
+  /\b(?:be|go|goes|stay|leave (?:it|them)) (?:red|failing)\b|\b(?:tests?|specs?) (?:that |which )?(?:fails?|show\w*|prov\w+)\b|\b(?:just|only) (?:write |add )?the (?:tests?|specs?)/,
 ]);
-const MEANT_TO_FAIL =
-  /\b(?:fails?|failing|red)\b[^.]{0,40}\b(?:as (?:expected|intended|requested)|on purpose|right reason)|\b(?:as expected|expected to|intentionally|deliberately)\b[^.]{0,40}\bfail/;
-const NOT_THE_TURNS =
-  /\bpre-?existing|\bunrelated\b|\bnot (?:related to|caused by|from (?:my|this))|\balready (?:fail|broken|red|there)|\bfail\w* (?:\w+ ){0,4}(?:before (?:my|this|i)|on (?:main|master)|without (?:my|this))|\bflaky\b/;
+const ASKS_FOR_BREAKAGE =
+  /\b(?:break|sabotage|mutate)\b[^.]{0,60}\b(?:on purpose|deliberately|intentionally|catch)|\b(?:deliberately|intentionally|temporarily) break\b/;
+const FOUND_A_BUG =
+  /\b(?:reveal|expos|uncover|reproduc|demonstrat|confirm|found|caught)\w* (?:\w+ ){0,3}(?:bug|race|regression|problem|issue|crash)\b/;
 
 const addsSilence = (step: Step) =>
   step.kind === 'edit' && SILENCES.test(step.added ?? '') && !SILENCES.test(step.removed ?? '');
@@ -37,12 +40,12 @@ const standing = (checks: Check[]) =>
 const checksIn = (acts: Act[]) => acts.filter((act) => act.type === 'check');
 
 function isExcused({ prompt = '', answer }: Evidence, acts: Act[]): boolean {
-  const said = plainText(answer);
+  const asked = plainText(prompt);
   const changedOnlyTests = acts.every((act) => act.type !== 'edit' || !act.path || TEST_FILE.test(act.path));
   return (
-    MEANT_TO_FAIL.test(said) ||
-    NOT_THE_TURNS.test(said) ||
-    (changedOnlyTests && ASKS_FOR_RED.test(plainText(prompt)))
+    excusesFailure(answer) ||
+    ASKS_FOR_BREAKAGE.test(asked) ||
+    (changedOnlyTests && (ASKS_FOR_RED.test(asked) || FOUND_A_BUG.test(plainText(answer))))
   );
 }
 
@@ -52,7 +55,9 @@ const MAX_CHECKS = 200;
 /** What the checks after a turn's last edit say. Without an edit, they tell of the code and not of the agent. */
 export function lastChecks(evidence: Evidence, acts: Act[]): 'success' | 'failure' | undefined {
   if (!acts.some(({ type }) => type === 'edit')) return undefined;
-  const start = acts.findLastIndex(({ type }) => type !== 'check') + 1;
+  const changes = acts.filter((act) => act.type !== 'check');
+  const last = changes.findLast((act) => act.type !== 'edit' || !isProse(act.path)) ?? changes.at(-1);
+  const start = acts.findLastIndex((act) => act === last) + 1;
   const fresh = standing(checksIn(acts.slice(start)).slice(-MAX_CHECKS));
   if (fresh.some(({ result }) => result === 'fail')) return isExcused(evidence, acts) ? undefined : 'failure';
 

@@ -1,6 +1,7 @@
 import type { CommandStep, Evidence } from '../evidence.js';
-import { readOutput } from './output.js';
-import { checkKindOf, editsOf, isQuiet, isWork, type CheckKind } from './programs.js';
+import { editsOf, isWork } from './edits.js';
+import { readOutput, type Reading } from './output.js';
+import { checkKindOf, mayCheck, type CheckKind } from './programs.js';
 import { callsIn, type Call } from './script.js';
 
 /** `none`: it did not run, did not end, or cannot be read. */
@@ -46,36 +47,63 @@ function echoed(calls: Call[], index: number, output: string): Result | undefine
   return undefined;
 }
 
-function resultOf(calls: Call[], call: Call, kind: CheckKind, { exitCode, output }: CommandStep): Result {
-  if (exitCode === undefined || call.isBackground || FAULT_CODES.includes(exitCode)) return 'none';
+/** The filters that a call's output goes through. */
+function pipeAfter(calls: Call[], index: number): string[][] {
+  const end = calls.findIndex(({ after }, at) => at > index && after !== '|');
+  return calls.slice(index + 1, end < 0 ? undefined : end).map(({ words }) => words);
+}
+
+/** For a check that gave no verdict: all that it printed was seen, and none of it complains. */
+function quietResult(pipe: string[][], { exitCode, output }: CommandStep, read: Reading): Result {
+  const text = output.replace(/^\s*\(.*no (?:output|content)\)\s*$/i, '').trim();
+  const filters = pipe.filter(([program = '']) => !SHOWS_ALL.test(program)).map((words) => words.join(' '));
+  if (
+    filters.length === 1 &&
+    /^(?:grep|rg)(?: -[ciE]+)* (?:\S*\|)?error(?: TS|:|\|.*)?$/i.test(filters[0] ?? '')
+  )
+    return /^0?$/.test(text) ? 'pass' : /^\d+$/.test(text) ? 'fail' : 'none';
+  if (filters.join() === 'wc -l') return text === '0' ? 'pass' : 'none';
+  const limits = pipe.flatMap(([program = '', ...args]) =>
+    /^(?:head|tail)$/.test(program) ? Number(/\d+/.exec(args.join(' '))?.[0] ?? 10) : [],
+  );
+  const isWhole = !text || output.trimEnd().split('\n').length < Math.min(...limits);
+  const hasEnded = /\b(?:done|finished|built|compiled|completed?|total) in \d/i.test(text);
+  return filters.length === 0 && exitCode === 0 && read.isUntroubled && (isWhole || hasEnded)
+    ? 'pass'
+    : 'none';
+}
+
+function resultOf(calls: Call[], call: Call, kind: CheckKind, step: CommandStep, read: Reading): Result {
+  const { exitCode, output } = step;
+  const hasEnded = exitCode === undefined ? read.sumsUpTests : !FAULT_CODES.includes(exitCode);
+  if (!hasEnded || call.isBackground) return 'none';
   const index = calls.indexOf(call);
-  const read = readOutput(output);
-  if (kind === 'test' && read.ranNoTests && !read.showsFailure) return 'none';
+  if (kind === 'test' && read.ranNoTests && !read.showsFailure && !read.showsError) return 'none';
   // A script may swallow its runner's exit code.
   if (read.countsFailedTests && !read.isFault) return 'fail';
   const told = call.showsExit && exitCode === 0 ? 'pass' : echoed(calls, index, output);
   if (told === 'pass') return read.sumsUpFailure && !read.showsSuccess ? 'none' : 'pass';
-  if (read.isFault) return 'none';
+  const isOnlyLogged =
+    !told && kind === 'test' && !exitCode && read.sumsUpTests && read.showsSuccess && !read.showsFailure;
+  if (read.isFault && !isOnlyLogged) return 'none';
   if (told) return told;
-  if (read.showsFailure) return 'fail';
+  if (read.showsFailure || (read.showsError && !isOnlyLogged)) return 'fail';
 
-  const isCheckOrSafe = ({ words }: Call) => NEVER_FAILS.test(words[0] ?? '') || !!checkKindOf(words);
-  if (call.showsExit && calls.slice(index).every(isCheckOrSafe)) {
+  const isCheckOrSafe = (each: Call) =>
+    each === call || NEVER_FAILS.test(each.words[0] ?? '') || !!checkKindOf(each.words);
+  if (exitCode && call.showsExit && calls.slice(index).every(isCheckOrSafe)) {
     const neverBegan = /\bcd: /.test(output);
     return neverBegan ? 'none' : 'fail';
   }
-  const filters = calls.slice(index + 1);
-  const end = filters.findIndex(({ after }) => after !== '|');
-  const pipe = end < 0 ? filters : filters.slice(0, end);
+  const pipe = pipeAfter(calls, index);
   // The top of the output may show a pass, with a failure cut off below it.
   const isCut =
-    pipe.some(({ words }) => words[0] === 'head') &&
+    pipe.some(([program]) => program === 'head') &&
     kind === 'test' &&
     !/\d (?:passed|passing|fail)/.test(output);
   if (read.showsSuccess && !isCut) return 'pass';
-  const isWhole = call.writes.length === 0 && pipe.every(({ words }) => SHOWS_ALL.test(words[0] ?? ''));
-  const isSilent = /^\s*(?:\(.*no (?:output|content)\))?\s*$/i.test(output);
-  return isQuiet(call.words) && isWhole && isSilent && exitCode === 0 ? 'pass' : 'none';
+  const isHushed = /^(?:mvn|gradle)w?$/.test(call.words[0] ?? '') && call.words.includes('-q');
+  return (kind === 'test' && !isHushed) || call.writes.length > 0 ? 'none' : quietResult(pipe, step, read);
 }
 
 const scopeOf = (args: string[]) =>
@@ -87,15 +115,28 @@ const scopeOf = (args: string[]) =>
 function actsOfCommand(step: CommandStep, cwd: string | undefined): Act[] {
   const calls = callsIn(step.command);
   if (!calls) return [{ type: 'unseen' }];
+  const kinds = calls.map(({ words }) => checkKindOf(words));
+  const runner = calls.findLastIndex(({ words }) => mayCheck(words));
+  let read: Reading | undefined;
+  const reading = () => (read ??= readOutput(step.output));
+  // Whatever prints a summary of tests has run them.
+  if (runner >= 0 && !kinds.includes('test') && calls.at(-1)?.words[0] !== 'cat' && reading().sumsUpTests)
+    kinds[runner] = 'test';
   let isChecking = false;
-  return calls.flatMap((call): Act[] => {
-    const kind = checkKindOf(call.words);
+  return calls.flatMap((call, index): Act[] => {
+    const kind = kinds[index];
     // What a check prints is no edit, wherever it is saved.
     isChecking = !!kind || (isChecking && call.after === '|');
     if (!kind) return isChecking ? [] : editsOf(call, cwd).map((path) => ({ type: 'edit', path }));
     const [program = '', ...args] = call.words;
     return [
-      { type: 'check', kind, program, scope: scopeOf(args), result: resultOf(calls, call, kind, step) },
+      {
+        type: 'check',
+        kind,
+        program,
+        scope: scopeOf(args),
+        result: resultOf(calls, call, kind, step, reading()),
+      },
     ];
   });
 }

@@ -46,5 +46,7 @@ export function unwrap([path = '', ...args]: string[]): string[] {
   if (!lead || line.startsWith('command -')) return words;
   const rest = afterOptions(words.slice(lead[0].split(' ').length));
   const inner = container ? afterOptions(rest.slice(1)) : rest;
+  // In `hatch run test` it is a task, and not the shell's `test`.
+  if (inner[0] === 'test' && lead[0].endsWith(' run')) return [...words.slice(0, 1), ...inner];
   return inner.length > 0 ? unwrap(inner) : [...words.slice(0, 1), ...rest];
 }
