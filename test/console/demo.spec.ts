@@ -11,7 +11,7 @@ const SIGNS_OF_LIFE = {
   library: 'api-design',
   review: 'ticket-triage',
   teams: 'Customer support',
-  devices: 'bruno-thinkpad',
+  devices: 'laptop-2',
   history: 'meeting-summary',
   drafts: 'synth-fix-the-expired-tls-certificate',
   curator: 'flaky-test-hunt',
@@ -74,7 +74,7 @@ describe('skillhive demo', () => {
     expect(held.sort()).toEqual(['hidden_content', 'prompt_injection', 'proposal', 'remote_exec']);
     expect(await demo.items('/drafts')).toHaveLength(3);
     const awaited = await demo.items('/devices?outstanding=true');
-    expect(awaited.map(({ name }) => name).sort()).toEqual(['bruno-thinkpad', 'emil-framework']);
+    expect(awaited.map(({ name }) => name).sort()).toEqual(['laptop-2', 'laptop-5']);
     expect((await demo.get('/reviews')).body.alerts).toMatchObject([{ key: 'refund-policy', version: 2 }]);
   });
 

@@ -24,12 +24,12 @@ export interface DemoDevice extends Laptop {
 
 // prettier-ignore
 const LAPTOPS: Laptop[] = [
-  { person: 'Ada Okafor', name: 'ada-macbook', platform: 'darwin', agents: ['claude-code', 'codex'] },
-  { person: 'Bruno Silva', name: 'bruno-thinkpad', platform: 'linux', agents: ['claude-code'], story: 'offline' },
-  { person: 'Chen Wei', name: 'chen-macbook', platform: 'darwin', agents: ['claude-code', 'cursor'], story: 'late' },
-  { person: 'Dana Levi', name: 'dana-desktop', platform: 'win32', agents: ['cursor'], story: 'old client' },
-  { person: 'Emil Novak', name: 'emil-framework', platform: 'linux', agents: ['codex'], story: 'revoked' },
-  { person: 'Farah Khan', name: 'farah-macbook', platform: 'darwin', agents: ['claude-code', 'codex', 'cursor'] },
+  { person: 'developer-1@example.com', name: 'laptop-1', platform: 'darwin', agents: ['claude-code', 'codex'] },
+  { person: 'developer-2@example.com', name: 'laptop-2', platform: 'linux', agents: ['claude-code'], story: 'offline' },
+  { person: 'developer-3@example.com', name: 'laptop-3', platform: 'darwin', agents: ['claude-code', 'cursor'], story: 'late' },
+  { person: 'developer-4@example.com', name: 'laptop-4', platform: 'win32', agents: ['cursor'], story: 'old client' },
+  { person: 'developer-5@example.com', name: 'laptop-5', platform: 'linux', agents: ['codex'], story: 'revoked' },
+  { person: 'developer-6@example.com', name: 'laptop-6', platform: 'darwin', agents: ['claude-code', 'codex', 'cursor'] },
 ];
 
 /** Reports a copy of everything that the device is served now. */

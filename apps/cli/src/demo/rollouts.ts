@@ -58,7 +58,7 @@ class Trial {
     const asking = everyone.filter((person) => this.versions.get(person) !== this.candidate);
     await mapConcurrently(asking, AT_ONCE, async (person) => {
       const { version } = await person.org.skills.read({ key: this.story.skill.key });
-      this.versions.set(person, version);
+      this.versions.set(person, Number(version));
     });
   }
 
