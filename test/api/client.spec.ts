@@ -16,7 +16,8 @@ it('gives each operation an id of its own', () => {
 });
 
 it('has a call for every route but those that other programs speak', () => {
-  const forOthers = /\/(hive\.git|\.well-known|registry)\/|\/(mcp|hooks|metrics|push)$|^\/v1\/hive\b|\.sha256$/;
+  const forOthers =
+    /\/(hive\.git|\.well-known|registry)\/|\/(mcp|hooks|metrics|push)$|^\/v1\/hive\b|\.sha256$/;
   const lacking = operations.filter((operation) => !operation['x-client'] && !forOthers.test(operation.path));
   expect(lacking.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
 });
