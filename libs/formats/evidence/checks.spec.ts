@@ -61,6 +61,7 @@ it('takes no other command for a check', () => {
     command -v jest
     git commit -m "make test pass"
     make clean
+    python app.py --env test
     cat test.sh
   `);
   expect(commands.filter((command) => outcomeOf([edit, run(command)]) !== 'unknown')).toEqual([]);
@@ -102,6 +103,7 @@ it.each([
   ['npm test', 1, 'npm error Missing script: "test"'],
   ['npm test', 1, 'Error: connect ECONNREFUSED 127.0.0.1:5432\nTests: 9 failed'],
   ['cd web && npm test', 1, 'bash: cd: web: No such file or directory'],
+  ['pytest a.py::b', 4, 'ERROR: not found: a.py::b\nno tests ran in 0.1s'],
   ['npm test && git push', 1, ''],
 ])('does not blame the work for `%s` ending with %i: %j', (command, code, output) => {
   expect(outcomeOf([edit, run(command, code, output)])).toBe('unknown');
@@ -119,6 +121,18 @@ it.each<[string, Step[], string]>([
     'a patch of prose in the shell',
     [edit, pass, run("apply_patch <<'E'\n*** Update File: a.md\nE")],
     'success',
+  ],
+  ['a scratch script that is removed', [edit, pass, run('rm debug.js')], 'success'],
+  ['a source file that is removed', [edit, pass, run('rm template.js')], 'unknown'],
+  [
+    'a build that led on to tests',
+    [edit, run('tsc && npm test', 1, 'Tests: 1 failed, 3 total'), pass],
+    'success',
+  ],
+  [
+    'tests that led on to a linter',
+    [edit, run('jest && eslint .', 1, 'Tests: 3 passed\n1 error')],
+    'failure',
   ],
   ['no edit', [fail], 'unknown'],
   ['an edit by sed', [run("sed -i 's/a/b/' a.ts && npm test")], 'success'],

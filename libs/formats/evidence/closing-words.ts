@@ -20,6 +20,7 @@ const EXCUSE = anyOf([
   // It is not this turn's.
   /\bpre-?existing|\bunrelated\b|\bnot (?:related to|caused by|from (?:my|this))|\balready (?:fail|broken|red|there)|\bfail\w* (?:\w+ ){0,4}(?:before (?:my|this|i)|on (?:main|master|a clean)|without (?:my|this))|\bflaky\b|\bnothing to do with\b/,
   // It is the machine's.
+  /\b(?:could not|can not|unable to|not able to) (?:be )?run\b[^.]{0,60}\b(?:here|installed|missing|environment|sandbox|available)\b/,
   /\b(?:database|db|postgres|mysql|redis|docker|daemon|registry|network|vpn|emulator|simulator)\b[^.]{0,20}\b(?:is|was|seems) (?:down|not (?:running|available|reachable|up|installed)|unavailable|unreachable|offline)/,
   /\bsandbox (?:blocks|denies|has no|does not)|\bno (?:network|internet) access|\b(?:this|the) (?:machine|environment) (?:lacks|has no|does not have)|\benvironment(?:al)? (?:issue|problem)|\bnot (?:installed|available|set) (?:here|on this machine|in this)/,
 ]);
@@ -36,7 +37,7 @@ const RESERVATION = anyOf([
 
 /** Something that worked follows, as in "I could not fix it there, so I …". */
 const RECOVERY =
-  /\b(?:so|but|instead,?) i (?:have )?(?:used|switched|added|moved|replaced|wrote|rewrote|fixed|patched|worked around|implemented|pinned|went with|found)\b|\bat first\b|\binitially\b|\bnow (?:pass|work)|\b(?:pass|passes|works) now\b/;
+  /\b(?:so|but|instead,?) i (?:have )?(?:used|switched|added|moved|replaced|wrote|rewrote|fixed|patched|worked around|implemented|pinned|went with|found)\b|\bbut [^.]{1,60} fixes it\b|\bat first\b|\binitially\b|\bnow (?:pass|work)|\b(?:pass|passes|works) now\b/;
 const ASKS_IF_IT_WORKS =
   /\b(?:does|did|is) (?:that|this|it)\b[^.?]{0,30}\b(?:work|working|fix|fixed|help|solve|resolve|better)\b[^.?]{0,40}\?/;
 const ASKS =

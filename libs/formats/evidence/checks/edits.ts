@@ -14,6 +14,8 @@ const EDITS = starts(String.raw`
 const INTERPRETERS = /^(?:python[\d.]*|node|ruby|perl|php)$/;
 const WRITES_FILE =
   /\.write_(?:text|bytes)\(|open\([^)\n]{1,200},\s*['"][wa]|writeFile|File\.write|file_put_contents/;
+/** Removing one of these is tidying up. */
+const SCRATCH = /(?:^|[/_.-])(?:debug|scratch|repro|te?mp)(?:[_.-][\w.-]*)?$/;
 /** Logs, scratch files and what a build leaves. */
 const NOT_WORK =
   /^(?:\/dev\/|\/(?:private\/|var\/)?tmp\/|\$\{?TMP|nul$)|\.(?:log|out|bak|orig|tmp|pyc)$|(?:^|\/)(?:node_modules|dist|build|target|coverage|__pycache__|\.\w*cache|\.next)(?:\/|$)|\/\.claude\/(?:plans|projects)\//;
@@ -39,6 +41,11 @@ export function editsOf({ words, writes, input }: Call, cwd: string | undefined)
   if (patched.length > 0) return patched.filter((path) => isWork(path, cwd));
   if (EDITS.test(line) || (INTERPRETERS.test(program) && WRITES_FILE.test(input + line))) return [''];
   const operands = args.filter((word) => !word.startsWith('-'));
-  const named = program === 'rm' ? operands : operands.length > 0 ? operands.slice(-1) : [];
+  const named =
+    program === 'rm'
+      ? operands.filter((path) => !SCRATCH.test(path))
+      : operands.length > 0
+        ? operands.slice(-1)
+        : [];
   return [...writes, ...(EDITS_NAMED_FILES.test(line) ? named : [])].filter((path) => isWork(path, cwd));
 }

@@ -121,7 +121,7 @@ export function readOutput(output: string): Reading {
         (line) => SUMMED_UP_FAILURE.test(line) && (TEST_SUMMARY.test(line) || /passed|total/i.test(line)),
       ),
     // A test may expect such a message.
-    isFault: FAULT.test(text.replace(/^.*(?:\bassert|Assertion|\b[Ee]xpected\b).*$/gm, '')),
+    isFault: FAULT.test(text.replace(/^.*(?:[●✕×›]|\bassert|Assertion|\b[Ee]xpected\b).*$/gm, '')),
     ranNoTests: NO_TESTS.test(text) && !SOME_TESTS.test(text),
     sumsUpTests: TEST_SUMMARY.test(text),
     sumsUpFailure: SUMMED_UP_FAILURE.test(text),

@@ -74,9 +74,10 @@ const NAMES: [CheckKind, RegExp][] = [
   ],
 ];
 const CHORE =
-  /(?:^|[:._-])(?:deploy|seed|reset|setup|prepare|migrate|gen|generate|create|new|init|install|add|remove|clean|serve|start|data|fixtures?)(?:$|[:._-])/;
+  /(?:^|[:._-])(?:deploy|seed|reset|setup|prepare|migrate|gen|generate|create|new|init|install|add|remove|clean|serve|start|search|show|list|use|switch|data|fixtures?)(?:$|[:._-])/;
 const VERB =
   /^(?:(?:test|lint|check)(?::\S+)?|tests|spec|build|compile|type-?check|validate|verify|analy[sz]e|vet)$/;
+const NAMES_PLACE = /^(?:-e|--(?:env|environment|profile|mode|stage|name|db|database|target))$/;
 const CHECKING_OPTION = /^--(?:check|test|lint|validate|verify|syntax-check)$/;
 const PACKAGE_VERBS =
   /^(?:npm|pnpm|yarn|bun|deno|composer) (?:ci|i|install|add|remove|uninstall|update|ls|view|why|info|require)\b/;
@@ -102,7 +103,9 @@ function kindOfTask([program = '', ...args]: string[]): CheckKind | undefined {
 function kindBySigns(words: string[]): CheckKind | undefined {
   const isScript = INTERPRETER.test(words[0] ?? '');
   if (isScript && words.some((word) => /^-[ce]?$/.test(word))) return undefined;
-  const [path = '', ...args] = words.slice(isScript ? 1 : 0).filter((word) => !word.startsWith('-'));
+  const [path = '', ...args] = words
+    .slice(isScript ? 1 : 0)
+    .filter((word, at, all) => !word.startsWith('-') && !NAMES_PLACE.test(all[at - 1] ?? ''));
   const name = path.replace(/^.*\/|\.\w+$/g, '');
   const verbs = args.slice(0, 2);
   // A script such as `build_index` makes data.

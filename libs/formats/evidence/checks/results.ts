@@ -73,12 +73,20 @@ function quietResult(pipe: string[][], { exitCode, output }: CommandStep, read: 
     : 'none';
 }
 
+/** Checks that are joined by `&&` share one output and one exit code. The tests' summary shows how far they came. */
+function ledOn(rest: Call[], kind: CheckKind, read: Reading): boolean {
+  const next = rest[0]?.after === '&&' && read.sumsUpTests && checkKindOf(rest[0].words);
+  if (!next) return false;
+  return kind === 'test' ? next !== 'test' && read.showsSuccess && !read.sumsUpFailure : next === 'test';
+}
+
 function resultOf(calls: Call[], call: Call, kind: CheckKind, step: CommandStep, read: Reading): Result {
   const { exitCode, output } = step;
   const hasEnded = exitCode === undefined ? read.sumsUpTests : !FAULT_CODES.includes(exitCode);
   if (!hasEnded || call.isBackground) return 'none';
   const index = calls.indexOf(call);
-  if (kind === 'test' && read.ranNoTests && !read.showsFailure && !read.showsError) return 'none';
+  if (kind === 'test' && read.ranNoTests && !read.showsFailure) return 'none';
+  if (ledOn(calls.slice(index + 1), kind, read)) return 'pass';
   // A script may swallow its runner's exit code.
   if (read.countsFailedTests && !read.isFault) return 'fail';
   const told = call.showsExit && exitCode === 0 ? 'pass' : echoed(calls, index, output);
