@@ -97,3 +97,25 @@ it('tells apart named people who share a key and an agent, in every way of repor
     { version: 2, count: 3 },
   ]);
 });
+
+it.each([
+  ['agentId', 'agent'],
+  ['person', 'person'],
+])(
+  "counts a run for its reader's last load, though the run's %s is in the other arm",
+  async (label, kind) => {
+    const readers = AGENTS.slice(0, 24).map((name) => ({ name, headers: { 'x-agent-id': name } }));
+    for (const { headers } of readers) await read(trial.shared, headers);
+    server.clock.advance(MINUTE_MS);
+    await trial.put(2, HALF);
+    server.clock.advance(MINUTE_MS);
+    const rollout = await trial.rollout();
+    const { headers } = readers.find(({ name }) => armOf(rollout, `agent:${name}`, 0) === 'candidate');
+    const other = AGENTS.map((name) => `other-${name}`).find(
+      (name) => armOf(rollout, `${kind}:${name}`, 0) === 'stable',
+    );
+    await read(trial.shared, headers);
+    await trial.shared.post('/runs', run('moved', { [label]: other }), headers);
+    expect(await versions()).toEqual({ moved: 2 });
+  },
+);

@@ -41,3 +41,17 @@ it('counts a key as one if it was given one version for all whom it names', () =
   expect(named([1, 1])).toEqual(['key', 'key']);
   expect(named([2, 1])).toEqual(['early one', 'other']);
 });
+
+it('keeps keys apart that put one label on their reports, also those in the arm of the label', () => {
+  const reported = [run('bot', 1, FIRST, 'a'), run('bot', 1, FIRST, 'b'), run('bot', 2, FIRST, 'early')];
+  expect(samplesOf(plan, reported, armOf).map(({ subject }) => subject)).toEqual(['a', 'b', 'early']);
+});
+
+it('counts a person once who reads by name through several keys', () => {
+  const reported = [
+    run('ann', 1, FIRST, 'a'),
+    run('ann', 1, FIRST, 'early'),
+    run('bot', 2, FIRST, 'early 2'),
+  ];
+  expect(samplesOf(plan, reported, armOf).map(({ subject }) => subject)).toEqual(['ann', 'ann', 'early 2']);
+});

@@ -50,12 +50,26 @@ export function samplesOf(plan: Plan, reported: Reported[], armOf: ArmOf): Timed
     return isLate ? { ...place, runs: 0, rated: 0, successes: 0 } : undefined;
   };
 
+  const missed = (some: Reported[], unit: 'subject' | 'callerSubject') =>
+    runsIn(some.filter((each) => !sampleOf(each[unit], each)));
+  /** Undefined if the versions fit the labels as well as they fit the requests. */
+  const followRequests = (some: Reported[]): boolean | undefined => {
+    const [byRequest, byLabel] = [missed(some, 'callerSubject'), missed(some, 'subject')];
+    return byRequest === byLabel ? undefined : 2 * byRequest < byLabel;
+  };
+
   // A reporter that names people only in its reports was given one version for all of them, and counts as one.
+  // Where its own runs cannot tell, those of others with the same label do: many keys may all say "my-bot".
+  const labelled = reported.filter(({ subject, callerSubject }) => subject !== callerSubject);
+  const mereLabels = new Set(
+    [...groupBy(labelled, ({ subject }) => subject)].flatMap(([label, all]) =>
+      followRequests(all) ? label : [],
+    ),
+  );
   return [...groupBy(reported, ({ callerSubject }) => callerSubject)].flatMap(([caller, own]) => {
-    const missed = (unit: (each: Reported) => string) =>
-      runsIn(own.filter((each) => !sampleOf(unit(each), each)));
-    const isLabelled = own.some(({ subject }) => subject !== caller);
-    const isOne = isLabelled && 2 * missed(() => caller) < missed(({ subject }) => subject);
-    return own.flatMap((each) => sampleOf(isOne ? caller : each.subject, each) ?? []);
+    const isOne = followRequests(own);
+    return own.flatMap(
+      (each) => sampleOf((isOne ?? mereLabels.has(each.subject)) ? caller : each.subject, each) ?? [],
+    );
   });
 }

@@ -5,6 +5,19 @@ import type { DescribedEntry } from '#libs/library/skills';
 import type { RecentLoads, TimedLoad } from '#libs/library/usage';
 import { loadOfRun, reachOf, spanOf } from '../domain/nearest-load.js';
 
+/**
+ * Tells the loads of what `entries` serve. One from an earlier step of a rollout than `nearest` does not count, as it
+ * may be the same reader's from before the step moved them.
+ */
+function isServedBeside(nearest: TimedLoad, entries: DescribedEntry[]): (load: TimedLoad) => boolean {
+  const steps = entries
+    .flatMap(({ rollout }) => rollout?.state.stepsBegan ?? [])
+    .map((time) => Date.parse(time));
+  const since = Math.max(0, ...steps.filter((began) => began <= +nearest.lastAt));
+  return ({ scope, version, lastAt }) =>
+    +lastAt >= since && entries.some((entry) => entry.scope === scope && entry.current?.version === version);
+}
+
 /** The loads that the server recorded around one report's runs. It reads each skill's at most once. */
 export class ReportLoads {
   private readonly byKey = new Map<string, Promise<Map<string, TimedLoad[]>>>();
@@ -23,18 +36,19 @@ export class ReportLoads {
     if (!key || !caller.key) return undefined;
     const byAgent = await getOrInsert(this.byKey, key, () => this.read(key));
     const subject = subjectOf(caller, run);
-    const isServed = ({ scope, version }: TimedLoad) =>
-      entries.some((entry) => entry.scope === scope && entry.current?.version === version);
+    const isNamed = !!(run.person?.trim() || caller.namedPerson);
+    const span = spanOf(run, this.now);
 
     // A reporter may label its reports alone, and then its loads are under the request's agent.
     for (const agentId of new Set([run.agentId ?? caller.agentId, caller.agentId])) {
       const loads = (byAgent.get(agentId) ?? []).filter((load) =>
         entries.some(({ scope }) => scope === load.scope),
       );
+      const nearest = loadOfRun(loads, span);
+      if (!nearest) continue;
       // A load names a key and an agent, which several named people may share.
-      const isShared = subject !== subjectOf({ ...caller, agentId, namedPerson: undefined });
-      const load = loadOfRun(loads, spanOf(run, this.now), isShared ? isServed : undefined);
-      if (load) return load;
+      const isShared = isNamed && subject !== subjectOf({ ...caller, agentId, namedPerson: undefined });
+      return isShared ? loadOfRun(loads, span, isServedBeside(nearest, entries)) : nearest;
     }
     return undefined;
   }
