@@ -22,6 +22,8 @@ export interface LoadsQuery {
   agentIds: string[];
   from: Date;
   to: Date;
+  /** Also the reads of the skill over REST, which are recorded as downloads and have no index. */
+  withReads: boolean;
 }
 
 const MAX_LOADS = 20_000;
@@ -32,14 +34,15 @@ export class RecentLoads {
   constructor(private readonly queries: UsageQueries) {}
 
   /** When the server gave a skill to these agents of the caller's key, newest first. A load from disk is none of them. */
-  ofSkill(caller: Caller, { key, agentIds, from, to }: LoadsQuery): Promise<TimedLoad[]> {
+  ofSkill(caller: Caller, { key, agentIds, from, to, withReads }: LoadsQuery): Promise<TimedLoad[]> {
     const { orgId } = caller;
+    const isGiven = withReads ? sql`(kind = 'load' OR channel = 'rest')` : sql`kind = 'load'`;
     return this.queries.rows(
       orgId,
       sql<TimedLoad>`
         WITH own AS (
           SELECT * FROM uses
-          WHERE org_id = ${orgId} AND kind = 'load' AND agent_id = ANY(${agentIds}) AND last_at >= ${from}
+          WHERE org_id = ${orgId} AND ${isGiven} AND agent_id = ANY(${agentIds}) AND last_at >= ${from}
             AND day >= ${dayOf(from)} AND first_at <= ${to} AND actor = ANY(${ownActors(caller)}) AND channel <> 'hook')
         SELECT scope, key, version, agent_id AS "agentId", first_at AS "firstAt", last_at AS "lastAt" FROM (
           SELECT scope, key, version, agent_id, first_at, last_at FROM own WHERE key = ${key}

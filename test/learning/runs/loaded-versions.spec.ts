@@ -52,7 +52,7 @@ it("takes no load of another key's or another agent's", async () => {
   expect(await versions()).toEqual({ reader: 1, other: 2 });
 });
 
-it("counts a run for its subject's arm, and for the arm that it loaded once that has changed", async () => {
+it('counts a run for the arm that it loaded, and guesses none from a label of its own', async () => {
   await trial.put(2, HALF);
   const { stable, candidate } = await trial.arms();
   const both = (when: string) => [
@@ -60,12 +60,14 @@ it("counts a run for its subject's arm, and for the arm that it loaded once that
     run(`candidate ${when}`, { agentId: candidate }),
   ];
   await trial.shared.post('/runs', { runs: both('unread') });
+  await trial.shared.post('/runs', run('own request'), { 'x-agent-id': candidate });
   for (const agent of [stable, candidate]) await read(trial.shared, { 'x-agent-id': agent });
   await trial.decide('roll_back');
   await trial.shared.post('/runs', { runs: both('read') });
   expect(await versions()).toEqual({
-    'stable unread': 1,
-    'candidate unread': 2,
+    'stable unread': 0,
+    'candidate unread': 0,
+    'own request': 2,
     'stable read': 1,
     'candidate read': 2,
   });
@@ -119,3 +121,14 @@ it.each([
     expect(await versions()).toEqual({ moved: 2 });
   },
 );
+
+it.each(['agentId', 'person'])('counts a run for what a plain GET gave, whatever its %s', async (label) => {
+  await trial.put(2, HALF);
+  const given = {};
+  for (const name of AGENTS.slice(0, 24)) {
+    const headers = { 'x-agent-id': name };
+    given[name] = (await trial.shared.get('/skills/tidy', headers)).body.version;
+    await trial.shared.post('/runs', run(name, { [label]: `other-${name}` }), headers);
+  }
+  expect(await versions()).toEqual(given);
+});

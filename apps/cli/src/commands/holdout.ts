@@ -20,6 +20,7 @@ export const HOLDOUT = {
     },
     {
       usage: 'show <key>',
+      isDefault: true,
       summary: "Show the verdict of the skill's newest holdout, with both arms' figures",
       examples: ['skill holdout show deploy'],
     },

@@ -71,3 +71,8 @@ it('reaches the same verdict whichever runs loaded the skill', () => {
     { seed: 1 },
   );
 });
+
+it('finds no skill useless that those who were held out loaded as well', () => {
+  const totals = trial(50, () => [{ loaded: 8 }]);
+  expect(resultOf(totals, 50).verdict).toBe('too_little_traffic');
+});

@@ -39,11 +39,18 @@ function compare(everyone: PersonTotal[], counts: (total: PersonTotal) => boolea
   return { comparison, warnings };
 }
 
-function verdictOf({ difference }: HoldoutComparison): HoldoutVerdict {
+/** Arms that load the skill nearly alike would show no difference, whatever it does. */
+const areAlike = ({ heldOut, withSkill }: HoldoutComparison) =>
+  (heldOut.loadedShare ?? 0) > (withSkill.loadedShare ?? 0) / 2;
+
+function verdictOf(comparison: HoldoutComparison): HoldoutVerdict {
+  const { difference } = comparison;
   if (!difference) return 'too_little_traffic';
   if (difference.low > 0) return 'helps';
   if (difference.high < 0) return 'hurts';
-  return difference.high - difference.low > WIDEST_INTERVAL ? 'too_little_traffic' : 'no_difference';
+  return areAlike(comparison) || difference.high - difference.low > WIDEST_INTERVAL
+    ? 'too_little_traffic'
+    : 'no_difference';
 }
 
 function summaryOf(comparison: HoldoutComparison, judgedOn: HoldoutResult['judgedOn']): string {
@@ -56,7 +63,9 @@ function summaryOf(comparison: HoldoutComparison, judgedOn: HoldoutResult['judge
     helps: `Having the skill raises the success rate of ${runs} by ${points} points (${range}).`,
     hurts: `Having the skill lowers the success rate of ${runs} by ${points} points (${range}).`,
     no_difference: `Having the skill changes the success rate of ${runs} by ${range}, so it may do nothing.`,
-    too_little_traffic: `The skill's effect on ${runs} may be anything from ${range}. It takes more people or more runs to tell.`,
+    too_little_traffic: areAlike(comparison)
+      ? 'Too few runs went without the skill to tell, as those who are held out load it too.'
+      : `The skill's effect on ${runs} may be anything from ${range}. It takes more people or more runs to tell.`,
   }[verdictOf(comparison)];
 }
 

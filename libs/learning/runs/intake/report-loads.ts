@@ -5,6 +5,8 @@ import type { DescribedEntry } from '#libs/library/skills';
 import type { RecentLoads, TimedLoad } from '#libs/library/usage';
 import { loadOfRun, reachOf, spanOf } from '../domain/nearest-load.js';
 
+export const isRollingOut = (entries: DescribedEntry[]): boolean => entries.some(({ rollout }) => rollout);
+
 /**
  * Tells the loads of what `entries` serve. One from an earlier step of a rollout than `nearest` does not count, as it
  * may be the same reader's from before the step moved them.
@@ -34,7 +36,7 @@ export class ReportLoads {
     const { caller } = this;
     const key = entries[0]?.key;
     if (!key || !caller.key) return undefined;
-    const byAgent = await getOrInsert(this.byKey, key, () => this.read(key));
+    const byAgent = await getOrInsert(this.byKey, key, () => this.read(key, isRollingOut(entries)));
     const subject = subjectOf(caller, run);
     const isNamed = !!(run.person?.trim() || caller.namedPerson);
     const span = spanOf(run, this.now);
@@ -53,11 +55,12 @@ export class ReportLoads {
     return undefined;
   }
 
-  private async read(key: string): Promise<Map<string, TimedLoad[]>> {
+  private async read(key: string, withReads: boolean): Promise<Map<string, TimedLoad[]>> {
     const { caller, runs, now } = this;
     const reaches = runs.map((run) => reachOf(spanOf(run, now)));
     const loads = await this.loads.ofSkill(caller, {
       key,
+      withReads,
       agentIds: [...new Set([caller.agentId, ...runs.flatMap(({ agentId }) => agentId ?? [])])],
       from: new Date(Math.max(0, Math.min(...reaches.map(({ from }) => from)))),
       to: new Date(Math.max(0, ...reaches.map(({ to }) => to))),

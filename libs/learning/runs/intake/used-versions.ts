@@ -8,7 +8,7 @@ import {
   type VersionAddress,
 } from '#libs/shared/contracts';
 import { getOrInsert, skillKeyOf } from '#libs/shared/kernel';
-import type { Caller, View } from '#libs/tenancy/orgs';
+import { subjectOf, type Caller, type View } from '#libs/tenancy/orgs';
 import { toLibraryKey } from '#libs/formats/skill-format';
 import {
   DigestIndex,
@@ -20,7 +20,7 @@ import {
   type SnapshotReader,
 } from '#libs/library/skills';
 import { RecentLoads } from '#libs/library/usage';
-import { ReportLoads } from './report-loads.js';
+import { isRollingOut, ReportLoads } from './report-loads.js';
 
 /** A skill that a run names, and its version. The digest of the unknown version is empty. */
 export interface Used {
@@ -132,6 +132,9 @@ export class UsedVersions {
       if (skill.loadedAt) return ofAnyAge(entries, servedOf);
       // What is served may have changed since the load, by a publication, a recall or a rollout's step.
       const load = await loads.of(run, entries);
+      // The read may have carried other labels than the run, and a guessed arm could hide a worse version.
+      if (!load && isRollingOut(entries) && subjectOf(caller, run) !== subjectOf(caller))
+        return byNumber(UNKNOWN_VERSION, entries, servedOf);
       const inScope = load ? entries.filter(({ scope }) => scope === load.scope) : entries;
       return byNumber(load?.version, inScope, servedOf);
     };
