@@ -52,7 +52,7 @@ it("checks the arms' sizes against the share that is held out, whatever people a
   expect(codesOf(oneInTen, 10)).toEqual([]);
 });
 
-it('reaches the same verdict whichever runs loaded the skill', () => {
+it('finds the same difference whichever runs loaded the skill', () => {
   const person = fc.record({ successes: fc.nat(10), loaded: fc.nat(10), fit: fc.constantFrom('yes', 'no') });
   fc.assert(
     fc.property(fc.array(person, { minLength: 30, maxLength: 60 }), (people) => {
@@ -66,7 +66,7 @@ it('reaches the same verdict whichever runs loaded the skill', () => {
       const [asRun, unloaded] = [totals, totals.map((total) => ({ ...total, loaded: 0 }))].map((each) =>
         resultOf(each, 50),
       );
-      expect(asRun?.summary).toBe(unloaded?.summary);
+      expect(asRun?.applicable.difference).toEqual(unloaded?.applicable.difference);
     }),
     { seed: 1 },
   );
