@@ -15,7 +15,7 @@ async function bundle(name, format) {
     configFile: false,
     logLevel: 'warn',
     define: { CLIENT_VERSION: JSON.stringify(version) },
-    resolve: { alias: [{ find: /^(#api|\.\/background\.js)$/, replacement: NO_SERVER }] },
+    resolve: { alias: [{ find: /^\.\/background\.js$/, replacement: NO_SERVER }] },
     plugins: [quickBuiltins],
     ssr: { noExternal: true },
     build: {

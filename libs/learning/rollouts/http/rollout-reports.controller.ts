@@ -3,8 +3,8 @@ import { ApiTags } from '@nestjs/swagger';
 import type { RolloutReport } from '#libs/shared/contracts';
 import { Endpoint } from '#libs/infra/platform';
 import { Acting, type Caller } from '#libs/tenancy/orgs';
+import { SkillScopeQuery } from '#libs/library/skills';
 import { RolloutReports } from '../rollout-reports.js';
-import { RolloutReportQuery } from './requests.js';
 
 @ApiTags('Rollouts')
 @Controller('v1/orgs/:org/skills/:key')
@@ -22,7 +22,7 @@ export class RolloutReportsController {
   get(
     @Acting() caller: Caller,
     @Param('key') key: string,
-    @Query() { scope }: RolloutReportQuery,
+    @Query() { scope }: SkillScopeQuery,
   ): Promise<RolloutReport> {
     return this.reports.of(caller, key, scope);
   }

@@ -1739,7 +1739,7 @@ export class RolloutsClient {
    *
    * Needs the permission `history.read`.
    */
-  get(key: string, query?: wire.RolloutReportQuery, options?: CallOptions): Promise<wire.RolloutReport> {
+  get(key: string, query?: wire.SkillScopeQuery, options?: CallOptions): Promise<wire.RolloutReport> {
     return this.routes.json('GET /v1/orgs/{org}/skills/{key}/rollout', {
       ...options,
       params: { key },

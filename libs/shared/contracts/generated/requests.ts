@@ -511,8 +511,6 @@ export interface SearchMemoryArguments {
   session_key?: string;
 }
 
-export interface RolloutReportQuery extends Pick<SkillPageQuery, 'scope'> {}
-
 export interface RouteRequest {
   /** It gives the task family, and is not stored. */
   prompt: string;
