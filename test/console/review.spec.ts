@@ -162,8 +162,11 @@ describeInBrowser('reviews, drafts and learning in the console', () => {
 
     await page.goto('library/split');
     await button(page, 'Roll back').click();
+    const confirm = button(page.getByRole('dialog'), 'Roll back');
+    // The dialog reads the skill as it opens, and offers no rollback if it already finds the newer version.
+    await see(confirm).toBeEnabled();
     await org.put('/skills/split', skill('Mended.'));
-    await button(page.getByRole('dialog'), 'Roll back').click();
+    await confirm.click();
     await see(page.getByText('so nothing was rolled back')).toBeVisible();
     expect((await org.get('/skills/split')).body.version).toBe(3);
   });
