@@ -41,6 +41,8 @@ export * from './hook-events.js';
 export * from './drafts.js';
 export * from './curation.js';
 export * from './runs.js';
+export type * from './run-steps.js';
+export * from './evals.js';
 export type * from './reviews.js';
 export * from './routing.js';
 export * from './automations.js';
