@@ -8,7 +8,7 @@ import { decodeText, parseSkillDocument, SKILL_FILE, type EncodedFile } from '#l
 import { destinationOf, isAsSubmitted } from './domain/draft.js';
 import { DraftReadModel, visibleTo } from './draft-read-model.js';
 import { DraftUpgrader } from './draft-upgrader.js';
-import { changedMeanwhile, expiryOf, type Content, type DraftRecord } from './records.js';
+import { changedMeanwhile, expiryOf, peopleOf, type Content, type DraftRecord } from './records.js';
 import { SimilarSkills } from './similar-skills.js';
 
 /** A page ends early once its bodies pass this. */
@@ -45,6 +45,8 @@ function describe({ record, content, skillFile }: Opened, { policy, memory, audi
       at,
       ...(refuted && { refuted }),
     })),
+    people: peopleOf(record),
+    edits: record.edits ?? null,
     rewrittenBy,
     bundleHash: state.digest,
     audit,

@@ -1,4 +1,4 @@
-import type { Audit, DraftEvidence, Scope, StoredFile } from '#libs/shared/contracts';
+import type { Audit, DraftEvidence, EditedSkill, Scope, StoredFile } from '#libs/shared/contracts';
 import { DAY_MS, quote, Refusal } from '#libs/shared/kernel';
 import type { DraftState } from './domain/draft.js';
 
@@ -14,6 +14,7 @@ export interface Origin {
   task: string | null;
   /** Its text comes from the first. */
   sources: DraftSource[];
+  edits?: EditedSkill | undefined;
   provenance?: Record<string, unknown> | undefined;
 }
 
@@ -31,6 +32,9 @@ export interface DraftRecord extends Origin {
   /** Empty once it is published. */
   description: string;
 }
+
+export const peopleOf = ({ sources }: Pick<Origin, 'sources'>): number =>
+  new Set(sources.map(({ person, agentId }) => (person ? `person ${person}` : `agent ${agentId}`))).size;
 
 export const isOpen = ({ state }: DraftRecord): boolean => state.status === 'open';
 

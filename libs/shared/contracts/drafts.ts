@@ -44,6 +44,14 @@ export interface DraftEvidence {
   refuted?: true;
 }
 
+/** The version of a skill that a draft changes. */
+export interface EditedSkill {
+  key: string;
+  scope: Scope;
+  version: number;
+  digest: string;
+}
+
 export interface Draft {
   key: string;
   scope: Scope;
@@ -63,6 +71,10 @@ export interface Draft {
   sourceDocId: string;
   /** The document that it was made from, then those that repeat its task. */
   evidence: DraftEvidence[];
+  /** How many distinct people needed it. Runs that name no person count once for each agent. */
+  people: number;
+  /** Set if it proposes an edit to a skill. Publishing it then makes that skill's next version. */
+  edits: EditedSkill | null;
   /** The model that rewrote it, as `provider:model`. */
   rewrittenBy: string | null;
   bundleHash: string;
