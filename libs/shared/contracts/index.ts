@@ -43,6 +43,8 @@ export * from './curation.js';
 export * from './runs.js';
 export type * from './run-steps.js';
 export * from './evals.js';
+export * from './grading.js';
+export * from './triggers.js';
 export type * from './reviews.js';
 export * from './routing.js';
 export * from './automations.js';
