@@ -43,6 +43,7 @@ export * from './curation.js';
 export * from './runs.js';
 export type * from './run-steps.js';
 export * from './evals.js';
+export type * from './eval-results.js';
 export * from './grading.js';
 export * from './triggers.js';
 export type * from './reviews.js';
