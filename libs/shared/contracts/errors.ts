@@ -41,6 +41,7 @@ export const ERROR_STATUS = {
   parse_error: 422,
   invalid_field: 422,
   invalid_plugin: 422,
+  invalid_suite: 422,
   missing_description: 422,
   empty_body: 422,
   reference_path_traversal: 422,

@@ -17,6 +17,8 @@ export interface EvalCase {
   /** Input files, by their paths in the skill. */
   files: string[];
   assertions: EvalAssertion[];
+  /** Why it cannot run, such as an input file that the skill lacks. It then fails with no trial. */
+  fault?: string;
 }
 
 export interface TriggerQuery {
@@ -29,6 +31,10 @@ export interface EvalSuite {
   digest: string;
   cases: EvalCase[];
   queries: TriggerQuery[];
+  /** The SHA-256 of each input file, by its path. */
+  inputs?: Record<string, string>;
+  /** What its author should know, though it can be read. */
+  warnings?: string[];
 }
 
 /** `ungraded`: nothing failed, but something could not be checked. */
@@ -46,6 +52,7 @@ export const TRIAL_ERRORS = [
   'tools_denied',
   'agent_error',
   'budget_exhausted',
+  'invalid_case',
 ] as const;
 export type TrialError = (typeof TRIAL_ERRORS)[number];
 

@@ -1,0 +1,13 @@
+export const SUITE_LIMITS = {
+  fileBytes: 2 * 1024 * 1024,
+  depth: 32,
+  cases: 500,
+  /** In one case. */
+  assertions: 100,
+  /** In one case. */
+  inputFiles: 1000,
+  queries: 1000,
+  promptCharacters: 100_000,
+  queryCharacters: 10_000,
+  assertionCharacters: 10_000,
+} as const;

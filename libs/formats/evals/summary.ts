@@ -1,0 +1,105 @@
+import type {
+  ArmSummary,
+  CaseResult,
+  EvalArm,
+  EvalMeasure,
+  EvalRunSummary,
+  EvalTrial,
+} from '#libs/shared/contracts';
+import {
+  meanOf,
+  newcombeInterval,
+  studentInterval,
+  varianceOf,
+  welchInterval,
+  wilsonInterval,
+  type Interval,
+} from './intervals.js';
+
+type Measure = keyof ArmSummary;
+type Cases = readonly Pick<CaseResult, 'trials'>[];
+
+/** The share of a trial's assertions that passed. An error passes nothing, and nor does what is ungraded. */
+export function passRateOf({ error, assertion_results: results }: EvalTrial): number | undefined {
+  if (error) return 0;
+  return results.length > 0 ? results.filter(({ passed }) => passed).length / results.length : undefined;
+}
+
+const hasRun = ({ error }: EvalTrial) => error?.code !== 'budget_exhausted';
+const VALUES: Record<Measure, (trial: EvalTrial) => number | undefined> = {
+  pass_rate: passRateOf,
+  time_seconds: (trial) => (hasRun(trial) ? trial.duration_ms / 1000 : undefined),
+  tokens: (trial) => (hasRun(trial) ? trial.total_tokens : undefined),
+};
+
+const valuesOf = (trials: EvalTrial[], arm: EvalArm, measure: Measure) =>
+  trials.flatMap((trial) => (trial.arm === arm ? (VALUES[measure](trial) ?? []) : []));
+
+/** Adding 0 turns -0 into 0. */
+const rounded = (value: number) => Math.round(value * 1e4) / 1e4 + 0;
+
+/**
+ * Repeats of a case are not independent, so an interval over cases is the honest one. But one case gives none,
+ * and a few cases that agree give one of no width. So it is widened to cover the interval over trials.
+ */
+function covering(intervals: (Interval | null)[], [least, most]: Interval): Interval | null {
+  const ends = intervals.flatMap((interval) => interval ?? []);
+  if (ends.length === 0) return null;
+  return [rounded(Math.max(least, Math.min(...ends))), rounded(Math.min(most, Math.max(...ends)))];
+}
+
+function measureOf(cases: Cases, arm: EvalArm, measure: Measure): EvalMeasure | null {
+  const byCase = cases
+    .map(({ trials }) => valuesOf(trials, arm, measure))
+    .filter((values) => values.length > 0);
+  if (byCase.length === 0) return null;
+  const all = byCase.flat();
+  const means = byCase.map(meanOf);
+  const mean = meanOf(means);
+  const interval =
+    measure === 'pass_rate'
+      ? covering([studentInterval(means), wilsonInterval(mean, all.length)], [0, 1])
+      : covering([studentInterval(means), studentInterval(all)], [0, Infinity]);
+  return { mean: rounded(mean), stddev: rounded(Math.sqrt(varianceOf(all))), interval };
+}
+
+/** Paired by case, so that a hard case does not count as noise. */
+function deltaOf(cases: Cases, measure: Measure): { mean: number | null; interval: Interval | null } {
+  const pairs = cases
+    .map(({ trials }) => ({
+      left: valuesOf(trials, 'with_skill', measure),
+      right: valuesOf(trials, 'without_skill', measure),
+    }))
+    .filter(({ left, right }) => left.length > 0 && right.length > 0);
+  const [first] = pairs;
+  if (!first) return { mean: null, interval: null };
+  const differences = pairs.map(({ left, right }) => meanOf(left) - meanOf(right));
+  const mean = rounded(meanOf(differences));
+  if (measure !== 'pass_rate') {
+    const interval = studentInterval(differences) ?? welchInterval(first.left, first.right);
+    return { mean, interval: covering([interval], [-Infinity, Infinity]) };
+  }
+  const rate = (side: 'left' | 'right') => meanOf(pairs.map((pair) => meanOf(pair[side])));
+  const size = (side: 'left' | 'right') => pairs.flatMap((pair) => pair[side]).length;
+  const overTrials = newcombeInterval(rate('left'), size('left'), rate('right'), size('right'));
+  return { mean, interval: covering([studentInterval(differences), overTrials], [-1, 1]) };
+}
+
+/** The format's `run_summary`, in which each case weighs the same. Null if there was no trial. */
+export function summaryOf(cases: Cases): EvalRunSummary | null {
+  if (cases.every(({ trials }) => trials.length === 0)) return null;
+  const each = <Value>(of: (measure: Measure) => Value) => ({
+    pass_rate: of('pass_rate'),
+    time_seconds: of('time_seconds'),
+    tokens: of('tokens'),
+  });
+  const deltas = each((measure) => deltaOf(cases, measure));
+  return {
+    with_skill: each((measure) => measureOf(cases, 'with_skill', measure)),
+    without_skill: each((measure) => measureOf(cases, 'without_skill', measure)),
+    delta: {
+      ...each((measure) => deltas[measure].mean),
+      intervals: each((measure) => deltas[measure].interval),
+    },
+  };
+}
