@@ -64,7 +64,7 @@ const POLICIES = {
   automation_heads: { plain: true },
   automation_plans: { plain: true },
   // An execution without an automation brings its own prompt, and no list shows it.
-  automation_runs: { plain: ({ task }) => task === null, showsUse: true },
+  automation_runs: { plain: ({ task }) => task === null || 'evals' in Object(task), showsUse: true },
   pull_runners: { plain: true },
   // Without its checkpoint, a projection is replayed and a reactor runs once more. The outbox would send all again.
   checkpoints: { plain: true, only: `follower = 'webhooks' AND live` },

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
+  EVALS_TIMEOUT_MS,
   MAX_AUTOMATIONS,
   timingOf,
   type Automation,
@@ -33,6 +34,7 @@ import {
 import {
   AUTOMATION_ID,
   isSameDefinition,
+  normaliseEvals,
   noSuchAutomation,
   type AutomationState,
   type Definition,
@@ -44,7 +46,7 @@ import { normaliseTimezone } from './domain/timezones.js';
 const holderOf = (id: string, { text }: Definition) => `automation/${id}/${text}`;
 
 function define(id: string, request: AutomationRequest, toBlob: (text: Text) => Blob = jsonBlob) {
-  const text: Text = { name: request.name ?? id, prompt: request.prompt };
+  const text: Text = { name: request.name ?? id, prompt: request.prompt ?? '' };
   const blob = toBlob(text);
   const timing = timingOf(request);
   const definition: Definition = {
@@ -53,6 +55,8 @@ function define(id: string, request: AutomationRequest, toBlob: (text: Text) => 
     timezone: normaliseTimezone(timing.timezone),
     profile: request.profileId,
     text: blob.digest,
+    ...(request.evals && {
+ evals: normaliseEvals(request.evals), timeoutMs: request.timeoutMs ?? EVALS_TIMEOUT_MS }),
   };
   return { text, blob, definition };
 }
@@ -66,6 +70,8 @@ const idTaken = (id: string) =>
 
 function checkRequest(caller: Caller, id: string, request: AutomationRequest): void {
   checkName("The automation's id", id, AUTOMATION_ID);
+  if ((request.prompt === undefined) === !request.evals)
+    throw new Refusal('invalid_request', 'Give either a prompt or evals: an automation does one of the two.');
   checkText(request);
   if (!isInView(caller, request.profileId))
     throw new Refusal(
@@ -98,10 +104,8 @@ export class AutomationCommands {
     replacement: AutomationReplacement,
   ): Promise<AutomationReceipt & { created: boolean }> {
     const work = async (changes: Changes, before: Automation | undefined) => {
-      const request = {
-        ...replacement,
-        prompt: replacement.prompt ?? (await this.promptToKeep(changes, id)),
-      };
+      const saysWhat = replacement.prompt !== undefined || replacement.evals;
+      const request = { ...replacement, ...(!saysWhat && (await this.workToKeep(changes, id))) };
       checkRequest(caller, id, request);
       return { ...(await this.saveIn(changes, caller, id, request, null)), created: !before };
     };
@@ -136,7 +140,7 @@ export class AutomationCommands {
   ): Promise<Automation> {
     const [stored] = await this.storedIn(changes, id);
     // After a restore without private text, the same prompt must count as a change, or it would not be stored.
-    const { text, blob, definition } = define(id, request, stored?.prompt === '' ? saltedBlob : jsonBlob);
+    const { text, blob, definition } = define(id, request, stored?.isTextLost ? saltedBlob : jsonBlob);
     await this.profiles.assertIn(changes, definition.profile);
     const command = { type: 'save', automationId: id, definition, enabled: request.enabled, origin } as const;
     const { before, after } = await changes.decide(automationAggregate, id, command);
@@ -162,9 +166,10 @@ export class AutomationCommands {
     if (before) changes.release(holderOf(id, before.definition));
   }
 
-  private async promptToKeep(changes: Changes, id: string): Promise<string> {
+  private async workToKeep(changes: Changes, id: string): Promise<Pick<AutomationRequest, 'prompt' | 'evals'>> {
     const [stored] = await this.storedIn(changes, id);
-    if (stored?.prompt) return stored.prompt;
+    if (stored?.definition.evals) return { evals: stored.definition.evals };
+    if (stored?.prompt) return { prompt: stored.prompt };
     throw new Refusal(
       'invalid_request',
       'The prompt is missing, and there is no stored one to keep. Give one.',

@@ -11,7 +11,7 @@ import { zoneInEffect } from './domain/timezones.js';
 
 const CACHE_BYTES = 64 << 20;
 
-export type Defined = AutomationState & Text;
+export type Defined = AutomationState & Text & { isTextLost?: boolean };
 
 /** A view of a profile shows that profile's automations, and one of a project none. */
 export const isInView = ({ view }: Pick<Caller, 'view'>, profile: string): boolean =>
@@ -43,7 +43,7 @@ export function describeAutomation({
   };
 }
 
-const WRITABLE = ['name', 'profileId', 'enabled', 'promptSha256', 'schedule', ...Object.keys(DEFAULT_TIMING)];
+const WRITABLE = ['name', 'profileId', 'enabled', 'promptSha256', 'schedule', 'evals', 'skills', 'held', ...Object.keys(DEFAULT_TIMING)];
 
 /** It changes with what a write can change, and not as executions come and go. */
 export const tagOfAutomation = (automation: Automation): string =>
@@ -82,6 +82,7 @@ export class AutomationReadModel {
       ...state,
       name: state.id,
       prompt: '',
+      isTextLost: !texts.has(state.definition.text),
       ...texts.get(state.definition.text),
     }));
   }

@@ -9,6 +9,7 @@ import type {
   FailingAutomation,
   PageQuery,
 } from '#libs/shared/contracts';
+import { ReadRights } from '#libs/library/skills';
 import { byText } from '#libs/shared/kernel';
 import { UUID, type Caller } from '#libs/tenancy/orgs';
 import { Clock, Database, numberCursor, pageOf, pageSize, toPage } from '#libs/infra/platform';
@@ -39,12 +40,13 @@ export class AutomationQueries {
     private readonly definitions: AutomationReadModel,
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly rights: ReadRights,
   ) {}
 
   async list(caller: Caller, query: PageQuery): Promise<AutomationPage> {
     const all = (await this.inView(caller)).sort(byText(({ id }) => id));
     const { items, nextCursor } = pageOf(all, query, ({ id }) => id);
-    return { items: await this.withStatus(caller.orgId, items), nextCursor };
+    return { items: await this.withStatus(caller, items), nextCursor };
   }
 
   async count(caller: Caller): Promise<number> {
@@ -72,7 +74,7 @@ export class AutomationQueries {
   }
 
   async get(caller: Caller, id: string): Promise<AutomationStatus> {
-    const [status] = await this.withStatus(caller.orgId, [await this.definitions.find(caller, id)]);
+    const [status] = await this.withStatus(caller, [await this.definitions.find(caller, id)]);
     return status as AutomationStatus;
   }
 
@@ -116,7 +118,8 @@ export class AutomationQueries {
     return [...all.values()].filter(({ definition }) => isInView(caller, definition.profile));
   }
 
-  private async withStatus(orgId: string, automations: Defined[]): Promise<AutomationStatus[]> {
+  private async withStatus(caller: Caller, automations: Defined[]): Promise<AutomationStatus[]> {
+    const { orgId } = caller;
     const lastExecutions = sql<LastExecution>`
       SELECT last.* FROM unnest(${automations.map(({ id }) => id)}::text[]) AS wanted, LATERAL (
         SELECT automation_id, id, status, scheduled_for FROM automation_runs
@@ -129,11 +132,15 @@ export class AutomationQueries {
       ]),
     );
     const now = this.clock.now().getTime();
+    const access = automations.some(({ definition }) => definition.evals?.skills) && (await this.rights.of(caller));
     return automations.map((automation) => {
+      const { evals, profile } = automation.definition;
+      const skills = access && evals?.skills?.filter((key) => access.sees({ scope: `profile:${profile}`, key }));
       const slots = automation.enabled ? nextSlots(automation.definition, now, SLOTS_SHOWN) : [];
       const times = slots.map((slot) => new Date(slot).toISOString());
       return {
         ...describeAutomation(automation),
+        ...(skills && { evals: { ...evals, skills } }),
         nextRunAt: times[0] ?? null,
         nextSlots: times,
         lastRun: last.get(automation.id) ?? null,

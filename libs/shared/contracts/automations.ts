@@ -1,11 +1,13 @@
 import type { Page, Receipt } from './common.js';
-import { DEFAULT_TIMING, type RunUsage, type Timing, type TimingRequest } from './generated/requests.js';
+import { DEFAULT_TIMING, type AutomationEvals, type RunUsage, type Timing, type TimingRequest } from './generated/requests.js';
 
 export const MAX_AUTOMATIONS = 1000;
 export const MAX_PROMPT_BYTES = 8192;
 export const MAX_AUTOMATION_NAME_BYTES = 256;
 /** Of a run's output, and of its error. */
 export const MAX_KEPT_OUTPUT_BYTES = 16_384;
+/** The default timeout of an automation that evaluates: a suite runs an agent many times. */
+export const EVALS_TIMEOUT_MS = 3_600_000;
 
 /** The timing among the fields of a request, a response or a form, with the default for each that it lacks. */
 export function timingOf(fields: TimingRequest): Timing {
@@ -15,6 +17,13 @@ export function timingOf(fields: TimingRequest): Timing {
   });
   return { schedule: fields.schedule, ...DEFAULT_TIMING, ...Object.fromEntries(given) };
 }
+
+export const describeEvals = ({ skills, held }: AutomationEvals): string =>
+  `${skills ? skills.join(', ') || 'restricted skills' : 'every skill that has a suite'}, ${held ? 'served and held' : 'as served'}`;
+
+/** The command that starts a runner which takes such an automation's runs. */
+export const evalRunnerCommand = (profile: string, { held }: AutomationEvals): string =>
+  `skillhive runner --profile ${profile} ${held ? '--unapproved' : '--evals'} -- claude -p`;
 
 /** The bundle whose activation made an automation. */
 export interface Origin {
@@ -37,6 +46,8 @@ export interface Automation extends Timing {
   enabled: boolean;
   promptBytes: number;
   promptSha256: string;
+  /** It evaluates skills, and has no prompt. `skills` leaves out those that are restricted from the caller. */
+  evals?: AutomationEvals;
   origin: Origin | null;
   createdAt: string;
 }
@@ -80,6 +91,8 @@ export interface AutomationRun {
   /** The earlier slots that passed while no worker ran. */
   missedSlots: number;
   runner: Runner | null;
+  /** It evaluates skills, so it counts as no run and no use of them. */
+  evaluates?: true;
   /** When its runner was first offered it. The timeout counts from here. */
   dispatchedAtMs: number | null;
   startedAtMs: number | null;

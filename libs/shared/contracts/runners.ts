@@ -1,3 +1,5 @@
+import type { AutomationEvals } from './generated/requests.js';
+
 export const MAX_LEASE_WAIT_SECONDS = 20;
 /** A runner that renews this often also learns soon of an abort. */
 export const RENEW_EVERY_MS = 2000;
@@ -19,7 +21,10 @@ export interface Lease extends LeaseTerm {
   /** Null for the curator's review. */
   jobId: string | null;
   profileId: string;
+  /** Empty with `evals`. */
   prompt: string;
+  /** What to evaluate. Only a runner that asked for such runs gets one. */
+  evals?: AutomationEvals;
   /** What the routing chain chose, if anything. */
   model: string | null;
   /** If set, the only tools that the run may use. */

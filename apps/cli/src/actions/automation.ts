@@ -2,7 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { allPages, etagOf } from '#libs/shared/client';
 import {
   DEFAULT_PAGE_SIZE,
+  EVALS_TIMEOUT_MS,
   timingOf,
+  type Automation,
+  type AutomationEvals,
   type AutomationReplacement,
   type AutomationRun,
 } from '#libs/shared/contracts';
@@ -29,6 +32,13 @@ async function promptOf(session: Session, { prompt, promptFile }: SetInput): Pro
   return decodeText({ path: promptFile, bytes: await readInputFile(promptFile, '--prompt-file') }).trim();
 }
 
+/** Nothing unless the options speak of evals, so that what is stored stays. */
+function evalsOf({ evals, skills, held }: SetInput, stored?: Automation): AutomationEvals | undefined {
+  if (!evals && !skills && !held && !(stored?.evals && held === false)) return undefined;
+  const keys = skills ?? stored?.evals?.skills;
+  return { skills: keys?.length ? keys : undefined, held: held ?? stored?.evals?.held };
+}
+
 export const automationList: Action<'automation list'> = async (session) => {
   const { automations } = await session.org();
   const ifEmpty = 'There are no automations. Make one with "skillhive automation set".';
@@ -49,15 +59,18 @@ export const automationSet: Action<'automation set'> = async (session, input) =>
   if (!profileId) throw new UsageError('Say whose agent is to run it, with --profile.');
   const schedule = input.schedule ?? stored?.schedule;
   if (!schedule) throw new UsageError('Say when it is to run, with --schedule.');
-  if (prompt === undefined && !stored)
-    throw new UsageError('Give the prompt with --prompt or --prompt-file.');
+  const evals = evalsOf(input, stored);
+  if (prompt === undefined && !evals && !stored)
+    throw new UsageError('Give the prompt with --prompt or --prompt-file, or evaluate skills with --evals.');
+  const timeout = evals && !stored?.evals && { timeoutMs: EVALS_TIMEOUT_MS };
 
   const named = { ...input, monitorNotifyFirstRun: quietFirstRun === undefined ? undefined : !quietFirstRun };
   const request: AutomationReplacement = {
-    ...timingOf({ ...stored, ...withoutUndefined(named), schedule }),
+    ...timingOf({ ...stored, ...timeout, ...withoutUndefined(named), schedule }),
     profileId,
     name: input.name ?? stored?.name,
     prompt,
+    evals,
     enabled: input.disabled ? false : undefined,
   };
   session.terminal.json(await automations.save(id, request, { ifMatch: stored && etagOf(stored) }));

@@ -1,6 +1,6 @@
 import { DEFAULT_TIMING, RUN_STATUSES, TIMING_RANGES } from '#libs/shared/contracts';
 import type { Spec } from './spec.js';
-import { choice, flag, integer, text, yes } from './values.js';
+import { choice, flag, integer, list, text, yes } from './values.js';
 
 const ranged = <Flags extends string>(flags: Flags, help: string, field: keyof typeof TIMING_RANGES) =>
   integer(flags, `${help} (default: ${DEFAULT_TIMING[field]})`, TIMING_RANGES[field].min);
@@ -8,7 +8,7 @@ const ranged = <Flags extends string>(flags: Flags, help: string, field: keyof t
 export const automation = {
   usage: 'automation',
   aliases: ['automations'],
-  summary: "Give a profile's agent a prompt on a schedule",
+  summary: "Give a profile's agent a prompt, or evaluate skills, on a schedule",
   examples: ['automation list', 'automation run nightly --wait'],
   load: () => import('../actions/automation.js'),
   commands: [
@@ -27,11 +27,15 @@ export const automation = {
       usage: 'set <id>',
       summary: 'Make or change an automation',
       details:
-        'A new one needs --profile, --schedule and a prompt, and the rest has defaults. In a change, what is left out stays as it is.',
+        'A new one needs --profile, --schedule and either a prompt or --evals, and the rest has defaults. In a change, what is left out stays as it is.',
       options: [
         text('--schedule <schedule>', 'five cron fields, or words such as "every day at 9am"'),
         text('--prompt <text>', 'what the agent is asked').conflicts('promptFile'),
         text('--prompt-file <path>', 'read the prompt from a file, or with - from standard input'),
+        flag('--evals', 'evaluate the served skills that have suites, and send no prompt').conflicts(['prompt', 'promptFile']),
+        list('--skills <keys>', 'evaluate only these, or with "" all of them').conflicts(['prompt', 'promptFile']),
+        flag('--held', 'evaluate their held versions too').conflicts(['prompt', 'promptFile']),
+        flag('--no-held', 'evaluate only what is served'),
         text('--name <name>', 'a name for people (default: the id)'),
         text('--timezone <zone>', 'an IANA time zone, such as Europe/London (default: UTC)'),
         ranged('--jitter-sec <seconds>', 'start up to this long after the slot', 'jitterSec'),
@@ -47,6 +51,7 @@ export const automation = {
       examples: [
         'automation set nightly --profile ops --schedule "daily at 2am" --prompt "Run tidy-logs."',
         'automation set standup --profile ops --schedule "30 9 * * 1-5" --timezone Europe/Berlin --prompt-file standup.md',
+        'automation set evals --profile ci --schedule weekly --evals',
         'automation set standup --max-retries 2',
       ],
     },
@@ -99,10 +104,13 @@ export const runner = {
     'unless Claude Code was denied a tool.',
   options: [
     text('--work-dir <folder>', 'where the command runs (default: a temporary folder)'),
+    flag('--evals', "also take runs that evaluate skills, which run the commands in the skills' suites"),
+    flag('--unapproved', 'as --evals, and for held versions too, which nobody has approved'),
     flag('--once', 'take at most one run that waits, then exit'),
   ],
   examples: [
     'runner --profile ops -- claude -p --allowedTools Skill,Read,Edit,Write,Bash',
+    'runner --profile ci --evals -- claude -p',
     'runner --profile ops --once --work-dir ~/ops -- ./agent.sh',
   ],
   load: () => import('../actions/runner.js'),

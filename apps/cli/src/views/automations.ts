@@ -1,4 +1,4 @@
-import type { AutomationRun, AutomationStatus, RunStatus } from '#libs/shared/contracts';
+import { describeEvals, evalRunnerCommand, type AutomationRun, type AutomationStatus, type RunStatus } from '#libs/shared/contracts';
 import { oneLine, truncate } from '#libs/shared/kernel';
 import type { Paint, Style } from '../terminal/style.js';
 import type { Column } from '../terminal/table.js';
@@ -35,7 +35,7 @@ export const AUTOMATION_COLUMNS: Column<AutomationStatus>[] = [
 ];
 
 export function automationDetail(automation: AutomationStatus, style: Style): string[] {
-  const { id, name, timezone, jitterSec, maxRetries, monitor, origin, lastRun } = automation;
+  const { id, name, timezone, jitterSec, maxRetries, monitor, origin, lastRun, evals } = automation;
   const first = automation.monitorNotifyFirstRun ? 'announced' : 'not announced';
   return [
     `${style.bold(id)} ${automation.enabled ? style.green('enabled') : style.dim('disabled')}`,
@@ -43,7 +43,9 @@ export function automationDetail(automation: AutomationStatus, style: Style): st
       ['name', name === id ? null : name],
       ['profile', automation.profileId],
       ['schedule', `${automation.schedule} (${timezone})`],
-      ['prompt', `${size(automation.promptBytes)}, SHA-256 ${shortDigest(automation.promptSha256)}`],
+      ['prompt', evals ? null : `${size(automation.promptBytes)}, SHA-256 ${shortDigest(automation.promptSha256)}`],
+['evaluates', evals && describeEvals(evals)],
+['runner', evals && evalRunnerCommand(automation.profileId, evals)],
       ['jitter', jitterSec ? `up to ${jitterSec} s` : null],
       ['timeout', seconds(automation.timeoutMs)],
       ['retries', maxRetries ? `${maxRetries}, ${seconds(automation.retryBackoffMs)} apart` : null],

@@ -1,10 +1,12 @@
-import { DEFAULT_TIMING, type Origin, type Timing } from '#libs/shared/contracts';
+import { DEFAULT_TIMING, type AutomationEvals, type Origin, type Timing } from '#libs/shared/contracts';
 import { quote, Refusal, type Decider } from '#libs/shared/kernel';
 
 export interface Definition extends Timing {
   profile: string;
   /** The blob that holds its name and prompt. */
   text: string;
+  /** It evaluates skills, and its prompt is empty. */
+  evals?: AutomationEvals;
 }
 
 export interface AutomationState {
@@ -38,8 +40,19 @@ export const AUTOMATION_ID = {
 
 const FIELDS = ['schedule', 'profile', 'text', ...Object.keys(DEFAULT_TIMING)] as (keyof Definition)[];
 
+const spellingOf = (evals?: AutomationEvals) => evals && JSON.stringify([evals.skills, evals.held]);
+
+export const isSameEvals = (left?: AutomationEvals, right?: AutomationEvals): boolean => spellingOf(left) === spellingOf(right);
+
 export const isSameDefinition = (left: Definition, right: Definition): boolean =>
-  FIELDS.every((field) => left[field] === right[field]);
+  FIELDS.every((field) => left[field] === right[field]) && isSameEvals(left.evals, right.evals);
+
+/** One spelling for each meaning, so that saving the same choice again is no change. */
+export function normaliseEvals({ skills, held }: AutomationEvals): AutomationEvals {
+  if (skills?.length === 0)
+    throw new Refusal('invalid_request', 'evals.skills is empty. Name a skill, or leave it out for all.');
+  return { ...(skills && { skills: [...new Set(skills)].sort() }), ...(held && { held }) };
+}
 
 export const sessionKeyOf = (profile: string): string => `agent:${profile}:main`;
 

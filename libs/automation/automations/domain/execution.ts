@@ -1,5 +1,6 @@
 import {
   MAX_KEPT_OUTPUT_BYTES,
+  type AutomationEvals,
   type AutomationRun,
   type Runner,
   type RunStatus,
@@ -16,6 +17,8 @@ export interface Task {
   tools?: readonly string[];
   /** The `agentId` that its tool calls count for. Default: the profile. */
   countAs?: string;
+  /** Evaluate these skills. The prompt is then empty. */
+  evals?: AutomationEvals;
 }
 
 /** One execution of an automation, as it is stored. */
@@ -193,6 +196,7 @@ export function describeExecution(execution: Execution): AutomationRun {
     attempt,
     missedSlots,
     runner,
+    ...(execution.task?.evals && { evaluates: true }),
     dispatchedAtMs: execution.dispatchedAt?.getTime() ?? null,
     startedAtMs,
     completedAtMs,

@@ -33,8 +33,8 @@ function check(field: keyof Text, text: string, maxBytes: number): void {
     );
 }
 
-export function checkText({ name, prompt }: { name?: string; prompt: string }): void {
-  check('prompt', prompt, MAX_PROMPT_BYTES);
+export function checkText({ name, prompt }: Partial<Text>): void {
+  if (prompt !== undefined) check('prompt', prompt, MAX_PROMPT_BYTES);
   if (name !== undefined) check('name', name, MAX_AUTOMATION_NAME_BYTES);
 }
 

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { sql } from 'kysely';
 import type { AutomationRun, Runner, RunUsage } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Lease } from '#libs/infra/jobs';
 import { Clock, Database, Redactor } from '#libs/infra/platform';
-import { describeExecution, later, type Ending, type Task } from '../domain/execution.js';
+import { isSameEvals, type AutomationState } from '../domain/automation.js';
+import { describeExecution, later, type Ending, type Execution, type Task } from '../domain/execution.js';
 import { uuidOf } from '../domain/uuid.js';
 import { activeExecutionsOf, inOrg, type Tx } from '../tables.js';
 import type { ExecutionTransaction } from './execution-transaction.js';
@@ -14,7 +16,7 @@ const LEASE_MS = 30_000;
 const SEEN_PRECISION_MS = 60_000;
 
 /** Whose work a runner takes. A pull runner serves one profile, and the model runner all. */
-export type RunnerFilter = { runner: 'pull'; profile: string } | { runner: 'model' };
+export type RunnerFilter = { runner: 'pull'; profile: string; evals?: boolean } | { runner: 'model' };
 
 export interface Leased {
   execution: AutomationRun;
@@ -41,14 +43,23 @@ const leaseLost = () =>
 /** The execution that is held under `lease` already, or else the oldest that waits. */
 function onOffer(tx: Tx, orgId: string, filter: RunnerFilter, lease: string, now: Date) {
   const runner: Runner = filter.runner;
-  const query = activeExecutionsOf(tx, orgId)
+  let query = activeExecutionsOf(tx, orgId)
     .where((is) => is('status', '=', 'pending').or(is('lease', '=', lease).and('leasedUntil', '>', now)))
     .where('runner', '=', runner)
     .where('deadline', '>', now);
+  if (filter.runner !== 'pull' || !filter.evals) query = query.where(sql<boolean>`task -> 'evals' IS NULL`);
   return (filter.runner === 'pull' ? query.where('profile', '=', filter.profile) : query)
     .orderBy((is) => is('status', '=', 'pending'))
     .orderBy('seq')
     .limit(1);
+}
+
+/** Why an execution that waits must not be handed out, now that its automation has changed. */
+function whyOutdated({ profile, task }: Execution, { definition }: AutomationState): string | undefined {
+  // The prompt is read now, and is no longer this profile's to see.
+  if (definition.profile !== profile) return 'The automation was moved to another profile.';
+  if (!isSameEvals(definition.evals, task?.evals)) return 'What the automation evaluates was changed.';
+  return undefined;
 }
 
 const leaseOf = ({ lease }: Held) => new Lease(LEASE_MS, lease);
@@ -89,9 +100,8 @@ export class ExecutionLeases {
       const isFull = others.length >= facts.tuning.automations.maxConcurrentRuns;
       if (isFull && found?.status !== 'running') return undefined;
       const automation = found && executions.automationOf(found);
-      // The prompt is read now, and is no longer this profile's to see.
-      if (automation && automation.definition.profile !== found.profile) {
-        const error = 'The automation was moved to another profile.';
+      const error = automation && whyOutdated(found, automation);
+      if (error) {
         await executions.finish(found, { status: 'aborted', error });
         return undefined;
       }

@@ -98,8 +98,10 @@ export class ExecutionReporter {
       // One that has moved must not leave its new prompt in the old profile's memory.
       return task?.prompt ?? (automation?.definition.profile === profile ? automation.prompt : undefined);
     };
+    // An evaluation is a test. As a run it would feed routing, outcomes, memory and drafts.
+    const worked = executions.filter(({ task }) => !task?.evals);
     await Promise.all(
-      [...groupBy(executions, ({ profile }) => profile)].map(([profile, own]) =>
+      [...groupBy(worked, ({ profile }) => profile)].map(([profile, own]) =>
         this.intake.report(
           { ...systemCaller(head, { project: null, profile }), agentId: profile },
           own.map((each) => reportOf(each, promptOf(each))),

@@ -98,13 +98,18 @@ export class ExecutionTransaction {
 
   /** Offers the execution to its profile's runner. */
   async dispatch(execution: Execution): Promise<Execution> {
-    if (this.automationOf(execution)?.prompt === '')
+    const automation = this.automationOf(execution);
+    const offer = { dispatchedAt: this.now, deadline: later(this.now, execution.timeoutMs) };
+    const evals = automation?.definition.evals;
+    // A suite has commands, and the server runs no skill's code, whichever runner the profile names.
+    if (evals) return { ...execution, ...offer, runner: 'pull', task: { prompt: '', evals } };
+    if (automation?.prompt === '')
       return this.end(execution, { status: 'failed', error: NO_PROMPT, final: true });
     const runner = await this.runnerOf(execution.profile);
     if (!runner)
       return this.end(execution, { status: 'failed', error: noRunner(execution.profile), final: true });
     if (runner === 'model') this.wakes.modelRunner = true;
-    return { ...execution, runner, dispatchedAt: this.now, deadline: later(this.now, execution.timeoutMs) };
+    return { ...execution, ...offer, runner };
   }
 
   async end(execution: Execution, ending: Ending): Promise<Execution> {

@@ -16,6 +16,9 @@ export const ID = { pattern: UUID, expects: 'a UUID, as the lease gives it' };
 export class LeaseRequest {
   @Integer('How long to wait if no run does. Default: 0.', { ...COUNT, max: MAX_LEASE_WAIT_SECONDS })
   waitSeconds?: number;
+
+  @Flag("The runner also takes runs that evaluate skills, and so run their suites' commands.", optional)
+  evals?: boolean;
 }
 
 export class RunUsageSkill {

@@ -30,10 +30,10 @@ export class LeasesController {
   })
   async take(
     @Acting() caller: Caller,
-    @Body() { waitSeconds = 0 }: LeaseRequest,
+    @Body() request: LeaseRequest,
     @Req() { socket }: FastifyRequest,
   ): Promise<LeaseOffer> {
-    return { lease: await this.pull.take(caller, waitSeconds, () => socket.destroyed) };
+    return { lease: await this.pull.take(caller, request, () => socket.destroyed) };
   }
 
   @Post(':id/renew')

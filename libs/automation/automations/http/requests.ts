@@ -1,15 +1,17 @@
 import { OmitType } from '@nestjs/swagger';
 import {
+  EVALS_TIMEOUT_MS,
   MAX_AUTOMATION_NAME_BYTES,
   MAX_PROMPT_BYTES,
   RUN_STATUSES,
   type RunStatus,
 } from '#libs/shared/contracts';
 import { SCOPE_NAME } from '#libs/tenancy/orgs';
-import { Content, Flag, Integer, Name, OneOf, optional, PageQuery } from '#libs/infra/platform';
+import { Content, Flag, Integer, Name, Names, Nested, OneOf, optional, PageQuery } from '#libs/infra/platform';
 import { AUTOMATION_ID } from '../domain/automation.js';
 
 const PROMPT = `What the agent is asked, in at most ${MAX_PROMPT_BYTES} bytes. It must hold no secret.`;
+const SKILL_KEY = { pattern: /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/, expects: "a skill's key" };
 
 // A field here is stored with the definition, shown in responses and accepted in blueprints. Declare a new one
 // `optional`: a default makes it part of every definition, so that the stored ones need an upcaster.
@@ -39,12 +41,28 @@ export class TimingRequest {
   monitorNotifyFirstRun?: boolean;
 }
 
+/** What an automation evaluates in place of sending a prompt. */
+export class AutomationEvals {
+  @Names("Default: every skill in the profile's view that has a suite.", SKILL_KEY, optional)
+  skills?: string[];
+
+  @Flag('Their held versions too, which a runner takes only with `--unapproved`.', optional)
+  held?: boolean;
+}
+
 export class AutomationRequest extends TimingRequest {
   @Name('The profile whose runner gets the prompt.', SCOPE_NAME)
   profileId!: string;
 
-  @Content(PROMPT)
-  prompt!: string;
+  @Content(`${PROMPT} Give this or \`evals\`.`, optional)
+  prompt?: string;
+
+  @Nested(
+    `Evaluate skills, and send no prompt. \`timeoutMs\` then defaults to ${EVALS_TIMEOUT_MS}.`,
+    AutomationEvals,
+    optional,
+  )
+  evals?: AutomationEvals;
 
   @Content(`One line of at most ${MAX_AUTOMATION_NAME_BYTES} bytes. Default: the id.`, optional)
   name?: string;
@@ -59,7 +77,7 @@ export class NewAutomationRequest extends AutomationRequest {
 }
 
 export class AutomationReplacement extends OmitType(AutomationRequest, ['prompt']) {
-  @Content(`${PROMPT} Default: the stored one.`, optional)
+  @Content(`${PROMPT} With neither this nor \`evals\`, the stored one of the two stays.`, optional)
   prompt?: string;
 }
 

@@ -6,6 +6,7 @@ import type { ExecutionTransaction } from '../executions/execution-transaction.j
 /** Beyond the executions that still have their text. */
 const HISTORY_KEPT = 1000;
 const RETRY_PATIENCE_MS = 5000;
+const NEEDS_EVALS = ' It needs one that was started with --evals.';
 
 async function advanceActive(executions: ExecutionTransaction, execution: Execution): Promise<Execution> {
   if (!execution.deadline) {
@@ -23,7 +24,7 @@ async function advanceActive(executions: ExecutionTransaction, execution: Execut
   }
   const error = execution.startedAt
     ? `It did not end within ${execution.timeoutMs / 1000} s.`
-    : `No runner took it within ${execution.timeoutMs / 1000} s.`;
+    : `No runner took it within ${execution.timeoutMs / 1000} s.${execution.task?.evals ? NEEDS_EVALS : ''}`;
   return executions.end({ ...execution, lease: null }, { status: 'timeout', error });
 }
 

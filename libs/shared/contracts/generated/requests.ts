@@ -108,6 +108,8 @@ export interface UsageReportQuery {
 export interface LeaseRequest {
   /** How long to wait if no run does. Default: 0. */
   waitSeconds?: number;
+  /** The runner also takes runs that evaluate skills, and so run their suites' commands. */
+  evals?: boolean;
 }
 
 export interface RunUsageSkill {
@@ -210,11 +212,21 @@ export const TIMING_RANGES = {
   retryBackoffMs: { min: 1000, max: 86400000 },
 } as const;
 
+/** What an automation evaluates in place of sending a prompt. */
+export interface AutomationEvals {
+  /** Default: every skill in the profile's view that has a suite. */
+  skills?: string[];
+  /** Their held versions too, which a runner takes only with `--unapproved`. */
+  held?: boolean;
+}
+
 export interface AutomationRequest extends TimingRequest {
   /** The profile whose runner gets the prompt. */
   profileId: string;
-  /** What the agent is asked, in at most 8192 bytes. It must hold no secret. */
-  prompt: string;
+  /** What the agent is asked, in at most 8192 bytes. It must hold no secret. Give this or `evals`. */
+  prompt?: string;
+  /** Evaluate skills, and send no prompt. `timeoutMs` then defaults to 3600000. */
+  evals?: AutomationEvals;
   /** One line of at most 256 bytes. Default: the id. */
   name?: string;
   /** Default: true for a new one, else as it is. */
@@ -227,7 +239,7 @@ export interface NewAutomationRequest extends AutomationRequest {
 }
 
 export interface AutomationReplacement extends Omit<AutomationRequest, 'prompt'> {
-  /** What the agent is asked, in at most 8192 bytes. It must hold no secret. Default: the stored one. */
+  /** What the agent is asked, in at most 8192 bytes. It must hold no secret. With neither this nor `evals`, the stored one of the two stays. */
   prompt?: string;
 }
 

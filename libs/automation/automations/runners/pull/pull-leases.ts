@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { ExecutionLeases, type Held, type Leased } from '../../executions/execution-leases.js';
-import type { Lease, LeaseTerm } from '#libs/shared/contracts';
+import type { Lease, LeaseRequest, LeaseTerm } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Authenticator, can, Profiles, type Caller } from '#libs/tenancy/orgs';
 import { Clock, Secrets } from '#libs/infra/platform';
@@ -53,13 +53,13 @@ export class PullLeases implements OnModuleDestroy {
     this.isStopping = true;
   }
 
-  async take(caller: Caller, waitSeconds: number, hasLeft: () => boolean): Promise<Lease | null> {
+  async take(caller: Caller, { waitSeconds = 0, evals }: LeaseRequest, hasLeft: () => boolean): Promise<Lease | null> {
     const { orgId, idempotency } = caller;
     const seed = idempotency && this.secrets.sign('lease', `${idempotency.key} ${idempotency.requestDigest}`);
     const profile = profileOf(caller);
     await this.profiles.get(caller, profile);
     for (let waited = 0; ; waited += LOOK_EVERY_MS) {
-      const leased = await this.leases.take(orgId, { runner: 'pull', profile }, seed);
+      const leased = await this.leases.take(orgId, { runner: 'pull', profile, evals }, seed);
       if (leased) return this.handOver(caller, leased, hasLeft);
       if (waited >= 1000 * waitSeconds) return null;
       await sleep(LOOK_EVERY_MS);
@@ -75,7 +75,10 @@ export class PullLeases implements OnModuleDestroy {
 
   private async handOver(caller: Caller, leased: Leased, hasLeft: () => boolean): Promise<Lease | null> {
     const { execution, task, lease: token } = leased;
-    const { model } = await this.router.route(caller, routeRequestOf(leased));
+    // Routing by history would change the model under test from one evaluation to the next.
+    const { model } = task.evals
+      ? await this.profiles.get(caller, execution.profileId)
+      : await this.router.route(caller, routeRequestOf(leased));
     if (hasLeft()) {
       await this.leases.release(heldBy(caller, execution.id, token));
       return null;
@@ -86,7 +89,8 @@ export class PullLeases implements OnModuleDestroy {
       jobId: execution.jobId,
       profileId: execution.profileId,
       prompt: task.prompt,
-      model,
+      ...(task.evals && { evals: task.evals }),
+      model: model ?? null,
       tools: task.tools ? [...task.tools] : null,
       agentId: task.countAs ?? execution.profileId,
       remainingMs: this.msUntil(leased.deadline),
