@@ -3,7 +3,7 @@ import { isObject } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
 
 /** The fields in which events hold keys of skills and plugins, or selectors that may be keys. */
-const KEY_FIELDS = new Set(['key', 'plugin', 'include', 'unfixed']);
+const KEY_FIELDS = new Set(['key', 'plugin', 'include', 'unfixed', 'skills']);
 
 /** Every skill that an event's data names, at any depth. A key with no scope beside it is in the enclosing one. */
 export function skillsNamedIn(data: unknown, enclosing: Scope = GLOBAL_SCOPE): SkillAddress[] {
