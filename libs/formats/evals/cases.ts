@@ -32,6 +32,7 @@ const ASSERTIONS = [
   'criteria',
   'success_criteria',
   'expected_behaviors',
+  'evaluation_criteria',
   'rubric',
   'scorers',
   'graders',

@@ -1,6 +1,6 @@
-export { isEvalFile } from './inputs.js';
+export { isEvalFile, QUERY_SOURCES } from './inputs.js';
 export { SUITE_LIMITS } from './limits.js';
 export * from './status.js';
-export { isEmptySuite, readSuite, type SuiteFile } from './suite.js';
+export { isEmptySuite, readQueriesOf, readSuite, type SuiteFile } from './suite.js';
 export * from './summary.js';
 export * from './weakening.js';

@@ -10,7 +10,9 @@ export const QUERY_FILES = inBothPlaces('eval_queries.json');
 export const OTHER_QUERY_FILES = inBothPlaces('train_queries.json', 'validation_queries.json').concat(
   ['trigger_eval', 'trigger-eval', 'trigger_evals', 'trigger-evals'].map((name) => `evals/${name}.json`),
 );
-const SUITE_FILES = new Set([...CASE_FILES, ...QUERY_FILES, ...OTHER_QUERY_FILES]);
+/** Every file that may hold queries. */
+export const QUERY_SOURCES = [...CASE_FILES, ...QUERY_FILES, ...OTHER_QUERY_FILES];
+const SUITE_FILES = new Set(QUERY_SOURCES);
 
 /** Whether a skill's file belongs to its evals, and so must be kept from an agent under test. */
 export function isEvalFile(path: string): boolean {

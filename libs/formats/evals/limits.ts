@@ -1,3 +1,5 @@
+import { TRIGGER_LIMITS } from '#libs/shared/contracts';
+
 export const SUITE_LIMITS = {
   fileBytes: 2 * 1024 * 1024,
   depth: 32,
@@ -6,8 +8,8 @@ export const SUITE_LIMITS = {
   assertions: 100,
   /** In one case. */
   inputFiles: 1000,
-  queries: 1000,
+  queries: TRIGGER_LIMITS.queries,
   promptCharacters: 100_000,
-  queryCharacters: 10_000,
+  queryCharacters: TRIGGER_LIMITS.queryChars,
   assertionCharacters: 10_000,
 } as const;

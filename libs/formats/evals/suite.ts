@@ -1,5 +1,5 @@
 import type { EvalAssertion, EvalSuite, TriggerQuery } from '#libs/shared/contracts';
-import { quote, sha256 } from '#libs/shared/kernel';
+import { quote, Refusal, sha256 } from '#libs/shared/kernel';
 import { readCases } from './cases.js';
 import { isFields, parseDocument, Place } from './document.js';
 import { CASE_FILES, InputFinder, OTHER_QUERY_FILES, QUERY_FILES } from './inputs.js';
@@ -83,4 +83,16 @@ export function readSuite(files: readonly SuiteFile[]): Required<EvalSuite> {
     ]),
   );
   return { digest, cases, queries, inputs, warnings };
+}
+
+/** A skill's queries, from those of its files that are in `QUERY_SOURCES`. A broken file hides no other's. */
+export function readQueriesOf(files: readonly SuiteFile[]): TriggerQuery[] {
+  for (const some of [files, files.filter(({ path }) => !CASE_FILES.includes(path))]) {
+    try {
+      return readSuite(some).queries;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+  return [];
 }
