@@ -24,6 +24,8 @@ export function memoryOfRun(row: RunRow): Memory {
       answerSummary: row.answer ?? '',
       heldSecret: row.held_secret,
       toolsUsed: row.tools ?? [],
+      ...(row.steps && { steps: row.steps }),
+      ...(row.task && { task: row.task }),
       ...(row.tokens && { tokens: row.tokens }),
       provider: row.provider || null,
       model: row.model || null,

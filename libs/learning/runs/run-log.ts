@@ -28,6 +28,9 @@ const toDocument = (row: RunRow & { scope: Scope }) => ({
   prompt: row.prompt ?? '',
   answer: row.answer ?? '',
   tools: row.tools ?? [],
+  ...(row.steps && { steps: row.steps }),
+  /** The prompt that began the task, if this run went on with it. Its steps are then the whole task's. */
+  ...(row.task && { task: row.task }),
   finishedAt: row.finished_at,
   ingestedAt: row.ingested_at,
 });

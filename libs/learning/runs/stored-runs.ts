@@ -19,6 +19,8 @@ const NO_DOCUMENT = {
   answer: null,
   tools: null,
   meta: null,
+  steps: null,
+  task: null,
 };
 
 /** A subquery for the number of an org's last run and when it arrived. It has no row for an org without runs. */

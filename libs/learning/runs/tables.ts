@@ -1,5 +1,5 @@
 import type { Selectable, Transaction } from 'kysely';
-import type { Basis, Family, Outcome, Provenance, TokenUsage } from '#libs/shared/contracts';
+import type { Basis, Family, Outcome, Provenance, RunStep, TokenUsage } from '#libs/shared/contracts';
 import type { Owned } from '#libs/infra/platform';
 import type { Turn } from './domain/turn.js';
 
@@ -16,6 +16,7 @@ export type Tables = Owned<
       family: Family;
       provenance: Provenance;
       tools: string[];
+      steps: RunStep[];
       tokens: TokenUsage;
       meta: Record<string, unknown>;
     };

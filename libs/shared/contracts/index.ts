@@ -41,7 +41,7 @@ export * from './hook-events.js';
 export * from './drafts.js';
 export * from './curation.js';
 export * from './runs.js';
-export type * from './run-steps.js';
+export * from './run-steps.js';
 export * from './evals.js';
 export type * from './eval-results.js';
 export * from './grading.js';

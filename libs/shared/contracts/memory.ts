@@ -1,5 +1,6 @@
 import type { Page, Receipt } from './common.js';
 import type { TokenUsage } from './generated/requests.js';
+import type { RunStep } from './run-steps.js';
 import type { Basis, Outcome, Provenance } from './runs.js';
 
 /** `workspace` is another name for `current`. */
@@ -32,6 +33,10 @@ export interface MemoryDocument {
   /** The run's prompt or answer held a secret, so both summaries are empty. */
   heldSecret: boolean;
   toolsUsed: string[];
+  /** Only a shared run has any. */
+  steps?: RunStep[];
+  /** The prompt that began the task, if a shared run went on with an earlier one. */
+  task?: string;
   /** Absent unless the run was reported with them. */
   tokens?: TokenUsage;
   provider: string | null;

@@ -3,6 +3,7 @@ import type { Family, Provenance, Run, TokenUsage, VersionAddress } from '#libs/
 import { familyOf, personOfOwner, sha256, storable } from '#libs/shared/kernel';
 import { summaryOf } from './document.js';
 import { outcomeOf, ratingOf, type Rating } from './outcome.js';
+import { sharedColumnsOf } from './steps.js';
 
 /** Whose a run is, whether or not its text is kept. */
 interface Parties {
@@ -80,6 +81,7 @@ function documentOf(run: Run, known: RunContext) {
     answer: heldSecret ? null : storable(summaryOf(run.answer ?? '')),
     tools: tools.length > 0 ? JSON.stringify(tools) : null,
     meta: heldSecret ? null : metaOf(run),
+    shared: run.visibility === 'shared' && !heldSecret ? sharedColumnsOf(run) : undefined,
   };
 }
 

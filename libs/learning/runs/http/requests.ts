@@ -1,10 +1,16 @@
 import { Transform } from 'class-transformer';
-import { ArrayMaxSize } from 'class-validator';
+import { ArrayMaxSize, ValidateBy } from 'class-validator';
 import {
   BASES,
   FAMILIES,
   MAX_RUN_DURATION_MS,
+  MAX_RUN_STEPS,
   MAX_RUNS_PER_REQUEST,
+  MAX_STEP_CHARACTERS,
+  MAX_STEPS_CHARACTERS,
+  STEP_KINDS,
+  textOfStep,
+  type RunStep,
   OUTCOMES,
   RUNS_KEPT_FOR_DAYS,
   VISIBILITIES,
@@ -85,6 +91,54 @@ export class TokenUsage {
   cacheWrite?: number;
 }
 
+const FIELD_OF_KIND = { command: 'command', edit: 'path', load: 'key' } as const;
+const STEP_TEXT = { max: MAX_STEP_CHARACTERS, ...optional };
+
+const HasItsField = () =>
+  ValidateBy({
+    name: 'hasItsField',
+    validator: {
+      validate: (kind, args) =>
+        Object.entries(FIELD_OF_KIND).every(
+          ([each, name]) => (each === kind) === !!(args?.object as ReportedStep)[name],
+        ),
+      defaultMessage: () => 'must be command with "command", edit with "path", or load with "key"',
+    },
+  });
+
+export class ReportedStep {
+  @OneOf('A command that worked, a file that was edited, or a skill that was loaded.', STEP_KINDS)
+  @HasItsField()
+  kind!: RunStep['kind'];
+
+  @Text('Of a command. A secret in it is redacted.', STEP_TEXT)
+  command?: string;
+
+  @Flag('The command proved the work.', optional)
+  check?: boolean;
+
+  @Text('Of an edit, relative to the workspace.', STEP_TEXT)
+  path?: string;
+
+  @Text('Of a load.', STEP_TEXT)
+  key?: string;
+}
+
+const lengthOf = (step: unknown) => (isObject(step) ? textOfStep(step).length || 0 : 0);
+
+export const FitsRun = (): PropertyDecorator =>
+  ValidateBy({
+    name: 'fitsRun',
+    validator: {
+      validate: (steps) =>
+        !Array.isArray(steps) ||
+        (steps.length <= MAX_RUN_STEPS &&
+          steps.reduce<number>((sum, step) => sum + lengthOf(step), 0) <= MAX_STEPS_CHARACTERS),
+      defaultMessage: () =>
+        `must be at most ${MAX_RUN_STEPS} steps, with ${MAX_STEPS_CHARACTERS} characters in all`,
+    },
+  });
+
 export class Run {
   @Text('A run with an id that the org has seen counts once. Default: a new one.', { max: 200, ...optional })
   id?: string;
@@ -115,6 +169,16 @@ export class Run {
 
   @Content('Kept as the prompt is.', optional)
   answer?: string;
+
+  @Nested('What it did, in order. Kept with the text, and only if the run is shared.', ReportedStep, {
+    ...optional,
+    list: true,
+  })
+  @FitsRun()
+  steps?: ReportedStep[];
+
+  @Content('The prompt that began the task, if this run went on with it. Kept as the steps are.', optional)
+  task?: string;
 
   @Flag('The reporter found a secret in the text, and so need not send it. No text is kept.', optional)
   heldSecret?: boolean;

@@ -174,7 +174,8 @@ export class RunIntake {
         keepsText,
         heldSecret:
           keepsText &&
-          (!!run.heldSecret || (await this.redactor.holdsSecret(caller.orgId, run.prompt, run.answer))),
+          (!!run.heldSecret ||
+            (await this.redactor.holdsSecret(caller.orgId, run.prompt, run.answer, run.task))),
         routes: features.isOn('routing_feedback'),
       });
       const { id, finishedAt, durationMs } = record;

@@ -16,6 +16,9 @@ export interface RunToStore extends RunRecord {
 
 const isoOf = (time: number) => new Date(time).toISOString();
 
+/** A column that no run of a batch has is not sent. */
+const sparse = (values: unknown[]) => (values.some(Boolean) ? values : null);
+
 /** In the order of `record_runs`' arguments. */
 const COLUMNS: ((run: RunRecord) => unknown)[] = [
   (run) => run.id,
@@ -49,7 +52,7 @@ const LATER_COLUMNS: typeof COLUMNS = [
   (run) => run.callerSubject,
 ];
 const PLACES = Array.from(
-  { length: COLUMNS.length + LATER_COLUMNS.length + 7 },
+  { length: COLUMNS.length + LATER_COLUMNS.length + 9 },
   (_, index) => `$${index + 1}`,
 );
 const RECORD = { name: 'record_runs', text: `SELECT record_runs(${PLACES.join()}) AS known` };
@@ -147,10 +150,12 @@ export class RunWriter {
         isoOf(windowStart(now)),
         ...COLUMNS.map((valueOf) => runs.map(valueOf)),
         versions.length > 0 ? JSON.stringify(versions) : null,
-        runs.some(({ tokens }) => tokens) ? runs.map(({ tokens }) => tokens) : null,
+        sparse(runs.map(({ tokens }) => tokens)),
         loads.length > 0 ? batch : null,
         ...LATER_COLUMNS.map((valueOf) => runs.map(valueOf)),
         skills.length > 0 ? JSON.stringify(skills) : null,
+        sparse(runs.map(({ document }) => document?.shared?.steps)),
+        sparse(runs.map(({ document }) => document?.shared?.task)),
       ]),
     );
     return result?.known;

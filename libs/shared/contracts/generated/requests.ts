@@ -21,6 +21,7 @@ import type {
   ReportedCopy,
   Role,
   RunStatus,
+  RunStep,
   Runner,
   Scope,
   SkillManageAction,
@@ -613,6 +614,19 @@ export interface TokenUsage {
   cacheWrite?: number;
 }
 
+export interface ReportedStep {
+  /** A command that worked, a file that was edited, or a skill that was loaded. */
+  kind: RunStep['kind'];
+  /** Of a command. A secret in it is redacted. */
+  command?: string;
+  /** The command proved the work. */
+  check?: boolean;
+  /** Of an edit, relative to the workspace. */
+  path?: string;
+  /** Of a load. */
+  key?: string;
+}
+
 export interface Run {
   /** A run with an id that the org has seen counts once. Default: a new one. */
   id?: string;
@@ -634,6 +648,10 @@ export interface Run {
   prompt?: string;
   /** Kept as the prompt is. */
   answer?: string;
+  /** What it did, in order. Kept with the text, and only if the run is shared. */
+  steps?: ReportedStep[];
+  /** The prompt that began the task, if this run went on with it. Kept as the steps are. */
+  task?: string;
   /** The reporter found a secret in the text, and so need not send it. No text is kept. */
   heldSecret?: boolean;
   /** For a prompt that is withheld or cut. Default: the prompt's. */

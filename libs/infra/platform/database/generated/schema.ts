@@ -428,6 +428,8 @@ export interface Schema {
     subject: string | null;
     caller_subject: string | null;
     late_change: string | null;
+    steps: object | null;
+    task: string | null;
   };
   sessions: {
     org_id: string;
