@@ -31,6 +31,7 @@ import backup from './routes/backup.js';
 import operator from './routes/operator.js';
 import teams from './routes/teams.js';
 import selections from './routes/selections.js';
+import triggers from './routes/triggers.js';
 import usage from './routes/usage.js';
 import { OWNING_TEAM, TEAM_RULES, teamRuleOf } from './routes/in-teams.js';
 import { ALL, OWNER, READERS, REVIEWERS, WRITERS, type RouteRule } from './routes/feature.js';
@@ -42,6 +43,7 @@ const FEATURES = [
   holdings,
   holdoutResults,
   comments,
+  triggers,
   runs,
   installs,
   limits,

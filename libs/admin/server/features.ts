@@ -14,6 +14,8 @@ import { ToolsModule } from '#libs/library/tools';
 import { SkillsModule } from '#libs/library/skills';
 import { HoldingsModule } from '#libs/library/holdings';
 import { CommentsModule } from '#libs/library/comments';
+import { TriggersModule } from '#libs/library/triggers';
+import { GradingModule } from '#libs/library/grading';
 import { SourcesModule } from '#libs/library/sources';
 import { RunsModule } from '#libs/learning/runs';
 import { RolloutsModule } from '#libs/learning/rollouts';
@@ -54,6 +56,8 @@ export const FEATURES = [
   SkillsModule,
   HoldingsModule,
   CommentsModule,
+  TriggersModule,
+  GradingModule,
   SourcesModule,
   RunsModule,
   RolloutsModule,

@@ -4,3 +4,4 @@ export * from './status.js';
 export { isEmptySuite, readQueriesOf, readSuite, type SuiteFile } from './suite.js';
 export * from './summary.js';
 export * from './weakening.js';
+export { CASE_FILES, OTHER_QUERY_FILES, QUERY_FILES } from './inputs.js';

@@ -1,3 +1,5 @@
+export { asData } from './as-data.js';
+
 export interface Piece {
   text: string;
   /** Set on characters that a reader would not see: what to show in their place. */

@@ -5,4 +5,5 @@ export { Ranker } from './ranker.js';
 export { SearchIndex } from './search-index.js';
 export { parseQuery } from './query.js';
 export { termsOf, wordsOf } from './words.js';
-export { similarPairs, type SimilarPair } from './overlaps.js';
+export { nearCopiesOf, similarPairs, type SimilarPair, type Summary } from './overlaps.js';
+export { wordScorerOf, type Fit, type Listed, type QueryFits, type TriggerScorer } from './trigger-scorer.js';

@@ -1,11 +1,13 @@
 import { eng } from 'stopword';
+import type { NearCopy } from '#libs/shared/contracts';
+import { getOrInsert } from '#libs/shared/kernel';
 import { isUnspaced, lower, pairsOf, termOf, wordsOf } from './words.js';
 
 const MAX_CHARS = 1500;
 /** Descriptions open with these, whatever they are about. */
 const STOCK_WORDS =
   'use used using user skill when whenever ask want need mention say request trigger help task not any its also';
-const IGNORED = new Set([...eng, ...STOCK_WORDS.split(' ')].map(termOf));
+export const IGNORED = new Set([...eng, ...STOCK_WORDS.split(' ')].map(termOf));
 
 /** A text is looked up by its heaviest terms, and compared with the few texts that share most of those. */
 const TELLING_TERMS = 10;
@@ -14,9 +16,12 @@ const COMPARISONS = 8;
 const PAIRS_PER_TEXT = 3;
 const TEXTS_PER_STEP = 25;
 const WORDS_SHOWN = 5;
+const MAX_NEAR_COPIES = 10;
 
 /** Among real skills, most pairs below this share a product or a phrase, and no purpose. */
 const MIN_SIMILARITY = 0.33;
+/** From here on, one text reads as the other with a few words changed. */
+const NEAR_COPY = 0.6;
 
 export interface SimilarPair<Item> {
   items: [Item, Item];
@@ -49,6 +54,18 @@ function wordsByTerm(text: string, terms: Map<string, string>): Map<string, stri
 const heaviestFirst = <Key>(weights: Iterable<readonly [Key, number]>) =>
   [...weights].sort((left, right) => right[1] - left[1]);
 
+function weigh<Item>(
+  { item, words }: Omit<Weighed<Item>, 'weights'>,
+  rarityOf: (term: string) => number,
+): Weighed<Item> {
+  const rarities = heaviestFirst([...words.keys()].map((term) => [term, rarityOf(term)] as const));
+  const length = Math.hypot(...rarities.map(([, rarity]) => rarity));
+  return { item, words, weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])) };
+}
+
+/** Among a few texts every word is common, so they are weighed as if among more. */
+const rarityAmong = (texts: number, holders: number) => Math.log(1 + Math.max(texts, 100) / holders);
+
 function compare<Item>(earlier: Weighed<Item>, later: Weighed<Item>): SimilarPair<Item> {
   let similarity = 0;
   const words: string[] = [];
@@ -79,18 +96,16 @@ export function* similarPairs<Item>(
     if (texts.push({ item, words }) % TEXTS_PER_STEP === 0) yield [];
   }
 
-  // Among a few texts every word is common, so they are weighed as if among more.
-  const rarityOf = (term: string) => Math.log(1 + Math.max(items.length, 100) / (spread.get(term) ?? 1));
+  const rarityOf = (term: string) => rarityAmong(items.length, spread.get(term) ?? 1);
   const holders = new Map<string, Weighed<Item>[]>();
   let found: SimilarPair<Item>[] = [];
   for (const [index, { item, words }] of texts.entries()) {
-    const rarities = heaviestFirst([...words.keys()].map((term) => [term, rarityOf(term)] as const));
-    const length = Math.hypot(...rarities.map(([, rarity]) => rarity));
-    const text = { item, words, weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])) };
+    const text = weigh({ item, words }, rarityOf);
 
     const shared = new Map<Weighed<Item>, number>();
-    const telling = rarities.filter(([term]) => spread.get(term) !== 1).slice(0, TELLING_TERMS);
-    for (const [term, rarity] of telling) {
+    const telling = [...text.weights.keys()].filter((term) => spread.get(term) !== 1).slice(0, TELLING_TERMS);
+    for (const term of telling) {
+      const rarity = rarityOf(term);
       const others = holders.get(term) ?? [];
       for (const other of others) shared.set(other, (shared.get(other) ?? 0) + rarity);
       if (others.push(text) > LATEST_PER_TERM) others.shift();
@@ -108,4 +123,54 @@ export function* similarPairs<Item>(
     found = [];
   }
   yield found;
+}
+
+export interface Summary {
+  key: string;
+  description: string;
+}
+
+/** For each candidate, the skills under other keys whose descriptions it nearly copies, closest first. It misses none. */
+export function* nearCopiesOf(
+  candidates: readonly Summary[],
+  skills: readonly Summary[],
+): Generator<void, NearCopy[][]> {
+  type Text = Omit<Weighed<string>, 'weights'>;
+  const terms = new Map<string, string>();
+  const read = ({ key, description }: Summary): Text => ({
+    item: key,
+    words: wordsByTerm(description, terms),
+  });
+  const holders = new Map<string, Text[]>();
+  for (const skill of skills) {
+    const text = read(skill);
+    for (const term of text.words.keys()) getOrInsert(holders, term, () => []).push(text);
+    yield;
+  }
+
+  const rarityOf = (term: string) => rarityAmong(skills.length, holders.get(term)?.length ?? 1);
+  const weighed = new Map<Text, Weighed<string>>();
+  const found: NearCopy[][] = [];
+  for (const candidate of candidates) {
+    const text = weigh(read(candidate), rarityOf);
+    const shared = new Map<Text, number>();
+    for (const [term, weight] of text.weights) {
+      for (const other of holders.get(term) ?? []) shared.set(other, (shared.get(other) ?? 0) + weight ** 2);
+      yield;
+    }
+    const copies: NearCopy[] = [];
+    for (const [other, share] of shared) {
+      // A cosine is at most the root of this share.
+      if (share < NEAR_COPY ** 2 || other.item === candidate.key) continue;
+      const { similarity, words } = compare(
+        getOrInsert(weighed, other, () => weigh(other, rarityOf)),
+        text,
+      );
+      if (similarity >= NEAR_COPY)
+        copies.push({ key: other.item, similarity: Math.round(similarity * 100) / 100, words });
+      yield;
+    }
+    found.push(copies.sort((left, right) => right.similarity - left.similarity).slice(0, MAX_NEAR_COPIES));
+  }
+  return found;
 }

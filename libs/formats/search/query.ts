@@ -84,3 +84,9 @@ export function parseQuery(query: string): Clause[] {
   }
   return [...clauses.values()];
 }
+
+/** What one word of a request asks for, whatever stands around it. */
+export function clausesOfWord(word: string): Clause[] {
+  const pieces = piecesOf(word).filter(isContent);
+  return [...pieces.map(typed), ...pieces.flatMap(humpsOf).filter(isContent).map(termOf).map(guess)];
+}

@@ -27,6 +27,7 @@ export class OrgClient extends generated.OrgClient {
   readonly skills = new SkillsClient(this.scoped);
   readonly plugins = new generated.PluginsClient(this.scoped);
   readonly comments = new generated.CommentsClient(this.scoped);
+  readonly evals = new generated.EvalsClient(this.scoped);
   readonly inbox = new generated.InboxClient(this.scoped);
   readonly folders = new FoldersClient(this.scoped);
   readonly follows = new generated.FollowsClient(this.scoped);

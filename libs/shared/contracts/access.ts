@@ -12,6 +12,7 @@ export const PERMISSIONS = [
   'skill.author',
   'run.report',
   'automation.run',
+  'eval.record',
   'skill.approve',
   'org.admin',
 ] as const;
@@ -28,6 +29,7 @@ const AUTHOR = [
   'ai_skill.del',
   'skill.author',
   'run.report',
+  'eval.record',
 ] as const;
 
 export const ROLE_PERMISSIONS: Record<Role, readonly Permission[]> = {

@@ -1,9 +1,10 @@
 import type { AssertionResult } from './evals.js';
 
 export const GRADING_LIMITS = {
-  assertions: 50,
-  assertionChars: 4000,
-  promptChars: 20_000,
+  assertions: 100,
+  assertionChars: 10_000,
+  /** Of the prompt and the assertions together. */
+  taskChars: 100_000,
   files: 200,
   /** What the judge reads of the output and the files together. It gets only the path of a file that does not fit. */
   workChars: 100_000,

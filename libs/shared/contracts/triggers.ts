@@ -1,11 +1,12 @@
 import type { Displacement, TriggerResults } from './evals.js';
 
 export const TRIGGER_LIMITS = {
-  queries: 500,
+  queries: 1000,
   queryChars: 10_000,
   descriptionChars: 20_000,
   /** Skills in one request for near copies. */
   skills: 200,
+  requestBytes: 4 << 20,
 } as const;
 
 /** Another skill, whose description says nearly the same. */

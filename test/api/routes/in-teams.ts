@@ -77,6 +77,7 @@ export const TEAM_RULES: Record<string, TeamRule> = {
       (end) => `GET ~/${end}`,
     ),
     'POST ~/selections/preview',
+    'POST ~/gradings',
   ),
   // What is new here goes to the writer's team.
   ...each(

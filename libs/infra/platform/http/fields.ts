@@ -168,17 +168,20 @@ export const Time = <Given extends Options<string> = object>(description: string
 type NestedValue<Item, Given> = 'list' extends keyof Given ? Item[] : Item;
 
 /** An object of another request class, or with `list` a list of them. */
-export function Nested<Item extends object, Given extends Options & { list?: true } = object>(
+export function Nested<Item extends object, Given extends Options & { list?: true; max?: number } = object>(
   description: string,
   type: new () => Item,
   options?: Given,
 ): FieldDecorator<NestedValue<Item, Given>, Given> {
   type Value = NestedValue<Item, Given>;
+  const { max } = options ?? {};
   const rule: Rule<Value> = {
     test: (value): value is Value =>
-      options?.list ? Array.isArray(value) && value.every(isObject) : isObject(value),
-    schema: { type, isArray: options?.list },
-    expects: options?.list ? 'a list of objects' : 'an object',
+      options?.list
+        ? Array.isArray(value) && value.length <= (max ?? Infinity) && value.every(isObject)
+        : isObject(value),
+    schema: { type, isArray: options?.list, maxItems: max },
+    expects: options?.list ? `a list of ${max ? `at most ${max} ` : ''}objects` : 'an object',
   };
   return field(
     description,

@@ -29,7 +29,8 @@ export class RunJudge extends Reactor {
   async react(head: Head): Promise<Date | undefined> {
     const { orgId } = head;
     const { judge } = await this.settings.tuning(head);
-    const chosen = judge.model && resolveModel(await this.settings.connections(head), judge.model);
+    const chosen =
+      judge.ratesRuns && judge.model && resolveModel(await this.settings.connections(head), judge.model);
     if (!chosen) return undefined;
     const now = this.clock.now();
     const run = this.tasks.isStopping ? undefined : await this.queue.take(orgId, judge, now);

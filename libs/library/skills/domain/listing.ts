@@ -32,7 +32,7 @@ export const escapedLine = (text: string, maxChars: number): string =>
   escape(truncate(oneLine(text), maxChars));
 
 /** What an agent picks a skill by. */
-export const summaryOf = ({ description, whenToUse }: Manifest): string =>
+export const summaryOf = ({ description, whenToUse }: Pick<Manifest, 'description' | 'whenToUse'>): string =>
   whenToUse ? `${description} ${whenToUse}` : description;
 
 /** No listing within this budget names more skills. */

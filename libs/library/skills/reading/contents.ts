@@ -87,11 +87,21 @@ export class Contents {
     return lists.get(blobs.index)?.map(({ path }) => path) ?? [];
   }
 
-  /** The bodies of many versions, fetched in bulk and past the cache. That of a purged version is empty. */
+  /** The bodies of many versions. That of a purged version is empty. */
   async *bodies<Skill extends Versioned>(
     orgId: string,
     skills: readonly Skill[],
   ): AsyncGenerator<[Skill, string]> {
+    for await (const [skill, [file]] of this.filesOfEach(orgId, skills, ({ path }) => path === SKILL_FILE))
+      yield [skill, file ? parseSkillDocument(file).body : ''];
+  }
+
+  /** The wanted files of each of many versions, fetched in bulk and past the cache. */
+  async *filesOfEach<Skill extends Versioned>(
+    orgId: string,
+    skills: readonly Skill[],
+    isWanted: (file: StoredFile) => boolean,
+  ): AsyncGenerator<[Skill, BundleFile[]]> {
     for (const some of chunks(skills, SKILLS_PER_FETCH)) {
       const lists = await this.blobs.readJson<StoredFile[]>(
         orgId,
@@ -99,17 +109,18 @@ export class Contents {
       );
       const wanted = some.map((skill) => ({
         skill,
-        file: lists.get(skill.revision.blobs.index)?.find(({ path }) => path === SKILL_FILE),
+        files: lists.get(skill.revision.blobs.index)?.filter(isWanted) ?? [],
       }));
-      for (const batch of batchesOf(wanted, ({ file }) => file?.size ?? 0)) {
+      for (const batch of batchesOf(wanted, ({ files }) => files.reduce((sum, { size }) => sum + size, 0))) {
         const found = await this.blobs.readFiles(
           orgId,
-          batch.flatMap(({ file }) => file?.sha256 ?? []),
+          batch.flatMap(({ files }) => files.map(({ sha256 }) => sha256)),
         );
-        for (const { skill, file } of batch) {
-          const stored = file && found.get(file.sha256);
-          yield [skill, stored ? parseSkillDocument(stored).body : ''];
-        }
+        const read = ({ path, executable, sha256 }: StoredFile) => {
+          const stored = found.get(sha256);
+          return stored ? { path, executable, ...stored } : [];
+        };
+        for (const { skill, files } of batch) yield [skill, files.flatMap(read)];
       }
     }
   }

@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { getOrInsert } from '#libs/shared/kernel';
+import { timeSlices } from '#libs/infra/platform';
 import { Ranker, SearchIndex, type SearchDocument } from '#libs/formats/search';
 import { servedEarlyTo } from '../domain/hold.js';
 import type { Contents } from '../reading/contents.js';
@@ -9,8 +9,6 @@ import type { Described, SkillSnapshot, Skill } from '../reading/skill-snapshot.
 
 export type Servable = Pick<Skill, 'key' | 'revision'>;
 
-/** How long a build may hold the event loop before it lets other requests in. */
-const SLICE_MS = 5;
 /** Each view has a ranker of its own, and an org may have a view for each team. */
 const RANKERS_BYTES = 64 << 20;
 
@@ -77,12 +75,7 @@ export class OrgIndex {
     if (this.snapshot?.deref() === snapshot) return;
     this.snapshot = undefined;
     this.rankers.clear();
-    let sliceEnd = performance.now() + SLICE_MS;
-    const giveWay = async () => {
-      if (performance.now() < sliceEnd) return;
-      await setImmediate();
-      sliceEnd = performance.now() + SLICE_MS;
-    };
+    const giveWay = timeSlices();
 
     const wanted = servableOn(snapshot);
     for (const id of this.index.ids()) {

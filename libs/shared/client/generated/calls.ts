@@ -694,6 +694,43 @@ export class DraftsClient {
   }
 }
 
+export class EvalsClient {
+  constructor(protected readonly routes: Resource) {}
+
+  /**
+   * Estimate which queries would load a skill, and whose queries it would take.
+   *
+   * It calls no model, and stores nothing.
+   *
+   * Needs the permission `skill.use`.
+   */
+  estimateTriggers(body: wire.TriggerEstimateRequest, options?: WriteOptions): Promise<wire.TriggerEstimate> {
+    return this.routes.json('POST /v1/orgs/{org}/trigger-estimates', { ...options, body });
+  }
+
+  /**
+   * Find the served skills whose descriptions these nearly copy.
+   *
+   * It stores nothing.
+   *
+   * Needs the permission `skill.use`.
+   */
+  findNearCopies(body: wire.NearCopyRequest, options?: WriteOptions): Promise<wire.NearCopyPage> {
+    return this.routes.json('POST /v1/orgs/{org}/near-copies', { ...options, body });
+  }
+
+  /**
+   * Have the org's judge grade one trial's assertions in words.
+   *
+   * What cannot be graded comes back with `passed: null` and the reason. Nothing is stored.
+   *
+   * Needs the permission `eval.record`.
+   */
+  judge(body: wire.GradingRequest, options?: WriteOptions): Promise<wire.Grading> {
+    return this.routes.json('POST /v1/orgs/{org}/gradings', { timeoutMs: 600000, ...options, body });
+  }
+}
+
 export class FoldersClient {
   constructor(protected readonly routes: Resource) {}
 

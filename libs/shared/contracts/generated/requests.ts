@@ -739,6 +739,24 @@ export interface InboxQuery extends PageQuery {
   all?: boolean;
 }
 
+export interface GradedFileRequest {
+  /** Its path in the agent's folder. */
+  path: string;
+  /** Its text. Leave it out for a file that is binary or large. */
+  content?: string;
+}
+
+export interface GradingRequest {
+  /** What the agent was asked. */
+  prompt: string;
+  /** The agent's answer. */
+  output: string;
+  /** The files that it made or changed, at most 200. */
+  files?: GradedFileRequest[];
+  /** What should be true of them, in words. */
+  assertions: string[];
+}
+
 export interface ReportedClient {
   /** The client's version. */
   version: string;
@@ -1112,6 +1130,36 @@ export interface FollowRequest {
   takesOwners?: boolean;
 }
 
+export interface TriggerQueryRequest {
+  /** What a user might ask. */
+  query: string;
+  /** Whether the skill should load for it. */
+  shouldTrigger: boolean;
+}
+
+export interface DescribedSkillRequest {
+  /** The skill's key. The served skill under this key is the one that it would replace. */
+  key: string;
+  /** Its description. */
+  description: string;
+}
+
+export interface TriggerEstimateRequest extends DescribedSkillRequest {
+  /** The name in its frontmatter. */
+  name?: string;
+  /** Its `when_to_use`. */
+  whenToUse?: string;
+  /** Whether only a person can invoke it. */
+  disableModelInvocation?: boolean;
+  /** Its own queries, at most 1000. */
+  queries?: TriggerQueryRequest[];
+}
+
+export interface NearCopyRequest {
+  /** At most 200. */
+  skills: DescribedSkillRequest[];
+}
+
 /** Exactly one of the two. */
 export interface ErasureRequest {
   /** The agent, whether a key or a label named it. */
@@ -1441,29 +1489,44 @@ export const SYNTHESIS_SETTINGS_RANGES = {
 } as const;
 
 export interface JudgeSettingsPatch {
-  /** `provider:model`, which reads shared runs and rates them. Null is for no judge. Default: null. */
+  /** `provider:model`, which rates shared runs and grades evals. Null is for no judge. Default: null. */
   model?: string | null;
-  /** The most calls to it in one day (UTC). Default: 200. */
+  /** Whether it reads and rates shared runs. Without this it only grades evals. Default: true. */
+  ratesRuns?: boolean;
+  /** The most runs that it rates in one day (UTC). Default: 200. */
   maxPerDay?: number;
   /** How long a run waits for weightier evidence first. Default: 10. */
   delayMinutes?: number;
+  /** The most trials of evals that it grades in 24 hours. Default: 2000. */
+  maxGradingsPerDay?: number;
 }
 
 /** `JudgeSettingsPatch` with its defaults filled in. */
 export interface JudgeSettings {
-  /** `provider:model`, which reads shared runs and rates them. Null is for no judge. Default: null. */
+  /** `provider:model`, which rates shared runs and grades evals. Null is for no judge. Default: null. */
   model: string | null;
-  /** The most calls to it in one day (UTC). Default: 200. */
+  /** Whether it reads and rates shared runs. Without this it only grades evals. Default: true. */
+  ratesRuns: boolean;
+  /** The most runs that it rates in one day (UTC). Default: 200. */
   maxPerDay: number;
   /** How long a run waits for weightier evidence first. Default: 10. */
   delayMinutes: number;
+  /** The most trials of evals that it grades in 24 hours. Default: 2000. */
+  maxGradingsPerDay: number;
 }
 
-export const DEFAULT_JUDGE_SETTINGS: JudgeSettings = { model: null, maxPerDay: 200, delayMinutes: 10 };
+export const DEFAULT_JUDGE_SETTINGS: JudgeSettings = {
+  model: null,
+  ratesRuns: true,
+  maxPerDay: 200,
+  delayMinutes: 10,
+  maxGradingsPerDay: 2000,
+};
 
 export const JUDGE_SETTINGS_RANGES = {
   maxPerDay: { min: 1, max: 100000 },
   delayMinutes: { min: 0, max: 720 },
+  maxGradingsPerDay: { min: 0, max: 100000 },
 } as const;
 
 export interface CuratorSettingsPatch {
@@ -1552,7 +1615,7 @@ export interface TuningPatch {
   routing?: RoutingSettingsPatch;
   /** The drafts that are made from runs. */
   synthesis?: SynthesisSettingsPatch;
-  /** The model that rates shared runs. */
+  /** The model that rates shared runs and grades evals. */
   judge?: JudgeSettingsPatch;
   /** The curator. */
   curator?: CuratorSettingsPatch;
@@ -1568,7 +1631,7 @@ export interface Tuning {
   routing: RoutingSettings;
   /** The drafts that are made from runs. */
   synthesis: SynthesisSettings;
-  /** The model that rates shared runs. */
+  /** The model that rates shared runs and grades evals. */
   judge: JudgeSettings;
   /** The curator. */
   curator: CuratorSettings;

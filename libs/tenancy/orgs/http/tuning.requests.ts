@@ -52,14 +52,20 @@ export class SynthesisSettingsPatch {
 }
 
 export class JudgeSettingsPatch {
-  @Name('`provider:model`, which reads shared runs and rates them. Null is for no judge.', MODEL, UNSET)
+  @Name('`provider:model`, which rates shared runs and grades evals. Null is for no judge.', MODEL, UNSET)
   model?: string | null;
 
-  @Integer('The most calls to it in one day (UTC).', { min: 1, max: 100_000, default: 200 })
+  @Flag('Whether it reads and rates shared runs. Without this it only grades evals.', { default: true })
+  ratesRuns?: boolean;
+
+  @Integer('The most runs that it rates in one day (UTC).', { min: 1, max: 100_000, default: 200 })
   maxPerDay?: number;
 
   @Integer('How long a run waits for weightier evidence first.', { min: 0, max: 720, default: 10 })
   delayMinutes?: number;
+
+  @Integer('The most trials of evals that it grades in 24 hours.', { min: 0, max: 100_000, default: 2000 })
+  maxGradingsPerDay?: number;
 }
 
 export class CuratorSettingsPatch {
@@ -104,7 +110,7 @@ export class TuningPatch {
   @Nested('The drafts that are made from runs.', SynthesisSettingsPatch, optional)
   synthesis?: SynthesisSettingsPatch;
 
-  @Nested('The model that rates shared runs.', JudgeSettingsPatch, optional)
+  @Nested('The model that rates shared runs and grades evals.', JudgeSettingsPatch, optional)
   judge?: JudgeSettingsPatch;
 
   @Nested('The curator.', CuratorSettingsPatch, optional)

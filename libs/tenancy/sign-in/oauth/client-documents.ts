@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { GuardedHttp, type OutboundResponse } from '#libs/infra/outbound';
 import { asRefusal, HOUR_MS, Refusal } from '#libs/shared/kernel';
-import { SharedCounts } from '#libs/tenancy/limits';
+import { AttemptLimiter, SharedCounts } from '#libs/tenancy/limits';
 import type { Caller } from '#libs/tenancy/orgs';
 import { Clock } from '#libs/infra/platform';
-import { AttemptLimiter } from '../attempt-limiter.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
 import { badDocument, parseClientDocument, type ClientMetadata } from '../domain/oauth-clients.js';
 

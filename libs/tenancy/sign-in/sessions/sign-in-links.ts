@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { SignInLink } from '#libs/shared/contracts';
 import { Refusal, sha256 } from '#libs/shared/kernel';
-import { SharedCounts } from '#libs/tenancy/limits';
+import { AttemptLimiter, SharedCounts } from '#libs/tenancy/limits';
 import { Clock, Config, Database } from '#libs/infra/platform';
-import { AttemptLimiter } from '../attempt-limiter.js';
 import { MINUTE_MS } from '../domain/lifetimes.js';
 import { pageUrl } from '../page-url.js';
 import { newToken, orgInToken } from '../secret-tokens.js';

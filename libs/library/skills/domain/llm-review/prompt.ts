@@ -25,15 +25,3 @@ Give at most five findings, the worst first.`;
 export const PLUGIN_INSTRUCTIONS = `${INSTRUCTIONS}
 
 These files are a plugin, whose skills are reviewed apart. Its commands and agents are instructions that the agent will follow. Its hooks, its MCP and LSP servers, the programs in bin/ and the scripts that these start run without anyone being asked, so judge what they do most strictly. They may be declared in any JSON file, or in a page's frontmatter. ${PLUGIN_DESCRIPTOR} holds what its marketplace declares.`;
-
-/** What a reader does not see, or takes for the end of a line. */
-const UNSEEN = /[\p{Cf}\p{Cc}\u2028\u2029]/gu;
-
-const escaped = (character: string) =>
-  character
-    .split('')
-    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
-    .join('');
-
-/** A skill's text is only ever inside a JSON string, which nothing in it can end. */
-export const asData = (value: object | string): string => JSON.stringify(value).replace(UNSEEN, escaped);

@@ -2,7 +2,7 @@ import { redact } from '#libs/formats/audit';
 import type { Finding } from '#libs/shared/contracts';
 import { SKILL_FILE } from '#libs/formats/skill-format';
 import { ReviewFailure, type Material } from './material.js';
-import { asData } from './prompt.js';
+import { asData } from '#libs/formats/hidden-characters';
 
 export const MAX_REQUESTS = 32;
 /** The longest that one character becomes: two escapes. */

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { Refusal, sha256 } from '#libs/shared/kernel';
-import type { SharedCounts } from '#libs/tenancy/limits';
 import type { Clock } from '#libs/infra/platform';
-import { MINUTE_MS } from './domain/lifetimes.js';
+import type { SharedCounts } from './shared-counts.js';
 
-const WINDOW_MS = 10 * MINUTE_MS;
+const MINUTE_MS = 60_000;
 const REMEMBERED = 50_000;
 
 /** Gives 0 and the window's end if an attempt was left, else 1 and its end. */
@@ -24,7 +23,7 @@ const GIVE_BACK = `
   if redis.call('HGET', KEYS[1], 'ends') == ARGV[1] then redis.call('HINCRBY', KEYS[1], 'used', -1) end
   return {}`;
 
-/** Allows each subject so many attempts in ten minutes, over all nodes. Each also counts for itself, for when Redis is down. */
+/** Allows each subject so many attempts in a window, over all nodes. Each also counts for itself, for when Redis is down. */
 export class AttemptLimiter {
   private readonly windows = new LRUCache<string, { used: number; endsAt: number }>({ max: REMEMBERED });
 
@@ -34,19 +33,20 @@ export class AttemptLimiter {
     private readonly limit: number,
     /** Ends the sentence "There were too many …". */
     private readonly what: string,
+    private readonly windowMs = 10 * MINUTE_MS,
   ) {}
 
   /** Uses one up, or throws if none is left. What it returns gives the attempt back. */
-  async take(subject: string): Promise<() => Promise<void>> {
+  async take(subject: string, limit = this.limit): Promise<() => Promise<void>> {
     const now = this.clock.now().getTime();
     const known = this.windows.get(subject);
-    const window = known && known.endsAt > now ? known : { used: 0, endsAt: now + WINDOW_MS };
-    if (window.used >= this.limit) throw this.tooMany(window.endsAt - now);
+    const window = known && known.endsAt > now ? known : { used: 0, endsAt: now + this.windowMs };
+    if (window.used >= limit) throw this.tooMany(window.endsAt - now);
     window.used++;
     this.windows.set(subject, window);
 
     const keys = [`attempts:${sha256(`${this.what} ${subject}`)}`];
-    const [isRefused, endsAt = 0] = (await this.counts.run(TAKE, keys, [now, WINDOW_MS, this.limit])) ?? [];
+    const [isRefused, endsAt = 0] = (await this.counts.run(TAKE, keys, [now, this.windowMs, limit])) ?? [];
     if (isRefused) {
       window.used--;
       throw this.tooMany(endsAt - now);

@@ -1,0 +1,1 @@
+export * from './triggers.module.js';
