@@ -16,6 +16,9 @@ export interface Host {
 export const variable = (env: NodeJS.ProcessEnv, name: string): string | undefined =>
   env[name]?.trim() || undefined;
 
+/** Set for an eval's trial, which must neither reach the library nor be reported as a run. */
+export const IN_TRIAL = 'SKILLHIVE_TRIAL';
+
 /** A secret may come from the file that `<name>_FILE` names. */
 export const isSet = (env: NodeJS.ProcessEnv, name: string): boolean =>
   !!(variable(env, name) ?? variable(env, `${name}_FILE`));

@@ -2,7 +2,7 @@ import { MAX_LEASE_WAIT_SECONDS } from '#libs/shared/contracts';
 import type { Action } from '../commands/action.js';
 import { UsageError } from '../failure.js';
 import { findProgram } from '../runner/child.js';
-import { withEventStream } from '../runner/claude-code.js';
+import { withEventStream } from '../runner/known-agents.js';
 import { LeasedExecution } from '../runner/leased-execution.js';
 import { throughOutages } from '../runner/outages.js';
 import { WorkFolder } from '../runner/work-folder.js';

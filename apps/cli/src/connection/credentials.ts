@@ -3,7 +3,7 @@ import { decode } from '#libs/formats/files';
 import { credentialsPath, readLocalCredentials } from '#libs/shared/local';
 import { readDevice } from '../device/device-file.js';
 import { Failure } from '../failure.js';
-import { variable } from '../host.js';
+import { IN_TRIAL, variable } from '../host.js';
 import { clientFor } from './client.js';
 import { readLogin } from './login.js';
 import type { Server, Context } from './server.js';
@@ -60,8 +60,13 @@ async function refuse(server: Server, message: string): Promise<never> {
   throw new Failure('no_credentials', message);
 }
 
+function assertNoTrial(env: NodeJS.ProcessEnv): void {
+  if (env[IN_TRIAL]) throw new Failure('no_credentials', "An eval's trial has no access to the library.");
+}
+
 /** A stored key goes only to the server that it belongs to. */
 export async function orgKey({ env, dataDir }: Sources, server: Server): Promise<Credential> {
+  assertNoTrial(env);
   return (
     fromVariable(env, 'SKILLHIVE_TOKEN') ??
     fromLogin(dataDir, server) ??
@@ -72,6 +77,7 @@ export async function orgKey({ env, dataDir }: Sources, server: Server): Promise
 }
 
 export async function operatorKey({ env, dataDir }: Sources, server: Server): Promise<Credential> {
+  assertNoTrial(env);
   return (
     fromVariable(env, 'SKILLHIVE_ADMIN_TOKEN') ??
     fromFile(env, 'SKILLHIVE_ADMIN_TOKEN_FILE') ??

@@ -67,7 +67,7 @@ export async function runChild(command: Command, signal: AbortSignal): Promise<F
   if (pid === undefined) {
     const [error] = (await once(child, 'error')) as [NodeJS.ErrnoException];
     return {
-      message: `The runner's command could not be started (${error.code ?? 'no cause given'}).`,
+      message: `The command could not be started (${error.code ?? 'no cause given'}).`,
       unrated: true,
     };
   }

@@ -4,13 +4,15 @@ import { variable } from '../host.js';
 /** Of Skillhive's own variables, those that hold no secret and that an agent has a use for. */
 const PASSED_ON = ['SKILLHIVE_URL', 'SKILLHIVE_ORG'];
 
+export const inheritedFrom = (own: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    Object.entries(own).filter(([name]) => !name.startsWith('SKILLHIVE_') || PASSED_ON.includes(name)),
+  );
+
 /** The runner's key stays behind: with it, an agent could take and finish other executions. */
 export function environmentOf(own: NodeJS.ProcessEnv, lease: Lease, reportFile: string): NodeJS.ProcessEnv {
-  const kept = Object.entries(own).filter(
-    ([name]) => !name.startsWith('SKILLHIVE_') || PASSED_ON.includes(name),
-  );
   return {
-    ...Object.fromEntries(kept),
+    ...inheritedFrom(own),
     SKILLHIVE_TOKEN: variable(own, 'SKILLHIVE_AGENT_TOKEN'),
     SKILLHIVE_PROFILE: lease.profileId,
     SKILLHIVE_AGENT_ID: lease.agentId,

@@ -10,7 +10,15 @@ const MAX_REPORT_BYTES = 65_536;
 
 const name = z.string().regex(USAGE_NAME);
 const Report = z
-  .object({ provider: name, model: name, tools: z.array(name), skills: z.array(name), unrated: z.boolean() })
+  .object({
+    provider: name,
+    model: name,
+    tools: z.array(name),
+    skills: z.array(name),
+    unrated: z.boolean(),
+    tokens: z.int().nonnegative().optional().catch(undefined),
+    costUsd: z.number().nonnegative().optional().catch(undefined),
+  })
   .partial();
 export type Report = z.infer<typeof Report>;
 

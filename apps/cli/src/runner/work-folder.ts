@@ -11,7 +11,7 @@ import { FolderSync } from '../sync/folder-sync.js';
 import { SyncedFolder } from '../sync/synced-folder.js';
 import { folderOf } from '../sync/target.js';
 
-const SKILL_FOLDERS = [AGENT_FOLDERS['claude-code'].project, AGENT_FOLDERS.codex.project];
+export const SKILL_FOLDERS = [AGENT_FOLDERS['claude-code'].project, AGENT_FOLDERS.codex.project];
 
 /** The synced version of the skill that an agent calls by this name. */
 export type SkillFinder = (name: string) => UsedSkill | undefined;

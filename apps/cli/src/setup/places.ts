@@ -34,7 +34,7 @@ export function programsOnPath(name: string, env: Env): string[] {
     .filter((path) => existsSync(path));
 }
 
-function placeOf(agent: DeviceAgent, env: Env): AgentPlace {
+export function placeOf(agent: DeviceAgent, env: Env): AgentPlace {
   const given = variable(env, MOVED_BY[agent]);
   const moved = given && resolve(given);
   const skills = join(homedir(), AGENT_FOLDERS[agent].user);

@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import type { BundleFile } from '#libs/formats/skill-format';
+import type { EvalCase } from '#libs/shared/contracts';
+import { withParents } from '#libs/shared/kernel';
+import { Failure } from '../../failure.js';
+
+const SUITE_FOLDER = /^evals\/(?:files\/|fixtures\/)?/;
+const HOLDS_ANSWERS = /^(evals\/evals|(evals\/)?eval_queries)\.json$/i;
+/** An input there would configure the agent, or stand in for a skill. */
+const AGENTS_OWN = /^\.(claude|agents|codex|mcp\.json)(\/|$)/i;
+const WORD = /[^\s"'`()[\]<>,;:!?*]+/g;
+
+export const isSuiteFile = (path: string): boolean => /^evals\//i.test(path) || HOLDS_ANSWERS.test(path);
+
+/** The relative paths that a prompt names. */
+const pathsIn = (prompt: string): string[] =>
+  (prompt.match(WORD) ?? [])
+    .map((word) => posix.normalize(word.replace(/^@/, '').replace(/(?<!\.)\.{1,3}$/, '')))
+    .filter((path) => !/^([/~$]|\.\.)/.test(path));
+
+/** Where the prompt expects a file: at the path that it gives, or else as it lies below `evals/files`. */
+function expectedPathOf(path: string, { prompt, files, assertions }: EvalCase): string {
+  const name = posix.basename(path);
+  const named = pathsIn(prompt).filter((one) => posix.basename(one) === name);
+  const below = path.replace(SUITE_FOLDER, '');
+  const tail = named.find((one) => `/${path}`.endsWith(`/${one}`));
+  const isAlone = files.filter((one) => posix.basename(one) === name).length === 1;
+  // "Write it to out/data.csv" names no input.
+  const outputs = assertions.flatMap((one) => (one.type === 'file_exists' ? posix.normalize(one.path) : []));
+  if (!isAlone) return tail && tail !== name ? tail : below;
+  return tail ?? named.find((one) => !outputs.includes(one)) ?? below;
+}
+
+/** A case's input files, each at its path in the skill, and also where the prompt expects it. */
+export function inputsOf(evalCase: EvalCase, files: readonly BundleFile[]): BundleFile[] {
+  const listed = evalCase.files.map((path) => {
+    const file = files.find((one) => one.path === path);
+    if (file && !HOLDS_ANSWERS.test(path) && !AGENTS_OWN.test(path)) return file;
+    const cause = file ? 'a trial may not be given' : 'the skill lacks';
+    throw new Failure(
+      'invalid_evals',
+      `Case ${evalCase.id} lists ${path}, which ${cause}. Remove it from "files".`,
+    );
+  });
+  const placed = [...listed];
+  for (const file of listed) {
+    const path = expectedPathOf(file.path, evalCase);
+    const collides = placed.some(
+      (other) => withParents(other.path).includes(path) || withParents(path).includes(other.path),
+    );
+    if (!collides && !AGENTS_OWN.test(path)) placed.push({ ...file, path });
+  }
+  return placed;
+}
