@@ -1,7 +1,6 @@
 import { EventLog, EventStore, idOf } from '#libs/infra/event-store';
 import { Extends } from '#libs/infra/platform';
-import { keyHolder } from '#libs/shared/kernel';
-import { ErasureSteps, type Erased, type ErasureSubject } from '#libs/tenancy/erasure';
+import { ErasureSteps, standsFor, type Erased, type ErasureSubject } from '#libs/tenancy/erasure';
 import { Keys, type Caller } from '#libs/tenancy/orgs';
 import { conversationAggregate } from './aggregates.js';
 import { eraseComment } from './comment-commands.js';
@@ -17,11 +16,7 @@ export class CommentErasure {
   ) {}
 
   async erase({ orgId, actor, head }: Caller, subject: ErasureSubject): Promise<Erased> {
-    const actorOf = await this.keys.actorsAt(head);
-    const isTheirs = ({ actor: id }: { actor: string }) =>
-      'agentId' in subject
-        ? actorOf(id)?.agentId === subject.agentId
-        : id === subject.person || actorOf(id)?.holder === keyHolder(subject.person);
+    const isTheirs = standsFor(subject, await this.keys.actorsAt(head));
 
     const ids = new Set<string>();
     for await (const posted of this.log.matching(orgId, {

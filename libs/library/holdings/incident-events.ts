@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Blobs, EventLog, streamName, type Reason, type RecordedEvent } from '#libs/infra/event-store';
 import {
+  describeSetup,
+  evalsStream,
   holdReasonsOf,
   recallAggregate,
   recallAlertAggregate,
@@ -9,6 +11,7 @@ import {
   versionEventOf,
   type AlertEvent,
   type RecallEvent,
+  type ResultEvent,
   type SkillEvent,
   type SkillHistory,
 } from '#libs/library/skills';
@@ -20,6 +23,7 @@ import type { WriteOffEvent } from './domain/write-off.js';
 import type { Holding } from './holder-queries.js';
 
 type OfFiles = RecallEvent | AlertEvent | WriteOffEvent;
+type OfEvals = Extract<ResultEvent | SkillEvent, { type: 'SkillEvalRecorded' | 'SkillEvalsOverridden' }>;
 
 /** What one event adds to a timeline, before names and reasons are looked up. */
 interface Step {
@@ -81,6 +85,25 @@ function stepsOfVersion(
   ];
 }
 
+function stepOfEvals(event: OfEvals, reported: ExactVersion): Step {
+  const { scope, key, version, digest } = event;
+  // A result that came before the upload names no version.
+  const of = version === null ? reported : { scope, key, version, digest };
+  const title = titleOf(of);
+  if (event.type === 'SkillEvalsOverridden')
+    return {
+      kind: 'evals_overridden',
+      of,
+      summary: `Let ${title} through without passing evals.`,
+      reason: event.reason,
+    };
+  return {
+    kind: 'evaluated',
+    of,
+    summary: `Ran the evals of ${title} with ${describeSetup(event)}: ${event.status}.`,
+  };
+}
+
 function stepOfFiles(event: OfFiles, { version, skills }: Subject): Step {
   const title = titleOf(version);
   if (event.type === 'DeviceWrittenOff') {
@@ -119,6 +142,7 @@ export class IncidentEvents {
   async of({ orgId, head }: Caller, subject: Subject): Promise<IncidentEntry[]> {
     const steps = [
       ...(await this.ofVersions(orgId, subject, head.position)),
+      ...(await this.ofEvals(orgId, subject, head.position)),
       ...(await this.ofFiles(orgId, subject, head.position)),
     ].sort((one, other) => one.recorded.position - other.recorded.position);
     const [actorOf, devices, reasons] = await Promise.all([
@@ -142,11 +166,11 @@ export class IncidentEvents {
     );
     for (const entry of entries) {
       if (!entry.event || (entry.kind !== 'approved' && entry.kind !== 'released')) continue;
-      const { requireApproval, fourEyes, agentWrites } = await this.settings.policyAsOf(
+      const { requireApproval, requireEvals, fourEyes, agentWrites } = await this.settings.policyAsOf(
         orgId,
         entry.event.position,
       );
-      entry.policy = { requireApproval, fourEyes, agentWrites };
+      entry.policy = { requireApproval, requireEvals, fourEyes, agentWrites };
     }
     return entries;
   }
@@ -169,6 +193,20 @@ export class IncidentEvents {
       steps.push(...stepsOfVersion(recorded, history, !told.has(id)).map((step) => ({ ...step, recorded })));
       told.add(id);
     }
+    return steps;
+  }
+
+  private async ofEvals(orgId: string, { version, skills }: Subject, upTo: number) {
+    const filter = {
+      streams: skills.flatMap((history) => [streamOf(history), evalsStream(history)]),
+      types: ['SkillEvalRecorded', 'SkillEvalsOverridden'],
+      digests: [version.digest],
+      upTo,
+    };
+    const steps = [];
+    for await (const recorded of this.log.matching<OfEvals>(orgId, filter))
+      if (recorded.event.digest === version.digest)
+        steps.push({ ...stepOfEvals(recorded.event, version), recorded });
     return steps;
   }
 

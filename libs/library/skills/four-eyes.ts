@@ -6,7 +6,6 @@ import { Commits } from './commits.js';
 import type { Revision } from './domain/events.js';
 import { openVersionsOf } from './domain/fixed-versions.js';
 import type { SkillHistory, Version } from './domain/history.js';
-import type { SkillWrite } from './skill-writes.js';
 
 /** Who had a hand in a version: its submitter, and the authors of the commits that brought its files. */
 export interface Provenance {
@@ -32,7 +31,7 @@ export class FourEyes {
   ) {}
 
   /** Of the held and the served versions, the numbers of those that the one who makes this write submitted or wrote. */
-  async barredVersions(write: SkillWrite): Promise<number[]> {
+  async barredVersions(write: { changes: Changes; history(): Promise<SkillHistory> }): Promise<number[]> {
     const { changes } = write;
     if (!(await this.settings.policyIn(changes)).fourEyes) return [];
     const history = await write.history();

@@ -70,6 +70,8 @@ export { noSuchSkill, unpurgedVersionOf, versionOf } from './domain/refusals.js'
 export { comparisonOf, describeRegression, openRegressionOf } from './domain/regression.js';
 export { MAX_ARCHIVE_BYTES, withStatus } from './http/intake.controller.js';
 export { ImportQuery, UploadedFile, SkillPageQuery, SkillScopeQuery } from './http/requests.js';
+export { describeSetup, type ResultEvent } from './domain/evals/results.js';
+export { evalsStream } from './evals/aggregates.js';
 export { Regressions } from './review/regressions.js';
 export { SkillHistoryStore } from './history-store.js';
 export { SkillNames } from './http/skill-names.js';

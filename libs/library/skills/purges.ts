@@ -6,6 +6,7 @@ import { ExtensionPoint } from '#libs/infra/platform';
 import { versionHolder } from './aggregates.js';
 import { servedVersionsOf } from './domain/fixed-versions.js';
 import { versionOf } from './domain/refusals.js';
+import { resultsHolder } from './evals/aggregates.js';
 import { SkillHistoryStore } from './history-store.js';
 import { keepReason, receiptOf } from './skill-commands.js';
 import { SkillWrites, type SkillWrite } from './skill-writes.js';
@@ -19,6 +20,8 @@ export class BundleRemovers extends ExtensionPoint<{
 async function erase(write: SkillWrite, version: number, reason: string): Promise<void> {
   await write.decide({ type: 'purge', version, reason: keepReason(write, reason) });
   write.changes.release(versionHolder(write.address, version));
+  const { digest } = versionOf(await write.history(), version).revision;
+  write.changes.release(resultsHolder(write.address, digest));
 }
 
 /** Erases a version's files, with the copies that a rename has made of them and the bundles that hold them. */

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { Approval, SkillReceipt, SkillSwitch } from '#libs/shared/contracts';
 import { saltedBlob, type Reason } from '#libs/infra/event-store';
-import type { Caller } from '#libs/tenancy/orgs';
+import { Refusal } from '#libs/shared/kernel';
+import { isOrgOwner, type Caller } from '#libs/tenancy/orgs';
 import { redact } from '#libs/formats/audit';
 import { skillHolder } from './aggregates.js';
 import { Rescans } from './auditing/rescans.js';
@@ -40,6 +41,13 @@ export function keepReason({ changes, address }: SkillWrite, reason: string): st
   return blob.digest;
 }
 
+function assertMayOverride(caller: Caller, reason: string | undefined): void {
+  if (!isOrgOwner(caller))
+    throw new Refusal('forbidden', 'Only an owner of the org can serve a version without passing evals.');
+  if (!reason)
+    throw new Refusal('invalid_request', 'An override of the evals is recorded with why. Give a reason.');
+}
+
 /** The writes that bring no new content. Those that do go through the Installer. */
 @Injectable()
 export class SkillCommands {
@@ -53,15 +61,23 @@ export class SkillCommands {
     caller: Caller,
     key: string,
     type: 'approve' | 'reject',
-    { digest, reason, rollout: asked }: Approval,
+    { digest, reason, rollout: asked, overrideEvals }: Approval,
   ): Promise<SkillReceipt> {
+    if (overrideEvals) assertMayOverride(caller, reason);
     if (type === 'reject')
       await this.rescans.auditFallback(caller.head, { scope: caller.view.scope, key }, digest);
     return this.writes.run(caller, key, 'skill.approve', async (write) => {
       const barred = await this.fourEyes.barredVersions(write);
       const kept = reason ? keepReason(write, reason) : null;
       const wish = wishOf(asked);
-      const decision = await write.decide({ type, digest, reason: kept, barred, rollout: wish });
+      const decision = await write.decide({
+        type,
+        digest,
+        reason: kept,
+        barred,
+        rollout: wish,
+        overrideEvals,
+      });
       const [version = 0] = decision.events.flatMap((event) =>
         event.type === 'SkillApproved' || event.type === 'SkillRejected' ? event.version : [],
       );

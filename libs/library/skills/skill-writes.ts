@@ -29,6 +29,7 @@ import type { RolloutTerms } from './domain/rollout-start.js';
 import { namesOwner } from './domain/selector-index.js';
 import { outdatedLabelTexts } from './domain/settings.js';
 import type { SkillAction } from './domain/skill.js';
+import { EvalGate } from './evals/eval-gate.js';
 import { restrictedKey } from './ownership/refusals.js';
 import { SERVER, WriteRights, type Asker } from './ownership/write-rights.js';
 import { SkillReadModel } from './reading/skill-read-model.js';
@@ -38,6 +39,12 @@ import { Selections } from './selection/selections.js';
 /** Who writes. `needs` is the permission of their route, which must hold for each skill that they change. */
 export type Writer = Pick<Asker, 'caller' | 'needs'> | typeof SERVER;
 
+/** What has a say when a version is released. */
+interface Release {
+  defaults: DefaultRollouts;
+  evals: EvalGate;
+}
+
 /** One key in one scope, inside a command. */
 export class SkillWrite {
   readonly rights: WriteRights;
@@ -46,7 +53,7 @@ export class SkillWrite {
     readonly changes: Changes,
     readonly address: SkillAddress,
     private readonly writer: Asker | typeof SERVER,
-    private readonly defaults?: DefaultRollouts,
+    private readonly release?: Release,
   ) {
     this.rights = new WriteRights(changes, address, writer);
   }
@@ -58,12 +65,12 @@ export class SkillWrite {
 
   /** The same writer, at another key or scope. */
   at(other: Partial<SkillAddress>): SkillWrite {
-    return new SkillWrite(this.changes, { ...this.address, ...other }, this.writer, this.defaults);
+    return new SkillWrite(this.changes, { ...this.address, ...other }, this.writer, this.release);
   }
 
   /** For what follows from a change that the writer was allowed. Nothing that it decides is checked. */
   asServer(): SkillWrite {
-    return new SkillWrite(this.changes, this.address, SERVER, this.defaults);
+    return new SkillWrite(this.changes, this.address, SERVER, this.release);
   }
 
   history(scope = this.address.scope): Promise<SkillHistory> {
@@ -78,6 +85,7 @@ export class SkillWrite {
     const { scope } = this.address;
     const decision = await this.changes.decide(skillAggregate, skillStreamId(scope, key), {
       ...action,
+      ...(await this.evalsOf(action)),
       terms: await this.rolloutTermsOf(action),
       scope,
       key,
@@ -113,17 +121,28 @@ export class SkillWrite {
     return histories.flatMap((history) => entryOf(history) ?? []);
   }
 
+  /** Looked up here, so that no way to release the held version can leave them out. */
+  private async evalsOf(action: SkillAction) {
+    if (action.type !== 'approve' && action.type !== 'rescan') return undefined;
+    const history = await this.history();
+    const held = heldOf(history)?.revision;
+    if (!held || (action.type === 'rescan' && action.version !== held.version)) return undefined;
+    return { evals: await this.release?.evals.ifRequired(this.changes, history, held) };
+  }
+
   /** Undefined unless the action can release a version. */
   private async rolloutTermsOf(action: SkillAction): Promise<RolloutTerms | undefined> {
-    if (action.type !== 'submit' && action.type !== 'approve' && action.type !== 'rescan') return undefined;
+    if (!['submit', 'approve', 'rescan', 'settleEvals'].includes(action.type)) return undefined;
     const history = await this.history();
     if (action.type === 'rescan' && action.version !== heldOf(history)?.revision.version) return undefined;
-    const wish = action.type === 'rescan' ? undefined : action.rollout;
+    const wish = 'rollout' in action ? action.rollout : undefined;
     const current = currentOf(history)?.revision;
     const isUnchanged = action.type === 'submit' && action.candidate.digest === current?.digest;
     const leavesItOpen = wish === undefined && !!current && !isUnchanged;
     const { scope, key } = history;
-    const byDefault = leavesItOpen ? await this.defaults?.planFor(this.changes, { scope, key }) : undefined;
+    const byDefault = leavesItOpen
+      ? await this.release?.defaults.planFor(this.changes, { scope, key })
+      : undefined;
     return { id: randomUUID(), wish, byDefault, inPlugin: action.type === 'submit' && action.inPlugin };
   }
 }
@@ -138,6 +157,7 @@ export class SkillWrites {
     private readonly teams: Teams,
     private readonly selections: Selections,
     private readonly defaults: DefaultRollouts,
+    private readonly evals: EvalGate,
     private readonly clock: Clock,
   ) {}
 
@@ -195,7 +215,7 @@ export class SkillWrites {
   /** Ends the skill first if it is past its expiry, so that no write depends on a worker being on time. */
   async open(changes: Changes, address: SkillAddress, writer: Writer): Promise<SkillWrite> {
     const asker = writer === SERVER ? writer : this.askerOf(writer);
-    const write = new SkillWrite(changes, address, asker, this.defaults);
+    const write = new SkillWrite(changes, address, asker, { defaults: this.defaults, evals: this.evals });
     await write.decide({ type: 'expire', now: this.clock.now().getTime() });
     return write;
   }

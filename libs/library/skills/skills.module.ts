@@ -9,6 +9,13 @@ import { LlmReviewer } from './auditing/llm-reviewer.js';
 import { Rescans } from './auditing/rescans.js';
 import { Waivers } from './auditing/waivers.js';
 import { revisionOf } from './domain/entry.js';
+import { evalsAggregate } from './evals/aggregates.js';
+import { EvalCommands } from './evals/eval-commands.js';
+import { EvalErasure } from './evals/eval-erasure.js';
+import { EvalGate } from './evals/eval-gate.js';
+import { EvalQueries } from './evals/eval-queries.js';
+import { Suites } from './evals/suites.js';
+import { EvalResultsController } from './http/eval-results.controller.js';
 import { SkillHistoryStore } from './history-store.js';
 import { AuditingController } from './http/auditing.controller.js';
 import { IntakeController } from './http/intake.controller.js';
@@ -77,6 +84,7 @@ import { SkillNames } from './http/skill-names.js';
 @Feature({
   controllers: [
     AuditingController,
+    EvalResultsController,
     IntakeController,
     ReadingController,
     RecallController,
@@ -96,6 +104,10 @@ import { SkillNames } from './http/skill-names.js';
     DefaultRollouts,
     DigestIndex,
     Embeddings,
+    EvalCommands,
+    EvalErasure,
+    EvalGate,
+    EvalQueries,
     FourEyes,
     FixedVersionQueries,
     Holdouts,
@@ -144,10 +156,18 @@ import { SkillNames } from './http/skill-names.js';
     SkillSearch,
     SkillThreads,
     SkillWrites,
+    Suites,
     Uploads,
     VersionQueries,
     Waivers,
-    extend(Aggregates, skillAggregate, recallAggregate, recallAlertAggregate, selectionAggregate),
+    extend(
+      Aggregates,
+      skillAggregate,
+      recallAggregate,
+      recallAlertAggregate,
+      selectionAggregate,
+      evalsAggregate,
+    ),
     extend(Meters, SKILL_METER),
     extend(Projections, reviewProjection),
     extend(

@@ -20,6 +20,7 @@ export const ERROR_STATUS = {
   pinned: 409,
   recalled: 409,
   audit_incomplete: 409,
+  evals_required: 409,
   purged: 410,
   precondition_failed: 412,
   body_too_large: 413,

@@ -9,7 +9,9 @@ export type HoldReason =
   | 'rejected'
   | 'confidential'
   | 'runs_unasked'
-  | 'proposal';
+  | 'proposal'
+  | 'evals'
+  | 'weaker_evals';
 
 export const HOLD_REASON_TEXT: Record<HoldReason, string> = {
   warnings: 'The audit has warnings.',
@@ -20,6 +22,8 @@ export const HOLD_REASON_TEXT: Record<HoldReason, string> = {
   confidential: 'It is confidential, so a person reads it in place of the LLM reviewer.',
   runs_unasked: 'A hook, a server or other code that runs unasked is new or changed.',
   proposal: 'It was proposed by someone who may not change the skill.',
+  evals: "The org's policy demands passing evals, and it has not passed them.",
+  weaker_evals: 'Its evals ask less than those of the version that it replaces.',
 };
 
 export interface KeptLine {

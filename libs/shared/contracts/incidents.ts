@@ -39,6 +39,8 @@ export interface AlertDismissal extends SkillReceipt {
 export type IncidentStep =
   | 'committed'
   | 'written'
+  | 'evaluated'
+  | 'evals_overridden'
   | 'approved'
   | 'released'
   | 'rejected'
@@ -67,7 +69,7 @@ export interface IncidentEntry extends VersionAddress {
   /** The event in the org's log. Null for fetches, loads and devices' reports, which are not events. */
   event: { position: number; hash: string } | null;
   /** Of `approved` and `released`: the org's rules for approval at that moment. */
-  policy?: Pick<Policy, 'requireApproval' | 'fourEyes' | 'agentWrites'>;
+  policy?: Pick<Policy, 'requireApproval' | 'requireEvals' | 'fourEyes' | 'agentWrites'>;
   /** Of `fetched` and `loaded`: all of that agent's, of which `at` is the first. */
   uses: { count: number; lastAt: string; channels: Channel[] } | null;
 }

@@ -1,6 +1,7 @@
 import type { Audit, Capabilities } from './audit.js';
 import type { LastCommit } from './commits.js';
 import type { ExactVersion, Page, Scope, SkillAddress, VersionAddress } from './common.js';
+import type { EvalRegression, ReviewEvals } from './eval-results.js';
 import type { HoldReason, RecalledLines } from './holds.js';
 import type { RecallAlert } from './incidents.js';
 import type { Rollout } from './rollouts.js';
@@ -69,6 +70,7 @@ export interface ReviewDetail extends ExactVersion {
   audit: Audit;
   /** What it can reach that `base` cannot. */
   newCapabilities: Capabilities | null;
+  evals: ReviewEvals;
   /** Agents get it only if this is `active`. */
   stateIfApproved: SkillState;
   /** The narrower scopes that do not get it, as they have their own version or have switched the key off. */
@@ -102,6 +104,8 @@ export interface Regression extends RegressionEvidence, SkillAddress {
 export interface ReviewPage extends Page<Review> {
   /** The served versions that do clearly worse than an earlier one, oldest flag first. Each page has all. */
   regressions: Regression[];
+  /** The served versions that passed their evals and now fail them, oldest failure first. Each page has all. */
+  evalRegressions: EvalRegression[];
   /** The recalled versions that were used all the same, oldest alert first. Each page has all. */
   alerts: RecallAlert[];
   /** The rollouts that ask a person to promote or stop them, oldest request first. Each page has all. */

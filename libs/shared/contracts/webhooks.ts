@@ -12,6 +12,7 @@ export const DEFAULT_WEBHOOK_TOPICS = [
   'skill.recalled',
   'skill.used_after_recall',
   'skill.regressed',
+  'skill.evals_regressed',
   'rollout.rolled_back',
   'rollout.needs_decision',
   'automation.failed',

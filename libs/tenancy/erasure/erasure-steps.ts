@@ -1,8 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { ExtensionPoint } from '#libs/infra/platform';
-import type { Caller } from '#libs/tenancy/orgs';
+import { keyHolder } from '#libs/shared/kernel';
+import type { Caller, Keys } from '#libs/tenancy/orgs';
 
 export type ErasureSubject = { agentId: string } | { person: string };
+
+/** Gives the test of whether an event's actor is the subject, or a key that stands for them. */
+export const standsFor =
+  (subject: ErasureSubject, actorOf: Awaited<ReturnType<Keys['actorsAt']>>) =>
+  ({ actor }: { actor: string }): boolean =>
+    'agentId' in subject
+      ? actorOf(actor)?.agentId === subject.agentId
+      : actor === subject.person || actorOf(actor)?.holder === keyHolder(subject.person);
 
 /** How text from outside, such as a commit, names a person. */
 export interface Mentioned {

@@ -82,6 +82,8 @@ const HELD_AS: Record<Exclude<HoldReason, 'warnings'>, string> = {
   rejected: 'these files were rejected or taken back before',
   confidential: 'the skill is confidential',
   proposal: 'it is a proposal, as you may not change this skill',
+  evals: 'this org demands passing evals, which "skillhive skill eval" runs',
+  weaker_evals: "its evals ask less than the served version's",
 };
 
 /** Without `hold`, it says nothing of the held data. */

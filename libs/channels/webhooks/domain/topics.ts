@@ -27,6 +27,7 @@ const TOPICS_BY_TYPE: Record<string, WebhookTopic> = {
   SkillRecalled: 'skill.recalled',
   SkillUsedAfterRecall: 'skill.used_after_recall',
   SkillRegressionFlagged: 'skill.regressed',
+  SkillEvalsRegressed: 'skill.evals_regressed',
   SkillApproved: 'skill.approved',
   SkillRejected: 'skill.rejected',
   SkillRolloutStarted: 'rollout.changed',

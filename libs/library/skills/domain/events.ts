@@ -197,6 +197,9 @@ export type SkillFact =
   | ({ type: 'SkillRebound' } & Revision)
   /** A recall has added to the reasons for which the held version waits. */
   | ({ type: 'SkillHoldChanged' } & Revision)
+  /** A result has changed the reasons for which the held version waits. */
+  | ({ type: 'SkillEvalsHoldChanged' } & Revision)
+  | ({ type: 'SkillEvalsOverridden'; reason: string } & AboutVersion)
   /** `waiver` excused the last warning that held it. */
   | ({ type: 'SkillInstalled'; waiver?: { finding: string; rule: string; by: string } } & Revision)
   | ({ type: 'SkillApproved' | 'SkillRejected'; reason: string | null } & AboutVersion)

@@ -7,6 +7,7 @@ import {
   type SelectionHolder,
 } from '#libs/shared/contracts';
 import { getOrInsert, Refusal } from '#libs/shared/kernel';
+import { evalsRequired, shortfallOf, type EvalsCheck } from './evals/hold.js';
 import type { Revision, SkillFact } from './events.js';
 import { currentOf, findVersion, heldOf, type SkillHistory, type Version } from './history.js';
 import { noSuchSkill, versionOf } from './refusals.js';
@@ -32,6 +33,7 @@ export interface Fix {
   /** Null lets the holder follow the current version again. */
   version: number | null;
   requireApproval?: boolean;
+  evals?: EvalsCheck | undefined;
 }
 
 /** Undefined while the version can be served. No version that has ended is ever approved again. */
@@ -54,12 +56,13 @@ const WHY_NOT: Record<FixedVersionEnd | 'pending', string> = {
 /** Whether fixing it would bring back files that no reviewer has seen, and that nobody is served any more. */
 function revivesUnreviewed(history: SkillHistory, number: number): boolean {
   const { digest, trust } = versionOf(history, number).revision;
-  const isAlike = ({ revision }: Version) => revision.digest === digest;
-  const isReviewed = (each: Version) => isAlike(each) && each.status === 'approved' && !!each.decided;
-  return trust !== 'builtin' && !servedVersionsOf(history).some(isAlike) && !findVersion(history, isReviewed);
+  const isReviewed = (each: Version) =>
+    each.revision.digest === digest && each.status === 'approved' && !!each.decided;
+  return trust !== 'builtin' && !isServed(history, digest) && !findVersion(history, isReviewed);
 }
 
-export function decideFix({ holder, version, requireApproval }: Fix, history: SkillHistory): SkillFact[] {
+export function decideFix(fix: Fix, history: SkillHistory): SkillFact[] {
+  const { holder, version, requireApproval, evals } = fix;
   const { key, scope, versions, fixed } = history;
   if ((fixed.get(holder) ?? null) === version) return [];
   if (version === null) return [{ type: 'SkillVersionUnfixed', holder }];
@@ -73,6 +76,9 @@ export function decideFix({ holder, version, requireApproval }: Fix, history: Sk
       `No reviewer approved version ${version} of ${key}, and this org's policy now requires that. Fix a version that one did.`,
     );
   }
+  const shortfall = shortfallOf(evals);
+  if (shortfall && !isServed(history, versionOf(history, version).revision.digest))
+    throw evalsRequired(`version ${version} of ${key}`, shortfall);
   return [{ type: 'SkillVersionFixed', holder, version }];
 }
 
@@ -102,6 +108,9 @@ export function servedVersionsOf(history: SkillHistory): Version[] {
   const stable = rollout && versionOf(history, rollout.stable.version);
   return [...new Set([currentOf(history), stable, ...fixed.reverse()])].filter((version) => !!version);
 }
+
+export const isServed = (history: SkillHistory, digest: string): boolean =>
+  servedVersionsOf(history).some(({ revision }) => revision.digest === digest);
 
 /** The versions that a reviewer may have to decide on: the held one, then those that are served. */
 export const openVersionsOf = (history: SkillHistory): Version[] =>

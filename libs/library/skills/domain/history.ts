@@ -168,6 +168,7 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: 
   };
   switch (event.type) {
     case 'SkillAudited':
+    case 'SkillEvalsOverridden':
       return {};
     case 'SkillRefused':
       return { refusal: { reason: event.reason, digest: event.digest } };
@@ -210,6 +211,7 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: 
       });
     }
     case 'SkillHoldChanged':
+    case 'SkillEvalsHoldChanged':
     case 'SkillRebound':
     case 'SkillSourceChanged': {
       const { type, scope, key, ...revision } = event;

@@ -9,6 +9,7 @@ const NEED_A_PERSON: readonly HoldReason[] = [
   'confidential',
   'runs_unasked',
   'proposal',
+  'weaker_evals',
 ];
 
 export const isHeldFor = ({ hold }: Revision, reason: Hold['reasons'][number]): boolean =>

@@ -1,3 +1,4 @@
+import { heldForEvals, shortfallOf, type EvalsCheck } from './evals/hold.js';
 import type { AuditFacts, Judged, Revision, SkillFact } from './events.js';
 import { findVersion, waiverThatClears, type SkillHistory } from './history.js';
 import { heldAfterRecall, needsPerson } from './hold.js';
@@ -10,6 +11,8 @@ export interface Rescan {
   judged: Judged;
   audit: AuditFacts;
   requireApproval: boolean;
+  /** Those of the version, if it is held. */
+  evals?: EvalsCheck | undefined;
 }
 
 function withAudit({ unaudited, ...revision }: Revision, { blobs, ...judged }: Judged): Revision {
@@ -18,7 +21,7 @@ function withAudit({ unaudited, ...revision }: Revision, { blobs, ...judged }: J
 
 /** A new audit of a version that is approved or held. Any other has ended meanwhile, and stays as it is. */
 export function decideRescan(
-  { version, judged, audit, requireApproval }: Rescan,
+  { version, judged, audit, requireApproval, evals }: Rescan,
   history: SkillHistory,
 ): SkillFact[] {
   const target = findVersion(history, ({ revision }) => revision.version === version);
@@ -29,13 +32,15 @@ export function decideRescan(
   const isHeld = target.status === 'pending';
   // A version that was held before reasons were recorded learns only now of a recall that it follows.
   const recalled = isHeld && !before.hold ? history.recalled : [];
-  const revision = heldAfterRecall(withAudit(before, judged), recalled);
+  const audited = heldAfterRecall(withAudit(before, judged), recalled);
+  const revision = isHeld && evals ? heldForEvals(audited, evals, history) : audited;
   // What held it is gone, so it goes ahead as a new upload of the same bytes would.
   const isFreed =
     isHeld &&
     before.verdict === 'warn' &&
     judged.verdict === 'pass' &&
     !requireApproval &&
+    !shortfallOf(evals) &&
     !needsPerson(revision);
   const isUncovered = judged.warnings.some((id) => !target.cleared.includes(id));
   const waits = judged.verdict !== 'block' && !isFreed && (isHeld || isUncovered);

@@ -1,5 +1,6 @@
 import { Refusal } from '#libs/shared/kernel';
-import type { RolloutWish, SkillFact } from './events.js';
+import { evalsRequired, shortfallOf, type EvalsCheck } from './evals/hold.js';
+import type { Revision, RolloutWish, SkillFact } from './events.js';
 import { servedVersionsOf } from './fixed-versions.js';
 import { currentOf, heldOf, type SkillHistory } from './history.js';
 import { withSettings } from './settings.js';
@@ -12,6 +13,22 @@ export interface Review {
   barred?: readonly number[];
   /** It goes before what the upload asked for. */
   rollout?: RolloutWish | undefined;
+  /** Those of the held version. */
+  evals?: EvalsCheck | undefined;
+  /** An owner of the org lets it through without a pass. It takes a `reason`. */
+  overrideEvals?: boolean | undefined;
+}
+
+function overrideOf({ evals, overrideEvals, reason }: Review, key: string, held: Revision): SkillFact[] {
+  const { version, digest } = held;
+  const shortfall = shortfallOf(evals);
+  if (!shortfall) return [];
+  if (overrideEvals && reason) return [{ type: 'SkillEvalsOverridden', version, digest, reason }];
+  throw evalsRequired(
+    `version ${version} of ${key}`,
+    shortfall,
+    ' An owner of the org can override that with --override-evals ("overrideEvals": true) and a reason.',
+  );
 }
 
 function whyStale(history: SkillHistory, digest: string): string {
@@ -23,7 +40,8 @@ function whyStale(history: SkillHistory, digest: string): string {
   return `No version of ${history.key} is held in the scope ${history.scope}.`;
 }
 
-export function decideReview({ type, digest, reason, barred }: Review, history: SkillHistory): SkillFact[] {
+export function decideReview(review: Review, history: SkillHistory): SkillFact[] {
+  const { type, digest, reason, barred } = review;
   // A decision covers the bytes that the reviewer saw, never a later upload.
   const held = heldOf(history)?.revision;
   const isHeld = held?.digest === digest;
@@ -51,6 +69,7 @@ export function decideReview({ type, digest, reason, barred }: Review, history: 
   }
   if (!isHeld) return decided('SkillApproved');
   return [
+    ...overrideOf(review, history.key, held),
     ...decided('SkillApproved'),
     ...withSettings(history.deferred, history, [{ type: 'SkillInstalled', ...held }]),
   ];

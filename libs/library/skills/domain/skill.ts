@@ -1,6 +1,7 @@
 import type { RegressionEvidence, SkillAddress } from '#libs/shared/contracts';
 import { Refusal, type Decider } from '#libs/shared/kernel';
 import { entryOf, isOccupied } from './entry.js';
+import { decideSettleEvals, type SettleEvals } from './evals/hold.js';
 import type { Ownership, SkillEvent, SkillFact, SkillSettings } from './events.js';
 import { withoutAbandonedFallback } from './fallback.js';
 import { decideFix, type Fix } from './fixed-versions.js';
@@ -49,6 +50,7 @@ export type SkillAction =
   | Join
   | Rebind
   | Rescan
+  | SettleEvals
   | Waive
   | { type: 'revokeWaiver'; finding: string }
   | { type: 'flagRegression'; evidence: RegressionEvidence }
@@ -79,6 +81,8 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
       return decidePurge(action, history);
     case 'rescan':
       return decideRescan(action, history);
+    case 'settleEvals':
+      return decideSettleEvals(action, history);
     case 'waive':
       return decideWaive(action, history);
     case 'revokeWaiver':

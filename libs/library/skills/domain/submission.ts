@@ -2,6 +2,7 @@ import type { ErrorCode, ExactVersion } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { drifted, hasDrifted } from './drift.js';
 import { entryOf, revisionOf } from './entry.js';
+import { evalReasonsOf, isCovered, shortfallOf, type EvalsCheck } from './evals/hold.js';
 import type { AuditFacts, Hold, Revision, RolloutWish, SkillFact, SkillSettings } from './events.js';
 import { currentOf, findVersion, heldOf, type SkillHistory, type Version } from './history.js';
 import { isHeldFor } from './hold.js';
@@ -28,6 +29,7 @@ export interface Submit {
   /** The submitter may not change the skill, so it waits for those who may. */
   isProposal?: boolean | undefined;
   requireApproval: boolean;
+  evals?: EvalsCheck | undefined;
   /** Whether the policy has a person review what agents write. */
   reviewsAgents: boolean;
   /** An agent writes it, in a scope that is not its own. */
@@ -38,7 +40,7 @@ export interface Submit {
   isRun?: boolean | undefined;
   /** The recalled versions that it follows, or is nearly the same as. */
   recalled?: ExactVersion[] | undefined;
-  /** Someone who may approve has confirmed these very bytes, so they wait only after a recall. */
+  /** Someone who may approve has confirmed these very bytes, so they wait only after a recall, or for their evals. */
   confirmed?: boolean | undefined;
   /** They take effect with this content, and so wait with it if it is held. */
   settings?: SkillSettings | undefined;
@@ -69,17 +71,6 @@ const isFromSourceOf = ({ candidate, formerSource }: Submit, { blobs }: Revision
 
 const audited = (audit: AuditFacts | null): SkillFact[] =>
   audit ? [{ type: 'SkillAudited', ...audit }] : [];
-
-/** An approval covers the bytes and the findings that the reviewer saw, whichever version they come back as. */
-const isCovered = ({ candidate }: Submit, history: SkillHistory) =>
-  !!findVersion(
-    history,
-    ({ status, decided, revision, cleared }) =>
-      status === 'approved' &&
-      !!decided &&
-      revision.digest === candidate.digest &&
-      candidate.warnings.every((id) => cleared.includes(id)),
-  );
 
 /** Bytes that an agent wrote and nobody approved stay the agent's, whoever sends them again. */
 function isUnapprovedAgentWork({ candidate }: Submit, { versions }: SkillHistory): boolean {
@@ -122,7 +113,7 @@ function changesWhatRuns({ candidate, isRun }: Submit, history: SkillHistory): b
 function holdOf(command: Submit, history: SkillHistory): Hold | undefined {
   const { candidate, submitter, requireApproval, reviewsAgents, byAgent, isUnread, recalled = [] } = command;
   const isAgents = reviewsAgents && (!!byAgent || isUnapprovedAgentWork(command, history));
-  const isExempt = candidate.trust === 'builtin' || isCovered(command, history);
+  const isExempt = candidate.trust === 'builtin' || isCovered(candidate, history);
   const reasons: Hold['reasons'] = [];
   if (command.isProposal) reasons.push('proposal');
   if (requireApproval && !isExempt) reasons.push('policy');
@@ -131,6 +122,7 @@ function holdOf(command: Submit, history: SkillHistory): Hold | undefined {
   if (isAgents) reasons.push('agent_write');
   if (recalled.length > 0) reasons.push('after_recall');
   if (wasRejected(command, history) || resendsTakenBack(command, history)) reasons.push('rejected');
+  reasons.push(...evalReasonsOf(command.evals, candidate, history));
   if (reasons.length === 0 && (isExempt || candidate.verdict === 'pass')) return undefined;
   return {
     reasons,
@@ -253,7 +245,7 @@ function decideVersion(command: Submit, history: SkillHistory): SkillFact[] {
     ? [{ type: 'SkillApproved', version: revision.version, digest: revision.digest, reason: null }]
     : [];
   const outcome: SkillFact[] =
-    hold && (!confirmed || recalled.length > 0)
+    hold && (!confirmed || recalled.length > 0 || shortfallOf(command.evals))
       ? [{ type: 'SkillHeld', ...revision, hold }, ...defer(settings ?? firstSettings, null)]
       : withSettings(settings ?? firstSettings, history, [
           { type: 'SkillInstalled', ...revision },

@@ -8,6 +8,8 @@ const HELD_AS: Partial<Record<HoldReason, string>> = {
   agent_write: 'an agent wrote it',
   after_recall: 'it follows a recall',
   runs_unasked: 'it changes what runs unasked',
+  evals: 'its evals have not passed',
+  weaker_evals: 'its evals ask less',
 };
 
 const BECAUSE: Record<RolloutCause, string> = {
@@ -40,6 +42,11 @@ export const SKILL_SUMMARIES: Summaries<SkillEvent> = {
   },
   SkillHoldChanged: ({ key, version }) =>
     `${key} v${version} now follows a recall, so only an approval releases it`,
+  SkillEvalsHoldChanged: ({ key, version, hold }) =>
+    hold?.reasons.includes('evals')
+      ? `${key} v${version} now waits for passing evals`
+      : `${key} v${version} passed its evals, and waits for a reviewer`,
+  SkillEvalsOverridden: ({ key, version }) => `An owner let ${key} v${version} through without passing evals`,
   SkillInstalled({ key, version, operation, waiver }) {
     const waived = waiver ? `, as its last finding (${waiver.rule}) was waived` : '';
     return `${key} ${INSTALLED[operation]} v${version}${waived}`;

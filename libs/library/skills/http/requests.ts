@@ -157,6 +157,12 @@ export class Approval extends Decision {
     RolloutRequest,
   )
   rollout?: RolloutRequest | false;
+
+  @Flag(
+    "Serve it without the passing evals that the policy demands. For the org's owners, with a `reason`.",
+    optional,
+  )
+  overrideEvals?: boolean;
 }
 
 export class VersionRequest {

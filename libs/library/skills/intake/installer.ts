@@ -24,6 +24,7 @@ import {
 } from '#libs/formats/skill-format';
 import { Auditor, judgementOf, type Assessment } from '../auditing/auditor.js';
 import { manifestOf } from '../auditing/inspection.js';
+import { evalsRequired } from '../domain/evals/hold.js';
 import { heldOf, waivedIn } from '../domain/history.js';
 import { isHeldFor } from '../domain/hold.js';
 import { isSourceAllowed, judge } from '../domain/judgement.js';
@@ -32,6 +33,7 @@ import { membershipsOf } from '../domain/membership.js';
 import { followsRecall, recalled } from '../domain/recall.js';
 import { noSuchSkill, unpurgedVersionOf } from '../domain/refusals.js';
 import { occupantOf } from '../domain/submission.js';
+import { EvalGate } from '../evals/eval-gate.js';
 import { FourEyes } from '../four-eyes.js';
 import { SkillHistoryStore } from '../history-store.js';
 import { SERVER } from '../ownership/write-rights.js';
@@ -113,6 +115,7 @@ export class Installer {
     private readonly library: SkillReadModel,
     private readonly settings: OrgSettings,
     private readonly fourEyes: FourEyes,
+    private readonly evals: EvalGate,
     private readonly auditor: Auditor,
     private readonly recalledContent: RecalledContent,
     private readonly restrictedSources: RestrictedSources,
@@ -165,7 +168,9 @@ export class Installer {
     await write.rights.assertMayChange();
     const outcome = await this.storeIn(write, vetting, { source, force: true, confirmed: true });
     if ('rejection' in outcome) throw new Refusal(outcome.rejection.code, outcome.rejection.message);
-    if (outcome.state === 'pending') throw followsRecall(outcome);
+    if (outcome.state !== 'pending') return;
+    if (outcome.heldFor?.includes('after_recall')) throw followsRecall(outcome);
+    throw evalsRequired(outcome.key, 'Run "skillhive skill eval" on its folder, and try again.');
   }
 
   /** As `installConfirmedIn`, for files that are held already. */
@@ -302,7 +307,9 @@ export class Installer {
       return { rejection: await recordRefusal(write, refusalOfAudit(judgement.audit), judgement) };
     const manifest = assessment?.manifest ?? manifestOf(bundle);
     const concerned = await this.recalledContent.concerning(write, bundle);
-    const submission = { ...options, bundle, manifest, judgement, isUnread, recalled: concerned };
+    const upload = { ...bundle, authorship: options.remote?.authorship };
+    const evals = judgement && (await this.evals.ofUpload(write.changes, write.address, upload));
+    const submission = { ...options, bundle, manifest, judgement, isUnread, recalled: concerned, evals };
     return submit(write, { ...submission, isRollback: !!rollbackTo }, policy);
   }
 }

@@ -56,7 +56,8 @@ export interface InstallOptions extends Links, OwnerOptions {
   isEdited?: boolean;
 }
 
-export interface Submission extends InstallOptions, Pick<Submit, 'isRollback' | 'isUnread' | 'recalled'> {
+export interface Submission
+  extends InstallOptions, Pick<Submit, 'isRollback' | 'isUnread' | 'recalled' | 'evals'> {
   bundle: Bundle;
   manifest: StoredManifest;
   /** Absent for a built-in, which is not audited. */
@@ -193,6 +194,7 @@ export async function submit(
     isProposal,
     ownsHeld: write.ownActors.includes(heldOf(await write.history())?.submitted.actor ?? ''),
     requireApproval,
+    evals: submission.evals,
     reviewsAgents: agentWrites === 'review',
     byAgent,
     isUnread,

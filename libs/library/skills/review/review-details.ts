@@ -15,6 +15,8 @@ import { NO_HISTORY, replaySkill, type SkillHistory, type Version } from '../dom
 import { openVersionsOf } from '../domain/fixed-versions.js';
 import { holdReasonsOf, servedEarlyTo } from '../domain/hold.js';
 import { unpurgedVersionOf } from '../domain/refusals.js';
+import { standardFor } from '../evals/eval-gate.js';
+import { EvalQueries } from '../evals/eval-queries.js';
 import { allowedIn } from '../ownership/allowed.js';
 import { Contents } from '../reading/contents.js';
 import { toOwner } from '../reading/items.js';
@@ -57,6 +59,7 @@ export class ReviewDetails {
     private readonly library: SkillReadModel,
     private readonly rejections: Rejections,
     private readonly recalledContent: RecalledContent,
+    private readonly evals: EvalQueries,
     private readonly settings: OrgSettings,
     private readonly log: EventLog,
   ) {}
@@ -88,6 +91,8 @@ export class ReviewDetails {
     const isEarly = !!servedEarlyTo(revision) && !(await this.settings.read(head)).policy.requireApproval;
     const access = await this.rights.of(caller);
     const withFindings = audit.findings.map(({ path }) => path);
+    const wider = histories.slice(histories.indexOf(then) + 1);
+    const standard = kind === 'flagged' ? undefined : standardFor([then, ...wider]);
     return {
       key,
       scope,
@@ -107,6 +112,7 @@ export class ReviewDetails {
         : this.versions.changes(orgId, key, before, revision)),
       audit,
       newCapabilities: record ? newCapabilities(record.capabilities, reachedBefore?.capabilities) : null,
+      evals: await this.evals.forReview(caller, { history: today, revision, standard, position }),
       stateIfApproved: stateIfApproved(then, kind),
       shadowedIn: (await this.scopesThatShadow(caller, today, position)).filter((other) =>
         access.sees({ key, scope: other }),

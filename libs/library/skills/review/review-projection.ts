@@ -36,6 +36,7 @@ function note(changes: SkillChanges, copy: Copy, recorded: RecordedEvent<SkillEv
   if (
     event.type === 'SkillHeld' ||
     event.type === 'SkillHoldChanged' ||
+    event.type === 'SkillEvalsHoldChanged' ||
     (event.type === 'SkillRescanned' && event.waits)
   ) {
     const { type, scope, key, waits, ...revision } = { waits: true, ...event };

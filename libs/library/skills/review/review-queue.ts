@@ -19,6 +19,7 @@ import { flaggedIn, servedRevisionsOf, stateOf } from '../domain/entry.js';
 import type { Revision } from '../domain/events.js';
 import { holdReasonsOf } from '../domain/hold.js';
 import { describeRegression } from '../domain/regression.js';
+import { EvalQueries } from '../evals/eval-queries.js';
 import { allowedIn } from '../ownership/allowed.js';
 import { toOwner } from '../reading/items.js';
 import { ReadRights, type ReadAccess } from '../reading/read-access.js';
@@ -62,6 +63,7 @@ export class ReviewQueue {
     private readonly rights: ReadRights,
     private readonly rejections: Rejections,
     private readonly alerts: RecallAlerts,
+    private readonly evals: EvalQueries,
   ) {}
 
   async list(caller: Caller, page: PageQuery): Promise<ReviewPage> {
@@ -149,6 +151,7 @@ export class ReviewQueue {
     });
     const alerts = (await this.alerts.open(caller)).filter(({ scope }) => !scopes || scopes.includes(scope));
     const [regressions, rollouts] = [regressionsFor(access, scopes), askingFor(access, scopes)];
-    return { items: reviews, regressions, alerts, rollouts, nextCursor };
+    const evalRegressions = await this.evals.regressions(caller, access, scopes);
+    return { items: reviews, regressions, evalRegressions, alerts, rollouts, nextCursor };
   }
 }

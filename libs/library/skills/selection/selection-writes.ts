@@ -23,6 +23,7 @@ import type { Fix } from '../domain/fixed-versions.js';
 import { currentOf } from '../domain/history.js';
 import { noSuchSkill } from '../domain/refusals.js';
 import { everyoneOf, selectionEntryOf, skillSelectionOf } from '../domain/selection.js';
+import { EvalGate } from '../evals/eval-gate.js';
 import { maySee } from '../reading/read-rules.js';
 
 /** A project can stay at a version of its own skill or of the org's, and a team of the org's. */
@@ -40,14 +41,14 @@ export async function replaceVersions(
   changes: Changes,
   holder: SelectionHolder,
   versions: VersionAddress[],
-  requireApproval = false,
+  termsOf?: (version: VersionAddress) => Promise<Pick<Fix, 'requireApproval' | 'evals'>>,
 ): Promise<void> {
   const { before, events } = await changes.decide(selectionAggregate, holder, { holder, versions });
   const streams = new Set(versions.map(streamIdOf));
   for (const address of before.versions.values())
     if (!streams.has(streamIdOf(address))) await fix(changes, address, { holder, version: null });
   for (const address of events.flatMap((event) => ('fixed' in event ? event.fixed : [])))
-    await fix(changes, address, { holder, version: address.version, requireApproval });
+    await fix(changes, address, { holder, version: address.version, ...(await termsOf?.(address)) });
 }
 
 function byName(versions: Readonly<Record<string, number>>): Map<string, { key: string; version: number }> {
@@ -79,6 +80,7 @@ export class SelectionWrites {
   constructor(
     private readonly store: EventStore,
     private readonly rescans: Rescans,
+    private readonly evals: EvalGate,
     private readonly settings: OrgSettings,
   ) {}
 
@@ -131,7 +133,15 @@ export class SelectionWrites {
       );
     }
     const { requireApproval } = await this.settings.policyIn(changes);
-    await replaceVersions(changes, holder, wanted, requireApproval);
+    await replaceVersions(changes, holder, wanted, async (address) => {
+      const history = await changes.read(skillAggregate, streamIdOf(address));
+      const fixed = history.versions[address.version - 1];
+      const isOpen = fixed?.status === 'approved';
+      return {
+        requireApproval,
+        evals: isOpen ? await this.evals.ifRequired(changes, history, fixed.revision) : undefined,
+      };
+    });
   }
 
   private async locate(

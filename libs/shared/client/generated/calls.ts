@@ -698,6 +698,19 @@ export class EvalsClient {
   constructor(protected readonly routes: Resource) {}
 
   /**
+   * Keep a served version that now fails its evals, and end its flag.
+   *
+   * Needs the permission `skill.approve`.
+   */
+  dismissRegression(key: string, body: wire.Dismissal, options?: WriteOptions): Promise<wire.SkillReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/evals/dismiss', {
+      ...options,
+      params: { key },
+      body,
+    });
+  }
+
+  /**
    * Estimate which queries would load a skill, and whose queries it would take.
    *
    * It calls no model, and stores nothing.
@@ -720,6 +733,24 @@ export class EvalsClient {
   }
 
   /**
+   * Read one result, with its cases, trials and evidence.
+   *
+   * Needs the permission `history.read`.
+   */
+  get(
+    key: string,
+    id: string,
+    query?: wire.SkillScopeQuery,
+    options?: CallOptions,
+  ): Promise<wire.EvalResultDetail> {
+    return this.routes.json('GET /v1/orgs/{org}/skills/{key}/evals/{id}', {
+      ...options,
+      params: { key, id },
+      query,
+    });
+  }
+
+  /**
    * Have the org's judge grade one trial's assertions in words.
    *
    * What cannot be graded comes back with `passed: null` and the reason. Nothing is stored.
@@ -728,6 +759,26 @@ export class EvalsClient {
    */
   judge(body: wire.GradingRequest, options?: WriteOptions): Promise<wire.Grading> {
     return this.routes.json('POST /v1/orgs/{org}/gradings', { timeoutMs: 600000, ...options, body });
+  }
+
+  /**
+   * List the results of a skill's evals, newest first.
+   *
+   * Needs the permission `history.read`.
+   */
+  list(key: string, query?: wire.EvalResultQuery, options?: CallOptions): Promise<wire.EvalResultPage> {
+    return this.routes.json('GET /v1/orgs/{org}/skills/{key}/evals', { ...options, params: { key }, query });
+  }
+
+  /**
+   * Record the result of a version's evals, before or after its upload.
+   *
+   * A pass releases the held version, if nothing but its evals holds it.
+   *
+   * Needs the permission `eval.record`.
+   */
+  record(key: string, body: wire.EvalReportRequest, options?: WriteOptions): Promise<wire.EvalReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/skills/{key}/evals', { ...options, params: { key }, body });
   }
 }
 

@@ -6,6 +6,8 @@ import type {
   DeviceAgent,
   DeviceStatus,
   EXISTING_ORG_CHOICES,
+  EvalArm,
+  EvalStatus,
   Family,
   FlagState,
   FolderForm,
@@ -26,6 +28,7 @@ import type {
   Scope,
   SkillManageAction,
   SkillState,
+  TrialError,
   Visibility,
   WebhookFormat,
 } from '../index.js';
@@ -356,7 +359,7 @@ export interface WebhookRequest {
   url: string;
   /** A label for people. */
   name?: string;
-  /** Any of skill.held, skill.recalled, skill.used_after_recall, skill.regressed, rollout.rolled_back, rollout.needs_decision, automation.failed, skill.commented, skill.changes_requested, skill.approved, skill.rejected, rollout.changed, holdout.changed, automation.completed, automation.aborted, event types of the log, or * for all event types. A new webhook has skill.held, skill.recalled, skill.used_after_recall, skill.regressed, rollout.rolled_back, rollout.needs_decision, automation.failed, and in a chat format also skill.commented, skill.changes_requested, skill.approved, skill.rejected. */
+  /** Any of skill.held, skill.recalled, skill.used_after_recall, skill.regressed, skill.evals_regressed, rollout.rolled_back, rollout.needs_decision, automation.failed, skill.commented, skill.changes_requested, skill.approved, skill.rejected, rollout.changed, holdout.changed, automation.completed, automation.aborted, event types of the log, or * for all event types. A new webhook has skill.held, skill.recalled, skill.used_after_recall, skill.regressed, skill.evals_regressed, rollout.rolled_back, rollout.needs_decision, automation.failed, and in a chat format also skill.commented, skill.changes_requested, skill.approved, skill.rejected. */
   topics?: string[];
   /** The form of its messages. Default: by the URL's host. */
   format?: WebhookFormat;
@@ -812,6 +815,121 @@ export interface IncidentQuery extends Pick<SkillPageQuery, 'scope'>, ScopeQuery
   version: number;
 }
 
+export interface TrialErrorRequest {
+  /** What went wrong. */
+  code: TrialError;
+  /** The details. */
+  message: string;
+}
+
+export interface AssertionResultRequest {
+  /** The assertion, as the suite words it. */
+  text: string;
+  /** Null if it was not graded. */
+  passed: boolean | null;
+  /** What shows it. */
+  evidence: string;
+}
+
+export interface TrialRequest {
+  /** `without_skill` is the baseline. */
+  arm: EvalArm;
+  /** Why it did not finish. */
+  error?: TrialErrorRequest;
+  /** Whether the agent loaded the skill. */
+  loaded?: boolean;
+  /** One for each of the case's assertions. */
+  assertion_results: AssertionResultRequest[];
+  /** How long it took. */
+  duration_ms: number;
+  /** The tokens that it used. */
+  total_tokens?: number;
+}
+
+export interface CaseResultRequest {
+  /** The case's id in the suite. */
+  id: string;
+  /** The case's name. */
+  name?: string;
+  /** The case's prompt. */
+  prompt: string;
+  /** Ignored: the server works it out. */
+  status?: EvalStatus;
+  /** Why it could not run, or the first error of its trials. */
+  error?: TrialErrorRequest;
+  /** Its runs, in both arms. */
+  trials: TrialRequest[];
+}
+
+export interface QueryResultRequest {
+  /** The query, as the suite words it. */
+  query: string;
+  /** As in the suite. */
+  should_trigger: boolean;
+  /** The share of repeats that loaded the skill. */
+  trigger_rate: number;
+  /** It counts only if `trigger_rate` agrees. */
+  passed: boolean;
+  /** The other skills that took the query. */
+  takenBy: string[];
+  /** Why it did not finish. */
+  error?: TrialErrorRequest;
+}
+
+export interface TriggerResultsRequest {
+  /** By search, or by real loads. */
+  method: 'estimate' | 'agent';
+  /** Ignored: the server works it out. */
+  passed?: number;
+  /** Ignored: the server works it out. */
+  total?: number;
+  /** One for each of the suite's queries. */
+  items: QueryResultRequest[];
+}
+
+export interface DisplacementRequest {
+  /** The other skill. */
+  key: string;
+  /** Those of its own queries that this version would take. */
+  queries: string[];
+}
+
+export interface EvalReportRequest {
+  /** The key in the path. */
+  key?: string;
+  /** The digest of the files that were evaluated. They need not be uploaded yet. */
+  digest: string;
+  /** The digest of their suite. */
+  suiteDigest: string;
+  /** The agent that ran the cases, if one did. */
+  agent?: string | null;
+  /** The agent's model. */
+  model?: string | null;
+  /** The model that graded assertions in words. */
+  judge?: string | null;
+  /** The digest of the version that `without_skill` had. Null for no skill. */
+  baseline?: string | null;
+  /** The server works it out from the trials, and keeps this one only if it is worse. */
+  status?: EvalStatus;
+  /** Why it did not pass. They are kept if the trials give no reason. */
+  failures?: string[];
+  /** The trigger queries. */
+  triggers?: TriggerResultsRequest | null;
+  /** The skills that it would take queries from. */
+  displaces: DisplacementRequest[];
+  /** The cases. */
+  cases: CaseResultRequest[];
+  /** Ignored: the server works it out. */
+  run_summary?: object | null;
+}
+
+export interface EvalResultQuery extends SkillPageQuery {
+  /** Only the results for the files with this digest. */
+  digest?: string;
+  /** Only the results for this version's files. */
+  version?: number;
+}
+
 export interface UploadedFile {
   /** Relative to the skill, with forward slashes. */
   path: string;
@@ -878,6 +996,8 @@ export interface Decision {
 export interface Approval extends Decision {
   /** Give it to people in steps. False gives it to everyone. Default: as its upload or the policy says. */
   rollout?: RolloutRequest | false;
+  /** Serve it without the passing evals that the policy demands. For the org's owners, with a `reason`. */
+  overrideEvals?: boolean;
 }
 
 export interface VersionRequest {
@@ -1263,6 +1383,8 @@ export interface FlagsPatch {
 export interface PolicyPatch {
   /** Hold versions that pass the audit, too. Built-in skills are exempt. Default: false. */
   requireApproval?: boolean;
+  /** Hold a version until its evals pass and it displaces no skill. Built-in skills are exempt. Default: false. */
+  requireEvals?: boolean;
   /** Refuse an approval by whoever submitted the version. A key counts as the member who issued it. Default: false. */
   fourEyes?: boolean;
   /** `review`: an agent's write reaches others once a person approves it. `serve`: at once. Default: "review". */
@@ -1283,6 +1405,8 @@ export interface PolicyPatch {
 export interface Policy {
   /** Hold versions that pass the audit, too. Built-in skills are exempt. Default: false. */
   requireApproval: boolean;
+  /** Hold a version until its evals pass and it displaces no skill. Built-in skills are exempt. Default: false. */
+  requireEvals: boolean;
   /** Refuse an approval by whoever submitted the version. A key counts as the member who issued it. Default: false. */
   fourEyes: boolean;
   /** `review`: an agent's write reaches others once a person approves it. `serve`: at once. Default: "review". */
@@ -1301,6 +1425,7 @@ export interface Policy {
 
 export const DEFAULT_POLICY: Policy = {
   requireApproval: false,
+  requireEvals: false,
   fourEyes: false,
   agentWrites: 'review',
   blockRules: [],

@@ -80,6 +80,11 @@ export class PolicyPatch {
   @Flag('Hold versions that pass the audit, too. Built-in skills are exempt.', { default: false })
   requireApproval?: boolean;
 
+  @Flag('Hold a version until its evals pass and it displaces no skill. Built-in skills are exempt.', {
+    default: false,
+  })
+  requireEvals?: boolean;
+
   @Flag('Refuse an approval by whoever submitted the version. A key counts as the member who issued it.', {
     default: false,
   })
