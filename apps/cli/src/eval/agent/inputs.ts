@@ -1,16 +1,14 @@
 import { posix } from 'node:path';
+import { QUERY_SOURCES } from '#libs/formats/evals';
 import type { BundleFile } from '#libs/formats/skill-format';
 import type { EvalCase } from '#libs/shared/contracts';
 import { withParents } from '#libs/shared/kernel';
 import { Failure } from '../../failure.js';
 
 const SUITE_FOLDER = /^evals\/(?:files\/|fixtures\/)?/;
-const HOLDS_ANSWERS = /^(evals\/evals|(evals\/)?eval_queries)\.json$/i;
 /** An input there would configure the agent, or stand in for a skill. */
 const AGENTS_OWN = /^\.(claude|agents|codex|mcp\.json)(\/|$)/i;
 const WORD = /[^\s"'`()[\]<>,;:!?*]+/g;
-
-export const isSuiteFile = (path: string): boolean => /^evals\//i.test(path) || HOLDS_ANSWERS.test(path);
 
 /** The relative paths that a prompt names. */
 const pathsIn = (prompt: string): string[] =>
@@ -35,10 +33,10 @@ function expectedPathOf(path: string, { prompt, files, assertions }: EvalCase): 
 export function inputsOf(evalCase: EvalCase, files: readonly BundleFile[]): BundleFile[] {
   const listed = evalCase.files.map((path) => {
     const file = files.find((one) => one.path === path);
-    if (file && !HOLDS_ANSWERS.test(path) && !AGENTS_OWN.test(path)) return file;
+    if (file && !QUERY_SOURCES.includes(path.toLowerCase()) && !AGENTS_OWN.test(path)) return file;
     const cause = file ? 'a trial may not be given' : 'the skill lacks';
     throw new Failure(
-      'invalid_evals',
+      'invalid_suite',
       `Case ${evalCase.id} lists ${path}, which ${cause}. Remove it from "files".`,
     );
   });

@@ -1,11 +1,11 @@
 import { copyFile, lstat, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { isEvalFile } from '#libs/formats/evals';
 import { textOf, type BundleFile } from '#libs/formats/skill-format';
 import { byText, truncate } from '#libs/shared/kernel';
 import { discard, readPlainFile, writeSkill } from '../../disk.js';
 import { SKILL_FOLDERS } from '../../runner/work-folder.js';
 import { newScratch } from './harness.js';
-import { isSuiteFile } from './inputs.js';
 import type { MadeFile, TrialSkill } from './types.js';
 
 const UNLISTED = new Set([...SKILL_FOLDERS, '.git', 'node_modules', '__pycache__', '.venv']);
@@ -27,7 +27,7 @@ export class TrialFolder {
       for (const { key, files } of skills)
         await writeSkill(
           join(this.dir, place, key),
-          files.filter(({ path }) => !isSuiteFile(path)),
+          files.filter(({ path }) => !isEvalFile(path)),
         );
     }
     this.inputs = inputs;
