@@ -9,11 +9,15 @@ export interface CommandStep {
   /** Absent if it never ran, or has not ended. */
   exitCode?: number;
   output: string;
+  /** The folder in which it began, if the transcript tells. */
+  cwd?: string;
 }
 
 export type Step =
   | CommandStep
   | { kind: 'edit'; path: string; added?: string; removed?: string }
+  /** The agent loaded a skill. */
+  | { kind: 'load'; name: string }
   /** Work of a subagent, which may have edited. */
   | { kind: 'delegation' };
 

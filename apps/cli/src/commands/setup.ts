@@ -22,7 +22,7 @@ export const setup = {
       `one of ${DEVICE_AGENTS.join(', ')}; may be repeated (default: those that are installed)`,
       addAgent,
     ),
-    flag('--shared', 'let the whole org read and search your prompts and answers'),
+    flag('--shared', 'let the whole org read your prompts, answers and the commands that worked'),
     flag('--switch', 'replace a set-up or a synced folder of another server, org or person'),
     flag('--undo', 'take it all back; with --agent, for that agent').conflicts(['shared', 'switch']),
     flag('--dry-run', 'print the plan, and change nothing'),

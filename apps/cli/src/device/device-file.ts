@@ -21,6 +21,8 @@ export interface DeviceFile {
   agents: Partial<Record<DeviceAgent, AgentFolders>>;
   /** Of the runs that hooks report. */
   visibility: Visibility;
+  /** When the person agreed to share their turns' steps too. One who shares may have agreed to the text alone. */
+  stepsSince?: number;
   /** The proxy and certificate variables of the shell that ran `setup`. An agent started from a dock has none. */
   network: Record<string, string>;
 }

@@ -71,6 +71,7 @@ export class Collector {
   constructor(
     private readonly dataDir: string,
     private readonly owner: string,
+    private readonly stepsSince?: number,
   ) {
     this.queue = new RunQueue(dataDir, owner);
     this.revisions = new RunQueue(dataDir, owner, 'revisions');
@@ -136,7 +137,8 @@ export class Collector {
     const whole = withTranscript(turn, written);
     await this.readAsReply(whole);
     if (isRun(whole, !!written)) {
-      const run = runOf(whole, usedSkillsOf(whole.skills), 'hook');
+      const stepsSince = visibility === 'shared' ? this.stepsSince : undefined;
+      const run = runOf(whole, usedSkillsOf(whole.skills), 'hook', stepsSince);
       this.queue.add(turn.id, { ...run, agentId: turn.agent, visibility });
       if (whole.prompt !== undefined)
         this.lastTurns.save({ ...lastTurnOf(whole, transcript), basis: run.basis });

@@ -26,7 +26,7 @@ function assertOnePerItem(results: unknown, sent: unknown[]): void {
 }
 
 function asSentNow(run: Run, visibility: Visibility): Run {
-  return { ...run, visibility: visibility === 'shared' ? run.visibility : 'private' };
+  return visibility === 'shared' ? run : { ...run, visibility: 'private', steps: undefined, task: undefined };
 }
 
 /** Sends the queue in batches. A run is deleted only once the server has it, and its id makes a repeat count once. */

@@ -79,7 +79,7 @@ export class Sender {
   private async pass(): Promise<Collected> {
     // `setup` may have run meanwhile, for another person too.
     const device = requireDevice(this.dataDir);
-    const collected = await new Collector(this.dataDir, ownerOf(device)).collect();
+    const collected = await new Collector(this.dataDir, ownerOf(device), device.stepsSince).collect();
     const hasOpened = collected.opened.some((name) => !this.seen.has(name));
     this.seen = collected.seen;
     this.result.running = collected.running.length;

@@ -77,6 +77,7 @@ export function withTranscript(hooked: Turn, written: Turn | undefined): Turn {
     model: written.model ?? hooked.model,
     tokens: written.tokens ?? hooked.tokens,
     steps: written.steps,
+    earlier: written.earlier,
     reported: hooked.reported ?? written.reported,
     isInterrupted: hooked.isInterrupted ?? written.isInterrupted,
     isFaulted: hooked.isFaulted ?? written.isFaulted,

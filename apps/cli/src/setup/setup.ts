@@ -44,6 +44,7 @@ export interface SetupPlan {
   replaces: string | null;
   deviceFolder: string;
   visibility: Visibility;
+  sharesSteps: boolean;
   agents: { agent: DeviceAgent; skills: string; isSynced: boolean; files: FileChange[] }[];
   warnings: string[];
 }
@@ -81,7 +82,7 @@ export class Setup {
     private readonly session: Session,
     private readonly input: InputOf<'setup'>,
     private readonly server: Server,
-    private readonly choices: Pick<DeviceFile, 'network' | 'visibility'>,
+    private readonly choices: Pick<DeviceFile, 'network' | 'visibility' | 'stepsSince'>,
     private readonly device: DeviceFile | undefined,
   ) {
     const { dataDir, env } = session;
@@ -107,9 +108,10 @@ export class Setup {
     const kept = input.url || input.switch ? undefined : device;
     const network = { ...kept?.network, ...networkOf(env) };
     const visibility = input.shared ? 'shared' : (kept?.visibility ?? 'private');
+    const stepsSince = kept?.stepsSince ?? (input.shared ? Date.now() : undefined);
     const context = { env: { ...env, ...network }, dataDir, terminal };
     const server = await serverAt(context, 'the URL given to "setup"', url);
-    return new Setup(session, input, server, { network, visibility }, device);
+    return new Setup(session, input, server, { network, visibility, stepsSince }, device);
   }
 
   /** It refuses here whatever it can, before anyone is asked or enrolled. */
@@ -133,6 +135,7 @@ export class Setup {
       replaces: input.switch && device && !isSame ? describe(device) : null,
       deviceFolder: deviceDir(session.dataDir),
       visibility: this.choices.visibility,
+      sharesSteps: this.choices.stepsSince !== undefined,
       agents: plans.map(({ agent, settings: { place }, changes }) => ({
         agent,
         skills: place.skills,

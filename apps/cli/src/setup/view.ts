@@ -25,7 +25,7 @@ const paragraphs = (style: Style, lines: (string | false | null)[]) =>
   lines.flatMap((line) => (line ? style.prose(line) : []));
 
 export function planView(plan: SetupPlan, style: Style): string[] {
-  const { server, org, person, keepsDevice, replaces, deviceFolder, visibility } = plan;
+  const { server, org, person, keepsDevice, replaces, deviceFolder, visibility, sharesSteps } = plan;
   const whom = org && person ? `${person} in the org ${org}` : 'whoever signs in through the browser';
   return [
     ...style.prose(`This sets up this machine for ${whom}, at ${server}.`),
@@ -56,11 +56,19 @@ export function planView(plan: SetupPlan, style: Style): string[] {
           (visibility === 'shared'
             ? 'Everyone in the org can read and search them.'
             : 'They are private: only you, or whoever has the key that you use here, can read them.'),
+        sharesSteps &&
+          "Each turn's steps, which everyone in the org can read: the commands that worked, with the secrets that " +
+            'are recognised redacted, the paths of the files that were edited, and the names of the skills that were loaded.',
         "Each turn's time, outcome, model, tokens, repository, skills and tools' names, which the org can see.",
         'The outcome is worked out on this machine: from your rating, what you say next, the tests and builds that ' +
           "ran, or the agent's report. Only the outcome and its kind of evidence are sent, also for private turns.",
         "This machine's name, system and agents, and which versions of the org's skills it holds.",
-        'Not reported: your files, and the input and output of tools.',
+        sharesSteps
+          ? "Not reported: your files' contents, and the output of tools."
+          : 'Not reported: your files, and the input and output of tools.',
+        visibility === 'shared' &&
+          !sharesSteps &&
+          'To share the commands that worked too, run "skillhive setup --shared".',
       ]),
     ),
     ...style.section('Warnings', paragraphs(style, plan.warnings).map(style.yellow)),

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { excerptOf, filesPatchedBy, type CommandStep, type Step } from '#libs/formats/evidence';
 import { isObject, parseJson } from '#libs/shared/kernel';
 
@@ -20,6 +21,15 @@ export function shellResultIn(text: string): { exitCode?: number; session?: stri
   const code = EXIT_CODE.exec(head)?.[1];
   const output = start ? text.slice(start.index + start[0].length) : text;
   return { exitCode: code ? Number(code) : undefined, session: SESSION.exec(head)?.[1], output };
+}
+
+export function folderOf(place: unknown): string | undefined {
+  const text = typeof place === 'string' ? place : undefined;
+  try {
+    return text?.startsWith('file:') ? fileURLToPath(text) : text;
+  } catch {
+    return undefined;
+  }
 }
 
 /** A program's arguments as one line. */
@@ -57,7 +67,7 @@ export class CodexSteps {
     if (tool === 'apply_patch') this.patches.set(id, typeof patch === 'string' ? patch : text);
     else if (tool.endsWith('spawn_agent')) this.steps.push({ kind: 'delegation' });
     else if (tool === 'write_stdin' && session) this.commands.set(id, session);
-    else if (command && !tool.startsWith('mcp__')) this.commands.set(id, this.begin(command));
+    else if (command && !tool.startsWith('mcp__')) this.commands.set(id, this.begin(command, input.workdir));
   }
 
   readOutput(id: unknown, text: string): void {
@@ -79,12 +89,13 @@ export class CodexSteps {
     stdout,
     stderr,
     status,
+    cwd,
   }: Fields): void {
     const line = lineOf(command) ?? '';
     const step =
       this.commands.get(id ?? callId) ??
       [...this.commands.values()].findLast((each) => each.command === line && each.exitCode === undefined) ??
-      this.begin(line);
+      this.begin(line, cwd);
     this.commands.set(id ?? callId, step);
     const parts = (whole ? [whole] : [whole, stdout, stderr]).filter((part) => typeof part === 'string');
     if (typeof code !== 'number' || code < 0 || status === 'declined' || parts.length === 0) return;
@@ -96,8 +107,8 @@ export class CodexSteps {
     for (const path of Object.keys(changes)) this.steps.push({ kind: 'edit', path });
   }
 
-  private begin(command: string): CommandStep {
-    const step: CommandStep = { kind: 'command', command, output: '' };
+  private begin(command: string, cwd: unknown): CommandStep {
+    const step: CommandStep = { kind: 'command', command, output: '', cwd: folderOf(cwd) };
     this.steps.push(step);
     return step;
   }

@@ -1,6 +1,5 @@
-import { fileURLToPath } from 'node:url';
 import { isObject, isReportTool, parseJson, sha256, skillOfTool } from '#libs/shared/kernel';
-import { CodexSteps, shellResultIn } from './codex-steps.js';
+import { CodexSteps, folderOf, shellResultIn } from './codex-steps.js';
 import { noteReport } from './report.js';
 import { normaliseRemote } from './repository.js';
 import { skillFolderOf, skillFoldersReadBy, skillNameOf, versionIn } from './skill-reads.js';
@@ -33,15 +32,6 @@ const textOf = (content: unknown): string =>
 function bodyIn(file: string): string {
   const found = FRONTMATTER.exec(file);
   return found ? file.slice(found.index + found[0].length) : file;
-}
-
-function folderOf(place: unknown): string | undefined {
-  const text = textIn(place);
-  try {
-    return text?.startsWith('file:') ? fileURLToPath(text) : text;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Gathers a session's entries into turns, and holds only the last. It may begin in the midst of a file. */

@@ -23,7 +23,8 @@ import type { PastVersions } from './versions.js';
 export type SkipReason =
   'duplicate' | 'reported' | 'expired' | 'running' | 'no_reply' | 'no_prompt' | 'aside';
 
-export interface ListedTurn {
+/** Only a shared turn has `steps` and `task`, as only then do they leave. */
+export interface ListedTurn extends Pick<Run, 'steps' | 'task'> {
   prompt: string;
   outcome: Outcome;
   basis: Basis | null;
@@ -90,7 +91,7 @@ function problemOf(
 export class TranscriptImport {
   private readonly summary: ImportSummary;
   private readonly seen = new Map<string, Partial<Verdict>>();
-  private readonly listed = new Map<string, Verdict & { prompt: string }>();
+  private readonly listed = new Map<string, Verdict & Omit<ListedTurn, 'basis'>>();
   private readonly repositories = new Map<string, string>();
   private waiting: Run[] = [];
 
@@ -118,7 +119,12 @@ export class TranscriptImport {
         continue;
       }
       const skills = await this.destination?.versions.of(turn.skills);
-      const run = runOf({ ...withSubagents(turn), repository: this.workspaceOf(turn) }, skills, 'transcript');
+      const run = runOf(
+        { ...withSubagents(turn), repository: this.workspaceOf(turn) },
+        skills,
+        'transcript',
+        this.stepsSince,
+      );
       this.seen.set(turn.id, { basis: run.basis, ratedAt: run.ratedAt });
       if (earlier && !this.destination) this.skip('duplicate');
       else this.waiting.push({ ...run, ...this.common });
@@ -129,19 +135,32 @@ export class TranscriptImport {
   async finish(): Promise<ImportSummary> {
     if (this.waiting.length > 0) await this.send();
     if (this.destination) return this.summary;
-    const turns = [...this.listed.values()].map(({ prompt, outcome, basis = null }) => ({
+    const turns = [...this.listed.values()].map(({ prompt, outcome, basis = null, task, steps }) => ({
       prompt,
       outcome,
       basis,
+      task,
+      steps,
     }));
     return { ...this.summary, turns };
+  }
+
+  private get stepsSince(): number | undefined {
+    return this.common.visibility === 'shared' ? 0 : undefined;
   }
 
   private list(turn: Turn): void {
     const [verdict, earlier] = [verdictOn(turn), this.listed.get(turn.id)];
     if (earlier && !outweighs(verdict, earlier)) return;
     const { text } = redact((turn.prompt ?? '').slice(0, 8 * RUN_TEXT_CHARACTERS));
-    this.listed.set(turn.id, { prompt: truncate(text, RUN_TEXT_CHARACTERS), ...verdict });
+    const { task, steps } =
+      this.stepsSince === undefined ? {} : runOf(turn, [], 'transcript', this.stepsSince);
+    this.listed.set(turn.id, {
+      prompt: truncate(text, RUN_TEXT_CHARACTERS),
+      ...verdict,
+      task,
+      steps,
+    });
   }
 
   private workspaceOf({ cwd, repository }: Turn): string | undefined {

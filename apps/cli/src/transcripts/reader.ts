@@ -4,6 +4,9 @@ import type { Line } from './entry.js';
 import { isAddressed, type Turn } from './turn.js';
 import { TurnReader } from './turns.js';
 
+/** How many turns a task may have before its last. */
+const MAX_EARLIER_TURNS = 7;
+
 /**
  * Gathers a file's lines into turns, whichever agent wrote them. A turn is held back until the person's next prompt,
  * since that, or a rating before it, may tell how it went.
@@ -48,7 +51,11 @@ export class TranscriptReader {
       return [turn];
     }
     if (!isAddressed(turn)) return [turn];
-    if (before) before.next = { prompt, afterMs: at - before.endedAt };
+    if (before) {
+      before.next = { prompt, afterMs: at - before.endedAt };
+      turn.earlier = [...(before.earlier ?? []), { ...before, earlier: undefined }].slice(-MAX_EARLIER_TURNS);
+      turn.firstCwd = before.firstCwd ?? before.cwd;
+    }
     this.held = turn;
     return held ? [held] : [];
   }

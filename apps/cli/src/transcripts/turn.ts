@@ -39,6 +39,10 @@ export interface Turn extends Evidence {
   isReported: boolean;
   /** How many more lines a person typed while it ran. */
   asides: number;
+  /** The folder in which its session began. */
+  firstCwd?: string;
+  /** The last few turns before it in its session, oldest first. Only a transcript tells of them. */
+  earlier?: Turn[];
 }
 
 export const isUsableId = (id: unknown): id is string => typeof id === 'string' && /^[!-~]{1,200}$/.test(id);
@@ -72,5 +76,7 @@ const sameCopy = (one: SkillLoad, other: SkillLoad) =>
   one.copy?.digest === other.copy?.digest;
 
 export function addLoad(turn: Turn, load: SkillLoad): void {
-  if (!turn.skills.some((other) => sameCopy(load, other))) turn.skills.push(load);
+  if (turn.skills.some((other) => sameCopy(load, other))) return;
+  turn.skills.push(load);
+  turn.steps?.push({ kind: 'load', name: load.name });
 }

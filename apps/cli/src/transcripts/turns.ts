@@ -24,7 +24,7 @@ export class TurnReader {
   /** The load whose text comes next. */
   private loading?: SkillLoad;
   /** The calls whose results are still to come. */
-  private readonly calls = new Map<string | undefined, Block>();
+  private readonly calls = new Map<string | undefined, Block & { cwd?: string }>();
   /** Each line of a reply repeats its usage, and the last has the final figures. */
   private readonly replyTokens = new Map<unknown, TokenUsage>();
 
@@ -97,7 +97,7 @@ export class TurnReader {
     if (tokens) this.replyTokens.set(id ?? entry, tokens);
     const calls = content.filter(({ type }) => type === 'tool_use');
     for (const call of calls) {
-      this.calls.set(call.id, call);
+      this.calls.set(call.id, { ...call, cwd: entry.cwd });
       if (call.name) turn.tools.add(call.name);
     }
     // One reply spans several lines, and the answer is the last reply that has text.
@@ -122,11 +122,12 @@ export class TurnReader {
     { tool_use_id: id, is_error: failed, content }: Block,
     { timestamp: at, toolUseResult }: Entry,
   ): void {
-    const { name = '', input } = this.calls.get(id) ?? {};
+    const { name = '', input, cwd } = this.calls.get(id) ?? {};
     this.calls.delete(id);
     const result = content?.map(({ text }) => text ?? '').join('\n') ?? '';
     if (!failed && isReportTool(name)) noteReport(turn, input?.outcome, result);
-    turn.steps?.push(...this.steps.of(name, input ?? {}, result, !!failed, toolUseResult));
+    for (const step of this.steps.of(name, input ?? {}, result, !!failed, toolUseResult))
+      turn.steps?.push(step.kind === 'command' && cwd !== turn.cwd ? Object.assign(step, { cwd }) : step);
     const skill = failed ? undefined : skillOfTool(name, input);
     if (skill) this.noteLoad(turn, skill, at, content?.[0]?.text);
   }
@@ -135,6 +136,7 @@ export class TurnReader {
     const load = { name, at, overMcp, version: overMcp ? versionIn(result) : undefined };
     if (!turn.skills.some((other) => other.name === name && other.overMcp === overMcp))
       turn.skills.push(load);
+    turn.steps?.push({ kind: 'load', name });
     this.loading = load;
   }
 

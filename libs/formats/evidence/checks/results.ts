@@ -26,7 +26,7 @@ const NEVER_FAILS =
 const SHOWS_ALL = /^(?:tail|head|tee|cat)$/;
 
 /** What an `echo` after the check tells of its exit code. */
-function echoed(calls: Call[], index: number, output: string): Result | undefined {
+export function echoed(calls: Call[], index: number, output: string): Result | undefined {
   const lines = output.split('\n').map((line) => line.trim());
   const rest = calls.slice(index + 1);
   const isPiped = rest[0]?.after === '|';
@@ -80,7 +80,13 @@ function ledOn(rest: Call[], kind: CheckKind, read: Reading): boolean {
   return kind === 'test' ? next !== 'test' && read.showsSuccess && !read.sumsUpFailure : next === 'test';
 }
 
-function resultOf(calls: Call[], call: Call, kind: CheckKind, step: CommandStep, read: Reading): Result {
+export function resultOf(
+  calls: Call[],
+  call: Call,
+  kind: CheckKind,
+  step: CommandStep,
+  read: Reading,
+): Result {
   const { exitCode, output } = step;
   const hasEnded = exitCode === undefined ? read.sumsUpTests : !FAULT_CODES.includes(exitCode);
   if (!hasEnded || call.isBackground) return 'none';
@@ -154,6 +160,6 @@ export function actsOf({ steps = [], cwd }: Evidence): Act[] {
   return steps.flatMap((step): Act[] => {
     if (step.kind === 'command') return actsOfCommand(step, cwd);
     if (step.kind === 'delegation') return [{ type: 'unseen' }];
-    return isWork(step.path, cwd) ? [{ type: 'edit', path: step.path }] : [];
+    return step.kind === 'edit' && isWork(step.path, cwd) ? [{ type: 'edit', path: step.path }] : [];
   });
 }
