@@ -46,8 +46,16 @@ function addCommonParts(command: Command, examples: string[]): void {
   command.addHelpText('after', ['\nExamples:', ...examples.map((line) => `  skillhive ${line}`)].join('\n'));
 }
 
+/** Commander joins what follows `--` to the last operand, from which this takes it back. */
+function takeCommand(command: Command): string[] {
+  const words = command.parent?.args ?? [];
+  const length = words.includes('--') ? words.length - words.indexOf('--') - 1 : 0;
+  const operands = command.processedArgs.at(-1) as string[];
+  return operands.splice(operands.length - length);
+}
+
 /** An operand and an option of one name are two ways to give the same value. */
-function inputOf(command: Command): GlobalOptions {
+function inputOf(command: Command, takesCommand = false): GlobalOptions {
   const input: Record<string, unknown> = { ...command.optsWithGlobals(), ...command.opts() };
   command.registeredArguments.forEach((argument, index) => {
     const name = camelCase(argument.name());
@@ -56,6 +64,7 @@ function inputOf(command: Command): GlobalOptions {
     if (name in input) command.error(`error: <${argument.name()}> is given twice`);
     input[name] = operand;
   });
+  if (takesCommand) input.command = takeCommand(command);
   return input;
 }
 
@@ -89,8 +98,9 @@ function register(parent: Command, spec: Spec, select: (invocation: Invocation) 
   } else {
     for (const option of spec.options ?? []) command.addOption(option);
     shareParsers(command);
+    if (spec.takesCommand) command.usage(`${command.usage()} [-- command...]`);
     const action = camelCase(pathOf(command).replace('skillhive ', ''));
-    command.action(() => select({ load: spec.load, action, input: inputOf(command) }));
+    command.action(() => select({ load: spec.load, action, input: inputOf(command, spec.takesCommand) }));
   }
   addCommonParts(command, spec.examples);
 }

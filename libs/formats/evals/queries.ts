@@ -3,14 +3,7 @@ import { isFields, isText, textIn, type Fields, type Place } from './document.js
 import { SUITE_LIMITS } from './limits.js';
 
 const QUERY = ['query', 'prompt', 'input', 'text', 'message', 'request', 'question', 'q'];
-const LABEL = [
-  'should_trigger',
-  'shouldTrigger',
-  'should-trigger',
-  'should_activate',
-  'expected_trigger',
-  'expect_trigger',
-];
+const LABEL = /^(should|expect(ed|s)?)[-_ ]?(trigger|activate|invoke|load|fire|use)([-_ ]?skill)?$/i;
 const POSITIVE = /^(should_?(trigger|activate|fire)|positives?)(_?(queries|cases|prompts))?$/i;
 const NEGATIVE =
   /^(should_?(not|nt)_?(trigger|activate|fire)|no_?trigger|negatives?|near_?miss(es)?)(_?(queries|cases|prompts))?$/i;
@@ -35,7 +28,12 @@ const labelIn = (fields: Fields, names: string[]) =>
 /** Whether the skill should load for this entry, if it says so outright. */
 export function labelOf(fields: Fields): boolean | undefined {
   const opposite = toLabel(fields.should_not_trigger);
-  return labelIn(fields, LABEL) ?? (opposite === undefined ? undefined : !opposite);
+  return (
+    labelIn(
+      fields,
+      Object.keys(fields).filter((name) => LABEL.test(name)),
+    ) ?? (opposite === undefined ? undefined : !opposite)
+  );
 }
 
 export function toQuery(query: string, shouldTrigger: boolean, place: Place): TriggerQuery {

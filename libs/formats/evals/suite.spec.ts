@@ -207,6 +207,14 @@ describe('queries', () => {
     { 'evals/trigger_eval.json': [yes, no] },
     { [CASES]: { evals: [], trigger_queries: [yes, no] } },
     { 'evals.json': [yes, no] },
+    {
+      [QUERIES]: {
+        cases: [
+          { text: 'a', expected_use_skill: true },
+          { text: 'b', should_invoke: false },
+        ],
+      },
+    },
   ])('reads %j', (files) => {
     expect(read(files)).toMatchObject({ cases: [], queries: expected });
   });

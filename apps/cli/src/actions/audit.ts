@@ -11,6 +11,7 @@ import {
   SKILL_FILE,
 } from '#libs/formats/skill-format';
 import type { Action } from '../commands/action.js';
+import { changedPartOf } from '../sources/changed.js';
 import { openLocalSource, type LocalSource } from '../sources/local-source.js';
 import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
@@ -40,13 +41,16 @@ function refused(code: ErrorCode, message: string, path = SKILL_FILE): Audit {
   return { verdict: 'block', findings: [finding] };
 }
 
+const isEmpty = (source: LocalSource) =>
+  source.skills.length + source.skipped.length === 0 && !holdsPlugins(source);
+
 async function auditSource(source: LocalSource, advance: () => void): Promise<AuditReport['items']> {
   const audits = source.skipped.map(({ path, code, reason }) => ({ path, ...refused(code, reason) }));
   for (const skill of source.skills) {
     audits.push({ path: skill.path, ...auditBundle(createBundle(await skill.load())) });
     advance();
   }
-  if (audits.length === 0 && !holdsPlugins(source)) {
+  if (isEmpty(source)) {
     audits.push({
       path: '.',
       ...refused('missing_skill_file', 'There is no SKILL.md here or in any folder below.'),
@@ -101,15 +105,20 @@ function reportView({ items, plugins }: AuditReport, style: Style): string[] {
   ];
 }
 
-export const audit: Action<'audit'> = async (session, { paths, sarif, failOn = 'block' }) => {
+export const audit: Action<'audit'> = async (session, { paths, changedSince, sarif, failOn = 'block' }) => {
   const { terminal } = session;
   const report: AuditReport = { items: [], plugins: [], skipped: [] };
   for (const path of paths) {
-    const source = await terminal.progress('Looking for skills', null, () => openLocalSource(path));
+    const whole = await terminal.progress('Looking for skills', null, () => openLocalSource(path));
+    const source = changedSince ? await changedPartOf(whole, changedSince, session.env) : whole;
+    if (isEmpty(source) && !isEmpty(whole)) {
+      terminal.note(`No skill or plugin in ${path} has changed.`);
+      continue;
+    }
     const items = await terminal.progress('Auditing', source.skills.length, (advance) =>
       auditSource(source, advance),
     );
-    if (!sarif) terminal.show(source.account, accountView);
+    if (!sarif && !changedSince) terminal.show(source.account, accountView);
     report.items.push(...items);
     report.plugins.push(
       ...(await terminal.progress('Auditing plugins', source.plugins.length, (advance) =>

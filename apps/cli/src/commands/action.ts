@@ -38,7 +38,9 @@ type Commands<Spec, Prefix extends string = ''> = Spec extends { usage: infer Us
     ? Commands<Member, `${Prefix}${FirstWord<Usage>} `>
     : {
         name: `${Prefix}${FirstWord<Usage>}`;
-        input: Omit<Operands<Usage>, keyof Options<Spec>> & Options<Spec>;
+        input: Omit<Operands<Usage>, keyof Options<Spec>> &
+          Options<Spec> &
+          (Spec extends { takesCommand: true } ? { command: string[] } : unknown);
       }
   : never;
 

@@ -1,3 +1,4 @@
+import { changedSince } from './eval.js';
 import type { Spec } from './spec.js';
 import { choice, flag, requiredReason } from './values.js';
 
@@ -8,6 +9,7 @@ export const audit = {
     'Each path is a skill, a plugin, a tree of them or an archive. The exit code is 1 if any would be ' +
     'blocked. A pass means that no rule matched, not that the skill is safe.',
   options: [
+    changedSince(),
     flag('--sarif', 'print SARIF 2.1.0, for code scanning'),
     choice('--fail-on <verdict>', 'the mildest verdict that exits 1 (default: block)', ['warn', 'block']),
   ],

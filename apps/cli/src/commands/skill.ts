@@ -6,6 +6,7 @@ import { RECALL } from './recall.js';
 import { HOLDOUT } from './holdout.js';
 import { OUTCOMES } from './outcomes.js';
 import { ROLLOUT, rolloutOptions } from './rollouts.js';
+import { skillEval } from './eval.js';
 import { draft } from './draft.js';
 import { CURATION } from './curator.js';
 import type { Spec } from './spec.js';
@@ -261,6 +262,7 @@ export const skill = {
   ],
   commands: [
     ...LIBRARY,
+    skillEval,
     ...REVIEW,
     ...COMMENTS,
     ...WAIVERS,

@@ -19,6 +19,8 @@ interface Described {
 
 interface CommandSpec extends Described {
   options?: Option[];
+  /** What follows `--` is given as `command`, and not as more of its last operand, which must be a list. */
+  takesCommand?: true;
   /** Runs when its group is given no command. */
   isDefault?: boolean;
 }

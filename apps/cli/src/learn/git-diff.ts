@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { devNull } from 'node:os';
 import { promisify } from 'node:util';
 import type { LearnLimits, OmissionReason } from '#libs/shared/contracts';
+import { quote } from '#libs/shared/kernel';
 import { Failure } from '../failure.js';
 
 type Setting = [key: string, value: string];
@@ -25,8 +26,10 @@ export interface Place {
   limits: LearnLimits;
 }
 
+type GitPlace = Omit<Place, 'limits'> & { limits: Pick<LearnLimits, 'maxInputBytes' | 'timeoutMs'> };
+
 /** `not_found` stands for any refusal of git's, and for a machine without git. */
-async function git({ root, env, limits }: Place, args: string[], settings = INERT) {
+async function git({ root, env, limits }: GitPlace, args: string[], settings = INERT) {
   // GIT_DIR and its kin would choose another repository than the root's.
   const inherited = Object.entries(env).filter(([name]) => !name.startsWith('GIT_'));
   const configured = settings.flatMap(([key, value], index): Setting[] => [
@@ -57,7 +60,7 @@ async function git({ root, env, limits }: Place, args: string[], settings = INER
 }
 
 /** No flag keeps git from piping changed files through their filters, so each is blanked by name. */
-async function inertSettings(place: Place): Promise<Setting[] | undefined> {
+async function inertSettings(place: GitPlace): Promise<Setting[] | undefined> {
   const names = await git(place, ['config', '--null', '--name-only', '--list']);
   if (typeof names === 'string') return undefined;
   const keys = names.toString().split('\0');
@@ -79,4 +82,26 @@ export async function readDiff(
   const against = staged ? ['--cached'] : revision ? [revision] : [];
   const diff = await git(place, ['diff', ...PLAIN_DIFF, ...against, '--'], settings);
   return diff === 'not_found' && revision ? 'invalid_git_ref' : diff;
+}
+
+/** The files below `root` that differ from where HEAD's history left `ref`, committed or not, relative to `root`. */
+export async function changedPaths(root: string, ref: string, env: NodeJS.ProcessEnv): Promise<string[]> {
+  const place = { root, env, limits: { maxInputBytes: 256 << 20, timeoutMs: 300_000 } };
+  const settings = await inertSettings(place);
+  const read = async (args: string[], problem: string) => {
+    const output = settings ? await git(place, args, settings) : 'not_found';
+    if (typeof output === 'string') throw new Failure('invalid_git_ref', problem);
+    return output.toString();
+  };
+  const unreadable = `--changed-since needs git, and ${quote(root)} in a repository that git can read.`;
+  const untracked = await read(['ls-files', '-z', '--others', '--exclude-standard'], unreadable);
+  const base = await read(
+    ['merge-base', '--end-of-options', ref, 'HEAD'],
+    `Git finds no commit that ${quote(ref)} and HEAD share. Check the name, and fetch the whole history (fetch-depth: 0).`,
+  );
+  // Unlike a list of names, this compares contents, so a file that was only touched is not in it.
+  const flags = ['--numstat', '-z', '--no-renames', ...PLAIN_DIFF, '--ignore-submodules=dirty'];
+  const changed = await read(['diff', ...flags, base.trim(), '--'], unreadable);
+  const paths = changed.split('\0').map((line) => line.replace(/^\S+\t\S+\t/, ''));
+  return [...paths, ...untracked.split('\0').map((path) => path.replace(/\/$/, ''))].filter(Boolean);
 }
