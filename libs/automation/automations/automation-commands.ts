@@ -56,7 +56,9 @@ function define(id: string, request: AutomationRequest, toBlob: (text: Text) => 
     profile: request.profileId,
     text: blob.digest,
     ...(request.evals && {
- evals: normaliseEvals(request.evals), timeoutMs: request.timeoutMs ?? EVALS_TIMEOUT_MS }),
+      evals: normaliseEvals(request.evals),
+      timeoutMs: request.timeoutMs ?? EVALS_TIMEOUT_MS,
+    }),
   };
   return { text, blob, definition };
 }
@@ -166,7 +168,10 @@ export class AutomationCommands {
     if (before) changes.release(holderOf(id, before.definition));
   }
 
-  private async workToKeep(changes: Changes, id: string): Promise<Pick<AutomationRequest, 'prompt' | 'evals'>> {
+  private async workToKeep(
+    changes: Changes,
+    id: string,
+  ): Promise<Pick<AutomationRequest, 'prompt' | 'evals'>> {
     const [stored] = await this.storedIn(changes, id);
     if (stored?.definition.evals) return { evals: stored.definition.evals };
     if (stored?.prompt) return { prompt: stored.prompt };

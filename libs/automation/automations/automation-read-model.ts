@@ -43,7 +43,17 @@ export function describeAutomation({
   };
 }
 
-const WRITABLE = ['name', 'profileId', 'enabled', 'promptSha256', 'schedule', 'evals', 'skills', 'held', ...Object.keys(DEFAULT_TIMING)];
+const WRITABLE = [
+  'name',
+  'profileId',
+  'enabled',
+  'promptSha256',
+  'schedule',
+  'evals',
+  'skills',
+  'held',
+  ...Object.keys(DEFAULT_TIMING),
+];
 
 /** It changes with what a write can change, and not as executions come and go. */
 export const tagOfAutomation = (automation: Automation): string =>

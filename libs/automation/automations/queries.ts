@@ -132,10 +132,12 @@ export class AutomationQueries {
       ]),
     );
     const now = this.clock.now().getTime();
-    const access = automations.some(({ definition }) => definition.evals?.skills) && (await this.rights.of(caller));
+    const access =
+      automations.some(({ definition }) => definition.evals?.skills) && (await this.rights.of(caller));
     return automations.map((automation) => {
       const { evals, profile } = automation.definition;
-      const skills = access && evals?.skills?.filter((key) => access.sees({ scope: `profile:${profile}`, key }));
+      const skills =
+        access && evals?.skills?.filter((key) => access.sees({ scope: `profile:${profile}`, key }));
       const slots = automation.enabled ? nextSlots(automation.definition, now, SLOTS_SHOWN) : [];
       const times = slots.map((slot) => new Date(slot).toISOString());
       return {

@@ -1,5 +1,11 @@
 import type { Page, Receipt } from './common.js';
-import { DEFAULT_TIMING, type AutomationEvals, type RunUsage, type Timing, type TimingRequest } from './generated/requests.js';
+import {
+  DEFAULT_TIMING,
+  type AutomationEvals,
+  type RunUsage,
+  type Timing,
+  type TimingRequest,
+} from './generated/requests.js';
 
 export const MAX_AUTOMATIONS = 1000;
 export const MAX_PROMPT_BYTES = 8192;

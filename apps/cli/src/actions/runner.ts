@@ -5,13 +5,17 @@ import { findProgram } from '../runner/child.js';
 import { withEventStream } from '../runner/known-agents.js';
 import { LeasedExecution } from '../runner/leased-execution.js';
 import { throughOutages } from '../runner/outages.js';
+import { assertMayEvaluate } from '../runner/rerun.js';
 import { WorkFolder } from '../runner/work-folder.js';
 import { endedExecutionView } from '../views/runner.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const POLL = { timeoutMs: 2000 * MAX_LEASE_WAIT_SECONDS };
 
-export const runner: Action<'runner'> = async (session, { command, workDir, once }) => {
+export const runner: Action<'runner'> = async (
+  session,
+  { command, workDir, once, evals, unapproved = false },
+) => {
   const { terminal, env } = session;
   const { profile } = session.scope;
   const [name, ...given] = command;
@@ -22,6 +26,9 @@ export const runner: Action<'runner'> = async (session, { command, workDir, once
     );
   const program = findProgram(name, env);
   const args = withEventStream(program, given);
+  const evaluator = evals || unapproved ? { command, unapproved } : undefined;
+  // A judge may take long over one answer.
+  if (evaluator) session.isPatient = true;
   const folder = await WorkFolder.open(session, workDir);
 
   const stopping = new AbortController();
@@ -32,13 +39,18 @@ export const runner: Action<'runner'> = async (session, { command, workDir, once
   for (const one of SIGNALS) process.on(one, stop);
   try {
     const { runners } = await patiently(() => session.org());
+    if (evaluator) await patiently(() => assertMayEvaluate(session, profile, evaluator));
     for (let isFirst = true; !signal.aborted; isFirst = false) {
       const waitSeconds = isFirst ? 0 : MAX_LEASE_WAIT_SECONDS;
-      const { lease } = await patiently(() => runners.lease({ waitSeconds }, { ...POLL, signal }));
+      const { lease } = await patiently(() =>
+        runners.lease({ waitSeconds, evals: evaluator && true }, { ...POLL, signal }),
+      );
       if (isFirst && !once) terminal.note(`Taking the runs of ${profile}, in ${folder.dir}. Ctrl-C ends it.`);
       const execution =
         lease &&
-        (await new LeasedExecution({ session, runners, folder, program, args }, lease).execute(signal));
+        (await new LeasedExecution({ session, runners, folder, program, args, evaluator }, lease).execute(
+          signal,
+        ));
       if (execution) terminal.result(execution, endedExecutionView);
       if (!once) continue;
       if (!lease) terminal.result({ lease }, () => [`No run of ${profile} is waiting.`]);

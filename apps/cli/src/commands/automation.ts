@@ -32,8 +32,14 @@ export const automation = {
         text('--schedule <schedule>', 'five cron fields, or words such as "every day at 9am"'),
         text('--prompt <text>', 'what the agent is asked').conflicts('promptFile'),
         text('--prompt-file <path>', 'read the prompt from a file, or with - from standard input'),
-        flag('--evals', 'evaluate the served skills that have suites, and send no prompt').conflicts(['prompt', 'promptFile']),
-        list('--skills <keys>', 'evaluate only these, or with "" all of them').conflicts(['prompt', 'promptFile']),
+        flag('--evals', 'evaluate the served skills that have suites, and send no prompt').conflicts([
+          'prompt',
+          'promptFile',
+        ]),
+        list('--skills <keys>', 'evaluate only these, or with "" all of them').conflicts([
+          'prompt',
+          'promptFile',
+        ]),
         flag('--held', 'evaluate their held versions too').conflicts(['prompt', 'promptFile']),
         flag('--no-held', 'evaluate only what is served'),
         text('--name <name>', 'a name for people (default: the id)'),

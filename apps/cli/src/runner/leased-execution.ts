@@ -1,6 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnersClient } from '#libs/shared/client';
-import { RENEW_EVERY_MS, type AutomationRun, type Lease, type LeaseResult } from '#libs/shared/contracts';
+import {
+  RENEW_EVERY_MS,
+  type AutomationEvals,
+  type AutomationRun,
+  type Lease,
+  type LeaseResult,
+} from '#libs/shared/contracts';
 import { withoutPrompt } from '#libs/shared/kernel';
 import { hasCode, messageOf } from '../failure.js';
 import type { Session } from '../session.js';
@@ -9,6 +15,7 @@ import { runChild } from './child.js';
 import { environmentOf } from './environment.js';
 import { faultOf } from './fault.js';
 import { isOutage, throughOutages } from './outages.js';
+import { rerun, type Evaluator } from './rerun.js';
 import { readReport, usageOf, type Report } from './usage.js';
 import type { SkillFinder, WorkFolder } from './work-folder.js';
 
@@ -16,12 +23,16 @@ const CALL = { timeoutMs: 10_000 };
 const KEPT_ERROR_CHARACTERS = 32_768;
 const SHOWN_ERROR_LINES = 20;
 
+type Ending = Omit<LeaseResult, 'token'> & { unrated?: boolean };
+
 export interface Setup {
   session: Session;
   runners: RunnersClient;
   folder: WorkFolder;
   program: string;
   args: string[];
+  /** Absent unless the operator lets this runner evaluate skills. */
+  evaluator?: Evaluator;
 }
 
 /** One execution, for as long as this runner holds its lease. */
@@ -55,8 +66,8 @@ export class LeasedExecution {
     void this.keepLease();
     session.terminal.note(`Run ${lease.runId} of ${lease.jobId ?? "the curator's review"} has started.`);
     try {
-      const { unrated, ...ending } = await this.work();
-      const result = { ...ending, usage: { ...this.usage, ...(unrated && { unrated }) } };
+      const { unrated, ...ending } = await (lease.evals ? this.evaluate(lease.evals) : this.work());
+      const result = { usage: { ...this.usage, ...(unrated && { unrated }) }, ...ending };
       this.isReporting = true;
       return await this.patiently(() => runners.finish(lease, result, { ...CALL, signal }));
     } catch (error) {
@@ -77,7 +88,20 @@ export class LeasedExecution {
     return usageOf(this.lease, this.output, this.report, this.find);
   }
 
-  private async work(): Promise<Omit<LeaseResult, 'token'> & { unrated?: boolean }> {
+  private async evaluate(evals: AutomationEvals): Promise<Ending> {
+    const { session, evaluator } = this.setup;
+    const { signal } = this.over;
+    if (!evaluator) return { status: 'failed', error: 'This runner was not started with --evals.' };
+    try {
+      return await rerun(session, evaluator, { ...this.lease, evals }, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      session.terminal.error(messageOf(error));
+      return { status: 'failed', error: 'The runner could not read the skills. Its own output says why.' };
+    }
+  }
+
+  private async work(): Promise<Ending> {
     const { lease, output } = this;
     const { session, folder, program, args } = this.setup;
     const { signal } = this.over;

@@ -1,4 +1,10 @@
-import { describeEvals, evalRunnerCommand, type AutomationRun, type AutomationStatus, type RunStatus } from '#libs/shared/contracts';
+import {
+  describeEvals,
+  evalRunnerCommand,
+  type AutomationRun,
+  type AutomationStatus,
+  type RunStatus,
+} from '#libs/shared/contracts';
 import { oneLine, truncate } from '#libs/shared/kernel';
 import type { Paint, Style } from '../terminal/style.js';
 import type { Column } from '../terminal/table.js';
@@ -43,9 +49,12 @@ export function automationDetail(automation: AutomationStatus, style: Style): st
       ['name', name === id ? null : name],
       ['profile', automation.profileId],
       ['schedule', `${automation.schedule} (${timezone})`],
-      ['prompt', evals ? null : `${size(automation.promptBytes)}, SHA-256 ${shortDigest(automation.promptSha256)}`],
-['evaluates', evals && describeEvals(evals)],
-['runner', evals && evalRunnerCommand(automation.profileId, evals)],
+      [
+        'prompt',
+        evals ? null : `${size(automation.promptBytes)}, SHA-256 ${shortDigest(automation.promptSha256)}`,
+      ],
+      ['evaluates', evals && describeEvals(evals)],
+      ['runner', evals && evalRunnerCommand(automation.profileId, evals)],
       ['jitter', jitterSec ? `up to ${jitterSec} s` : null],
       ['timeout', seconds(automation.timeoutMs)],
       ['retries', maxRetries ? `${maxRetries}, ${seconds(automation.retryBackoffMs)} apart` : null],

@@ -42,7 +42,8 @@ const FIELDS = ['schedule', 'profile', 'text', ...Object.keys(DEFAULT_TIMING)] a
 
 const spellingOf = (evals?: AutomationEvals) => evals && JSON.stringify([evals.skills, evals.held]);
 
-export const isSameEvals = (left?: AutomationEvals, right?: AutomationEvals): boolean => spellingOf(left) === spellingOf(right);
+export const isSameEvals = (left?: AutomationEvals, right?: AutomationEvals): boolean =>
+  spellingOf(left) === spellingOf(right);
 
 export const isSameDefinition = (left: Definition, right: Definition): boolean =>
   FIELDS.every((field) => left[field] === right[field]) && isSameEvals(left.evals, right.evals);

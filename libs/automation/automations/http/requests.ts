@@ -7,7 +7,17 @@ import {
   type RunStatus,
 } from '#libs/shared/contracts';
 import { SCOPE_NAME } from '#libs/tenancy/orgs';
-import { Content, Flag, Integer, Name, Names, Nested, OneOf, optional, PageQuery } from '#libs/infra/platform';
+import {
+  Content,
+  Flag,
+  Integer,
+  Name,
+  Names,
+  Nested,
+  OneOf,
+  optional,
+  PageQuery,
+} from '#libs/infra/platform';
 import { AUTOMATION_ID } from '../domain/automation.js';
 
 const PROMPT = `What the agent is asked, in at most ${MAX_PROMPT_BYTES} bytes. It must hold no secret.`;

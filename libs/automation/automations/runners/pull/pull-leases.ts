@@ -53,7 +53,11 @@ export class PullLeases implements OnModuleDestroy {
     this.isStopping = true;
   }
 
-  async take(caller: Caller, { waitSeconds = 0, evals }: LeaseRequest, hasLeft: () => boolean): Promise<Lease | null> {
+  async take(
+    caller: Caller,
+    { waitSeconds = 0, evals }: LeaseRequest,
+    hasLeft: () => boolean,
+  ): Promise<Lease | null> {
     const { orgId, idempotency } = caller;
     const seed = idempotency && this.secrets.sign('lease', `${idempotency.key} ${idempotency.requestDigest}`);
     const profile = profileOf(caller);

@@ -41,7 +41,8 @@ export class PulledSkills {
   ) {}
 
   async onEnded(head: Head, executions: AutomationRun[]): Promise<void> {
-    for (const execution of executions) if (execution.runner === 'pull' && !execution.evaluates) await this.count(head, execution);
+    for (const execution of executions)
+      if (execution.runner === 'pull' && !execution.evaluates) await this.count(head, execution);
   }
 
   private async count(head: Head, execution: AutomationRun): Promise<void> {
