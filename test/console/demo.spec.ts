@@ -71,7 +71,16 @@ describe('skillhive demo', () => {
     const held = (await demo.items('/reviews')).map(
       ({ audit, heldFor }) => audit.findings[0]?.rule ?? heldFor[0],
     );
-    expect(held.sort()).toEqual(['hidden_content', 'prompt_injection', 'proposal', 'remote_exec']);
+    expect(held.sort()).toEqual([
+      'hidden_content',
+      'prompt_injection',
+      'proposal',
+      'remote_exec',
+      'remote_exec',
+    ]);
+    expect((await demo.get('/reviews')).body.evalRegressions).toMatchObject([
+      { key: 'invoice-export', version: 1 },
+    ]);
     expect(await demo.items('/drafts')).toHaveLength(3);
     const awaited = await demo.items('/devices?outstanding=true');
     expect(awaited.map(({ name }) => name).sort()).toEqual(['laptop-2', 'laptop-5']);

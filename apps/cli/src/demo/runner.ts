@@ -10,7 +10,7 @@ const USAGE = { provider: 'example', model: 'small-model', tools: ['bash'] };
 export async function playRuns({ owner, runner }: Stage, id: string, results: Result[]): Promise<void> {
   for (const result of results) {
     await owner.automations.runNow(id);
-    const { lease } = await runner.runners.lease({ waitSeconds: MAX_LEASE_WAIT_SECONDS });
+    const { lease } = await runner.runners.lease({ waitSeconds: MAX_LEASE_WAIT_SECONDS, evals: true });
     if (!lease) {
       throw new Failure(
         'no_worker',

@@ -1,6 +1,7 @@
 import { addAutomations } from './automations.js';
 import { addBlueprints } from './blueprints.js';
 import { setUpDevices, syncDevices } from './devices.js';
+import { evaluateSkills } from './evals.js';
 import { authorAsAgent, curate, draftFromRuns, learnFromRunbook } from './learning.js';
 import { holdForReview, installSkills, publishUpdates, refuseSome, retireSome } from './library.js';
 import { hirePeople } from './people.js';
@@ -29,6 +30,7 @@ export const STEPS: ((stage: Stage) => Promise<void>)[] = [
   setUpDevices,
   retireSome,
   holdForReview,
+  evaluateSkills,
   handOutSkills,
   proposeChange,
   rollOutABetterVersion,

@@ -22,6 +22,7 @@ export interface Place {
   tab?: string;
   of?: number;
   since?: number;
+  result?: number;
 }
 
 /** `project` and `profile` name the view, and `scope` is added if a wider scope of that view is meant. */

@@ -7,8 +7,19 @@ import styles from './ui.module.css';
 export type Tone = 'neutral' | 'info' | 'good' | 'warn' | 'bad';
 
 const WORDS_OF_TONE = {
-  good: ['active', 'approved', 'pass', 'success', 'succeeded', 'ok', 'enabled', 'delivered', 'completed'],
-  warn: ['pending', 'warn', 'stale', 'partial', 'paused', 'skipped', 'asked'],
+  good: [
+    'active',
+    'approved',
+    'pass',
+    'passed',
+    'success',
+    'succeeded',
+    'ok',
+    'enabled',
+    'delivered',
+    'completed',
+  ],
+  warn: ['pending', 'warn', 'stale', 'partial', 'paused', 'skipped', 'asked', 'ungraded'],
   bad: ['blocked', 'block', 'rejected', 'recalled', 'failure', 'failed', 'error', 'timeout', 'rolled_back'],
   info: ['running', 'queued'],
 };

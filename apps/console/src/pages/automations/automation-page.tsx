@@ -1,7 +1,7 @@
 import { SimpleGrid } from '@mantine/core';
 import { Link, useParams } from 'react-router';
 import type { CallOptions, OrgClient } from '#libs/shared/client';
-import type { AutomationStatus } from '#libs/shared/contracts';
+import { describeEvals, evalRunnerCommand, type AutomationStatus } from '#libs/shared/contracts';
 import { isGone } from '../../api/errors.js';
 import { pathWith } from '../../api/paths.js';
 import { isBound, useCan, useSession } from '../../api/session.js';
@@ -27,7 +27,7 @@ async function readAutomation({ automations }: OrgClient, id: string, options: C
 
 function Definition({ automation }: { automation: AutomationStatus }) {
   const { id, profileId, schedule, timezone, nextRunAt, origin, promptBytes, promptSha256 } = automation;
-  const { timeoutMs, maxRetries, retryBackoffMs, jitterSec, monitor } = automation;
+  const { timeoutMs, maxRetries, retryBackoffMs, jitterSec, monitor, evals } = automation;
   const seesBlueprints = !isBound(useSession());
   const bundle = origin && <Mono text={origin.bundleId} />;
   return (
@@ -53,7 +53,9 @@ function Definition({ automation }: { automation: AutomationStatus }) {
         />
         <Facts
           facts={{
-            Prompt: (
+            Evaluates: evals && describeEvals(evals),
+            Runner: evals && <Mono text={evalRunnerCommand(profileId, evals)} />,
+            Prompt: !evals && (
               <>
                 {formatBytes(promptBytes)}, digest <Digest digest={promptSha256} />
               </>

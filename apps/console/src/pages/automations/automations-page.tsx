@@ -50,7 +50,7 @@ export function Component() {
   return (
     <Page
       title="Automations"
-      description="Prompts that go to a profile's agent on a schedule. Failing ones come first."
+      description="Prompts that go to a profile's agent, and evals of skills, on a schedule. Failing ones come first."
       actions={mayManage && <NewAutomation />}
     >
       <Loaded

@@ -1,20 +1,20 @@
 import { Stack, Text } from '@mantine/core';
-import { useState } from 'react';
 import type { DraftDetail, StoredFile } from '#libs/shared/contracts';
 import { draftPath, skillPath } from '../../api/paths.js';
 import { useRead } from '../../api/reads.js';
 import { useView } from '../../skill/address.js';
 import { AuditFindings } from '../../skill/findings.js';
 import { Markdown } from '../../skill/markdown.js';
-import { formatBytes, formatPercent } from '../../ui/format.js';
+import { Fold } from '../../ui/fold.js';
+import { counted, formatBytes, formatPercent } from '../../ui/format.js';
 import { Card, Section, Split } from '../../ui/page.js';
 import { Snippet } from '../../ui/snippet.js';
 import { Loaded } from '../../ui/states.js';
 import { Digest, Facts, Mono, Muted, RowLink, Time } from '../../ui/text.js';
 import { StatusTag } from '../../ui/tones.js';
 import { textOf } from '../../files/file-text.js';
-import styles from './drafts.module.css';
 import { Evidence } from './evidence.js';
+import { ProposedEdit } from './proposed-edit.js';
 
 function FileText({ draft, file: { path, sha256 } }: { draft: DraftDetail; file: StoredFile }) {
   const query = useRead(['draft file', draft.key, path, sha256], (org, options) =>
@@ -28,25 +28,25 @@ function FileText({ draft, file: { path, sha256 } }: { draft: DraftDetail; file:
 }
 
 function DraftFile({ draft, file }: { draft: DraftDetail; file: StoredFile }) {
-  const [isOpen, setOpen] = useState(false);
+  const summary = (
+    <>
+      <Mono text={file.path} /> <Muted>{formatBytes(file.size)}</Muted>
+    </>
+  );
   return (
-    <details className={styles.fold} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>
-        <Mono text={file.path} /> <span>{formatBytes(file.size)}</span>
-      </summary>
-      {isOpen &&
-        (file.path === 'SKILL.md' ? (
-          <Snippet text={draft.content} label={file.path} />
-        ) : (
-          <FileText draft={draft} file={file} />
-        ))}
-    </details>
+    <Fold summary={summary}>
+      {file.path === 'SKILL.md' ? (
+        <Snippet text={draft.content} label={file.path} />
+      ) : (
+        <FileText draft={draft} file={file} />
+      )}
+    </Fold>
   );
 }
 
 export function DraftBody({ draft }: { draft: DraftDetail }) {
   const view = useView();
-  const { audit, resembles, expiresAt, rewrittenBy } = draft;
+  const { audit, resembles, expiresAt, rewrittenBy, edits, people } = draft;
   return (
     <Split columns="minmax(0, 1fr) 20rem">
       <Stack gap="lg">
@@ -55,6 +55,7 @@ export function DraftBody({ draft }: { draft: DraftDetail }) {
             <AuditFindings audit={audit} />
           </Section>
         )}
+        {edits && <ProposedEdit draft={draft} edits={edits} />}
         <Card>
           <Markdown text={draft.body} />
         </Card>
@@ -67,6 +68,13 @@ export function DraftBody({ draft }: { draft: DraftDetail }) {
       <Stack gap="lg">
         <Facts
           facts={{
+            'Needed by': people > 0 && counted(people, 'person', 'people'),
+            Edits: edits && (
+              <RowLink
+                to={skillPath(edits, { view, version: edits.version })}
+                text={`${edits.key} v${edits.version}`}
+              />
+            ),
             Audit: <StatusTag status={audit.verdict} />,
             Publishing: draft.approvalRequired && 'needs an approval',
             Created: <Time at={draft.createdAt} />,

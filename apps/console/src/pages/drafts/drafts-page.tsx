@@ -20,6 +20,11 @@ function Name({ draft }: { draft: Draft }) {
       <Group gap={6}>
         <RowLink to={draftPath(draft)} text={draft.key} />
         <ScopeTag scope={draft.scope} />
+        {draft.edits && (
+          <Tag tone="info">
+            edits {draft.edits.key} v{draft.edits.version}
+          </Tag>
+        )}
         {draft.incomplete && <Tag tone="warn">incomplete</Tag>}
       </Group>
       <Hint size="xs" lineClamp={2} maw="36rem" text={draft.description} />
@@ -51,7 +56,11 @@ export function Component() {
     </Empty>
   );
   return (
-    <Page title="Drafts" description="No agent gets a draft until someone publishes it." actions={actions}>
+    <Page
+      title="Drafts"
+      description="Those that most people needed come first. No agent gets a draft until someone publishes it."
+      actions={actions}
+    >
       {report && <PassReport report={report} onClose={() => setReport(undefined)} />}
       <PagedTable
         label="Drafts"
@@ -60,6 +69,7 @@ export function Component() {
         keyOf={({ scope, key }) => `${scope} ${key}`}
         columns={{
           Draft: (draft) => <Name draft={draft} />,
+          People: { numeric: ({ people }) => people > 0 && people },
           Evidence: originOf,
           Audit: ({ audit }) => <StatusTag status={audit.verdict} />,
           Updated: ({ updatedAt }) => <Time at={updatedAt} />,

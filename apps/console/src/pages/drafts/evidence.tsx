@@ -1,5 +1,4 @@
 import { Text } from '@mantine/core';
-import { useState } from 'react';
 import {
   describeTokens,
   type DraftDetail,
@@ -9,11 +8,11 @@ import {
 import { ifGone } from '../../api/errors.js';
 import { useRead } from '../../api/reads.js';
 import { useCan } from '../../api/session.js';
+import { Fold } from '../../ui/fold.js';
 import { counted, formatBytes } from '../../ui/format.js';
 import { Section } from '../../ui/page.js';
 import { Loaded } from '../../ui/states.js';
 import { Digest, Facts, Mono, Time, Visible } from '../../ui/text.js';
-import styles from './drafts.module.css';
 
 function RunText({ docId }: { docId: string }) {
   const query = useRead(['memory', docId], (org, options) =>
@@ -43,19 +42,17 @@ function RunText({ docId }: { docId: string }) {
 }
 
 function Run({ run: { docId, at, refuted }, isFirst }: { run: DraftEvidence; isFirst: boolean }) {
-  const [isOpen, setOpen] = useState(isFirst);
   const name = (
     <>
       Run <Time at={at} />
       {refuted && ', which later proved no success'}
     </>
   );
-  if (!useCan('run.report')) return <div className={styles.fold}>{name}</div>;
+  if (!useCan('run.report')) return <Text size="sm">{name}</Text>;
   return (
-    <details className={styles.fold} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{name}</summary>
-      {isOpen && <RunText docId={docId} />}
-    </details>
+    <Fold summary={name} startsOpen={isFirst}>
+      <RunText docId={docId} />
+    </Fold>
   );
 }
 

@@ -101,7 +101,9 @@ export function PublishDialog({ shown }: { shown: Tagged<DraftDetail> }) {
       <Text size="sm">
         {draft.approvalRequired
           ? 'It will be held for review. The draft stays until a reviewer approves it.'
-          : 'It becomes a skill that agents get, and the draft goes.'}
+          : draft.edits
+            ? `It becomes the next version of ${draft.edits.key}, and the draft goes.`
+            : 'It becomes a skill that agents get, and the draft goes.'}
       </Text>
       <Audience draft={draft} to={values.to} onChange={changeAudience} />
       {draft.incomplete && (

@@ -1,4 +1,4 @@
-import { Text, TextInput } from '@mantine/core';
+import { Checkbox, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
 import { ApiError, type SkillsClient } from '#libs/shared/client';
 import {
@@ -9,6 +9,7 @@ import {
   type RolloutNote,
 } from '#libs/shared/contracts';
 import { useOrgIn } from '../../api/org.js';
+import { useCan } from '../../api/session.js';
 import { countsOfUnasked } from '../../plugin/runs-unasked.js';
 import { nameOfScope } from '../../skill/address.js';
 import { RolloutFields, useRolloutChoice } from '../../skill/rollout-choice.js';
@@ -16,6 +17,7 @@ import { FormDialog } from '../../ui/form-dialog.js';
 import { useFields } from '../../ui/form.js';
 import { counted } from '../../ui/format.js';
 import { Mono } from '../../ui/text.js';
+import { Notice } from '../../ui/tones.js';
 import { leftOutOf } from './audience.js';
 import type { ReviewCase } from './review-case.js';
 
@@ -74,7 +76,7 @@ function send(
   skills: SkillsClient,
   question: Question,
   { skill, etag }: ReviewCase,
-  { reason, rollout }: { reason: string; rollout: Approval['rollout'] },
+  { reason, ...approval }: { reason: string } & Pick<Approval, 'rollout' | 'overrideEvals'>,
 ): Promise<Receipt & { rollout?: RolloutNote }> {
   const { key, digest } = skill;
   const options = { ifMatch: etag };
@@ -84,7 +86,7 @@ function send(
     case 'revoke':
       return skills.revokeWaiver(key, question.finding.id, options);
     case 'approve':
-      return skills.approve(key, { digest, reason: reason || undefined, rollout }, options);
+      return skills.approve(key, { digest, reason: reason || undefined, ...approval }, options);
     case 'reject':
       return skills.reject(key, { digest, reason }, options);
   }
@@ -101,10 +103,16 @@ interface Props {
 export function DecisionDialog({ question, shown, readAgain, onDecided, onStale }: Props) {
   const { skills } = useOrgIn(shown.skill.scope);
   const [asked] = useState(shown);
-  const { values, bind } = useFields({ reason: '' });
+  const { values, bind, bindCheckbox } = useFields({ reason: '', overrides: false });
   const reason = values.reason.trim();
   const choice = useRolloutChoice();
   const words = WORDS[question.kind];
+  const mayOverride = useCan('org.admin');
+  // As of now: a result that arrives while the dialog is open makes an override needless.
+  const lacksEvals =
+    question.kind === 'approve' && shown.review.heldFor.includes('evals') && !!shown.review.evals.shortfall;
+  const overrideEvals = (lacksEvals && values.overrides) || undefined;
+  const needsReason = words.reason === 'required' || !!overrideEvals;
   const finding = 'finding' in question ? question.finding : undefined;
   const name = `${asked.skill.key} v${asked.skill.version}`;
   // A rollout needs an earlier version of the same scope to compare with.
@@ -116,7 +124,11 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
 
   async function submit(): Promise<{ stale?: ReviewCase; rollout?: RolloutNote }> {
     try {
-      const { rollout } = await send(skills, question, asked, { reason, rollout: choice.wish });
+      const { rollout } = await send(skills, question, asked, {
+        reason,
+        rollout: choice.wish,
+        overrideEvals,
+      });
       if (rollout) return { rollout };
     } catch (error) {
       if (error instanceof ApiError && STALE_CODES.includes(error.code)) return { stale: await readAgain() };
@@ -136,7 +148,7 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
       }
       verb={words.verb}
       danger={question.kind === 'reject'}
-      disabled={(words.reason === 'required' && !reason) || !choice.isValid}
+      disabled={(needsReason && !reason) || (lacksEvals && !overrideEvals) || !choice.isValid}
       submit={submit}
       done={({ stale, rollout }) =>
         stale
@@ -150,10 +162,19 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
     >
       {finding && <Mono text={`${finding.path}:${finding.line}  ${finding.match ?? ''}`} />}
       <Text size="sm">{consequenceOf(question, asked)}</Text>
+      {lacksEvals && (
+        <Notice tone="warn" title="Its evals have not passed">
+          The policy demands that they do.
+          {!mayOverride && ' Only an owner of the org can approve it all the same.'}
+        </Notice>
+      )}
+      {lacksEvals && mayOverride && (
+        <Checkbox label="Approve it without passing evals" {...bindCheckbox('overrides')} />
+      )}
       {words.reason && (
         <TextInput
-          label={words.reason === 'required' ? 'Reason' : 'Note (optional)'}
-          required={words.reason === 'required'}
+          label={needsReason ? 'Reason' : 'Note (optional)'}
+          required={needsReason}
           maxLength={MAX_REASON_LENGTH}
           autoComplete="off"
           data-autofocus

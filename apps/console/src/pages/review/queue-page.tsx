@@ -17,6 +17,7 @@ import { Hint, RowLink, Time, Visible } from '../../ui/text.js';
 import { OwnerTag, PluginTag, ScopeTag, Tag } from '../../ui/tones.js';
 import { useUrlChoice } from '../../ui/url-state.js';
 import { AskingRollouts } from './asking-rollouts.js';
+import { BrokenSkills } from './broken-skills.js';
 import { Inbox, keyOf, LIVE } from './inbox.js';
 import { InboxCount } from './inbox-count.js';
 import { Keys, stepFocus } from './keys.js';
@@ -29,6 +30,8 @@ const REASON_TAGS = {
   confidential: 'confidential',
   runs_unasked: 'runs unasked',
   proposal: 'proposal',
+  evals: 'needs evals',
+  weaker_evals: 'weaker evals',
 };
 
 function kindOf({ key, version, scope, operation, servedVersion, servedScope, skillState }: Review): string {
@@ -92,13 +95,13 @@ function Why({ review: { key, audit, heldFor, newCapabilities, rejections } }: {
   );
 }
 
+/** Each page of the queue has all the flags on served versions. */
+const useFlags = () =>
+  useRead(['review flags'], (org, options) => org.skills.listReviews({ limit: 1 }, options), LIVE).data;
+
 function Queue() {
   const queue = usePages(['reviews'], (org, page, options) => org.skills.listReviews(page, options), LIVE);
-  const { data: regressions = [] } = useRead(
-    ['regressions'],
-    async (org, options) => (await org.skills.listReviews({ limit: 1 }, options)).regressions,
-    LIVE,
-  );
+  const regressions = useFlags()?.regressions ?? [];
   const { data: waiting = [] } = useRead(
     ['comments on held versions'],
     async (org, options) => (await allPages((page) => org.inbox.list({ ...page, all: true }, options))).items,
@@ -109,7 +112,7 @@ function Queue() {
     <Empty title="Nothing waits for approval">
       A version comes here when the audit warns of something, when an agent wrote it, when another team
       proposes it, when it follows a recall, when it changes a plugin's hooks or servers, or when the policy
-      asks for an approval.
+      asks for an approval or for passing evals.
     </Empty>
   );
   return (
@@ -141,6 +144,7 @@ function Queue() {
 export function Component() {
   const isInTeams = !!useSession().teams?.length;
   const [tab, setTab] = useUrlChoice('tab', isInTeams ? ['inbox', 'all'] : ['all', 'inbox']);
+  const broken = useFlags()?.evalRegressions ?? [];
   const keys = (
     <Keys
       shortcuts={[
@@ -167,6 +171,7 @@ export function Component() {
           <Queue />
         </Tabs.Panel>
       </Tabs>
+      <BrokenSkills broken={broken} />
       <AskingRollouts />
     </Page>
   );

@@ -16,6 +16,7 @@ import { useUrlState } from '../../ui/url-state.js';
 import { Changes } from './changes.js';
 import { DecisionBar } from './decision-bar.js';
 import { DecisionDialog, type Question } from './decision-dialog.js';
+import { Evals } from './evals.js';
 import { focusOn, Keys, stepFocus } from './keys.js';
 import { isInDiff, useLineThreads } from './line-threads.js';
 import { useNeighbours } from './neighbours.js';
@@ -135,6 +136,7 @@ export function VersionReview({ latest, error, readAgain }: Props) {
         </Notice>
       )}
       <Summary shown={shown} waits={latest.waits} />
+      <Evals shown={shown} />
       <Changes
         shown={shown}
         threads={lineThreads}

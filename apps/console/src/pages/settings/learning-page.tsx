@@ -53,10 +53,12 @@ const JUDGE: Field<Tuning['judge']>[] = [
     name: 'model',
     kind: 'text',
     whenEmpty: 'None',
-    hint: 'As provider:model. It receives the text of shared runs.',
+    hint: 'As provider:model. It receives what agents wrote in evals, and the runs that it rates.',
   },
+  { name: 'ratesRuns', kind: 'switch', hint: 'Without this it only grades evals.' },
   { name: 'maxPerDay', kind: 'number', unit: 'calls' },
   { name: 'delayMinutes', kind: 'number', unit: 'minutes' },
+  { name: 'maxGradingsPerDay', kind: 'number', unit: 'trials' },
 ];
 
 const MEMORY: Field<Tuning['memory']>[] = [
@@ -87,7 +89,7 @@ export function Component() {
             part="judge"
             fields={JUDGE}
             title="Judge"
-            description="A model rates the shared runs that no person and no check has rated."
+            description="A model grades the assertions of evals that are in words, and rates the shared runs that no person and no check has rated."
           />
           <SettingsSection
             settings={settings}

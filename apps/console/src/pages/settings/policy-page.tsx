@@ -15,6 +15,11 @@ const FIELDS: Field<Policy>[] = [
     hint: 'Hold those that pass the audit, too. Built-in skills are exempt.',
   },
   {
+    name: 'requireEvals',
+    kind: 'switch',
+    hint: "Hold a version until its suite has passed and it takes no other skill's queries. No suite is no pass.",
+  },
+  {
     name: 'fourEyes',
     kind: 'switch',
     hint: 'Nobody approves a version that they submitted.',

@@ -14,6 +14,7 @@ import { AsOfNotice } from '../as-of-notice.js';
 import { ActivityTab } from './activity-tab.js';
 import { AuditTab } from './audit-tab.js';
 import { ConversationTab } from './conversation-tab.js';
+import { EvalsTab } from './evals-tab.js';
 import { FilesTab } from './files-tab.js';
 import { OutcomesTab } from './outcomes-tab.js';
 import { OverviewTab } from './overview-tab.js';
@@ -44,6 +45,7 @@ function SkillTabs({ subject }: { subject: Subject }) {
     versions: hasHistory && <VersionsTab subject={subject} />,
     conversation: isPresent && <ConversationTab subject={subject} />,
     audit: shown && <AuditTab subject={subject} shown={shown} />,
+    evals: hasOutcomes && <EvalsTab subject={subject} />,
     outcomes: hasOutcomes && <OutcomesTab subject={subject} />,
     rollout: hasOutcomes && <RolloutTab subject={subject} />,
     usage: isPresent && seesHistory && <UsageTab subject={subject} />,
