@@ -86,7 +86,9 @@ export async function runCases(harness: Harness, plan: CasesPlan): Promise<Cases
       const evidence = `The trial ended with ${error.code}.`;
       return { results: assertions.map(({ text }) => ({ text, passed: false, evidence })), isSettled: false };
     }
-    const { results: worded, isSettled } = await judged(harness, plan, slot.evalCase, answer, files);
+    // The judge knows the files by their paths in the folder.
+    const shown = answer.replaceAll(folder.dir, '.');
+    const { results: worded, isSettled } = await judged(harness, plan, slot.evalCase, shown, files);
     const env = { ...agent.env, PWD: folder.dir, SKILLHIVE_SKILL_DIR: skillDir };
     const scene = { answer, dir: folder.dir, env, signal, timeoutMs: timerMs(limits.trialSeconds) };
     const results: AssertionResult[] = [];

@@ -17,16 +17,18 @@ const pathsIn = (prompt: string): string[] =>
     .filter((path) => !/^([/~$]|\.\.)/.test(path));
 
 /** Where the prompt expects a file: at the path that it gives, or else as it lies below `evals/files`. */
-function expectedPathOf(path: string, { prompt, files, assertions }: EvalCase): string {
+function expectedPathsOf(path: string, { prompt, files, assertions }: EvalCase): string[] {
   const name = posix.basename(path);
-  const named = pathsIn(prompt).filter((one) => posix.basename(one) === name);
   const below = path.replace(SUITE_FOLDER, '');
-  const tail = named.find((one) => `/${path}`.endsWith(`/${one}`));
-  const isAlone = files.filter((one) => posix.basename(one) === name).length === 1;
   // "Write it to out/data.csv" names no input.
   const outputs = assertions.flatMap((one) => (one.type === 'file_exists' ? posix.normalize(one.path) : []));
-  if (!isAlone) return tail && tail !== name ? tail : below;
-  return tail ?? named.find((one) => !outputs.includes(one)) ?? below;
+  const isAlone = files.filter((one) => posix.basename(one) === name).length === 1;
+  const named = pathsIn(prompt).filter((one) => posix.basename(one) === name);
+  const expected =
+    named.find((one) => `/${path}`.endsWith(`/${one}`) && (isAlone || one !== name)) ??
+    named.find((one) => isAlone && !outputs.includes(one));
+  // A folder of inputs stays whole.
+  return expected && below === name ? [expected] : [below, expected ?? below];
 }
 
 /** A case's input files, each at its path in the skill, and also where the prompt expects it. */
@@ -41,12 +43,18 @@ export function inputsOf(evalCase: EvalCase, files: readonly BundleFile[]): Bund
     );
   });
   const placed = [...listed];
-  for (const file of listed) {
-    const path = expectedPathOf(file.path, evalCase);
-    const collides = placed.some(
-      (other) => withParents(other.path).includes(path) || withParents(path).includes(other.path),
-    );
-    if (!collides && !AGENTS_OWN.test(path)) placed.push({ ...file, path });
-  }
+  const [taken, folders] = [new Set<string>(), new Set<string>()];
+  const take = (path: string) => {
+    taken.add(path);
+    for (const parent of withParents(path)) folders.add(parent);
+  };
+  for (const { path } of listed) take(path);
+  for (const file of listed)
+    for (const path of expectedPathsOf(file.path, evalCase)) {
+      if (folders.has(path) || withParents(path).some((one) => taken.has(one)) || AGENTS_OWN.test(path))
+        continue;
+      take(path);
+      placed.push({ ...file, path });
+    }
   return placed;
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { sha256 } from '#libs/shared/kernel';
 import { readPrivateJson, writePrivateJson } from '#libs/shared/local';
 import { entryAt } from '../../disk.js';
-import { programVersion } from '../../version.js';
 import { namesIn } from './home.js';
 
 /** A provider may change what a model's name stands for, so older trials are not mixed with new ones. */
@@ -38,7 +37,7 @@ export class Journal {
 
   /** Takes over what an interrupted run with the same identity has left, and clears away what is too old. */
   constructor(root: string, identity: unknown, fresh: boolean) {
-    const id = sha256(JSON.stringify([programVersion(), identity]));
+    const id = sha256(JSON.stringify(identity));
     this.dir = join(root, `${id}.${process.pid}.${randomUUID()}`);
     let isResumed = false;
     for (const name of namesIn(root)) {
