@@ -164,7 +164,7 @@ it('starts no trial past a budget, and goes on from there the next time', async 
   suite({
     prompt: `log(1); say({ type: 'result', is_error: false, result: 'ok', total_cost_usd: 1, usage: { input_tokens: 60, output_tokens: 0 } })`,
   });
-  const spent = { status: 'failed', error: { code: 'budget_exhausted' } };
+  const spent = { status: 'ungraded', error: { code: 'budget_exhausted' } };
   expect((await evaluate('--concurrency 1 --max-tokens 100')).cases).toMatchObject([spent]);
   expect(logged()).toHaveLength(2);
   expect((await evaluate('--concurrency 1 --max-cost 3')).cases).toMatchObject([spent]);
