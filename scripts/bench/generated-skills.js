@@ -18,15 +18,18 @@ function word() {
 }
 export const words = (count) => Array.from({ length: count }, word).join(' ');
 const section = () => `## ${words(3)}\n\n${words(40)}.\n\n${words(40)}.\n\n`;
-export const skillText = () =>
-  `---\ndescription: ${words(25)}.\n---\n${Array.from({ length: 4 }, section).join('')}`;
+export const skillText = (description = words(25)) =>
+  `---\ndescription: ${description}.\n---\n${Array.from({ length: 4 }, section).join('')}`;
 
-export async function orgOfSize(server, size, slug = `skills-${size}`) {
+const plainFiles = () => ({ 'SKILL.md': skillText() });
+
+export async function orgOfSize(server, size, slug = `skills-${size}`, filesOf = plainFiles) {
   const org = await server.createOrg(slug);
   for (let first = 0; first < size; first += SKILLS_PER_IMPORT) {
     const zip = new ZipFile();
     for (let number = first; number < Math.min(first + SKILLS_PER_IMPORT, size); number++)
-      zip.addBuffer(Buffer.from(skillText()), `skill-${number}/SKILL.md`, { compress: false });
+      for (const [path, text] of Object.entries(filesOf()))
+        zip.addBuffer(Buffer.from(text), `skill-${number}/${path}`, { compress: false });
     zip.end();
     await org.call('/imports', 'POST', await buffer(zip.outputStream));
   }

@@ -4,7 +4,6 @@ export * from './status.js';
 export { isEmptySuite, readQueriesOf, readSuite, type SuiteFile } from './suite.js';
 export * from './summary.js';
 export * from './weakening.js';
-export { CASE_FILES, OTHER_QUERY_FILES, QUERY_FILES } from './inputs.js';
 export * from './junit.js';
 export * from './markdown.js';
 export * from './wording.js';

@@ -1,9 +1,8 @@
 import { eng } from 'stopword';
-import type { NearCopy } from '#libs/shared/contracts';
+import { TRIGGER_LIMITS, type NearCopy } from '#libs/shared/contracts';
 import { getOrInsert } from '#libs/shared/kernel';
 import { isUnspaced, lower, pairsOf, termOf, wordsOf } from './words.js';
 
-const MAX_CHARS = 1500;
 /** Descriptions open with these, whatever they are about. */
 const STOCK_WORDS =
   'use used using user skill when whenever ask want need mention say request trigger help task not any its also';
@@ -39,7 +38,7 @@ interface Weighed<Item> {
 
 /** Each term of a text, with a word that it stands for. `terms` remembers the words met so far. */
 function wordsByTerm(text: string, terms: Map<string, string>): Map<string, string> {
-  const words = wordsOf(text, MAX_CHARS).flatMap((word) =>
+  const words = wordsOf(text, TRIGGER_LIMITS.comparedChars).flatMap((word) =>
     isUnspaced(word) ? pairsOf(word) : word.split('-'),
   );
   const found = new Map<string, string>();

@@ -40,7 +40,9 @@ const NAME_WEIGHT = 1;
 const LENGTH_PENALTY = 0.25;
 const USUAL_TERMS = 30;
 /** The matched words that a load takes, by the root of the query's words, as chance gives more to a long query. */
-const LEAST_EVIDENCE = 0.6;
+const LEAST_EVIDENCE = 0.7;
+/** This much is enough however long the query is: people pad a request with paths and background. */
+const AMPLE_EVIDENCE = 3;
 
 /** A skill that has a term. */
 interface Holder {
@@ -96,7 +98,7 @@ export function* wordScorerOf(skills: readonly Listed[], library: number): Gener
         if (clause.elsewhere > (clauses.get(clause.term)?.elsewhere ?? 0)) clauses.set(clause.term, clause);
     let asked = 0;
     for (const { elsewhere } of clauses.values()) asked += elsewhere;
-    const least = LEAST_EVIDENCE * Math.sqrt(Math.max(asked, 1));
+    const least = Math.min(LEAST_EVIDENCE * Math.sqrt(Math.max(asked, 1)), AMPLE_EVIDENCE);
 
     return {
       of(at) {

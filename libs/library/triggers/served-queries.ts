@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { StoredFile } from '#libs/shared/contracts';
-import { Refusal } from '#libs/shared/kernel';
-import { CASE_FILES, OTHER_QUERY_FILES, QUERY_FILES, readSuite, type SuiteFile } from '#libs/formats/evals';
+import { QUERY_SOURCES, readQueriesOf, type SuiteFile } from '#libs/formats/evals';
 import { timeSlices } from '#libs/infra/platform';
 import { Contents, type Skill } from '#libs/library/skills';
 
@@ -11,20 +10,13 @@ const CACHE_BYTES = 64 << 20;
 const MAX_FILE_BYTES = 256 << 10;
 const MAX_QUERIES = 100;
 
-const PATHS = new Set([...QUERY_FILES, ...OTHER_QUERY_FILES, ...CASE_FILES]);
+const PATHS = new Set(QUERY_SOURCES);
 const mayHoldQueries = ({ path, size }: StoredFile) => PATHS.has(path) && size <= MAX_FILE_BYTES;
 
-/** Another skill's broken file must not fail this one's estimate, nor broken cases hide sound queries. */
-function queriesIn(files: SuiteFile[]): string[] {
-  try {
-    const { queries } = readSuite(files);
-    return queries.flatMap(({ query, shouldTrigger }) => (shouldTrigger ? query : [])).slice(0, MAX_QUERIES);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const rest = files.filter(({ path }) => path !== error.details?.path);
-    return rest.length < files.length ? queriesIn(rest) : [];
-  }
-}
+const queriesIn = (files: SuiteFile[]) =>
+  readQueriesOf(files)
+    .flatMap(({ query, shouldTrigger }) => (shouldTrigger ? query : []))
+    .slice(0, MAX_QUERIES);
 
 /** The should-trigger queries that skills bring with them. Callers decide who may see a skill. */
 @Injectable()

@@ -40,7 +40,7 @@ export class TriggerEstimates {
       const { served } = await this.served.reachable(caller);
       const queriesOf = await this.queries.of(caller.orgId, served);
       const library = served.flatMap((skill) => {
-        const listed = listedOf(skill);
+        const listed = listedOf(skill.key, skill.revision.manifest);
         return listed ? { ...listed, queries: queriesOf.get(skill) ?? [] } : [];
       });
       return inSlices(
@@ -58,7 +58,7 @@ export class TriggerEstimates {
   nearCopies(caller: Caller, { skills }: NearCopyRequest): Promise<NearCopyPage> {
     return this.turns.take(caller.orgId, async () => {
       const { served } = await this.served.reachable(caller);
-      const library = served.flatMap((skill) => listedOf(skill) ?? []);
+      const library = served.flatMap((skill) => listedOf(skill.key, skill.revision.manifest) ?? []);
       const found = await inSlices(nearCopiesOf(skills, library));
       return { items: skills.map(({ key }, at) => ({ key, nearCopies: found[at] ?? [] })) };
     });

@@ -14,6 +14,7 @@ import type {
   SkillState,
   Trust,
 } from './skills.js';
+import type { NearCopy } from './triggers.js';
 
 export interface Review extends ExactVersion {
   /** The team that decides it. Absent if no team owns the skill. */
@@ -75,6 +76,8 @@ export interface ReviewDetail extends ExactVersion {
   stateIfApproved: SkillState;
   /** The narrower scopes that do not get it, as they have their own version or have switched the key off. */
   shadowedIn: Scope[];
+  /** The skills served beside it whose descriptions it nearly copies. */
+  nearCopies: NearCopy[];
   /** Earlier ones of these same files, oldest first. */
   rejections: Rejection[];
 }

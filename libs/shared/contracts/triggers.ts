@@ -4,6 +4,8 @@ export const TRIGGER_LIMITS = {
   queries: 1000,
   queryChars: 10_000,
   descriptionChars: 20_000,
+  /** How much of a description is compared for near copies. */
+  comparedChars: 1500,
   /** Skills in one request for near copies. */
   skills: 200,
   requestBytes: 4 << 20,
@@ -40,3 +42,6 @@ export interface TriggerEstimate {
   /** The other skills that the candidate was set against, and their should-trigger queries. */
   compared: { skills: number; queries: number };
 }
+
+export const describeNearCopy = ({ key, similarity }: NearCopy): string =>
+  `Its description nearly copies that of ${key} (${Math.round(similarity * 100)}% alike), so an agent may load the wrong one.`;

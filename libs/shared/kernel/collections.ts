@@ -39,3 +39,11 @@ export function splitBefore<Item>(
   });
   return groups;
 }
+
+/** The result of work that yields between its steps, where nothing else waits for a turn. */
+export function finish<Result>(work: Generator<void, Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { auditBundle, findingId, inspectBundle, RULES } from '#libs/formats/audit';
-import type { Audit, Capabilities, ErrorCode } from '#libs/shared/contracts';
+import type { Summary } from '#libs/formats/search';
+import { describeNearCopy, type Audit, type Capabilities, type ErrorCode } from '#libs/shared/contracts';
 import { oneLine } from '#libs/shared/kernel';
 import {
   createBundle,
@@ -13,6 +14,7 @@ import {
 import type { Action } from '../commands/action.js';
 import { changedPartOf } from '../sources/changed.js';
 import { openLocalSource, type LocalSource } from '../sources/local-source.js';
+import { findNearCopies, summaryIn, type PlacedCopy } from '../sources/near-copies.js';
 import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
 import { accountView } from '../views/account.js';
@@ -20,8 +22,11 @@ import { auditLines, unaskedLines } from '../views/findings.js';
 import { toSarif } from '../views/sarif.js';
 import { count, toned } from '../views/words.js';
 
+/** Near copies leave the verdict alone, which follows from the skill's own bytes. */
+type Item = Audit & { path: string; nearCopies?: PlacedCopy[] };
+
 interface AuditReport {
-  items: (Audit & { path: string })[];
+  items: Item[];
   /** Each with what it runs unasked, for which an install would hold it. */
   plugins: (Audit & { path: string; name: string; capabilities: Capabilities | null })[];
   skipped: { path: string; reason: string }[];
@@ -44,19 +49,30 @@ function refused(code: ErrorCode, message: string, path = SKILL_FILE): Audit {
 const isEmpty = (source: LocalSource) =>
   source.skills.length + source.skipped.length === 0 && !holdsPlugins(source);
 
-async function auditSource(source: LocalSource, advance: () => void): Promise<AuditReport['items']> {
-  const audits = source.skipped.map(({ path, code, reason }) => ({ path, ...refused(code, reason) }));
+async function auditSource(
+  source: LocalSource,
+  summaries: Map<Item, Summary>,
+  advance: () => void,
+): Promise<Item[]> {
+  const audits: Item[] = source.skipped.map(({ path, code, reason }) => ({
+    path: join(source.location, path),
+    ...refused(code, reason),
+  }));
   for (const skill of source.skills) {
-    audits.push({ path: skill.path, ...auditBundle(createBundle(await skill.load())) });
+    const bundle = createBundle(await skill.load());
+    const item = { path: join(source.location, skill.path), ...auditBundle(bundle) };
+    audits.push(item);
+    const summary = !skill.copyOf && summaryIn(skill.key, bundle);
+    if (summary) summaries.set(item, summary);
     advance();
   }
   if (isEmpty(source)) {
     audits.push({
-      path: '.',
+      path: join(source.location, '.'),
       ...refused('missing_skill_file', 'There is no SKILL.md here or in any folder below.'),
     });
   }
-  return audits.map((item) => ({ ...item, path: join(source.location, item.path) }));
+  return audits;
 }
 
 async function auditPlugins(
@@ -88,7 +104,14 @@ function totalLines(audits: Audit[], noun: string, style: Style): string[] {
   return audits.length > 0 ? [`${style.bold(count(audits.length, noun))}: ${totals.join(', ')}.`] : [];
 }
 
+const copyLines = ({ nearCopies = [] }: Item, style: Style) =>
+  nearCopies.flatMap((copy) => {
+    const key = oneLine(copy.served ? `the library's ${copy.key}` : copy.key);
+    return style.prose(`${style.yellow('[near copy]')} ${describeNearCopy({ ...copy, key })}`);
+  });
+
 function reportView({ items, plugins }: AuditReport, style: Style): string[] {
+  const copying = items.filter(({ nearCopies }) => nearCopies).length;
   const entry = (title: string, item: Audit, more: string[] = []) => {
     const lines = [...auditLines(item, style), ...more];
     return lines.length > 0
@@ -96,18 +119,27 @@ function reportView({ items, plugins }: AuditReport, style: Style): string[] {
       : [];
   };
   return [
-    ...items.flatMap((item) => entry(item.path, item)),
+    ...items.flatMap((item) => entry(item.path, item, copyLines(item, style))),
     ...plugins.flatMap((item) =>
       entry(`${item.path} (plugin ${item.name})`, item, unaskedLines(item.capabilities, style)),
     ),
     ...totalLines(items, 'skill', style),
     ...totalLines(plugins, 'plugin', style),
+    ...(copying > 0
+      ? [
+          `${style.yellow(count(copying, 'skill'))} with a near copy of another's description. "skillhive skill eval" shows whose requests are at stake.`,
+        ]
+      : []),
   ];
 }
 
-export const audit: Action<'audit'> = async (session, { paths, changedSince, sarif, failOn = 'block' }) => {
+export const audit: Action<'audit'> = async (
+  session,
+  { paths, changedSince, sarif, offline, failOn = 'block' },
+) => {
   const { terminal } = session;
   const report: AuditReport = { items: [], plugins: [], skipped: [] };
+  const summaries = new Map<Item, Summary>();
   for (const path of paths) {
     const whole = await terminal.progress('Looking for skills', null, () => openLocalSource(path));
     const source = changedSince ? await changedPartOf(whole, changedSince, session.env) : whole;
@@ -116,7 +148,7 @@ export const audit: Action<'audit'> = async (session, { paths, changedSince, sar
       continue;
     }
     const items = await terminal.progress('Auditing', source.skills.length, (advance) =>
-      auditSource(source, advance),
+      auditSource(source, summaries, advance),
     );
     if (!sarif && !changedSince) terminal.show(source.account, accountView);
     report.items.push(...items);
@@ -131,6 +163,11 @@ export const audit: Action<'audit'> = async (session, { paths, changedSince, sar
         reason,
       })),
     );
+  }
+  const copies = await findNearCopies(session, sarif ? [] : [...summaries.values()], { offline });
+  for (const [item, summary] of summaries) {
+    const nearCopies = copies.get(summary);
+    if (nearCopies?.length) item.nearCopies = nearCopies;
   }
   const all = [...report.items, ...report.plugins];
   if (all.some(({ verdict }) => verdict === 'block' || verdict === failOn)) session.exitCode = 1;

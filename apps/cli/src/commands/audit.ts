@@ -4,13 +4,15 @@ import { choice, flag, requiredReason } from './values.js';
 
 export const audit = {
   usage: 'audit <paths...>',
-  summary: 'Audit skills and plugins on disk, with no server',
+  summary: 'Audit skills and plugins on disk',
   details:
     'Each path is a skill, a plugin, a tree of them or an archive. The exit code is 1 if any would be ' +
-    'blocked. A pass means that no rule matched, not that the skill is safe.',
+    'blocked. A pass means that no rule matched, not that the skill is safe. It needs no server. It ' +
+    'also names descriptions that nearly copy each other, or, if you have a server, one in the library.',
   options: [
     changedSince(),
     flag('--sarif', 'print SARIF 2.1.0, for code scanning'),
+    flag('--offline', 'send no description to a server'),
     choice('--fail-on <verdict>', 'the mildest verdict that exits 1 (default: block)', ['warn', 'block']),
   ],
   examples: ['audit ./skills', 'audit ./skills --sarif --fail-on warn', 'audit ./deploy vendor.zip --json'],

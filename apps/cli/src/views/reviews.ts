@@ -1,16 +1,17 @@
-import type {
-  Audit,
-  Capabilities,
-  HoldReason,
-  KeptLine,
-  RecalledLines,
-  Regression,
-  Rejection,
-  Review,
-  ReviewDetail,
-  ReviewPage,
-  SkillDiff,
-  TimelineItem,
+import {
+  describeNearCopy,
+  type Audit,
+  type Capabilities,
+  type HoldReason,
+  type KeptLine,
+  type RecalledLines,
+  type Regression,
+  type Rejection,
+  type Review,
+  type ReviewDetail,
+  type ReviewPage,
+  type SkillDiff,
+  type TimelineItem,
 } from '#libs/shared/contracts';
 import { oneLine } from '#libs/shared/kernel';
 import { indent } from '../terminal/measure.js';
@@ -168,6 +169,7 @@ export function requestView(
     ...style.section('Before you decide', [
       ...rejectionLines(review.rejections, style),
       ...leftOutLines(review),
+      ...review.nearCopies.map(describeNearCopy),
     ]),
     ...style.section(
       'Next',

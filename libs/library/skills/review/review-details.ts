@@ -6,6 +6,7 @@ import {
   type Scope,
   type SkillState,
 } from '#libs/shared/contracts';
+import { readManifest } from '#libs/formats/skill-format';
 import { EventLog } from '#libs/infra/event-store';
 import { GLOBAL_SCOPE, isVisibleTo, OrgSettings, projectOf, type Caller } from '#libs/tenancy/orgs';
 import { streamOf } from '../aggregates.js';
@@ -22,9 +23,11 @@ import { Contents } from '../reading/contents.js';
 import { toOwner } from '../reading/items.js';
 import { ReadRights } from '../reading/read-access.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
+import type { SkillSnapshot } from '../reading/skill-snapshot.js';
 import { SkillFinder } from '../reading/skill-finder.js';
 import { replacedIn, VersionQueries } from '../reading/version-queries.js';
 import { RecalledContent } from '../recall/recalled-content.js';
+import { nearCopiesIn } from '../search/listed.js';
 import { Rejections } from './rejections.js';
 
 function waitOf(version: Version | undefined): ReviewDetail['kind'] {
@@ -46,6 +49,16 @@ function stateIfApproved({ deferred, switched, mode }: SkillHistory, kind: Revie
 
 /** A profile is narrower than a project, as a view can have one of each. */
 const widthOf = (scope: Scope) => (scope === GLOBAL_SCOPE ? 2 : projectOf(scope) ? 1 : 0);
+
+function scopesThatShadow(caller: Caller, { key, scope }: SkillHistory, snapshot: SkillSnapshot) {
+  const narrower = snapshot
+    .scopes()
+    .filter((other) => widthOf(other) < widthOf(scope) && isVisibleTo(caller, other));
+  return snapshot
+    .entriesOf(key, narrower.sort())
+    .filter(({ current, mode }) => !!current || mode !== 'enabled')
+    .map((entry) => entry.scope);
+}
 
 /** What a reviewer is shown of one version. It comes from the log, so a decided review reads as it did. */
 @Injectable()
@@ -81,7 +94,7 @@ export class ReviewDetails {
     const then = histories.find((history) => history.scope === scope) ?? { ...NO_HISTORY, scope, key };
     const kind = waitOf(then.versions[number - 1]);
     const { revision } = then.versions[number - 1] ?? version;
-    const { audit, record } = await this.contents.open(orgId, { key, revision });
+    const { audit, record, document } = await this.contents.open(orgId, { key, revision });
 
     const base = kind === 'flagged' ? undefined : replacedIn(then, histories);
     const baseToday = base && (await this.finder.rightsOn(caller, key, { scope: base.scope })).history;
@@ -90,6 +103,9 @@ export class ReviewDetails {
     const reachedBefore = before && (await this.contents.open(orgId, { key, revision: before })).record;
     const isEarly = !!servedEarlyTo(revision) && !(await this.settings.read(head)).policy.requireApproval;
     const access = await this.rights.of(caller);
+    const snapshot = await (position === head.position
+      ? this.library.snapshot(head)
+      : this.library.snapshotAsOf(head, position));
     const withFindings = audit.findings.map(({ path }) => path);
     const wider = histories.slice(histories.indexOf(then) + 1);
     const standard = kind === 'flagged' ? undefined : standardFor([then, ...wider]);
@@ -114,9 +130,10 @@ export class ReviewDetails {
       newCapabilities: record ? newCapabilities(record.capabilities, reachedBefore?.capabilities) : null,
       evals: await this.evals.forReview(caller, { history: today, revision, standard, position }),
       stateIfApproved: stateIfApproved(then, kind),
-      shadowedIn: (await this.scopesThatShadow(caller, today, position)).filter((other) =>
+      shadowedIn: scopesThatShadow(caller, today, snapshot).filter((other) =>
         access.sees({ key, scope: other }),
       ),
+      nearCopies: await nearCopiesIn(snapshot, { key, scope }, readManifest(document), access),
       rejections: (await this.rejections.of(caller, [revision.digest], position))({
         key,
         scope,
@@ -137,18 +154,5 @@ export class ReviewDetails {
       history = evolve(history, event, { actor, at });
     }
     return found;
-  }
-
-  private async scopesThatShadow(caller: Caller, { key, scope }: SkillHistory, position: number) {
-    const snapshot = await (position === caller.head.position
-      ? this.library.snapshot(caller.head)
-      : this.library.snapshotAsOf(caller.head, position));
-    const narrower = snapshot
-      .scopes()
-      .filter((other) => widthOf(other) < widthOf(scope) && isVisibleTo(caller, other));
-    return snapshot
-      .entriesOf(key, narrower.sort())
-      .filter(({ current, mode }) => !!current || mode !== 'enabled')
-      .map((entry) => entry.scope);
   }
 }

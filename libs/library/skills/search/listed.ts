@@ -1,10 +1,32 @@
-import type { Listed } from '#libs/formats/search';
+import type { NearCopy, SkillAddress } from '#libs/shared/contracts';
+import { nearCopiesOf, type Listed } from '#libs/formats/search';
+import type { Manifest } from '#libs/formats/skill-format';
+import { inSlices } from '#libs/infra/platform';
+import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
 import { summaryOf } from '../domain/listing.js';
-import type { Servable } from './org-index.js';
+import type { ReadAccess } from '../reading/read-access.js';
+import type { SkillSnapshot } from '../reading/skill-snapshot.js';
 
 /** What an agent chooses a skill by. Undefined for one that only a person can invoke. */
-export function listedOf({ key, revision: { manifest } }: Servable): Listed | undefined {
+export function listedOf(key: string, manifest: Manifest): Listed | undefined {
   return manifest.disableModelInvocation
     ? undefined
     : { key, name: manifest.name, description: summaryOf(manifest) };
+}
+
+/** Among what the version's scope is served, as far as the reader may see it. */
+export async function nearCopiesIn(
+  snapshot: SkillSnapshot,
+  { key, scope }: SkillAddress,
+  manifest: Manifest,
+  access: ReadAccess,
+): Promise<NearCopy[]> {
+  const candidate = listedOf(key, manifest);
+  if (!candidate?.description) return [];
+  const beside = snapshot
+    .view([...new Set([scope, GLOBAL_SCOPE])])
+    .served.filter((skill) => access.sees({ key: skill.key, scope: skill.entry.scope }))
+    .flatMap((skill) => listedOf(skill.key, skill.revision.manifest) ?? []);
+  const [copies = []] = await inSlices(nearCopiesOf([candidate], beside));
+  return copies;
 }
