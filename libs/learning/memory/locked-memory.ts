@@ -1,9 +1,9 @@
 import { sql, type Selectable, type Updateable } from 'kysely';
 import { anyOf } from '#libs/infra/platform';
-import { StoredRuns } from '#libs/learning/runs';
+import { documentIdOf, StoredRuns, type RunRow } from '#libs/learning/runs';
 import type { Memory } from './domain/scopes.js';
 import { Vocabulary, type IndexEntry } from './domain/terms.js';
-import { memoryOfNote, notesOf } from './stored-memory.js';
+import { memoryOfNote, memoryOfRun, notesOf } from './stored-memory.js';
 import type { NoteRow, Tables, Tx } from './tables.js';
 
 type HeadRow = Tables['memory_heads'];
@@ -50,6 +50,14 @@ export class LockedMemory {
       SELECT * FROM json_populate_recordset(NULL::memory_index, ${JSON.stringify(rows)})`.execute(this.tx);
     await this.moveHead({ last_place: this.head.last_place + rows.length });
     return rows;
+  }
+
+  /** For a run whose document has changed. One that the index has yet to reach is left to that. */
+  async reindex(run: RunRow): Promise<RunRow> {
+    const rows = this.tx.deleteFrom('memory_index').where('org_id', '=', this.orgId);
+    await rows.where('id', '=', documentIdOf(run.seq)).execute();
+    if (run.seq <= this.head.indexed_seq) await this.index([memoryOfRun(run)]);
+    return run;
   }
 
   findNote(id: string): Promise<NoteRow | undefined> {

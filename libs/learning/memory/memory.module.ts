@@ -2,6 +2,7 @@ import { extend, Feature } from '#libs/infra/platform';
 import { Meters } from '#libs/tenancy/limits';
 import { DocumentCopiers } from './document-copiers.js';
 import { MemoryController } from './http/memory.controller.js';
+import { RunSharingController } from './http/run-sharing.controller.js';
 import { MemoryMaintenance } from './jobs/memory-maintenance.js';
 import { LearnedMemory } from './learned-memory.js';
 import { MemoryDocuments } from './memory-documents.js';
@@ -11,11 +12,12 @@ import { MemoryStore } from './memory-store.js';
 import { MemoryTopicTool } from './memory-topic.tool.js';
 import { SearchMemoryTool } from './search-memory.tool.js';
 import { NOTE_METER } from './note-meter.js';
+import { RunSharing } from './run-sharing.js';
 import { SessionRuns } from './session-runs.js';
 import { Topics } from './topics.js';
 
 @Feature({
-  controllers: [MemoryController],
+  controllers: [MemoryController, RunSharingController],
   providers: [
     DocumentCopiers,
     LearnedMemory,
@@ -24,6 +26,7 @@ import { Topics } from './topics.js';
     MemoryMaintenance,
     MemorySearch,
     MemoryStore,
+    RunSharing,
     SearchMemoryTool,
     MemoryTopicTool,
     SessionRuns,

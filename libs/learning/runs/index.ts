@@ -4,7 +4,7 @@ export { fingerprintOf, partsOf } from './domain/fingerprint.js';
 export * from './domain/retention.js';
 export { basisOf } from './domain/outcome.js';
 export { pseudonymOf, subjectsNamed } from './domain/subjects.js';
-export { LABEL } from './http/requests.js';
+export { FitsRun, LABEL, ReportedStep } from './http/requests.js';
 export * from './intake/run-intake.js';
 export * from './intake/run-observers.js';
 export { wilsonInterval } from './domain/wilson.js';

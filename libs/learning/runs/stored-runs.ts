@@ -1,9 +1,12 @@
 import { sql, type RawBuilder } from 'kysely';
-import { keyHolder } from '#libs/shared/kernel';
+import type { Run } from '#libs/shared/contracts';
+import { keyHolder, storable } from '#libs/shared/kernel';
 import { anyOf, type AnyTx } from '#libs/infra/platform';
 import type { ErasureSubject } from '#libs/tenancy/erasure';
 import { labelOf } from '#libs/formats/audit';
-import { seqsOf } from './domain/document.js';
+import { seqsOf, summaryOf } from './domain/document.js';
+import { storedIdOf } from './domain/run-record.js';
+import { sharedColumnsOf } from './domain/steps.js';
 import type { RunRow, Tx } from './tables.js';
 
 /** `runs` has no index by name, which would slow intake, so an erasure walks it in stretches of this many. */
@@ -72,6 +75,51 @@ export class StoredRuns {
       .execute();
   }
 
+  /** A run from before reporters were recorded belongs to its document's owner. */
+  reportedBy(owner: string, id: string): Promise<RunRow | undefined> {
+    const runs = this.tx.selectFrom('runs').selectAll().where('org_id', '=', this.orgId);
+    return runs
+      .where('id', '=', storedIdOf(id))
+      .where(sql`coalesce(reporter, owner)`, '=', owner)
+      .executeTakeFirst();
+  }
+
+  /** Synthesis may have passed the run, so it is marked as a late one is. `scope` is for a document that had gone. */
+  share(
+    run: RunRow,
+    text: Pick<Run, 'prompt' | 'answer' | 'steps' | 'task'>,
+    scope: Pick<RunRow, 'project' | 'profile'>,
+  ): Promise<RunRow> {
+    const { steps, task } = sharedColumnsOf(text);
+    const { project, profile } = run.provenance ? run : scope;
+    const isNews = run.provenance !== 'shared' || steps !== (run.steps && JSON.stringify(run.steps));
+    return this.updateOne(run)
+      .set({
+        provenance: 'shared',
+        owner: run.owner ?? run.reporter,
+        project,
+        profile,
+        held_secret: false,
+        task,
+        prompt: storable(summaryOf(text.prompt ?? '')),
+        answer: storable(summaryOf(text.answer ?? '')),
+        steps: sql`${steps}::json`,
+        late_change: isNews ? sql`coalesce(late_change, 'gained')` : undefined,
+      })
+      .executeTakeFirstOrThrow();
+  }
+
+  unshare(run: RunRow): Promise<RunRow> {
+    return this.updateOne(run)
+      .set({
+        provenance: 'private',
+        steps: null,
+        task: null,
+        late_change: sql`nullif(late_change, 'gained')`,
+      })
+      .executeTakeFirstOrThrow();
+  }
+
   /** The runs themselves still count. */
   async dropDocuments(docIds: string[]): Promise<void> {
     await this.update()
@@ -107,6 +155,10 @@ export class StoredRuns {
       .where('run_seq', '=', anyOf(seqs))
       .execute();
     return { seqs, end };
+  }
+
+  private updateOne({ seq }: RunRow) {
+    return this.update().where('seq', '=', seq).returningAll();
   }
 
   private update() {

@@ -1,7 +1,7 @@
 import type { Page, Receipt } from './common.js';
 import type { TokenUsage } from './generated/requests.js';
 import type { RunStep } from './run-steps.js';
-import type { Basis, Outcome, Provenance } from './runs.js';
+import type { Basis, Outcome, Provenance, Visibility } from './runs.js';
 
 /** `workspace` is another name for `current`. */
 export const MEMORY_SCOPES = ['current', 'workspace', 'project', 'home', 'session', 'agent', 'all'] as const;
@@ -100,4 +100,19 @@ export interface ErasureReceipt extends Receipt {
   publishedSkills: string[];
   /** The member whom the request named, by id or by address, and whose name and address went too. */
   memberId?: string;
+}
+
+/** A run as its reporter sees it. */
+export interface OwnRun {
+  id: string;
+  outcome: Outcome;
+  /** Null once its text has expired or has been deleted. */
+  document: MemoryDocument | null;
+}
+
+export interface RunSharingReceipt extends Receipt {
+  id: string;
+  docId: string;
+  visibility: Visibility;
+  outcome: Outcome;
 }

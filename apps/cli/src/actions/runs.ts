@@ -2,21 +2,16 @@ import type { UsedSkill } from '#libs/shared/contracts';
 import { quote } from '#libs/shared/kernel';
 import type { Action, InputOf } from '../commands/action.js';
 import { Failure, UsageError } from '../failure.js';
-import type { Session } from '../session.js';
 import { defaultFolders, findTranscripts } from '../transcripts/files.js';
-import { TranscriptImport, type Destination } from '../transcripts/import.js';
-import { PastVersions } from '../transcripts/versions.js';
+import { destinationOf, TranscriptImport } from '../transcripts/import.js';
+import { noteImported } from '../transcripts/imported.js';
 import { sendableText } from '../transcripts/withhold.js';
 import { importView, receiptView } from '../views/runs.js';
 
 const ownerOf = ({ agent, person, shared }: InputOf<'runs import' | 'runs report'>) =>
   ({ agentId: agent, person, visibility: shared ? 'shared' : 'private' }) as const;
 
-async function destinationOf(session: Session): Promise<Destination> {
-  const { slug } = (await (await session.member()).client.whoami()).org;
-  const org = await session.org(slug);
-  return { runs: org.runs, versions: new PastVersions(org, slug) };
-}
+export { runsShare } from './runs-share.js';
 
 export const runsImport: Action<'runs import'> = async (session, input) => {
   const { paths, dryRun } = input;
@@ -38,6 +33,7 @@ export const runsImport: Action<'runs import'> = async (session, input) => {
     }
     return transcripts.finish();
   });
+  if (destination && paths.length > 0) noteImported(session.dataDir, files);
   terminal.result(summary, importView);
   if (destination?.versions.mayRead === false)
     terminal.note(

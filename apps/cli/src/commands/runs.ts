@@ -1,11 +1,11 @@
 import { OUTCOMES } from '#libs/shared/contracts';
 import type { Spec } from './spec.js';
-import { choice, flag, integer, list, required, text } from './values.js';
+import { choice, flag, integer, list, required, text, yes } from './values.js';
 
 const ownership = () => [
   text('--agent <id>', 'whose runs they are, unless the key names an agent'),
   text('--person <name>', 'whom the agent worked for, so that their text can be erased'),
-  flag('--shared', 'let other agents find the text, and drafts be made from it'),
+  flag('--shared', 'let the org read the text and any steps, and drafts be made from them'),
 ];
 
 export const runs = {
@@ -34,6 +34,24 @@ export const runs = {
       examples: [
         'runs import --dry-run',
         'runs import ~/.claude/projects/-srv-app --agent claude-code --shared',
+      ],
+    },
+    {
+      usage: 'share [run]',
+      summary: 'Share a run with the org, after seeing exactly what would leave',
+      details:
+        "The run is the latest turn in this repository, or is named by its id. A session's id or a transcript's path names all of its turns. " +
+        'Its prompt, answer and steps leave this machine, and drafts may be made from them. It counts once, also if it was reported as private. ' +
+        'Without a terminal, nothing is sent unless --yes is given.',
+      options: [
+        flag('--dry-run', 'only show what would leave'),
+        flag('--undo', 'make it private again, and delete its steps from the server'),
+        yes(),
+      ],
+      examples: [
+        'runs share',
+        'runs share ~/.claude/projects/-srv-app/4f2a.jsonl --dry-run --json',
+        'runs share --undo',
       ],
     },
     {

@@ -1,9 +1,8 @@
 // Which turn a person means by "the last".
-import { statSync } from 'node:fs';
 import { rateCommandIn } from '#libs/shared/kernel';
 import type { DeviceFile } from '../device/device-file.js';
 import { readLine } from '../transcripts/entry.js';
-import { defaultFolders, findTranscripts, linesOf } from '../transcripts/files.js';
+import { defaultTranscripts, linesOf, newestFirst } from '../transcripts/files.js';
 import { TranscriptReader } from '../transcripts/reader.js';
 import { rootOf } from '../transcripts/repository.js';
 import { isAddressed, type Turn } from '../transcripts/turn.js';
@@ -41,14 +40,8 @@ async function lastTurnIn(path: string): Promise<Turn | undefined> {
 
 /** Of those in the transcripts that were written last. */
 export async function latestWrittenTurn(env: NodeJS.ProcessEnv, cwd: string): Promise<NamedTurn | undefined> {
-  const paths = await Promise.resolve()
-    .then(() => findTranscripts(defaultFolders(env)))
-    .catch(() => []);
-  const newest = paths
-    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-    .sort((one, other) => other.time - one.time)
-    .slice(0, MAX_TRANSCRIPTS);
-  const turns = await Promise.all(newest.map(({ path }) => lastTurnIn(path).catch(() => undefined)));
+  const newest = newestFirst(await defaultTranscripts(env)).slice(0, MAX_TRANSCRIPTS);
+  const turns = await Promise.all(newest.map((path) => lastTurnIn(path).catch(() => undefined)));
   return latestOf(
     turns.filter((turn) => !!turn),
     cwd,

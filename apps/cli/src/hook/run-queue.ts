@@ -4,10 +4,12 @@ import { outweighs, type Verdict } from '#libs/formats/evidence';
 import type { Run } from '#libs/shared/contracts';
 import { isObject, parseJson, sha256 } from '#libs/shared/kernel';
 import { writePrivateJson } from '#libs/shared/local';
+import { smallTextAt } from '../disk-entry.js';
 import { countDropped, namesIn, revisionsDir, runsDir } from './spool.js';
 
 /** Months of work for one person. A run takes about 2 KB. */
 export const MAX_RUNS = 10_000;
+const MAX_RUN_BYTES = 1 << 20;
 
 export interface QueuedRun {
   path: string;
@@ -39,6 +41,12 @@ export class RunQueue {
     if (queued && outweighs(verdict, queued.run))
       writePrivateJson(path, { owner: this.owner, run: { ...queued.run, ...verdict } });
     return !!queued;
+  }
+
+  /** For a reader without the lock. */
+  peek(id: string): Run | undefined {
+    const stored = parseJson(smallTextAt(this.pathOf(id), MAX_RUN_BYTES) ?? '');
+    return isObject(stored) && isObject(stored.run) ? stored.run : undefined;
   }
 
   /** Oldest first. */

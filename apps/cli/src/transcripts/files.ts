@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -45,6 +45,19 @@ export async function findTranscripts(paths: string[]): Promise<string[]> {
   const found = await Promise.all(paths.map((path) => transcriptsAt(resolve(path))));
   return [...new Set(found.flat())].sort();
 }
+
+/** None on a machine without sessions. */
+export const defaultTranscripts = (env: NodeJS.ProcessEnv): Promise<string[]> =>
+  Promise.resolve()
+    .then(() => findTranscripts(defaultFolders(env)))
+    .catch(() => []);
+
+/** Those that are still there. */
+export const newestFirst = (paths: string[]): string[] =>
+  [...new Set(paths)]
+    .flatMap((path) => (existsSync(path) ? { path, time: statSync(path).mtimeMs } : []))
+    .sort((one, other) => other.time - one.time)
+    .map(({ path }) => path);
 
 /** Holds one line at a time. Unlike readline, it leaves alone the separators that JSON allows in a string. */
 export async function* linesOf(path: string, start?: number): AsyncGenerator<string> {

@@ -11,6 +11,7 @@ import {
 } from '#libs/shared/contracts';
 import { getOrInsert, truncate } from '#libs/shared/kernel';
 import { messageOf } from '../failure.js';
+import type { Session } from '../session.js';
 import { readLine, type Line } from './entry.js';
 import { linesOf } from './files.js';
 import { TranscriptReader } from './reader.js';
@@ -18,7 +19,7 @@ import { repositoryAt } from './repository.js';
 import { runOf, RUNS_PER_REQUEST } from './run.js';
 import { subagentsOf } from './subagents.js';
 import type { Turn } from './turn.js';
-import type { PastVersions } from './versions.js';
+import { PastVersions } from './versions.js';
 
 export type SkipReason =
   'duplicate' | 'reported' | 'expired' | 'running' | 'no_reply' | 'no_prompt' | 'aside';
@@ -56,7 +57,13 @@ export interface Destination {
   versions: PastVersions;
 }
 
-function reasonToSkip(turn: Turn, now: number): SkipReason | undefined {
+export async function destinationOf(session: Session): Promise<Destination> {
+  const { slug } = (await (await session.member()).client.whoami()).org;
+  const org = await session.org(slug);
+  return { runs: org.runs, versions: new PastVersions(org, slug) };
+}
+
+export function reasonToSkip(turn: Turn, now: number): SkipReason | undefined {
   // Its id would count once, and so shut out the whole turn when that has ended.
   if (turn.isOpen && turn.endedAt > now - TURN_ABANDONED_AFTER_MS) return 'running';
   if (turn.prompt === undefined) return 'no_prompt';

@@ -31,7 +31,8 @@ function workspaceOf({ cwd = '', firstCwd }: Turn): string {
  */
 export function sharedWorkOf(turn: Turn, since = 0): Pick<Run, 'steps' | 'task'> {
   if (turn.startedAt < since) return {};
-  const earlier = turn.earlier ?? [];
+  // A turn that did nothing, such as a word of thanks, would only repeat the task.
+  const earlier = turn.steps?.length ? (turn.earlier ?? []) : [];
   const isApart = (each: Turn) =>
     each.startedAt < since || !goesOn(each) || !!sendableText(each.prompt, each.answer).heldSecret;
   const task = earlier.slice(earlier.findLastIndex(isApart) + 1);

@@ -5,7 +5,7 @@ import type { Style } from '../terminal/style.js';
 import type { ImportSummary, SkipReason } from '../transcripts/import.js';
 import { count } from './words.js';
 
-const SKIPPED: Record<SkipReason, string> = {
+export const SKIPPED: Record<SkipReason, string> = {
   duplicate: 'already recorded',
   reported: 'reported by the agent itself',
   expired: `older than ${RUNS_KEPT_FOR_DAYS} days`,

@@ -74,7 +74,7 @@ const NAMES: [CheckKind, RegExp][] = [
   ],
 ];
 const CHORE =
-  /(?:^|[:._-])(?:deploy|seed|reset|setup|prepare|migrate|gen|generate|create|new|init|install|add|remove|clean|serve|start|search|show|list|use|switch|data|fixtures?)(?:$|[:._-])/;
+  /(?:^|[:._-])(?:deploy|fetch|seed|reset|setup|prepare|migrate|gen|generate|create|new|init|install|add|remove|clean|serve|start|search|show|list|use|switch|data|fixtures?)(?:$|[:._-])/;
 const VERB =
   /^(?:(?:test|lint|check)(?::\S+)?|tests|spec|build|compile|type-?check|validate|verify|analy[sz]e|vet)$/;
 const NAMES_PLACE = /^(?:-e|--(?:env|environment|profile|mode|stage|name|db|database|target))$/;

@@ -42,6 +42,9 @@ function thatWorked(actions: Action[]): Action[] {
       const next = later[end];
       return end > 0 && !!next && later.slice(0, end).some((each) => isSame(next, each));
     }
+    // A merge that stops at a conflict has begun what `--continue` ends.
+    const begun = /^git (?:cherry-pick|merge|rebase|revert) (?!--(?:continue|abort))/.exec(action.line)?.[0];
+    if (begun && later.find(({ line }) => line.startsWith(begun))?.line.endsWith('--continue')) return true;
     const failsLater =
       action.role !== 'change' && later.findLast((each) => isSame(action, each))?.result === 'failed';
     return action.result !== 'failed' && !failsLater && !TEMPORARY.test(action.text);

@@ -6,7 +6,7 @@ import { setOf } from '../pattern.js';
 const LOOKERS = setOf(`
   ls ll la dir tree find fd cat bat head tail less more nl tac grep egrep fgrep rg ag ack sed awk jq yq cut tr sort uniq wc column
   diff cmp comm stat file du df which type whereis command pwd echo printf true false : test [ [[ sleep wait exit set clear date
-  whoami id hostname uname printenv env ps pgrep top lsof ss netstat free uptime man realpath readlink basename dirname xxd od strings
+  whoami id hostname uname printenv env ps pgrep top lsof ss netstat free uptime man realpath readlink basename dirname xxd od strings base64
   history jobs tee journalctl read seq nproc sw_vers Get-Content Get-ChildItem Get-Location Select-String Select-Object Test-Path
 `);
 const LOOKS = starts(String.raw`
@@ -19,17 +19,18 @@ const LOOKS = starts(String.raw`
   (?:gh|glab) \S+ (?:view|list|diff|status), aws \S+ (?:ls|(?:describe|list)-\S+|get-caller-identity), (?:gcloud|az)(?: \S+){1,3} (?:list|describe|show)
   (?:npm|pnpm|yarn|bun|pip3?|uv pip|poetry|cargo|gem|bundle|brew|apt|composer|go) (?:ls|list|view|info|show|why|explain|outdated|search|tree|env|doc|whoami)
   (?:npm|pnpm|yarn) (?:run$|version$|config get), systemctl (?:status|list-\S+), alembic (?:history|heads), tar -?t\S*, unzip -l, make -n
-  \S+ (?:help|version$|-[vV]$|-version$|-h$), .* --(?:help|version$)
+  (?!make )\S+ (?:list|ls|describe|help|version$|-[vV]$|-version$|-h$), .* --(?:help|version$)
 `);
 /** These change nothing. After a change they prove it, and before one they only look. */
 const PROBES = starts(String.raw`
   curl(?!.* (?:-[a-zA-Z]*[dFTO]|-X ?(?!GET|HEAD)\S+|--(?:request|data\S*|form|json|upload-file)|(?:-[a-zA-Z]*o|--output) (?!/dev/null)\S+)(?: |$))
   (?:kubectl|oc) (?:rollout status|wait), helm (?:status|test), gh (?:pr checks|run watch), systemctl is-active, alembic (?:current|check)
+  \S*(?:status|health|smoke)\S*, (?!git |kubectl |oc |gh |glab |systemctl )\S+(?: \S+)? status(?=$| -)
   dig, nslookup, ping, nc -z\S*, pg_isready, grpcurl, redis-cli(?: .*)? ping, openssl (?:verify|s_client|.* -noout), sha\d+sum -c, cosign verify
   git diff(?: .*)? --(?:exit-code|quiet)
 `);
 const QUERY =
-  /^(?:psql|mysql|sqlite3) (?!.*\b(?:insert|update|delete|create|drop|alter|grant)\b).*(?:\b(?:select|show)\b|\\[dl])/i;
+  /^\S*(?:sql|dbshell)\S* (?!.*\b(?:insert|update|delete|create|drop|alter|grant)\b).*(?:\b(?:select|show)\b|\\[dl])/i;
 /** Their effect lasts for the commands that follow. */
 const SETTERS = setOf('export source . unset nvm');
 /** All that these write is a file's content, which stays on the machine. */

@@ -12,12 +12,22 @@ const OPPOSITES: [does: RegExp, undoes: RegExp][] = [
   [/^git (?:checkout -b|switch -c|branch) (?!-)(\S+)/, /^git branch -D (.+)/],
   [/^git tag (?:-[as] )?(?!-)(\S+)/, /^git tag (?:-d|--delete) (.+)/],
   [/^kubectl (?:apply|create) .*-f (\S+)/, /^kubectl delete .*-f (\S+)/],
+  [/^git checkout -b (\S+)/, /^git checkout -B (\S+)/],
+  [/^cp .* (\S+)$/, /^rm (.+)/],
   [/^(?:mkdir|touch) (.+)/, /^(?:rm|rmdir) (.+)/],
 ];
 /** The same, for those that take back the last of their kind. */
 const REVERSALS: [does: RegExp, undoes: RegExp][] = [
   [/^git commit/, /^git (?:reset(?: --\w+)? HEAD[~^]1?$|revert(?: --no-edit)? HEAD(?: |$))/],
   [/^git (?:merge|rebase|cherry-pick) (?!--)/, /^git reset --hard ORIG_HEAD/],
+  [
+    /^alembic upgrade|db:migrate(?: |$)|migrate:latest|^migrate .*\bup\b/,
+    /^alembic downgrade|(?:db|migrate):rollback|^migrate .*\bdown\b/,
+  ],
+  [
+    new RegExp(`^${MANAGER} (?:version|add|update|upgrade|(?:i|install) .*\\b(?<!-)\\w)`),
+    /^git (?:restore|checkout) .*\b(?:package\.json|pyproject\.toml|Cargo\.toml|Gemfile)/,
+  ],
   [/^helm upgrade/, /^helm rollback/],
   [/^kubectl (?:set image|apply)/, /^kubectl rollout undo/],
 ];
@@ -88,7 +98,9 @@ export function withoutUndone(actions: Action[]): Action[] {
   for (const [index, action] of actions.entries()) {
     const undone = undoneBy(action, done, actions.slice(index + 1));
     if (undone.length > 0) done = done.filter((each) => !undone.includes(each));
-    else if (!onlyUndoes(action)) done.push(action);
+    // Making a branch anew is a step, and the one that it replaces is not.
+    const replaces = isCommand(action) && action.line.startsWith('git checkout -B');
+    if (replaces || (undone.length === 0 && !onlyUndoes(action))) done.push(action);
   }
   return done;
 }

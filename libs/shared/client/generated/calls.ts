@@ -1923,6 +1923,15 @@ export class RunsClient {
   }
 
   /**
+   * Read a run that the caller has reported.
+   *
+   * Needs the permission `run.report`.
+   */
+  getOwn(query: wire.OwnRunQuery, options?: CallOptions): Promise<wire.OwnRun> {
+    return this.routes.json('GET /v1/orgs/{org}/runs/own', { ...options, query });
+  }
+
+  /**
    * Read one fingerprint's record.
    *
    * Needs the permission `ai_skill.get`.
@@ -1992,6 +2001,28 @@ export class RunsClient {
    */
   send(body: wire.RunsRequest = {}, options?: WriteOptions): Promise<wire.RunsReceipt> {
     return this.routes.json('POST /v1/orgs/{org}/runs', { ...options, body });
+  }
+
+  /**
+   * Share a run that the caller has reported.
+   *
+   * The text and the steps that are given replace those that it had. It still counts once.
+   *
+   * Needs the permission `run.report`.
+   */
+  share(body: wire.ShareRunRequest, options?: WriteOptions): Promise<wire.RunSharingReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/runs/share', { ...options, body });
+  }
+
+  /**
+   * Make a run that the caller has reported private again.
+   *
+   * Its steps are deleted. Its copies in drafts go as they do when its document is deleted.
+   *
+   * Needs the permission `run.report`.
+   */
+  unshare(body: wire.UnshareRunRequest, options?: WriteOptions): Promise<wire.RunSharingReceipt> {
+    return this.routes.json('POST /v1/orgs/{org}/runs/unshare', { ...options, body });
   }
 }
 

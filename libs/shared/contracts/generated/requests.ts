@@ -507,6 +507,24 @@ export interface MemoryQuery extends PageQuery {
   sessionKey?: string;
 }
 
+export interface OwnRunQuery {
+  /** The run's id. */
+  id: string;
+}
+
+export interface UnshareRunRequest extends OwnRunQuery {}
+
+export interface ShareRunRequest extends OwnRunQuery {
+  /** The first 2,000 bytes are kept. Text that holds a secret is refused. */
+  prompt: string;
+  /** Kept as the prompt is. */
+  answer?: string;
+  /** What it did, in order. */
+  steps?: ReportedStep[];
+  /** The prompt that began the task, if this run went on with it. */
+  task?: string;
+}
+
 export interface MemoryTopicArguments {
   /** A short name, such as "release process". */
   topic: string;
