@@ -22,6 +22,10 @@ export default {
     'DELETE ~/memory/{id}': { who: REPORTERS, prepare },
     'GET ~/memory/topics/{name}': { who: REPORTERS, prepare },
     'DELETE ~/memory/topics/{name}': { who: REPORTERS, prepare },
+    // Nobody has reported this run.
+    'GET ~/runs/own': { who: REPORTERS, status: 404, prepare: async () => ({ query: '?id=none' }) },
+    'POST ~/runs/share': { who: REPORTERS, status: 404, body: () => ({ id: 'none', prompt: 'Fix it' }) },
+    'POST ~/runs/unshare': { who: REPORTERS, status: 404, body: () => ({ id: 'none' }) },
     'POST ~/erasures': { who: OWNER, body: () => ({ agentId: 'gone' }) },
   },
   fill: async (org) => void (await org.post('/tools/memory_topic', { topic: 'habits' })),
