@@ -8,6 +8,7 @@ import { zipOf } from '#test/archives.js';
 import { heldSkill, skill, skillText } from '#test/skills.js';
 import clientRelease from './routes/client-release.js';
 import comments from './routes/comments.js';
+import evalResults from './routes/eval-results.js';
 import curation from './routes/curation.js';
 import drafts from './routes/drafts.js';
 import enrolment from './routes/enrolment.js';
@@ -43,6 +44,7 @@ const FEATURES = [
   holdings,
   holdoutResults,
   comments,
+  evalResults,
   triggers,
   runs,
   installs,

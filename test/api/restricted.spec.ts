@@ -1,4 +1,5 @@
 // A restricted skill with a marker in every kind of text that it has, and every route asked for it by outsiders.
+import { reportOf, testedSkill } from '#test/evals.js';
 import { CATALOGUES, CHANNELS, LINK_CHANNELS } from '#test/channels.js';
 import { Http, type TestOrg } from '#test/http.js';
 import { quietPlugin } from '#test/plugins.js';
@@ -47,6 +48,9 @@ const held = await ok(org.put(`/skills/${KEY}`, heldSkill(`\`curl https://${MARK
 const [finding] = held.audit.findings;
 await ok(org.post(`/skills/${KEY}/waivers`, { finding: finding.id, reason }));
 await ok(org.post(`/skills/${KEY}/comments`, { version: held.version, body: reason }));
+await ok(
+  org.post(`/skills/${KEY}/evals`, reportOf(testedSkill(), { digest, failures: [reason], status: 'failed' })),
+);
 await ok(org.post(`/skills/${KEY}/publish`));
 await ok(org.post('/tools/read_skill', { key: KEY }));
 await ok(org.put(`/skills/${KEY}?project=web`, described('Of a project.')));
@@ -129,7 +133,9 @@ function pathOf(route: string, key: string): string {
         ? 'vault'
         : route.includes('/devices/')
           ? laptop.deviceId
-          : 'latest',
+          : route.includes('/evals/')
+            ? '1'
+            : 'latest',
     file: `${digest}.zip`,
     path: 'SKILL.md',
     namespace: org.slug,
@@ -163,7 +169,7 @@ it('shows its team the marker wherever the outsiders must not find it', async ()
   expect(showing).toEqual(
     expect.arrayContaining([
       ...['/skills', '/reviews', '/activity', '/listing', '/search', '/folders/{key}/{digest}'],
-      ...['', '/files/{path}', '/diff', '/review', '/audit', '/waivers', '/comments'].map(
+      ...['', '/files/{path}', '/diff', '/review', '/audit', '/waivers', '/comments', '/evals'].map(
         (rest) => `/skills/{key}${rest}`,
       ),
     ]),
@@ -302,6 +308,8 @@ describe.each(Object.entries(OUTSIDERS))('%s', (_name, outsider: TestOrg) => {
       'POST ~/skills/{key}/regression/dismiss': { version: 2 },
       'POST ~/skills/{key}/holdout': { percent: 10, days: 7 },
       'POST ~/skills/{key}/alert/dismiss': { version: 3 },
+      'POST ~/skills/{key}/evals': reportOf(testedSkill()),
+      'POST ~/skills/{key}/evals/dismiss': { version: 2 },
       'POST ~/skills/{key}/comments': { version: 2, body: 'Mine.' },
     };
     // A reviewer of the whole org may recall any skill, and undo that.

@@ -7,6 +7,7 @@ import { can, type Caller } from '#libs/tenancy/orgs';
 import { Clock } from '#libs/infra/platform';
 import { DailyOutcomes } from '#libs/learning/runs';
 import {
+  EvalQueries,
   ReadRights,
   RecallAlerts,
   flaggedIn,
@@ -18,13 +19,13 @@ import { UseCounts } from '#libs/library/usage';
 
 const MOST_LOADED = 8;
 
-function countSkills(entries: SkillEntry[]): LibraryCounts {
+function countSkills(entries: SkillEntry[], failingEvals: number): LibraryCounts {
   const count = (test: (entry: SkillEntry) => unknown) => entries.filter(test).length;
   return {
     served: count((entry) => stateOf(entry) === 'active'),
     own: count((entry) => revisionOf(entry) && revisionOf(entry)?.trust !== 'builtin'),
     held: count(({ held }) => held) + entries.flatMap(flaggedIn).length,
-    regressions: count(({ regression }) => regression),
+    regressions: count(({ regression }) => regression) + failingEvals,
   };
 }
 
@@ -34,6 +35,7 @@ export class OverviewService {
   constructor(
     private readonly rights: ReadRights,
     private readonly alerts: RecallAlerts,
+    private readonly evals: EvalQueries,
     private readonly drafts: DraftReadModel,
     private readonly automations: AutomationQueries,
     private readonly uses: UseCounts,
@@ -42,12 +44,14 @@ export class OverviewService {
   ) {}
 
   async of(caller: Caller, days: number): Promise<Overview> {
-    const { snapshot, sees } = await this.rights.of(caller);
+    const access = await this.rights.of(caller);
+    const { snapshot, sees } = access;
+    const failing = await this.evals.regressions(caller, access);
     const readsRecords = can(caller, 'ai_skill.get');
     // A removed skill keeps its counts, but has no page to lead to.
     const exists = ({ key, scope }: LoadedSkill) => !!revisionOf(snapshot.entriesOf(key, [scope])[0]);
     return {
-      skills: countSkills(snapshot.entriesIn(snapshot.scopes()).filter(sees)),
+      skills: countSkills(snapshot.entriesIn(snapshot.scopes()).filter(sees), failing.length),
       alerts: (await this.alerts.open(caller)).length,
       drafts: readsRecords ? (await this.drafts.at(caller.head)).open.length : null,
       failingAutomations: readsRecords ? await this.automations.failing(caller) : null,

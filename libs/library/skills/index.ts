@@ -71,6 +71,7 @@ export { comparisonOf, describeRegression, openRegressionOf } from './domain/reg
 export { MAX_ARCHIVE_BYTES, withStatus } from './http/intake.controller.js';
 export { ImportQuery, UploadedFile, SkillPageQuery, SkillScopeQuery } from './http/requests.js';
 export { describeSetup, type ResultEvent } from './domain/evals/results.js';
+export { EvalQueries } from './evals/eval-queries.js';
 export { evalsStream } from './evals/aggregates.js';
 export { Regressions } from './review/regressions.js';
 export { SkillHistoryStore } from './history-store.js';

@@ -31,6 +31,7 @@ export interface LibraryCounts {
   own: number;
   /** The versions that wait for a reviewer. */
   held: number;
+  /** The flags on served versions, from their runs and from their evals. */
   regressions: number;
 }
 

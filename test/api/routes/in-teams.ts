@@ -28,6 +28,7 @@ export const TEAM_RULES: Record<string, TeamRule> = {
     { other: 403, none: 'admitted' },
     ...ofSkill('GET', '/versions', '/diff', '/review', '/audit', '/waivers', '/comments'),
     ...ofSkill('GET', '/exposure', '/incident', '/outcomes', '/rollout', '/holdout', '/check'),
+    ...ofSkill('GET', '/evals', '/evals/{id}'),
     ...ofSkill('POST', '/comments'),
   ),
   // A reviewer of the whole org can always recall.
@@ -42,6 +43,7 @@ export const TEAM_RULES: Record<string, TeamRule> = {
     ...ofSkill('POST', '/enable', '/disable', '/pin', '/unpin', '/archive', '/restore', '/purge'),
     ...ofSkill('POST', '/approve', '/reject', '/waivers', '/regression/dismiss', '/refusals'),
     ...ofSkill('POST', '/rollout/promote', '/rollout/stop', '/holdout', '/holdout/stop'),
+    ...ofSkill('POST', '/evals', '/evals/dismiss'),
     ...ofSkill('DELETE', '', '/waivers/{finding}', '/comments/{id}'),
   ),
   // Its team's owner may hand it over.

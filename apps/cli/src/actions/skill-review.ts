@@ -32,7 +32,10 @@ import { listHeld } from './skill-catalog.js';
 
 type Verb = 'approve' | 'reject';
 type Held = Pick<SkillItem, 'key' | 'scope' | 'version' | 'digest'>;
-type DecisionInput = Omit<InputOf<'skill reject'>, 'yes'> & { yes?: boolean; rollout?: Approval['rollout'] };
+type DecisionInput = Omit<InputOf<'skill reject'>, 'yes'> & { yes?: boolean } & Pick<
+    Approval,
+    'rollout' | 'overrideEvals'
+  >;
 
 const DONE = { approve: 'Approved', reject: 'Rejected' } as const;
 const QUEUE_PATIENCE_MS = 10_000;
@@ -115,11 +118,18 @@ export const skillReview: Action<'skill review'> = async (session, { key }) => {
   }
   const hasKey = (item: { key: string }) => item.key === key;
   const [alerts, rollouts] = [queue.alerts.filter(hasKey), queue.rollouts.filter(hasKey)];
-  if (alerts.length + rollouts.length > 0 && ![...queue.items, ...queue.regressions].some(hasKey)) {
-    session.terminal.result({ ...queue, items: [], regressions: [], alerts, rollouts }, queueView);
+  const evalRegressions = queue.evalRegressions.filter(hasKey);
+  if (
+    alerts.length + rollouts.length + evalRegressions.length > 0 &&
+    ![...queue.items, ...queue.regressions].some(hasKey)
+  ) {
+    session.terminal.result(
+      { ...queue, items: [], regressions: [], evalRegressions, alerts, rollouts },
+      queueView,
+    );
     return;
   }
-  for (const { message } of alerts) session.terminal.warn(message);
+  for (const { message } of [...alerts, ...evalRegressions]) session.terminal.warn(message);
   if (!queue.items.some(hasKey) && queue.regressions.some(hasKey))
     return showRegression(session, org, pick(queue.regressions, key));
   const request = pick(queue.items, key);
@@ -159,7 +169,7 @@ async function decideOn(
   org: OrgClient,
   verb: Verb,
   held: Held,
-  { reason, all, rollout }: DecisionInput,
+  { reason, all, rollout, overrideEvals }: DecisionInput,
 ) {
   const { key, version, digest, scope } = held;
   const { skills } = org.in(scopeQueryOf(scope));
@@ -178,7 +188,14 @@ async function decideOn(
         `"${commandLine(`skill review ${key}`, scope)}" shows why, and the command that approves it.`,
     );
   }
-  const receipt = await skills[verb](key, { digest, reason, rollout });
+  if (verb === 'approve' && all && review.heldFor.includes('weaker_evals')) {
+    throw new Failure(
+      'needs_review',
+      `The evals of version ${version} ask less than before, so --all leaves it. ` +
+        `"${commandLine(`skill review ${key}`, scope)}" shows how, and the command that approves it.`,
+    );
+  }
+  const receipt = await skills[verb](key, { digest, reason, rollout, overrideEvals });
   session.terminal.show({ receipt, review }, (shown, style) => [
     ...decidedLines(verb, shown.receipt, style),
     ...heldLines(shown.review, style),
@@ -233,17 +250,19 @@ async function decideOnMany(session: Session, org: OrgClient, verb: Verb, input:
 }
 
 async function decide(verb: Verb, session: Session, input: DecisionInput): Promise<void> {
-  const { keys, all = false, digest, reason, rollout } = input;
+  const { keys, all = false, digest, reason, rollout, overrideEvals } = input;
   const [key] = keys;
   if (all === (key !== undefined)) throw new UsageError(`Either name the skills to ${verb} or give --all.`);
   if (digest && keys.length > 1) throw new UsageError('--digest names the version of one skill.');
+  if (overrideEvals && (all || !reason))
+    throw new UsageError('--override-evals takes the skills by name, and --reason.');
 
   const org = await session.org();
   if (key === undefined || keys.length > 1) return decideOnMany(session, org, verb, input);
   if (verb === 'reject')
     await session.terminal.confirm(`Discard the held version of ${quote(key)}?`, input.yes);
   if (digest) {
-    const receipt = await org.skills[verb](key, { digest, reason, rollout });
+    const receipt = await org.skills[verb](key, { digest, reason, rollout, overrideEvals });
     session.terminal.result(receipt, (shown, style) => decidedLines(verb, shown, style));
   } else {
     const held = await findHeld(org, await listHeld(org), key);

@@ -14,8 +14,8 @@ export const OUTCOMES = [
   },
   {
     usage: 'dismiss <key> [version]',
-    summary: 'Keep a version that was flagged as a regression',
-    details: 'It leaves the review queue, and its files are not flagged again.',
+    summary: 'Keep a version that was flagged as a regression, in its runs or its evals',
+    details: 'It leaves the review queue, and its files are not flagged for that again.',
     options: [version(), text('--reason <reason>', 'why, for the record')],
     examples: ['skill dismiss deploy 4 --reason "The staging cluster was down"'],
     load: actions,

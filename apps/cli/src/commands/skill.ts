@@ -4,6 +4,7 @@ import { WAIVERS } from './audit.js';
 import { SKILL_EXPORT } from './folders.js';
 import { RECALL } from './recall.js';
 import { HOLDOUT } from './holdout.js';
+import { evalResults } from './eval-results.js';
 import { OUTCOMES } from './outcomes.js';
 import { ROLLOUT, rolloutOptions } from './rollouts.js';
 import { skillEval } from './eval.js';
@@ -142,7 +143,14 @@ const REVIEW = [
     summary: 'Approve held versions, so that they are served',
     details:
       'Without --digest it shows the findings of the version held now, and approves those bytes alone.',
-    options: [...decisionOptions(), ...rolloutOptions()],
+    options: [
+      ...decisionOptions(),
+      ...rolloutOptions(),
+      flag(
+        '--override-evals',
+        'serve it without the passing evals that the policy demands (owners; needs --reason)',
+      ),
+    ],
     examples: [
       'skill approve deploy --reason "Known installer"',
       'skill approve deploy --rollout',
@@ -270,6 +278,7 @@ export const skill = {
     ...VERSIONS,
     ...RECALL,
     ...OUTCOMES,
+    evalResults,
     ROLLOUT,
     HOLDOUT,
     draft,

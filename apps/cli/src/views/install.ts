@@ -118,16 +118,19 @@ function nextSteps(skills: InstalledSkill[], { skipped, scope }: InstallSummary,
   const command = (words: string) => style.cyan(commandLine(words, scope));
   const isProposed = skills.filter(isHeld).every(({ heldFor }) => heldFor?.includes('proposal'));
   const review = command(only ? `skill review ${only}` : 'skill review');
+  const needsEvals = skills.filter(isHeld).some(({ heldFor }) => heldFor?.includes('evals'));
   const steps = !held
     ? []
     : isProposed
       ? [`See who decides, and what they say:  ${review}`]
-      : [
-          `Read the findings:  ${review}`,
-          only && held.heldFor?.includes('after_recall')
-            ? 'Then serve it with the command that the review prints.'
-            : `Then serve ${only ? 'it:  ' : 'them:'}    ${command(`skill approve ${only ?? '<key>'}`)}${only ? '' : ' (or --all)'}`,
-        ];
+      : needsEvals
+        ? [`See what ${only ? 'it needs' : 'they need'}, and the command that runs the evals:  ${review}`]
+        : [
+            `Read the findings:  ${review}`,
+            only && held.heldFor?.includes('after_recall')
+              ? 'Then serve it with the command that the review prints.'
+              : `Then serve ${only ? 'it:  ' : 'them:'}    ${command(`skill approve ${only ?? '<key>'}`)}${only ? '' : ' (or --all)'}`,
+          ];
   const [rolling, ...moreRolling] = skills.filter(isRolling);
   if (rolling)
     steps.push(

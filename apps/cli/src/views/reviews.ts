@@ -20,6 +20,7 @@ import { alertLines } from './alerts.js';
 import { timelineLines } from './comments.js';
 import { commitsSection } from './commits.js';
 import { diffLines } from './diff.js';
+import { evalRegressionLines, reviewEvalsSection } from './eval-results.js';
 import { auditLines, capabilityLines, unaskedLines } from './findings.js';
 import { holdLines } from './holds.js';
 import { regressionLines } from './regressions.js';
@@ -111,10 +112,12 @@ function heldList(items: Review[], style: Style): string[] {
   ];
 }
 
-export function queueView({ items, regressions, alerts, rollouts }: ReviewPage, style: Style): string[] {
+export function queueView(page: ReviewPage, style: Style): string[] {
+  const { items, regressions, evalRegressions, alerts, rollouts } = page;
   const blocks = [
     ...alerts.map((alert) => alertLines(alert, style)),
     ...regressions.map((regression) => regressionLines(regression, style)),
+    ...evalRegressions.map((regression) => evalRegressionLines(regression, style)),
     ...rollouts.map((rollout) => askingLines(rollout, style)),
   ];
   if (items.length > 0) blocks.push(heldList(items, style));
@@ -165,6 +168,7 @@ export function requestView(
       'What it keeps of a recalled version',
       review.recalled.flatMap((each) => recalledLines(each, style)),
     ),
+    ...reviewEvalsSection(review.evals, style),
     ...style.section('Comments', timelineLines(comments, style)),
     ...style.section('Before you decide', [
       ...rejectionLines(review.rejections, style),
@@ -175,7 +179,9 @@ export function requestView(
       'Next',
       mayDecide(review)
         ? [
-            style.cyan(decide('approve')),
+            review.evals.required && review.evals.shortfall && review.kind === 'held'
+              ? `Its evals must pass first. Without that, only an owner serves it: ${style.cyan(`${decide('approve')} --override-evals --reason <why>`)}`
+              : style.cyan(decide('approve')),
             style.cyan(decide('reject')),
             style.cyan(
               commandLine(

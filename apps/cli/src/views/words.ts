@@ -2,7 +2,7 @@ import { isPluginKey, type SkillItem, type Scope } from '#libs/shared/contracts'
 import type { Paint, Style } from '../terminal/style.js';
 
 const TONES = {
-  green: ['active', 'approved', 'pass', 'current', 'completed'],
+  green: ['active', 'approved', 'pass', 'current', 'completed', 'passed'],
   yellow: [
     'pending',
     'warn',
@@ -13,8 +13,9 @@ const TONES = {
     'missing',
     'withdrawn',
     'asked',
+    'ungraded',
   ],
-  red: ['blocked', 'block', 'rejected', 'recalled', 'rolled_back'],
+  red: ['blocked', 'block', 'rejected', 'recalled', 'rolled_back', 'failed'],
 };
 
 /** The colour of a state, status, verdict or readiness. */

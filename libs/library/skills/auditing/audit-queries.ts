@@ -14,6 +14,7 @@ import { OrgSettings, type Caller } from '#libs/tenancy/orgs';
 import { pageOf } from '#libs/infra/platform';
 import { servedRevisionsOf } from '../domain/entry.js';
 import { isSourceAllowed, judge } from '../domain/judgement.js';
+import { EvalQueries } from '../evals/eval-queries.js';
 import { Contents } from '../reading/contents.js';
 import { mayRead } from '../reading/read-rules.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
@@ -25,6 +26,7 @@ function effectOn(
   entry: DescribedEntry,
   revision: Described,
   audit: Audit | undefined,
+  lacksPass: boolean,
 ): Pick<PolicyEffect, 'effect' | 'withdrawn' | 'reasons'> | undefined {
   const raised = audit
     ? judge(audit, policy.blockRules, []).findings.filter(({ severity }) => severity === 'block')
@@ -33,9 +35,11 @@ function effectOn(
   if (revision.location && !isSourceAllowed(policy.allowedSources, revision.location))
     reasons.push(`allowedSources: ${revision.location}`);
   if (reasons.length > 0) return { effect: 'block', withdrawn: raised.length > 0, reasons };
+  if (policy.requireApproval && !entry.reviewed) reasons.push('requireApproval');
+  if (lacksPass) reasons.push('requireEvals');
   // Only the current version has a next one to hold.
-  return policy.requireApproval && revision === entry.current && !entry.reviewed
-    ? { effect: 'hold', withdrawn: false, reasons: ['requireApproval'] }
+  return reasons.length > 0 && revision === entry.current
+    ? { effect: 'hold', withdrawn: false, reasons }
     : undefined;
 }
 
@@ -46,6 +50,7 @@ export class AuditQueries {
     private readonly contents: Contents,
     private readonly library: SkillReadModel,
     private readonly settings: OrgSettings,
+    private readonly evals: EvalQueries,
     private readonly blobs: Blobs,
   ) {}
 
@@ -65,7 +70,8 @@ export class AuditQueries {
   }
 
   /** The served skills that a policy would hold or block if they were submitted under it. It changes nothing. */
-  async dryRun({ orgId, head }: Caller, patch: Partial<Policy>, page: PageQuery): Promise<PolicyEffectPage> {
+  async dryRun(caller: Caller, patch: Partial<Policy>, page: PageQuery): Promise<PolicyEffectPage> {
+    const { orgId, head } = caller;
     const policy = { ...(await this.settings.read(head)).policy, ...withoutUndefined(patch) };
     const snapshot = await this.library.snapshot(head);
     const served = snapshot
@@ -78,10 +84,13 @@ export class AuditQueries {
       served.map(({ revision }) => revision.blobs.audit),
     );
 
-    const effects = served.flatMap(({ entry, revision }) => {
-      const effect = effectOn(policy, entry, revision, audits.get(revision.blobs.audit));
-      return effect ? [{ key: entry.key, scope: entry.scope, version: revision.version, ...effect }] : [];
-    });
+    const effects: PolicyEffect[] = [];
+    for (const { entry, revision } of served) {
+      const lacksPass =
+        policy.requireEvals && !(await this.evals.passes(caller, entry, revision, policy.fourEyes));
+      const effect = effectOn(policy, entry, revision, audits.get(revision.blobs.audit), lacksPass);
+      if (effect) effects.push({ key: entry.key, scope: entry.scope, version: revision.version, ...effect });
+    }
     const orderOf = ({ key, scope, version }: PolicyEffect) => `${key} ${scope} ${version}`;
     return pageOf(effects.sort(byText(orderOf)), page, orderOf);
   }

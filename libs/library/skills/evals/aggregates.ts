@@ -4,6 +4,7 @@ import { skillStreamId } from '../aggregates.js';
 import {
   describeBreakage,
   describeSetup,
+  replayResults,
   resultRules,
   type OpenBreakage,
   type ResultCommand,
@@ -39,6 +40,7 @@ export const evalsAggregate: Aggregate<
   scopeOf: ({ scope }) => scope,
   reasonOf: (event) => ('reason' in event ? event.reason : null),
   entry: ({ open }) => (open.length > 0 ? { open } : null),
+  replay: replayResults,
 };
 
 export const evalsId = ({ scope, key }: SkillAddress): string => skillStreamId(scope, key);

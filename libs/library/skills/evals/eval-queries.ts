@@ -16,7 +16,7 @@ import {
 import { Blobs, Catalog, CatalogCache, EventStore, Streams } from '#libs/infra/event-store';
 import { numberCursor, pageSize, toPage } from '#libs/infra/platform';
 import { byText, quote, Refusal } from '#libs/shared/kernel';
-import { Keys, OrgSettings, type Caller } from '#libs/tenancy/orgs';
+import { isOrgOwner, Keys, OrgSettings, ownActors, type Caller } from '#libs/tenancy/orgs';
 import { servedRevisionsOf } from '../domain/entry.js';
 import { describeBreakage, type Result } from '../domain/evals/results.js';
 import { isComplete, isReadable, type SuiteState } from '../domain/evals/verdict.js';
@@ -41,6 +41,8 @@ interface Reviewed {
   /** The version whose suite sets the standard. */
   standard: Revision | undefined;
   position: number;
+  /** The last position whose results are shown. */
+  upTo: number;
 }
 
 const seenFrom = (access: ReadAccess, scope: Scope) => (key: string) => access.sees({ scope, key });
@@ -89,7 +91,10 @@ export class EvalQueries {
     return { ...described, report: stored ? reportFor(sees, stored.report) : null };
   }
 
-  async forReview(caller: Caller, { history, revision, standard, position }: Reviewed): Promise<ReviewEvals> {
+  async forReview(
+    caller: Caller,
+    { history, revision, standard, position, upTo }: Reviewed,
+  ): Promise<ReviewEvals> {
     const { orgId, head } = caller;
     const { key } = history;
     const policy =
@@ -98,7 +103,7 @@ export class EvalQueries {
         : await this.settings.policyAsOf(orgId, position);
     const read = isPluginKey(key) ? null : await this.suites.read(orgId, { key, revision });
     const suite = stateOf(read);
-    const results = (await this.resultsOf(orgId, history, position)).filter(
+    const results = (await this.resultsOf(orgId, history, upTo)).filter(
       ({ digest }) => digest === revision.digest,
     );
     const { shortfall, decidedBy } = await this.store.dryRun(caller, (changes) =>
@@ -114,6 +119,26 @@ export class EvalQueries {
       results: await this.describe(caller, history, results.slice(-SHOWN_IN_REVIEW).reverse()),
       counts: { passed: count('passed'), failed: count('failed'), ungraded: count('ungraded') },
     };
+  }
+
+  /** Whether `policy.requireEvals` would let a stored version through. */
+  async passes(
+    caller: Caller,
+    address: SkillAddress,
+    revision: Revision,
+    isFourEyes: boolean,
+  ): Promise<boolean> {
+    const { orgId, head } = caller;
+    if (isExempt(address.key, revision)) return true;
+    const all = await this.resultsOf(orgId, address, head.position);
+    const results = all.filter(({ digest }) => digest === revision.digest);
+    if (results.length === 0) return false;
+    const subject = subjectOf(await this.historyStore.load(orgId, address), revision);
+    const suite = await this.suites.state(orgId, { key: address.key, revision });
+    const verdict = await this.store.dryRun(caller, (changes) =>
+      this.gate.verdict(changes, subject, suite, results, isFourEyes),
+    );
+    return !verdict.shortfall;
   }
 
   /** A flag counts only while agents get its files, so a rollback or a fix ends it. */
@@ -154,8 +179,9 @@ export class EvalQueries {
       const history = await this.historyStore.load(orgId, address);
       if (history.versions.length > 0)
         return { all, history: await this.finder.historyOf(caller, key, { scope, orSubmitter: true }) };
-      if (all.length > 0 && access.may('history.read', address))
-        return { all, history: { ...history, ...address } };
+      // Until it is uploaded, nobody can tell whether the skill will be restricted.
+      const own = all.filter(({ actor }) => isOrgOwner(caller) || ownActors(caller).includes(actor));
+      if (own.length > 0) return { all: own, history: { ...history, ...address } };
     }
     throw noSuchSkill(key, asked);
   }

@@ -109,6 +109,8 @@ export class ReviewDetails {
     const withFindings = audit.findings.map(({ path }) => path);
     const wider = histories.slice(histories.indexOf(then) + 1);
     const standard = kind === 'flagged' ? undefined : standardFor([then, ...wider]);
+    // No reviewer was ever shown a version that did not wait, so its results are today's.
+    const upTo = kind ? position : head.position;
     return {
       key,
       scope,
@@ -128,7 +130,7 @@ export class ReviewDetails {
         : this.versions.changes(orgId, key, before, revision)),
       audit,
       newCapabilities: record ? newCapabilities(record.capabilities, reachedBefore?.capabilities) : null,
-      evals: await this.evals.forReview(caller, { history: today, revision, standard, position }),
+      evals: await this.evals.forReview(caller, { history: today, revision, standard, position, upTo }),
       stateIfApproved: stateIfApproved(then, kind),
       shadowedIn: scopesThatShadow(caller, today, snapshot).filter((other) =>
         access.sees({ key, scope: other }),

@@ -44,8 +44,13 @@ export interface KeyState extends KeyFacts {
 /** The catalog leaves out `issuedBy`, which the log has for every key. */
 export type KeyHistory = KeyState & { issuedBy: string };
 
-export const permissionsOf = (grant: Grant): readonly Permission[] =>
-  'role' in grant ? ROLE_PERMISSIONS[grant.role] : grant.permissions;
+export function permissionsOf(grant: Grant): readonly Permission[] {
+  if ('role' in grant) return ROLE_PERMISSIONS[grant.role];
+  const has = (permission: Permission) => grant.permissions.includes(permission);
+  // Or an admin's key whose list is older than `eval.record` could no longer issue authors' keys, or back up.
+  const isImplied = has('org.admin') && has('ai_skill.set') && !has('eval.record');
+  return isImplied ? [...grant.permissions, 'eval.record'] : grant.permissions;
+}
 
 /** What a role needs outside its team in order to work at all. None of them changes or shows what a team owns. */
 const ORG_WIDE: readonly Permission[] = ['skill.use', 'run.report', 'automation.run'];

@@ -48,7 +48,7 @@ export interface Results {
   dismissed: readonly OpenBreakage[];
 }
 
-interface Record {
+interface RecordResult {
   type: 'record';
   facts: ResultFacts;
   version: number | null;
@@ -61,7 +61,7 @@ interface Dismiss {
   digest: string;
   reason: string | null;
 }
-export type ResultCommand = (Record | Dismiss) & SkillAddress;
+export type ResultCommand = (RecordResult | Dismiss) & SkillAddress;
 
 type Setup = Pick<EvalRun, 'agent' | 'model'>;
 const isSameSetup = (one: Setup, other: Setup) => one.agent === other.agent && one.model === other.model;
@@ -72,7 +72,7 @@ export function strongestOf<Each extends Setup>(results: readonly Each[]): reado
   return real.length > 0 ? real : results;
 }
 
-function alarmsOf({ facts, version, testsServed }: Record, { all, open, dismissed }: Results): Fact[] {
+function alarmsOf({ facts, version, testsServed }: RecordResult, { all, open, dismissed }: Results): Fact[] {
   const { digest, status, coverage, agent, model } = facts;
   const earlier = strongestOf(all.filter((each) => each.digest === digest && each.coverage === coverage));
   const isOutranked = agent === null && earlier.some((each) => each.agent !== null);
@@ -98,6 +98,44 @@ function decideDismiss({ version, digest, reason, key }: Dismiss & SkillAddress,
   );
 }
 
+type Append = (all: readonly Result[], result: Result) => readonly Result[];
+
+function evolve(results: Results, event: ResultEvent, stamp: Stamp, append: Append): Results {
+  const isIts = ({ digest }: Breakage) => digest === event.digest;
+  const others = results.open.filter((each) => !isIts(each));
+  switch (event.type) {
+    case 'SkillEvalRecorded': {
+      const { type, scope, key, version, ...result } = event;
+      const isMended = (each: Breakage) =>
+        event.status === 'passed' && isIts(each) && isSameSetup(each.failed, event);
+      return {
+        ...results,
+        all: append(results.all, { ...result, ...stamp }),
+        dismissed: results.dismissed.filter((each) => !isMended(each)),
+      };
+    }
+    case 'SkillEvalsRegressed': {
+      const { type, ...breakage } = event;
+      return { ...results, open: [...others, { ...breakage, failed: { ...event.failed, at: stamp.at } }] };
+    }
+    case 'SkillEvalsRecovered':
+      return { ...results, open: others };
+    case 'SkillEvalsRegressionDismissed':
+      return { ...results, open: others, dismissed: [...results.dismissed, ...results.open.filter(isIts)] };
+  }
+}
+
+/** Copies the list of results when it first adds to it, and from then on adds to its own copy. */
+export function replayResults(): Decider<Results, ResultCommand, ResultEvent>['evolve'] {
+  let own: Result[] | undefined;
+  const append: Append = (all, result) => {
+    if (all !== own) own = [...all];
+    own.push(result);
+    return own;
+  };
+  return (results, event, stamp) => evolve(results, event, stamp, append);
+}
+
 export const resultRules: Decider<Results, ResultCommand, ResultEvent> = {
   initial: { all: [], open: [], dismissed: [] },
 
@@ -113,30 +151,7 @@ export const resultRules: Decider<Results, ResultCommand, ResultEvent> = {
     return facts.map((fact) => ({ ...fact, scope, key }));
   },
 
-  evolve(results, event, stamp) {
-    const isIts = ({ digest }: Breakage) => digest === event.digest;
-    const others = results.open.filter((each) => !isIts(each));
-    switch (event.type) {
-      case 'SkillEvalRecorded': {
-        const { type, scope, key, version, ...result } = event;
-        const isMended = (each: Breakage) =>
-          event.status === 'passed' && isIts(each) && isSameSetup(each.failed, event);
-        return {
-          ...results,
-          all: [...results.all, { ...result, ...stamp }],
-          dismissed: results.dismissed.filter((each) => !isMended(each)),
-        };
-      }
-      case 'SkillEvalsRegressed': {
-        const { type, ...breakage } = event;
-        return { ...results, open: [...others, { ...breakage, failed: { ...event.failed, at: stamp.at } }] };
-      }
-      case 'SkillEvalsRecovered':
-        return { ...results, open: others };
-      case 'SkillEvalsRegressionDismissed':
-        return { ...results, open: others, dismissed: [...results.dismissed, ...results.open.filter(isIts)] };
-    }
-  },
+  evolve: (results, event, stamp) => replayResults()(results, event, stamp),
 };
 
 export const describeSetup = ({ agent, model }: Setup): string =>

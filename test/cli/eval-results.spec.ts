@@ -1,0 +1,42 @@
+import { reportOf, testedSkill } from '#test/evals.js';
+import { sharedServer } from '#test/server.js';
+import { Cli } from './cli.js';
+
+const server = await sharedServer({ background: true });
+const cli = new Cli({ SKILLHIVE_URL: server.url });
+afterAll(() => cli.remove());
+
+it('shows results in the review, overrides them by name, and dismisses a later failure', async () => {
+  const org = await server.createOrg();
+  const env = { SKILLHIVE_TOKEN: org.apiKey };
+  const [first, second] = [testedSkill('First.'), testedSkill('Second.', ['sorted'])];
+  const record = (upload, options) => org.post('/skills/tidy/evals', reportOf(upload, options));
+  await org.put('/skills/tidy', first);
+  await record(first, {});
+  await record(first, { passes: false, model: 'model-2', evidence: 'Unsorted.\x1b[2J' });
+  expect(await cli.ok('skill review tidy', env)).toMatch(
+    /model-1, and now fails them with claude-code on model-2/,
+  );
+  const detail = await cli.ok('skill eval-results tidy --id 2', env);
+  expect(detail).toContain('Unsorted.');
+  expect(detail).not.toContain('\x1b');
+  await cli.ok('skill dismiss tidy 1', env);
+  expect(await cli.ok('skill review', env)).toContain('Nothing waits');
+
+  await org.patch('/settings', { policy: { requireEvals: true } });
+  await org.put('/skills/tidy', second);
+  await record(second, { passes: false });
+  await record(second, { displaces: [{ key: 'sweep', queries: ['Sweep up'] }] });
+  const review = await cli.ok('skill review tidy', env);
+  expect(await cli.ok('skill eval-results tidy --version 1', env)).toMatch(
+    /2 +v1 +failed.*\n +1 +v1 +passed/,
+  );
+  expect(review).toMatch(
+    /Evals\n[^]*failed 2 of 2 runs[^]*sweep: would lose "Sweep up"[^]*Its suite asks less/,
+  );
+  expect((await cli.run('skill approve --all', { env })).code).toBe(1);
+  expect((await cli.run('skill approve tidy', { env })).stderr).toContain('--override-evals');
+  expect(await cli.ok('skill approve tidy --override-evals --reason Urgent.', env)).toContain(
+    'Approved tidy v2',
+  );
+});
