@@ -60,6 +60,17 @@ async function tryCases({ evaluate, hive }) {
     for (const { arm, loaded, total_tokens: tokens } of good.cases.flatMap(({ trials }) => trials))
       assert.ok(loaded === (arm === 'with_skill') && tokens > 0);
   }
+  // With no preset, the agent has all of its settings, and only the trial's home and variables keep it apart.
+  const wrapped = ['sh', '-c', 'claude -p --output-format stream-json --verbose --allowedTools Skill,Write'];
+  const custom = await evaluate(
+    'claude in a script, a good skill',
+    withCases(GOOD),
+    '--repeats',
+    '1',
+    '--',
+    ...wrapped,
+  );
+  assert.ok(custom.run_summary.delta.pass_rate > 0.6);
   const empty = await evaluate('claude, an empty skill', withCases('Write it.'), '--agent', 'claude-code');
   assert.equal(empty.run_summary.delta.pass_rate, 0);
 
@@ -129,7 +140,8 @@ async function tryIsolation({ hive, laptop, models }) {
   const seen = () => models.flatMap(({ requests }) => requests).join();
   const runs = async () => {
     await laptop.skillhive('hook', 'flush');
-    return (await hive.call('GET', '/runs')).items.length;
+    const { items } = await hive.call('GET', `/skills/${KEY}/outcomes`);
+    return items.reduce((sum, item) => sum + item.runs, 0);
   };
   const marks = [`${hive.plugin}:${KEY}`, 'mcp__hive'];
   for (const mark of marks) assert.ok(!seen().includes(mark), `A trial was offered ${mark}.`);

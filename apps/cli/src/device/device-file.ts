@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { DeviceAgent, DevicePerson, Visibility } from '#libs/shared/contracts';
 import { readPrivateJson, writePrivateJson } from '#libs/shared/local';
 import { Failure } from '../failure.js';
+import { IN_TRIAL } from '../host.js';
 
 /** Where an agent keeps its things. An agent's hooks may not see the variables that moved these. */
 export interface AgentFolders {
@@ -33,6 +34,8 @@ export const deviceDir = (dataDir: string): string => join(dataDir, 'device');
 export const devicePath = (dataDir: string): string => join(deviceDir(dataDir), 'device.json');
 
 export function readDevice(dataDir: string): DeviceFile | undefined {
+  // So hooks report nothing of a trial, and neither the MCP bridge nor git brings it a skill.
+  if (process.env[IN_TRIAL]) return undefined;
   const stored = readPrivateJson(devicePath(dataDir), { ifDamaged: null }) as
     Partial<DeviceFile> | null | undefined;
   if (stored === undefined) return undefined;

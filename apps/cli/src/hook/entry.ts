@@ -2,14 +2,12 @@
 import { writeSync } from 'node:fs';
 import { DEVICE_AGENTS } from '#libs/shared/contracts';
 import { dataDirOf } from '#libs/shared/local';
-import { IN_TRIAL } from '../host.js';
 import { handleEvent } from './handle.js';
 
 /** If the command line is `hook <agent>`, runs it and ends the process. Call it before loading anything else. */
 export async function runHook(args: string[]): Promise<void> {
   const agent = DEVICE_AGENTS.find((name) => name === args[1]);
   if (args.length !== 2 || args[0] !== 'hook' || !agent) return;
-  if (process.env[IN_TRIAL]) process.exit(0);
   try {
     const reply = await handleEvent(agent, process.stdin, dataDirOf(process.env));
     if (reply) writeSync(1, reply);

@@ -6,7 +6,7 @@ import { knownAgentOf, PROGRAMS } from '../../runner/known-agents.js';
 import { claudeCodeLaunch } from './claude-code.js';
 import { codexLaunch } from './codex.js';
 import { trialEnvironment } from './environment.js';
-import type { Launch } from './launch.js';
+import type { Folders, Launch } from './launch.js';
 import type { HarnessOptions, Preset } from './types.js';
 
 const LOCAL_FILE = /^\.\.?\/|^[^-\s]\S*\.([cm]?[jt]s|py|sh|rb|pl)$/;
@@ -34,8 +34,7 @@ function stampOf(path: string): [number, number] | undefined {
 /** The command starts in another folder, where `node agent.js` would find no script. */
 const located = (arg: string) => (LOCAL_FILE.test(arg) && stampOf(arg) ? resolve(arg) : arg);
 
-/** `scratch` is a private folder that lasts as long as the agent is used. */
-export function agentOf(options: HarnessOptions, own: NodeJS.ProcessEnv, scratch: string): Agent {
+export function agentOf(options: HarnessOptions, own: NodeJS.ProcessEnv, folders: Folders): Agent {
   const { command, model } = options;
   const namesProgram = !options.preset || /^[^-]/.test(command[0] ?? '');
   const [name = '', ...rest] =
@@ -43,7 +42,7 @@ export function agentOf(options: HarnessOptions, own: NodeJS.ProcessEnv, scratch
   const program = findProgram(name, own);
   const preset = options.preset ?? knownAgentOf(program);
   const given = { args: rest.map(located), env: trialEnvironment(own), model };
-  const launch: Launch = preset ? LAUNCHES[preset](given, scratch) : given;
+  const launch: Launch = preset ? LAUNCHES[preset](given, folders) : given;
   // Not a log that the command appends to, which would make each run another agent.
   const code = [
     program,

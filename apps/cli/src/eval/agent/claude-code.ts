@@ -2,13 +2,14 @@ import { join, resolve } from 'node:path';
 import { HIVE } from '#libs/shared/client';
 import { isObject, parseJson } from '#libs/shared/kernel';
 import { writePrivateJson } from '#libs/shared/local';
+import { Failure } from '../../failure.js';
 import { CLAUDE_EVENTS, hasOption } from '../../runner/known-agents.js';
 import type { Settings } from '../../setup/format.js';
 import { readManaged } from '../../setup/managed.js';
 import { placeOf } from '../../setup/places.js';
 import { SettingsFile } from '../../setup/settings-file.js';
 import { trialEnvironment } from './environment.js';
-import { valuesOf, type Launch } from './launch.js';
+import { valuesOf, type Folders, type Launch } from './launch.js';
 
 /** Of the user's settings, those that sign in and that choose the model. */
 const CARRIED =
@@ -35,13 +36,21 @@ const variablesIn = ({ env }: Settings): NodeJS.ProcessEnv =>
  * The home stays, since the login is there or in a keychain that is found from it. Leaving out the user's
  * settings leaves out their skills, plugins, hooks and CLAUDE.md too.
  */
-export function claudeCodeLaunch({ args, env, model }: Launch, scratch: string): Launch {
-  const users = settingsIn(placeOf('claude-code', env).permissions);
+export function claudeCodeLaunch({ args, env, model }: Launch, { scratch, dataDir }: Folders): Launch {
+  const managed = readManaged('claude-code');
+  if (managed.shutsOutUserSkills)
+    throw new Failure(
+      'agent_locked_down',
+      `The settings in ${managed.folder} let Claude Code load skills only from plugins, so no trial would have the skill. Evaluate on another machine, such as CI.`,
+    );
+  const { home, skills, permissions } = placeOf('claude-code', env);
+  const denyRead = [dataDir, skills, join(home, 'plugins'), placeOf('codex', env).skills];
+  const users = settingsIn(permissions);
   const given = settingsIn(valuesOf(args, '--settings').at(-1));
   const choosesPermissions = hasOption(args, ...PERMISSION_OPTIONS) || 'permissions' in given;
   const settings: Settings = {
     ...Object.fromEntries(Object.entries(users).filter(([name]) => CARRIED.test(name))),
-    ...(!choosesPermissions && { sandbox: SANDBOX }),
+    ...(!choosesPermissions && { sandbox: { ...SANDBOX, filesystem: { denyRead } } }),
     ...given,
     env: undefined,
     disableAllHooks: true,
@@ -50,7 +59,7 @@ export function claudeCodeLaunch({ args, env, model }: Launch, scratch: string):
   const file = join(scratch, 'settings.json');
   writePrivateJson(file, settings);
   // Claude Code refuses to leave out the servers that an administrator has set.
-  const hasManagedServers = readManaged('claude-code').files.some((managed) => managed.mcpServers);
+  const hasManagedServers = managed.files.some(({ mcpServers }) => mcpServers);
   return {
     // Of an option that is given twice, the last counts.
     args: [

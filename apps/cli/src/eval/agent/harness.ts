@@ -45,7 +45,7 @@ export class Harness {
     this.limits = { ...DEFAULT_LIMITS, ...withoutUndefined(options.limits ?? {}) };
     this.repeats = options.repeats ?? DEFAULT_REPEATS;
     this.concurrency = options.concurrency ?? DEFAULT_CONCURRENCY;
-    this.agent = agentOf(options, host.env, scratch);
+    this.agent = agentOf(options, host.env, { scratch, dataDir: host.dataDir });
     if (this.agent.preset !== 'claude-code')
       this.home = HomeWithoutSkills.of(host.env.HOME ?? homedir(), join(scratch, 'home'));
     if (this.home) this.agent.env.HOME = this.home.dir;

@@ -6,6 +6,13 @@ export interface Launch {
   model?: string;
 }
 
+export interface Folders {
+  /** Private, and lasts as long as the agent is used. */
+  scratch: string;
+  /** Holds Skillhive's stored keys. */
+  dataDir: string;
+}
+
 /** Every value of an option, given as `--name value` or as `--name=value`. */
 export const valuesOf = (args: string[], ...names: string[]): string[] =>
   args.flatMap((arg, at) => {
