@@ -84,6 +84,7 @@ describeInBrowser('evals in the console', () => {
     await press(owner.getByRole('dialog'), 'Save policy');
     await see(owner.getByText('The policy is saved.')).toBeVisible();
     const held = await upload(SECOND);
+    expect(await org.items('/reviews')).toMatchObject([{ heldFor: expect.arrayContaining(['evals']) }]);
 
     const page = await browser.open(await org.as('reviewer'), 'review');
     await see(page.getByRole('row', { name: /tidy/ })).toContainText('needs evals');
@@ -99,7 +100,7 @@ describeInBrowser('evals in the console', () => {
     await see(evals.getByRole('row', { name: /Pass rate/ })).toContainText(/50%.*0%.*\+50 points/);
     await see(evals.getByRole('row', { name: /Tokens/ })).toContainText(/1,500.*1,000.*\+500/);
     const failed = evals.getByRole('group', { name: 'Cases' }).locator('summary').first();
-    await see(failed).toHaveText(/failed sizes\s+this version 0 of 3, no skill 0 of 3/);
+    await see(failed).toHaveText(/failed sizes\s+\(this version 0 of 3, no skill 0 of 3\)/);
     await failed.click();
     await see(evals).toContainText(MARKUP);
     await see(page.locator('main img')).toHaveCount(0);
@@ -133,6 +134,8 @@ describeInBrowser('evals in the console', () => {
     await record(served);
     await record(served, { model: 'new-model', fails: 'dates' });
 
+    await page.goto('');
+    await see(page.getByRole('region', { name: 'Needs a decision' })).toContainText('fails its evals');
     await page.goto('review');
     const broken = page.getByRole('table', { name: 'Broken skills' });
     await see(broken).toContainText(/old-model.*new-model/);
@@ -142,6 +145,7 @@ describeInBrowser('evals in the console', () => {
       /failed.*new-model/,
       /passed.*old-model/,
     ]);
+    await see(page.getByText('Version 1 no longer passes its evals')).toBeVisible();
     await press(page, 'Show result 1');
     await see(page.getByRole('region', { name: 'Result 1, of version 1' })).toContainText('3 of 3');
     await settled(page);

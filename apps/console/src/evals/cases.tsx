@@ -63,7 +63,7 @@ function Case({ result, baseline }: { result: CaseResult; baseline: string | nul
   const summary = (
     <>
       <StatusTag status={status} /> <Visible text={name ?? `Case ${id}`} />{' '}
-      {error && <StatusTag status={error.code} tone="bad" />} <Muted>{tally.join(', ')}</Muted>
+      {error && <StatusTag status={error.code} tone="bad" />} <Muted>({tally.join(', ')})</Muted>
     </>
   );
   return (

@@ -22,7 +22,7 @@ export function Gain({ summary }: { summary: EvalRunSummary }) {
   const delta = deltaOf('pass_rate', summary);
   if (!delta) return null;
   const { direction, value } = delta;
-  if (direction === 0) return <Tag>{value}, within noise</Tag>;
+  if (direction === 0) return <Tag>{value}, uncertain</Tag>;
   return <Tag tone={direction > 0 ? 'good' : 'bad'}>{value}</Tag>;
 }
 

@@ -40,7 +40,7 @@ export function ResultsTable({ results, shown, onShow }: Props) {
       }}
       actions={({ id }) => (
         <Button aria-label={`Show result ${id}`} disabled={id === shown.id} onClick={() => onShow(id)}>
-          {id === shown.id ? 'Shown' : 'Show'}
+          Show
         </Button>
       )}
     />

@@ -13,8 +13,8 @@ export function Triggers({ triggers }: { triggers: TriggerResults }) {
     <>
       <StatusTag status={triggers.passed === triggers.total ? 'passed' : 'failed'} /> Trigger queries{' '}
       <Muted>
-        {passedOf(triggers)},{' '}
-        {isEstimate ? 'estimated by search, with no model' : "by the agent's real loads"}
+        ({passedOf(triggers)},{' '}
+        {isEstimate ? 'estimated by search, with no model' : "by the agent's real loads"})
       </Muted>
     </>
   );

@@ -57,8 +57,9 @@ export function Attention({ overview: { skills, drafts, failingAutomations } }: 
   const reviews = useRead(
     ['overview', 'reviews', skills.held, skills.regressions],
     (org, options) => org.skills.listReviews({ limit: NAMED }, options),
-    { enabled: skills.held + skills.regressions > 0, keepPrevious: true },
+    { keepPrevious: true },
   );
+  const { regressions = [], evalRegressions: broken = [] } = reviews.data ?? {};
   const oldestDrafts = useRead(
     ['overview', 'drafts', drafts],
     (org, options) => org.drafts.list({ limit: NAMED }, options),
@@ -87,13 +88,20 @@ export function Attention({ overview: { skills, drafts, failingAutomations } }: 
           label="Regressions"
           to="/review"
           tone="bad"
-          count={skills.regressions}
+          count={skills.regressions + broken.length}
           calm="No version is flagged."
-          items={reviews.data?.regressions.map((flagged) => ({
-            name: flagged.key,
-            to: skillPath(flagged, { tab: 'outcomes' }),
-            note: `v${flagged.baseline.version} → v${flagged.version}`,
-          }))}
+          items={[
+            ...regressions.map((flagged) => ({
+              name: flagged.key,
+              to: skillPath(flagged, { tab: 'outcomes' }),
+              note: `v${flagged.baseline.version} → v${flagged.version}`,
+            })),
+            ...broken.map((each) => ({
+              name: each.key,
+              to: skillPath(each, { tab: 'evals', result: each.failed.id }),
+              note: 'fails its evals',
+            })),
+          ]}
         />
         {drafts !== null && (
           <Tile

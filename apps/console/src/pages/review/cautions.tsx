@@ -1,9 +1,10 @@
 import { Text } from '@mantine/core';
 import { Link } from 'react-router';
 import type { Rejection, ReviewDetail } from '#libs/shared/contracts';
-import { reviewPath } from '../../api/paths.js';
+import { reviewPath, scopeOfView, skillPath } from '../../api/paths.js';
 import { nameOfVersion, useView } from '../../skill/address.js';
 import { Actor } from '../../ui/actor.js';
+import { formatPercent } from '../../ui/format.js';
 import { Time, Visible } from '../../ui/text.js';
 import { Notice } from '../../ui/tones.js';
 import { leftOutOf } from './audience.js';
@@ -27,6 +28,7 @@ function EarlierRejection({ rejection, review }: { rejection: Rejection; review:
 /** What the diff does not tell, and could change a decision. */
 export function Cautions({ shown: { review }, waits }: { shown: ReviewCase; waits: ReviewCase['waits'] }) {
   const leftOut = waits && leftOutOf(review);
+  const view = useView();
   return (
     <>
       {waits === 'flagged' && (
@@ -47,6 +49,17 @@ export function Cautions({ shown: { review }, waits }: { shown: ReviewCase; wait
               rejection={rejection}
               review={review}
             />
+          ))}
+        </Notice>
+      )}
+      {waits && review.nearCopies.length > 0 && (
+        <Notice tone="warn" title="Its description nearly copies another skill's">
+          {review.nearCopies.map(({ key, similarity }) => (
+            <Text key={key} size="sm">
+              It is {formatPercent(similarity)} like that of{' '}
+              <Link to={skillPath({ key, scope: scopeOfView(view) }, { view })}>{key}</Link>, so an agent may
+              load either.
+            </Text>
           ))}
         </Notice>
       )}

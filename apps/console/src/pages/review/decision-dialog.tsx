@@ -110,7 +110,10 @@ export function DecisionDialog({ question, shown, readAgain, onDecided, onStale 
   const mayOverride = useCan('org.admin');
   // As of now: a result that arrives while the dialog is open makes an override needless.
   const lacksEvals =
-    question.kind === 'approve' && shown.review.heldFor.includes('evals') && !!shown.review.evals.shortfall;
+    question.kind === 'approve' &&
+    shown.waits === 'held' &&
+    shown.review.evals.required &&
+    !!shown.review.evals.shortfall;
   const overrideEvals = (lacksEvals && values.overrides) || undefined;
   const needsReason = words.reason === 'required' || !!overrideEvals;
   const finding = 'finding' in question ? question.finding : undefined;

@@ -8,6 +8,7 @@ import { RecallAlerts } from '../../devices/recall-alerts.js';
 import { countsOfUnasked, withoutUnasked } from '../../plugin/runs-unasked.js';
 import { nounOf } from '../../skill/address.js';
 import { countCapabilities } from '../../skill/capabilities.js';
+import { useReviewFlags } from '../../skill/use-review-flags.js';
 import { Actor } from '../../ui/actor.js';
 import { PagedTable } from '../../ui/data-table.js';
 import { counted } from '../../ui/format.js';
@@ -95,13 +96,9 @@ function Why({ review: { key, audit, heldFor, newCapabilities, rejections } }: {
   );
 }
 
-/** Each page of the queue has all the flags on served versions. */
-const useFlags = () =>
-  useRead(['review flags'], (org, options) => org.skills.listReviews({ limit: 1 }, options), LIVE).data;
-
 function Queue() {
   const queue = usePages(['reviews'], (org, page, options) => org.skills.listReviews(page, options), LIVE);
-  const regressions = useFlags()?.regressions ?? [];
+  const regressions = useReviewFlags(LIVE)?.regressions ?? [];
   const { data: waiting = [] } = useRead(
     ['comments on held versions'],
     async (org, options) => (await allPages((page) => org.inbox.list({ ...page, all: true }, options))).items,
@@ -144,7 +141,7 @@ function Queue() {
 export function Component() {
   const isInTeams = !!useSession().teams?.length;
   const [tab, setTab] = useUrlChoice('tab', isInTeams ? ['inbox', 'all'] : ['all', 'inbox']);
-  const broken = useFlags()?.evalRegressions ?? [];
+  const broken = useReviewFlags(LIVE)?.evalRegressions ?? [];
   const keys = (
     <Keys
       shortcuts={[

@@ -26,7 +26,10 @@ export function EvalsTab({ subject }: { subject: Subject }) {
     <Stack gap="xl">
       <LoadedPages query={query} empty={empty}>
         {(results) => {
-          const shown = results.find(({ id }) => String(id) === chosen) ?? results[0];
+          const shown =
+            results.find(({ id }) => String(id) === chosen) ??
+            results.find(({ digest }) => digest === subject.shown?.skill.digest) ??
+            results[0];
           return (
             shown && (
               <>

@@ -6,6 +6,7 @@ import { nameOfScope, nameOfVersion, nounOf, useSkillAddress } from '../../../sk
 import { listed } from '../../../ui/format.js';
 import { LinkButton } from '../../../ui/link-button.js';
 import { Notice } from '../../../ui/tones.js';
+import { BrokenNotice } from './broken-notice.js';
 import { FixedNotice } from './fixed-notice.js';
 import { RegressionNotice } from './regression-notice.js';
 import { RolloutNotice } from './rollout/rollout-notice.js';
@@ -107,6 +108,7 @@ export function Standing({ subject, isOther }: { subject: Subject; isOther: bool
         </Notice>
       )}
       <RolloutNotice subject={subject} />
+      {seesHistory && !isOther && served && !shown?.skill.plugin && <BrokenNotice subject={subject} />}
       {seesHistory && !isOther && served && !shown?.skill.plugin && versions.length > 1 && (
         <RegressionNotice subject={subject} />
       )}
