@@ -148,7 +148,10 @@ async function tryIsolation({ hive, laptop, models }) {
   assert.equal(await runs(), 0);
   const answer = await laptop.run('claude', '-p', SUITE.evals[0].prompt, '--allowedTools', 'Skill,Write');
   assert.equal(answer, 'Wrote Highlights.');
-  for (const mark of marks) assert.ok(seen().includes(mark), `The laptop lacks ${mark}.`);
+  await laptop.run('codex', 'exec', '--skip-git-repo-check', 'Hello');
+  for (const { requests } of models)
+    for (const mark of marks)
+      assert.ok(requests.join().includes(mark), `An agent on the laptop lacks ${mark}.`);
   while ((await runs()) === 0) assert.ok(performance.now() < 900_000, 'The hooks report nothing.');
   console.log(
     'No trial saw the plugin or the MCP server, or was reported. An ordinary session did, and was.',

@@ -9,7 +9,7 @@ import { devicePath } from '../../../apps/cli/src/device/device-file.js';
 import { MAX_RUNS, RunQueue } from '../../../apps/cli/src/hook/run-queue.js';
 import { claimPath, readState } from '../../../apps/cli/src/hook/schedule.js';
 import { eventsDir, MAX_EVENTS, runsDir, spoolDir, spoolState } from '../../../apps/cli/src/hook/spool.js';
-import { cli, enrol, flush, hook, link, org, outcomesOf, pathOf, payloadOf } from './laptop.js';
+import { cli, device, enrol, flush, hook, link, org, outcomesOf, pathOf, payloadOf } from './laptop.js';
 import { senderIsGone, senderPid, sentRuns, storedRuns, turn, wholeTurn } from './laptop.js';
 
 const SILENT = { code: 0, stdout: '', stderr: '' };
@@ -40,6 +40,14 @@ describe('a hook', () => {
     await claude('SessionStart');
     await senderIsGone();
     expect(readFileSync(pathOf('.claude/skills/deploy/SKILL.md'), 'utf8')).toContain('Second.');
+  });
+
+  it("reports nothing of an eval's trial, where no command has the device's key either", async () => {
+    cli.env.SKILLHIVE_TRIAL = '1';
+    expect(await claude('UserPromptSubmit', { prompt: 'Deploy it' })).toEqual(SILENT);
+    expect(existsSync(eventsDir(cli.dataDir))).toBe(false);
+    const { stderr } = await cli.run('skill show deploy', { env: { SKILLHIVE_URL: device.url } });
+    expect(stderr).toContain('no access to the library');
   });
 
   it('exits with 0 and says nothing, whatever it is given and wherever it cannot write', async () => {

@@ -97,10 +97,11 @@ export class AgentOutput {
         addTo(this.denied, event.tool_name);
         if (event.tools) this.showsLoads = true;
         if (event.tools?.includes('Skill') === false) this.switchedOff.add('Skill');
-        return;
+        break;
       case 'assistant':
       case 'user':
-        return this.readMessage(event);
+        this.readMessage(event);
+        break;
       case 'result':
         this.endWith(event.result ?? '', event.is_error);
         this.isBreakdown =
@@ -110,18 +111,21 @@ export class AgentOutput {
         for (const { tool_name: tool } of event.permission_denials) this.deny(tool ?? 'a tool');
         this.tokens = totalOf('claude-code', event.usage) ?? this.tokens;
         this.costUsd = event.total_cost_usd;
-        return;
+        break;
       case 'thread.started':
         this.showsLoads = true;
-        return;
+        break;
       case 'item.completed':
-        return this.readItem(event.item);
+        this.readItem(event.item);
+        break;
       case 'turn.completed':
         this.tokens = totalOf('codex', event.usage);
-        return this.endWith(this.lastMessage, false);
+        this.endWith(this.lastMessage, false);
+        break;
       case 'turn.failed':
         this.isBreakdown = true;
-        return this.endWith(event.error.message, true);
+        this.endWith(event.error.message, true);
+        break;
     }
   }
 

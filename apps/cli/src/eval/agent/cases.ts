@@ -6,6 +6,7 @@ import { messageOf } from '../../failure.js';
 import { mapConcurrently } from '../../pool.js';
 import { check } from './assertions.js';
 import { timerMs } from './budget.js';
+import { trialEnvironment } from './environment.js';
 import type { Harness } from './harness.js';
 import { inputsOf } from './inputs.js';
 import { Tally } from './tally.js';
@@ -65,7 +66,7 @@ async function judged(
 /** Runs each case with the skill and with the baseline, several times, and grades every trial. */
 export async function runCases(harness: Harness, plan: CasesPlan): Promise<CasesRun> {
   const { skill, baseline, cases } = plan;
-  const { agent, limits, signal } = harness;
+  const { host, limits, signal } = harness;
   const inputs = new Map(cases.map((evalCase) => [evalCase, inputsOf(evalCase, skill.files)]));
   const journal = harness.journalOf(skill, ['cases', baseline?.digest, cases, !!plan.judge]);
   const slots = slotsOf(cases, harness.repeats);
@@ -89,7 +90,7 @@ export async function runCases(harness: Harness, plan: CasesPlan): Promise<Cases
     // The judge knows the files by their paths in the folder.
     const shown = answer.replaceAll(folder.dir, '.');
     const { results: worded, isSettled } = await judged(harness, plan, slot.evalCase, shown, files);
-    const env = { ...agent.env, PWD: folder.dir, SKILLHIVE_SKILL_DIR: skillDir };
+    const env = { ...trialEnvironment(host.env), PWD: folder.dir, SKILLHIVE_SKILL_DIR: skillDir };
     const scene = { answer, dir: folder.dir, env, signal, timeoutMs: timerMs(limits.trialSeconds) };
     const results: AssertionResult[] = [];
     const verdicts = worded.values();

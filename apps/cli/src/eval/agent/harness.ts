@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { mkdtempSync, realpathSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { withoutUndefined } from '#libs/shared/kernel';
 import { discard } from '../../disk.js';
@@ -10,6 +9,7 @@ import { agentOf, type Agent } from './agent.js';
 import { Budget } from './budget.js';
 import { HomeWithoutSkills } from './home.js';
 import { Journal } from './journal.js';
+import { newScratchForHome } from './scratch.js';
 import {
   DEFAULT_CONCURRENCY,
   DEFAULT_LIMITS,
@@ -22,9 +22,6 @@ import {
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 type Host = Pick<Session, 'env' | 'dataDir'> & { terminal: Pick<Session['terminal'], 'note' | 'warn'> };
-
-/** A private folder whose name says nothing of its use. */
-export const newScratch = (): string => realpathSync(mkdtempSync(join(tmpdir(), 'work-')));
 
 /** What all the trials of one command share. */
 export class Harness {
@@ -84,10 +81,11 @@ export async function withHarness<Result>(
   const stop = () => stopping.abort(new Failure('interrupted', message));
   const signal = options.signal ?? stopping.signal;
   setMaxListeners(0, signal);
-  const scratch = newScratch();
+  const scratch = newScratchForHome();
   let harness: Harness | undefined;
   let isComplete = false;
-  if (!options.signal) for (const one of SIGNALS) process.on(one, stop);
+  // A second Ctrl-C ends the CLI at once, whatever it is waiting for.
+  if (!options.signal) for (const one of SIGNALS) process.once(one, stop);
   try {
     harness = new Harness(host, options, signal, scratch);
     const result = await work(harness);

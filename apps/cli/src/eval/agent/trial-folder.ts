@@ -5,7 +5,7 @@ import { textOf, type BundleFile } from '#libs/formats/skill-format';
 import { byText, truncate } from '#libs/shared/kernel';
 import { discard, readPlainFile, writeSkill } from '../../disk.js';
 import { SKILL_FOLDERS } from '../../runner/work-folder.js';
-import { newScratch } from './harness.js';
+import { newScratch } from './scratch.js';
 import type { MadeFile, TrialSkill } from './types.js';
 
 const UNLISTED = new Set([...SKILL_FOLDERS, '.git', 'node_modules', '__pycache__', '.venv']);
