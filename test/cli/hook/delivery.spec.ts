@@ -46,7 +46,7 @@ describe('a hook', () => {
     cli.env.SKILLHIVE_TRIAL = '1';
     expect(await claude('UserPromptSubmit', { prompt: 'Deploy it' })).toEqual(SILENT);
     expect(existsSync(eventsDir(cli.dataDir))).toBe(false);
-    const { stderr } = await cli.run('skill show deploy', { env: { SKILLHIVE_URL: device.url } });
+    const { stderr } = await cli.run('skill list', { env: { SKILLHIVE_URL: device.url } });
     expect(stderr).toContain('no access to the library');
   });
 
