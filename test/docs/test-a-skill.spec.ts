@@ -86,7 +86,7 @@ it("runs the page's commands, and its workflow fails a worse skill and a blocked
   });
   expect(await sh(withAgent, owner)).toEqual({ code: 0, output: expect.stringContaining('+100 points') });
   await cli.ok('skill install repo/skills/release-notes', owner);
-  const { token } = await cli.json(createKey.replace('skillhive ', ''), { env: owner });
+  const { apiKey: token } = await cli.json(createKey.replace('skillhive ', ''), { env: owner });
   const context = {
     'github.base_ref': 'main',
     'vars.SKILLHIVE_URL': server.url,
