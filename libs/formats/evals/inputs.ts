@@ -20,6 +20,21 @@ export function isEvalFile(path: string): boolean {
   return lower.startsWith('evals/') || SUITE_FILES.has(lower);
 }
 
+/** What decides these commands' results: the files that they name, and whatever those may read in `evals/`. */
+export function scriptsOf(commands: string[], paths: string[]): string[] {
+  const reaching = commands.filter((command) => command.includes('SKILLHIVE_SKILL_DIR'));
+  if (reaching.length === 0) return [];
+  const named = new Set(
+    reaching
+      .flatMap((command) => command.split(/[\s"'`;&|<>(){}]+|SKILLHIVE_SKILL_DIR/))
+      .map((word) => word.replace(/^\.?\//, '')),
+  );
+  // The skill's own text is what is tested, even if a command names it.
+  return paths
+    .filter((path) => !SUITE_FILES.has(path) && path !== 'SKILL.md' && (isEvalFile(path) || named.has(path)))
+    .sort();
+}
+
 /** Finds cases' input files among the skill's own. Nothing is read from disk, so no path or link can lead out. */
 export class InputFinder {
   private readonly byPlace = new Map<string, string[]>();

@@ -1,5 +1,5 @@
 import type { CaseResult, EvalCase, EvalReport, EvalStatus, EvalTrial } from '#libs/shared/contracts';
-import { quote } from '#libs/shared/kernel';
+import { oneLine, quote, truncate } from '#libs/shared/kernel';
 import { summaryOf } from './summary.js';
 
 export function statusOfTrial({ error, assertion_results: results }: EvalTrial): EvalStatus {
@@ -45,9 +45,10 @@ export function reasonOfCase({ error, trials, status }: CaseResult): string {
   const wanted = status === 'failed' ? false : null;
   const result = own.flatMap((trial) => trial.assertion_results).find(({ passed }) => passed === wanted);
   if (!result) return own.length > 0 ? 'It has no assertion.' : 'It was not run.';
-  if (status !== 'failed') return `${quote(result.text)} was not graded. ${result.evidence}`.trim();
+  const text = truncate(oneLine(result.text), 120);
+  if (status !== 'failed') return `${text} (${result.evidence || 'Not graded.'})`;
   const failed = own.filter((trial) => statusOfTrial(trial) === 'failed').length;
-  return `${failed} of ${own.length} trials failed, first on ${quote(result.text)}.`;
+  return `${failed} of ${own.length} trials failed, first on: ${text}`;
 }
 
 type Findings = Pick<EvalReport, 'cases' | 'triggers' | 'displaces'>;

@@ -254,6 +254,21 @@ describe('a changed suite', () => {
     expect(suite(change).digest).not.toBe(suite({}).digest);
   });
 
+  it.each(['scripts/check.sh', 'evals/expected.txt'])(
+    'is weaker if %s, which a command uses, has changed',
+    (path) => {
+      const assertions = [{ type: 'command', command: 'sh "$SKILLHIVE_SKILL_DIR"/scripts/check.sh' }];
+      const files = { 'scripts/check.sh': 'a', 'scripts/work.sh': 'a', 'evals/expected.txt': 'a' };
+      const [before, after] = [files, { ...files, [path]: 'b', 'scripts/work.sh': 'b' }].map((more) =>
+        withCase({ assertions }, more),
+      );
+      expect(weakeningOf(before, after)).toEqual([
+        { kind: 'script_changed', message: expect.stringContaining(path) },
+      ]);
+      expect(after.digest).not.toBe(before.digest);
+    },
+  );
+
   it('is no weaker for additions, a stricter text or new numbers', () => {
     const cases = [
       { ...second, id: 1 },

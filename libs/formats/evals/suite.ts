@@ -1,8 +1,8 @@
 import type { EvalAssertion, EvalSuite, TriggerQuery } from '#libs/shared/contracts';
-import { quote, Refusal, sha256 } from '#libs/shared/kernel';
+import { orRefusal, quote, Refusal, sha256 } from '#libs/shared/kernel';
 import { readCases } from './cases.js';
 import { isFields, parseDocument, Place } from './document.js';
-import { CASE_FILES, InputFinder, OTHER_QUERY_FILES, QUERY_FILES } from './inputs.js';
+import { CASE_FILES, InputFinder, OTHER_QUERY_FILES, QUERY_FILES, scriptsOf } from './inputs.js';
 import { SUITE_LIMITS } from './limits.js';
 import { readQueries } from './queries.js';
 
@@ -70,8 +70,13 @@ export function readSuite(files: readonly SuiteFile[]): Required<EvalSuite> {
   ];
   place.limit(queries.length, SUITE_LIMITS.queries, 'queries');
 
-  const used = present([...new Set(cases.flatMap((each) => each.files))]);
-  const inputs = Object.fromEntries(used.map(({ path, bytes }) => [path, sha256(bytes)]));
+  const hashesOf = (paths: string[]) =>
+    Object.fromEntries(present(paths).map(({ path, bytes }) => [path, sha256(bytes)]));
+  const inputs = hashesOf([...new Set(cases.flatMap((each) => each.files))]);
+  const commands = cases.flatMap(({ assertions }) =>
+    assertions.flatMap((each) => (each.type === 'command' ? each.command : [])),
+  );
+  const scripts = hashesOf(scriptsOf(commands, [...byPath.keys()]));
   const digest = sha256(
     JSON.stringify([
       cases.map(({ id, prompt, expectedOutput, files: paths, assertions, fault }) => [
@@ -80,19 +85,16 @@ export function readSuite(files: readonly SuiteFile[]): Required<EvalSuite> {
         assertions.map(demandOf),
       ]),
       queries.map(({ query, shouldTrigger }) => [query, shouldTrigger]),
+      scripts,
     ]),
   );
-  return { digest, cases, queries, inputs, warnings };
+  return { digest, cases, queries, inputs, scripts, warnings };
 }
 
 /** A skill's queries, from those of its files that are in `QUERY_SOURCES`. A broken file hides no other's. */
 export function readQueriesOf(files: readonly SuiteFile[]): TriggerQuery[] {
-  for (const some of [files, files.filter(({ path }) => !CASE_FILES.includes(path))]) {
-    try {
-      return readSuite(some).queries;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
-  }
-  return [];
+  const suite = orRefusal(() => readSuite(files));
+  if (!(suite instanceof Refusal)) return suite.queries;
+  const rest = files.filter(({ path }) => path !== suite.details.path);
+  return rest.length < files.length ? readQueriesOf(rest) : [];
 }

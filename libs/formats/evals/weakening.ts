@@ -78,11 +78,20 @@ function* ofQueries(before: EvalSuite, after: EvalSuite): Generator<SuiteWeakeni
   }
 }
 
+function ofScripts(before: EvalSuite, after: EvalSuite): SuiteWeakening[] {
+  return Object.entries(before.scripts ?? {})
+    .filter(([path, hash]) => after.scripts?.[path] !== hash && !before.inputs?.[path])
+    .map(([path]) => ({
+      kind: 'script_changed',
+      message: `${quote(path)}, which a command assertion may use, has changed or is gone.`,
+    }));
+}
+
 /** Each way in which `after` may ask less than `before`. Additions are never among them. */
 export function weakeningOf(before: EvalSuite, after: EvalSuite): SuiteWeakening[] {
   if (isEmptySuite(before)) return [];
   const removal = isEmptySuite(after)
     ? [{ kind: 'suite_removed', message: 'The whole suite was removed.' }]
     : [];
-  return [...removal, ...ofCases(before, after), ...ofQueries(before, after)];
+  return [...removal, ...ofCases(before, after), ...ofScripts(before, after), ...ofQueries(before, after)];
 }

@@ -33,6 +33,8 @@ export interface EvalSuite {
   queries: TriggerQuery[];
   /** The SHA-256 of each input file, by its path. */
   inputs?: Record<string, string>;
+  /** Likewise, of the skill's files that its `command` assertions may run or read. */
+  scripts?: Record<string, string>;
   /** What its author should know, though it can be read. */
   warnings?: string[];
 }

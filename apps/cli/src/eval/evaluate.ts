@@ -119,6 +119,13 @@ export async function evaluate(
   const trials = new Map(run?.cases.map((each) => [each.evalCase.id, each.trials.map(({ trial }) => trial)]));
   const cases = harness ? suite.cases.map((each) => caseResultOf(each, trials.get(each.id) ?? [])) : [];
 
+  const results = cases.flatMap((each) => each.trials).flatMap((trial) => trial.assertion_results);
+  const ungraded = results.filter(({ passed }) => passed === null).length;
+  if (ungraded > 0)
+    notes.push(
+      `${ungraded} of ${results.length} checks were not graded, and the pass rates count them as not passed.`,
+    );
+
   const { triggers, displaces } = found;
   const verdict = verdictOf({ cases, triggers, displaces });
   const report: EvalReport = {
