@@ -68,6 +68,7 @@ function promptOf(fields: Fields, place: Place): { prompt: string; fault?: strin
 }
 
 function assertionsOf(fields: Fields, place: Place): EvalAssertion[] {
+  place.limit(Object.keys(fields).length, SUITE_LIMITS.fields, 'fields');
   return Object.entries(fields).flatMap(([name, value]) => {
     if (ASSERTIONS.includes(name) || (EXPECTED.includes(name) && typeof value === 'object'))
       return readAssertions(value, place.at(name));
@@ -127,6 +128,7 @@ export function readCases(document: unknown, place: Place, inputs: InputFinder):
   place.limit(entries.length, SUITE_LIMITS.cases, 'cases');
 
   const ids = new Set<string>();
+  let assertions = 0;
   entries.forEach(([entry, at], index) => {
     const fields = isFields(entry) ? entry : { prompt: entry };
     const given = [fields.id, fields.eval_id].find((id) => isGiven(id) && typeof id !== 'object');
@@ -134,6 +136,8 @@ export function readCases(document: unknown, place: Place, inputs: InputFinder):
     let id = wanted;
     for (let copy = 2; ids.has(id); copy++) id = `${wanted}-${copy}`;
     const read = readCase(fields, id, at, inputs);
+    assertions += read.assertions.length;
+    at.limit(assertions, SUITE_LIMITS.allAssertions, 'assertions in the suite so far');
     const label = labelOf(fields);
     if (label !== undefined && read.assertions.length === 0) {
       file.queries.push(toQuery(read.prompt, label, at));

@@ -38,6 +38,7 @@ export function scriptsOf(commands: string[], paths: string[]): string[] {
 /** Finds cases' input files among the skill's own. Nothing is read from disk, so no path or link can lead out. */
 export class InputFinder {
   private readonly byPlace = new Map<string, string[]>();
+  private total = 0;
 
   constructor(paths: string[]) {
     for (const path of paths) {
@@ -52,7 +53,6 @@ export class InputFinder {
 
   read(value: unknown, place: Place): { files: string[]; fault?: string } {
     const entries = listOf(value);
-    place.limit(entries.length, SUITE_LIMITS.inputFiles, 'input files');
     const files = new Set<string>();
     let fault: string | undefined;
     entries.forEach((entry, index) => {
@@ -61,7 +61,8 @@ export class InputFinder {
         fault ??= found;
         place.at(index).warn(found);
       } else for (const path of found) files.add(path);
-      place.limit(files.size, SUITE_LIMITS.inputFiles, 'input files');
+      this.total += typeof found === 'string' ? 1 : found.length;
+      place.limit(this.total, SUITE_LIMITS.inputFiles, 'input files in the suite so far');
     });
     return { files: [...files], ...(fault && { fault }) };
   }

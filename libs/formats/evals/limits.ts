@@ -5,9 +5,13 @@ export const SUITE_LIMITS = {
   depth: 32,
   cases: 500,
   /** In one case. */
-  assertions: 100,
+  fields: 100,
   /** In one case. */
-  inputFiles: 1000,
+  assertions: 100,
+  /** In all cases together. */
+  allAssertions: 5000,
+  /** In all cases together, a folder counting as its files. */
+  inputFiles: 10_000,
   queries: TRIGGER_LIMITS.queries,
   promptCharacters: 100_000,
   queryCharacters: TRIGGER_LIMITS.queryChars,

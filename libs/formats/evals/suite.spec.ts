@@ -67,6 +67,8 @@ describe('cases', () => {
     [' ', 'It is empty'],
     [Buffer.from([0x5b, 0xe9, 0x5d]), 'Save it as UTF-8'],
     ['['.repeat(100_000), 'levels of nesting'],
+    [Array(11).fill({ ...one, files: Array(1000).fill('a') }), 'at [10].files: It has 10001 input files'],
+    [Array(51).fill({ prompt: 'Go', assertions: Array(100).fill('a') }), 'at [50]: It has 5100 assertions'],
     [Array(SUITE_LIMITS.cases + 1).fill(one), '501 cases, and the limit is 500'],
   ])('names the file, the place and the fix of fault %#', (document, message) => {
     expect(() => read({ [CASES]: document })).toThrow(message);
