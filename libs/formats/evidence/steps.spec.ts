@@ -57,6 +57,16 @@ it.each<[string, Step[], string[]]>([
   ['failed by its own word', [ran('./sync.sh; echo "exit $?"', 'exit 3')], []],
   ['failed, and said so', [ran('./sync.sh || echo nope', 'nope')], []],
   ['worked behind || true', [ran('docker rm db || true', 'db')], ['docker rm db']],
+  [
+    'is verbose',
+    [ran('npx changeset version && pytest -v', '4 passed in 1s')],
+    ['npx changeset version', 'check pytest -v'],
+  ],
+  [
+    'names a release',
+    [ran('git checkout v1.2.3; git tag -a v2 -m x; git tag -l')],
+    ['git checkout v1.2.3', 'git tag -a v2 -m x'],
+  ],
   ['never ran', [{ kind: 'command', command: 'make gen', output: '' }], []],
   [
     'passed, and failed later',
@@ -104,6 +114,13 @@ it.each([
   ['NPM_TOKEN=$NPM_TOKEN npm publish', 'NPM_TOKEN=$NPM_TOKEN npm publish'],
   ['echo opensesame | docker login --password-stdin', 'echo [REDACTED] | docker login --password-stdin'],
   ["cat > .env <<'EOF'\nCONTENT\nEOF", 'edit .env'],
+  [
+    'kubectl create secret generic a --from-literal=db=plain',
+    'kubectl create secret generic a --from-literal=db=[REDACTED]',
+  ],
+  ['gh secret set DEPLOY --body "two words"', 'gh secret set DEPLOY --body [REDACTED]'],
+  ['vault kv put kv/app db=plain url=$URL', 'vault kv put kv/app db=[REDACTED] url=$URL'],
+  ['if true; then echo CONTENT > a.txt; make; fi', 'edit a.txt'],
   ['echo CONTENT >> notes.txt', 'edit notes.txt'],
   ["sed -i 's/a/CONTENT/' a.ts", 'edit a.ts'],
   ['kubectl apply -f - <<EOF\nCONTENT\nEOF', 'kubectl apply -f - < [omitted]'],

@@ -15,9 +15,9 @@ import {
   wholeTurn,
 } from './laptop.js';
 
-const PROMPT = 'Regenerate the billing client from the new API specification';
+const PROMPT = 'Build the billing client again from the new API specification';
 const ANSWER =
-  'I fetched the specification, regenerated the billing client and updated its caller. The tests pass.';
+  'I fetched the specification, regenerated the billing client and updated its caller. All four of the tests pass now.';
 const STEPS = [
   { kind: 'command', command: 'make client' },
   { kind: 'edit', path: 'src/billing.ts' },

@@ -100,7 +100,10 @@ export const runsShare: Action<'runs share'> = async (session, input) => {
     items: offers.map(({ run }) => ({ ...run, visibility: 'shared' })),
     skipped,
   };
-  if (dryRun) return terminal.result(sharing, leavingView);
+  if (dryRun) {
+    terminal.result(sharing, leavingView);
+    return;
+  }
   if (offers.length === 0)
     throw new Failure(
       'invalid_request',

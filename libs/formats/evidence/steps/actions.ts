@@ -79,7 +79,9 @@ class LineReader {
     const main =
       worker ??
       (isWriting ? undefined : calls.find((call) => call.writes.some((path) => isWork(path, this.root))));
-    if (!main || isInlineScript(main)) {
+    // The text of a loop or a condition that writes a file holds that file's content.
+    const holdsContent = isWriting && part.stages.some((stage) => stage.calls.length > 1);
+    if (!main || isInlineScript(main) || holdsContent) {
       const hasWorked = this.step.exitCode === 0 || (rest.length > 0 && !COMPLAINT.test(this.step.output));
       return hasWorked ? paths.map((path) => ({ kind: 'edit', path })) : [];
     }

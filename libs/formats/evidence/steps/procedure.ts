@@ -15,6 +15,8 @@ import { withoutUndone } from './undoing.js';
 /** The last of a task's calls, and of its actions, that are read. It bounds the comparison of each with each. */
 const MAX_READ = 1000;
 const TEMPORARY = /(?:^|\s)\/(?:private\/|var\/)?tmp\/\S+\.(?:py|[cm]?[jt]s|sh|rb)(?:\s|$)/;
+/** Of the programs that count as builds, these make nothing. */
+const ONLY_CHECKS = /check|validate|verify|--noEmit|mypy|pyright/;
 
 type Work = Pick<Evidence, 'steps' | 'cwd'>;
 
@@ -76,7 +78,10 @@ function proofsIn(actions: Action[]): Set<Action> {
       if (action.kind !== 'command' || index < lastEdit || isChange(action) || action.role === 'setter')
         return false;
       if (action.role === 'probe') return firstChange >= 0 && index > firstChange;
-      return action.result === 'passed' && (action.role !== 'build' || index > lastUse);
+      return (
+        action.result === 'passed' &&
+        (action.role !== 'build' || index > lastUse || ONLY_CHECKS.test(action.line))
+      );
     }),
   );
 }

@@ -12,14 +12,15 @@ const LOOKERS = setOf(`
 const LOOKS = starts(String.raw`
   git (?:status|log|diff|show|blame|grep|shortlog|describe|reflog|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file|merge-base|for-each-ref|check-ignore|show-ref)
   git (?:stash (?:list|show)|worktree list|submodule status|config (?:--get\S*|--list|-l|\S+$)|remote(?: -v$| show| get-url|$))
-  git (?:branch|tag)(?:$| (?:-[avrl]+|-n\d*|--(?:list|all|show-current|contains|merged|no-merged|points-at|sort\S*)))
+  git (?:branch|tag)(?:$| (?:-[avr]+$|-l|-n\d*|--(?:list|all|show-current|contains|merged|no-merged|points-at|sort\S*)))
   (?:kubectl|oc) (?:get|describe|logs|top|explain|events|diff|version|cluster-info|api-resources|auth can-i|config (?:view|get-\S+|current-context)|rollout history)
   (?:docker|podman)(?:[ -]compose)? (?:ps|images|logs|inspect|info|version|stats|top|history|\S+ (?:ls|inspect|df))
   helm (?:list|ls|get|show|search|history|repo list), (?:terraform|tofu) (?:show|output|providers$|state (?:list|show)|workspace (?:list|show))
   (?:gh|glab) \S+ (?:view|list|diff|status), aws \S+ (?:ls|(?:describe|list)-\S+|get-caller-identity), (?:gcloud|az)(?: \S+){1,3} (?:list|describe|show)
   (?:npm|pnpm|yarn|bun|pip3?|uv pip|poetry|cargo|gem|bundle|brew|apt|composer|go) (?:ls|list|view|info|show|why|explain|outdated|search|tree|env|doc|whoami)
   (?:npm|pnpm|yarn) (?:run$|version$|config get), systemctl (?:status|list-\S+), alembic (?:history|heads), tar -?t\S*, unzip -l, make -n
-  (?!make )\S+ (?:list|ls|describe|help|version$|-[vV]$|-version$|-h$), .* --(?:help|version$)
+  (?!make )\S+ (?:list|ls|describe|help|-V$|-version$|-h$), .* --(?:help|version$)
+  (?:node|npm|pnpm|yarn|bun|ruby|php|go|git|docker|helm|terraform|java) (?:-v|version)$
 `);
 /** These change nothing. After a change they prove it, and before one they only look. */
 const PROBES = starts(String.raw`

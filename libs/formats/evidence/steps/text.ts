@@ -8,6 +8,10 @@ const HERE_DOCUMENT = /(?<!<)<<(?!<)-?[ \t]*(?:'([^'\n]*)'|"([^"\n]*)"|\\?([^\s;
 const HERE_STRING = /<<<[ \t]*(?!"?\$\{?\w+\}?"?(?:\s|$))(?:'[^']*'|"(?:[^"\\]|\\[^])*"|\S+)/g;
 const ONLY_VARIABLES = /^(?:echo|printf)(?: -\w+| ['"]?%s(?:\\n)?['"]?)* "?\$\{?\w+\}?"?$/;
 const TAKES_SECRET = /passw|login|secret|token|-stdin/i;
+/** Where a command stores a secret, its value is one, whatever it is called and however it looks. */
+const STORES_SECRET = /\bsecrets?(?:manager)? |put-parameter|\bvault (?:kv (?:put|patch)|login)\b/;
+const STORED_VALUE =
+  /(--from-literal[= ]['"]?[\w.-]+=| (?:-b|--body|--value|--secret-string)[= ]|(?<=\b(?:vault kv|secrets set) .{0,500}) \w[\w.-]*=|vault login (?!-))(?!"?[$@-])(?:'[^']*'|"[^"]*"|[^\s'"]+)/g;
 const SHAPES_OUTPUT = /^(?:head|tail|cat|less|more|tee)$/;
 const FILTERS_OUTPUT = /^(?:e?grep|rg|wc|sed|awk|cut|sort|uniq)$/;
 
@@ -42,7 +46,8 @@ function textOfStage(stage: Stage, next: Stage | undefined): string {
   const feeds = next && /^(?:echo|printf)$/.test(programOf(stage)) && !ONLY_VARIABLES.test(stage.text);
   if (feeds && !/^echo ['"]?(?:y|yes|n|no)?['"]?$/.test(stage.text))
     return `echo ${TAKES_SECRET.test(next.text) ? MARK : OMITTED}`;
-  return withoutHereDocuments(stage.text)
+  const text = withoutHereDocuments(stage.text);
+  return (STORES_SECRET.test(text) ? text.replace(STORED_VALUE, `$1${MARK}`) : text)
     .replace(HERE_STRING, `<<< ${OMITTED}`)
     .replace(/ ?\\\r?\n\s*/g, ' ')
     .replace(/(?: (?:2>&1|[2&]?> ?\/dev\/null))+$/, '')

@@ -32,7 +32,7 @@ const REVERSALS: [does: RegExp, undoes: RegExp][] = [
   [/^kubectl (?:set image|apply)/, /^kubectl rollout undo/],
 ];
 const RESTORES =
-  /^git (?:restore(?!.* --staged)|checkout(?: HEAD)?(?= --| \.$| \S+\.\w+$))(?: --(?= ))? (.+)/;
+  /^git (?:restore(?!.* --staged)|checkout(?: HEAD)?(?= --| \.$| \S+\.[a-z]\w+$))(?: --(?= ))? (.+)/;
 const RESETS = /^git reset --hard(?: HEAD)?$/;
 const STASHES = /^git stash(?:$| push| save| -)/;
 
@@ -45,9 +45,10 @@ function opposedBy({ line }: Ran, done: Action[]): Action[] {
   const commands = done.filter(isCommand);
   const opposed = OPPOSITES.flatMap(([does, undoes]) => {
     const names = namesIn(undoes.exec(line)?.[1]).filter(Boolean);
+    if (names.length === 0) return [];
     return commands.filter((each) => {
       const own = namesIn(does.exec(each.line)?.[1]);
-      return names.length > 0 && own.length > 0 && own.every((name) => names.includes(name));
+      return own.length > 0 && own.every((name) => names.includes(name));
     });
   });
   const reversed = REVERSALS.flatMap(([does, undoes]) =>
