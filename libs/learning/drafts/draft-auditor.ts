@@ -23,8 +23,12 @@ export class DraftAuditor {
     private readonly config: Config,
   ) {}
 
+  bundleOf(files: BundleFile[]): Bundle {
+    return createBundle(files, this.config.bundleLimits);
+  }
+
   async audit(caller: Caller, files: BundleFile[], { confidential = false } = {}): Promise<AuditedFiles> {
-    const bundle = createBundle(files, this.config.bundleLimits);
+    const bundle = this.bundleOf(files);
     const assessment = await this.auditor.assess(caller, bundle, true, confidential);
     const { audit } = judgementOf(assessment, (await this.settings.read(caller.head)).policy, []);
     return { bundle, audit, description: assessment.manifest?.description ?? '' };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftEdit, InstallReceipt, PublishRequest, Receipt, Scope } from '#libs/shared/contracts';
+import type { DraftEdit, EditedSkill, InstallReceipt, PublishRequest, Receipt, Scope } from '#libs/shared/contracts';
 import { EventStore, type Changes, type CommandResult } from '#libs/infra/event-store';
 import { CUT_MARK, isIncomplete, quote, Refusal } from '#libs/shared/kernel';
 import { Profiles, inScopesOf, resolveView, type Caller, type View } from '#libs/tenancy/orgs';
@@ -16,6 +16,7 @@ import {
   Contents,
   IgnoredFiles,
   Installer,
+  ReadRights,
   SkillReadModel,
   refusalOfAudit,
   SkillWrites,
@@ -27,7 +28,7 @@ import { withBody } from './domain/skill-text.js';
 import { DraftAuditor } from './draft-auditor.js';
 import { DraftReadModel, visibleTo } from './draft-read-model.js';
 import { DraftUpgrader } from './draft-upgrader.js';
-import { isOpen, noSuchDraft, type DraftRecord } from './records.js';
+import { isOpen, noSuchDraft, skillKeyOf, type DraftRecord } from './records.js';
 
 type Installed = Omit<InstallReceipt, 'position'>;
 
@@ -52,6 +53,27 @@ function assertFreeKey(entry: SkillEntry | null, { key, state }: DraftRecord): v
     `A skill has the key ${quote(key)} already.`,
     'Replace it with --force ("force": true).',
     { reason: 'key_taken' },
+  );
+}
+
+/** An edit was made from one version, and would undo whatever came after it. No flag overrides this. */
+function assertUnchanged(entry: SkillEntry | null, { state }: DraftRecord, { key, version, digest }: EditedSkill): void {
+  const isOwn = (revision: { digest: string }) => [state.digest, state.submitted].includes(revision.digest);
+  const { current, held } = entry ?? {};
+  if (current && (current.digest === digest || isOwn(current)) && (!held || isOwn(held))) return;
+  throw new Refusal(
+    'stale_digest',
+    `This draft edits v${version} of ${quote(key)}, which has since changed, gone, or got a version that is held. Add the draft's steps to the newest version, and delete the draft.`,
+  );
+}
+
+function assertScopeOfSkill({ key, scope }: EditedSkill, destination: Scope): void {
+  if (destination === scope) return;
+  throw Refusal.withFix(
+    'invalid_request',
+    `This draft edits ${quote(key)} in the scope ${scope}, so its text would go there.`,
+    `Confirm that with --to ${scope} ("to").`,
+    { reason: 'scope_needed' },
   );
 }
 
@@ -97,6 +119,7 @@ export class DraftCommands {
     private readonly contents: Contents,
     private readonly profiles: Profiles,
     private readonly ignoredFiles: IgnoredFiles,
+    private readonly rights: ReadRights,
   ) {}
 
   /** `body` and `content` leave the other files as they are. */
@@ -140,18 +163,22 @@ export class DraftCommands {
   ): Promise<Installed> {
     const { confidential, isEdited } = draft.state;
     const publisher = { ...caller, view: destinationViewOf(caller, draft, to) };
+    const { edits } = draft;
+    if (edits) assertScopeOfSkill(edits, publisher.view.scope);
     await this.profiles.assertWritable(changes, publisher);
     const files = await this.filesOf(caller, draft);
     await this.assertNoneIgnored(caller, files);
     if (!acceptIncomplete) assertComplete(files);
     const write = await this.writes.open(
       changes,
-      { scope: publisher.view.scope, key: draft.key },
+      { scope: publisher.view.scope, key: skillKeyOf(draft) },
       { caller: publisher, needs: 'ai_skill.set' },
     );
     await write.rights.assertOpen();
-    if (!force) assertFreeKey(await write.entry(), draft);
-    const options = { source: AGENT_SOURCES.synthesized, force, confidential, isEdited };
+    if (edits) assertUnchanged(await write.entry(), draft, edits);
+    else if (!force) assertFreeKey(await write.entry(), draft);
+    // An edit keeps the skill's source.
+    const options = { confidential, isEdited, ...(!edits && { source: AGENT_SOURCES.synthesized, force }) };
     const outcome = await this.installer.installIn(publisher, write, files, options);
     // Thrown inside the command, so that no excerpt is kept with the skill, where erasing the draft would miss it.
     if ('rejection' in outcome) {
@@ -166,19 +193,21 @@ export class DraftCommands {
 
   /** A worker closes a held draft once it is approved. Publishing it again gets the same response before and after. */
   private async approvedEarlier(
-    { orgId, head, view }: Caller,
+    caller: Caller,
     key: string,
     { to }: PublishRequest,
   ): Promise<Installed | undefined> {
+    const { orgId, head, view } = caller;
     const scope = to ?? view.scope;
     const draft = (await this.readModel.at(head)).withKey(view.scope, key);
     if (!draft || isOpen(draft) || !draft.state.submitted || destinationOf(draft.state) !== scope)
       return undefined;
-    const skill = (await this.library.snapshot(head)).served(key, [scope]);
+    if (draft.edits && !(await this.rights.of(caller)).sees(draft.edits)) return undefined;
+    const skill = (await this.library.snapshot(head)).served(skillKeyOf(draft), [scope]);
     if (skill?.revision.digest !== draft.state.digest) return undefined;
     const { version, digest } = skill.revision;
     const { audit } = await this.contents.open(orgId, skill);
-    return { key, scope, version, digest, state: skill.state, change: 'unchanged', audit };
+    return { key: skill.key, scope, version, digest, state: skill.state, change: 'unchanged', audit };
   }
 
   private async assertNoneIgnored({ orgId }: Caller, files: BundleFile[]): Promise<void> {
@@ -198,9 +227,10 @@ export class DraftCommands {
   ): Promise<Result & Receipt> {
     const { scope } = caller.view;
     await this.upgrader.upToDate(caller.head);
+    const visible = visibleTo(caller, await this.rights.of(caller));
     return this.store.execute(caller, `draft/${scope}/${key}`, async (changes) => {
       const unitOfWork = await DraftUnitOfWork.open(changes, this.readModel);
-      const draft = await unitOfWork.current(unitOfWork.index.require(key, [scope], visibleTo(caller)));
+      const draft = await unitOfWork.current(unitOfWork.index.require(key, [scope], visible));
       if (!draft || !isOpen(draft)) throw noSuchDraft(key);
       checkPreconditions(caller, tagOfDraft(draft.state.digest));
       return work(unitOfWork, draft, changes);

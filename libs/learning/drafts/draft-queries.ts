@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { Draft, DraftDetail, DraftPage, PageQuery, Settings, StoredFile } from '#libs/shared/contracts';
 import { Blobs } from '#libs/infra/event-store';
-import { isIncomplete, quote, Refusal } from '#libs/shared/kernel';
+import { byText, isIncomplete, quote, Refusal } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/tenancy/orgs';
-import { numberCursor, pageSize, toPage } from '#libs/infra/platform';
+import { pageOf, toPage } from '#libs/infra/platform';
 import { decodeText, parseSkillDocument, SKILL_FILE, type EncodedFile } from '#libs/formats/skill-format';
+import { ReadRights } from '#libs/library/skills';
 import { destinationOf, isAsSubmitted } from './domain/draft.js';
 import { DraftReadModel, visibleTo } from './draft-read-model.js';
 import { DraftUpgrader } from './draft-upgrader.js';
-import { changedMeanwhile, expiryOf, peopleOf, type Content, type DraftRecord } from './records.js';
+import { changedMeanwhile, expiriesOf, MAX_EVIDENCE, peopleOf, type Content, type DraftRecord } from './records.js';
 import { SimilarSkills } from './similar-skills.js';
 
 /** A page ends early once its bodies pass this. */
@@ -23,10 +24,16 @@ interface Opened {
 const skillFileIn = (content: Content | undefined): StoredFile | undefined =>
   content?.files.find(({ path }) => path === SKILL_FILE);
 
+const RANK_BASE = 1e9;
+
+/** Sorts as text: the most people first, then the most runs, then the oldest. */
+const rankOf = (draft: DraftRecord): string =>
+  [-peopleOf(draft), -draft.sources.length, draft.state.number].map((part) => 2 * RANK_BASE + part).join('.');
+
 function describe({ record, content, skillFile }: Opened, { policy, memory, auditLlm }: Settings): Draft {
   const { key, state, sources } = record;
   const { audit, description, rewrittenBy } = content;
-  const expiry = expiryOf(record, memory.retentionDays);
+  const expiries = expiriesOf(record, memory.retentionDays);
   return {
     key,
     scope: state.scope,
@@ -37,9 +44,9 @@ function describe({ record, content, skillFile }: Opened, { policy, memory, audi
     body: parseSkillDocument(skillFile).body,
     createdAt: state.createdAt,
     updatedAt: state.updatedAt,
-    expiresAt: expiry === undefined ? null : new Date(expiry).toISOString(),
+    expiresAt: expiries.length === 0 ? null : new Date(Math.max(...expiries)).toISOString(),
     sourceDocId: sources[0]?.docId ?? '',
-    evidence: sources.map(({ docId, runId, at, refuted }) => ({
+    evidence: sources.slice(0, MAX_EVIDENCE).map(({ docId, runId, at, refuted }) => ({
       docId,
       runId,
       at,
@@ -71,16 +78,19 @@ export class DraftQueries {
     private readonly resemblances: SimilarSkills,
     private readonly settings: OrgSettings,
     private readonly blobs: Blobs,
+    private readonly rights: ReadRights,
   ) {}
 
   async page(caller: Caller, query: PageQuery): Promise<DraftPage> {
     const { scope } = caller.view;
-    const after = numberCursor(query) ?? 0;
-    const rest = (await this.upgrader.upToDate(caller.head)).open
-      .filter(visibleTo(caller))
-      .filter(({ state }) => state.number > after && (scope === GLOBAL_SCOPE || state.scope === scope));
-    const { opened, scanned } = await this.open(caller.orgId, rest.slice(0, pageSize(query)));
-    const { nextCursor } = toPage(rest, { limit: scanned }, ({ state }) => state.number);
+    const ranked = (await this.upgrader.upToDate(caller.head)).open
+      .filter(visibleTo(caller, await this.rights.of(caller)))
+      .filter(({ state }) => scope === GLOBAL_SCOPE || state.scope === scope)
+      .map((record) => ({ record, rank: rankOf(record) }))
+      .sort(byText(({ rank }) => rank));
+    const page = pageOf(ranked, query, ({ rank }) => rank);
+    const { opened, scanned } = await this.open(caller.orgId, page.items.map(({ record }) => record));
+    const nextCursor = toPage(page.items, { limit: scanned }, ({ rank }) => rank).nextCursor ?? page.nextCursor;
     const settings = await this.settings.read(caller.head);
     return { items: opened.map((draft) => describe(draft, settings)), nextCursor };
   }
@@ -108,7 +118,8 @@ export class DraftQueries {
   }
 
   private async find(caller: Caller, key: string): Promise<DraftRecord> {
-    return (await this.upgrader.upToDate(caller.head)).require(key, caller.view.scopes, visibleTo(caller));
+    const visible = visibleTo(caller, await this.rights.of(caller));
+    return (await this.upgrader.upToDate(caller.head)).require(key, caller.view.scopes, visible);
   }
 
   /** Leaves out a draft whose text a write has erased since the request began. */

@@ -11,6 +11,7 @@ import {
 import { getOrInsert, Refusal } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE, isBound, type Caller } from '#libs/tenancy/orgs';
 import type { BundleFile } from '#libs/formats/skill-format';
+import type { ReadAccess } from '#libs/library/skills';
 import { draftAggregate } from './aggregates.js';
 import type { DraftState } from './domain/draft.js';
 import { DraftIndex } from './draft-index.js';
@@ -18,10 +19,11 @@ import { changedMeanwhile, type Content, type DraftRecord, type Origin } from '.
 
 const CACHE_BYTES = 64 << 20;
 
-/** Without a scope, a caller sees the whole org's drafts. Text that may be any project's is kept from bound keys. */
+/** Without a scope, a caller sees the whole org's drafts. Text that may be any project's is kept from bound keys, and an edit from those who may not see its skill. */
 export const visibleTo =
-  ({ key, view }: Caller) =>
-  ({ state }: DraftRecord): boolean =>
+  ({ key, view }: Caller, access: ReadAccess) =>
+  ({ state, edits }: DraftRecord): boolean =>
+    (!edits || access.sees(edits)) &&
     (view.scope === GLOBAL_SCOPE || view.scopes.includes(state.scope)) &&
     !(key && isBound(key) && !state.sourceScope);
 
@@ -69,9 +71,9 @@ export class DraftReadModel {
       if (state.status === 'deleted') return null;
       const origin = texts.get(state.origin) as Origin | undefined;
       if (!origin) return this.successorOf(orgId, state);
-      const { key, task, sources, provenance } = origin;
+      const { key, task, sources, provenance, edits } = origin;
       const { description = '' } = (texts.get(state.content) as Content | undefined) ?? {};
-      return { key, task, sources, provenance, state, description };
+      return { key, task, sources, provenance, edits, state, description };
     };
     return Promise.all(states.map(recordOf));
   }

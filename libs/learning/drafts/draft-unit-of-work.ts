@@ -44,6 +44,9 @@ const factsOf = ({ state }: DraftRecord, { scope, key, version, digest }: Versio
 /** An org's drafts inside one command. Each change stores its new text and erases the old in the same append. */
 export class DraftUnitOfWork {
   private made = 0;
+  /** The keys and tasks that this command has given out, with their scopes. */
+  private readonly claimed = new Set<string>();
+  private readonly changed = new Set<number>();
 
   private constructor(
     private readonly changes: Changes,
@@ -71,8 +74,22 @@ export class DraftUnitOfWork {
     return record;
   }
 
+  hasKey(scope: Scope, key: string): boolean {
+    return this.claimed.has(`${scope} key ${key}`) || !!this.index.withKey(scope, key);
+  }
+
+  covers(scope: Scope, task: string): boolean {
+    return this.claimed.has(`${scope} task ${task}`) || this.index.covers(scope, task);
+  }
+
+  /** Whether this command has changed it, after which `current` cannot read it. */
+  hasChanged({ state }: DraftRecord): boolean {
+    return this.changed.has(state.number);
+  }
+
   async create({ scope, sourceScope, files, confidential, ...origin }: NewDraft): Promise<void> {
     const number = this.index.count + ++this.made;
+    this.claim(scope, origin);
     // Such a stream exists only if the one before it does, so this command has lost a race and will run again.
     if (await this.changes.read(draftAggregate, String(number))) return;
     const facts = { ...this.keepContent(number, files), ...this.keepOrigin(number, origin) };
@@ -90,12 +107,25 @@ export class DraftUnitOfWork {
     });
   }
 
+  /** New text for a draft that nobody has worked on, as its runs have changed. */
+  async revise({ state }: DraftRecord, revision: Omit<NewDraft, 'scope'>): Promise<void> {
+    const { sourceScope, confidential, files, key, task, sources, edits } = revision;
+    this.claim(state.scope, revision);
+    await this.record(state.number, {
+      type: 'DraftRevised',
+      sourceScope,
+      confidential,
+      ...this.keepContent(state.number, files),
+      ...this.keepOrigin(state.number, { key, task, sources, edits }),
+    });
+  }
+
   async edit({ state }: DraftRecord, files: AuditedFiles): Promise<void> {
     await this.record(state.number, { type: 'DraftEdited', ...this.keepContent(state.number, files) });
   }
 
-  async setSources({ state, key, task, provenance }: DraftRecord, sources: DraftSource[]): Promise<void> {
-    const origin = { key, sources, ...(sources.length > 0 ? { task, provenance } : { task: null }) };
+  async setSources({ state, key, task, provenance, edits }: DraftRecord, sources: DraftSource[]): Promise<void> {
+    const origin = { key, sources, edits, ...(sources.length > 0 ? { task, provenance } : { task: null }) };
     await this.record(state.number, {
       type: 'DraftEvidenceChanged',
       ...this.keepOrigin(state.number, origin),
@@ -114,7 +144,12 @@ export class DraftUnitOfWork {
     await this.record(state.number, { type: 'DraftDeleted', cause });
   }
 
+  private claim(scope: Scope, { key, task }: Origin): void {
+    this.claimed.add(`${scope} key ${key}`).add(`${scope} task ${task ?? ''}`);
+  }
+
   private async record(draft: number, fact: DraftFact): Promise<void> {
+    this.changed.add(draft);
     const { before, after } = await this.changes.decide(draftAggregate, String(draft), { ...fact, draft });
     for (const blob of blobsOf(before))
       if (!blobsOf(after).includes(blob)) this.changes.release(holderOf(draft, blob));

@@ -8,6 +8,7 @@ import { DraftErasure } from './draft-erasure.js';
 import { DraftFence } from './draft-fence.js';
 import { DraftQueries } from './draft-queries.js';
 import { DraftReadModel } from './draft-read-model.js';
+import { DraftReviser } from './draft-reviser.js';
 import { DraftUpgrader } from './draft-upgrader.js';
 import { DraftsController } from './http/drafts.controller.js';
 import { DraftCleanup } from './jobs/draft-cleanup.js';
@@ -16,6 +17,8 @@ import { ScheduledPasses } from './jobs/scheduled-passes.js';
 import { SimilarSkills } from './similar-skills.js';
 import { SuppliedDrafts } from './supplied-drafts.js';
 import { CandidateFilter } from './synthesis/candidate-filter.js';
+import { EditTargets } from './synthesis/edit-targets.js';
+import { JoinPlanner } from './synthesis/join-planner.js';
 import { Rewriter } from './synthesis/rewriter.js';
 import { Synthesis } from './synthesis/synthesis.js';
 
@@ -30,7 +33,10 @@ import { Synthesis } from './synthesis/synthesis.js';
     DraftFence,
     DraftQueries,
     DraftReadModel,
+    DraftReviser,
     DraftUpgrader,
+    EditTargets,
+    JoinPlanner,
     RefutedEvidence,
     Rewriter,
     ScheduledPasses,

@@ -34,7 +34,7 @@ export class SimilarSkills {
     });
     const drafts = index.open
       .filter(({ state }) => state.number !== draft.state.number && scopes.includes(state.scope))
-      .filter(visibleTo(caller))
+      .filter(visibleTo(caller, access))
       .map((other): Resemblance => {
         const { key, state } = other;
         return { kind: 'draft', key, scope: state.scope, similarity: likenessOf(topic, this.topicOf(other)) };

@@ -48,6 +48,8 @@ export const skillDraftList: Action<'skill draft list'> = async (session, place)
     { title: 'status', cell: ({ status, incomplete }) => (incomplete ? 'incomplete' : status) },
     { title: 'audit', cell: ({ auditStatus }) => auditStatus },
     { title: 'runs', cell: ({ evidence }) => String(evidence.length) },
+    { title: 'people', cell: ({ people }) => String(people) },
+    { title: 'edits', cell: ({ edits }) => edits?.key ?? null, cut: 'end' },
   ]);
 };
 

@@ -1,6 +1,6 @@
 import { scopeQueryOf } from '#libs/shared/client';
 import type { DraftDetail, InstallReceipt, SkipReason, SynthesisReport } from '#libs/shared/contracts';
-import { oneLine } from '#libs/shared/kernel';
+import { groupBy, oneLine } from '#libs/shared/kernel';
 import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
 import { auditLines } from './findings.js';
@@ -15,7 +15,7 @@ const WHY: Record<SkipReason, string> = {
   negative_claim: 'it says that something cannot be done',
   family: 'it is chat, or no known kind of task',
   duplicate: 'a newer run has the same prompt',
-  already_exists: 'its task has a draft, or had one published',
+  already_exists: 'its task has a draft or a skill',
   blocked_by_audit: 'the audit blocked its draft',
   error: "drafting failed; see the server's log",
 };
@@ -25,15 +25,20 @@ export function reportView({ created, skipped, reinforced }: SynthesisReport, st
     return ['That agent has no stored runs. Name another with --agent.'];
   const pairs = (runs: typeof created) =>
     runs.map(({ key, scope, runId }) => `${style.cyan(key)}${inScope(scope)}  from ${oneLine(runId)}`);
-  const reasons = style.table(skipped, [
+  const joined = new Set(reinforced.map(({ runId }) => runId));
+  const left = skipped.filter(({ runId }) => !joined.has(runId));
+  const additions = [...groupBy(reinforced, ({ key, scope }) => style.cyan(key) + inScope(scope))].map(
+    ([draft, runs]) => `${draft}  ${count(runs.length, 'more run')}`,
+  );
+  const reasons = style.table(left, [
     { title: 'run', cell: ({ runId }) => runId, cut: 'end' },
     { title: 'reason', cell: ({ reason }) => reason },
     { title: 'meaning', cell: ({ reason }) => WHY[reason], cut: 'end' },
   ]);
   return [
-    `Made ${count(created.length, 'draft')}, and skipped ${count(skipped.length, 'run')}.`,
+    `Made ${count(created.length, 'draft')}, ${joined.size > 0 ? `added ${count(joined.size, 'run')} to drafts, ` : ''}and skipped ${count(left.length, 'run')}.`,
     ...style.section('Drafted', pairs(created)),
-    ...style.section('More evidence', pairs(reinforced)),
+    ...style.section('More evidence', additions),
     ...style.section('Skipped', reasons),
     ...(created[0]
       ? [
@@ -52,13 +57,15 @@ function scopeNote({ scope, sourceScope }: DraftDetail): string | null {
 }
 
 export function draftView(draft: DraftDetail, style: Style): string[] {
-  const { key, scope, evidence, audit, files } = draft;
+  const { key, scope, evidence, audit, files, people, edits } = draft;
   const facts = style.fields([
     ['Source', draft.sourceDocId],
     ['Scope', scopeNote(draft)],
     ['Incomplete', draft.incomplete ? 'its text was cut off; complete it before you publish' : null],
     ['Evidence', evidence.length > 1 ? `${evidence.length} runs asked for this task` : null],
-    ['Refuted', evidence[0]?.refuted ? 'the run that its text came from proved no success' : null],
+    ['People', people > 1 ? `${people} needed it` : null],
+    ['Edits', edits && `${edits.key} v${edits.version}${inScope(edits.scope)}; publishing makes its next version`],
+    ['Refuted', evidence.some(({ refuted }) => refuted) ? 'a run that its text came from proved no success' : null],
     ['Rewritten by', draft.rewrittenBy],
     ['Created', shortTime(draft.createdAt)],
     ['Expires', shortTime(draft.expiresAt)],

@@ -11,3 +11,11 @@ export function draftKeyOf(prompt: string, isTaken: (key: string) => boolean): s
   const plain = toSkillKey([PREFIX, ...words.slice(0, WORDS)].join('-'));
   return freeKey(plain, prompt, (key) => key === PREFIX || isTaken(key));
 }
+
+/** The key of a draft that has a name of its own. */
+export const namedKeyOf = (name: string, isTaken: (key: string) => boolean): string =>
+  freeKey(toSkillKey(`${PREFIX}-${name}`), name, isTaken);
+
+/** Whether the text has each word of the key. */
+export const isSupportedBy = (key: string, text: string): boolean =>
+  key.split('-').every((word) => word === PREFIX || /^[\da-f]{8}$/.test(word) || text.toLowerCase().includes(word));

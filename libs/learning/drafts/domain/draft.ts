@@ -17,12 +17,13 @@ export interface OriginFacts {
   documents: string[];
 }
 
-export type DeletionCause = 'asked' | 'erased' | 'expired' | 'refuted';
+export type DeletionCause = 'asked' | 'erased' | 'expired' | 'refuted' | 'merged' | 'outdated';
 
 export type DraftFact =
   | ({ type: 'SkillDrafted'; scope: Scope; sourceScope?: Scope; confidential: boolean } & ContentFacts &
       OriginFacts)
   | ({ type: 'DraftUpgraded'; sourceScope: Scope | null; movedTo: Scope | null } & ContentFacts & OriginFacts)
+  | ({ type: 'DraftRevised'; sourceScope: Scope; confidential: boolean } & ContentFacts & OriginFacts)
   | ({ type: 'DraftEdited' } & ContentFacts)
   | ({ type: 'DraftEvidenceChanged' } & OriginFacts)
   | { type: 'DraftSubmitted' | 'DraftPublished'; key: string; version: number; digest: string; to?: Scope }
@@ -82,6 +83,8 @@ export const draftRules: Decider<DraftState | null, DraftEvent, DraftEvent> = {
     }
     if (fact.type === 'DraftEvidenceChanged' && draft?.status === 'published') return [fact];
     if (draft?.status !== 'open') throw gone();
+    if (fact.type === 'DraftRevised' && (draft.isEdited || draft.submitted))
+      throw new Error(`A person has worked on the draft ${fact.draft}, so its text must stay.`);
     const isRepeat =
       fact.type === 'DraftSubmitted' && fact.digest === draft.submitted && fact.to === draft.sentTo;
     return isRepeat ? [] : [fact];
@@ -115,6 +118,10 @@ export const draftRules: Decider<DraftState | null, DraftEvent, DraftEvent> = {
         const move = movedTo && { scope: movedTo, ...(draft.submitted && { sentTo: draft.scope }) };
         const held = draft.submitted === draft.digest && { upgradedSubmission: digest };
         return { ...draft, ...move, ...held, sourceScope, origin, content, digest };
+      }
+      case 'DraftRevised': {
+        const { sourceScope, confidential, origin, content, digest } = event;
+        return { ...draft, sourceScope, confidential, origin, content, digest, updatedAt: at };
       }
       case 'DraftEdited':
         return { ...draft, content: event.content, digest: event.digest, isEdited: true, updatedAt: at };

@@ -1,4 +1,5 @@
-import type { Family, Outcome, Scope, SkipReason } from '#libs/shared/contracts';
+import type { Family, Outcome, RunStep, Scope, SkipReason } from '#libs/shared/contracts';
+import { actionsOf, hasActions, isTelling } from './procedure/actions.js';
 import { lengthOf, plainPrompt, sentencesOf } from './prose.js';
 
 const MIN_PROMPT_LENGTH = 50;
@@ -13,6 +14,7 @@ export interface FilterInput {
   family: Family;
   prompt: string;
   answer: string;
+  steps?: readonly RunStep[];
 }
 
 function anyOf(...phrases: string[]): RegExp {
@@ -35,19 +37,29 @@ const DEFEAT = anyOf(
 /** Earlier in an answer, a failure is usually the problem that the run went on to solve. */
 const FINAL_FAILURE = anyOf('failed to');
 
-const claimsDefeat = ({ prompt, answer }: FilterInput) =>
-  DEFEAT.test(prompt) || DEFEAT.test(answer) || FINAL_FAILURE.test(sentencesOf(answer).at(-1) ?? '');
+/** Where a check proved the work, "is broken" is the problem that was solved, unless the answer ends on it. */
+function claimsDefeat({ prompt, answer, steps = [] }: FilterInput): boolean {
+  const ending = sentencesOf(answer).at(-1) ?? '';
+  const isProved = steps.some((step) => step.kind === 'command' && step.check);
+  return FINAL_FAILURE.test(ending) || (isProved ? [ending] : [prompt, answer]).some((text) => DEFEAT.test(text));
+}
+
+/** Length and family only guess whether there is a procedure. Three steps show one, or two if one is more than routine. */
+function showsProcedure({ steps = [] }: FilterInput): boolean {
+  const actions = actionsOf(steps);
+  return actions.length > 2 || (actions.length > 1 && actions.some(isTelling));
+}
+
+const isShort = ({ prompt, answer }: FilterInput) =>
+  lengthOf(prompt) < MIN_PROMPT_LENGTH || lengthOf(answer) < MIN_ANSWER_LENGTH;
 
 const FILTERS: [SkipReason, (document: FilterInput) => boolean][] = [
   ['outcome', ({ outcome }) => outcome !== 'success'],
   ['private', ({ isShared }) => !isShared],
   ['secret', ({ heldSecret }) => heldSecret],
-  [
-    'too_short',
-    ({ prompt, answer }) => lengthOf(prompt) < MIN_PROMPT_LENGTH || lengthOf(answer) < MIN_ANSWER_LENGTH,
-  ],
+  ['too_short', (document) => isShort(document) && !showsProcedure(document)],
   ['negative_claim', claimsDefeat],
-  ['family', ({ family }) => family === 'chat' || family === 'unknown'],
+  ['family', (document) => ['chat', 'unknown'].includes(document.family) && !showsProcedure(document)],
 ];
 
 /** For documents given oldest first: the first reason to skip each, or undefined for a candidate. */
@@ -56,6 +68,8 @@ export function skipReasonsOf(documents: readonly FilterInput[]): (SkipReason | 
   const reasonOf = (document: FilterInput): SkipReason | undefined => {
     const filter = FILTERS.find(([, holds]) => holds(document));
     if (filter) return filter[0];
+    // One prompt, such as "fix it", may lead to different steps.
+    if (hasActions(document.steps)) return undefined;
     const prompt = `${document.scope} ${plainPrompt(document.prompt)}`;
     if (newer.has(prompt)) return 'duplicate';
     newer.add(prompt);

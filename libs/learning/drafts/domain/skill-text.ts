@@ -31,7 +31,7 @@ const sortedTools = (tools: readonly string[]) =>
   [...new Set(tools.map(scalar).filter(Boolean))].sort(compareText);
 
 /** A draft's SKILL.md: its frontmatter, its name as the heading, and then the blocks. */
-function skillTextOf({ name, description, tools, category }: Heading, blocks: string[]): string {
+function skillTextOf({ name, description, tools, category }: Heading, blocks: string[], title = name): string {
   const required = sortedTools(tools);
   const frontmatter = {
     name: scalar(name),
@@ -39,7 +39,7 @@ function skillTextOf({ name, description, tools, category }: Heading, blocks: st
     ...(required.length > 0 && { requires_tools: required }),
     metadata: { lemon: { category, synthesized: true } },
   };
-  return `${[frontmatterText(frontmatter), `# ${frontmatter.name}`, ...blocks].join('\n\n')}\n`;
+  return `${[frontmatterText(frontmatter), `# ${scalar(title)}`, ...blocks].join('\n\n')}\n`;
 }
 
 export const wasCut = ({ prompt, answer }: Pick<Lesson, 'prompt' | 'answer'>): boolean =>
@@ -79,6 +79,10 @@ export function rewrittenDraftOf(lesson: Lesson, { name, description, steps }: P
   const heading = { ...lesson, name: shorten(scalar(name), MAX_NAME_LENGTH), description };
   return skillTextOf(heading, [noteOf(lesson), steps]);
 }
+
+/** The SKILL.md of a draft that was made from steps. */
+export const procedureText = (procedure: Procedure & { title: string }, category: string): string =>
+  skillTextOf({ ...procedure, category, tools: [] }, [procedure.steps], procedure.title);
 
 /** The SKILL.md with a new body. One that brings frontmatter of its own is the whole file. */
 export function withBody(skillFile: Encoded, body: string): string {

@@ -47,7 +47,7 @@ export class DraftsController {
   @Endpoint({
     name: 'drafts.list',
     ...READS,
-    summary: 'List the drafts, oldest first',
+    summary: 'List the drafts, those that the most people needed first',
     description: 'Those of the whole org, unless a scope is given.',
   })
   list(@Acting() caller: Caller, @Query() page: PageQuery): Promise<DraftPage> {
@@ -109,7 +109,7 @@ export class DraftsController {
     summary: 'Install a draft as a skill',
     description: 'The draft goes once the install succeeds. It stays if that is refused, or held with 202.',
     status: [200, 201, 202],
-    refuses: ['source_conflict', 'draft_incomplete', 'recalled', 'audit_blocked'],
+    refuses: ['source_conflict', 'stale_digest', 'draft_incomplete', 'recalled', 'audit_blocked'],
   })
   async publish(
     @Acting() caller: Caller,

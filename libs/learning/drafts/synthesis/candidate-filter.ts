@@ -4,6 +4,7 @@ import { CATEGORIES, isShared, Refusal } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE, originOf, type Caller } from '#libs/tenancy/orgs';
 import { isOutage, Log } from '#libs/infra/platform';
 import type { RunDocument } from '#libs/learning/runs';
+import { hasActions } from '../domain/procedure/actions.js';
 import { taskOf } from '../domain/prose.js';
 import { skipReasonsOf } from '../domain/filtering.js';
 import { plainDraftOf } from '../domain/skill-text.js';
@@ -12,7 +13,7 @@ import { DraftUpgrader } from '../draft-upgrader.js';
 import { Rewriter, type Rewrite } from './rewriter.js';
 
 export type Candidate = { document: RunDocument; scope: Scope } & (
-  { reason: SkipReason } | { files: AuditedFiles }
+  { reason: SkipReason } | { files: AuditedFiles } | { hasSteps: true }
 );
 
 /** A draft stays in its run's project or profile. One from a run of the whole org goes where the caller is. */
@@ -20,7 +21,7 @@ const draftScopeOf = ({ view }: Caller, { scope }: RunDocument) =>
   scope === GLOBAL_SCOPE ? view.scope : scope;
 
 /** Such a failure says nothing about the document, which must not be passed for it. */
-const isPassing = (error: unknown) =>
+export const isPassing = (error: unknown) =>
   isOutage(error) || (error instanceof Refusal && ['queue_full', 'unavailable'].includes(error.code));
 
 /** The slow half of a pass: filters, audits and models. It writes nothing, and holds up no other write. */
@@ -53,7 +54,13 @@ export class CandidateFilter {
       if (at > 0 && performance.now() > deadline) break;
       const task = taskOf(document.prompt);
       const scope = draftScopeOf(caller, document);
-      const exists = drafted.has(`${scope} ${task}`) || index.covers(scope, task);
+      if (!reasons[at] && hasActions(document.steps)) {
+        candidates.push({ document, scope, hasSteps: true });
+        continue;
+      }
+      // It only read a skill and answered.
+      const followed = document.steps?.some(({ kind }) => kind === 'load');
+      const exists = !!followed || drafted.has(`${scope} ${task}`) || index.covers(scope, task);
       const reason = reasons[at] ?? (exists ? 'already_exists' : undefined);
       const result = reason ? { reason } : await this.draft(caller, document, rewrite);
       if ('files' in result) drafted.add(`${scope} ${task}`);

@@ -5,26 +5,18 @@ import { getOrInsert, groupBy } from '#libs/shared/kernel';
 import type { DraftUnitOfWork, NewDraft } from '../draft-unit-of-work.js';
 import { draftKeyOf } from '../domain/draft-key.js';
 import { taskOf } from '../domain/prose.js';
-import { isOpen, type DraftSource } from '../records.js';
+import { isOpen, MAX_EVIDENCE, sourceOf, type DraftSource } from '../records.js';
 import type { Candidate } from './candidate-filter.js';
-
-/** More would tell a reviewer nothing new, and each addition is an event. */
-const MAX_EVIDENCE = 50;
 
 export type Filed = Omit<SynthesisReport, 'position'>;
 
-function sourceOf({ docId, runId, agentId, person, ingestedAt }: RunDocument): DraftSource {
-  return { docId, runId, agentId, person, at: ingestedAt.toISOString() };
-}
-
 function newEvidence(sources: DraftSource[], repeats: RunDocument[] = []): RunDocument[] {
   const known = new Set(sources.map(({ docId }) => docId));
-  return repeats.filter(({ docId }) => !known.has(docId)).slice(0, MAX_EVIDENCE - sources.length);
+  return repeats.filter(({ docId }) => !known.has(docId)).slice(0, Math.max(0, MAX_EVIDENCE - sources.length));
 }
 
-/** The quick half of a pass, inside its command: keys are given out, and repeats become evidence. */
-export async function file(unitOfWork: DraftUnitOfWork, candidates: Candidate[]): Promise<Filed> {
-  const report: Filed = { created: [], skipped: [], reinforced: [] };
+/** The quick half of a pass for the other runs, inside its command: keys are given out, and repeats become evidence. */
+export async function file(unitOfWork: DraftUnitOfWork, candidates: Candidate[], report: Filed): Promise<Filed> {
   for (const [scope, ofScope] of groupBy(candidates, (item) => item.scope))
     await fileInScope(unitOfWork, scope, ofScope, report);
   return report;
@@ -44,10 +36,10 @@ async function fileInScope(
     const { document } = item;
     const { runId, prompt } = document;
     const task = taskOf(prompt);
-    if ('files' in item && !unitOfWork.index.covers(scope, task)) {
+    if ('files' in item && !unitOfWork.covers(scope, task)) {
       const key = draftKeyOf(
         prompt,
-        (wanted) => keys.has(wanted) || !!unitOfWork.index.withKey(scope, wanted),
+        (wanted) => keys.has(wanted) || unitOfWork.hasKey(scope, wanted),
       );
       keys.add(key);
       fresh.set(task, {
@@ -81,7 +73,7 @@ async function fileInScope(
   for (const [task, draft] of fresh) await unitOfWork.create({ ...draft, sources: reinforce(draft, task) });
   for (const task of repeats.keys()) {
     const known = unitOfWork.index.withTask(scope, task);
-    const draft = known && isOpen(known) ? await unitOfWork.current(known) : undefined;
+    const draft = known && isOpen(known) && !unitOfWork.hasChanged(known) ? await unitOfWork.current(known) : undefined;
     if (!draft || !isOpen(draft)) continue;
     const sources = reinforce(draft, task);
     if (!isDeepStrictEqual(sources, draft.sources)) await unitOfWork.setSources(draft, sources);

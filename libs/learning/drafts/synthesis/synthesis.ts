@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import {
   ALL_AGENTS,
   DEFAULT_DRAFT_DOCS,
+  MAX_DRAFT_DOCS,
   type GenerateRequest,
   type SynthesisReport,
 } from '#libs/shared/contracts';
 import { EventStore, Streams, type Changes, type Head } from '#libs/infra/event-store';
 import { OrgSettings, Profiles, systemCaller, type Caller } from '#libs/tenancy/orgs';
 import { RunLog, type RunDocument } from '#libs/learning/runs';
-import { DEFAULT_AGENT } from '#libs/shared/kernel';
+import { DEFAULT_AGENT, Refusal } from '#libs/shared/kernel';
 import { labelOf } from '#libs/formats/audit';
 import { FENCE_ID, fenceAggregate, watermarkAggregate, watermarkIdOf } from '../aggregates.js';
 import { DraftUnitOfWork } from '../draft-unit-of-work.js';
@@ -16,9 +17,16 @@ import type { WatermarkEvent } from '../domain/watermark.js';
 import { DraftReadModel } from '../draft-read-model.js';
 import { CandidateFilter, type Candidate } from './candidate-filter.js';
 import { file, type Filed } from './filing.js';
+import { documentsIn, fileJoins, holds } from './join-filing.js';
+import { JoinPlanner, type JoinPlan } from './join-planner.js';
 
 /** A slow model then keeps other orgs from the worker for one call at most. */
 const BATCH_BUDGET_MS = 10_000;
+
+const MAX_PLANS = 5;
+
+/** What a plan rests on changed before it was filed. */
+class StalePlan extends Error {}
 
 function tally({ skipped }: Filed): WatermarkEvent['skipped'] {
   const counts: WatermarkEvent['skipped'] = {};
@@ -35,6 +43,7 @@ export class Synthesis {
     private readonly streams: Streams,
     private readonly runs: RunLog,
     private readonly candidateFilter: CandidateFilter,
+    private readonly planner: JoinPlanner,
     private readonly readModel: DraftReadModel,
     private readonly settings: OrgSettings,
     private readonly profiles: Profiles,
@@ -44,16 +53,19 @@ export class Synthesis {
   async generate(caller: Caller, request: GenerateRequest): Promise<SynthesisReport> {
     (await this.settings.features(caller)).assertEnabled('skill_synthesis_drafts');
     const named = labelOf(request.agentId) || caller.key?.agentId;
-    const newestOf = (agentId: string) =>
-      this.runs.newest(caller, agentId, request.maxDocs ?? DEFAULT_DRAFT_DOCS);
+    // Runs with steps make few drafts between them, and better ones the more there are.
+    const newestOf = async (agentId: string) =>
+      (await this.runs.newest(caller, agentId, request.maxDocs ?? MAX_DRAFT_DOCS)).filter(
+        ({ steps }, at) => at < (request.maxDocs ?? DEFAULT_DRAFT_DOCS) || !!steps?.length,
+      );
     let newest = await newestOf(named ?? DEFAULT_AGENT);
     // Devices label their runs with their agents' names, and leave the default agent none.
     if (!named && newest.length === 0) newest = await newestOf(ALL_AGENTS);
     const candidates = await this.candidateFilter.filter(caller, newest.reverse());
-    return this.store.execute(caller, 'drafts', async (changes) => {
+    return this.planned(caller, candidates, Infinity, (plan) => this.store.execute(caller, 'drafts', async (changes) => {
       await this.profiles.assertWritable(changes, caller);
-      return this.fileIn(changes, caller, candidates);
-    });
+      return this.fileIn(changes, caller, candidates, plan);
+    }));
   }
 
   /** Takes one batch after the agent's watermark. False if it took the last, so that a trickle of runs prolongs no pass. */
@@ -71,16 +83,16 @@ export class Synthesis {
     const through = Math.max(last?.seq ?? 0, hasMore ? 0 : searched);
     if (through <= watermark) return false;
 
-    await this.store.execute(caller, 'drafts', async (changes) => {
+    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) => this.store.execute(caller, 'drafts', async (changes) => {
       // A worker that was taken for dead may have filed this batch after all.
       if ((await changes.read(watermarkAggregate, id)) !== watermark) return;
-      const filed = await this.fileIn(changes, caller, candidates);
+      const filed = await this.fileIn(changes, caller, candidates, plan);
       await changes.decide(watermarkAggregate, id, {
         through,
         created: filed.created.length,
         skipped: tally(filed),
       });
-    });
+    }));
     return hasMore;
   }
 
@@ -90,7 +102,7 @@ export class Synthesis {
     const documents = await this.runs.lateSuccesses(head, agentId, batchSize);
     if (documents.length === 0) return false;
     const candidates = await this.candidateFilter.filter(caller, documents, BATCH_BUDGET_MS);
-    await this.store.execute(caller, 'drafts', (changes) => this.fileIn(changes, caller, candidates));
+    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) => this.store.execute(caller, 'drafts', (changes) => this.fileIn(changes, caller, candidates, plan)));
     await this.runs.settle(head.orgId, 'gained', docIdsOf(candidates));
     return documents.length === batchSize || candidates.length < documents.length;
   }
@@ -110,17 +122,46 @@ export class Synthesis {
     );
   }
 
-  private async fileIn(changes: Changes, { head }: Caller, candidates: Candidate[]): Promise<Filed> {
+  /** Plans what the runs with steps make, outside any command, and plans again if `commit` finds that out of date. */
+  private async planned<Result>(
+    caller: Caller,
+    candidates: Candidate[],
+    budgetMs: number,
+    commit: (plan: JoinPlan) => Promise<Result>,
+  ): Promise<Result> {
+    for (let attempt = 0; attempt < MAX_PLANS; attempt++) {
+      const remaining = await this.remainingOf(caller.head, candidates.filter((each) => 'hasSteps' in each));
+      const plan = await this.planner.plan(caller, remaining.filter((each) => 'hasSteps' in each), budgetMs);
+      for (const each of remaining) if ('reason' in each) plan.skipped.set(each.document, each.reason);
+      try {
+        return await commit(plan);
+      } catch (error) {
+        if (!(error instanceof StalePlan)) throw error;
+      }
+    }
+    throw new Refusal('unavailable', 'The drafts kept changing during this pass. Try again.');
+  }
+
+  private async fileIn(changes: Changes, { head }: Caller, candidates: Candidate[], plan: JoinPlan): Promise<Filed> {
     // The fence is read first: an erasure or a refutation after it makes this command run again, and one before it shows below.
     await changes.read(fenceAggregate, FENCE_ID);
+    const unitOfWork = await DraftUnitOfWork.open(changes, this.readModel);
+    const planned = new Set(documentsIn(plan).map(({ docId }) => docId));
+    const successes = (await this.runs.stillKept(head, [...planned])).filter(({ outcome }) => outcome === 'success');
+    if (successes.length < planned.size || !(await holds(unitOfWork, plan))) throw new StalePlan();
+    const others = await this.remainingOf(head, candidates.filter((each) => !('hasSteps' in each)));
+    return file(unitOfWork, others, await fileJoins(unitOfWork, plan));
+  }
+
+  /** Without the runs that are gone. One that is no longer a success is skipped for that. */
+  private async remainingOf(head: Head, candidates: Candidate[]): Promise<Candidate[]> {
     const kept = await this.runs.stillKept(head, docIdsOf(candidates));
     const outcomes = new Map(kept.map(({ seq, outcome }) => [seq, outcome]));
-    const remaining = candidates.flatMap((candidate): Candidate | [] => {
+    return candidates.flatMap((candidate): Candidate | [] => {
       const { document, scope } = candidate;
       const outcome = outcomes.get(document.seq);
       if (!outcome) return [];
       return outcome === 'success' ? candidate : { document, scope, reason: 'outcome' };
     });
-    return file(await DraftUnitOfWork.open(changes, this.readModel), remaining);
   }
 }

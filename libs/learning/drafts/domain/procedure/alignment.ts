@@ -1,0 +1,102 @@
+// Finds the same step in each run of a task.
+import { nameOf, type Action } from './actions.js';
+import { WEIGHT } from './commands.js';
+
+/** One step of a task, as each run that took it did it. Runs are known by their index. */
+export interface Slot {
+  variants: Map<number, Action>;
+  /** The run whose variant is most like the others. */
+  typical: number;
+  action: Action;
+  isCheck: boolean;
+  isOptional: boolean;
+}
+
+type Variants = Slot['variants'];
+
+const piecesOf = ({ words }: Action) => new Set(words.join(' ').match(/-*[\p{L}\p{N}]+/gu));
+
+function overlapOf(left: Action, right: Action): number {
+  const [own, others] = [piecesOf(left), piecesOf(right)];
+  const shared = [...own].filter((piece) => others.has(piece)).length;
+  return shared / (own.size + others.size - shared || 1);
+}
+
+/** 0 if they are not the same step. */
+function fitOf(left: Action, right: Action): number {
+  if (left.kind !== right.kind) return 0;
+  if (left.kind === 'command') return nameOf(left) === nameOf(right) ? 1 + overlapOf(left, right) : 0;
+  const shared = left.traits.filter(([trait], at) => trait === right.traits[at]?.[0]).length;
+  return shared > 0 ? shared + overlapOf(left, right) : 0;
+}
+
+function matched(runs: Action[][]): Variants[] {
+  const slots: Variants[] = [];
+  for (const [run, actions] of runs.entries()) {
+    const fits = slots.flatMap((slot) => {
+      const known = [...slot.values()].slice(0, 3);
+      return actions
+        .map((action) => ({ slot, action, fit: Math.max(...known.map((other) => fitOf(action, other))) }))
+        .filter(({ fit }) => fit > 0);
+    });
+    const left = new Set(actions);
+    for (const { slot, action } of fits.sort((one, other) => other.fit - one.fit))
+      if (!slot.has(run) && left.delete(action)) slot.set(run, action);
+    for (const action of left) slots.push(new Map([[run, action]]));
+  }
+  return slots;
+}
+
+/** Each next step is the one that the fewest of the rest precede in most runs. */
+function ordered(slots: Slot[], runs: Action[][]): Slot[] {
+  const places = new Map(runs.flatMap((actions) => actions.map((action, at) => [action, at / actions.length])));
+  const placeOf = (action: Action) => places.get(action) ?? 0;
+  const mean = ({ variants }: Slot) => [...variants.values()].reduce((sum, each) => sum + placeOf(each), 0) / variants.size;
+  const precedes = (left: Slot, right: Slot) =>
+    [...left.variants].reduce((lead, [run, action]) => {
+      const other = right.variants.get(run);
+      return lead + (other ? Math.sign(placeOf(other) - placeOf(action)) : 0);
+    }, 0) > 0;
+  const waiting = new Map(
+    slots
+      .toSorted((left, right) => mean(left) - mean(right))
+      .map((slot) => [slot, new Set(slots.filter((other) => precedes(other, slot)))]),
+  );
+  return slots.flatMap(() => {
+    const [next] = [...waiting].sort((left, right) => left[1].size - right[1].size)[0] ?? [];
+    if (!next) return [];
+    waiting.delete(next);
+    for (const before of waiting.values()) before.delete(next);
+    return next;
+  });
+}
+
+function slotOf(variants: Variants, runs: number): Slot | [] {
+  const all = [...variants.values()];
+  const centrality = (action: Action) => all.reduce((sum, other) => sum + overlapOf(action, other), 0);
+  const [best] = [...variants]
+    .map(([typical, action]) => ({ typical, action, score: centrality(action) }))
+    .sort((left, right) => right.score - left.score);
+  if (!best) return [];
+  const isCheck = all.filter((action) => action.isCheck).length * 2 >= all.length;
+  return { ...best, variants, isCheck, isOptional: variants.size * 2 <= runs };
+}
+
+/**
+ * The steps that most runs took, in order, and those that only some needed. What a single run of several did is a
+ * detour. With `keepsAll`, for the steps that a skill lacks, every step stays.
+ */
+export function slotsOf(runs: Action[][], keepsAll = false): Slot[] {
+  const all = matched(runs).flatMap((variants) => slotOf(variants, runs.length));
+  const isWorthIt = ({ isOptional, variants, action }: Slot) =>
+    keepsAll ||
+    !isOptional ||
+    (variants.size > 1 && variants.size * 4 >= runs.length && action.weight > WEIGHT.routine) ||
+    (runs.length === 2 && action.weight === WEIGHT.telling);
+  const kept = all.filter(isWorthIt);
+  // Runs may have proved the work in different ways.
+  const [check] = all.filter(({ isCheck }) => isCheck).sort((left, right) => right.variants.size - left.variants.size);
+  if (check && !kept.includes(check)) kept.push(check);
+  if (check && !keepsAll) check.isOptional = false;
+  return ordered(kept, runs);
+}
