@@ -1,4 +1,4 @@
-// npm run bench [-- <name>… [--corpus <folder>] [--small] [--turns <folder>] [--misses]]
+// npm run bench [-- <name>… [--corpus <folder>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>]]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -15,6 +15,8 @@ const { values: options, positionals } = parseArgs({
     small: { type: 'boolean' },
     turns: { type: 'string' },
     misses: { type: 'boolean' },
+    transcripts: { type: 'string' },
+    output: { type: 'string' },
   },
 });
 

@@ -37,15 +37,23 @@ const DEFEAT = anyOf(
 /** Earlier in an answer, a failure is usually the problem that the run went on to solve. */
 const FINAL_FAILURE = anyOf('failed to');
 
+type Ended = Pick<FilterInput, 'outcome' | 'steps'>;
+
+const isProved = ({ steps = [] }: Ended) => steps.some((step) => step.kind === 'command' && step.check);
+
+/** Most runs that edit nothing are never rated. One whose steps a check proved counts, until it is rated otherwise. */
+export const hasWorked = (run: Ended): boolean =>
+  run.outcome === 'success' || (run.outcome === 'unknown' && isProved(run) && showsProcedure(run));
+
 /** Where a check proved the work, "is broken" is the problem that was solved, unless the answer ends on it. */
-function claimsDefeat({ prompt, answer, steps = [] }: FilterInput): boolean {
+function claimsDefeat(document: FilterInput): boolean {
+  const { prompt, answer } = document;
   const ending = sentencesOf(answer).at(-1) ?? '';
-  const isProved = steps.some((step) => step.kind === 'command' && step.check);
-  return FINAL_FAILURE.test(ending) || (isProved ? [ending] : [prompt, answer]).some((text) => DEFEAT.test(text));
+  return FINAL_FAILURE.test(ending) || (isProved(document) ? [ending] : [prompt, answer]).some((text) => DEFEAT.test(text));
 }
 
 /** Length and family only guess whether there is a procedure. Three steps show one, or two if one is more than routine. */
-function showsProcedure({ steps = [] }: FilterInput): boolean {
+function showsProcedure({ steps = [] }: Ended): boolean {
   const actions = actionsOf(steps);
   return actions.length > 2 || (actions.length > 1 && actions.some(isTelling));
 }
@@ -54,7 +62,7 @@ const isShort = ({ prompt, answer }: FilterInput) =>
   lengthOf(prompt) < MIN_PROMPT_LENGTH || lengthOf(answer) < MIN_ANSWER_LENGTH;
 
 const FILTERS: [SkipReason, (document: FilterInput) => boolean][] = [
-  ['outcome', ({ outcome }) => outcome !== 'success'],
+  ['outcome', (document) => !hasWorked(document)],
   ['private', ({ isShared }) => !isShared],
   ['secret', ({ heldSecret }) => heldSecret],
   ['too_short', (document) => isShort(document) && !showsProcedure(document)],

@@ -3,6 +3,7 @@ import { CATEGORIES, sha256 } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
 import { decodeText, SKILL_FILE, textFile, type BundleFile } from '#libs/formats/skill-format';
 import type { RunDocument } from '#libs/learning/runs';
+import { hasWorked } from '../domain/filtering.js';
 import { hasActions, type Worked } from '../domain/procedure/actions.js';
 import { signatureOf } from '../domain/procedure/likeness.js';
 import { inFixedOrder, procedureOf, type DraftedProcedure } from '../domain/procedure/procedure.js';
@@ -67,7 +68,7 @@ export function compose(documents: RunDocument[], target?: EditTarget): Composit
 export const quotableIn = (sources: DraftSource[]): string[] =>
   sources.slice(0, MAX_EVIDENCE).map(({ docId }) => docId);
 
-export const isUsable = ({ outcome, steps }: RunDocument): boolean => outcome === 'success' && hasActions(steps);
+export const isUsable = (document: RunDocument): boolean => hasWorked(document) && hasActions(document.steps);
 
 /** The sources, marked by whether the text was made from them. */
 export function quoting(sources: DraftSource[], documents: RunDocument[]): DraftSource[] {

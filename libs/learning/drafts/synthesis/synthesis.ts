@@ -13,6 +13,7 @@ import { DEFAULT_AGENT, Refusal } from '#libs/shared/kernel';
 import { labelOf } from '#libs/formats/audit';
 import { FENCE_ID, fenceAggregate, watermarkAggregate, watermarkIdOf } from '../aggregates.js';
 import { DraftUnitOfWork } from '../draft-unit-of-work.js';
+import { hasWorked } from '../domain/filtering.js';
 import type { WatermarkEvent } from '../domain/watermark.js';
 import { DraftReadModel } from '../draft-read-model.js';
 import { CandidateFilter, type Candidate } from './candidate-filter.js';
@@ -147,7 +148,7 @@ export class Synthesis {
     await changes.read(fenceAggregate, FENCE_ID);
     const unitOfWork = await DraftUnitOfWork.open(changes, this.readModel);
     const planned = new Set(documentsIn(plan).map(({ docId }) => docId));
-    const successes = (await this.runs.stillKept(head, [...planned])).filter(({ outcome }) => outcome === 'success');
+    const successes = (await this.runs.stillKept(head, [...planned])).filter(hasWorked);
     if (successes.length < planned.size || !(await holds(unitOfWork, plan))) throw new StalePlan();
     const others = await this.remainingOf(head, candidates.filter((each) => !('hasSteps' in each)));
     return file(unitOfWork, others, await fileJoins(unitOfWork, plan));
@@ -156,12 +157,12 @@ export class Synthesis {
   /** Without the runs that are gone. One that is no longer a success is skipped for that. */
   private async remainingOf(head: Head, candidates: Candidate[]): Promise<Candidate[]> {
     const kept = await this.runs.stillKept(head, docIdsOf(candidates));
-    const outcomes = new Map(kept.map(({ seq, outcome }) => [seq, outcome]));
+    const bySeq = new Map(kept.map((document) => [document.seq, document]));
     return candidates.flatMap((candidate): Candidate | [] => {
       const { document, scope } = candidate;
-      const outcome = outcomes.get(document.seq);
-      if (!outcome) return [];
-      return outcome === 'success' ? candidate : { document, scope, reason: 'outcome' };
+      const current = bySeq.get(document.seq);
+      if (!current) return [];
+      return hasWorked(current) ? candidate : { document, scope, reason: 'outcome' };
     });
   }
 }
