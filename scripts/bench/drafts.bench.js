@@ -8,6 +8,7 @@ import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { groupsOf } from '../../dist/libs/learning/drafts/domain/procedure/grouping.js';
 import { signatureOf } from '../../dist/libs/learning/drafts/domain/procedure/likeness.js';
+import { RunLog } from '../../dist/libs/learning/runs/index.js';
 import { groupBy } from '../../dist/libs/shared/kernel/index.js';
 import { printTable, timed } from './measure.js';
 import { withServer, withServices } from './server.js';
@@ -18,20 +19,30 @@ const MAIN = join(import.meta.dirname, '../../dist/apps/cli/src/main.js');
 
 async function draftsOf(server, { transcripts = FIXTURES, output }, scratch) {
   const org = await server.createOrg('drafts');
-  const env = { SKILLHIVE_URL: server.url, SKILLHIVE_TOKEN: org.apiKey, SKILLHIVE_ORG: 'drafts', SKILLHIVE_DATA_DIR: scratch };
+  const env = {
+    SKILLHIVE_URL: server.url,
+    SKILLHIVE_TOKEN: org.apiKey,
+    SKILLHIVE_ORG: 'drafts',
+    SKILLHIVE_DATA_DIR: scratch,
+  };
   const cli = async (...args) =>
-    JSON.parse((await promisify(execFile)(process.execPath, [MAIN, ...args, '--json'], { env, maxBuffer: 1 << 28 })).stdout);
+    JSON.parse(
+      (await promisify(execFile)(process.execPath, [MAIN, ...args, '--json'], { env, maxBuffer: 1 << 28 }))
+        .stdout,
+    );
 
   const isSource = readdirSync(transcripts).some((file) => file.endsWith('.yaml'));
   const folder = isSource ? join(scratch, 'transcripts') : resolve(transcripts);
   const labels = isSource ? writeTranscripts(transcripts, folder) : {};
   const tasks = new Map();
   for (const [task, files] of groupBy(Object.keys(labels), (file) => labels[file])) {
-    const { items } = await cli('runs', 'import', ...files.map((file) => join(folder, file)), '--dry-run');
-    for (const { id } of items) tasks.set(id, task);
+    const { turns } = await cli('runs', 'import', ...files.map((file) => join(folder, file)), '--dry-run');
+    for (const { prompt } of turns) tasks.set(prompt, task);
   }
   await cli('runs', 'import', folder, '--shared');
   const { skipped, reinforced } = await cli('skill', 'draft', 'generate');
+  const runs = await server.app.get(RunLog).newest(await org.caller(), '*', 1000);
+  const taskOf = new Map(runs.map(({ runId, prompt }) => [runId, tasks.get(prompt)]));
 
   const { items } = JSON.parse(await org.call('/drafts?limit=200'));
   for (const { key } of output ? items : [])
@@ -44,11 +55,13 @@ async function draftsOf(server, { transcripts = FIXTURES, output }, scratch) {
     items.map(({ key, evidence }) => ({
       key,
       runs: evidence.length,
-      tasks: [...new Set(evidence.map(({ runId }) => tasks.get(runId) ?? 'unlabelled'))].join(', '),
+      tasks: [...new Set(evidence.map(({ runId }) => taskOf.get(runId) ?? 'unlabelled'))].join(', '),
     })),
   );
   const left = skipped.filter(({ runId }) => !reinforced.some((run) => run.runId === runId));
-  const reasons = [...groupBy(left, ({ reason }) => reason)].map(([reason, { length }]) => `${reason} ${length}`);
+  const reasons = [...groupBy(left, ({ reason }) => reason)].map(
+    ([reason, { length }]) => `${reason} ${length}`,
+  );
   console.log(`Runs in no draft: ${reasons.join(', ') || 'none'}`);
 }
 
@@ -68,7 +81,10 @@ async function groupingOf(runs) {
 export async function run(options) {
   const scratch = mkdtempSync(join(tmpdir(), 'skillhive-drafts-'));
   try {
-    await withServices((services) => withServer(services, {}, (server) => draftsOf(server, options, scratch)), { orEmbedded: true });
+    await withServices(
+      (services) => withServer(services, {}, (server) => draftsOf(server, options, scratch)),
+      { orEmbedded: true },
+    );
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

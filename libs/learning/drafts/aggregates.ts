@@ -30,8 +30,7 @@ export const draftAggregate: Aggregate<DraftState | null, DraftEvent, DraftEvent
     DraftEvidenceChanged: null,
     DraftSubmitted: null,
     DraftPublished: ({ draft, key, version }) => `Draft ${draft} was published as ${key} v${version}`,
-    DraftDeleted: ({ draft, cause }) =>
-      `Draft ${draft} ${ENDINGS[cause]}`,
+    DraftDeleted: ({ draft, cause }) => `Draft ${draft} ${ENDINGS[cause]}`,
   },
   subjectOf: (event) => ('key' in event ? event.key : null),
   subjectKind: 'skill',

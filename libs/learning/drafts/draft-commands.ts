@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { DraftEdit, EditedSkill, InstallReceipt, PublishRequest, Receipt, Scope } from '#libs/shared/contracts';
+import type {
+  DraftEdit,
+  EditedSkill,
+  InstallReceipt,
+  PublishRequest,
+  Receipt,
+  Scope,
+} from '#libs/shared/contracts';
 import { EventStore, type Changes, type CommandResult } from '#libs/infra/event-store';
 import { CUT_MARK, isIncomplete, quote, Refusal } from '#libs/shared/kernel';
 import { Profiles, inScopesOf, resolveView, type Caller, type View } from '#libs/tenancy/orgs';
@@ -57,7 +64,11 @@ function assertFreeKey(entry: SkillEntry | null, { key, state }: DraftRecord): v
 }
 
 /** An edit was made from one version, and would undo whatever came after it. No flag overrides this. */
-function assertUnchanged(entry: SkillEntry | null, { state }: DraftRecord, { key, version, digest }: EditedSkill): void {
+function assertUnchanged(
+  entry: SkillEntry | null,
+  { state }: DraftRecord,
+  { key, version, digest }: EditedSkill,
+): void {
   const isOwn = (revision: { digest: string }) => [state.digest, state.submitted].includes(revision.digest);
   const { current, held } = entry ?? {};
   if (current && (current.digest === digest || isOwn(current)) && (!held || isOwn(held))) return;

@@ -9,7 +9,10 @@ import { authorsOf, isJoined, isOpen, isUntouched, skillKeyOf, type DraftSource 
 @Extends(ErasureSteps)
 @Extends(DocumentCopiers)
 export class DraftErasure {
-  constructor(private readonly fence: DraftFence, private readonly reviser: DraftReviser) {}
+  constructor(
+    private readonly fence: DraftFence,
+    private readonly reviser: DraftReviser,
+  ) {}
 
   /**
    * A draft that was made from their run is written anew from its other runs. It goes if it has none, or if a person
@@ -30,7 +33,15 @@ export class DraftErasure {
         if (isMadeFromTheirs && (!isOpen(draft) || draft.state.submitted)) keys.add(skillKeyOf(draft));
         if (!isMadeFromTheirs || !isOpen(draft))
           await unitOfWork.setSources(draft, isMadeFromTheirs && !isJoined(draft) ? [] : others);
-        else if (!(await this.reviser.keepOnly(caller, unitOfWork, draft, isUntouched(draft) ? others : [], 'erased')))
+        else if (
+          !(await this.reviser.keepOnly(
+            caller,
+            unitOfWork,
+            draft,
+            isUntouched(draft) ? others : [],
+            'erased',
+          ))
+        )
           deleted++;
       }
       return { drafts: deleted, publishedSkills: [...keys].sort() };

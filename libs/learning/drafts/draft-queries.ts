@@ -9,7 +9,14 @@ import { ReadRights } from '#libs/library/skills';
 import { destinationOf, isAsSubmitted } from './domain/draft.js';
 import { DraftReadModel, visibleTo } from './draft-read-model.js';
 import { DraftUpgrader } from './draft-upgrader.js';
-import { changedMeanwhile, expiriesOf, MAX_EVIDENCE, peopleOf, type Content, type DraftRecord } from './records.js';
+import {
+  changedMeanwhile,
+  expiriesOf,
+  MAX_EVIDENCE,
+  peopleOf,
+  type Content,
+  type DraftRecord,
+} from './records.js';
 import { SimilarSkills } from './similar-skills.js';
 
 /** A page ends early once its bodies pass this. */
@@ -89,8 +96,12 @@ export class DraftQueries {
       .map((record) => ({ record, rank: rankOf(record) }))
       .sort(byText(({ rank }) => rank));
     const page = pageOf(ranked, query, ({ rank }) => rank);
-    const { opened, scanned } = await this.open(caller.orgId, page.items.map(({ record }) => record));
-    const nextCursor = toPage(page.items, { limit: scanned }, ({ rank }) => rank).nextCursor ?? page.nextCursor;
+    const { opened, scanned } = await this.open(
+      caller.orgId,
+      page.items.map(({ record }) => record),
+    );
+    const nextCursor =
+      toPage(page.items, { limit: scanned }, ({ rank }) => rank).nextCursor ?? page.nextCursor;
     const settings = await this.settings.read(caller.head);
     return { items: opened.map((draft) => describe(draft, settings)), nextCursor };
   }

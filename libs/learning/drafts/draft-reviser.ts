@@ -37,7 +37,9 @@ export class DraftReviser {
     // A key stays, unless it may hold a word that only the erased run had.
     const text = made.files.bundle.files.map(decodeText).join('\n');
     const keepsKey = cause !== 'erased' || !!draft.edits || isSupportedBy(draft.key, text);
-    const key = keepsKey ? draft.key : namedKeyOf(name, (wanted) => unitOfWork.hasKey(draft.state.scope, wanted));
+    const key = keepsKey
+      ? draft.key
+      : namedKeyOf(name, (wanted) => unitOfWork.hasKey(draft.state.scope, wanted));
     await unitOfWork.revise(draft, { ...revision, key });
     return true;
   }
@@ -47,7 +49,8 @@ export class DraftReviser {
     if (edits && (target?.skill.scope !== edits.scope || target.isRestricted)) return undefined;
     const from = (await this.runs.stillKept(caller.head, quotableIn(sources))).filter(isUsable);
     const composition = compose(from, target);
-    if (!composition || orRefusal(() => this.auditor.bundleOf(composition.files)) instanceof Refusal) return undefined;
+    if (!composition || orRefusal(() => this.auditor.bundleOf(composition.files)) instanceof Refusal)
+      return undefined;
     const files = await this.auditor.audit(caller, composition.files, { confidential: true });
     if (files.audit.verdict === 'block') return undefined;
     return {

@@ -124,7 +124,10 @@ export class DraftUnitOfWork {
     await this.record(state.number, { type: 'DraftEdited', ...this.keepContent(state.number, files) });
   }
 
-  async setSources({ state, key, task, provenance, edits }: DraftRecord, sources: DraftSource[]): Promise<void> {
+  async setSources(
+    { state, key, task, provenance, edits }: DraftRecord,
+    sources: DraftSource[],
+  ): Promise<void> {
     const origin = { key, sources, edits, ...(sources.length > 0 ? { task, provenance } : { task: null }) };
     await this.record(state.number, {
       type: 'DraftEvidenceChanged',

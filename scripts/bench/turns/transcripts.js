@@ -20,7 +20,9 @@ export function writeTranscripts(source, target, now = Date.now()) {
     const hash = createHash('sha256').update(name).digest();
     let time = now - DAY_MS - hash.readUInt16BE(8) * 5000;
     const linesOf = at % 3 === 0 ? codexLines : claudeCodeLines;
-    const lines = linesOf({ cwd: `/home/${person}/${folder}`, turns }, () => new Date((time += 2000)).toISOString());
+    const lines = linesOf({ cwd: `/home/${person}/${folder}`, turns }, () =>
+      new Date((time += 2000)).toISOString(),
+    );
     const file = `${hash.toString('hex', 0, 6)}.jsonl`;
     writeFileSync(join(target, file), lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
     return [file, task];

@@ -25,7 +25,10 @@ export const draft = {
           '--agent <id>',
           'whose runs, or * for all (default: SKILLHIVE_AGENT_ID, LEMON_AGENT_ID, then "default" if it has any)',
         ),
-        integer('--max-docs <count>', `how many of the newest runs (default: ${DEFAULT_DRAFT_DOCS}, and older ones with steps)`),
+        integer(
+          '--max-docs <count>',
+          `how many of the newest runs (default: ${DEFAULT_DRAFT_DOCS}, and older ones with steps)`,
+        ),
         ...place(),
       ],
       examples: ['skill draft generate', 'skill draft generate --agent builder --max-docs 200 --local'],

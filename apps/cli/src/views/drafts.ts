@@ -64,8 +64,14 @@ export function draftView(draft: DraftDetail, style: Style): string[] {
     ['Incomplete', draft.incomplete ? 'its text was cut off; complete it before you publish' : null],
     ['Evidence', evidence.length > 1 ? `${evidence.length} runs asked for this task` : null],
     ['People', people > 1 ? `${people} needed it` : null],
-    ['Edits', edits && `${edits.key} v${edits.version}${inScope(edits.scope)}; publishing makes its next version`],
-    ['Refuted', evidence.some(({ refuted }) => refuted) ? 'a run that its text came from proved no success' : null],
+    [
+      'Edits',
+      edits && `${edits.key} v${edits.version}${inScope(edits.scope)}; publishing makes its next version`,
+    ],
+    [
+      'Refuted',
+      evidence.some(({ refuted }) => refuted) ? 'a run that its text came from proved no success' : null,
+    ],
     ['Rewritten by', draft.rewrittenBy],
     ['Created', shortTime(draft.createdAt)],
     ['Expires', shortTime(draft.expiresAt)],

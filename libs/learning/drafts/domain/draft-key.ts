@@ -18,4 +18,6 @@ export const namedKeyOf = (name: string, isTaken: (key: string) => boolean): str
 
 /** Whether the text has each word of the key. */
 export const isSupportedBy = (key: string, text: string): boolean =>
-  key.split('-').every((word) => word === PREFIX || /^[\da-f]{8}$/.test(word) || text.toLowerCase().includes(word));
+  key
+    .split('-')
+    .every((word) => word === PREFIX || /^[\da-f]{8}$/.test(word) || text.toLowerCase().includes(word));

@@ -49,7 +49,10 @@ export const hasWorked = (run: Ended): boolean =>
 function claimsDefeat(document: FilterInput): boolean {
   const { prompt, answer } = document;
   const ending = sentencesOf(answer).at(-1) ?? '';
-  return FINAL_FAILURE.test(ending) || (isProved(document) ? [ending] : [prompt, answer]).some((text) => DEFEAT.test(text));
+  return (
+    FINAL_FAILURE.test(ending) ||
+    (isProved(document) ? [ending] : [prompt, answer]).some((text) => DEFEAT.test(text))
+  );
 }
 
 /** Length and family only guess whether there is a procedure. Three steps show one, or two if one is more than routine. */

@@ -31,7 +31,11 @@ const sortedTools = (tools: readonly string[]) =>
   [...new Set(tools.map(scalar).filter(Boolean))].sort(compareText);
 
 /** A draft's SKILL.md: its frontmatter, its name as the heading, and then the blocks. */
-function skillTextOf({ name, description, tools, category }: Heading, blocks: string[], title = name): string {
+function skillTextOf(
+  { name, description, tools, category }: Heading,
+  blocks: string[],
+  title = name,
+): string {
   const required = sortedTools(tools);
   const frontmatter = {
     name: scalar(name),

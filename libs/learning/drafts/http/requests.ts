@@ -15,11 +15,14 @@ export class GenerateRequest {
   )
   agentId?: string;
 
-  @Integer(`How many of the newest documents to read. Default: ${DEFAULT_DRAFT_DOCS}, and those with steps among the newest ${MAX_DRAFT_DOCS}.`, {
-    min: 1,
-    max: MAX_DRAFT_DOCS,
-    ...optional,
-  })
+  @Integer(
+    `How many of the newest documents to read. Default: ${DEFAULT_DRAFT_DOCS}, and those with steps among the newest ${MAX_DRAFT_DOCS}.`,
+    {
+      min: 1,
+      max: MAX_DRAFT_DOCS,
+      ...optional,
+    },
+  )
   maxDocs?: number;
 }
 

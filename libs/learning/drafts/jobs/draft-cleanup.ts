@@ -31,7 +31,9 @@ export class DraftCleanup extends Reactor {
     const { open } = await this.upgrader.upToDate(head);
     if (open.length === 0) return undefined;
     const { retentionDays } = (await this.settings.tuning(head)).memory;
-    const skills = open.some(({ state, edits }) => state.submitted ?? edits) ? await this.library.snapshot(head) : undefined;
+    const skills = open.some(({ state, edits }) => state.submitted ?? edits)
+      ? await this.library.snapshot(head)
+      : undefined;
     const now = this.clock.now().getTime();
 
     const expiry = (draft: DraftRecord) => Math.min(...expiriesOf(draft, retentionDays));
@@ -63,7 +65,13 @@ export class DraftCleanup extends Reactor {
           });
         else if (expiry(draft) <= now || isOutdated(draft)) {
           const kept = draft.sources.filter((source) => expiryOfSource(source, retentionDays) > now);
-          await this.reviser.keepOnly(caller, unitOfWork, draft, kept, isOutdated(draft) ? 'outdated' : 'expired');
+          await this.reviser.keepOnly(
+            caller,
+            unitOfWork,
+            draft,
+            kept,
+            isOutdated(draft) ? 'outdated' : 'expired',
+          );
         }
       }
     });

@@ -42,23 +42,30 @@ export class RefutedEvidence extends Job {
     return lost.length === RUNS_PER_STEP;
   }
 
-/** Gives the other runs of the drafts that it deletes, from which the next pass may draft their tasks anew. */
-private async refute(caller: Caller, unitOfWork: DraftUnitOfWork, lost: Set<string>): Promise<string[]> {
-  const isLost = ({ docId, refuted }: DraftSource) => lost.has(docId) && !refuted;
-  const orphans: string[] = [];
-  // What `learn` made of a session rests on no outcome, and has no task.
-  for (const known of unitOfWork.index.records.filter(({ task, sources }) => task && sources.some(isLost))) {
-    const draft = await unitOfWork.current(known);
-    if (!draft) continue;
-    const refuted = authorsOf(draft).filter(isLost);
-    const others = draft.sources.filter((source) => !isLost(source));
-    if (refuted.length === 0 || !isUntouched(draft)) {
-      // A person's work stays. So do the runs that its text came from, which an erasure must find.
-      const marked = draft.sources.map((source) => (refuted.includes(source) ? { ...source, refuted: true as const } : source));
-      await unitOfWork.setSources(draft, marked.filter((source) => !isLost(source)));
-    } else if (!(await this.reviser.keepOnly(caller, unitOfWork, draft, others, 'refuted')))
-      orphans.push(...others.map(({ docId }) => docId));
+  /** Gives the other runs of the drafts that it deletes, from which the next pass may draft their tasks anew. */
+  private async refute(caller: Caller, unitOfWork: DraftUnitOfWork, lost: Set<string>): Promise<string[]> {
+    const isLost = ({ docId, refuted }: DraftSource) => lost.has(docId) && !refuted;
+    const orphans: string[] = [];
+    // What `learn` made of a session rests on no outcome, and has no task.
+    for (const known of unitOfWork.index.records.filter(
+      ({ task, sources }) => task && sources.some(isLost),
+    )) {
+      const draft = await unitOfWork.current(known);
+      if (!draft) continue;
+      const refuted = authorsOf(draft).filter(isLost);
+      const others = draft.sources.filter((source) => !isLost(source));
+      if (refuted.length === 0 || !isUntouched(draft)) {
+        // A person's work stays. So do the runs that its text came from, which an erasure must find.
+        const marked = draft.sources.map((source) =>
+          refuted.includes(source) ? { ...source, refuted: true as const } : source,
+        );
+        await unitOfWork.setSources(
+          draft,
+          marked.filter((source) => !isLost(source)),
+        );
+      } else if (!(await this.reviser.keepOnly(caller, unitOfWork, draft, others, 'refuted')))
+        orphans.push(...others.map(({ docId }) => docId));
+    }
+    return orphans;
   }
-  return orphans;
-}
 }

@@ -37,7 +37,9 @@ export const editTaskOf = ({ skill }: EditTarget): string => sha256(`edit\0${ski
 
 export const filesOf = (procedure: DraftedProcedure, category: string): BundleFile[] => [
   skillFileOf(procedureText(procedure, category)),
-  ...Object.entries(procedure.suite).map(([path, json]) => textFile(path, `${JSON.stringify(json, null, 2)}\n`)),
+  ...Object.entries(procedure.suite).map(([path, json]) =>
+    textFile(path, `${JSON.stringify(json, null, 2)}\n`),
+  ),
 ];
 
 function editOf(target: EditTarget, runs: Worked[]): Composition | undefined {

@@ -44,7 +44,10 @@ export class EditTargets {
     return {
       skill: { key: skill.key, scope: skill.entry.scope, version, digest },
       files,
-      text: new SkillText(manifest.description, files.flatMap((file) => textOf(file) ?? [])),
+      text: new SkillText(
+        manifest.description,
+        files.flatMap((file) => textOf(file) ?? []),
+      ),
       confidential,
       isRestricted: isRestricted(skills, skill),
     };

@@ -12,11 +12,17 @@ export type Filed = Omit<SynthesisReport, 'position'>;
 
 function newEvidence(sources: DraftSource[], repeats: RunDocument[] = []): RunDocument[] {
   const known = new Set(sources.map(({ docId }) => docId));
-  return repeats.filter(({ docId }) => !known.has(docId)).slice(0, Math.max(0, MAX_EVIDENCE - sources.length));
+  return repeats
+    .filter(({ docId }) => !known.has(docId))
+    .slice(0, Math.max(0, MAX_EVIDENCE - sources.length));
 }
 
 /** The quick half of a pass for the other runs, inside its command: keys are given out, and repeats become evidence. */
-export async function file(unitOfWork: DraftUnitOfWork, candidates: Candidate[], report: Filed): Promise<Filed> {
+export async function file(
+  unitOfWork: DraftUnitOfWork,
+  candidates: Candidate[],
+  report: Filed,
+): Promise<Filed> {
   for (const [scope, ofScope] of groupBy(candidates, (item) => item.scope))
     await fileInScope(unitOfWork, scope, ofScope, report);
   return report;
@@ -37,10 +43,7 @@ async function fileInScope(
     const { runId, prompt } = document;
     const task = taskOf(prompt);
     if ('files' in item && !unitOfWork.covers(scope, task)) {
-      const key = draftKeyOf(
-        prompt,
-        (wanted) => keys.has(wanted) || unitOfWork.hasKey(scope, wanted),
-      );
+      const key = draftKeyOf(prompt, (wanted) => keys.has(wanted) || unitOfWork.hasKey(scope, wanted));
       keys.add(key);
       fresh.set(task, {
         scope,
@@ -73,7 +76,8 @@ async function fileInScope(
   for (const [task, draft] of fresh) await unitOfWork.create({ ...draft, sources: reinforce(draft, task) });
   for (const task of repeats.keys()) {
     const known = unitOfWork.index.withTask(scope, task);
-    const draft = known && isOpen(known) && !unitOfWork.hasChanged(known) ? await unitOfWork.current(known) : undefined;
+    const draft =
+      known && isOpen(known) && !unitOfWork.hasChanged(known) ? await unitOfWork.current(known) : undefined;
     if (!draft || !isOpen(draft)) continue;
     const sources = reinforce(draft, task);
     if (!isDeepStrictEqual(sources, draft.sources)) await unitOfWork.setSources(draft, sources);

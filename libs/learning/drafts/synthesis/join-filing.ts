@@ -21,15 +21,21 @@ export async function holds(unitOfWork: DraftUnitOfWork, { count, joins }: JoinP
 }
 
 /** Gives the draft's key. */
-async function store(unitOfWork: DraftUnitOfWork, { scope, draft, absorbed, sources, text, target }: Join): Promise<string> {
+async function store(
+  unitOfWork: DraftUnitOfWork,
+  { scope, draft, absorbed, sources, text, target }: Join,
+): Promise<string> {
   for (const other of absorbed) await unitOfWork.delete(other, 'merged');
   const key = draft?.key ?? namedKeyOf(text?.name ?? '', (wanted) => unitOfWork.hasKey(scope, wanted));
   if (text) {
     const { task, files, from } = text;
     const made = { key, task, sources, files, sourceScope: sourceScopeOf(from), edits: target?.skill };
     const confidential = target?.confidential ?? false;
-    await (draft ? unitOfWork.revise(draft, { ...made, confidential }) : unitOfWork.create({ ...made, scope, confidential }));
-  } else if (draft && JSON.stringify(sources) !== JSON.stringify(draft.sources)) await unitOfWork.setSources(draft, sources);
+    await (draft
+      ? unitOfWork.revise(draft, { ...made, confidential })
+      : unitOfWork.create({ ...made, scope, confidential }));
+  } else if (draft && JSON.stringify(sources) !== JSON.stringify(draft.sources))
+    await unitOfWork.setSources(draft, sources);
   return key;
 }
 

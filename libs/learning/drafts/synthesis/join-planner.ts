@@ -9,7 +9,15 @@ import { DraftAuditor, type AuditedFiles } from '../draft-auditor.js';
 import { DraftReadModel } from '../draft-read-model.js';
 import { isJoined, isUntouched, MAX_EVIDENCE, sourceOf, withinLimits, type DraftSource } from '../records.js';
 import { isPassing, type Candidate } from './candidate-filter.js';
-import { compose, filesOf, isUsable, quotableIn, quoting, workedOf, type Composition } from './composition.js';
+import {
+  compose,
+  filesOf,
+  isUsable,
+  quotableIn,
+  quoting,
+  workedOf,
+  type Composition,
+} from './composition.js';
 import { EditTargets, type EditTarget } from './edit-targets.js';
 import { Rewriter, type Polish } from './rewriter.js';
 import { sortIntoTasks, type TaskGroup } from './task-groups.js';
@@ -29,15 +37,24 @@ export interface JoinPlan {
 
 function sourcesOf({ draft, absorbed, documents }: TaskGroup): DraftSource[] {
   const sources = new Map(
-    [draft ?? [], absorbed].flat().flatMap((record) =>
-      record.sources.map((source) => [source.docId, record === draft ? source : { ...source, quoted: undefined }]),
-    ),
+    [draft ?? [], absorbed]
+      .flat()
+      .flatMap((record) =>
+        record.sources.map((source) => [
+          source.docId,
+          record === draft ? source : { ...source, quoted: undefined },
+        ]),
+      ),
   );
   const isSigned = !draft || isJoined(draft);
   for (const document of documents) {
     const signature = isSigned && sources.size < MAX_EVIDENCE ? signatureOf(workedOf(document)) : undefined;
     // A refuted run may have proved a success after all.
-    sources.set(document.docId, { ...sourceOf(document), signature, quoted: sources.get(document.docId)?.quoted });
+    sources.set(document.docId, {
+      ...sourceOf(document),
+      signature,
+      quoted: sources.get(document.docId)?.quoted,
+    });
   }
   return withinLimits([...sources.values()]);
 }
@@ -61,7 +78,8 @@ export class JoinPlanner {
     const polish = await this.rewriter.forPolishing(caller, budgetMs);
     for (const [scope, ofScope] of groupBy(candidates, (candidate) => candidate.scope)) {
       const targets = new Map<string, Promise<EditTarget | undefined>>();
-      const find = (key: string) => getOrInsert(targets, key, () => this.targets.find(caller.head, key, scope));
+      const find = (key: string) =>
+        getOrInsert(targets, key, () => this.targets.find(caller.head, key, scope));
       const documents = ofScope.map(({ document }) => document);
       const { groups, skipped } = await sortIntoTasks(index, scope, documents, find);
       for (const [document, reason] of skipped) plan.skipped.set(document, reason);
@@ -81,14 +99,20 @@ export class JoinPlanner {
         const sound: RunDocument[] = [];
         for (const document of group.documents)
           if (await this.audited(caller, compose([document], group.target), group)) sound.push(document);
-        skip(group.documents.filter((document) => !sound.includes(document)), 'blocked_by_audit');
+        skip(
+          group.documents.filter((document) => !sound.includes(document)),
+          'blocked_by_audit',
+        );
         if (sound.length > 0) join = await this.joinOf(caller, { ...group, documents: sound }, polish);
       }
       if (join) plan.joins.push(join);
       else skip(group.documents, 'blocked_by_audit');
     } catch (error) {
       if (isPassing(error)) throw error;
-      this.log.error('Some runs could not be drafted', error, { ...originOf(caller), docId: group.documents[0]?.docId });
+      this.log.error('Some runs could not be drafted', error, {
+        ...originOf(caller),
+        docId: group.documents[0]?.docId,
+      });
       skip(group.documents, 'error');
     }
   }

@@ -11,7 +11,9 @@ import { rewrittenDraftOf, type Lesson } from '../domain/skill-text.js';
 export type Rewrite = (lesson: Lesson) => Promise<{ text: string; model: string } | undefined>;
 
 /** Gives the same steps in better words, or undefined if the plain draft must do. It never throws. */
-export type Polish = (plain: DraftedProcedure) => Promise<{ procedure: DraftedProcedure; model: string } | undefined>;
+export type Polish = (
+  plain: DraftedProcedure,
+) => Promise<{ procedure: DraftedProcedure; model: string } | undefined>;
 
 @Injectable()
 export class Rewriter {
@@ -34,7 +36,8 @@ export class Rewriter {
     const deadline = performance.now() + budgetMs;
     const ask = await this.asker(caller);
     return async (plain) => {
-      const answer = performance.now() < deadline ? await ask(POLISH_INSTRUCTIONS, polishRequestOf(plain)) : undefined;
+      const answer =
+        performance.now() < deadline ? await ask(POLISH_INSTRUCTIONS, polishRequestOf(plain)) : undefined;
       if (!answer || !keepsCommands(plain, answer.procedure)) return undefined;
       return { procedure: { ...plain, ...answer.procedure, name: plain.name }, model: answer.model };
     };

@@ -63,10 +63,12 @@ export class Synthesis {
     // Devices label their runs with their agents' names, and leave the default agent none.
     if (!named && newest.length === 0) newest = await newestOf(ALL_AGENTS);
     const candidates = await this.candidateFilter.filter(caller, newest.reverse());
-    return this.planned(caller, candidates, Infinity, (plan) => this.store.execute(caller, 'drafts', async (changes) => {
-      await this.profiles.assertWritable(changes, caller);
-      return this.fileIn(changes, caller, candidates, plan);
-    }));
+    return this.planned(caller, candidates, Infinity, (plan) =>
+      this.store.execute(caller, 'drafts', async (changes) => {
+        await this.profiles.assertWritable(changes, caller);
+        return this.fileIn(changes, caller, candidates, plan);
+      }),
+    );
   }
 
   /** Takes one batch after the agent's watermark. False if it took the last, so that a trickle of runs prolongs no pass. */
@@ -84,16 +86,18 @@ export class Synthesis {
     const through = Math.max(last?.seq ?? 0, hasMore ? 0 : searched);
     if (through <= watermark) return false;
 
-    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) => this.store.execute(caller, 'drafts', async (changes) => {
-      // A worker that was taken for dead may have filed this batch after all.
-      if ((await changes.read(watermarkAggregate, id)) !== watermark) return;
-      const filed = await this.fileIn(changes, caller, candidates, plan);
-      await changes.decide(watermarkAggregate, id, {
-        through,
-        created: filed.created.length,
-        skipped: tally(filed),
-      });
-    }));
+    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) =>
+      this.store.execute(caller, 'drafts', async (changes) => {
+        // A worker that was taken for dead may have filed this batch after all.
+        if ((await changes.read(watermarkAggregate, id)) !== watermark) return;
+        const filed = await this.fileIn(changes, caller, candidates, plan);
+        await changes.decide(watermarkAggregate, id, {
+          through,
+          created: filed.created.length,
+          skipped: tally(filed),
+        });
+      }),
+    );
     return hasMore;
   }
 
@@ -103,7 +107,9 @@ export class Synthesis {
     const documents = await this.runs.lateSuccesses(head, agentId, batchSize);
     if (documents.length === 0) return false;
     const candidates = await this.candidateFilter.filter(caller, documents, BATCH_BUDGET_MS);
-    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) => this.store.execute(caller, 'drafts', (changes) => this.fileIn(changes, caller, candidates, plan)));
+    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) =>
+      this.store.execute(caller, 'drafts', (changes) => this.fileIn(changes, caller, candidates, plan)),
+    );
     await this.runs.settle(head.orgId, 'gained', docIdsOf(candidates));
     return documents.length === batchSize || candidates.length < documents.length;
   }
@@ -131,8 +137,15 @@ export class Synthesis {
     commit: (plan: JoinPlan) => Promise<Result>,
   ): Promise<Result> {
     for (let attempt = 0; attempt < MAX_PLANS; attempt++) {
-      const remaining = await this.remainingOf(caller.head, candidates.filter((each) => 'hasSteps' in each));
-      const plan = await this.planner.plan(caller, remaining.filter((each) => 'hasSteps' in each), budgetMs);
+      const remaining = await this.remainingOf(
+        caller.head,
+        candidates.filter((each) => 'hasSteps' in each),
+      );
+      const plan = await this.planner.plan(
+        caller,
+        remaining.filter((each) => 'hasSteps' in each),
+        budgetMs,
+      );
       for (const each of remaining) if ('reason' in each) plan.skipped.set(each.document, each.reason);
       try {
         return await commit(plan);
@@ -143,14 +156,22 @@ export class Synthesis {
     throw new Refusal('unavailable', 'The drafts kept changing during this pass. Try again.');
   }
 
-  private async fileIn(changes: Changes, { head }: Caller, candidates: Candidate[], plan: JoinPlan): Promise<Filed> {
+  private async fileIn(
+    changes: Changes,
+    { head }: Caller,
+    candidates: Candidate[],
+    plan: JoinPlan,
+  ): Promise<Filed> {
     // The fence is read first: an erasure or a refutation after it makes this command run again, and one before it shows below.
     await changes.read(fenceAggregate, FENCE_ID);
     const unitOfWork = await DraftUnitOfWork.open(changes, this.readModel);
     const planned = new Set(documentsIn(plan).map(({ docId }) => docId));
     const successes = (await this.runs.stillKept(head, [...planned])).filter(hasWorked);
     if (successes.length < planned.size || !(await holds(unitOfWork, plan))) throw new StalePlan();
-    const others = await this.remainingOf(head, candidates.filter((each) => !('hasSteps' in each)));
+    const others = await this.remainingOf(
+      head,
+      candidates.filter((each) => !('hasSteps' in each)),
+    );
     return file(unitOfWork, others, await fileJoins(unitOfWork, plan));
   }
 

@@ -41,16 +41,24 @@ async function loadedBy(document: RunDocument, find: FindTarget) {
     .map((target) => ({ target, bearing: target.text.bearingOn(run) }))
     .filter(({ bearing }) => bearing > 0)
     .sort((left, right) => right.bearing - left.bearing);
-  const lacking = best?.target.text.lacks(run).filter((action) => !loaded.some(({ text }) => text.has(action)));
+  const lacking = best?.target.text
+    .lacks(run)
+    .filter((action) => !loaded.some(({ text }) => text.has(action)));
   return { target: best?.target, neededMore: !!lacking?.length };
 }
 
-function groupByTask(index: DraftIndex, scope: Scope, documents: RunDocument[], { groups, skipped }: Sorted): void {
+function groupByTask(
+  index: DraftIndex,
+  scope: Scope,
+  documents: RunDocument[],
+  { groups, skipped }: Sorted,
+): void {
   const covering = index.records.filter(
     (record) =>
       isJoined(record) &&
       !record.edits &&
-      (record.state.scope === scope || (!isOpen(record) && [scope, GLOBAL_SCOPE].includes(destinationOf(record.state)))),
+      (record.state.scope === scope ||
+        (!isOpen(record) && [scope, GLOBAL_SCOPE].includes(destinationOf(record.state)))),
   );
   const members: (Member & { draft?: DraftRecord; document?: RunDocument })[] = [
     ...covering.map((draft) => ({
@@ -58,7 +66,11 @@ function groupByTask(index: DraftIndex, scope: Scope, documents: RunDocument[], 
       isNew: false,
       signatures: draft.sources.flatMap(({ signature }) => signature ?? []),
     })),
-    ...documents.map((document) => ({ document, isNew: true, signatures: [signatureOf(workedOf(document))] })),
+    ...documents.map((document) => ({
+      document,
+      isNew: true,
+      signatures: [signatureOf(workedOf(document))],
+    })),
   ];
   const adopted = new Set<DraftRecord>();
   for (const group of groupsOf(members)) {
@@ -73,7 +85,13 @@ function groupByTask(index: DraftIndex, scope: Scope, documents: RunDocument[], 
     const open = drafts.filter(isOpen);
     const draft = open.find((each) => !isUntouched(each)) ?? open[0];
     if (!draft && drafts.length > 0) for (const document of added) skipped.set(document, 'already_exists');
-    else groups.push({ scope, documents: added, draft, absorbed: open.filter((each) => each !== draft && isUntouched(each)) });
+    else
+      groups.push({
+        scope,
+        documents: added,
+        draft,
+        absorbed: open.filter((each) => each !== draft && isUntouched(each)),
+      });
   }
 }
 

@@ -18,7 +18,8 @@ export interface Action extends Command {
   traits: [string, number][];
 }
 
-const ROUTINE_FILE = /^(?:readme|changelog|package(?:-lock)?\.json|index\.|main\.|mod\.rs|lib\.rs|__init__)|\.lock$/i;
+const ROUTINE_FILE =
+  /^(?:readme|changelog|package(?:-lock)?\.json|index\.|main\.|mod\.rs|lib\.rs|__init__)|\.lock$/i;
 const ROUTINE_FOLDER = /^(?:\.|src|lib|app|tests?|__tests__|spec|docs|internal|pkg|utils)$/;
 
 function editOf(path: string): Action {

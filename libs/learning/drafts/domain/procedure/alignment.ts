@@ -49,9 +49,12 @@ function matched(runs: Action[][]): Variants[] {
 
 /** Each next step is the one that the fewest of the rest precede in most runs. */
 function ordered(slots: Slot[], runs: Action[][]): Slot[] {
-  const places = new Map(runs.flatMap((actions) => actions.map((action, at) => [action, at / actions.length])));
+  const places = new Map(
+    runs.flatMap((actions) => actions.map((action, at) => [action, at / actions.length])),
+  );
   const placeOf = (action: Action) => places.get(action) ?? 0;
-  const mean = ({ variants }: Slot) => [...variants.values()].reduce((sum, each) => sum + placeOf(each), 0) / variants.size;
+  const mean = ({ variants }: Slot) =>
+    [...variants.values()].reduce((sum, each) => sum + placeOf(each), 0) / variants.size;
   const precedes = (left: Slot, right: Slot) =>
     [...left.variants].reduce((lead, [run, action]) => {
       const other = right.variants.get(run);
@@ -95,7 +98,9 @@ export function slotsOf(runs: Action[][], keepsAll = false): Slot[] {
     (runs.length === 2 && action.weight === WEIGHT.telling);
   const kept = all.filter(isWorthIt);
   // Runs may have proved the work in different ways.
-  const [check] = all.filter(({ isCheck }) => isCheck).sort((left, right) => right.variants.size - left.variants.size);
+  const [check] = all
+    .filter(({ isCheck }) => isCheck)
+    .sort((left, right) => right.variants.size - left.variants.size);
   if (check && !kept.includes(check)) kept.push(check);
   if (check && !keepsAll) check.isOptional = false;
   return ordered(kept, runs);

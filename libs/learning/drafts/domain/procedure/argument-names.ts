@@ -30,7 +30,10 @@ const AFTER: [RegExp, string][] = [
   [/^docker (?:-t|push|pull)$/, 'image'],
   [/^cargo -p$/, 'crate'],
   [/^helm (?:upgrade|rollback|history|status|--install)$/, 'release'],
-  [/^(?:npm|pip3?|poetry|uv|cargo|go|bundle|composer) (?:add|i|install|get|update|why|ls|require|remove)$/, 'package'],
+  [
+    /^(?:npm|pip3?|poetry|uv|cargo|go|bundle|composer) (?:add|i|install|get|update|why|ls|require|remove)$/,
+    'package',
+  ],
   [/^(?:pytest|jest|vitest|rspec|mocha) | test$/, 'test'],
   [/ -h$/, 'host'],
   [/ -[uU]$/, 'user'],
@@ -39,7 +42,11 @@ const AFTER: [RegExp, string][] = [
   [/ cd$/, 'folder'],
 ];
 
-const slug = (text: string) => text.toLowerCase().replace(/[^a-z\d]+/g, '-').replace(/^-|-$/g, '');
+const slug = (text: string) =>
+  text
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '-')
+    .replace(/^-|-$/g, '');
 const singular = (word: string) => word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '');
 
 function namesAt({ program, previous, prefix }: Place): [string, number][] {
@@ -51,8 +58,19 @@ function namesAt({ program, previous, prefix }: Place): [string, number][] {
     [key, 4],
     [isWhole && /^--\w[\w-]+$/.test(previous) && !previous.startsWith('--no-') && previous, 4],
     [known, 4.2],
-    [folder && !/^(?:src|lib|tmp|com)$/.test(folder) && singular(folder.replace(/^deploy$/, 'deployment')), 3],
-    [isWhole && /^[a-z]{3,}$/.test(previous) && !verbOf(previous) && !isFiller(previous) && previous !== program && singular(previous), 2],
+    [
+      folder && !/^(?:src|lib|tmp|com)$/.test(folder) && singular(folder.replace(/^deploy$/, 'deployment')),
+      3,
+    ],
+    [
+      isWhole &&
+        /^[a-z]{3,}$/.test(previous) &&
+        !verbOf(previous) &&
+        !isFiller(previous) &&
+        previous !== program &&
+        singular(previous),
+      2,
+    ],
   ];
   return names.flatMap(([name, score]) => (name && slug(name) ? [[slug(name), score]] : []));
 }
@@ -66,7 +84,11 @@ function nameInPrompts(values: Map<number, string>, requests: string[]): string 
     }),
   );
   const [noun, count = 0] =
-    commonest(nouns.filter((word) => /^[a-z]+$/.test(word) && !isFiller(word) && !verbOf(word) && !ENVIRONMENT.test(word))) ?? [];
+    commonest(
+      nouns.filter(
+        (word) => /^[a-z]+$/.test(word) && !isFiller(word) && !verbOf(word) && !ENVIRONMENT.test(word),
+      ),
+    ) ?? [];
   return count > 1 ? noun : undefined;
 }
 

@@ -38,9 +38,12 @@ function counterparts(own: string[], other: string[]): (string | undefined)[] {
   const changes = diffArrays(own, other);
   for (const [at, { added, removed, value }] of changes.entries()) {
     const next = changes[at + 1];
-    const instead = next?.added ? next.value.filter((word) => !word.startsWith('-') || word.includes('=')) : [];
+    const instead = next?.added
+      ? next.value.filter((word) => !word.startsWith('-') || word.includes('='))
+      : [];
     if (added) continue;
-    for (const word of value) found.push(!removed ? word : /^-[^=]*$/.test(word) ? undefined : instead.shift());
+    for (const word of value)
+      found.push(!removed ? word : /^-[^=]*$/.test(word) ? undefined : instead.shift());
   }
   // Options come in any order.
   return own.map((word, at) => {
@@ -63,12 +66,20 @@ function trimmed(values: Values, by: RegExp): { start: string; middle: Values; e
   while (before < room && agree(before)) before++;
   while (before + after < room && agree(-after - 1)) after++;
   const [start, end] = [first.slice(0, before).join(''), first.slice(first.length - after).join('')];
-  return { start, end, middle: mapValues(values, (value) => value.slice(start.length, value.length - end.length)) };
+  return {
+    start,
+    end,
+    middle: mapValues(values, (value) => value.slice(start.length, value.length - end.length)),
+  };
 }
 
 /** Cuts a word at its separators, if most runs have the same ones. */
 function cellsOf(values: Values, text: string, place: Place): Cell[] {
-  const skeletonOf = (word: string) => word.split(SEPARATOR).filter((_part, at) => at % 2 === 1).join('\0');
+  const skeletonOf = (word: string) =>
+    word
+      .split(SEPARATOR)
+      .filter((_part, at) => at % 2 === 1)
+      .join('\0');
   const alike: Values = new Map([...values].filter(([, value]) => skeletonOf(value) === skeletonOf(text)));
   if (alike.size * 2 <= values.size) return [{ values, place, text }];
   return text.split(SEPARATOR).map((part, at, parts) => ({
@@ -86,7 +97,9 @@ function wordsOf({ action, variants }: Slot): Cell[][] {
     const fixed = (word: string) => [{ values: new Map(), place, text: word }];
     if (PROSE_FLAG.test(place.previous) && /^["']/.test(text) && new Set(values.values()).size > 1)
       return fixed(`"<${place.previous.startsWith('--') ? place.previous.slice(2) : 'message'}>"`);
-    const isTuning = TUNING_FLAG.test(text) || (TUNING_FLAG.test(place.previous) && /^\d+\w?$|^(?:wide|json|yaml)$/.test(text));
+    const isTuning =
+      TUNING_FLAG.test(text) ||
+      (TUNING_FLAG.test(place.previous) && /^\d+\w?$|^(?:wide|json|yaml)$/.test(text));
     const isProgram = at === 0 && action.kind === 'command' && !text.includes('=');
     return isTuning || isProgram || action.head.includes(text) ? fixed(text) : cellsOf(values, text, place);
   });
@@ -143,7 +156,10 @@ export function templatesOf(slots: Slot[], requests: string[]): { lines: string[
   // Short values come first, as longer ones are often built from them.
   const cells = steps
     .flatMap(({ slot, words }) => words.flat().map((cell) => ({ cell, isAlone: slot.variants.size === 1 })))
-    .sort((left, right) => Number(left.isAlone) - Number(right.isAlone) || lengthOf(left.cell) - lengthOf(right.cell));
+    .sort(
+      (left, right) =>
+        Number(left.isAlone) - Number(right.isAlone) || lengthOf(left.cell) - lengthOf(right.cell),
+    );
   for (const { cell, isAlone } of cells) cell.text = found.templateOf(cell, isAlone);
 
   const named = new Map<string, Argument>();
@@ -159,7 +175,9 @@ export function templatesOf(slots: Slot[], requests: string[]): { lines: string[
     return `<${named.get(index)?.name ?? ''}>`;
   };
   const lines = steps.map(({ words }) =>
-    lineOf(words.map((word) => word.map(({ text }) => text).join(''))).replace(MARK, (_mark, index: string) => nameOf(index)),
+    lineOf(words.map((word) => word.map(({ text }) => text).join(''))).replace(MARK, (_mark, index: string) =>
+      nameOf(index),
+    ),
   );
   return { lines, args: [...named.values()] };
 }

@@ -42,14 +42,16 @@ const SWITCHES = /^(?:-[qvsy]|--(?:quiet|silent|verbose|no-[\w-]+|yes|rm|offline
 
 const LOOKING =
   /^(?:ls|ll|cat|bat|head|tail|less|grep|egrep|rg|ag|find|fd|tree|wc|pwd|which|type|stat|file|echo|printf|sleep|true|date|whoami|nl|sed|awk|jq|yq|diff|env|printenv|git (?:status|diff|log|show|branch|blame|remote|grep|ls-files|rev-parse))(?: |$)/;
-const WRITING = /(?<![\d&])>>?\s*[^\s&/]|\s(?:-i|--in-place|-delete|-exec)\b|\|\s*(?:xargs|tee|kubectl|psql|sh|bash)\b/;
+const WRITING =
+  /(?<![\d&])>>?\s*[^\s&/]|\s(?:-i|--in-place|-delete|-exec)\b|\|\s*(?:xargs|tee|kubectl|psql|sh|bash)\b/;
 const ROUTINE = new RegExp(
   String.raw`^(?:cd|export|source|\.|mkdir|touch|chmod|nvm|git (?:add|commit|push|pull|fetch|checkout|switch|stash|restore)|gh pr \S+|` +
     String.raw`pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|eslint|prettier|tsc|mypy|pyright|ruff|black|flake8|rubocop|gofmt|golangci-lint|pre-commit|` +
     String.raw`docker[ -]compose up|kubectl config|aws sso|go mod|` +
     String.raw`\S+ (?:t|ci|tests?|spec|lint|fmt|format|vet|clippy|check|type-?check|build|compile)(?::\S+)?)(?: |$)`,
 );
-const INSTALLING = /^(?:npm|pip3?|bundle|poetry|uv|composer|mix|dotnet) (?:i|install|sync|restore|deps\.get)$/;
+const INSTALLING =
+  /^(?:npm|pip3?|bundle|poetry|uv|composer|mix|dotnet) (?:i|install|sync|restore|deps\.get)$/;
 const OBSERVING =
   /^(?:curl|dig|ps|lsof|df|du|rm|cp|mv|sed|journalctl)$| (?:get|describe|logs?|ps|status|list|ls|show|view|top|info|history|current)(?:[ -]|$)/;
 
@@ -81,7 +83,8 @@ function headOf(words: string[]): string[] {
     if (word === 'run' && head.join() === 'npm') continue;
     const task = word.replace(/^(?::[\w-]+)*:/, '');
     const last = head.at(-1) ?? '';
-    const isExpected = head.length === 1 ? !isScript : head.length === 2 && GROUPS.has(last) && head[0] !== 'npm';
+    const isExpected =
+      head.length === 1 ? !isScript : head.length === 2 && GROUPS.has(last) && head[0] !== 'npm';
     const isVerb = verbOf(word) === word && !verbOf(last);
     if (!(BARE.test(task) || (program === 'mix' && head.length === 1)) || !(isExpected || isVerb)) break;
     head.push(task);
@@ -115,7 +118,14 @@ function partsOf(line: string): string[][] {
     word === '\n' || word === ';' || (word === '&&' && separated[at - 2] !== 'cd');
   return splitBefore(separated, isBreak)
     .map((part) => part.slice(Number(['\n', ';', '&&'].includes(part[0] ?? ''))))
-    .map((part) => part.join(' ').replace(/^cd \.\/? && /, '').replace(PAGING, '').match(WORD) ?? []);
+    .map(
+      (part) =>
+        part
+          .join(' ')
+          .replace(/^cd \.\/? && /, '')
+          .replace(PAGING, '')
+          .match(WORD) ?? [],
+    );
 }
 
 export const lineOf = (words: string[]): string => words.join(' ').replace(' \n', '\n');
@@ -128,7 +138,8 @@ export function commandsIn(line: string, isCheck = false): Command[] {
     const head = headOf(own);
     const text = own.join(' ');
     if (!head[0] || text.startsWith('#') || /\s(?:--help|--version|-h)$/.test(text)) return [];
-    if (!LOOKING.test(head.join(' ')) || WRITING.test(text)) return { words, head, weight: weightOf(head, own) };
+    if (!LOOKING.test(head.join(' ')) || WRITING.test(text))
+      return { words, head, weight: weightOf(head, own) };
     return isCheck && parts.length === 1 ? { words, head: head.slice(0, 1), weight: WEIGHT.routine } : [];
   });
 }

@@ -18,7 +18,9 @@ const digestOf = (text: string) => sha256(text).slice(0, 8);
 /** The stems of the words that say what a text is about. */
 export function wordsIn(text: string): string[] {
   const words = wordsOf(text.replaceAll('-', ' '), 700).filter((word) => !isFiller(word));
-  return [...new Set(words.flatMap((word) => (/^\w+$/.test(word) ? stemOf(word) : termsOf(word))).map(digestOf))];
+  return [
+    ...new Set(words.flatMap((word) => (/^\w+$/.test(word) ? stemOf(word) : termsOf(word))).map(digestOf)),
+  ];
 }
 
 export function signatureOf(run: Worked): Signature {

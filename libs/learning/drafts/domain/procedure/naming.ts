@@ -26,7 +26,10 @@ class Votes {
 
   /** Each voter counts once for a word, with its highest score. */
   add(word: string, voter: string, score: number): void {
-    const { forms, scores } = getOrInsert(this.byStem, stemOf(word), () => ({ forms: [], scores: new Map() }));
+    const { forms, scores } = getOrInsert(this.byStem, stemOf(word), () => ({
+      forms: [],
+      scores: new Map(),
+    }));
     forms.push(word);
     scores.set(voter, Math.max(score, scores.get(voter) ?? 0));
   }
@@ -45,11 +48,20 @@ const VAGUE_VERB = /^(?:fix|update|verify|validate|push|list|start|apply|pull|bu
 
 function verbsOf({ requests, summaries, heads }: Wording): Votes {
   const votes = new Votes();
-  for (const [texts, weight] of [[requests, 1], [summaries, 0.7]] as const)
+  for (const [texts, weight] of [
+    [requests, 1],
+    [summaries, 0.7],
+  ] as const)
     for (const [run, text] of texts.entries())
       for (const [at, { verb }] of phrasesOf(text).entries())
-        votes.add(verb, `${weight} ${run}`, weight * (at === 0 ? 1 : 0.3) * (VAGUE_VERB.test(verb) ? 0.6 : 1));
-  for (const verb of heads.flat().flatMap((word) => word.split(/[-_:.]/).flatMap((part) => verbOf(part) ?? [])))
+        votes.add(
+          verb,
+          `${weight} ${run}`,
+          weight * (at === 0 ? 1 : 0.3) * (VAGUE_VERB.test(verb) ? 0.6 : 1),
+        );
+  for (const verb of heads
+    .flat()
+    .flatMap((word) => word.split(/[-_:.]/).flatMap((part) => verbOf(part) ?? [])))
     votes.add(verb, 'steps', 0.25);
   return votes;
 }
@@ -63,14 +75,19 @@ function objectOf(wording: Wording, verb: string, fits: (word: string) => boolea
   const neighbours: [string, string][] = [];
   for (const [at, text] of texts.entries()) {
     const vote = (word: string, score: number) => {
-      votes.add(word, String(at), score * (at < requests.length ? 1 : 0.6) * (inSteps.has(stemOf(word)) ? 1.3 : 1));
+      votes.add(
+        word,
+        String(at),
+        score * (at < requests.length ? 1 : 0.6) * (inSteps.has(stemOf(word)) ? 1.3 : 1),
+      );
     };
     const pairs = new Map<string, [string, string]>();
     for (const words of clausesOf(text))
       for (const [place, word] of words.entries()) {
         const next = words[place + 1] ?? '';
         if (fits(word) && !(verbOf(word) && /(?:ed|ing)$/.test(word))) vote(word, verbOf(word) ? 0.5 : 1);
-        if (fits(word) && fits(next) && (place > 0 || !verbOf(word))) pairs.set(`${word} ${next}`, [word, next]);
+        if (fits(word) && fits(next) && (place > 0 || !verbOf(word)))
+          pairs.set(`${word} ${next}`, [word, next]);
       }
     neighbours.push(...pairs.values());
     for (const [place, phrase] of phrasesOf(text).entries())
@@ -81,13 +98,17 @@ function objectOf(wording: Wording, verb: string, fits: (word: string) => boolea
   const object = [first.word];
   const beside = (side: 0 | 1) => {
     const edge = stemOf(object.at(side - 1) ?? '');
-    const words = neighbours.filter((pair) => stemOf(pair[side]) === edge).map((pair) => pair[1 - side] ?? '');
-    const [word = '', count = 0] = commonest(words.filter((each) => !object.includes(each) && !/ed$/.test(each))) ?? [];
+    const words = neighbours
+      .filter((pair) => stemOf(pair[side]) === edge)
+      .map((pair) => pair[1 - side] ?? '');
+    const [word = '', count = 0] =
+      commonest(words.filter((each) => !object.includes(each) && !/ed$/.test(each))) ?? [];
     return { word, count, side };
   };
   while (object.length < 3) {
     const [best] = [beside(0), beside(1)].sort((left, right) => right.count - left.count);
-    if (!best || best.count < Math.min(requests.length, Math.max(2, (requests.length * object.length) / 3))) break;
+    if (!best || best.count < Math.min(requests.length, Math.max(2, (requests.length * object.length) / 3)))
+      break;
     object.splice(best.side === 0 ? object.length : 0, 0, best.word);
   }
   const isClose = second && requests.length > 1 && second.score * 2 >= first.score && !verbOf(second.word);
@@ -98,9 +119,11 @@ export function topicOf(wording: Wording): Topic {
   const { requests, heads, values } = wording;
   const [{ word: verb } = { word: 'run' }] = verbsOf(wording).ranked();
   const varying = new Set(values.map(stemOf));
-  const fits = (word: string) => !isFiller(word) && !varying.has(stemOf(word)) && stemOf(word) !== stemOf(verb);
+  const fits = (word: string) =>
+    !isFiller(word) && !varying.has(stemOf(word)) && stemOf(word) !== stemOf(verb);
   const said = objectOf(wording, verb, (word) => fits(word) && /^[a-z][a-z\d-]*$/.test(word));
-  const object = said.length > 0 ? said : ((heads[0] ?? ['task']).join(' ').match(/[A-Za-z]\w+/g) ?? []).filter(fits);
+  const object =
+    said.length > 0 ? said : ((heads[0] ?? ['task']).join(' ').match(/[A-Za-z]\w+/g) ?? []).filter(fits);
 
   const mentions = new Votes();
   for (const [run, request] of requests.entries())

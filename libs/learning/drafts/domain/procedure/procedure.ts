@@ -36,7 +36,9 @@ function mentionOf({ action }: Slot, line: string): string | undefined {
   const name = nameOf(action);
   if (line.includes(name)) return name;
   const typed = /\b(?:npm|pnpm|yarn|bun)(?: run)? \S+/.exec(line)?.[0];
-  return typed?.endsWith(last) ? typed : [action.head.slice(1).join(' '), last].find((part) => part.length > 3 && line.includes(part));
+  return typed?.endsWith(last)
+    ? typed
+    : [action.head.slice(1).join(' '), last].find((part) => part.length > 3 && line.includes(part));
 }
 
 function descriptionOf(topic: Topic, requests: string[], tools: string[]): string {
@@ -47,7 +49,10 @@ function descriptionOf(topic: Topic, requests: string[], tools: string[]): strin
       const [first] = phrasesOf(clause.split(' ', 1).join());
       return first && clause.length > 15 && clause.length <= 80 && !clause.includes('teammate');
     })
-    .filter((clause, at, all) => all.findIndex((other) => phrasesOf(other)[0]?.verb === phrasesOf(clause)[0]?.verb) === at)
+    .filter(
+      (clause, at, all) =>
+        all.findIndex((other) => phrasesOf(other)[0]?.verb === phrasesOf(clause)[0]?.verb) === at,
+    )
     .slice(0, 3)
     .map((clause) => `"${clause.charAt(0).toLowerCase()}${clause.slice(1)}"`);
   return [
@@ -64,9 +69,14 @@ function descriptionOf(topic: Topic, requests: string[], tools: string[]): strin
 function suiteOf(name: string, task: string, requests: string[], example: string, mentions: string[]) {
   const queries = [...new Set(requests.filter(Boolean))].slice(0, MAX_QUERIES);
   const prompt = `${capitalized(example || task)}.\n\nDo not run or change anything. List the exact commands that you would run and the files that you would edit, in order.`;
-  const assertions = [...new Set(mentions)].slice(0, MAX_ASSERTIONS).map((value) => ({ type: 'output_contains', value }));
+  const assertions = [...new Set(mentions)]
+    .slice(0, MAX_ASSERTIONS)
+    .map((value) => ({ type: 'output_contains', value }));
   return {
-    'eval_queries.json': (queries.length > 0 ? queries : [task]).map((query) => ({ query, should_trigger: true })),
+    'eval_queries.json': (queries.length > 0 ? queries : [task]).map((query) => ({
+      query,
+      should_trigger: true,
+    })),
     'evals/evals.json': {
       skill_name: name,
       evals: [{ id: 1, prompt, expected_output: `The steps to ${task}, in order.`, assertions }],
@@ -94,17 +104,26 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
   const check = required.findLast(({ isCheck }) => isCheck);
 
   // One run cannot show what varies, but the values that it passed to its commands are the likeliest.
-  const passed = runs.length > 1 ? [] : telling.flatMap(({ action: { words, head } }) =>
-    words.filter((word) => !head.includes(word)).flatMap((word) => word.split(/[/=]/).at(-1) ?? []));
+  const passed =
+    runs.length > 1
+      ? []
+      : telling.flatMap(({ action: { words, head } }) =>
+          words.filter((word) => !head.includes(word)).flatMap((word) => word.split(/[/=]/).at(-1) ?? []),
+        );
   const topic = topicOf({
     requests,
     summaries: runs.map(summaryOf),
     done: required.map(({ line }) => line).join('\n'),
     heads: telling.map(({ action }) => action.head),
-    values: [...args.flatMap(({ values }) => [...values.values()]), ...passed.filter((word) => !ENVIRONMENT.test(word))],
+    values: [
+      ...args.flatMap(({ values }) => [...values.values()]),
+      ...passed.filter((word) => !ENVIRONMENT.test(word)),
+    ],
   });
   const task = taskOf(topic);
-  const name = slugOf([topic.verb, ...topic.object].join(' ')).slice(0, MAX_NAME_LENGTH).replace(/-$/, '');
+  const name = slugOf([topic.verb, ...topic.object].join(' '))
+    .slice(0, MAX_NAME_LENGTH)
+    .replace(/-$/, '');
 
   const scoreOf = (run: number) =>
     required.filter(({ variants }) => variants.has(run)).length +
@@ -113,7 +132,9 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
   const [example = 0] = [...runs.keys()].sort((left, right) => scoreOf(right) - scoreOf(left));
   const mentions = (some: typeof steps) => some.flatMap((step) => mentionOf(step, step.line) ?? []);
   const tools = [...new Set(mentions(telling))];
-  const files = required.flatMap(({ action, line }) => (action.kind === 'edit' && !line.includes('<') ? line : []));
+  const files = required.flatMap(({ action, line }) =>
+    action.kind === 'edit' && !line.includes('<') ? line : [],
+  );
   const commands = required.filter(({ action }) => action.kind === 'command');
   const asserted = [...tools.slice(0, 4), ...mentions(check ? [check] : []), ...files];
 
@@ -123,16 +144,29 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
     description: descriptionOf(topic, requests, tools),
     steps: [
       ...(args.length > 0
-        ? ['## Arguments', 'Take these from the request or the repository, and ask for any that you cannot find.', argumentList(args, example)]
+        ? [
+            '## Arguments',
+            'Take these from the request or the repository, and ask for any that you cannot find.',
+            argumentList(args, example),
+          ]
         : []),
       '## Steps',
       stepList(slots, lines, ({ isOptional, variants }) =>
         isOptional ? `only if needed; ${variants.size} of ${runs.length} runs did` : undefined,
       ),
       ...(check && !check.line.includes('\n')
-        ? ['## Check', `The work is done when ${codeSpan(check.line)} succeeds. If it fails, fix the cause and run it again.`]
+        ? [
+            '## Check',
+            `The work is done when ${codeSpan(check.line)} succeeds. If it fails, fix the cause and run it again.`,
+          ]
         : []),
     ].join('\n\n'),
-    suite: suiteOf(name, task, requests, requests[example] ?? '', asserted.length > 0 ? asserted : mentions(commands)),
+    suite: suiteOf(
+      name,
+      task,
+      requests,
+      requests[example] ?? '',
+      asserted.length > 0 ? asserted : mentions(commands),
+    ),
   };
 }

@@ -6,16 +6,21 @@ import { isFiller, verbOf } from './vocabulary.js';
 const MAX_REQUEST_LENGTH = 300;
 
 const NAME = String.raw`(?!(?:CI|I|It|The|This|That|We|They|He|She|Everyone|Someone|Security|Support|Product)\b)\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?`;
-const REPORTING = '(?:said|says|asked|asks|wants|needs|mentioned|reported|noticed|thinks|told|pinged|flagged|is asking)';
+const REPORTING =
+  '(?:said|says|asked|asks|wants|needs|mentioned|reported|noticed|thinks|told|pinged|flagged|is asking)';
 const GREETING =
   /^(?:(?:hey|hi|hello|hiya|yo|(?:good )?(?:morning|afternoon|evening))\b(?: (?:there|all|team|folks|claude|codex)\b| [\p{L}]+(?=[,!]))?|ok(?:ay)?\b|so\b|um+\b|ugh\b|sorry\b|quick (?:one|question|favou?r)\b|when you get a (?:sec|chance|minute)\b)[\s,!.:—–-]*/iu;
 const ASKING =
   /\b(?:(?:can|could|would|will) (?:you|u|we)(?: please| just| mind)?|(?:i|we) (?:need|want|would like) you to|please|pls|plz|kindly|for me|real quick|asap|lol|btw)\b,?/gi;
-const CLOSING = /[\s,—–-]*\b(?:thanks|thank you|thx|ty|tia|cheers|cc|let me know|lmk|much appreciated)\b[^.!?]*[.!?]*/gi;
+const CLOSING =
+  /[\s,—–-]*\b(?:thanks|thank you|thx|ty|tia|cheers|cc|let me know|lmk|much appreciated)\b[^.!?]*[.!?]*/gi;
 const PEOPLE = [
   /(?<![\w/])@[\w.-]+(?![\w/.-])|\b[\w.+-]{1,64}@[a-z][\w-]*\.[a-z.]{2,}\b/gi,
   new RegExp(String.raw`\b${NAME}(?= ${REPORTING}\b| from (?:the )?\w+ (?:team|${REPORTING})|['’]s\b)`, 'gu'),
-  new RegExp(String.raw`(?<=\b(?:[Aa]sk|[Tt]ell|[Pp]ing|[Pp]er|[Oo]nboard|[Oo]ffboard|[Gg]ive|by|for) )${NAME}\b`, 'gu'),
+  new RegExp(
+    String.raw`(?<=\b(?:[Aa]sk|[Tt]ell|[Pp]ing|[Pp]er|[Oo]nboard|[Oo]ffboard|[Gg]ive|by|for) )${NAME}\b`,
+    'gu',
+  ),
   new RegExp(String.raw`(?<=\b(?:[Tt]his is|[Ii]t['’]s|I['’]m) )${NAME}\b|\b${NAME}(?= here\b)`, 'gu'),
 ];
 const PHRASAL: [RegExp, string][] = [
@@ -28,9 +33,15 @@ const PHRASAL: [RegExp, string][] = [
 /** A name that the steps have too is a service's or a tool's, unless it is the run's own person. */
 function withoutPeople(text: string, { steps, person }: Worked): string {
   const done = JSON.stringify(steps).toLowerCase();
-  const own = new Set(person?.toLowerCase().replace(/@.*/, '').match(/\p{L}{3,}/gu));
+  const own = new Set(
+    person
+      ?.toLowerCase()
+      .replace(/@.*/, '')
+      .match(/\p{L}{3,}/gu),
+  );
   return PEOPLE.reduce(
-    (rest, pattern) => rest.replace(pattern, (name) => (done.includes(name.toLowerCase()) ? name : 'a teammate')),
+    (rest, pattern) =>
+      rest.replace(pattern, (name) => (done.includes(name.toLowerCase()) ? name : 'a teammate')),
     text.replace(/\b\p{Lu}\p{Ll}+\b/gu, (word) => (own.has(word.toLowerCase()) ? 'a teammate' : word)),
   );
 }
@@ -76,7 +87,8 @@ export interface Phrase {
 }
 
 const DETERMINER = /^(?:the|an?|this|that|our|my|last|latest|new|bad|failed|every|each|of)$/;
-const BOUNDARY = /^(?:for|to|in|on|from|with|and|so|because|since|before|after|that|which|is|are|at|into|as|then|it)$/;
+const BOUNDARY =
+  /^(?:for|to|in|on|from|with|and|so|because|since|before|after|that|which|is|are|at|into|as|then|it)$/;
 
 /** Each verb that names work, with its object. After "the", such a word is a noun. */
 export function phrasesOf(text: string): Phrase[] {

@@ -29,7 +29,9 @@ export class SkillText {
 
   /** Above 0 if the run was about this skill. An agent also loads skills that have nothing to do with its steps. */
   bearingOn(run: Worked): number {
-    const followed = actionsOf(run.steps).filter((action) => action.weight > WEIGHT.routine && this.has(action));
+    const followed = actionsOf(run.steps).filter(
+      (action) => action.weight > WEIGHT.routine && this.has(action),
+    );
     const likeness = likenessOfWords(this.topic, wordsIn(requestOf(run)));
     return followed.length + (likeness >= ON_TOPIC ? likeness : 0);
   }
@@ -45,12 +47,18 @@ export class SkillText {
 export function additionTo(skill: SkillText, given: readonly Worked[]): string | undefined {
   const runs = inFixedOrder(given).filter((run) => skill.lacks(run).length > 0);
   if (runs.length === 0) return undefined;
-  const slots = slotsOf(runs.map((run) => skill.lacks(run)), true);
+  const slots = slotsOf(
+    runs.map((run) => skill.lacks(run)),
+    true,
+  );
   const { lines, args } = templatesOf(slots, runs.map(requestOf));
   const noteOf = ({ typical, action, isOptional }: Slot) => {
     const all = actionsOf(runs[typical]?.steps ?? []);
     const at = all.findIndex(({ words }) => words.join() === action.words.join());
-    const [before, after] = [all.slice(0, at).findLast((each) => skill.has(each)), all.slice(at).find((each) => skill.has(each))];
+    const [before, after] = [
+      all.slice(0, at).findLast((each) => skill.has(each)),
+      all.slice(at).find((each) => skill.has(each)),
+    ];
     const place = before ? `after ${codeSpan(nameOf(before))}` : after && `before ${codeSpan(nameOf(after))}`;
     return [place, isOptional && 'only if needed'].filter(Boolean).join(', ');
   };

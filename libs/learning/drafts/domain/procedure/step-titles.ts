@@ -10,7 +10,10 @@ const TITLES: [RegExp, string][] = [
   [/^git push/, 'Push'],
   [/^git tag/, 'Tag the commit'],
   [/^gh pr create/, 'Open a pull request'],
-  [/^(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox)\b| (?:t|tests?|spec)(?::\S+)?$/, 'Run the tests'],
+  [
+    /^(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox)\b| (?:t|tests?|spec)(?::\S+)?$/,
+    'Run the tests',
+  ],
   [/^(?:tsc|mypy|pyright)| type-?check$/, 'Check the types'],
   [/^(?:prettier|black|gofmt)| (?:fmt|format)$/, 'Format the code'],
   [/^(?:eslint|ruff|flake8|rubocop|golangci-lint)| (?:lint|vet|clippy)$/, 'Run the linter'],
@@ -37,8 +40,11 @@ const TITLES: [RegExp, string][] = [
 export function titleOf(action: Action): string {
   const known = TITLES.find(([pattern]) => pattern.test(nameOf(action)))?.[1];
   if (known) return known;
-  const [program = '', ...subcommands] = action.head.map((word) => word.replace(/\.(?:sh|py|[mc]?js|ts|rb)$/, ''));
-  const isRunner = /^(?:npm|make|just|task|manage|rails|rake|gradlew|artisan)$/.test(program) && subcommands.length > 0;
+  const [program = '', ...subcommands] = action.head.map((word) =>
+    word.replace(/\.(?:sh|py|[mc]?js|ts|rb)$/, ''),
+  );
+  const isRunner =
+    /^(?:npm|make|just|task|manage|rails|rake|gradlew|artisan)$/.test(program) && subcommands.length > 0;
   const partsOf = (words: string[]) => words.join(' ').match(/[\p{L}\p{N}]+/gu) ?? [];
   const parts = partsOf(subcommands.length > 0 ? subcommands : [program]);
   const at = parts.findIndex((part) => verbOf(part) && !/s$/.test(part));
@@ -47,5 +53,7 @@ export function titleOf(action: Action): string {
   const using = isRunner || subcommands.length === 0 ? '' : ` with ${tool}`;
   if (at >= 0 && (nouns || using))
     return `${capitalized(verbOf(parts[at] ?? '') ?? '')}${nouns && ` the ${nouns}`}${using}`;
-  return isRunner ? `Run the ${parts.join(' ')} task` : `Run ${[...(using ? [tool] : []), ...parts].join(' ')}`;
+  return isRunner
+    ? `Run the ${parts.join(' ')} task`
+    : `Run ${[...(using ? [tool] : []), ...parts].join(' ')}`;
 }

@@ -5,7 +5,8 @@ import type { Slot } from './alignment.js';
 import type { Argument } from './arguments.js';
 import { titleOf } from './step-titles.js';
 
-const PERSONAL = /^(?:user(?:name)?|login|email|handle|member|person|owner|author|assignee|reviewer)s?(?:-\d+)?$/;
+const PERSONAL =
+  /^(?:user(?:name)?|login|email|handle|member|person|owner|author|assignee|reviewer)s?(?:-\d+)?$/;
 
 export const isPersonal = ({ name }: Argument): boolean => PERSONAL.test(name);
 

@@ -48,7 +48,8 @@ const VERBS = new Map(
 
 /** The plain form of a verb that names work, for any of its forms. A noun such as "migration" has none. */
 export const verbOf = (word: string): string | undefined =>
-  /(?:ions?|ments?|ers?|ors?|als?|ives?)$/i.test(word) && !/^(?:register|recover|archive|redrive)$/i.test(word)
+  /(?:ions?|ments?|ers?|ors?|als?|ives?)$/i.test(word) &&
+  !/^(?:register|recover|archive|redrive)$/i.test(word)
     ? undefined
     : VERBS.get(stemOf(word));
 
@@ -80,7 +81,8 @@ const FILLERS = new Set([
 export const isFiller = (word: string): boolean =>
   word.length < 2 || FILLERS.has(word.toLowerCase()) || !/^\p{L}/u.test(word);
 
-export const ENVIRONMENT = /^(?:prod|production|staging|stage|dev|development|qa|uat|sandbox|preview|preprod)$/;
+export const ENVIRONMENT =
+  /^(?:prod|production|staging|stage|dev|development|qa|uat|sandbox|preview|preprod)$/;
 
 /** The commonest item. A tie goes to the one that came first. */
 export function commonest<Item>(items: Iterable<Item>): [Item, number] | undefined {
