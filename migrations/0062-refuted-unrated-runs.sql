@@ -1,4 +1,4 @@
--- A run that nobody rated is drafted if a check proved its steps, so drafts must learn when it is rated a failure.
+-- A run that nobody rated may be drafted for its steps, so drafts must learn when it is rated a failure.
 CREATE FUNCTION note_lost_run() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
   NEW.late_change := 'lost';

@@ -41,9 +41,9 @@ type Ended = Pick<FilterInput, 'outcome' | 'steps'>;
 
 const isProved = ({ steps = [] }: Ended) => steps.some((step) => step.kind === 'command' && step.check);
 
-/** Most runs that edit nothing are never rated. One whose steps a check proved counts, until it is rated otherwise. */
+/** Most runs that edit nothing are never rated. Their steps worked, so they count until they are rated otherwise. */
 export const hasWorked = (run: Ended): boolean =>
-  run.outcome === 'success' || (run.outcome === 'unknown' && isProved(run) && showsProcedure(run));
+  run.outcome === 'success' || (run.outcome === 'unknown' && showsProcedure(run));
 
 /** Where a check proved the work, "is broken" is the problem that was solved, unless the answer ends on it. */
 function claimsDefeat(document: FilterInput): boolean {

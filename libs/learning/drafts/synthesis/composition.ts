@@ -33,6 +33,15 @@ export const workedOf = ({ task, prompt, answer, steps = [], person }: RunDocume
   person,
 });
 
+/** A later turn of a task has the steps of those before it. */
+export function withoutEarlierTurns(documents: RunDocument[]): RunDocument[] {
+  const idOf = ({ person, task, prompt }: RunDocument) => `${person ?? ''}\0${task ?? prompt}`;
+  const lastTurns = new Map(
+    documents.filter(({ task }) => task).map((document) => [idOf(document), document.seq]),
+  );
+  return documents.filter((document) => document.seq >= (lastTurns.get(idOf(document)) ?? 0));
+}
+
 export const editTaskOf = ({ skill }: EditTarget): string => sha256(`edit\0${skill.scope}\0${skill.key}`);
 
 export const filesOf = (procedure: DraftedProcedure, category: string): BundleFile[] => [
@@ -53,7 +62,7 @@ function editOf(target: EditTarget, runs: Worked[]): Composition | undefined {
 
 /** Undefined if these runs give nothing. */
 export function compose(documents: RunDocument[], target?: EditTarget): Composition | undefined {
-  const runs = inFixedOrder(documents.map(workedOf));
+  const runs = inFixedOrder(withoutEarlierTurns(documents).map(workedOf));
   if (target) return editOf(target, runs);
   if (!runs[0]) return undefined;
   const procedure = procedureOf(runs);

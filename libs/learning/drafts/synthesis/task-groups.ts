@@ -8,7 +8,7 @@ import { signatureOf } from '../domain/procedure/likeness.js';
 import { taskOf } from '../domain/prose.js';
 import type { DraftIndex } from '../draft-index.js';
 import { isJoined, isOpen, isUntouched, type DraftRecord } from '../records.js';
-import { editTaskOf, workedOf } from './composition.js';
+import { editTaskOf, withoutEarlierTurns, workedOf } from './composition.js';
 import type { EditTarget } from './edit-targets.js';
 
 /** New runs of one task, and the drafts that the task has. */
@@ -95,6 +95,12 @@ function groupByTask(
   }
 }
 
+/** A run that nobody rated starts no draft alone. */
+const isFounded = ({ draft, documents }: TaskGroup) =>
+  !!draft ||
+  documents.some(({ outcome }) => outcome === 'success') ||
+  withoutEarlierTurns(documents).length > 1;
+
 /** Sorts one scope's runs into tasks and edits. A run that a draft has already, or that followed a skill, adds nothing. */
 export async function sortIntoTasks(
   index: DraftIndex,
@@ -123,6 +129,8 @@ export async function sortIntoTasks(
     }
   }
   if (unaided.length > 0) groupByTask(index, scope, unaided, sorted);
-  sorted.groups.push(...edits.values());
-  return sorted;
+  const groups = [...sorted.groups, ...edits.values()];
+  for (const { documents: lone } of groups.filter((group) => !isFounded(group)))
+    for (const document of lone) sorted.skipped.set(document, 'outcome');
+  return { ...sorted, groups: groups.filter(isFounded) };
 }

@@ -34,6 +34,11 @@ function editOf(path: string): Action {
   return { kind: 'edit', words: [path], head: [], weight: WEIGHT.observing, isCheck: false, traits };
 }
 
+/** Projects check their work with scripts of their own, which a laptop cannot know as checks. */
+const isVerifying = ({ head, words }: Command) =>
+  /(?:^|[ :_-])(?:status|smoke|verify|check|health(?:check)?)(?:$|[ .:_-])/.test(head.join(' ')) ||
+  words.some((word) => /^["']select\b|\/health/i.test(word));
+
 function commandOf(command: Command, isCheck: boolean): Action {
   const { head, weight } = command;
   // The last word may be an argument after all, so the words before it count too.
@@ -55,7 +60,7 @@ export function actionsOf(steps: readonly RunStep[]): Action[] {
       const id = `$ ${command.words.join(' ')}`;
       const wasCheck = !!actions.get(id)?.isCheck;
       actions.delete(id);
-      actions.set(id, commandOf(command, isCheck || wasCheck));
+      actions.set(id, commandOf(command, isCheck || wasCheck || isVerifying(command)));
     }
   }
   return [...actions.values()];

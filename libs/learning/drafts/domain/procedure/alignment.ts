@@ -1,6 +1,7 @@
 // Finds the same step in each run of a task.
 import { nameOf, type Action } from './actions.js';
 import { WEIGHT } from './commands.js';
+import { verbOf } from './vocabulary.js';
 
 /** One step of a task, as each run that took it did it. Runs are known by their index. */
 export interface Slot {
@@ -22,10 +23,25 @@ function overlapOf(left: Action, right: Action): number {
   return shared / (own.size + others.size - shared || 1);
 }
 
+const optionsOf = ({ words }: Action) =>
+  words
+    .flatMap((word) => /^--[\w-]+/.exec(word)?.[0] ?? [])
+    .sort()
+    .join();
+
+/** What was taken for the subcommand of an unknown program may be its argument, as in `deployer billing --now`. */
+const differInArgument = (left: Action, right: Action) =>
+  left.head.slice(0, -1).join() === right.head.slice(0, -1).join() &&
+  !/^(?:npm|git|make|just|task|cargo|go|terraform)$/.test(left.head[0] ?? '') &&
+  [left, right].every(({ head }) => head.length > 1 && !verbOf(head.at(-1) ?? '')) &&
+  optionsOf(left) !== '' &&
+  optionsOf(left) === optionsOf(right);
+
 /** 0 if they are not the same step. */
 function fitOf(left: Action, right: Action): number {
   if (left.kind !== right.kind) return 0;
-  if (left.kind === 'command') return nameOf(left) === nameOf(right) ? 1 + overlapOf(left, right) : 0;
+  if (left.kind === 'command' && nameOf(left) === nameOf(right)) return 1 + overlapOf(left, right);
+  if (left.kind === 'command') return differInArgument(left, right) ? overlapOf(left, right) : 0;
   const shared = left.traits.filter(([trait], at) => trait === right.traits[at]?.[0]).length;
   return shared > 0 ? shared + overlapOf(left, right) : 0;
 }
@@ -78,7 +94,11 @@ function slotOf(variants: Variants, runs: number): Slot | [] {
   const all = [...variants.values()];
   const centrality = (action: Action) => all.reduce((sum, other) => sum + overlapOf(action, other), 0);
   const [best] = [...variants]
-    .map(([typical, action]) => ({ typical, action, score: centrality(action) }))
+    .map(([typical, action]) => ({
+      typical,
+      action,
+      score: action.words.join().includes('[REDACTED]') ? 0 : centrality(action),
+    }))
     .sort((left, right) => right.score - left.score);
   if (!best) return [];
   const isCheck = all.filter((action) => action.isCheck).length * 2 >= all.length;
@@ -91,10 +111,15 @@ function slotOf(variants: Variants, runs: number): Slot | [] {
  */
 export function slotsOf(runs: Action[][], keepsAll = false): Slot[] {
   const all = matched(runs).flatMap((variants) => slotOf(variants, runs.length));
+  const needed = new Set(all.filter(({ isOptional }) => !isOptional).map(({ action }) => nameOf(action)));
+  const isRepeat = (action: Action) => action.kind === 'command' && needed.has(nameOf(action));
   const isWorthIt = ({ isOptional, variants, action }: Slot) =>
     keepsAll ||
     !isOptional ||
-    (variants.size > 1 && variants.size * 4 >= runs.length && action.weight > WEIGHT.routine) ||
+    (variants.size > 1 &&
+      variants.size * 4 >= runs.length &&
+      action.weight > WEIGHT.routine &&
+      !isRepeat(action)) ||
     (runs.length === 2 && action.weight === WEIGHT.telling);
   const kept = all.filter(isWorthIt);
   // Runs may have proved the work in different ways.

@@ -1,5 +1,5 @@
 import { clausesOf } from './requests.js';
-import { commonest, ENVIRONMENT, isFiller, verbOf } from './vocabulary.js';
+import { commonest, ENVIRONMENT, isFiller, isThing, verbOf } from './vocabulary.js';
 
 /** Where a value stands in a command or a path. */
 export interface Place {
@@ -8,6 +8,7 @@ export interface Place {
   previous: string;
   /** What its own word has before it. */
   prefix: string;
+  suffix: string;
 }
 
 const SHAPES: [string, RegExp][] = [
@@ -16,6 +17,7 @@ const SHAPES: [string, RegExp][] = [
   ['date', /^\d{4}-?\d\d-?\d\d$/],
   ['timestamp', /^\d{10,14}$/],
   ['commit', /^(?=.*\d)(?=.*[a-f])[\da-f]{7,40}$/],
+  ['query', /^(?:select|update|insert|delete|alter|create) /i],
   ['url', /^https?:\/\//],
   ['email', /^[\w.+-]+@[a-z][\w-]*\.[a-z.]+$/i],
   ['ticket', /^[A-Z]{2,}-\d+$/],
@@ -49,13 +51,15 @@ const slug = (text: string) =>
     .replace(/^-|-$/g, '');
 const singular = (word: string) => word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '');
 
-function namesAt({ program, previous, prefix }: Place): [string, number][] {
+function namesAt({ program, previous, prefix, suffix }: Place): [string, number][] {
   const key = /([A-Za-z][\w-]*)=["']?$/.exec(prefix)?.[1];
   const folder = /([A-Za-z]{3,})\/$/.exec(prefix)?.[1];
   const isWhole = /^["']?$/.test(prefix);
   const known = isWhole && AFTER.find(([pattern]) => pattern.test(`${program} ${previous}`))?.[1];
   const names: [string | false | undefined, number][] = [
-    [key, 4],
+    [key, /^["']?$/.test(suffix) ? 4 : 1],
+    [/^\.[a-z]{1,4}$/.test(suffix) && 'file', 1.5],
+    [program === 'helm' && /^[a-z][\w-]*$/.test(previous) && 'revision', 0.5],
     [isWhole && /^--\w[\w-]+$/.test(previous) && !previous.startsWith('--no-') && previous, 4],
     [known, 4.2],
     [
@@ -68,6 +72,7 @@ function namesAt({ program, previous, prefix }: Place): [string, number][] {
         !verbOf(previous) &&
         !isFiller(previous) &&
         previous !== program &&
+        previous !== 'status' &&
         singular(previous),
       2,
     ],
@@ -99,7 +104,7 @@ export function namesFor(values: Map<number, string>, places: Place[], requests:
   const names = places.flatMap(namesAt);
   const shape = SHAPES.find(([, pattern]) => most(pattern))?.[0];
   const said = nameInPrompts(values, requests);
-  if (shape) names.push([shape, shape === 'environment' ? 4.1 : 3.9]);
+  if (shape) names.push([shape, shape === 'environment' ? 4.3 : 3.9]);
   if (said) names.push([said, 2.5]);
   names.push([most(/^\d+$/) ? 'number' : most(/\/|\.[a-z]{1,4}$/) ? 'path' : 'name', 0]);
   return [...new Set(names.sort((left, right) => right[1] - left[1]).map(([name]) => name))];

@@ -25,6 +25,15 @@ const PIECE = /([^\p{L}\p{N}\0]+)/u;
 const PROSE_FLAG = /^(?:-a?m|--(?:message|title|body|notes|description|reason|comment))$/;
 const TUNING_FLAG = /^--?(?:timeout|tail|since|limit|max-time|wait|lines|count|o|output)(?:=|$)/;
 
+const SWITCH =
+  /^(?:-[xuqv]|--(?:install|atomic|wait|force|yes|rm|dry-run|verbose|recursive|save-dev|no-[\w-]+))$/;
+/** Spellings of one thing, which are no argument. */
+const WORKLOAD = /^(?:deploy(?:ments?)?|statefulsets?|sts)$/;
+const ALIASES = new Map([
+  ['-n', '--namespace'],
+  ['--namespace', '-n'],
+]);
+
 // No stored text has a NUL, so these marks cannot be a user's.
 const markOf = (index: number) => `\0${index}\0`;
 const MARK = /\0(\d+)\0/g;
@@ -32,27 +41,51 @@ const MARK = /\0(\d+)\0/g;
 const mapValues = (values: Values, change: (value: string, run: number) => string): Values =>
   new Map([...values].map(([run, value]) => [run, change(value, run)]));
 
-/** For each word of `own`, what stands in its place in `other`. */
-function counterparts(own: string[], other: string[]): (string | undefined)[] {
-  const found: (string | undefined)[] = [];
-  const changes = diffArrays(own, other);
-  for (const [at, { added, removed, value }] of changes.entries()) {
-    const next = changes[at + 1];
-    const instead = next?.added
-      ? next.value.filter((word) => !word.startsWith('-') || word.includes('='))
-      : [];
-    if (added) continue;
-    for (const word of value)
-      found.push(!removed ? word : /^-[^=]*$/.test(word) ? undefined : instead.shift());
-  }
-  // Options come in any order.
+const isOption = (word = '') => /^--?[A-Za-z]/.test(word);
+const isOperator = (word = '') => /^(?:[|&]|\d?[<>])/.test(word);
+
+/** The options that take no value, as far as these commands show. */
+const switchesIn = (commands: string[][]) =>
+  new Set(
+    commands.flatMap((words) =>
+      words.filter(
+        (word, at) => isOption(word) && (SWITCH.test(word) || !words[at + 1] || isOption(words[at + 1])),
+      ),
+    ),
+  );
+
+/** For each word, the option or variable whose value it is or has. Empty for a positional word. */
+const keysOf = (words: string[], switches: ReadonlySet<string>) =>
+  words.map((word, at) => {
+    const before = words[at - 1] ?? '';
+    if (isOption(before) && !before.includes('=') && !switches.has(before) && !isOption(word)) return before;
+    return /^[\w.-]+(?==)/.exec(word)?.[0] ?? (isOption(word) ? `${word} itself` : '');
+  });
+
+/** For each word of `own`, what stands in its place in `other`. Options come in any order, and in two spellings. */
+function counterparts(own: string[], other: string[], switches: ReadonlySet<string>): (string | undefined)[] {
+  const [ownKeys, otherKeys] = [keysOf(own, switches), keysOf(other, switches)];
+  const changes = diffArrays(
+    own.filter((_word, at) => !ownKeys[at]),
+    other.filter((_word, at) => !otherKeys[at]),
+  );
+  const positional = changes.flatMap(({ added, removed, value }, at) => {
+    const instead = changes[at + 1]?.added ? (changes[at + 1]?.value ?? []) : [];
+    return added ? [] : removed ? value.map((_word, place) => instead[place]) : value;
+  });
   return own.map((word, at) => {
-    const [flag, key] = [own[at - 1] ?? '', /^[\w.-]+=/.exec(word)?.[0]];
-    if (other.includes(word)) return word;
-    if (key) return other.find((each) => each.startsWith(key));
-    const isValue = /^-[^=]+$/.test(flag) && !word.startsWith('-') && other.includes(flag);
-    const value = isValue ? other[other.indexOf(flag) + 1] : found[at];
-    return value && !/^(?:-|[|&>]|2>)/.test(value) ? value : undefined;
+    const key = ownKeys[at] ?? '';
+    if (!key)
+      return [positional.shift()].find((each) => each === word || !(isOperator(each) || isOperator(word)));
+    const values = other.filter(
+      (_word, place) => otherKeys[place] === key || otherKeys[place] === ALIASES.get(key),
+    );
+    const value = values.includes(word)
+      ? word
+      : values[ownKeys.slice(0, at).filter((each) => each === key).length];
+    const bare =
+      value?.startsWith('-') || value?.startsWith(`${key}=`) ? value.replace(/^[\w.-]+=/, '') : value;
+    return bare && (word.startsWith(`${key}=`) ? `${key}=${bare}` : bare);
   });
 }
 
@@ -80,20 +113,36 @@ function cellsOf(values: Values, text: string, place: Place): Cell[] {
       .split(SEPARATOR)
       .filter((_part, at) => at % 2 === 1)
       .join('\0');
+  if (
+    /\s/.test(text) &&
+    text.split(/\s/).length > 3 &&
+    new Set([...values.values()].map(skeletonOf)).size > 1
+  )
+    return [{ values, place, text }];
   const alike: Values = new Map([...values].filter(([, value]) => skeletonOf(value) === skeletonOf(text)));
   if (alike.size * 2 <= values.size) return [{ values, place, text }];
   return text.split(SEPARATOR).map((part, at, parts) => ({
     values: mapValues(alike, (value) => value.split(SEPARATOR)[at] ?? ''),
-    place: { ...place, prefix: parts.slice(0, at).join('') },
+    place: { ...place, prefix: parts.slice(0, at).join(''), suffix: parts.slice(at + 1).join('') },
     text: part,
   }));
 }
 
 function wordsOf({ action, variants }: Slot): Cell[][] {
-  const others = [...variants].map(([run, { words }]) => [run, counterparts(action.words, words)] as const);
+  const switches = switchesIn([...variants.values()].map(({ words }) => words));
+  const others = [...variants].map(
+    ([run, { words }]) => [run, counterparts(action.words, words, switches)] as const,
+  );
   return action.words.map((text, at) => {
-    const place = { program: action.head[0] ?? '', previous: action.words[at - 1] ?? '', prefix: '' };
-    const values: Values = new Map(others.flatMap(([run, words]) => (words[at] ? [[run, words[at]]] : [])));
+    const place = {
+      program: action.head[0] ?? '',
+      previous: action.words[at - 1] ?? '',
+      prefix: '',
+      suffix: '',
+    };
+    const values: Values = new Map(
+      others.flatMap(([run, words]) => (words[at] && words[at] !== 'HEAD' ? [[run, words[at]]] : [])),
+    );
     const fixed = (word: string) => [{ values: new Map(), place, text: word }];
     if (PROSE_FLAG.test(place.previous) && /^["']/.test(text) && new Set(values.values()).size > 1)
       return fixed(`"<${place.previous.startsWith('--') ? place.previous.slice(2) : 'message'}>"`);
@@ -101,7 +150,9 @@ function wordsOf({ action, variants }: Slot): Cell[][] {
       TUNING_FLAG.test(text) ||
       (TUNING_FLAG.test(place.previous) && /^\d+\w?$|^(?:wide|json|yaml)$/.test(text));
     const isProgram = at === 0 && action.kind === 'command' && !text.includes('=');
-    return isTuning || isProgram || action.head.includes(text) ? fixed(text) : cellsOf(values, text, place);
+    return isTuning || isProgram || [...variants.values()].every(({ head }) => head.includes(text))
+      ? fixed(text)
+      : cellsOf(values, text, place);
   });
 }
 
@@ -109,21 +160,31 @@ class Arguments {
   readonly all: { values: Values; places: Place[] }[] = [];
 
   /** The cell's text, with a mark for each argument. One value is one argument wherever it recurs. */
-  templateOf({ values, place, text }: Cell, isAlone: boolean): string {
+  templateOf({ values, place, text }: Cell): string {
     const marked = mapValues(values, (value, run) => this.marked(value, run));
     const [usual = text, count = 0] = commonest(marked.values()) ?? [];
-    if (new Set(values.values()).size < 2) return isAlone ? usual : text;
-    if (count > 1 && count * 2 >= values.size && usual.includes('\0')) return this.noted(usual, place);
+    const isMost = (runs: number) => runs > 1 && runs * 3 >= values.size * 2;
+    if (new Set(values.values()).size < 2) return values.size === 1 ? usual : text;
+    if ([...values.values()].every((value) => WORKLOAD.test(value)))
+      return commonest(values.values())?.[0] ?? text;
+
+    const agreeing = this.all.map(
+      (known) => [...values].filter(([run, value]) => known.values.get(run) === value).length,
+    );
+    const most = Math.max(...agreeing);
+    if (isMost(most)) return this.noted(markOf(agreeing.indexOf(most)), place);
+    if (isMost(count) && usual.includes('\0')) return this.noted(usual, place);
+    // A number beside a known argument, as in a migration's file name, is an argument of its own.
     const around = this.around(marked);
-    const { start, middle, end } = [...around.middle.values()].some((value) => value.includes('\0'))
-      ? this.around(values)
-      : around;
+    const isNumber = [...around.middle.values()].every((value) => /^[\d._-]+$/.test(value));
+    const { start, middle, end } = isNumber ? around : this.around(values);
     this.all.push({ values: middle, places: [] });
     return this.noted(start + markOf(this.all.length - 1) + end, place);
   }
 
   /** A version or a date stays whole, though its runs agree on a part of it. */
   private around(values: Values): ReturnType<typeof trimmed> {
+    if ([...values.values()].some((value) => /\s/.test(value))) return trimmed(values, /(["'])/);
     const parts = trimmed(values, PIECE);
     const cutsNumber = /\d[.-]$/.test(parts.start) || /^[.-]\d/.test(parts.end);
     return cutsNumber ? trimmed(values, /(\d+(?:[.-]\d+)+|[^\p{L}\p{N}\0]+)/u) : parts;
@@ -142,39 +203,45 @@ class Arguments {
   }
 
   private noted(template: string, place: Place): string {
-    for (const { 1: index, index: at } of template.matchAll(MARK))
-      this.all[Number(index)]?.places.push({ ...place, prefix: place.prefix + template.slice(0, at) });
+    for (const { 0: mark, 1: index, index: at } of template.matchAll(MARK))
+      this.all[Number(index)]?.places.push({
+        ...place,
+        prefix: place.prefix + template.slice(0, at),
+        suffix: template.slice(at + mark.length) + place.suffix,
+      });
     return template;
   }
 }
 
 /** Each step's text, with `<name>` where its runs differ, and those arguments in the order of their first use. */
 export function templatesOf(slots: Slot[], requests: string[]): { lines: string[]; args: Argument[] } {
-  const steps = slots.map((slot) => ({ slot, words: wordsOf(slot) }));
+  const steps = slots.map(wordsOf);
   const found = new Arguments();
   const lengthOf = ({ values }: Cell) => [...values.values()].join('').length / (values.size || 1);
-  // Short values come first, as longer ones are often built from them.
+  const isAlone = ({ values }: Cell) => Number(values.size === 1);
+  // Short values come first, as longer ones are often built from them. What one run alone had can only use arguments.
   const cells = steps
-    .flatMap(({ slot, words }) => words.flat().map((cell) => ({ cell, isAlone: slot.variants.size === 1 })))
-    .sort(
-      (left, right) =>
-        Number(left.isAlone) - Number(right.isAlone) || lengthOf(left.cell) - lengthOf(right.cell),
-    );
-  for (const { cell, isAlone } of cells) cell.text = found.templateOf(cell, isAlone);
+    .flat(2)
+    .sort((left, right) => isAlone(left) - isAlone(right) || lengthOf(left) - lengthOf(right));
+  for (const cell of cells) cell.text = found.templateOf(cell);
 
+  // A word beside a value may be another argument's value.
+  const taken = new Set(found.all.flatMap(({ values }) => [...values.values()]));
   const named = new Map<string, Argument>();
   const nameOf = (index: string) => {
     const { values = new Map<number, string>(), places = [] } = found.all[Number(index)] ?? {};
     const isFree = (name: string) => [...named.values()].every((other) => other.name !== name);
     if (!named.has(index)) {
-      const names = namesFor(values, places, requests);
+      const names = namesFor(values, places, requests).filter(
+        (name, at, all) => at === all.length - 1 || !taken.has(name),
+      );
       const numbered = Array.from({ length: named.size + 1 }, (_, at) => `${names[0] ?? ''}-${at + 2}`);
       const fitting = [...names.slice(0, Math.max(1, names.length - 1)), ...numbered];
       named.set(index, { name: fitting.find(isFree) ?? index, values });
     }
     return `<${named.get(index)?.name ?? ''}>`;
   };
-  const lines = steps.map(({ words }) =>
+  const lines = steps.map((words) =>
     lineOf(words.map((word) => word.map(({ text }) => text).join(''))).replace(MARK, (_mark, index: string) =>
       nameOf(index),
     ),

@@ -19,8 +19,11 @@ const PAGING = /(?:\s+2>&1)?(?:\s*\|\s*(?:head|tail)(?:\s+-n)?(?:\s+-?\d+)?|\s*\
 const BARE = /^[A-Za-z][A-Za-z\d]*(?:[-:_][A-Za-z\d]+)*$/;
 const ASSIGNMENT = /^\w+=/;
 
+const PACKAGED_TOOLS =
+  'changeset|prisma|playwright|cypress|turbo|nx|lerna|knex|drizzle-kit|typeorm|sequelize|wrangler|cdk|tsc|jest|vitest|eslint|prettier';
 const WRAPPER = new RegExp(
   String.raw`^(?:cd \S+ &&|sudo|time|env|npx(?: -y| --yes)?|bunx|uvx|timeout \S+|(?:bundle|pnpm|npm|yarn) (?:exec|dlx)|` +
+    String.raw`(?:pnpm|yarn|bun)(?= (?:${PACKAGED_TOOLS})\b(?!:))|` +
     String.raw`(?:poetry|uv|pipenv|pdm|hatch) run|python[\d.]* -m|docker[ -]compose (?:exec|run)(?: -\S+)* [\w-]+) (?=\S)`,
 );
 const INTERPRETER = /^(?:python[\d.]*|node|tsx|ts-node|ruby|perl|php|(?:ba|z)?sh|pwsh|Rscript)$/;
@@ -71,7 +74,7 @@ function headOf(words: string[]): string[] {
   const isInterpreted = INTERPRETER.test(words[0] ?? '') && /^[^-<]/.test(words[1] ?? '');
   const [path = '', ...args] = words.slice(Number(isInterpreted));
   const program = unquoted(path).replace(/^.*\//, '');
-  const isScript = (isInterpreted || path.includes('/')) && !DISPATCHERS.has(program);
+  const isScript = (isInterpreted || /[/.]/.test(path)) && !DISPATCHERS.has(program);
   const head = [PACKAGE_MANAGERS.has(program) ? 'npm' : program];
   if (NO_SUBCOMMANDS.has(program)) return head;
   for (const [at, word] of args.entries()) {

@@ -4,10 +4,11 @@ import type { Procedure } from '../skill-text.js';
 import { actionsOf, isTelling, nameOf, type Worked } from './actions.js';
 import { slotsOf, type Slot } from './alignment.js';
 import { templatesOf, type Argument } from './arguments.js';
+import { WEIGHT } from './commands.js';
 import { topicOf, type Topic } from './naming.js';
 import { phrasesOf, requestOf, summaryOf } from './requests.js';
 import { argumentList, codeSpan, isPersonal, listOf, stepList } from './steps-text.js';
-import { capitalized, ENVIRONMENT } from './vocabulary.js';
+import { capitalized, ENVIRONMENT, stemOf } from './vocabulary.js';
 
 const MAX_QUERIES = 10;
 const MAX_ASSERTIONS = 6;
@@ -25,16 +26,34 @@ export const inFixedOrder = <Run extends Worked>(runs: readonly Run[]): Run[] =>
 
 const spoken = (verb: string) => verb.replace(/^(roll|set|clean|back)(back|up)$/, '$1 $2');
 
-function taskOf({ verb, object }: Topic): string {
-  const article = /[^s]s$/.test(object.at(-1) ?? 's') ? 'the' : /^[aeio]/.test(object[0] ?? '') ? 'an' : 'a';
-  return object.length > 0 ? `${spoken(verb)} ${article} ${object.join(' ')}` : spoken(verb);
+function taskOf({ verb, object }: Topic, synonyms: string[] = []): string {
+  const article = /[^s]s$|^data$/.test(object.at(-1) ?? '')
+    ? 'the'
+    : /^[aeio]/.test(object[0] ?? '')
+      ? 'an'
+      : 'a';
+  return `${listOf([verb, ...synonyms].map(spoken), 'or')} ${article} ${object.join(' ')}`;
+}
+
+function checkSection(steps: (Slot & { line: string })[], check: Slot & { line: string }): string[] {
+  const at = steps.indexOf(check);
+  const isLast = !steps.slice(at + 1).some(({ action, isOptional }) => isTelling(action) && !isOptional);
+  const subject =
+    check.line.length > 100 || check.line.includes('\n')
+      ? `step ${at + 1}`
+      : `${codeSpan(check.line)} (step ${at + 1})`;
+  const result = /<query>|select /i.test(check.line) ? 'shows what the request asked for' : 'succeeds';
+  return [
+    '## Check',
+    `${isLast ? 'The work is done when' : 'Go on only once'} ${subject} ${result}. If not, fix the cause and run it again.`,
+  ];
 }
 
 /** As a run typed it, so that an answer can be searched for it. */
 function mentionOf({ action }: Slot, line: string): string | undefined {
   const last = action.head.at(-1) ?? '';
   const name = nameOf(action);
-  if (line.includes(name)) return name;
+  if (new RegExp(String.raw`(?<!\w)${name.replace(/\W/g, '.')}`).test(line)) return name;
   const typed = /\b(?:npm|pnpm|yarn|bun)(?: run)? \S+/.exec(line)?.[0];
   return typed?.endsWith(last)
     ? typed
@@ -43,22 +62,34 @@ function mentionOf({ action }: Slot, line: string): string | undefined {
 
 function descriptionOf(topic: Topic, requests: string[], tools: string[]): string {
   const plain = (text: string) => text.replace(/[<>`"]/g, '');
-  const examples = [...new Set(requests.flatMap((request) => request.split(/[.!?;](?:\s|$)|\s[—–-]\s|,\s/)))]
-    .map((clause) => plain(clause).trim())
-    .filter((clause) => {
-      const [first] = phrasesOf(clause.split(' ', 1).join());
-      return first && clause.length > 15 && clause.length <= 80 && !clause.includes('teammate');
-    })
+  const verbs = [topic.verb, ...topic.synonyms];
+  const nouns = new Set(topic.object.slice(-1).map(stemOf));
+  const asks = (clause: string) => verbs.includes(phrasesOf(clause.split(' ', 2).join(' '))[0]?.verb ?? '');
+  const names = (clause: string) => clause.split(' ').some((word) => nouns.has(stemOf(word)));
+  // A clause that stands alone, and says the task's verb or what it acts on.
+  const examples = requests
+    .flatMap(
+      (request) =>
+        plain(request.replace(/ ?\([^)]*\)/g, ''))
+          .split(/[.!?;](?:\s|$)|\s[—–]\s|,\s/)
+          .filter(
+            (clause) =>
+              clause.length > 15 &&
+              clause.length <= 70 &&
+              !/\b(?:it|them|that|i|my|teammate)\b/i.test(clause),
+          )
+          .find((clause) => asks(clause) || names(clause)) ?? [],
+    )
+    .sort((left, right) => Number(asks(right)) - Number(asks(left)))
     .filter(
-      (clause, at, all) =>
-        all.findIndex((other) => phrasesOf(other)[0]?.verb === phrasesOf(clause)[0]?.verb) === at,
+      (clause, at, all) => all.findIndex((other) => other.split(' ')[0] === clause.split(' ')[0]) === at,
     )
     .slice(0, 3)
-    .map((clause) => `"${clause.charAt(0).toLowerCase()}${clause.slice(1)}"`);
+    .map((clause) => `"${clause.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())}"`);
   return [
-    `Use when asked to ${taskOf(topic)}`,
+    `Use when asked to ${taskOf(topic, topic.synonyms)}`,
     examples.length > 0 && requests.length > 1 ? `, as in ${listOf(examples, 'or')}.` : '.',
-    topic.keywords.length > 1 ? ` Such requests often mention ${listOf(topic.keywords, 'or')}.` : '',
+    topic.keywords.length > 2 ? ` Such requests often mention ${listOf(topic.keywords, 'or')}.` : '',
     tools.length > 0 ? ` Gives the steps in order, with ${listOf(tools.slice(0, 4).map(plain), 'and')}.` : '',
   ]
     .join('')
@@ -86,7 +117,10 @@ function suiteOf(name: string, task: string, requests: string[], example: string
 
 function withoutPersonalValues(request: string, run: number, args: Argument[]): string {
   const names = args.filter(isPersonal).flatMap(({ values }) => values.get(run)?.match(/\p{L}{3,}/gu) ?? []);
-  const anyName = new RegExp(String.raw`(?:\S*(?<!\p{L})(?:${names.join('|')})(?!\p{L})\S*\s*)+`, 'giu');
+  const anyName = new RegExp(
+    String.raw`(?<!team |\S)(?:\S*(?<!\p{L})(?:${names.join('|')})(?!\p{L})\S*\s*)+`,
+    'giu',
+  );
   return names.length > 0 ? request.replace(anyName, 'a teammate ').trim() : request;
 }
 
@@ -113,7 +147,14 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
   const topic = topicOf({
     requests,
     summaries: runs.map(summaryOf),
-    done: required.map(({ line }) => line).join('\n'),
+    done: required
+      .flatMap(({ action, line }) =>
+        action.weight > WEIGHT.routine || /^g(?:it|h)$/.test(action.head[0] ?? '')
+          ? line.replace(/^g(?:it|h) \S+(?: create)?/, '')
+          : [],
+      )
+      .join('\n'),
+    argumentNames: args.map((argument) => argument.name),
     heads: telling.map(({ action }) => action.head),
     values: [
       ...args.flatMap(({ values }) => [...values.values()]),
@@ -141,7 +182,13 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
   return {
     name,
     title: capitalized(task),
-    description: descriptionOf(topic, requests, tools),
+    description: descriptionOf(topic, requests, [
+      ...new Set(
+        telling.map(
+          (step) => (step.action.head[0] === 'npm' && mentionOf(step, step.line)) || nameOf(step.action),
+        ),
+      ),
+    ]),
     steps: [
       ...(args.length > 0
         ? [
@@ -154,12 +201,7 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
       stepList(slots, lines, ({ isOptional, variants }) =>
         isOptional ? `only if needed; ${variants.size} of ${runs.length} runs did` : undefined,
       ),
-      ...(check && !check.line.includes('\n')
-        ? [
-            '## Check',
-            `The work is done when ${codeSpan(check.line)} succeeds. If it fails, fix the cause and run it again.`,
-          ]
-        : []),
+      ...(check ? checkSection(steps, check) : []),
     ].join('\n\n'),
     suite: suiteOf(
       name,

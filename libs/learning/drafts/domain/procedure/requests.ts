@@ -23,9 +23,15 @@ const PEOPLE = [
   ),
   new RegExp(String.raw`(?<=\b(?:[Tt]his is|[Ii]t['’]s|I['’]m) )${NAME}\b|\b${NAME}(?= here\b)`, 'gu'),
 ];
+/** Redaction misses some passwords that are given in passing, and a published draft goes to every laptop. */
+const CREDENTIAL =
+  /\[REDACTED\]|\b(?:pw|pwd|pass(?:word|phrase|wd)?|token|creds)\b.{0,40}(?: is|[:=]) ?(?=\S*\d)\S{6}/i;
 const PHRASAL: [RegExp, string][] = [
   [/\broll(?:ed|ing)?((?: \S+){0,3}?) back\b/gi, 'rollback$1'],
   [/\b(set|clean|back)(?:ed|ting|ing)? up\b/gi, '$1up'],
+  [/\bcherry[ -]pick(?:ed)?\b/gi, 'backport'],
+  [/\broll(?:ed|ing)? out\b/gi, 'deploy'],
+  [/\bback(?:ed)? (?:it|this|that) out\b/gi, 'rollback'],
   [/\b(?:get rid of|rip(?:ped)? out)\b/gi, 'remove'],
   [/\b(?:spin|spun|stand|stood) up\b/gi, 'create'],
 ];
@@ -51,7 +57,10 @@ const proseOf = (text: string) =>
 
 /** The prompt on one line, without greetings, courtesies, pasted code and people's names. */
 export function requestOf(run: Worked): string {
-  let text = proseOf(run.prompt);
+  let text = proseOf(run.prompt)
+    .split(/(?<=[.!?]) /)
+    .filter((sentence) => !CREDENTIAL.test(sentence))
+    .join(' ');
   while (GREETING.test(text)) text = text.replace(GREETING, '');
   text = withoutPeople(text.replace(CLOSING, '').replace(ASKING, ''), run)
     .replace(/\p{Extended_Pictographic}\ufe0f?|[:;]-?[)D](?!\S)|\ba teammate here\b[,.]?/gu, '')

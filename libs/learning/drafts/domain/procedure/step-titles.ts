@@ -24,6 +24,13 @@ const TITLES: [RegExp, string][] = [
   [/^(?:npm|pip3?|bundle|poetry|uv|composer) (?:i|ci|install|sync|add)$/, 'Install the packages'],
   [/^kubectl rollout status/, 'Wait for the rollout'],
   [/^kubectl rollout restart/, 'Restart the workload'],
+  [/^helm diff/, 'Preview the change'],
+  [/^helm upgrade/, 'Upgrade the release'],
+  [/^helm rollback/, 'Roll the release back'],
+  [/^git cherry-pick/, 'Cherry-pick the commits'],
+  [/smoke/, 'Run the smoke test'],
+  [/ init$/, 'Initialize'],
+  [/ validate$/, 'Validate'],
   [/^kubectl config/, 'Select the cluster'],
   [/ logs$|^journalctl/, 'Read the logs'],
   [/^(?:terraform|tofu) plan/, 'Plan the change, and read the plan'],
@@ -31,6 +38,7 @@ const TITLES: [RegExp, string][] = [
   [/^(?:psql|mysql|sqlite3)$/, 'Run the SQL'],
   [/^curl$/, 'Call the endpoint'],
   [/^cd$/, 'Go to the folder'],
+  [/^rm$/, 'Remove the files'],
   [/^cp$/, 'Copy the file'],
   [/^mkdir$/, 'Make the folder'],
   [/^(?:export|source)$/, 'Set up the shell'],
@@ -38,6 +46,9 @@ const TITLES: [RegExp, string][] = [
 
 /** What a command does, in a few words. They are letters and digits alone, so they are safe in Markdown. */
 export function titleOf(action: Action): string {
+  if (action.words.includes('--dry-run') && !action.words.includes('|'))
+    return 'Do a dry run, and read its output';
+  if (action.words.some((word) => /^["']select\b/i.test(word))) return 'Check the data';
   const known = TITLES.find(([pattern]) => pattern.test(nameOf(action)))?.[1];
   if (known) return known;
   const [program = '', ...subcommands] = action.head.map((word) =>
@@ -47,6 +58,8 @@ export function titleOf(action: Action): string {
     /^(?:npm|make|just|task|manage|rails|rake|gradlew|artisan)$/.test(program) && subcommands.length > 0;
   const partsOf = (words: string[]) => words.join(' ').match(/[\p{L}\p{N}]+/gu) ?? [];
   const parts = partsOf(subcommands.length > 0 ? subcommands : [program]);
+  const made = parts.includes('new') && parts.filter((part) => part !== 'new').join(' ');
+  if (made !== false) return made ? `Create the ${made}` : `Create it with ${partsOf([program]).join('-')}`;
   const at = parts.findIndex((part) => verbOf(part) && !/s$/.test(part));
   const nouns = parts.filter((_part, index) => index !== at).join(' ');
   const tool = partsOf([program]).join('-');

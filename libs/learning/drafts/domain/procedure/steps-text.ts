@@ -23,8 +23,11 @@ export function argumentList(args: Argument[], run: number): string {
   const itemOf = (argument: Argument) => {
     const { name, values } = argument;
     const examples = [...new Set([values.get(run) ?? [], ...values.values()].flat())].slice(0, 2);
-    const shown = examples.filter((value, at) => at === 0 || value.length < 40).map(codeSpan);
-    return `- \`<${name}>\`: ${isPersonal(argument) ? 'the person whom the request names' : `such as ${listOf(shown, 'or')}`}`;
+    const shown = examples
+      .sort((left, right) => Number(left.length > 40) - Number(right.length > 40))
+      .filter((value, at) => at === 0 || value.length < 40)
+      .map(codeSpan);
+    return `- \`<${name}>\`: ${isPersonal(argument) ? 'the person or team that the request names' : `such as ${listOf(shown, 'or')}`}`;
   };
   return args.map(itemOf).join('\n');
 }

@@ -26,9 +26,13 @@ const SAME_STEM: Record<string, string> = {
   took: 'take',
 };
 
+/** "certificate" for "cert". */
+export const spelledOut = (word: string): string =>
+  Object.hasOwn(SAME_STEM, word) ? (SAME_STEM[word] ?? word) : word;
+
 export const stemOf = (word: string): string => {
   const plain = word.toLowerCase();
-  return termsOf(Object.hasOwn(SAME_STEM, plain) ? (SAME_STEM[plain] ?? plain) : plain).at(-1) ?? plain;
+  return termsOf(spelledOut(plain)).at(-1) ?? plain;
 };
 
 const VERBS = new Map(
@@ -41,7 +45,7 @@ const VERBS = new Map(
       publish pull purge push quarantine raise rebase rebuild record recover redeploy redrive refactor refresh regenerate
       register reindex reissue release reload remove rename renew repair replace replay requeue rerun reset resize resolve
       restart restore retire retry revert revoke rollback rotate scaffold scale seed setup ship sign split start stop swap
-      switch sync tag translate triage uninstall unlock update upgrade upload validate verify write
+      switch sync tag translate triage undo uninstall unlock update upgrade upload validate verify write populate fill port
     `),
   ].map((verb) => [stemOf(verb), verb]),
 );
@@ -53,13 +57,49 @@ export const verbOf = (word: string): string | undefined =>
     ? undefined
     : VERBS.get(stemOf(word));
 
+/** Verbs for one kind of work, the most usual first. */
+const SYNONYMS = [
+  'add create provision scaffold register',
+  'remove delete drop retire decommission',
+  'deploy ship promote redeploy',
+  'rollback revert undo',
+  'rotate renew reissue swap replace',
+  'regenerate refresh generate',
+  'publish release cut',
+  'upgrade bump update',
+  'backport port',
+  'backfill populate fill',
+  'restore recover',
+  'fix repair resolve',
+  'debug diagnose investigate triage',
+  'replay redrive requeue retry',
+].map((verbs) => verbs.split(' '));
+
+export const synonymsOf = (verb: string): string[] =>
+  SYNONYMS.find((verbs) => verbs.includes(verb)) ?? [verb];
+
 const UNDOING = setOf(
-  'remove delete drop retire revoke disable uninstall decommission offboard deprecate destroy rollback revert downgrade',
+  'remove delete drop retire revoke disable uninstall decommission offboard deprecate destroy rollback revert undo downgrade',
 );
 const MAKING = setOf('add create grant enable install onboard provision scaffold register deploy upgrade');
 
 /** 1 for a verb that makes something, -1 for one that undoes it. The two often take the same commands. */
 export const directionOf = (verb = ''): number => Number(MAKING.has(verb)) - Number(UNDOING.has(verb));
+
+const THINGS = new Set(
+  [
+    ...setOf(`
+      account alert app backup bucket cache certificate chart client cluster column component crate credential cron dashboard
+      database dependency dns docs domain endpoint fixture flag function image index job key lambda library locale message
+      migration model module node package password permission pipeline plugin policy queue record release report role route
+      schema sdk secret server service snapshot string table tenant token topic translation user version volume
+      vulnerability webhook worker
+    `),
+  ].map(stemOf),
+);
+
+/** Whether a noun is one of the things that developers' tasks act on. */
+export const isThing = (word: string): boolean => THINGS.has(stemOf(word));
 
 const FILLERS = new Set([
   ...eng,
@@ -73,6 +113,8 @@ const FILLERS = new Set([
     ahead able around down off per via once first last next then there here really actually probably maybe bit few any
     every each without until keep keeps kept put set try tried see shows show back out up over can could would should
     does did do doing had has have having teammate folks team guys mind lol btw fyi etc else whole right properly
+    behind since against across inside within while where whether whatever nothing nobody anymore latest previous
+    pending local several went stays current existing missing exists longer later earlier another own proper already instead either yet ago
     successfully confirmed confirm check checked checks change changed changes
   `),
 ]);
