@@ -96,11 +96,7 @@ describe('runs with steps', () => {
   });
 
   it('lose no draft to one run that the audit blocks', async () => {
-    const { skipped } = await drafted(
-      org,
-      rotation('mail'),
-      rotation('shop', {}, 'sudo dd if=/dev/zero of=/dev/sda'),
-    );
+    const { skipped } = await drafted(org, rotation('mail'), rotation('shop', {}, 'bash -c "rm -rf /"'));
     expect([skipped, await runsOf()]).toEqual([[{ runId: 'shop', reason: 'blocked_by_audit' }], ['mail']]);
   });
 
@@ -116,9 +112,14 @@ describe('runs with steps', () => {
   });
 
   it("leave with an erased person's words, which take an edited draft along", async () => {
-    await drafted(org, rotation('dugong'), rotation('numbat'), rotation('shop'));
+    await drafted(
+      org,
+      rotation('dugong', { id: 'first' }),
+      rotation('numbat', { id: 'second' }),
+      rotation('shop'),
+    );
     expect((await org.post('/erasures', { person: 'dev-dugong' })).body.drafts).toBe(0);
-    expect([await runsOf(), await tablesHolding(server, 'dugong')]).toEqual([['numbat,shop'], []]);
+    expect([await runsOf(), await tablesHolding(server, 'dugong')]).toEqual([['second,shop'], []]);
     await org.put(DRAFT, { body: 'Ours.' });
     expect((await org.post('/erasures', { person: 'dev-numbat' })).body.drafts).toBe(1);
     expect(await tablesHolding(server, 'numbat')).toEqual([]);

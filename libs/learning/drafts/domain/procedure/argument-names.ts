@@ -66,16 +66,7 @@ function namesAt({ program, previous, prefix, suffix }: Place): [string, number]
       folder && !/^(?:src|lib|tmp|com)$/.test(folder) && singular(folder.replace(/^deploy$/, 'deployment')),
       3,
     ],
-    [
-      isWhole &&
-        /^[a-z]{3,}$/.test(previous) &&
-        !verbOf(previous) &&
-        !isFiller(previous) &&
-        previous !== program &&
-        previous !== 'status' &&
-        singular(previous),
-      2,
-    ],
+    [isWhole && /^[a-z]{3,}$/.test(previous) && isThing(previous) && singular(previous), 2],
   ];
   return names.flatMap(([name, score]) => (name && slug(name) ? [[slug(name), score]] : []));
 }

@@ -65,6 +65,9 @@ const GENERAL_NAME = /^(?:name|path|file|number|environment|version|query|namesp
 /** These run anything, so they tell nothing of a task. */
 const RUNNERS = /^(?:npm|make|just|task|git|gh|kubectl|docker|curl|go|cargo|bash)$|[.]/;
 
+/** A command with one of these verbs is what its task was for. */
+const GOAL =
+  /^(?:publish|deploy|rollback|restore|backfill|rotate|renew|reindex|redrive|revoke|onboard|offboard)$/;
 /** A task that starts so adds something, whatever its prompts call that. */
 const MAKES =
   /[ :-](?:new|revision|makemigrations|scaffold|g)(?: |$)|(?:generate|make|migrations)[ :](?:migration|add)/;
@@ -102,6 +105,8 @@ function verbsOf({ requests, summaries, done, heads }: Wording): string[] {
     vote(verb, 'steps', requests.length * (said.has(synonymsOf(verb)[0] ?? '') ? 0.25 : 0.1));
   if (heads.slice(0, 2).some((head) => MAKES.test(head.join(' '))))
     vote('add', 'first steps', requests.length * 0.4);
+  for (const verb of wordsOfSteps(heads.flat().join(' ')).flatMap((word) => verbOf(word) ?? []))
+    if (GOAL.test(verb)) vote(verb, 'steps', 0.6 + requests.length * 0.35);
 
   const kind = synonymsOf(kinds.ranked()[0]?.word ?? 'run');
   const used = verbs.ranked().filter(({ word }) => kind.includes(word));
@@ -200,7 +205,7 @@ export function topicOf(wording: Wording): Topic {
   ];
   const nouns =
     said.length > 0 ? said : fallbacks.filter((word) => fits(word) && !RUNNERS.test(word)).slice(0, 1);
-  const namesTool = tool && nouns.length < 2 && !nouns.some((noun) => tool.startsWith(stemOf(noun)));
+  const namesTool = tool && nouns.length < 2 && !nouns.some((noun) => tool.startsWith(noun.slice(0, 4)));
   const object = namesTool ? [tool, ...nouns.map(spelledOut)] : nouns.map(spelledOut);
 
   const mentions = new Votes();

@@ -57,7 +57,9 @@ function mentionOf({ action }: Slot, line: string): string | undefined {
   const typed = /\b(?:npm|pnpm|yarn|bun)(?: run)? \S+/.exec(line)?.[0];
   return typed?.endsWith(last)
     ? typed
-    : [action.head.slice(1).join(' '), last].find((part) => part.length > 3 && line.includes(part));
+    : [action.head.slice(1).join(' '), action.head[0] ?? '']
+        .filter((part, at) => at > 0 || part.includes(' '))
+        .find((part) => part.length > 3 && line.includes(part));
 }
 
 function descriptionOf(topic: Topic, requests: string[], tools: string[]): string {
