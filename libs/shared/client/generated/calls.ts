@@ -659,7 +659,7 @@ export class DraftsClient {
   }
 
   /**
-   * List the drafts, oldest first.
+   * List the drafts, those that the most people needed first.
    *
    * Those of the whole org, unless a scope is given.
    *

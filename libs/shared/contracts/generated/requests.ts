@@ -442,7 +442,7 @@ export interface SkillManageArguments {
 export interface GenerateRequest {
   /** Whose runs to read, or `*` for all. Default: the key's agent, else `default`, or all if that has none. */
   agentId?: string;
-  /** How many of the newest documents to read. Default: 50. */
+  /** How many of the newest documents to read. Default: 50, and those with steps among the newest 1000. */
   maxDocs?: number;
 }
 

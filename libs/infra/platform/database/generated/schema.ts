@@ -630,6 +630,7 @@ export const OBJECT_NAMES = [
   'memory_index',
   'memory_notes',
   'note_late_change',
+  'note_lost_run',
   'oauth_tokens',
   'org_removals',
   'org_tables',
