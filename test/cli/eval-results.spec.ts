@@ -40,3 +40,28 @@ it('shows results in the review, overrides them by name, and dismisses a later f
     'Approved tidy v2',
   );
 });
+
+it('releases a folder that was held with the command that the refusal names', async () => {
+  const org = await server.createOrg();
+  const env = { SKILLHIVE_TOKEN: org.apiKey };
+  const cases = [
+    { id: 1, prompt: 'Sort the logs', assertions: [{ type: 'output_contains', value: 'SORTED' }] },
+  ];
+  cli.write({
+    'agent.sh': 'cat >/dev/null; cat .claude/skills/*/SKILL.md 2>/dev/null || echo unsure',
+    'tidy/SKILL.md': '---\nname: tidy\ndescription: Sorts log files by date.\n---\nSay SORTED.\n',
+    'tidy/evals/evals.json': JSON.stringify({ evals: cases }),
+    'tidy/eval_queries.json': JSON.stringify([
+      { query: 'sort these log files by date', should_trigger: true },
+    ]),
+  });
+  await org.patch('/settings', { policy: { requireEvals: true } });
+  expect((await cli.run('skill install ./tidy', { env })).stdout).toContain('skillhive skill review tidy');
+  expect((await cli.run('skill eval ./tidy', { env })).stdout).toContain('No agent has run its cases.');
+
+  const { stderr } = await cli.run('skill approve tidy', { env });
+  const [, command] = /"skillhive (skill eval .*) <agent command>"/.exec(stderr);
+  expect(await cli.ok(`${command} sh ${cli.folder}/agent.sh`, env)).toContain(
+    'It released version 1 of tidy.',
+  );
+});

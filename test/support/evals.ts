@@ -20,7 +20,7 @@ export function testedSkill(body = 'Sort by date.', checks = CHECKS) {
 /** What a run of an upload's whole suite reports. The baseline never passes. */
 export function reportOf(
   upload,
-  { passes = true, evidence = 'As asked.', ...overrides }: Record<string, any> = {},
+  { passes = true, evidence = 'As asked.', ...overrides }: Record<string, unknown> = {},
 ) {
   const files = upload.files.map(({ path, content }) => ({
     path,

@@ -1,6 +1,6 @@
 import { PERMISSIONS } from '#libs/shared/contracts';
 import { reportOf, testedSkill } from '#test/evals.js';
-import type { TestOrg } from '#test/http.js';
+import type { Http, TestOrg } from '#test/http.js';
 import { sharedServer } from '#test/server.js';
 import { heldSkill, skill, skillText } from '#test/skills.js';
 
@@ -10,9 +10,9 @@ beforeEach(async () => void (org = await server.createOrg()));
 
 const [first, second] = [testedSkill('First.'), testedSkill('Second.')];
 const demand = (more = {}) => org.patch('/settings', { policy: { requireEvals: true, ...more } });
-const put = async (upload, by: any = org) => (await by.put('/skills/tidy', upload)).body;
-const record = async (report, by: any = org) => (await by.post('/skills/tidy/evals', report)).body;
-const approve = async (body, by: any = org) => (await by.post('/skills/tidy/approve', body)).body;
+const put = async (upload, by: Http = org) => (await by.put('/skills/tidy', upload)).body;
+const record = async (report, by: Http = org) => (await by.post('/skills/tidy/evals', report)).body;
+const approve = async (body, by: Http = org) => (await by.post('/skills/tidy/approve', body)).body;
 const served = async () => (await (await org.as('agent')).get('/skills/tidy')).body.version;
 const evals = async (query = '') => (await org.get(`/skills/tidy/review${query}`)).body.evals;
 

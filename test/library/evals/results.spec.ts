@@ -1,5 +1,5 @@
 import { reportOf, testedSkill } from '#test/evals.js';
-import type { TestOrg } from '#test/http.js';
+import type { Http, TestOrg } from '#test/http.js';
 import { sharedServer } from '#test/server.js';
 import { startReceiver } from '../../channels/webhooks/receiver.js';
 
@@ -11,7 +11,7 @@ beforeEach(async () => {
   await org.put('/skills/tidy', upload);
 });
 
-const record = async (options = {}, by: any = org) =>
+const record = async (options = {}, by: Http = org) =>
   (await by.post('/skills/tidy/evals', reportOf(upload, options))).body;
 const flags = async () => (await org.get('/reviews')).body.evalRegressions;
 const BROKEN = { passes: false, model: 'model-2' };
