@@ -27,14 +27,14 @@ function faultOfOne(error: unknown): { code: string; message: string } {
 async function findTargets(session: Session, input: Input, open: () => Promise<Library>): Promise<Target[]> {
   const { targets, version, changedSince } = input;
   if (targets.length === 0) throw new UsageError('Name a folder or a key before "--".');
-  if (version && (targets.length > 1 || targets.some(namesAPath)))
-    throw new UsageError(
-      '--version goes with one key. If a folder here has the same name, run it from elsewhere.',
-    );
+  // Only a stored skill has versions, so --version means the key even beside a folder of that name.
+  const isFolder = (target: string) => (version ? /^\.|[\\/]/.test(target) : namesAPath(target));
+  if (version && (targets.length > 1 || targets.some(isFolder)))
+    throw new UsageError('--version goes with one key, and not with a folder.');
   const found: Target[] = [];
   for (const target of new Set(targets)) {
     // With --changed-since a key makes no sense, so a missing folder is named as that.
-    if (changedSince || namesAPath(target))
+    if (changedSince || isFolder(target))
       found.push(...(await localTargets(target, session.env, changedSince)));
     else found.push(await storedTarget(await open(), target, version));
   }
