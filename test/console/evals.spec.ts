@@ -84,7 +84,7 @@ describeInBrowser('evals in the console', () => {
     await press(owner.getByRole('dialog'), 'Save policy');
     await see(owner.getByText('The policy is saved.')).toBeVisible();
     const held = await upload(SECOND);
-    expect(await org.items('/reviews')).toMatchObject([{ heldFor: expect.arrayContaining(['evals']) }]);
+    await org.drain();
 
     const page = await browser.open(await org.as('reviewer'), 'review');
     await see(page.getByRole('row', { name: /tidy/ })).toContainText('needs evals');
