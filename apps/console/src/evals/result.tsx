@@ -57,22 +57,24 @@ function Origin({ result }: { result: EvalResult }) {
 export function Result({ result }: { result: EvalResult }) {
   const { findings, complete, baseline } = result;
   return (
-    <Split columns="minmax(0, 1fr) 22rem">
-      <Stack gap="sm">
-        {complete === false && (
-          <Notice tone="warn">It leaves out part of this version's suite, so it is no pass.</Notice>
-        )}
-        {!findings && <Hint>The details of this result were erased.</Hint>}
-        {!!findings?.failures.length && (
-          <Notice tone="warn" title="Why it did not pass">
-            <Sentences items={findings.failures} />
-          </Notice>
-        )}
-        {findings && <Displaced displaces={findings.displaces} />}
-        {findings?.run_summary && <Comparison summary={findings.run_summary} baseline={baseline} />}
-        {findings && <Details key={result.id} result={result} />}
-      </Stack>
-      <Origin result={result} />
-    </Split>
+    <>
+      <Split columns="minmax(0, 1fr) 22rem">
+        <Stack gap="sm">
+          {complete === false && (
+            <Notice tone="warn">It leaves out part of this version's suite, so it is no pass.</Notice>
+          )}
+          {!findings && <Hint>The details of this result were erased.</Hint>}
+          {!!findings?.failures.length && (
+            <Notice tone="warn" title="Why it did not pass">
+              <Sentences items={findings.failures} />
+            </Notice>
+          )}
+          {findings && <Displaced displaces={findings.displaces} />}
+          {findings?.run_summary && <Comparison summary={findings.run_summary} baseline={baseline} />}
+        </Stack>
+        <Origin result={result} />
+      </Split>
+      {findings && <Details key={result.id} result={result} />}
+    </>
   );
 }
