@@ -38,6 +38,12 @@ const TITLES: [RegExp, string][] = [
   [/^(?:psql|mysql|sqlite3)$/, 'Run the SQL'],
   [/^curl$/, 'Call the endpoint'],
   [/^cd$/, 'Go to the folder'],
+  [/^go get$/, 'Get the module'],
+  [/^(?:pg_dump|mysqldump)$/, 'Dump the database'],
+  [/^pg_restore$/, 'Restore the dump'],
+  [/^createdb$/, 'Create the database'],
+  [/^dropdb$/, 'Drop the database'],
+  [/^(?:aws s3|gsutil) cp$/, 'Copy the file'],
   [/^rm$/, 'Remove the files'],
   [/^cp$/, 'Copy the file'],
   [/^mkdir$/, 'Make the folder'],
@@ -56,7 +62,7 @@ export function titleOf(action: Action): string {
   );
   const isRunner =
     /^(?:npm|make|just|task|manage|rails|rake|gradlew|artisan)$/.test(program) && subcommands.length > 0;
-  const partsOf = (words: string[]) => words.join(' ').match(/[\p{L}\p{N}]+/gu) ?? [];
+  const partsOf = (words: string[]): string[] => words.join(' ').match(/[\p{L}\p{N}]+/gu) ?? [];
   const parts = partsOf(subcommands.length > 0 ? subcommands : [program]);
   const made = parts.includes('new') && parts.filter((part) => part !== 'new').join(' ');
   if (made !== false) return made ? `Create the ${made}` : `Create it with ${partsOf([program]).join('-')}`;
