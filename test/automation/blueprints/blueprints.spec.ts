@@ -182,6 +182,13 @@ describe('activation', () => {
     }
   });
 
+  it('is no way round the evals that the policy demands', async () => {
+    await setPolicy({ requireEvals: true });
+    await add({ skills: alike('notes') });
+    const plan = await preview();
+    await expectRefused('evals_required', () => confirm(plan));
+  });
+
   it('is the approval, and under four eyes comes from someone else', async () => {
     await setPolicy({ requireApproval: true, fourEyes: true });
     await add({ skills: alike('notes', 'waiting') });

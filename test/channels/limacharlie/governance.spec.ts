@@ -92,6 +92,11 @@ describe('a write that the audit holds', () => {
     expect(await org.items('/skills?state=pending')).toEqual([]);
   });
 
+  it('includes one that has not passed the evals that the policy demands', async () => {
+    await org.patch('/settings', { policy: { requireEvals: true } });
+    expect(refused(await lima.set('demo', BRIEF), 400, 'HELD_FOR_APPROVAL')).toContain('skill eval');
+  });
+
   it("includes one that only the org's policy holds", async () => {
     await org.patch('/settings', { policy: { requireApproval: true } });
     expect(refused(await lima.set('demo', BRIEF), 400, 'HELD_FOR_APPROVAL')).toContain(

@@ -1,6 +1,7 @@
 import { reportOf, testedSkill } from '#test/evals.js';
 import type { Http, TestOrg } from '#test/http.js';
 import { sharedServer } from '#test/server.js';
+import { backUp, restore } from '../../admin/backup/fixtures.js';
 import { startReceiver } from '../../channels/webhooks/receiver.js';
 
 const server = await sharedServer();
@@ -107,6 +108,17 @@ it('keeps text out of the log and secrets out of the text, and erases it with it
   expect(await read(2)).toMatchObject({ findings: null, report: null });
   expect(await record()).toMatchObject({ code: 'purged' });
   expect((await org.get('/events/verify')).body).toMatchObject({ ok: true });
+});
+
+it('keeps results and their flag across a back-up', async () => {
+  for (const options of [{}, BROKEN]) await record(options);
+  const read = async () => [await flags(), (await org.get('/skills/tidy/evals/2')).body];
+  const before = await read();
+  const backup = await backUp(server, org);
+  await server.operator.delete(`/v1/orgs/${org.id}`);
+  expect((await org.get('/skills/tidy/evals')).status).toBeGreaterThan(400);
+  expect((await restore(server, backup)).status).toBeLessThan(300);
+  expect(await read()).toEqual(before);
 });
 
 it('does not tell a reader which restricted skill a version displaces', async () => {
