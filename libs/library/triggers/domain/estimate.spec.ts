@@ -86,6 +86,12 @@ it('leaves out a query that its owner does not win today', () => {
   expect(displaces).toEqual([{ key: 'pdf-forms', queries: pdf.queries }]);
 });
 
+it('takes from the original even a query that barely fits either', () => {
+  const owner = { ...pdf, queries: ['my accountant emailed a fillable thingy yesterday evening'] };
+  const { displaces } = estimate({ others: [owner], candidate: { ...pdf, key: 'helper' } });
+  expect(displaces).toEqual([{ key: 'pdf-forms', queries: owner.queries }]);
+});
+
 it('lets siblings keep the queries that name them', () => {
   const sibling = (cloud: string) => ({
     key: `deploy-${cloud}`,

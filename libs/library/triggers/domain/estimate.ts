@@ -128,7 +128,7 @@ export function* estimateTriggers(
       const owner = fits.of(at);
       // The last test goes through the whole library, and few queries get that far.
       const isLost =
-        owner.loads &&
+        (owner.loads || isCopy) &&
         takes(own, owner, isCopy) &&
         !(today && takes(fits.of(today.at), owner, today.copies.has(key))) &&
         owner.score >= TIE * (fits.best({ limit: 1, onlyLoading: true })[0]?.score ?? 0);
