@@ -153,14 +153,18 @@ export function* nearCopiesOf(
   for (const candidate of candidates) {
     const text = weigh(read(candidate), rarityOf);
     const shared = new Map<Text, number>();
+    let unseen = 1;
     for (const [term, weight] of text.weights) {
+      // The commonest terms cost the most to look up, and make no copy by themselves.
+      if (unseen < NEAR_COPY ** 2 / 2) break;
+      unseen -= weight ** 2;
       for (const other of holders.get(term) ?? []) shared.set(other, (shared.get(other) ?? 0) + weight ** 2);
       yield;
     }
     const copies: NearCopy[] = [];
     for (const [other, share] of shared) {
-      // A cosine is at most the root of this share.
-      if (share < NEAR_COPY ** 2 || other.item === candidate.key) continue;
+      // A cosine is at most the root of the share that both have.
+      if (share + unseen < NEAR_COPY ** 2 || other.item === candidate.key) continue;
       const { similarity, words } = compare(
         getOrInsert(weighed, other, () => weigh(other, rarityOf)),
         text,

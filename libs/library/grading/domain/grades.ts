@@ -11,7 +11,10 @@ const TELLING = /[\p{L}\p{N}].*[\p{L}\p{N}]/u;
 
 export type Grade = Omit<AssertionResult, 'text'>;
 
-export const ungraded = (reason: string): Grade => ({ passed: null, evidence: `Not graded: ${reason}.` });
+export const ungraded = (reason: string): Grade => ({
+  passed: null,
+  evidence: `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`,
+});
 
 /** Models wrap lines anew when they quote. */
 const plain = (text: string) => text.replace(/\s+/g, ' ').trim();

@@ -104,9 +104,10 @@ export function* estimateTriggers(
     noteNeighbours(fits);
     const own = fits.of(next.at);
     const loading = fits.best({ limit: MAX_TAKERS, onlyLoading: true });
-    const bar = TIE * (loading[0]?.score ?? 0);
-    const triggers = isOffered && own.loads && own.score >= bar;
-    const takers = triggers ? [] : loading.filter((hit) => hit.score >= bar);
+    const [best] = loading;
+    const triggers =
+      isOffered && (best ? takes(own, fits.of(best.at), next.copies.has(keyAt(best.at))) : own.loads);
+    const takers = best && !triggers ? loading.filter((hit) => hit.score >= TIE * best.score) : [];
     items.push({
       query,
       should_trigger: shouldTrigger,
