@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { RunStep } from '#libs/shared/contracts';
-import { commandsIn, WEIGHT, type Command } from './commands.js';
+import { commandsIn, purposeOf, WEIGHT, type Command } from './commands.js';
 
 /** A successful run that kept its steps. */
 export interface Worked {
@@ -45,6 +45,8 @@ function commandOf(command: Command, isCheck: boolean): Action {
   const traits: Action['traits'] = [[head.join(' '), weight]];
   if (head.length > 1 && weight === WEIGHT.telling && !/^(?:npm|make|git)$/.test(head[0] ?? ''))
     traits.push([`${head.slice(0, -1).join(' ')} …`, 0.25]);
+  const purpose = purposeOf(command);
+  if (purpose) traits.push([`tests for ${purpose}`, WEIGHT.telling]);
   return { ...command, kind: 'command', isCheck, traits };
 }
 

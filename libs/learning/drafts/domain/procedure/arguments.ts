@@ -2,7 +2,7 @@
 import { diffArrays } from 'diff';
 import type { Slot } from './alignment.js';
 import { namesFor, type Place } from './argument-names.js';
-import { lineOf } from './commands.js';
+import { lineOf, type Command } from './commands.js';
 import { commonest } from './vocabulary.js';
 
 export interface Argument {
@@ -63,16 +63,26 @@ const keysOf = (words: string[], switches: ReadonlySet<string>) =>
   });
 
 /** For each word of `own`, what stands in its place in `other`. Options come in any order, and in two spellings. */
-function counterparts(own: string[], other: string[], switches: ReadonlySet<string>): (string | undefined)[] {
+function counterparts(
+  { words: own, head: [program] }: Command,
+  other: string[],
+  switches: ReadonlySet<string>,
+): (string | undefined)[] {
   const [ownKeys, otherKeys] = [keysOf(own, switches), keysOf(other, switches)];
-  const changes = diffArrays(
-    own.filter((_word, at) => !ownKeys[at]),
-    other.filter((_word, at) => !otherKeys[at]),
+  // What comes before the program, such as `bundle exec`, is compared apart from its arguments.
+  const halves = (words: string[], keys: string[]) => {
+    const plain = words.filter((_word, at) => !keys[at]);
+    const at = plain.findIndex((word) => word.split('/').at(-1) === program) + 1;
+    return [plain.slice(0, at), plain.slice(at)];
+  };
+  const others = halves(other, otherKeys);
+  const positional = halves(own, ownKeys).flatMap((words, half) =>
+    diffArrays(words, others[half] ?? []).flatMap(({ added, removed, value }, at, changes) => {
+      const next = changes[at + 1];
+      const instead = next?.added && (half > 0 || next.value.length === value.length) ? next.value : [];
+      return added ? [] : removed ? value.map((_word, place) => instead[place]) : value;
+    }),
   );
-  const positional = changes.flatMap(({ added, removed, value }, at) => {
-    const instead = changes[at + 1]?.added ? (changes[at + 1]?.value ?? []) : [];
-    return added ? [] : removed ? value.map((_word, place) => instead[place]) : value;
-  });
   return own.map((word, at) => {
     const key = ownKeys[at] ?? '';
     if (!key)
@@ -131,7 +141,7 @@ function cellsOf(values: Values, text: string, place: Place): Cell[] {
 function wordsOf({ action, variants }: Slot): Cell[][] {
   const switches = switchesIn([...variants.values()].map(({ words }) => words));
   const others = [...variants].map(
-    ([run, { words }]) => [run, counterparts(action.words, words, switches)] as const,
+    ([run, { words }]) => [run, counterparts(action, words, switches)] as const,
   );
   return action.words.map((text, at) => {
     const place = {
@@ -149,8 +159,16 @@ function wordsOf({ action, variants }: Slot): Cell[][] {
     const isTuning =
       TUNING_FLAG.test(text) ||
       (TUNING_FLAG.test(place.previous) && /^\d+\w?$|^(?:wide|json|yaml)$/.test(text));
-    const isProgram = at === 0 && action.kind === 'command' && !text.includes('=');
-    return isTuning || isProgram || [...variants.values()].every(({ head }) => head.includes(text))
+    const isShortForm =
+      action.kind === 'command' && /^(?:i|add|t|g|switch|run|npm|pnpm|yarn|bun)$/.test(text);
+    const isProgram =
+      action.kind === 'command' &&
+      !text.includes('=') &&
+      (at === 0 || text.split('/').at(-1) === place.program);
+    return isTuning ||
+      isProgram ||
+      [...variants.values()].every(({ head }) => head.includes(text)) ||
+      isShortForm
       ? fixed(text)
       : cellsOf(values, text, place);
   });

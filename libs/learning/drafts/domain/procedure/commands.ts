@@ -41,6 +41,13 @@ const GROUPS = setOf(`
   buildx ef tool s3 s3api ec2 ecs ecr eks iam rds sqs sns ssm lambda route53 cloudfront logs sts acm secretsmanager
   compute container sql auth db migrate generate create get describe delete set stash submodule
 `);
+const SHORT_FORMS = new Map([
+  ['npm i', 'install'],
+  ['npm add', 'install'],
+  ['npm t', 'test'],
+  ['rails g', 'generate'],
+  ['git switch', 'checkout'],
+]);
 const SWITCHES = /^(?:-[qvsy]|--(?:quiet|silent|verbose|no-[\w-]+|yes|rm|offline))$/;
 
 const LOOKING =
@@ -50,13 +57,22 @@ const WRITING =
 const ROUTINE = new RegExp(
   String.raw`^(?:cd|export|source|\.|mkdir|touch|chmod|nvm|git (?:add|commit|push|pull|fetch|checkout|switch|stash|restore)|gh pr \S+|` +
     String.raw`pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|eslint|prettier|tsc|mypy|pyright|ruff|black|flake8|rubocop|gofmt|golangci-lint|pre-commit|` +
-    String.raw`docker[ -]compose up|kubectl config|aws sso|go mod|` +
+    String.raw`docker[ -]compose up|kubectl config|aws sso|` +
     String.raw`\S+ (?:t|ci|tests?|spec|lint|fmt|format|vet|clippy|check|type-?check|build|compile)(?::\S+)?)(?: |$)`,
 );
 const INSTALLING =
   /^(?:npm|pip3?|bundle|poetry|uv|composer|mix|dotnet) (?:i|install|sync|restore|deps\.get)$/;
 const OBSERVING =
-  /^(?:curl|dig|ps|lsof|df|du|rm|cp|mv|sed|journalctl)$| (?:get|describe|logs?|ps|status|list|ls|show|view|top|info|history|current)(?:[ -]|$)/;
+  /^(?:go mod \w+|curl|dig|ps|lsof|df|du|rm|cp|mv|sed|journalctl)$|(?<!^go) (?:get|describe|logs?|ps|status|list|ls|show|view|top|info|history|current)(?:[ -]|$)/;
+
+/** A line of text with the names that heads have, such as `npm install` for `yarn add`. */
+export const withUsualNames = (line: string): string =>
+  line
+    .replace(/\b(?:pnpm|yarn|bun)\b/g, 'npm')
+    .replace(
+      /\b((?:npm|rails|git) )(\w+)/g,
+      (both, program: string, word: string) => program + (SHORT_FORMS.get(both) ?? word),
+    );
 
 export const unquoted = (word: string): string => word.replace(/^(["'])(.*)\1$/s, '$2');
 
@@ -90,7 +106,7 @@ function headOf(words: string[]): string[] {
       head.length === 1 ? !isScript : head.length === 2 && GROUPS.has(last) && head[0] !== 'npm';
     const isVerb = verbOf(word) === word && !verbOf(last);
     if (!(BARE.test(task) || (program === 'mix' && head.length === 1)) || !(isExpected || isVerb)) break;
-    head.push(task);
+    head.push(SHORT_FORMS.get(`${head.join(' ')} ${task}`) ?? task);
   }
   return head;
 }
@@ -130,6 +146,18 @@ function partsOf(line: string): string[][] {
           .match(WORD) ?? [],
     );
 }
+
+const PURPOSES: [string, RegExp][] = [
+  ['snapshots', /^(?:-u|--(?:update-?snapshots?|snapshot-update))$/i],
+  ['repeats', /^--?(?:count|repeat(?:-each)?|reruns|flake-finder|bisect|race)(?:=(?!1$)|$)/],
+  ['benchmarks', /^--?bench(?:mark)?/],
+];
+
+/** What an option turns a test run into, which then tells its task after all. */
+export const purposeOf = ({ head, words, weight }: Command): string | undefined =>
+  weight === WEIGHT.routine && head[0] !== 'git'
+    ? PURPOSES.find(([, option]) => words.some((word) => option.test(word)))?.[0]
+    : undefined;
 
 export const lineOf = (words: string[]): string => words.join(' ').replace(' \n', '\n');
 

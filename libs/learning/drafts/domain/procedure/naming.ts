@@ -76,6 +76,7 @@ const SUBJECTS: [RegExp, string][] = [
   [/^(?:alembic|flyway|liquibase|goose|sqlx|diesel)|migrat/, 'migration'],
   [/^(?:changeset|npm|cargo|poetry|uv) publish|^twine upload|^gem push/, 'package'],
   [/^helm (?:upgrade|rollback|install)/, 'release'],
+  [/^(?:npm install|go get|(?:poetry|uv|cargo|bundle|composer) (?:add|update|require))/, 'dependency'],
   [/backfill/, 'data'],
   [/^git cherry-pick/, 'fix'],
 ];
@@ -154,10 +155,11 @@ function objectOf(wording: Wording, verbs: string[], fits: (word: string) => boo
   const common = new Set(
     mentions.ranked().flatMap(({ word, score }) => (score >= enough ? stemOf(word) : [])),
   );
-  const object = votes
-    .ranked()
-    .flatMap(({ word }) => (common.has(stemOf(word)) ? word : []))
-    .slice(0, 1);
+  const ranked = votes.ranked().map(({ word }) => word);
+  const object = [...ranked.filter((word) => common.has(stemOf(word))), ...ranked.filter(isThing)].slice(
+    0,
+    1,
+  );
 
   const beside = (side: 0 | 1) => {
     const edge = stemOf(object.at(side - 1) ?? '');
@@ -192,10 +194,13 @@ export function topicOf(wording: Wording): Topic {
   const [verb = 'run', ...synonyms] = verbs;
   const tool = toolOf(wording, verbs);
   const others = new Set([...values, verb, tool ?? ''].map(stemOf));
+  const asked = requests.map((request) => new Set(clausesOf(request).flat().map(stemOf)));
+  const isAskedAbout = (word: string) =>
+    asked.filter((stems) => stems.has(stemOf(word))).length >= Math.max(2, requests.length / 2);
   const isNoun = (word: string) =>
     /^[a-z][a-z\d-]+$/.test(word) &&
     !/[^e]ed$|[^s]ly$|able$/.test(word.replace(/^table$/, '')) &&
-    !REPORTED.has(word);
+    (!REPORTED.has(word) || isAskedAbout(word));
   const fits = (word: string) => isNoun(word) && !isFiller(word) && !others.has(stemOf(word));
 
   const said = objectOf(wording, verbs, fits);

@@ -77,6 +77,16 @@ describe('grouping', () => {
     expect(groups(prompts.map(flag))).toEqual(['0,2', '1']);
   });
 
+  it('joins runs whose only sign is a short form of a command, or the purpose of a test run', () => {
+    const runs = [
+      run('bump lodash', 'npm install lodash@4.17.21', ...ROUTINE),
+      run('axios has a CVE', 'yarn add axios@1.7.4', ...ROUTINE),
+      run('snapshots fail', 'npx jest -u src/Button', ...ROUTINE),
+      run('refresh those of Card', 'npx jest src/Card --updateSnapshot', ...ROUTINE),
+    ];
+    expect(groups(runs)).toEqual(['0,1', '2,3']);
+  });
+
   it('joins no two tasks through a run that did both', () => {
     const restore = (name: string) =>
       run(`Restore ${name}`, `aws s3 cp s3://dumps/${name} .`, `createdb ${name}`, `pg_restore ${name}`);

@@ -2,7 +2,7 @@
 import { actionsOf, isTelling, nameOf, type Action, type Worked } from './actions.js';
 import { slotsOf, type Slot } from './alignment.js';
 import { templatesOf } from './arguments.js';
-import { WEIGHT } from './commands.js';
+import { WEIGHT, withUsualNames } from './commands.js';
 import { likenessOfWords, wordsIn } from './likeness.js';
 import { inFixedOrder } from './procedure.js';
 import { requestOf } from './requests.js';
@@ -20,7 +20,7 @@ export class SkillText {
     this.topic = wordsIn(description);
     this.lines = texts
       .flatMap((text) => text.replace(/\\\r?\n/g, ' ').split('\n'))
-      .map((line) => new Set(line.replace(/\b(?:pnpm|yarn|bun)\b/g, 'npm').match(/\w(?:[\w.:-]*\w)?/g)));
+      .map((line) => new Set(withUsualNames(line).match(/\w(?:[\w.:-]*\w)?/g)));
   }
 
   has({ kind, head }: Action): boolean {
