@@ -13,7 +13,7 @@ const SIGNS_OF_LIFE = {
   teams: 'Customer support',
   devices: 'laptop-2',
   history: 'meeting-summary',
-  drafts: 'synth-fix-the-expired-tls-certificate',
+  drafts: 'tls-certificate',
   curator: 'flaky-test-hunt',
   routing: 'large-model',
   blueprints: 'morning-digest',
@@ -81,7 +81,9 @@ describe('skillhive demo', () => {
     expect((await demo.get('/reviews')).body.evalRegressions).toMatchObject([
       { key: 'invoice-export', version: 1 },
     ]);
-    expect(await demo.items('/drafts')).toHaveLength(3);
+    const drafts = await demo.items('/drafts');
+    expect(drafts.map(({ people }) => people)).toEqual([3, 1, 1, 1]);
+    expect(drafts.flatMap(({ edits }) => edits?.key ?? [])).toEqual(['flaky-test-hunt']);
     const awaited = await demo.items('/devices?outstanding=true');
     expect(awaited.map(({ name }) => name).sort()).toEqual(['laptop-2', 'laptop-5']);
     expect((await demo.get('/reviews')).body.alerts).toMatchObject([{ key: 'refund-policy', version: 2 }]);

@@ -4,9 +4,9 @@ import { basename, join } from 'node:path';
 import { describeInBrowser, see, seriousFindings, useBrowser } from '#test/browser.js';
 import { sharedServer } from '#test/server.js';
 import type { TestOrg } from '#test/http.js';
+import { skill } from '#test/skills.js';
 import { ANSWER, drafted, goodRun, KEY } from '../learning/drafts/drafting.js';
-
-const button = (within, name: string) => within.getByRole('button', { name, exact: true });
+import { button, press } from './steps.js';
 
 const server = await sharedServer({ background: true });
 
@@ -29,6 +29,40 @@ describeInBrowser('drafts, learning and routing in the console', () => {
     await button(page, 'Save').click();
     await see(button(page, 'Publish')).toBeVisible();
     expect((await org.get(`/drafts/${KEY}`)).body.body).toMatch(/## When[^]*build\/\*\.lock/);
+  });
+
+  it('ranks drafts by people, and shows and publishes an edit to a skill as a diff', async () => {
+    await org.put(
+      '/skills/release',
+      skill('Run `npm version patch`, then `npm publish`.', 'description: Release the package.'),
+    );
+    const commands = (...all: string[]) => all.map((command) => ({ kind: 'command', command }));
+    const steps = commands('terraform init', 'terraform plan', 'terraform apply');
+    await drafted(
+      org,
+      goodRun({
+        person: 'one',
+        prompt: 'Release the package',
+        steps: [
+          { kind: 'load', key: 'release' },
+          ...commands('npm version patch', 'npm publish', 'gh release create v2'),
+        ],
+      }),
+      ...['two', 'three'].map((person) => goodRun({ person, prompt: 'Create a bucket for the logs', steps })),
+    );
+    const page = await browser.open(org, 'drafts');
+    const rows = page.getByRole('table', { name: 'Drafts' }).locator('tbody tr');
+    await see(rows.locator('[data-label=People]')).toHaveText(['2', '1']);
+    await see(rows.last()).toContainText('edits release v1');
+    await rows.last().getByRole('link').click();
+    await see(page.getByRole('region', { name: 'Proposed edit' }).locator('.diff-code-insert')).toContainText(
+      ['gh release create'],
+    );
+    expect(await seriousFindings(page, 'main')).toEqual([]);
+
+    await press(page, 'Publish');
+    await press(page.getByRole('dialog'), 'Publish');
+    await see(page.getByText('Published release v2')).toBeVisible();
   });
 
   it("publishes a project's cut draft to the org only when both are chosen", async () => {

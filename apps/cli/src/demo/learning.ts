@@ -1,4 +1,4 @@
-import type { Run } from '#libs/shared/contracts';
+import type { Run, RunStep } from '#libs/shared/contracts';
 import { skillMarkdown, type DemoSkill } from './skill-files.js';
 import type { Stage } from './stage.js';
 
@@ -24,19 +24,50 @@ const AGENT_SKILLS: DemoSkill[] = [
   },
 ];
 
-const CERTIFICATE_RUN = {
-  prompt: 'Fix the expired TLS certificate on the staging load balancer and confirm the new chain.',
-  answer: `1. Requested a new certificate for staging.example.com from the internal authority.
-2. Attached it to the listener next to the old one, so that no connection dropped.
-3. Checked the chain and the expiry date with \`openssl s_client\`.
-4. Removed the old certificate, and set an alert for 21 days before the next expiry.`,
-};
+const command = (command: string): RunStep => ({ kind: 'command', command });
+const check = (command: string): RunStep => ({ kind: 'command', command, check: true });
 
-/** The repeated task becomes further evidence for one draft. */
+const certificateRun = (person: string, host: string, prompt: string): Run => ({
+  person,
+  prompt,
+  answer: `The load balancer now serves a new certificate for ${host}, and its chain verifies.`,
+  steps: [
+    command(`certbot certonly --dns-route53 -d ${host}`),
+    command(`aws acm import-certificate --certificate fileb://certs/${host}.pem`),
+    command('terraform apply -target=module.load_balancer'),
+    check(`openssl s_client -verify_return_error -connect ${host}:443`),
+  ],
+});
+
+/** Three people's runs of one task make one draft, and the run that needed more than its skill proposes an edit. */
 const SHARED_RUNS: Run[] = [
-  CERTIFICATE_RUN,
-  CERTIFICATE_RUN,
-  CERTIFICATE_RUN,
+  certificateRun(
+    'platform-1@example.com',
+    'staging.example.com',
+    'Renew the TLS certificate for staging.example.com',
+  ),
+  certificateRun(
+    'platform-2@example.com',
+    'api.example.com',
+    'the TLS cert of api.example.com expired, can you renew it?',
+  ),
+  certificateRun(
+    'data-1@example.com',
+    'reports.example.com',
+    'Please renew the certificate on reports.example.com',
+  ),
+  {
+    person: 'platform-3@example.com',
+    prompt: 'Find why the checkout test fails only sometimes. The pipeline passes on its second try.',
+    answer:
+      'The test read a cart that an earlier test had left in the database. It now makes its own, and passes in any order.',
+    steps: [
+      { kind: 'load', key: 'flaky-test-hunt' },
+      command('gh run download --name test-results'),
+      command('git bisect run npx jest checkout.spec.ts'),
+      check('npx jest --randomize checkout.spec.ts'),
+    ],
+  },
   {
     prompt: 'Optimize the slow product search query, which takes four seconds on large categories.',
     answer: `1. Ran \`EXPLAIN (ANALYZE, BUFFERS)\`, which showed a sort of the whole category.

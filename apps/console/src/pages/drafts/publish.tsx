@@ -7,6 +7,7 @@ import { useOrgIn } from '../../api/org.js';
 import { skillPath } from '../../api/paths.js';
 import type { Tagged } from '../../api/reads.js';
 import { useMayActIn } from '../../api/session.js';
+import { nameOfScope } from '../../skill/address.js';
 import { FormDialog } from '../../ui/form-dialog.js';
 import { useFields } from '../../ui/form.js';
 
@@ -69,7 +70,7 @@ export function PublishDialog({ shown }: { shown: Tagged<DraftDetail> }) {
   const navigate = useNavigate();
   const [isTaken, setTaken] = useState(false);
   const { values, set, bindCheckbox } = useFields({
-    to: narrowScopeOf(draft),
+    to: draft.edits?.scope ?? narrowScopeOf(draft),
     force: false,
     acceptIncomplete: false,
   });
@@ -105,7 +106,13 @@ export function PublishDialog({ shown }: { shown: Tagged<DraftDetail> }) {
             ? `It becomes the next version of ${draft.edits.key}, and the draft goes.`
             : 'It becomes a skill that agents get, and the draft goes.'}
       </Text>
-      <Audience draft={draft} to={values.to} onChange={changeAudience} />
+      {!draft.edits && <Audience draft={draft} to={values.to} onChange={changeAudience} />}
+      {draft.edits && draft.edits.scope !== draft.sourceScope && (
+        <Checkbox
+          required
+          label={`Give its text to all agents in ${nameOfScope(draft.edits.scope)}, which the skill belongs to`}
+        />
+      )}
       {draft.incomplete && (
         <Checkbox
           required
