@@ -93,6 +93,7 @@ export class IngestPlanner {
     );
     const { bundle, audit } = draft.files;
     const bytes = bundle.files.reduce((sum, file) => sum + file.bytes.length, 0);
+    const { policy } = await this.settings.read(head);
     const review = reviewOf(
       { orgId, scope: view.scope, agentId, sessionKey, references, limits },
       {
@@ -111,7 +112,7 @@ export class IngestPlanner {
           digest: bundle.digest,
           audit,
         },
-        requireApproval: (await this.settings.read(head)).policy.requireApproval,
+        isHeldByPolicy: policy.requireApproval || policy.requireEvals,
       },
       order.details,
     );

@@ -48,11 +48,12 @@ export interface Timeline extends Page<TimelineItem>, SkillAddress {
 
 export interface CommentReceipt extends Comment, SkillAddress, Receipt {}
 
-/** `review`: the caller may decide on it. The others concern a version that the caller wrote. */
-export type InboxReason = 'review' | 'changes_requested' | 'commented';
+/** `review`: the caller may decide on it. `evals`: nobody can until it passes. The others concern a version that the caller wrote. */
+export type InboxReason = 'review' | 'evals' | 'changes_requested' | 'commented';
 
 export const INBOX_REASON_TEXT: Record<InboxReason, string> = {
   review: 'needs your review',
+  evals: 'needs passing evals',
   changes_requested: 'changes requested',
   commented: 'has a comment for you',
 };

@@ -1,5 +1,6 @@
 import { reportOf, testedSkill } from '#test/evals.js';
 import { quietPlugin } from '#test/plugins.js';
+import { drafted, goodRun } from '../../learning/drafts/drafting.js';
 import { follow, served, useServers } from '../follows/following.js';
 
 const { server, git } = await useServers();
@@ -29,4 +30,32 @@ it("serves a followed commit that its pull request passed, and holds the next on
   expect(await served(org)).toEqual({ tidy: expect.stringContaining('Passed.') });
   const held = (await org.items('/reviews')).map(({ key, heldFor }) => `${key} ${heldFor}`);
   expect(held.sort()).toEqual(['part evals', 'tidy evals']);
+});
+
+it('holds a published draft until its own suite passes, and then closes the draft', async () => {
+  const org = await server.createOrg();
+  await org.patch('/settings', { policy: { requireEvals: true } });
+  const steps = ['certbot renew --cert-name mail', 'kubectl rollout restart deploy/mail'].map((command) => ({
+    kind: 'command',
+    command,
+  }));
+  const [{ key }] = (await drafted(org, goodRun({ prompt: 'rotate the certificate for mail', steps })))
+    .created;
+  const draft = (await org.get(`/drafts/${key}`)).body;
+  const files = await Promise.all(
+    draft.files.map(async ({ path }) => ({
+      path,
+      content: (await org.get(`/drafts/${key}/files/${path}`)).text,
+    })),
+  );
+
+  expect((await org.post(`/drafts/${key}/publish`)).body).toMatchObject({
+    state: 'pending',
+    heldFor: ['evals'],
+  });
+  expect((await org.post(`/skills/${key}/evals`, reportOf({ files }))).body).toMatchObject({
+    released: true,
+  });
+  await org.drain();
+  expect(await org.items('/drafts')).toEqual([]);
 });

@@ -65,8 +65,10 @@ export function postedView(
   ];
 }
 
-const statusOf = ({ reason, changesRequested }: InboxItem) =>
-  reason ? INBOX_REASON_TEXT[reason] : `waits for ${changesRequested ? 'its author' : 'a reviewer'}`;
+const statusOf = ({ reason, changesRequested, heldFor }: InboxItem) =>
+  reason
+    ? INBOX_REASON_TEXT[reason]
+    : `waits for ${changesRequested ? 'its author' : heldFor.includes('evals') ? 'passing evals' : 'a reviewer'}`;
 
 export function inboxView(
   { items, decisions }: InboxPage & { decisions: DecidedVersion[] },
@@ -94,8 +96,12 @@ export function inboxView(
       ),
     ),
     ...style.section('Next', [
-      ...hint(({ reason }) => reason === 'review', 'Review one:   ', 'review'),
-      ...hint(({ reason }) => !!reason && reason !== 'review', 'Read comments:', 'comments'),
+      ...hint(({ reason }) => reason === 'review' || reason === 'evals', 'Review one:   ', 'review'),
+      ...hint(
+        ({ reason }) => reason === 'changes_requested' || reason === 'commented',
+        'Read comments:',
+        'comments',
+      ),
     ]),
   ];
 }

@@ -52,7 +52,7 @@ export interface Findings extends Selection {
     audit: Audit;
   };
   /** The org's policy holds every version. */
-  requireApproval: boolean;
+  isHeldByPolicy: boolean;
 }
 
 /** An excerpt may hold whatever stood beside a secret. */
@@ -134,7 +134,7 @@ export function reviewOf(terms: Terms, findings: Findings, details: boolean): Le
     bundleDigest: findings.skill.digest,
     auditVerdict: verdict,
     auditCodes: [...new Set(found.map(({ rule }) => rule))].sort(),
-    approvalRequired: verdict === 'warn' || findings.requireApproval,
+    approvalRequired: verdict === 'warn' || findings.isHeldByPolicy,
     contentReturned: false,
   } as const;
   return {

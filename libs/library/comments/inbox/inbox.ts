@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { ExactVersion, HoldReason, InboxPage, InboxQuery } from '#libs/shared/contracts';
+import type { ExactVersion, HoldReason, InboxPage, InboxQuery, Policy } from '#libs/shared/contracts';
 import { pageOf } from '#libs/infra/platform';
 import { byText } from '#libs/shared/kernel';
 import {
@@ -11,8 +11,8 @@ import {
   type ReadAccess,
   type Revision,
 } from '#libs/library/skills';
-import { Keys, type Caller } from '#libs/tenancy/orgs';
-import { reasonFor } from '../domain/inbox.js';
+import { Keys, OrgSettings, type Caller } from '#libs/tenancy/orgs';
+import { reasonFor, type Standpoint } from '../domain/inbox.js';
 import { nameOf, toAuthored } from '../items.js';
 import { isAmong } from '../rights.js';
 import { Assignments } from './assignments.js';
@@ -48,6 +48,13 @@ function waitingIn(caller: Caller, { snapshot, sees }: ReadAccess): Waiting[] {
   });
 }
 
+/** The pass of an agent, of a proposer or, under `fourEyes`, of any author cannot release a version. */
+function evalsFrom({ heldFor }: Waiting, policy: Policy, isByAgent: boolean): Standpoint['evalsFrom'] {
+  if (!policy.requireEvals || !heldFor.includes('evals')) return undefined;
+  const isUnable = isByAgent || heldFor.includes('agent_write') || heldFor.includes('proposal');
+  return policy.fourEyes || isUnable ? 'others' : 'author';
+}
+
 /** What waits for the caller, oldest first. It comes from the catalog, so an answer clears its item at once. */
 @Injectable()
 export class Inbox {
@@ -57,6 +64,7 @@ export class Inbox {
     private readonly assignments: Assignments,
     private readonly discussions: Discussions,
     private readonly keys: Keys,
+    private readonly settings: OrgSettings,
   ) {}
 
   async list(caller: Caller, query: InboxQuery): Promise<InboxPage> {
@@ -67,10 +75,11 @@ export class Inbox {
         access.may('history.read', item) ||
         isAmong(caller, [item.submission.actor, ...item.submission.authors]),
     );
-    const [assigned, discussions, actorOf] = await Promise.all([
+    const [assigned, discussions, actorOf, { policy }] = await Promise.all([
       this.assignments.fallingTo(caller, access, readable),
       this.discussions.of(head, readable),
       this.keys.actorsAt(head),
+      this.settings.read(head),
     ]);
 
     const wanted = readable
@@ -81,6 +90,7 @@ export class Inbox {
         const standpoint = {
           isAuthor: isAmong(caller, item.submission.authors),
           isReviewer: assigned.has(item),
+          evalsFrom: evalsFrom(item, policy, actorOf(item.submission.actor)?.role === 'agent'),
         };
         return { ...item, discussion, request: open?.changesRequested, reason: reasonFor(standpoint, open) };
       })

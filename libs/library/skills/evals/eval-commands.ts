@@ -86,7 +86,7 @@ export class EvalCommands {
         `This is a report of ${quote(report.key)}. Record it under that key.`,
       );
     assertLibraryKey(asked);
-    const { facts, blobs, isOutage } = storedFormOf(asked, report);
+    const { facts, blobs } = storedFormOf(asked, report);
     const { digest, status } = facts;
 
     return this.writes.run(caller, asked, 'eval.record', async (own) => {
@@ -102,7 +102,7 @@ export class EvalCommands {
       const complete = suite === undefined ? null : isComplete(facts, suite);
       const version = found?.revision.version ?? null;
 
-      const testsServed = !!complete && !isOutage && history.mode === 'enabled' && isServed(history, digest);
+      const testsServed = !!complete && history.mode === 'enabled' && isServed(history, digest);
       const command = { type: 'record', ...address, facts, version, testsServed } as const;
       const { all } = (await changes.decide(evalsAggregate, evalsId(address), command)).after;
       changes.hold(resultsHolder(address, digest), blobs);

@@ -207,7 +207,7 @@ export class EvalQueries {
     const actorOf = await this.keys.actorsAt(head);
     const sees = seenFrom(await this.rights.of(caller), scope);
     return results.map((result) => {
-      const { coverage, blobs, actor, at, ...facts } = result;
+      const { coverage, isOutage, blobs, actor, at, ...facts } = result;
       const [suite, findings] = [suites.get(facts.digest), texts.get(blobs.findings)];
       return {
         key,

@@ -12,7 +12,7 @@ const MAX_FAILURES = 20;
 
 /** These go into the log, and from there into the feed and chat messages. */
 const labelOf = (name: string | null | undefined) =>
-  name
+  name?.trim()
     ? redact(name.trim())
         .text.replace(/[^\w .:/+-]/g, '_')
         .slice(0, MAX_LABEL)
@@ -40,8 +40,6 @@ function failsOfItself({ cases, triggers, displaces }: Parameters<typeof verdict
 interface Stored {
   facts: ResultFacts;
   blobs: Blob[];
-  /** It failed for no fault of the skill's. */
-  isOutage: boolean;
 }
 
 /** What is stored of a report. Nothing that follows from its trials is taken on trust. */
@@ -67,7 +65,10 @@ export function storedFormOf(key: string, sent: EvalReportRequest): Stored {
       ? { status: sent.status, failures: redacted(sent.failures ?? []) }
       : verdict;
 
-  const names = { agent: labelOf(sent.agent), model: labelOf(sent.model), judge: labelOf(sent.judge) };
+  // An agent that shows no loads and had no case did nothing, and must not lend its rank to an estimate.
+  const ran: Partial<EvalReportRequest> =
+    cases.length > 0 || sent.triggers?.method !== 'estimate' ? sent : {};
+  const names = { agent: labelOf(ran.agent), model: labelOf(ran.model), judge: labelOf(sent.judge) };
   const shared = { digest, suiteDigest, ...names, baseline, status };
   const report = saltedBlob({
     report: { key, ...shared, ...clean, failures, cases, run_summary } satisfies EvalReport,
@@ -83,9 +84,10 @@ export function storedFormOf(key: string, sent: EvalReportRequest): Stored {
     cases: { passed: cases.filter((each) => each.status === 'passed').length, total: cases.length },
     queries,
     displaced: found.displaces.length,
+    ...(verdict.status === 'failed' && !failsOfItself(found) && { isOutage: true as const }),
     blobs: { findings: findings.digest, report: report.digest },
   };
-  return { facts, blobs: [findings, report], isOutage: status === 'failed' && !failsOfItself(found) };
+  return { facts, blobs: [findings, report] };
 }
 
 const HIDDEN = 'a restricted skill';
@@ -95,7 +97,7 @@ export function findingsFor(
   sees: (key: string) => boolean,
   { failures, displaces, run_summary }: EvalFindings,
 ): EvalFindings {
-  const hidden = displaces.map(({ key }) => key).filter((key) => !sees(key));
+  const hidden = [...new Set(displaces.map(({ key }) => key))].filter((key) => !sees(key));
   const told = failures.filter((failure) => !hidden.some((key) => failure.includes(key)));
   return {
     failures: hidden.length > 0 ? [...told, `It displaces ${HIDDEN}.`] : told,

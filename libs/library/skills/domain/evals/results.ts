@@ -15,6 +15,8 @@ export interface ResultFacts {
   cases: EvalCount;
   queries: EvalCount;
   displaced: number;
+  /** It failed only on errors that are no fault of the skill's, as when the agent is down. */
+  isOutage?: true;
   blobs: { findings: string; report: string };
 }
 
@@ -76,7 +78,7 @@ function alarmsOf({ facts, version, testsServed }: RecordResult, { all, open, di
   const { digest, status, coverage, agent, model } = facts;
   const earlier = strongestOf(all.filter((each) => each.digest === digest && each.coverage === coverage));
   const isOutranked = agent === null && earlier.some((each) => each.agent !== null);
-  if (!testsServed || version === null || isOutranked) return [];
+  if (!testsServed || facts.isOutage || version === null || isOutranked) return [];
   if (open.some((each) => each.digest === digest))
     return status === 'passed' ? [{ type: 'SkillEvalsRecovered', version, digest }] : [];
 

@@ -37,7 +37,7 @@ function faultOf(result: Result, suite: SuiteFacts): string | undefined {
   if (result.suiteDigest !== suite.digest) return `${latest} is of another suite than the one in its files.`;
   if (!isComplete(result, suite)) return `${latest} leaves out cases, assertions or queries of its suite.`;
   if (result.status === 'ungraded')
-    return `${latest} is ungraded. Assertions in words need the org's judge model.`;
+    return `${latest} is ungraded: a case has no assertion, a budget ran out, or no judge model graded those in words.`;
   return undefined;
 }
 
@@ -53,13 +53,18 @@ export function verdictOf(
 ): Verdict {
   if (!suite) return { shortfall: 'It has no evals. Add evals/evals.json or evals/eval_queries.json.' };
   if (!isReadable(suite)) return { shortfall: `Its evals cannot be read. ${suite.error}` };
-  const run = `"${command}${suite.cases > 0 ? ' -- <agent command>' : ''}"`;
-  const strongest = strongestOf(results);
+  const telling = strongestOf(results.filter(({ status, isOutage }) => status !== 'ungraded' && !isOutage));
+  const needsAgent = suite.cases > 0 || telling.some(({ agent }) => agent !== null);
+  const run = `"${command}${needsAgent ? ' -- <agent command>' : ''}"`;
   const isOwnPass = (each: Result | undefined) =>
     !!each && ownActors.has(each.actor) && !faultOf(each, suite);
+  // A run that reached no verdict, for want of an agent, a judge or a budget, undoes no pass.
+  const told = telling.findLast((each) => !isOwnPass(each));
+  if (told && !faultOf(told, suite)) return { decidedBy: told };
+
+  const strongest = strongestOf(results);
   const decidedBy = strongest.findLast((each) => !isOwnPass(each));
   const fault = decidedBy ? faultOf(decidedBy, suite) : 'No result is recorded for these files.';
-  if (!fault) return { decidedBy };
   if (!isOwnPass(strongest.at(-1))) return { decidedBy, shortfall: `${fault} Run ${run}.` };
   return {
     decidedBy,
