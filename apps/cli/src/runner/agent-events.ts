@@ -28,17 +28,26 @@ const CLAUDE_CODE = [
     parent_tool_use_id: name,
     message: z.object({ id: name, model: name, usage, content: z.array(Block) }),
   }),
-  z.object({
-    type: z.literal('result'),
-    is_error: z.boolean(),
-    result: z.string().optional(),
-    subtype: name,
-    terminal_reason: name,
-    api_error_status: z.number().optional().catch(undefined),
-    permission_denials: z.array(z.object({ tool_name: name })).catch([]),
-    usage,
-    total_cost_usd: z.number().nonnegative().optional().catch(undefined),
-  }),
+  z
+    .object({
+      type: z.literal('result'),
+      is_error: z.boolean().optional(),
+      result: z.string().nullish(),
+      subtype: name,
+      terminal_reason: name,
+      api_error_status: z.number().optional().catch(undefined),
+      permission_denials: z
+        .array(z.object({ tool_name: name }))
+        .optional()
+        .catch(undefined),
+      usage,
+      total_cost_usd: z.number().nonnegative().optional().catch(undefined),
+    })
+    // A command's own JSON may have this type too, and is then its answer.
+    .refine(
+      ({ is_error, permission_denials, subtype = '' }) =>
+        is_error !== undefined || !!permission_denials || /^(success$|error_)/.test(subtype),
+    ),
 ] as const;
 
 const Item = z.object({

@@ -60,6 +60,19 @@ const command = (text: string, exit_code: number | null) => ({
   },
 });
 
+it.each([
+  [{ result: 'ok', permission_denials: [{ tool_name: 'Bash' }] }, { denied: new Set(['Bash']) }],
+  [{ subtype: 'error_max_turns', is_error: false }, { isError: true }],
+  [{ is_error: true, result: null }, { isError: true }],
+  [
+    { subtype: 'success', result: 'ok' },
+    { text: 'ok', isError: false },
+  ],
+  [{ total: 3 }, { text: '{"type":"result","total":3}\n', hasResult: false }],
+])('reads a result that has only %j', (fields, expected) => {
+  expect(read(lines({ type: 'result', ...fields }))).toMatchObject(expected);
+});
+
 it("reads Codex's answer, tokens, loads and refused commands", () => {
   const stream = lines(
     { type: 'thread.started' },

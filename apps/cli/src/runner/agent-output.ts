@@ -103,12 +103,12 @@ export class AgentOutput {
         this.readMessage(event);
         break;
       case 'result':
-        this.endWith(event.result ?? '', event.is_error);
+        this.endWith(event.result ?? '', !!(event.is_error || event.subtype?.startsWith('error_')));
         this.isBreakdown =
           !!event.api_error_status ||
           event.terminal_reason === 'api_error' ||
           event.subtype === 'error_during_execution';
-        for (const { tool_name: tool } of event.permission_denials) this.deny(tool ?? 'a tool');
+        for (const { tool_name: tool } of event.permission_denials ?? []) this.deny(tool ?? 'a tool');
         this.tokens = totalOf('claude-code', event.usage) ?? this.tokens;
         this.costUsd = event.total_cost_usd;
         break;
