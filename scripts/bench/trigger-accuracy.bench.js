@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nearCopiesOf, wordScorerOf } from '../../dist/libs/formats/search/index.js';
 import { listedOf } from '../../dist/libs/library/skills/search/listed.js';
-import { estimateTriggers } from '../../dist/libs/library/triggers/domain/estimate.js';
+import { estimateTriggers } from '../../dist/libs/formats/search/trigger-estimate.js';
 import { finish } from '../../dist/libs/shared/kernel/index.js';
 import { printTable } from './measure.js';
 import { readSkills } from './search.bench.js';

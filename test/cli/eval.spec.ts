@@ -85,6 +85,30 @@ it('estimates triggers with no agent, and fails a skill that takes the queries o
   expect(read('out/a.md')).toContain(`From tidy: "${QUERIES[0].query}"`);
 });
 
+it('sets skills that are not served yet against each other, by estimate and by real loads', async () => {
+  write('tidy', { cases: [] });
+  write('sorter', { cases: [], queries: [] });
+  const expected = [
+    { key: 'sorter', status: 'failed', displaces: [{ key: 'tidy', queries: [QUERIES[0].query] }] },
+    { key: 'tidy', displaces: [] },
+  ];
+  expect((await evaluate('skills', 1)).items).toMatchObject(expected);
+
+  cli.write({
+    'agent.sh': `grep -q sort && echo "{\\"skills\\": [\\"$(ls .claude/skills | head -1)\\"]}" >$SKILLHIVE_RUN_REPORT; true`,
+  });
+  const { items } = await evaluate(`skills --repeats 1 ${agent()}`, 1);
+  expect(items).toMatchObject(expected);
+  expect(items[0].notes.join()).not.toContain('estimate');
+});
+
+it('says so when a skill passes and adds nothing', async () => {
+  write('tidy', { cases: [{ ...CASE, assertions: [{ type: 'file_exists', path: 'made.txt' }] }] });
+  const shown = await cli.ok(`skill eval skills/tidy --repeats 1 --markdown a.md ${agent()}`);
+  expect(shown).toMatch(/passed, no gain\n[^]*does as well without the skill/);
+  expect(read('a.md')).toContain('| tidy | passed | 1 of 1 | no gain |');
+});
+
 it('takes no suite for no pass, unless told to', async () => {
   write('bare', { queries: [], cases: [] });
   expect((await evaluate('skills', 1)).items).toMatchObject([
@@ -141,6 +165,12 @@ it('runs cases with no server, and passes neither words nor a case whose input i
     { error: { code: 'invalid_case' }, trials: [] },
   ]);
   expect(items[0].notes.join()).toContain('No server is configured');
+});
+
+it("finds an interpreter's script that has no extension", async () => {
+  write('tidy', { queries: [] });
+  cli.write({ agent: AGENT });
+  expect((await evaluate('skills --repeats 1 -- sh agent')).items).toMatchObject([{ status: 'passed' }]);
 });
 
 it('gives a case no file that a link fetches from outside', async () => {

@@ -106,7 +106,9 @@ it("runs the page's commands, and its workflow fails a worse skill and a blocked
     output: expect.stringContaining('1 skill: 1 pass'),
   });
   expect(await runJob('evaluate', context)).toEqual({ code: 0, output: expect.stringContaining('Recorded') });
-  expect(summary()).toContain('| release-notes | passed | 1 of 1 | 2 of 2 (real loads) |');
+  expect(summary()).toContain(
+    '| release-notes | passed | 1 of 1 | no gain over the served version | 2 of 2 (real loads) |',
+  );
   expect(existsSync(join(cli.folder, 'temp/evals/junit.xml'))).toBe(true);
 
   await push('End with:\n## Thanks');
@@ -115,4 +117,4 @@ it("runs the page's commands, and its workflow fails a worse skill and a blocked
 
   await push(BLOCKED);
   expect(await runJob('audit', context)).toEqual({ code: 1, output: expect.stringContaining('1 block') });
-}, 120_000);
+});

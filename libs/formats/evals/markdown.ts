@@ -2,6 +2,7 @@ import { oneLine, quote, truncate } from '#libs/shared/kernel';
 import {
   baselineName,
   casesLine,
+  gainOf,
   reasonOfQuery,
   summaryRows,
   triggersLine,
@@ -95,10 +96,11 @@ export function toMarkdown(reports: readonly AnnotatedReport[]): string {
       plain(report.key),
       report.status === 'passed' ? 'passed' : `**${report.status}**`,
       casesLine(report),
+      gainOf(report)?.label ?? '',
       triggersLine(report),
       plain(truncate(report.displaces.map(({ key }) => key).join(', '), 100)),
     ]);
-  let text = `## Skill evals: ${passed} of ${reports.length} passed\n\n${table(['Skill', 'Result', 'Cases', 'Triggers', 'Displaces'], overview)}\n`;
+  let text = `## Skill evals: ${passed} of ${reports.length} passed\n\n${table(['Skill', 'Result', 'Cases', 'Effect', 'Triggers', 'Displaces'], overview)}\n`;
   for (const [index, report] of sorted.entries()) {
     const next = `\n${section(report)}\n`;
     if (text.length + next.length > MAX_CHARACTERS)

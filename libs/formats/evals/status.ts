@@ -79,10 +79,8 @@ export function verdictOf({ cases: reported, triggers, displaces }: Findings): V
   for (const { key, queries: taken } of displaces)
     failed.push(`It displaces ${key}, on ${taken.length} of that skill's own queries.`);
 
-  // What was not graded counts as not passed, which must not be taken for a loss.
-  const isGraded = cases.every(({ trials }) => trials.every((trial) => statusOfTrial(trial) !== 'ungraded'));
   const { pass_rate: gain, intervals } = run_summary?.delta ?? {};
-  if (isGraded && gain && (intervals?.pass_rate?.[1] ?? 0) < 0)
+  if (gain && (intervals?.pass_rate?.[1] ?? 0) < 0)
     failed.push(`Its pass rate is ${Math.round(-100 * gain)} points below the baseline's.`);
 
   if (cases.length + queries.length === 0) ungraded.push('No case was run and no trigger query was checked.');

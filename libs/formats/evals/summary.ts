@@ -1,10 +1,11 @@
-import type {
-  ArmSummary,
-  CaseResult,
-  EvalArm,
-  EvalMeasure,
-  EvalRunSummary,
-  EvalTrial,
+import {
+  EVAL_ARMS,
+  type ArmSummary,
+  type CaseResult,
+  type EvalArm,
+  type EvalMeasure,
+  type EvalRunSummary,
+  type EvalTrial,
 } from '#libs/shared/contracts';
 import {
   meanOf,
@@ -26,14 +27,38 @@ export function passRateOf({ error, assertion_results: results }: EvalTrial): nu
 }
 
 const hasRun = ({ error }: EvalTrial) => error?.code !== 'budget_exhausted';
-const VALUES: Record<Measure, (trial: EvalTrial) => number | undefined> = {
-  pass_rate: passRateOf,
-  time_seconds: (trial) => (hasRun(trial) ? trial.duration_ms / 1000 : undefined),
-  tokens: (trial) => (hasRun(trial) ? trial.total_tokens : undefined),
-};
 
-const valuesOf = (trials: EvalTrial[], arm: EvalArm, measure: Measure) =>
-  trials.flatMap((trial) => (trial.arm === arm ? (VALUES[measure](trial) ?? []) : []));
+/** For each of a case's assertions, whether each arm that ran has a grade for it. An error fails them all. */
+function comparedIn(trials: EvalTrial[]): boolean[] {
+  const arms = EVAL_ARMS.map((arm) => trials.filter((trial) => trial.arm === arm && hasRun(trial)));
+  const hasGrade = (trial: EvalTrial, at: number) =>
+    !!trial.error || typeof trial.assertion_results[at]?.passed === 'boolean';
+  const { assertion_results: results = [] } = trials.find(({ error }) => !error) ?? trials[0] ?? {};
+  return results.map((_, at) =>
+    arms.every((arm) => arm.length === 0 || arm.some((trial) => hasGrade(trial, at))),
+  );
+}
+
+/**
+ * A gap in the grading must favour neither arm. So an assertion that one arm never had graded passes in neither,
+ * and a trial that lacks a grade which its repeats have is left out.
+ */
+function passRatesOf(trials: EvalTrial[], arm: EvalArm): number[] {
+  const isCompared = comparedIn(trials);
+  return trials.flatMap((trial) => {
+    if (trial.arm !== arm || !hasRun(trial)) return [];
+    if (trial.error) return 0;
+    const grades = trial.assertion_results.map(({ passed }, at) => isCompared[at] && passed);
+    return grades.length === 0 || grades.includes(null) ? [] : grades.filter(Boolean).length / grades.length;
+  });
+}
+
+function valuesOf(trials: EvalTrial[], arm: EvalArm, measure: Measure): number[] {
+  if (measure === 'pass_rate') return passRatesOf(trials, arm);
+  return trials
+    .filter((trial) => trial.arm === arm && hasRun(trial))
+    .flatMap((trial) => (measure === 'tokens' ? (trial.total_tokens ?? []) : trial.duration_ms / 1000));
+}
 
 /** Adding 0 turns -0 into 0. */
 const rounded = (value: number) => Math.round(value * 1e4) / 1e4 + 0;
@@ -72,7 +97,8 @@ function deltaOf(cases: Cases, measure: Measure): { mean: number | null; interva
     }))
     .filter(({ left, right }) => left.length > 0 && right.length > 0);
   const [first] = pairs;
-  if (!first) return { mean: null, interval: null };
+  const isUnknown = measure === 'pass_rate' && !cases.some(({ trials }) => comparedIn(trials).includes(true));
+  if (!first || isUnknown) return { mean: null, interval: null };
   const differences = pairs.map(({ left, right }) => meanOf(left) - meanOf(right));
   const mean = rounded(meanOf(differences));
   if (measure !== 'pass_rate') {

@@ -5,7 +5,15 @@ import Markdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { SaxesParser } from 'saxes';
 import type { EvalArm, EvalTrial } from '#libs/shared/contracts';
-import { caseResultOf, summaryOf, toJunit, toMarkdown, verdictOf, type AnnotatedReport } from './index.js';
+import {
+  caseResultOf,
+  gainOf,
+  summaryOf,
+  toJunit,
+  toMarkdown,
+  verdictOf,
+  type AnnotatedReport,
+} from './index.js';
 
 /** A letter for each trial: passed, failed, ungraded, crashed, or out of budget. */
 const trialsOf = (arm: EvalArm, letters: string, text: string) =>
@@ -49,6 +57,35 @@ it('fails a clear loss though each case passes, and takes no outage of the judge
   expect(many('ppf').failures).toEqual(["Its pass rate is 33 points below the baseline's."]);
   expect(many('ppu').status).toBe('passed');
   expect(verdict(caseOf('ppf', 'ppp')).status).toBe('passed');
+});
+
+it.each([
+  ['ppp', 'uuu', null, 'gain unknown'],
+  ['uuu', 'ppp', null, 'gain unknown'],
+  ['uuu', 'uuu', null, 'gain unknown'],
+  ['ppp', 'puu', 0, 'no gain in what was graded'],
+  ['ppu', 'ppp', 0, 'no gain in what was graded'],
+  ['ppp', 'pbb', 0, 'gain unknown'],
+  ['ppp', 'ccc', 1, 'gain unknown'],
+  ['ppp', 'ppp', 0, 'no gain'],
+  ['ppp', 'fff', 1, 'gain of 100 points'],
+  ['ppf', 'ppp', -0.3333, 'loss of 33 points (uncertain)'],
+])('finds for %s against %s a difference of %s: %s', (own, baseline, difference, label) => {
+  const found = verdict(caseOf(own, baseline));
+  expect(found.run_summary?.delta.pass_rate).toBe(difference);
+  expect(gainOf({ ...found, baseline: null })?.label).toBe(label);
+});
+
+it('compares by the other assertions when one arm had no judge', () => {
+  const { trials } = caseOf('ppp', 'fff');
+  for (const { arm, assertion_results: results } of trials)
+    results.push({ text: 'Polite', passed: arm === 'with_skill' || null, evidence: '' });
+  expect(summaryOf([{ trials }])?.delta.pass_rate).toBe(0.5);
+});
+
+it('lets no ungraded trial hide a clear loss', () => {
+  const losing = Array.from({ length: 20 }, () => caseOf('ppf', 'ppp'));
+  expect(verdict(...losing, caseOf('ppp', 'ppu')).status).toBe('failed');
 });
 
 it('shows a gain for one case, with a wide interval', () => {

@@ -77,3 +77,40 @@ export function casesLine({ cases }: EvalReport): string {
     ? `${cases.filter(({ status }) => status === 'passed').length} of ${cases.length}`
     : '';
 }
+
+/** What the difference in pass rate amounts to, and what its reader should know. Undefined if no case ran. */
+export function gainOf({
+  cases,
+  run_summary,
+  baseline,
+}: Pick<EvalReport, 'cases' | 'run_summary' | 'baseline'>): { label: string; advice?: string } | undefined {
+  if (!run_summary) return undefined;
+  const { pass_rate: gain, intervals } = run_summary.delta;
+  const trials = cases.flatMap((each) => each.trials);
+  if (trials.some(({ arm, error }) => error && arm === 'without_skill'))
+    return {
+      label: 'gain unknown',
+      advice: 'The baseline had errors, so the difference is no measure of the skill.',
+    };
+  if (gain === null) return { label: 'gain unknown' };
+  const points = Math.round(100 * Math.abs(gain));
+  if (points > 0) {
+    const [low = -1, high = 1] = intervals.pass_rate ?? [];
+    const doubt = low > 0 || high < 0 ? '' : ' (uncertain)';
+    return {
+      label: `${gain > 0 ? 'gain' : 'loss'} of ${points} ${points === 1 ? 'point' : 'points'}${doubt}`,
+    };
+  }
+  if (
+    trials.some(
+      ({ error, assertion_results }) => error ?? assertion_results.some(({ passed }) => passed === null),
+    )
+  )
+    return { label: 'no gain in what was graded' };
+  if (baseline) return { label: 'no gain over the served version' };
+  return {
+    label: 'no gain',
+    advice:
+      'No gain: the agent does as well without the skill. Either the skill adds nothing, or the suite asserts nothing that needs it.',
+  };
+}

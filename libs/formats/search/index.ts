@@ -6,4 +6,5 @@ export { SearchIndex } from './search-index.js';
 export { parseQuery } from './query.js';
 export { termsOf, wordsOf } from './words.js';
 export { nearCopiesOf, similarPairs, type SimilarPair, type Summary } from './overlaps.js';
+export { estimateTriggers } from './trigger-estimate.js';
 export { wordScorerOf, type Fit, type Listed, type QueryFits, type TriggerScorer } from './trigger-scorer.js';

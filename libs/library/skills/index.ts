@@ -35,7 +35,6 @@ export {
 export { FourEyes, provenanceOf, type Provenance } from './four-eyes.js';
 export * from './selection/listing-costs.js';
 export { Listings } from './reading/listings.js';
-export { summaryOf } from './domain/listing.js';
 export { listedOf } from './search/listed.js';
 export { SkillSearch } from './search/skill-search.js';
 export { SkillReadModel } from './reading/skill-read-model.js';

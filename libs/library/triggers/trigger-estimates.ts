@@ -5,12 +5,12 @@ import type {
   TriggerEstimate,
   TriggerEstimateRequest,
 } from '#libs/shared/contracts';
+import { summaryOf } from '#libs/formats/skill-format';
 import { Refusal } from '#libs/shared/kernel';
-import { nearCopiesOf } from '#libs/formats/search';
+import { estimateTriggers, nearCopiesOf } from '#libs/formats/search';
 import { inSlices, KeyedSemaphore } from '#libs/infra/platform';
 import type { Caller } from '#libs/tenancy/orgs';
-import { listedOf, ServedSkills, summaryOf } from '#libs/library/skills';
-import { estimateTriggers } from './domain/estimate.js';
+import { listedOf, ServedSkills } from '#libs/library/skills';
 import { ServedQueries } from './served-queries.js';
 
 const MAX_WAITING = 32;

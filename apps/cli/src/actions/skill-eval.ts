@@ -3,6 +3,7 @@ import { Refusal } from '#libs/shared/kernel';
 import type { Action, InputOf } from '../commands/action.js';
 import { withHarness, type Harness } from '../eval/agent/index.js';
 import type { HarnessOptions } from '../eval/agent/types.js';
+import { companionsAmong } from '../eval/companions.js';
 import { brokenOutcome, evaluate, type EvalOutcome } from '../eval/evaluate.js';
 import { hasServer, Library } from '../eval/library.js';
 import { localTargets, namesAPath, storedTarget, type Target } from '../eval/targets.js';
@@ -92,6 +93,7 @@ async function evaluateAll(
   const { terminal } = session;
   const { against, unapproved, record } = input;
   const items: (EvalOutcome & { workspace?: string })[] = [];
+  const companions = await companionsAmong(targets, library);
   for (const [index, target] of targets.entries()) {
     terminal.note(
       `Evaluating ${target.key}${targets.length > 1 ? ` (${index + 1} of ${targets.length})` : ''}`,
@@ -99,6 +101,7 @@ async function evaluateAll(
     const { report, runs } = await evaluate(session, target, {
       library,
       harness,
+      companions,
       against,
       unapproved,
       record,

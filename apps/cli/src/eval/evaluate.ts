@@ -1,5 +1,6 @@
 import {
   caseResultOf,
+  gainOf,
   isEmptySuite,
   readSuite,
   verdictOf,
@@ -13,6 +14,7 @@ import type { Session } from '../session.js';
 import { count } from '../views/words.js';
 import { runCases, type Harness } from './agent/index.js';
 import type { CasesRun, TrialSkill } from './agent/types.js';
+import type { Companion } from './companions.js';
 import { judgeOf } from './judge.js';
 import type { Library } from './library.js';
 import { record, type Recording } from './record.js';
@@ -24,6 +26,8 @@ export interface EvaluateOptions {
   library?: Library;
   /** Without one no case is run. */
   harness?: Harness;
+  /** It is set against these too. */
+  companions?: Companion[];
   against?: 'none' | 'served';
   unapproved?: boolean;
   /** True by default. */
@@ -39,7 +43,7 @@ export interface EvalOutcome extends AnnotatedReport, Recording {
 
 const NO_SUITE = 'It has no suite. Write cases in evals/evals.json, or trigger queries in eval_queries.json.';
 const NO_SERVER =
-  'No server is configured, so other skills were left out, nothing was judged and nothing was recorded. Run "skillhive login <url>".';
+  'No server is configured, so served skills were left out, nothing was judged and nothing was recorded. Run "skillhive login <url>".';
 
 /** Stands for a skill that could not be evaluated, so that a report leaves none out. */
 export function brokenOutcome(
@@ -123,11 +127,13 @@ export async function evaluate(
   const ungraded = results.filter(({ passed }) => passed === null).length;
   if (ungraded > 0)
     notes.push(
-      `${ungraded} of ${results.length} checks were not graded, and the pass rates count them as not passed.`,
+      `${ungraded} of ${results.length} checks were not graded, and none of them adds to the difference between the arms.`,
     );
 
   const { triggers, displaces } = found;
   const verdict = verdictOf({ cases, triggers, displaces });
+  const gain = gainOf({ ...verdict, baseline: baseline?.digest ?? null });
+  if (gain?.advice) notes.unshift(gain.advice);
   const report: EvalReport = {
     key,
     digest,

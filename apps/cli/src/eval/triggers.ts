@@ -1,7 +1,13 @@
-import { parseSkillDocument, readManifest, SKILL_FILE } from '#libs/formats/skill-format';
-import type { Displacement, TriggerEstimate, TriggerQuery, TriggerResults } from '#libs/shared/contracts';
+import {
+  describeNearCopy,
+  type Displacement,
+  type TriggerEstimate,
+  type TriggerQuery,
+  type TriggerResults,
+} from '#libs/shared/contracts';
 import { runTriggers, type Harness } from './agent/index.js';
 import { MAX_NEIGHBOURS, MAX_RIVAL_QUERIES, type TrialSkill } from './agent/types.js';
+import { estimateAmong, manifestOf, type Companion } from './companions.js';
 import type { Library } from './library.js';
 
 export interface TriggerFindings {
@@ -16,13 +22,9 @@ export interface TriggerFindings {
 const ESTIMATED =
   'Triggers and displacement are an estimate by search, with no model. An agent may choose otherwise.';
 
-function estimate(
-  { org }: Library,
-  { key, files }: TrialSkill,
-  queries: TriggerQuery[],
-): Promise<TriggerEstimate> {
-  const file = files.find(({ path }) => path === SKILL_FILE) ?? { path: SKILL_FILE, bytes: Buffer.alloc(0) };
-  const { name, description, whenToUse, disableModelInvocation } = readManifest(parseSkillDocument(file));
+function estimate({ org }: Library, skill: TrialSkill, queries: TriggerQuery[]): Promise<TriggerEstimate> {
+  const { key } = skill;
+  const { name, description, whenToUse, disableModelInvocation } = manifestOf(skill);
   return org.evals.estimateTriggers({ key, name, description, whenToUse, disableModelInvocation, queries });
 }
 
@@ -39,20 +41,25 @@ function grouped(pairs: Pair[]): Displacement[] {
 /** Counts real loads if the agent shows them, among the skills that the estimate finds nearest. Else it estimates. */
 export async function checkTriggers(
   plan: { skill: TrialSkill; served: TrialSkill | null; queries: TriggerQuery[] },
-  { library, harness }: { library?: Library; harness?: Harness },
+  { library, harness, companions = [] }: { library?: Library; harness?: Harness; companions?: Companion[] },
 ): Promise<TriggerFindings> {
   const estimated = library && (await estimate(library, plan.skill, plan.queries));
-  const { displaces = [], rivals = [], nearCopies = [] } = estimated ?? {};
-  const notes = nearCopies.map(
-    ({ key, similarity }) =>
-      `Its description nearly copies that of ${key} (${Math.round(100 * similarity)}% alike).`,
-  );
+  const beside = estimateAmong(companions, plan.skill, plan.served);
+  const displaces = grouped(pairsOf([...(estimated?.displaces ?? []), ...beside.displaces]));
+  const rivals = [...beside.rivals, ...(estimated?.rivals ?? [])];
+  const notes = estimated?.nearCopies.map(describeNearCopy) ?? [];
 
   const suspects = pairsOf(grouped(pairsOf([...displaces, ...rivals])));
   if (harness && plan.queries.length + suspects.length > 0) {
     const takers = estimated?.triggers.items.flatMap(({ takenBy }) => takenBy) ?? [];
     const keys = new Set([...[...displaces, ...rivals].map(({ key }) => key), ...takers]);
-    const neighbours = (await library?.servedAmong([...keys].slice(0, MAX_NEIGHBOURS))) ?? [];
+    const nearest = [...keys].slice(0, MAX_NEIGHBOURS);
+    // A served skill that seems displaced is tried as it is served, since its next version may never be.
+    const coming = companions.filter(
+      ({ key }) => nearest.includes(key) && !estimated?.displaces.some((each) => each.key === key),
+    );
+    const rest = nearest.filter((key) => !coming.some((each) => each.key === key));
+    const neighbours = [...coming, ...((await library?.servedAmong(rest)) ?? [])];
     const isTaken = ([key, query]: Pair) =>
       displaces.some((each) => each.key === key && each.queries.includes(query));
     const tried = suspects

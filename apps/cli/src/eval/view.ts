@@ -1,6 +1,7 @@
 import {
   baselineName,
   casesLine,
+  gainOf,
   reasonOfQuery,
   statusOfTrial,
   summaryRows,
@@ -87,8 +88,9 @@ export function outcomeView(item: EvalOutcome & { workspace?: string }, outer: S
     ...apart(prose([...item.notes, ...(item.recorded ? [item.recorded.message] : [])]).map(style.dim)),
   ];
   const place = path ? ` (${oneLine(path)})` : ` v${version}`;
+  const gain = gainOf(item);
   return [
-    `${outer.bold(key)}${place}: ${paintOf(status, outer)(status)}`,
+    `${outer.bold(key)}${place}: ${paintOf(status, outer)(status)}${gain ? `, ${gain.label}` : ''}`,
     ...indent(body[0] === '' ? body.slice(1) : body),
     '',
   ];

@@ -2,7 +2,13 @@ import { TRIGGER_LIMITS, type NearCopy } from '#libs/shared/contracts';
 import { chunks, finish, Refusal } from '#libs/shared/kernel';
 import { findLocalServer } from '#libs/shared/local';
 import { nearCopiesOf, type Summary } from '#libs/formats/search';
-import { parseSkillDocument, readManifest, SKILL_FILE, type Bundle } from '#libs/formats/skill-format';
+import {
+  parseSkillDocument,
+  readManifest,
+  SKILL_FILE,
+  type Bundle,
+  summaryOf,
+} from '#libs/formats/skill-format';
 import { clientFor } from '../connection/client.js';
 import { chosenServer } from '../connection/server.js';
 import { messageOf } from '../failure.js';
@@ -19,7 +25,7 @@ export function summaryIn(key: string, { files }: Bundle): Summary | undefined {
   try {
     const manifest = file && readManifest(parseSkillDocument(file));
     if (!manifest || manifest.disableModelInvocation) return undefined;
-    const description = `${manifest.description} ${manifest.whenToUse ?? ''}`;
+    const description = summaryOf(manifest);
     return { key, description: description.slice(0, TRIGGER_LIMITS.comparedChars) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

@@ -147,3 +147,7 @@ function readReference(item: unknown, fields: Fields): Manifest['references'] {
   );
   return [];
 }
+
+/** What an agent picks a skill by. */
+export const summaryOf = ({ description, whenToUse }: Pick<Manifest, 'description' | 'whenToUse'>): string =>
+  whenToUse ? `${description} ${whenToUse}` : description;

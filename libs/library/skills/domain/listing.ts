@@ -1,6 +1,5 @@
 import { isOutsideAscii, type Readiness } from '#libs/shared/contracts';
 import { oneLine, truncate } from '#libs/shared/kernel';
-import type { Manifest } from '#libs/formats/skill-format';
 
 export const DEFAULT_LISTING_BUDGET = 4000;
 const MAX_LINE_CHARS = 200;
@@ -30,10 +29,6 @@ const escape = (text: string) =>
 /** A skill's text as one line, which can pass neither for another entry nor for markup. */
 export const escapedLine = (text: string, maxChars: number): string =>
   escape(truncate(oneLine(text), maxChars));
-
-/** What an agent picks a skill by. */
-export const summaryOf = ({ description, whenToUse }: Pick<Manifest, 'description' | 'whenToUse'>): string =>
-  whenToUse ? `${description} ${whenToUse}` : description;
 
 /** No listing within this budget names more skills. */
 export const mostThatFit = (budget: number): number => Math.ceil(budget / '  - k: \n'.length);

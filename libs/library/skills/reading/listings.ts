@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Abilities, ListingFit, ListingQuery } from '#libs/shared/contracts';
+import { summaryOf } from '#libs/formats/skill-format';
 import { getOrInsert } from '#libs/shared/kernel';
 import { OrgSettings, type Caller, type Features } from '#libs/tenancy/orgs';
 import {
@@ -7,7 +8,6 @@ import {
   lengthOfListing,
   mostThatFit,
   renderListing,
-  summaryOf,
   type ListedSkill,
   type Listing,
 } from '../domain/listing.js';

@@ -1,9 +1,8 @@
 import type { NearCopy, SkillAddress } from '#libs/shared/contracts';
 import { nearCopiesOf, type Listed } from '#libs/formats/search';
-import type { Manifest } from '#libs/formats/skill-format';
+import { type Manifest, summaryOf } from '#libs/formats/skill-format';
 import { inSlices } from '#libs/infra/platform';
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
-import { summaryOf } from '../domain/listing.js';
 import type { ReadAccess } from '../reading/read-access.js';
 import type { SkillSnapshot } from '../reading/skill-snapshot.js';
 

@@ -1,8 +1,9 @@
 import { withNeed, type SearchHit, type ToolResult } from '#libs/shared/contracts';
+import { summaryOf } from '#libs/formats/skill-format';
 import type { Caller } from '#libs/tenancy/orgs';
 import { ToolRegistry, type Tool } from '#libs/library/tools';
 import { Content, Extends, Integer, optional } from '#libs/infra/platform';
-import { escapedLine, nameBracket, summaryOf } from '../domain/listing.js';
+import { escapedLine, nameBracket } from '../domain/listing.js';
 import { SkillSearch, type Found } from './skill-search.js';
 
 const DEFAULT_LIMIT = 10;

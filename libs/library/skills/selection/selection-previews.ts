@@ -6,10 +6,10 @@ import {
   type SelectionPreview,
   type SelectionPreviewRequest,
 } from '#libs/shared/contracts';
+import { summaryOf } from '#libs/formats/skill-format';
 import { getOrInsert, Refusal } from '#libs/shared/kernel';
 import { asTeam, isOrgOwner, noSuchTeam, roleIn, Teams, viewOf, type Caller } from '#libs/tenancy/orgs';
 import { clientBudgets, tokensOf, type Advertised } from '../domain/client-budgets.js';
-import { summaryOf } from '../domain/listing.js';
 import { parseSelectors } from '../domain/selection.js';
 import { includesOf, type Includes } from '../reading/includes.js';
 import { Listings } from '../reading/listings.js';

@@ -10,6 +10,7 @@ import type { Folders, Launch } from './launch.js';
 import type { HarnessOptions, Preset } from './types.js';
 
 const LOCAL_FILE = /^\.\.?\/|^[^-\s]\S*\.([cm]?[jt]s|py|sh|rb|pl)$/;
+const INTERPRETER = /^((ba|da|z)?sh|node|python[\d.]*|ruby|perl)$/;
 const MODEL_VARIABLE = /^(ANTHROPIC|OPENAI|CLAUDE_CODE|CODEX)_\w*(MODEL|BASE_URL|USE_\w+)$/;
 const LAUNCHES = { 'claude-code': claudeCodeLaunch, codex: codexLaunch };
 
@@ -32,7 +33,10 @@ function stampOf(path: string): [number, number] | undefined {
 }
 
 /** The command starts in another folder, where `node agent.js` would find no script. */
-const located = (arg: string) => (LOCAL_FILE.test(arg) && stampOf(arg) ? resolve(arg) : arg);
+const located = (program: string) => (arg: string, at: number) => {
+  const isScript = LOCAL_FILE.test(arg) || (at === 0 && INTERPRETER.test(basename(program)));
+  return isScript && stampOf(arg) ? resolve(arg) : arg;
+};
 
 export function agentOf(options: HarnessOptions, own: NodeJS.ProcessEnv, folders: Folders): Agent {
   const { command, model } = options;
@@ -41,7 +45,7 @@ export function agentOf(options: HarnessOptions, own: NodeJS.ProcessEnv, folders
     namesProgram || !options.preset ? command : [PROGRAMS[options.preset], ...command];
   const program = findProgram(name, own);
   const preset = options.preset ?? knownAgentOf(program);
-  const given = { args: rest.map(located), env: trialEnvironment(own), model };
+  const given = { args: rest.map(located(program)), env: trialEnvironment(own), model };
   const launch: Launch = preset ? LAUNCHES[preset](given, folders) : given;
   // Not a log that the command appends to, which would make each run another agent.
   const code = [

@@ -28,7 +28,7 @@ interface Probe {
   query: string;
 }
 
-const listingOf = (skill: TrialSkill): TrialSkill => ({
+export const listingOf = (skill: TrialSkill): TrialSkill => ({
   ...skill,
   files: skill.files.filter(({ path }) => CHOSEN_BY.includes(path)),
 });

@@ -1,5 +1,5 @@
 import { finish } from '#libs/shared/kernel';
-import { estimateTriggers, type Contest } from './estimate.js';
+import { estimateTriggers, type Contest } from './trigger-estimate.js';
 
 const pdf = {
   key: 'pdf-forms',

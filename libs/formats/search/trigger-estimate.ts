@@ -7,7 +7,8 @@ import type {
   TriggerRival,
 } from '#libs/shared/contracts';
 import { groupBy } from '#libs/shared/kernel';
-import { nearCopiesOf, wordScorerOf, type Fit, type Listed, type QueryFits } from '#libs/formats/search';
+import { nearCopiesOf } from './overlaps.js';
+import { wordScorerOf, type Fit, type Listed, type QueryFits } from './trigger-scorer.js';
 
 /** Between scores this close, an agent may choose either skill. */
 const TIE = 0.95;
