@@ -9,6 +9,7 @@ import type { Revision } from './domain/events.js';
 import { lineOfSuccession } from './domain/fallback.js';
 import { NO_LABELS } from './domain/history.js';
 import { noSuchSkill } from './domain/refusals.js';
+import { EvalGate } from './evals/eval-gate.js';
 import { SERVER } from './ownership/write-rights.js';
 import { SkillReadModel } from './reading/skill-read-model.js';
 import { SelectionRenames } from './selection/selection-renames.js';
@@ -26,6 +27,7 @@ export class Renames {
     private readonly library: SkillReadModel,
     private readonly blobs: Blobs,
     private readonly selections: SelectionRenames,
+    private readonly evals: EvalGate,
   ) {}
 
   /** Moves the approved version and those that a recall would fall back on, with its settings and waivers. */
@@ -60,6 +62,7 @@ export class Renames {
       (await target.rights.mayClaim()) ||
       (!!(await target.rights.owner()) && (await target.rights.mayChange()));
     if ((history.owner && !isFree) || (await target.rights.isHidden())) throw inUse(newKey);
+    await this.assertNoWeaker(target, revision);
     const fallbacks = lineOfSuccession(history)
       .slice(1, 1 + MAX_FALLBACKS)
       .reverse();
@@ -87,6 +90,17 @@ export class Renames {
       ]),
     );
     await this.selections.follow(changes, caller.head, { before: history, newKey: after.key, moved });
+  }
+
+  /** Or a weaker suite could pass under a spare key, and then take the place of a skill that was removed. */
+  private async assertNoWeaker(target: SkillWrite, revision: Revision): Promise<void> {
+    const history = await target.history();
+    if (history.versions.length === 0 || isOccupied(await target.entry())) return;
+    if (!(await this.evals.ifRequired(target.changes, history, revision))?.isWeaker) return;
+    throw new Refusal(
+      'invalid_request',
+      `These evals ask less than those of the last skill under the key ${history.key}. Upload the files under that key, for a reviewer to approve.`,
+    );
   }
 
   /** A project or profile that switched the skill off, or has its own, must not get it under the new key. */

@@ -1,3 +1,4 @@
+import { testedSkill } from '#test/evals.js';
 import { skill } from '#test/skills.js';
 import { BLOCKED, eventsOf, HELD, isServed, ok, ON, refused, useLima } from './lima.js';
 
@@ -103,6 +104,19 @@ describe('a write that the audit holds', () => {
       'reviews every change',
     );
   });
+});
+
+it("lets no rename put a weaker suite in a removed skill's place, if the policy demands evals", async () => {
+  await org.put('/skills/tidy', testedSkill());
+  await org.put('/skills/weaker', testedSkill('Other.', ['sorted']));
+  await org.put('/skills/equal', testedSkill('Other.'));
+  await org.delete('/skills/tidy');
+  await org.patch('/settings', { policy: { requireEvals: true } });
+  expect(refused(await lima.post('/weaker/rename?new_name=tidy'), 400, 'INVALID_REQUEST')).toContain(
+    'ask less',
+  );
+  expect(await isServed(org, 'weaker')).toBe(true);
+  ok(await lima.post('/equal/rename?new_name=tidy'));
 });
 
 it('stores only the audit of a blocked write, and names three findings', async () => {
