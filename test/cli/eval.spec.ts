@@ -173,6 +173,14 @@ it("finds an interpreter's script that has no extension", async () => {
   expect((await evaluate('skills --repeats 1 -- sh agent')).items).toMatchObject([{ status: 'passed' }]);
 });
 
+it('names the fix for a result that is too large to record', async () => {
+  const assertions = Array(100).fill({ ...CASE.assertions[0], text: 'word '.repeat(1200) });
+  write('tidy', { queries: [], cases: [{ ...CASE, assertions }] });
+  expect((await evaluate(`skills --repeats 1 ${agent()}`, 1)).items).toMatchObject([
+    { status: 'passed', recorded: null, recordError: expect.stringContaining('Lower --repeats') },
+  ]);
+});
+
 it('gives a case no file that a link fetches from outside', async () => {
   write('tidy', { cases: [{ ...CASE, files: ['evals/link.txt'] }] });
   symlinkSync(join(cli.folder, 'agent.sh'), join(cli.folder, 'skills/tidy/evals/link.txt'));

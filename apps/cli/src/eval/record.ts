@@ -13,7 +13,6 @@ export interface Recording {
 
 /** Shortens prompts and evidence until the report fits in a request. No verdict depends on them. */
 function fitted(report: EvalReport): EvalReport {
-  let fitting = report;
   for (const length of [2000, 200, 20]) {
     const cases = report.cases.map((each) => ({
       ...each,
@@ -26,10 +25,10 @@ function fitted(report: EvalReport): EvalReport {
         })),
       })),
     }));
-    fitting = { ...report, cases };
-    if (Buffer.byteLength(JSON.stringify(fitting)) <= MAX_BYTES) break;
+    const fitting = { ...report, cases };
+    if (Buffer.byteLength(JSON.stringify(fitting)) <= MAX_BYTES) return fitting;
   }
-  return fitting;
+  throw new Error('Its trials take over 1 MiB. Lower --repeats, or use fewer or shorter assertions.');
 }
 
 /** Never throws, since the trials that were paid for must still be shown. */
