@@ -62,7 +62,10 @@ export async function stateOf(org: TestOrg, position: number) {
     holders: (await body('/skills/copied/exposure?version=2')).holders?.map((holder) =>
       pick(holder, 'deviceId places since removedAt outstanding'),
     ),
-    drafts: await listed(org, '/drafts', 'key'),
+    // The list is ranked by people, and the fixtures have it oldest first.
+    drafts: (await org.items('/drafts'))
+      .sort((one, other) => one.createdAt.localeCompare(other.createdAt))
+      .map((draft) => pick(draft, 'key')),
     automations: await listed(org, '/automations', 'id schedule enabled'),
     blueprints: await listed(org, '/blueprints', 'id'),
     follows: await listed(org, '/follows', 'id source'),

@@ -108,12 +108,12 @@ describeOnServers('a server in a process of its own', () => {
       const text = await scrape();
       expect(text).toContain('skillhive_projection_lag_events 0');
       expect(text).toContain('skillhive_dependency_up{dependency="redis"} 1');
+      expect(text).toContain('skillhive_queue_jobs{queue="webhooks",state="waiting"} 0');
       return text;
     });
     for (const series of [
       'skillhive_http_requests_total{method="GET",route="/v1/orgs/:org/skills/:key",status="200"} 1',
       'skillhive_http_request_duration_seconds_count{method="GET",route="/v1/orgs/:org/skills/:key"} 1',
-      'skillhive_queue_jobs{queue="webhooks",state="waiting"} 0',
       'skillhive_projections{state="parked"} 0',
     ])
       expect(text).toContain(series);
