@@ -69,6 +69,7 @@ function describe({ record, content, skillFile }: Opened, { policy, memory, audi
     approvalRequired:
       audit.verdict !== 'pass' ||
       policy.requireApproval ||
+      policy.requireEvals ||
       (auditLlm.enabled && state.confidential && state.isEdited),
     submitted:
       state.submitted && isAsSubmitted(state)

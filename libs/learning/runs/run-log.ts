@@ -81,6 +81,18 @@ export class RunLog {
     );
   }
 
+  /** An agent's unrated documents that have steps, up to `seq`, newest first. */
+  newestUnrated(head: Head, agentId: string, seq: number, limit: number): Promise<RunDocument[]> {
+    return this.read(head, (documents) =>
+      ofAgent(documents, agentId)
+        .where('seq', '<=', seq)
+        .where('outcome', '=', 'unknown')
+        .where('steps', 'is not', null)
+        .orderBy('seq', 'desc')
+        .limit(limit),
+    );
+  }
+
   /** The number of the org's last run. */
   async lastSeq(orgId: string): Promise<number> {
     const head = await this.database.inOrg(orgId, (tx: Tx) =>

@@ -36,19 +36,19 @@ const rate = (id: string, outcome: string) =>
   org.post('/runs/outcomes', { items: [{ id, outcome, basis: 'person' }] });
 const later = (hours: number) => (server.clock.advance(hours * HOUR_MS), org.drain());
 
-it('makes ten drafts of sixty transcripts of ten tasks', async () => {
+it('makes one draft for each of the twenty tasks of 120 transcripts', async () => {
   const cli = new Cli({ SKILLHIVE_URL: server.url, SKILLHIVE_TOKEN: org.apiKey, SKILLHIVE_ORG: org.slug });
   try {
     writeTranscripts('test/fixtures/transcripts', join(cli.folder, 'sessions'), +server.clock.now());
     await cli.ok('runs import sessions --shared');
-    expect(await cli.ok('skill draft generate')).toContain('Made 10 drafts');
+    expect(await cli.ok('skill draft generate')).toContain('Made 20 drafts');
     const drafts = await org.items('/drafts');
     expect(drafts.map(({ key }) => key)).toEqual(
-      expect.arrayContaining([KEY, 'synth-rollback-helm-release']),
+      expect.arrayContaining(['synth-add-dbt-model', 'synth-rollback-helm-release']),
     );
     for (const { description, body, evidence } of drafts) {
       expect(description).toMatch(/^Use when/);
-      expect(body).toContain('## Check');
+      expect(body).not.toMatch(/<[a-z-]+-\d>/);
       expect(evidence.length).toBeGreaterThan(4);
     }
   } finally {
@@ -109,6 +109,15 @@ describe('runs with steps', () => {
     await later(0.1);
     expect(await runsOf()).toEqual(['shop']);
     expect((await read()).body).not.toContain('mail');
+  });
+
+  it('that are unrated meet across scheduled passes', async () => {
+    await report(org, rotation('mail', { outcome: 'unknown' }));
+    await later(7);
+    expect(await runsOf()).toEqual([]);
+    await report(org, rotation('shop', { outcome: 'unknown' }));
+    await later(7);
+    expect(await runsOf()).toEqual(['mail,shop']);
   });
 
   it("leave with an erased person's words, which take an edited draft along", async () => {

@@ -42,6 +42,7 @@ it('holds a published draft until its own suite passes, and then closes the draf
   const [{ key }] = (await drafted(org, goodRun({ prompt: 'rotate the certificate for mail', steps })))
     .created;
   const draft = (await org.get(`/drafts/${key}`)).body;
+  expect(draft.approvalRequired).toBe(true);
   const files = await Promise.all(
     draft.files.map(async ({ path }) => ({
       path,

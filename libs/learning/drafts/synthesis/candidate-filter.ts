@@ -12,9 +12,12 @@ import { DraftAuditor, skillFileOf, type AuditedFiles } from '../draft-auditor.j
 import { DraftUpgrader } from '../draft-upgrader.js';
 import { Rewriter, type Rewrite } from './rewriter.js';
 
-export type Candidate = { document: RunDocument; scope: Scope } & (
-  { reason: SkipReason } | { files: AuditedFiles } | { hasSteps: true }
-);
+export type Candidate = {
+  document: RunDocument;
+  scope: Scope;
+  /** An earlier pass has read it. It counts only with a new run of its task. */
+  wasPassed?: boolean | undefined;
+} & ({ reason: SkipReason } | { files: AuditedFiles } | { hasSteps: true });
 
 /** A draft stays in its run's project or profile. One from a run of the whole org goes where the caller is. */
 const draftScopeOf = ({ view }: Caller, { scope }: RunDocument) =>

@@ -80,8 +80,9 @@ export class JoinPlanner {
       const targets = new Map<string, Promise<EditTarget | undefined>>();
       const find = (key: string) =>
         getOrInsert(targets, key, () => this.targets.find(caller.head, key, scope));
-      const documents = ofScope.map(({ document }) => document);
-      const { groups, skipped } = await sortIntoTasks(index, scope, documents, find);
+      const documents = ofScope.flatMap(({ document, wasPassed }) => (wasPassed ? [] : document));
+      const passed = ofScope.flatMap(({ document, wasPassed }) => (wasPassed ? document : []));
+      const { groups, skipped } = await sortIntoTasks(index, scope, documents, passed, find);
       for (const [document, reason] of skipped) plan.skipped.set(document, reason);
       for (const group of groups) await this.add(caller, plan, group, polish);
     }

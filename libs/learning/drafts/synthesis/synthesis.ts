@@ -17,6 +17,7 @@ import { hasWorked } from '../domain/filtering.js';
 import type { WatermarkEvent } from '../domain/watermark.js';
 import { DraftReadModel } from '../draft-read-model.js';
 import { CandidateFilter, type Candidate } from './candidate-filter.js';
+import { isUsable } from './composition.js';
 import { file, type Filed } from './filing.js';
 import { documentsIn, fileJoins, holds } from './join-filing.js';
 import { JoinPlanner, type JoinPlan } from './join-planner.js';
@@ -86,7 +87,10 @@ export class Synthesis {
     const through = Math.max(last?.seq ?? 0, hasMore ? 0 : searched);
     if (through <= watermark) return false;
 
-    await this.planned(caller, candidates, BATCH_BUDGET_MS, (plan) =>
+    const unrated = candidates.some((each) => 'hasSteps' in each)
+      ? await this.unratedUpTo(caller, agentId, watermark)
+      : [];
+    await this.planned(caller, [...unrated, ...candidates], BATCH_BUDGET_MS, (plan) =>
       this.store.execute(caller, 'drafts', async (changes) => {
         // A worker that was taken for dead may have filed this batch after all.
         if ((await changes.read(watermarkAggregate, id)) !== watermark) return;
@@ -112,6 +116,15 @@ export class Synthesis {
     );
     await this.runs.settle(head.orgId, 'gained', docIdsOf(candidates));
     return documents.length === batchSize || candidates.length < documents.length;
+  }
+
+  /** An unrated run starts no draft alone, so it may have been passed before another run of its task came. */
+  private async unratedUpTo(caller: Caller, agentId: string, watermark: number): Promise<Candidate[]> {
+    const documents = (await this.runs.newestUnrated(caller.head, agentId, watermark, MAX_DRAFT_DOCS)).filter(
+      isUsable,
+    );
+    const candidates = await this.candidateFilter.filter(caller, documents.reverse());
+    return candidates.flatMap((each) => ('hasSteps' in each ? { ...each, wasPassed: true } : []));
   }
 
   private async watermarkOf({ orgId }: Head, agentId: string): Promise<number> {
@@ -146,7 +159,8 @@ export class Synthesis {
         remaining.filter((each) => 'hasSteps' in each),
         budgetMs,
       );
-      for (const each of remaining) if ('reason' in each) plan.skipped.set(each.document, each.reason);
+      for (const each of remaining)
+        if ('reason' in each && !each.wasPassed) plan.skipped.set(each.document, each.reason);
       try {
         return await commit(plan);
       } catch (error) {
@@ -180,10 +194,10 @@ export class Synthesis {
     const kept = await this.runs.stillKept(head, docIdsOf(candidates));
     const bySeq = new Map(kept.map((document) => [document.seq, document]));
     return candidates.flatMap((candidate): Candidate | [] => {
-      const { document, scope } = candidate;
+      const { document, scope, wasPassed } = candidate;
       const current = bySeq.get(document.seq);
       if (!current) return [];
-      return hasWorked(current) ? candidate : { document, scope, reason: 'outcome' };
+      return hasWorked(current) ? candidate : { document, scope, wasPassed, reason: 'outcome' };
     });
   }
 }

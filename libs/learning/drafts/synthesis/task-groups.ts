@@ -51,6 +51,7 @@ function groupByTask(
   index: DraftIndex,
   scope: Scope,
   documents: RunDocument[],
+  waiting: RunDocument[],
   { groups, skipped }: Sorted,
 ): void {
   const covering = index.records.filter(
@@ -66,6 +67,7 @@ function groupByTask(
       isNew: false,
       signatures: draft.sources.flatMap(({ signature }) => signature ?? []),
     })),
+    ...waiting.map((document) => ({ document, isNew: false, signatures: [signatureOf(workedOf(document))] })),
     ...documents.map((document) => ({
       document,
       isNew: true,
@@ -74,8 +76,10 @@ function groupByTask(
   ];
   const adopted = new Set<DraftRecord>();
   for (const group of groupsOf(members)) {
-    const added = group.flatMap(({ document }) => document ?? []);
     const drafts = group.flatMap(({ draft }) => draft ?? []);
+    const added = group.flatMap(({ document, isNew }) =>
+      document && (isNew || drafts.length === 0) ? document : [],
+    );
     // The same prompt may have been drafted from a run that kept no steps.
     for (const { prompt } of added) {
       const earlier = index.withTask(scope, taskOf(prompt));
@@ -101,11 +105,15 @@ const isFounded = ({ draft, documents }: TaskGroup) =>
   documents.some(({ outcome }) => outcome === 'success') ||
   withoutEarlierTurns(documents).length > 1;
 
-/** Sorts one scope's runs into tasks and edits. A run that a draft has already, or that followed a skill, adds nothing. */
+/**
+ * Sorts one scope's runs into tasks and edits. A run that a draft has already, or that followed a skill, adds nothing.
+ * `passed` are unrated runs that earlier passes have read.
+ */
 export async function sortIntoTasks(
   index: DraftIndex,
   scope: Scope,
   documents: RunDocument[],
+  passed: RunDocument[],
   find: FindTarget,
 ): Promise<Sorted> {
   const sorted: Sorted = { groups: [], skipped: new Map() };
@@ -128,7 +136,10 @@ export async function sortIntoTasks(
       getOrInsert(edits, editTaskOf(target), fresh).documents.push(document);
     }
   }
-  if (unaided.length > 0) groupByTask(index, scope, unaided, sorted);
+  const waiting = passed.filter(
+    ({ docId, steps }) => !known.has(docId) && !steps?.some(({ kind }) => kind === 'load'),
+  );
+  if (unaided.length > 0) groupByTask(index, scope, unaided, waiting, sorted);
   const groups = [...sorted.groups, ...edits.values()];
   for (const { documents: lone } of groups.filter((group) => !isFounded(group)))
     for (const document of lone) sorted.skipped.set(document, 'outcome');

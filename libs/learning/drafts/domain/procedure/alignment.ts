@@ -6,11 +6,13 @@ import { verbOf } from './vocabulary.js';
 /** One step of a task, as each run that took it did it. Runs are known by their index. */
 export interface Slot {
   variants: Map<number, Action>;
-  /** The run whose variant is most like the others. */
+  /** The run whose variant is shown. */
   typical: number;
   action: Action;
   isCheck: boolean;
   isOptional: boolean;
+  /** The options that only some runs gave, as each gave them. */
+  choices?: string[];
 }
 
 type Variants = Slot['variants'];
@@ -37,9 +39,13 @@ const differInArgument = (left: Action, right: Action) =>
   optionsOf(left) !== '' &&
   optionsOf(left) === optionsOf(right);
 
+export const isDryRun = ({ words }: Action): boolean =>
+  !words.includes('|') &&
+  words.some((word) => /^--?(?:dry[-_]?run(?:=(?!false|none).*)?|check|noop|whatif)$/i.test(word));
+
 /** 0 if they are not the same step. */
 function fitOf(left: Action, right: Action): number {
-  if (left.kind !== right.kind) return 0;
+  if (left.kind !== right.kind || isDryRun(left) !== isDryRun(right)) return 0;
   if (left.kind === 'command' && nameOf(left) === nameOf(right)) return 1 + overlapOf(left, right);
   if (left.kind === 'command') return differInArgument(left, right) ? overlapOf(left, right) : 0;
   const shared = left.traits.filter(([trait], at) => trait === right.traits[at]?.[0]).length;
@@ -90,19 +96,29 @@ function ordered(slots: Slot[], runs: Action[][]): Slot[] {
   });
 }
 
-function slotOf(variants: Variants, runs: number): Slot | [] {
+/** The runs, the most typical first: it has the most shared steps, in their most usual form. */
+function byTypicality(slots: Variants[], runs: number): number[] {
+  const scores = Array.from({ length: runs }, (_, run) =>
+    slots.reduce((sum, variants) => {
+      const own = variants.get(run);
+      if (!own || variants.size * 2 <= runs) return sum;
+      return [...variants.values()].reduce((more, other) => more + 1 + overlapOf(own, other), sum);
+    }, 0),
+  );
+  return [...scores.keys()].sort((left, right) => (scores[right] ?? 0) - (scores[left] ?? 0));
+}
+
+/** Every step is shown as one run did it, where that run has it, so that the steps fit together. */
+function slotOf(variants: Variants, ranking: number[]): Slot | [] {
   const all = [...variants.values()];
-  const centrality = (action: Action) => all.reduce((sum, other) => sum + overlapOf(action, other), 0);
-  const [best] = [...variants]
-    .map(([typical, action]) => ({
-      typical,
-      action,
-      score: action.words.join().includes('[REDACTED]') ? 0 : centrality(action),
-    }))
-    .sort((left, right) => right.score - left.score);
+  const known = ranking.flatMap((typical) => {
+    const action = variants.get(typical);
+    return action ? { typical, action } : [];
+  });
+  const best = known.find(({ action }) => !action.words.join().includes('[REDACTED]')) ?? known[0];
   if (!best) return [];
   const isCheck = all.filter((action) => action.isCheck).length * 2 >= all.length;
-  return { ...best, variants, isCheck, isOptional: variants.size * 2 <= runs };
+  return { ...best, variants, isCheck, isOptional: variants.size * 2 <= ranking.length };
 }
 
 /**
@@ -110,9 +126,12 @@ function slotOf(variants: Variants, runs: number): Slot | [] {
  * detour. With `keepsAll`, for the steps that a skill lacks, every step stays.
  */
 export function slotsOf(runs: Action[][], keepsAll = false): Slot[] {
-  const all = matched(runs).flatMap((variants) => slotOf(variants, runs.length));
+  const slots = matched(runs);
+  const ranking = byTypicality(slots, runs.length);
+  const all = slots.flatMap((variants) => slotOf(variants, ranking));
   const needed = new Set(all.filter(({ isOptional }) => !isOptional).map(({ action }) => nameOf(action)));
-  const isRepeat = (action: Action) => action.kind === 'command' && needed.has(nameOf(action));
+  const isRepeat = (action: Action) =>
+    action.kind === 'command' && !isDryRun(action) && needed.has(nameOf(action));
   const isWorthIt = ({ isOptional, variants, action }: Slot) =>
     keepsAll ||
     !isOptional ||
@@ -124,7 +143,7 @@ export function slotsOf(runs: Action[][], keepsAll = false): Slot[] {
   const kept = all.filter(isWorthIt);
   // Runs may have proved the work in different ways.
   const [check] = all
-    .filter(({ isCheck }) => isCheck)
+    .filter(({ isCheck, isOptional, action }) => isCheck && !(isOptional && isRepeat(action)))
     .sort((left, right) => right.variants.size - left.variants.size);
   if (check && !kept.includes(check)) kept.push(check);
   if (check && !keepsAll) check.isOptional = false;

@@ -1,3 +1,4 @@
+import { partsOf, singular } from './grammar.js';
 import { clausesOf } from './requests.js';
 import { commonest, ENVIRONMENT, isFiller, isThing, verbOf } from './vocabulary.js';
 
@@ -49,22 +50,21 @@ const slug = (text: string) =>
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '-')
     .replace(/^-|-$/g, '');
-const singular = (word: string) => word.replace(/ies$/, 'y').replace(/(?<![su])s$/, '');
 
 function namesAt({ program, previous, prefix, suffix }: Place): [string, number][] {
   const key = /([A-Za-z][\w-]*)=["']?$/.exec(prefix)?.[1];
-  const folder = /([A-Za-z]{3,})\/$/.exec(prefix)?.[1];
+  const folder = (/([A-Za-z]{3,}s)\/(?:[\w-]+\/)?$/.exec(prefix) ?? /([A-Za-z]{3,})\/$/.exec(prefix))?.[1];
   const isWhole = /^["']?$/.test(prefix);
   const known = isWhole && AFTER.find(([pattern]) => pattern.test(`${program} ${previous}`))?.[1];
   const names: [string | false | undefined, number][] = [
     [key, /^["']?$/.test(suffix) ? 4 : 1],
     [/^\.[a-z]{1,4}$/.test(suffix) && 'file', 1.5],
     [program === 'helm' && /^[a-z][\w-]*$/.test(previous) && 'revision', 0.5],
-    [isWhole && /^--\w[\w-]+$/.test(previous) && !previous.startsWith('--no-') && previous, 4],
+    [isWhole && /^--(?!no-)\w[\w-]+$|^-[A-Z][a-z]\w+$/.test(previous) && partsOf(previous).join('-'), 4],
     [known, 4.2],
     [
       folder && !/^(?:src|lib|tmp|com)$/.test(folder) && singular(folder.replace(/^deploy$/, 'deployment')),
-      3,
+      folder?.endsWith('s') ? 4.1 : 3,
     ],
     [isWhole && /^[a-z]{3,}$/.test(previous) && isThing(previous) && singular(previous), 2],
   ];
@@ -97,6 +97,9 @@ export function namesFor(values: Map<number, string>, places: Place[], requests:
   const said = nameInPrompts(values, requests);
   if (shape) names.push([shape, shape === 'environment' ? 4.3 : 3.9]);
   if (said) names.push([said, 2.5]);
+  // As a last resort, a value is named after the program that takes it.
+  const taker = partsOf(places[0]?.program ?? '').find((word) => !verbOf(word) && !isFiller(word));
+  if (taker && most(/^\d+$/)) names.push([`${taker}-id`, 0.4]);
   names.push([most(/^\d+$/) ? 'number' : most(/\/|\.[a-z]{1,4}$/) ? 'path' : 'name', 0]);
   return [...new Set(names.sort((left, right) => right[1] - left[1]).map(([name]) => name))];
 }

@@ -3,7 +3,8 @@ import { diffArrays } from 'diff';
 import type { Slot } from './alignment.js';
 import { namesFor, type Place } from './argument-names.js';
 import { lineOf, type Command } from './commands.js';
-import { commonest } from './vocabulary.js';
+import { CHOICE, isOperator, isOption, switchesIn } from './options.js';
+import { commonest, spelledOut } from './vocabulary.js';
 
 export interface Argument {
   name: string;
@@ -21,17 +22,17 @@ interface Cell {
 }
 
 const SEPARATOR = /([/:=@,"'()?&\s]+)/;
-const PIECE = /([^\p{L}\p{N}\0]+)/u;
+const PIECE = /([^\p{L}\p{N}\0])/u;
 const PROSE_FLAG = /^(?:-a?m|--(?:message|title|body|notes|description|reason|comment))$/;
 const TUNING_FLAG = /^--?(?:timeout|tail|since|limit|max-time|wait|lines|count|o|output)(?:=|$)/;
 
-const SWITCH =
-  /^(?:-[xuqv]|--(?:install|atomic|wait|force|yes|rm|dry-run|verbose|recursive|save-dev|no-[\w-]+))$/;
 /** Spellings of one thing, which are no argument. */
 const WORKLOAD = /^(?:deploy(?:ments?)?|statefulsets?|sts)$/;
 const ALIASES = new Map([
   ['-n', '--namespace'],
   ['--namespace', '-n'],
+  ['git -b', '-c'],
+  ['git -c', '-b'],
 ]);
 
 // No stored text has a NUL, so these marks cannot be a user's.
@@ -40,19 +41,6 @@ const MARK = /\0(\d+)\0/g;
 
 const mapValues = (values: Values, change: (value: string, run: number) => string): Values =>
   new Map([...values].map(([run, value]) => [run, change(value, run)]));
-
-const isOption = (word = '') => /^--?[A-Za-z]/.test(word);
-const isOperator = (word = '') => /^(?:[|&]|\d?[<>])/.test(word);
-
-/** The options that take no value, as far as these commands show. */
-const switchesIn = (commands: string[][]) =>
-  new Set(
-    commands.flatMap((words) =>
-      words.filter(
-        (word, at) => isOption(word) && (SWITCH.test(word) || !words[at + 1] || isOption(words[at + 1])),
-      ),
-    ),
-  );
 
 /** For each word, the option or variable whose value it is or has. Empty for a positional word. */
 const keysOf = (words: string[], switches: ReadonlySet<string>) =>
@@ -88,7 +76,9 @@ function counterparts(
     if (!key)
       return [positional.shift()].find((each) => each === word || !(isOperator(each) || isOperator(word)));
     const values = other.filter(
-      (_word, place) => otherKeys[place] === key || otherKeys[place] === ALIASES.get(key),
+      (_word, place) =>
+        otherKeys[place] === key ||
+        otherKeys[place] === (ALIASES.get(key) ?? ALIASES.get(`${program} ${key}`)),
     );
     const value = values.includes(word)
       ? word
@@ -166,6 +156,7 @@ function wordsOf({ action, variants }: Slot): Cell[][] {
       !text.includes('=') &&
       (at === 0 || text.split('/').at(-1) === place.program);
     return isTuning ||
+      text === CHOICE ||
       isProgram ||
       [...variants.values()].every(({ head }) => head.includes(text)) ||
       isShortForm
@@ -191,6 +182,22 @@ class Arguments {
     );
     const most = Math.max(...agreeing);
     if (isMost(most)) return this.noted(markOf(agreeing.indexOf(most)), place);
+    // Few runs may have both places, as when they spell a step differently.
+    const same = this.all.findIndex((known) => {
+      const both = [...values].filter(([run]) => known.values.has(run));
+      return (
+        both.length > 0 && both.every(([run, value]) => value.length > 3 && known.values.get(run) === value)
+      );
+    });
+    if (same >= 0) return this.noted(markOf(same), place);
+    // One option of two commands takes one value, though a run may have narrowed it in between.
+    const twin = this.all.findIndex(
+      ({ places }, at) =>
+        (agreeing[at] ?? 0) > 1 &&
+        /^-\S{3}/.test(place.previous) &&
+        places.some(({ previous }) => previous === place.previous),
+    );
+    if (twin >= 0 && !place.prefix && !place.suffix) return this.noted(markOf(twin), place);
     if (isMost(count) && usual.includes('\0')) return this.noted(usual, place);
     // A number beside a known argument, as in a migration's file name, is an argument of its own.
     const around = this.around(marked);
@@ -248,13 +255,14 @@ export function templatesOf(slots: Slot[], requests: string[]): { lines: string[
   const named = new Map<string, Argument>();
   const nameOf = (index: string) => {
     const { values = new Map<number, string>(), places = [] } = found.all[Number(index)] ?? {};
-    const isFree = (name: string) => [...named.values()].every((other) => other.name !== name);
+    const isFree = (name: string) =>
+      [...named.values()].every((other) => other.name !== name && other.name !== spelledOut(name));
     if (!named.has(index)) {
       const names = namesFor(values, places, requests).filter(
         (name, at, all) => at === all.length - 1 || !taken.has(name),
       );
       const numbered = Array.from({ length: named.size + 1 }, (_, at) => `${names[0] ?? ''}-${at + 2}`);
-      const fitting = [...names.slice(0, Math.max(1, names.length - 1)), ...numbered];
+      const fitting = [...names, ...numbered];
       named.set(index, { name: fitting.find(isFree) ?? index, values });
     }
     return `<${named.get(index)?.name ?? ''}>`;

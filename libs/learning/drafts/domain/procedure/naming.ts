@@ -1,6 +1,9 @@
-// Says what a task is, in the words that its runs agree on.
+// Says what a task is: a verb and an object that stood together in some run, and that most runs support.
 import { getOrInsert } from '#libs/shared/kernel';
-import { clausesOf, phrasesOf, type Phrase } from './requests.js';
+import { isTelling, nameOf, type Action } from './actions.js';
+import { WEIGHT } from './commands.js';
+import { partsOf, readingOf, singular, type Reading } from './grammar.js';
+import { nameIn } from './step-titles.js';
 import {
   commonest,
   ENVIRONMENT,
@@ -8,219 +11,237 @@ import {
   isThing,
   setOf,
   spelledOut,
-  stemOf,
   synonymsOf,
   verbOf,
 } from './vocabulary.js';
 
 export interface Wording {
-  requests: string[];
-  summaries: string[];
-  /** The text of the steps that the runs share, apart from routine ones. */
-  done: string;
-  /** The telling commands among them. */
-  heads: string[][];
+  /** By run: its request, its answer and its commit messages. */
+  runs: { request: string; accounts: string[] }[];
+  /** The steps that the runs share. */
+  steps: { action: Action; line: string }[];
   /** What differs from run to run, and so names no task. */
   values: string[];
-  argumentNames: string[];
 }
 
-export interface Topic extends Phrase {
+export interface Topic {
+  verb: string;
+  /** Or "with" and a tool, if the runs agree on no object. */
+  object: string[];
   /** Other verbs by which people asked for it. */
   synonyms: string[];
-  /** Other words that several requests have. */
+  /** Other nouns that several runs have. */
   keywords: string[];
 }
 
-class Votes {
-  private readonly byStem = new Map<string, { forms: string[]; scores: Map<string, number> }>();
-
-  /** Each voter counts once for a word, with its highest score. */
-  add(word: string, voter: string, score: number): void {
-    const { forms, scores } = getOrInsert(this.byStem, stemOf(word), () => ({
-      forms: [],
-      scores: new Map(),
-    }));
-    forms.push(word);
-    scores.set(voter, Math.max(score, scores.get(voter) ?? 0));
-  }
-
-  ranked(): { word: string; score: number }[] {
-    return [...this.byStem.values()]
-      .map(({ forms, scores }) => ({
-        word: commonest(forms)?.[0] ?? '',
-        score: [...scores.values()].reduce((sum, score) => sum + score, 0),
-      }))
-      .sort((left, right) => right.score - left.score);
-  }
-}
-
+/** These are a part of many tasks, and the point of few. */
 const VAGUE_VERB =
-  /^(?:fix|update|verify|validate|push|list|start|apply|pull|build|fetch|init|write|merge|move|format)$/;
+  /^(?:fix|update|verify|validate|push|list|start|stop|apply|pull|build|fetch|init|write|merge|move|format|install|generate|audit|load|diff)$/;
 /** An answer to any task reports on these. */
-const REPORTED = setOf(
-  'test tests smoke pr prs commit commits branch file files green clean healthy live day days error errors output diff lint',
-);
-const GENERAL_NAME = /^(?:name|path|file|number|environment|version|query|namespace|commit|date)(?:-\d+)?$/;
+const REPORTED = setOf(`
+  test smoke pr commit branch file error output diff lint second minute hour day week month year morning night people
+  problem issue reason cause case name line note code script tool bin src lib run dry main rest end top part lot half
+  step result status
+`);
 /** These run anything, so they tell nothing of a task. */
-const RUNNERS = /^(?:npm|make|just|task|git|gh|kubectl|docker|curl|go|cargo|bash)$|[.]/;
-
-/** A command with one of these verbs is what its task was for. */
-const GOAL =
-  /^(?:publish|deploy|rollback|restore|backfill|rotate|renew|reindex|redrive|revoke|onboard|offboard)$/;
-/** A task that starts so adds something, whatever its prompts call that. */
-const MAKES =
-  /[ :-](?:new|revision|makemigrations|scaffold|g)(?: |$)|(?:generate|make|migrations)[ :](?:migration|add)/;
-/** What these commands act on, which people seldom say. */
-const SUBJECTS: [RegExp, string][] = [
-  [/^(?:alembic|flyway|liquibase|goose|sqlx|diesel)|migrat/, 'migration'],
-  [/^(?:changeset|npm|cargo|poetry|uv) publish|^twine upload|^gem push/, 'package'],
-  [/^helm (?:upgrade|rollback|install)/, 'release'],
-  [/^(?:npm install|go get|(?:poetry|uv|cargo|bundle|composer) (?:add|update|require))/, 'dependency'],
-  [/backfill/, 'data'],
-  [/^git cherry-pick/, 'fix'],
+const RUNNERS = /^(?:npm|make|just|task|git|gh|kubectl|docker|curl|go|bash|rails|rake|manage|aws|gcloud|az)$/;
+/** What well-known commands are for, which people seldom say. */
+const PURPOSES: [RegExp, string, string][] = [
+  [
+    /^alembic revision|makemigrations|migrations? (?:add|new|create)|(?:generate|make)[ :]migration|migrate dev/,
+    'add',
+    'migration',
+  ],
+  [/^(?:changeset|npm|cargo|poetry|uv) publish|^twine upload|^gem push/, 'publish', 'package'],
+  [/^helm (?:upgrade|install)/, 'deploy', 'release'],
+  [/^helm rollback/, 'rollback', 'release'],
+  [
+    /^(?:npm (?:install|update)|go get|(?:poetry|uv|cargo|bundle|composer) (?:add|update|require))/,
+    'upgrade',
+    'dependency',
+  ],
+  [/^git cherry-pick/, 'backport', 'fix'],
 ];
 
-const wordsOfSteps = (done: string) =>
-  done
-    .replace(/<[\w-]+>|(?<!\S)-[\w-]+/g, ' ')
-    .toLowerCase()
-    .match(/\p{L}+/gu) ?? [];
+const purposeOf = (action: Action) =>
+  isTelling(action) ? PURPOSES.find(([name]) => name.test(nameOf(action))) : undefined;
 
-/** The verb of the kind that most runs and their steps use, then its synonyms that people used. */
-function verbsOf({ requests, summaries, done, heads }: Wording): string[] {
-  const [kinds, verbs] = [new Votes(), new Votes()];
-  const vote = (verb: string, voter: string, score: number) => {
-    kinds.add(synonymsOf(verb)[0] ?? verb, voter, score * (VAGUE_VERB.test(verb) ? 0.4 : 1));
-    verbs.add(verb, voter, score);
+const kindOf = (verb: string) => synonymsOf(verb)[0] ?? verb;
+const EMPTY: Reading = { verbs: [], compounds: [], deeds: [] };
+
+/** A command says what it does in its name, its switches and the files that it always takes. */
+function readCommand(action: Action, line: string): Reading {
+  const own = line.split(/ [|>]|\n/)[0] ?? '';
+  const names = own.match(/(?<=\s)(?:--[a-z]+(?:-[a-z]+)+(?= -|$)|[a-z-]+\.[a-z]+(?=\s|$))/g) ?? [];
+  const reading: Reading = { verbs: [], compounds: [], deeds: [] };
+  for (const name of [nameIn(action, line), ...names]) {
+    const words = name
+      .split(' ')
+      .flatMap(partsOf)
+      .filter((word) => !RUNNERS.test(word));
+    const verbs = words.map((word) => (/s$/.test(word) ? undefined : verbOf(word)));
+    const at = words.includes('new') ? words.indexOf('new') : verbs.findIndex(Boolean);
+    const nouns = words.flatMap((word, place) =>
+      place === at ? [] : singular(spelledOut(word.replace(/ctl$/, ''))),
+    );
+    const [verb, noun] = [words[at] === 'new' ? 'add' : verbs[at], nouns.at(-1)];
+    if (verb) reading.verbs.push(verb);
+    if (verb && noun) reading.deeds.push([verb, noun]);
+    reading.compounds.push(nouns);
+  }
+  return reading;
+}
+
+/** A file of another name in each run, as in `rules/<name>.yml`, is one more of what its folder holds. */
+function readEdit(line: string): Reading {
+  const nouns = line
+    .replace(/<[\w-]+>/g, '')
+    .split('/')
+    .flatMap(partsOf)
+    .map(singular);
+  const folder = /(?:^|\/)([a-z]{3,}s)\/(?:[\w-]+\/)?[^/]*<[^/]*$/.exec(line)?.[1];
+  return {
+    verbs: [],
+    compounds: nouns.map((noun) => [noun]),
+    deeds: folder ? [['add', singular(folder)]] : [],
   };
-  for (const [texts, weight] of [
-    [requests, 1],
-    [summaries, 0.5],
-  ] as const)
-    for (const [run, text] of texts.entries())
-      for (const [at, { verb }] of phrasesOf(text).entries())
-        vote(verb, `${weight} ${run}`, weight * (at === 0 ? 1 : 0.3));
-  const said = new Set(requests.flatMap(phrasesOf).map(({ verb }) => synonymsOf(verb)[0]));
-  for (const verb of wordsOfSteps(done).flatMap((word) => verbOf(word) ?? []))
-    vote(verb, 'steps', requests.length * (said.has(synonymsOf(verb)[0] ?? '') ? 0.25 : 0.1));
-  if (heads.slice(0, 2).some((head) => MAKES.test(head.join(' '))))
-    vote('add', 'first steps', requests.length * 0.4);
-  for (const verb of wordsOfSteps(heads.flat().join(' ')).flatMap((word) => verbOf(word) ?? []))
-    if (GOAL.test(verb)) vote(verb, 'steps', 0.6 + requests.length * 0.35);
-
-  const kind = synonymsOf(kinds.ranked()[0]?.word ?? 'run');
-  const used = verbs.ranked().filter(({ word }) => kind.includes(word));
-  // The usual verb, if anyone used it.
-  return [
-    ...new Set([
-      ...kind.slice(0, 1).filter((verb) => used.length !== 1 || used[0]?.word === verb),
-      ...used.map(({ word }) => word),
-    ]),
-  ];
 }
 
-const worthOf = (word: string) => (isThing(word) ? 1.5 : verbOf(word) || ENVIRONMENT.test(word) ? 0.4 : 1);
+/** The support of each word. A witness counts once for it, with its highest weight. */
+class Support {
+  private readonly byWord = new Map<string, Map<string, number>>();
 
-/** The word that most runs act on, with those that usually stand next to it. */
-function objectOf(wording: Wording, verbs: string[], fits: (word: string) => boolean): string[] {
-  const { requests, summaries, done, heads } = wording;
-  const inSteps = wordsOfSteps(done).map(stemOf);
-  const [votes, mentions] = [new Votes(), new Votes()];
-  const neighbours = new Map<string, [string, string]>();
-  for (const [at, text] of [...requests, ...summaries].entries()) {
-    const [run, weight] = [String(at % requests.length), at < requests.length ? 1 : 0.6];
-    for (const words of clausesOf(text))
-      for (const [place, word] of words.entries()) {
-        const next = words[place + 1] ?? '';
-        if (!fits(word) || (verbOf(word) && place === 0)) continue;
-        votes.add(word, run, weight * worthOf(word));
-        mentions.add(word, run, 1);
-        if (fits(next)) neighbours.set(`${run} ${stemOf(word)} ${stemOf(next)}`, [word, next]);
-      }
-    for (const phrase of phrasesOf(text).filter(({ verb }) => verbs.includes(verb)))
-      for (const word of phrase.object.filter(fits)) votes.add(word, run, weight * 1.5 * worthOf(word));
+  add(word: string, witness: string, weight: number): void {
+    const weights = getOrInsert(this.byWord, word, () => new Map<string, number>());
+    weights.set(witness, Math.max(weight, weights.get(witness) ?? 0));
   }
-  for (const { word } of votes.ranked())
-    if (inSteps.some((stem) => stem.startsWith(stemOf(word))))
-      votes.add(word, 'steps', (requests.length * worthOf(word)) / 4);
-  const subject = SUBJECTS.find(
-    ([pattern, noun]) => fits(noun) && heads.some((head) => pattern.test(head.join(' '))),
-  )?.[1];
-  if (subject) {
-    votes.add(subject, 'subject', requests.length * 1.1);
-    mentions.add(subject, 'subject', 2);
-  }
-  const enough = Math.min(requests.length, 2);
-  const common = new Set(
-    mentions.ranked().flatMap(({ word, score }) => (score >= enough ? stemOf(word) : [])),
-  );
-  const ranked = votes.ranked().map(({ word }) => word);
-  const object = [...ranked.filter((word) => common.has(stemOf(word))), ...ranked.filter(isThing)].slice(
-    0,
-    1,
-  );
 
-  const beside = (side: 0 | 1) => {
-    const edge = stemOf(object.at(side - 1) ?? '');
-    const words = [...neighbours.values()]
-      .filter((pair) => stemOf(pair[side]) === edge)
-      .map((pair) => pair[1 - side] ?? '');
-    const [word = '', count = 0] =
-      commonest(words.filter((each) => !object.includes(each) && !(side === 0 && ENVIRONMENT.test(each)))) ??
-      [];
-    return { word, count, side };
-  };
-  while (object.length > 0 && object.length < 3) {
-    const [best] = [beside(0), beside(1)].sort((left, right) => right.count - left.count);
-    if (!best || best.count < Math.max(enough, (requests.length * object.length) / 3)) break;
-    object.splice(best.side === 0 ? object.length : 0, 0, best.word);
+  of(word: string): number {
+    return [...(this.byWord.get(word)?.values() ?? [])].reduce((sum, weight) => sum + weight, 0);
   }
-  return object;
+
+  ranked(): string[] {
+    return [...this.byWord.keys()].sort((left, right) => this.of(right) - this.of(left));
+  }
 }
 
-/** The program that does the work: one with the verb as its subcommand, or that several steps run. */
-function toolOf({ heads }: Wording, verbs: string[]): string | undefined {
-  const tools = heads.filter((head) => head.length > 1 && !RUNNERS.test(head[0] ?? ''));
-  const [tool, steps = 0] = commonest(tools.map(([program]) => program)) ?? [];
-  return (
-    tools.find((head) => head.some((word) => verbs.includes(word)))?.[0] ?? (steps > 1 ? tool : undefined)
-  );
+/** Each run has a weight of 1/n as a witness, and the steps are one more. */
+class Testimony {
+  readonly kinds = new Support();
+  readonly verbs = new Support();
+  readonly nouns = new Support();
+  readonly deeds = new Support();
+  readonly compounds = new Support();
+  /** How many runs say each noun. */
+  readonly said = new Support();
+
+  constructor(private readonly fits: (noun: string) => boolean) {}
+
+  hear({ verbs, compounds, deeds }: Reading, witness: string, weight: number): void {
+    const nouns = compounds.flat().filter(this.fits);
+    for (const [at, verb] of verbs.entries()) {
+      const worth = weight * (at === 0 ? 1 : 0.6) * (VAGUE_VERB.test(verb) ? 0.35 : verbOf(verb) ? 1 : 0.5);
+      this.kinds.add(kindOf(verb), witness, worth);
+      this.verbs.add(verb, witness, worth);
+      // As in "the certificate expires, so renew it".
+      for (const noun of nouns) this.deeds.add(`${kindOf(verb)} ${noun}`, witness, weight * 0.25);
+    }
+    for (const noun of nouns) this.nouns.add(noun, witness, weight);
+    for (const [verb, noun] of deeds)
+      if (this.fits(noun)) this.deeds.add(`${kindOf(verb)} ${noun}`, witness, weight);
+    for (const words of compounds)
+      for (const [at, word] of words.slice(1).entries())
+        if (this.fits(words[at] ?? '')) this.compounds.add(`${words[at] ?? ''} ${word}`, witness, 1);
+  }
 }
+
+function testimonyOf({ runs, steps, values }: Wording): Testimony {
+  const asked = runs.map(({ request }) => readingOf(request));
+  const others = new Set(values.map((value) => singular(value.toLowerCase())));
+  const isAskedAbout = (noun: string) =>
+    asked.filter(({ compounds }) => compounds.flat().includes(noun)).length >= Math.max(2, runs.length / 3);
+  const heard = new Testimony(
+    (noun) =>
+      /^[a-z][a-z\d]+$/.test(noun) &&
+      !isFiller(noun) &&
+      !others.has(noun) &&
+      !ENVIRONMENT.test(noun) &&
+      (!REPORTED.has(noun) || (noun === 'test' && isAskedAbout(noun))),
+  );
+  const share = 1 / Math.max(2, runs.length);
+  for (const [run, { accounts }] of runs.entries())
+    for (const [at, reading] of [asked[run] ?? EMPTY, ...accounts.map(readingOf)].entries()) {
+      heard.hear(reading, `${run} ${at === 0}`, share * (at === 0 ? 1 : 0.7));
+      for (const noun of reading.compounds.flat()) heard.said.add(noun, String(run), 1);
+    }
+  const hasPurpose = steps.some(({ action }) => purposeOf(action));
+  for (const [at, { action, line }] of steps.entries()) {
+    const [, verb, noun] = purposeOf(action) ?? [];
+    if (verb && noun)
+      heard.hear({ verbs: [verb], compounds: [[noun]], deeds: [[verb, noun]] }, 'purpose', 0.8);
+    if (action.weight === WEIGHT.routine) continue;
+    const reading = action.kind === 'edit' ? readEdit(line) : readCommand(action, line);
+    heard.hear(reading, 'steps', 0.25);
+    // What several steps handle is what the task is about.
+    for (const word of new Set(line.split(/[ /]/).flatMap(partsOf).map(singular)))
+      if (heard.nouns.of(word) > 0) heard.nouns.add(word, `step ${at}`, 0.1);
+    // A task that begins by making something adds that, whatever its people call it.
+    const made = reading.deeds.find(([each, object]) => each === 'add' && heard.nouns.of(object) > 0)?.[1];
+    if (made && at === 0 && !hasPurpose)
+      heard.hear({ verbs: ['add'], compounds: [[made]], deeds: [['add', made]] }, 'start', 0.3);
+  }
+  return heard;
+}
+
+/** The well-known program that most steps run. A project's own script has a name that says little outside it. */
+function toolOf({ steps }: Wording): [string, number] | undefined {
+  const tools = steps.flatMap(({ action, line }) => {
+    const [program = ''] = action.head;
+    const [tool = ''] = partsOf(program);
+    const isOwn = line.includes(`/${program}`) || /ctl$|tool$/.test(tool);
+    const isNamed = !isOwn && !RUNNERS.test(tool) && !verbOf(tool) && !isFiller(tool);
+    return isNamed ? Array<string>(purposeOf(action) ? 2 : 1).fill(tool) : [];
+  });
+  return commonest(tools);
+}
+
+/** A noun that stood before the object in several runs, or else the tool that does the work. */
+function qualifierOf(noun: string, heard: Testimony, wording: Wording): string[] {
+  const usual = heard.compounds
+    .ranked()
+    .find((pair) => pair.endsWith(` ${noun}`) && heard.compounds.of(pair) > 2);
+  const [tool = '', steps = 0] = toolOf(wording) ?? [];
+  const isTool = steps + heard.said.of(tool) > 1 && steps > 0 && !tool.startsWith(noun.slice(0, 4));
+  return usual ? usual.split(' ', 1) : isTool ? [tool] : [];
+}
+
+/** A phrase with less support than this is a guess. */
+const CONVINCING = 0.04;
 
 export function topicOf(wording: Wording): Topic {
-  const { requests, heads, values, argumentNames } = wording;
-  const verbs = verbsOf(wording);
-  const [verb = 'run', ...synonyms] = verbs;
-  const tool = toolOf(wording, verbs);
-  const others = new Set([...values, verb, tool ?? ''].map(stemOf));
-  const asked = requests.map((request) => new Set(clausesOf(request).flat().map(stemOf)));
-  const isAskedAbout = (word: string) =>
-    asked.filter((stems) => stems.has(stemOf(word))).length >= Math.max(2, requests.length / 2);
-  const isNoun = (word: string) =>
-    /^[a-z][a-z\d-]+$/.test(word) &&
-    !/[^e]ed$|[^s]ly$|able$/.test(word.replace(/^table$/, '')) &&
-    (!REPORTED.has(word) || isAskedAbout(word));
-  const fits = (word: string) => isNoun(word) && !isFiller(word) && !others.has(stemOf(word));
-
-  const said = objectOf(wording, verbs, fits);
-  const fallbacks = [
-    ...argumentNames.filter((name) => !GENERAL_NAME.test(name)),
-    ...wordsOfSteps(heads[0]?.join(' ') ?? ''),
-  ];
-  const nouns =
-    said.length > 0 ? said : fallbacks.filter((word) => fits(word) && !RUNNERS.test(word)).slice(0, 1);
-  const namesTool = tool && nouns.length < 2 && !nouns.some((noun) => tool.startsWith(noun.slice(0, 4)));
-  const object = namesTool ? [tool, ...nouns.map(spelledOut)] : nouns.map(spelledOut);
-
-  const mentions = new Votes();
-  for (const [run, request] of requests.entries())
-    for (const word of clausesOf(request).flat().filter(fits)) mentions.add(word, String(run), 1);
-  const used = new Set([...object, ...verbs].map(stemOf));
-  const keywords = mentions
+  const heard = testimonyOf(wording);
+  const programs = new Set(wording.steps.flatMap(({ action }) => partsOf(action.head[0] ?? '').slice(0, 1)));
+  const scoreOf = (deed: string) => {
+    const [kind = '', noun = ''] = deed.split(' ');
+    const worth = isThing(noun) ? 1.5 : programs.has(noun) ? 0.3 : heard.said.of(noun) > 0 ? 1 : 0.5;
+    return heard.kinds.of(kind) * heard.nouns.of(noun) * worth * heard.deeds.of(deed) ** 0.4;
+  };
+  const [best] = heard.deeds
     .ranked()
-    .flatMap(({ word, score }) => (score > 1 && !used.has(stemOf(word)) ? word : []));
-  return object.length > 0
-    ? { verb, object, synonyms: synonyms.slice(0, 2), keywords: keywords.slice(0, 5) }
-    : { verb: 'run', object: [verb === 'run' ? 'task' : verb], synonyms: [], keywords: keywords.slice(0, 5) };
+    .filter((deed) => new Set(deed.split(' ').map((word) => kindOf(verbOf(word) ?? word))).size > 1)
+    .sort((left, right) => scoreOf(right) - scoreOf(left));
+  const [tool] = toolOf(wording) ?? [];
+  const isGuess = !best || (!!tool && scoreOf(best) < CONVINCING);
+  const [kind = 'work', noun = ''] = isGuess ? heard.kinds.ranked() : best.split(' ');
+  const used = heard.verbs.ranked().filter((each) => kindOf(each) === kind);
+  // The usual verb of its kind, if it has nearly as much support as the likeliest.
+  const isUsual = heard.verbs.of(kind) * 2 >= heard.verbs.of(used[0] ?? '');
+  const [verb = kind, ...synonyms] = new Set(isUsual ? [kind, ...used] : used);
+  const object = isGuess
+    ? ['with', tool ?? [...programs][0] ?? 'files']
+    : [...qualifierOf(noun, heard, wording), noun];
+  const keywords = heard.nouns
+    .ranked()
+    .filter((word) => heard.said.of(word) > 1 && !object.includes(word) && word !== verb);
+  return { verb, object, synonyms: synonyms.slice(0, 2), keywords: keywords.slice(0, 5) };
 }

@@ -107,6 +107,42 @@ describe('a procedure', () => {
     expect(JSON.stringify(procedure)).not.toMatch(/detour|ls certs|Hey|Thanks|Quokka/);
   });
 
+  it('shows options that vary as a choice, and rehearses what it then does', () => {
+    const trim = (name: string, how: string) =>
+      run(
+        `trim ${name}`,
+        `logtool trim --index ${name} ${how} --dry-run`,
+        `logtool trim --index ${name} ${how} --commit`,
+      );
+    const { steps } = procedureOf([
+      trim('web', '--older 3d'),
+      trim('mail', '--keep 10'),
+      trim('shop', '--all'),
+    ]);
+    expect(steps.match(/logtool trim -.*/g)).toEqual([
+      'logtool trim --index <index> <options> --dry-run',
+      'logtool trim --index <index> <options> --commit',
+    ]);
+    expect(steps).toMatch(/`--keep 10`.*same `<options>` as in step 1/s);
+  });
+
+  it('takes no operand for the value of an option that it leaves out, and shows no person', () => {
+    const load = (name: string, more: string) => run(`load ${name}`, `loader ${more} data/${name}.csv`);
+    expect(procedureOf([load('aa', '-z'), load('bb', ''), load('cc', '')]).steps).toMatch(
+      /loader data\/<\w+>\.csv/,
+    );
+    const owned = [load('aa', '-Owner quokka'), load('bb', '-Owner quokka'), load('cc', ''), load('dd', '')];
+    expect(procedureOf(owned).steps).not.toContain('quokka');
+  });
+
+  it('takes its name from the answers when the requests only describe a symptom', () => {
+    const runs = [
+      ['customers still see the old logo', 'I purged the cache, and the logo is new.'],
+      ['why is the price list outdated?', 'The cache is purged.'],
+    ].map(([prompt, answer], at) => ({ ...run(prompt, `edge drop-all --zone z${at}`), answer }));
+    expect(procedureOf(runs).name).toBe('purge-cache');
+  });
+
   it('is the same in any order', () => {
     expect(procedureOf(ROTATIONS.toReversed())).toEqual(procedure);
   });

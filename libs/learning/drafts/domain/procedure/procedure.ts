@@ -4,11 +4,14 @@ import type { Procedure } from '../skill-text.js';
 import { actionsOf, isTelling, nameOf, type Worked } from './actions.js';
 import { slotsOf, type Slot } from './alignment.js';
 import { templatesOf, type Argument } from './arguments.js';
-import { WEIGHT } from './commands.js';
-import { topicOf, type Topic } from './naming.js';
+import { unquoted } from './commands.js';
+import { descriptionOf, taskOf } from './description.js';
+import { topicOf } from './naming.js';
+import { withChoices } from './options.js';
 import { phrasesOf, requestOf, summaryOf } from './requests.js';
+import { nameIn } from './step-titles.js';
 import { argumentList, codeSpan, isPersonal, listOf, stepList } from './steps-text.js';
-import { capitalized, ENVIRONMENT, stemOf } from './vocabulary.js';
+import { capitalized, ENVIRONMENT } from './vocabulary.js';
 
 const MAX_QUERIES = 10;
 const MAX_ASSERTIONS = 6;
@@ -24,16 +27,17 @@ export interface DraftedProcedure extends Procedure {
 export const inFixedOrder = <Run extends Worked>(runs: readonly Run[]): Run[] =>
   runs.toSorted(byText(({ prompt, steps }) => prompt + JSON.stringify(steps)));
 
-const spoken = (verb: string) => verb.replace(/^(roll|set|clean|back)(back|up)$/, '$1 $2');
-
-function taskOf({ verb, object }: Topic, synonyms: string[] = []): string {
-  const article = /[^s]s$|^data$/.test(object.at(-1) ?? '')
-    ? 'the'
-    : /^[aeio]/.test(object[0] ?? '')
-      ? 'an'
-      : 'a';
-  return `${listOf([verb, ...synonyms].map(spoken), 'or')} ${article} ${object.join(' ')}`;
-}
+/** The answer and the commit messages, in which an agent says plainly what it did. */
+const accountsOf = (run: Worked): string[] => [
+  summaryOf(run),
+  ...actionsOf(run.steps).flatMap(({ words }) =>
+    words.flatMap((word, at) =>
+      /^(?:-a?m|--title)$/.test(words[at - 1] ?? '') && /^["']/.test(word)
+        ? summaryOf({ ...run, answer: unquoted(word).replace(/^\S+: /, '') })
+        : [],
+    ),
+  ),
+];
 
 function checkSection(steps: (Slot & { line: string })[], check: Slot & { line: string }): string[] {
   const at = steps.indexOf(check);
@@ -60,42 +64,6 @@ function mentionOf({ action }: Slot, line: string): string | undefined {
     : [action.head.slice(1).join(' '), action.head[0] ?? '']
         .filter((part, at) => at > 0 || part.includes(' '))
         .find((part) => part.length > 3 && line.includes(part));
-}
-
-function descriptionOf(topic: Topic, requests: string[], tools: string[]): string {
-  const plain = (text: string) => text.replace(/[<>`"]/g, '');
-  const verbs = [topic.verb, ...topic.synonyms];
-  const nouns = new Set(topic.object.slice(-1).map(stemOf));
-  const asks = (clause: string) => verbs.includes(phrasesOf(clause.split(' ', 2).join(' '))[0]?.verb ?? '');
-  const names = (clause: string) => clause.split(' ').some((word) => nouns.has(stemOf(word)));
-  // A clause that stands alone, and says the task's verb or what it acts on.
-  const examples = requests
-    .flatMap(
-      (request) =>
-        plain(request.replace(/ ?\([^)]*\)/g, ''))
-          .split(/[.!?;](?:\s|$)|\s[—–]\s|,\s/)
-          .filter(
-            (clause) =>
-              clause.length > 15 &&
-              clause.length <= 70 &&
-              !/\b(?:it|them|that|i|my|teammate)\b/i.test(clause),
-          )
-          .find((clause) => asks(clause) || names(clause)) ?? [],
-    )
-    .sort((left, right) => Number(asks(right)) - Number(asks(left)))
-    .filter(
-      (clause, at, all) => all.findIndex((other) => other.split(' ')[0] === clause.split(' ')[0]) === at,
-    )
-    .slice(0, 3)
-    .map((clause) => `"${clause.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())}"`);
-  return [
-    `Use when asked to ${taskOf(topic, topic.synonyms)}`,
-    examples.length > 0 && requests.length > 1 ? `, as in ${listOf(examples, 'or')}.` : '.',
-    topic.keywords.length > 2 ? ` Such requests often mention ${listOf(topic.keywords, 'or')}.` : '',
-    tools.length > 0 ? ` Gives the steps in order, with ${listOf(tools.slice(0, 4).map(plain), 'and')}.` : '',
-  ]
-    .join('')
-    .slice(0, 1000);
 }
 
 /** The case asks for a plan, because the real task may deploy or delete, and its repository is not there. */
@@ -131,7 +99,7 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
   const runs = inFixedOrder(given);
   const actions = runs.map(({ steps }) => actionsOf(steps));
   const shared = slotsOf(actions);
-  const slots = shared.length > 0 ? shared : slotsOf(actions.slice(0, 1));
+  const slots = withChoices(shared.length > 0 ? shared : slotsOf(actions.slice(0, 1)));
   const { lines, args } = templatesOf(slots, runs.map(requestOf));
   const requests = runs.map((run, at) => withoutPersonalValues(requestOf(run), at, args));
   const steps = slots.map((slot, at) => ({ ...slot, line: lines[at] ?? '' }));
@@ -147,17 +115,8 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
           words.filter((word) => !head.includes(word)).flatMap((word) => word.split(/[/=]/).at(-1) ?? []),
         );
   const topic = topicOf({
-    requests,
-    summaries: runs.map(summaryOf),
-    done: required
-      .flatMap(({ action, line }) =>
-        action.weight > WEIGHT.routine || /^g(?:it|h)$/.test(action.head[0] ?? '')
-          ? line.replace(/^g(?:it|h) \S+(?: create)?/, '')
-          : [],
-      )
-      .join('\n'),
-    argumentNames: args.map((argument) => argument.name),
-    heads: telling.map(({ action }) => action.head),
+    runs: runs.map((run, at) => ({ request: requests[at] ?? '', accounts: accountsOf(run) })),
+    steps: required,
     values: [
       ...args.flatMap(({ values }) => [...values.values()]),
       ...passed.filter((word) => !ENVIRONMENT.test(word)),
@@ -187,7 +146,8 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
     description: descriptionOf(topic, requests, [
       ...new Set(
         telling.map(
-          (step) => (step.action.head[0] === 'npm' && mentionOf(step, step.line)) || nameOf(step.action),
+          (step) =>
+            (step.action.head[0] === 'npm' && mentionOf(step, step.line)) || nameIn(step.action, step.line),
         ),
       ),
     ]),
@@ -195,7 +155,7 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
       ...(args.length > 0
         ? [
             '## Arguments',
-            'Take these from the request or the repository, and ask for any that you cannot find.',
+            'Take these from the request, the repository or an earlier step, and ask for any that you cannot find.',
             argumentList(args, example),
           ]
         : []),

@@ -75,9 +75,13 @@ export function requestOf(run: Worked): string {
 export const summaryOf = (run: Worked): string =>
   withoutPeople(proseOf(run.answer.slice(0, 300)).replace(CLOSING, ''), run);
 
+/** With one word for each verb such as "roll back". */
+export const withJoinedVerbs = (text: string): string =>
+  PHRASAL.reduce((rest, [pattern, verb]) => rest.replace(pattern, verb), text);
+
 /** The words of each clause, in lower case. Paths, versions and other literals are left out. */
 export function clausesOf(text: string): string[][] {
-  return PHRASAL.reduce((rest, [pattern, verb]) => rest.replace(pattern, verb), text)
+  return withJoinedVerbs(text)
     .toLowerCase()
     .replace(/\bre-(?=\p{L})|['’](?:s|t|d|m|re|ll|ve)\b/gu, (part) => (part === 're-' ? 're' : ''))
     .split(/[.,;:!?](?:\s|$)|\s[—–-]\s|[()]/)

@@ -4,6 +4,7 @@ import { slotsOf, type Slot } from './alignment.js';
 import { templatesOf } from './arguments.js';
 import { WEIGHT, withUsualNames } from './commands.js';
 import { likenessOfWords, wordsIn } from './likeness.js';
+import { withChoices } from './options.js';
 import { inFixedOrder } from './procedure.js';
 import { requestOf } from './requests.js';
 import { argumentList, codeSpan, stepList } from './steps-text.js';
@@ -47,14 +48,17 @@ export class SkillText {
 export function additionTo(skill: SkillText, given: readonly Worked[]): string | undefined {
   const runs = inFixedOrder(given).filter((run) => skill.lacks(run).length > 0);
   if (runs.length === 0) return undefined;
-  const slots = slotsOf(
-    runs.map((run) => skill.lacks(run)),
-    true,
+  const slots = withChoices(
+    slotsOf(
+      runs.map((run) => skill.lacks(run)),
+      true,
+    ),
   );
   const { lines, args } = templatesOf(slots, runs.map(requestOf));
   const noteOf = ({ typical, action, isOptional }: Slot) => {
+    const isSame = (each: Action) => each.traits[0]?.[0] === action.traits[0]?.[0];
     const all = actionsOf(runs[typical]?.steps ?? []);
-    const at = all.findIndex(({ words }) => words.join() === action.words.join());
+    const at = all.findIndex(isSame);
     const [before, after] = [
       all.slice(0, at).findLast((each) => skill.has(each)),
       all.slice(at).find((each) => skill.has(each)),

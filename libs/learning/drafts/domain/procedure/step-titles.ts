@@ -1,5 +1,7 @@
 import { nameOf, type Action } from './actions.js';
-import { capitalized, verbOf } from './vocabulary.js';
+import { isDryRun } from './alignment.js';
+import { partsOf } from './grammar.js';
+import { capitalized, isThing, verbOf } from './vocabulary.js';
 
 /** By the program and its subcommands. */
 const TITLES: [RegExp, string][] = [
@@ -30,7 +32,7 @@ const TITLES: [RegExp, string][] = [
   [/^git cherry-pick/, 'Cherry-pick the commits'],
   [/smoke/, 'Run the smoke test'],
   [/ init$/, 'Initialize'],
-  [/ validate$/, 'Validate'],
+  [/ validate$/, 'Validate the change'],
   [/^kubectl config/, 'Select the cluster'],
   [/ logs$|^journalctl/, 'Read the logs'],
   [/^(?:terraform|tofu) plan/, 'Plan the change, and read the plan'],
@@ -50,29 +52,40 @@ const TITLES: [RegExp, string][] = [
   [/^(?:export|source)$/, 'Set up the shell'],
 ];
 
-/** What a command does, in a few words. They are letters and digits alone, so they are safe in Markdown. */
-export function titleOf(action: Action): string {
-  if (action.words.includes('--dry-run') && !action.words.includes('|'))
-    return 'Do a dry run, and read its output';
+/** The head, with a word after it that every run had: only several runs show that to be a subcommand. */
+function headIn({ head }: Action, line: string): string[] {
+  const words = line.split(' ');
+  const at = words.findIndex((word) => word.split('/').at(-1) === head.at(-1));
+  const next = at < 0 ? '' : (words[at + 1] ?? '');
+  return head.length < 3 && /^[a-z]+$/.test(next) && line.includes('<') ? [...head, next] : head;
+}
+
+export const nameIn = (action: Action, line: string): string => headIn(action, line).join(' ');
+
+/**
+ * What a command does, in a few words, or undefined if its name says no more than the command. `line` has its
+ * arguments. The words are letters and digits alone, so they are safe in Markdown.
+ */
+export function titleOf(action: Action, line: string): string | undefined {
+  if (isDryRun(action)) return 'Do a dry run, and read its output';
   if (action.words.some((word) => /^["']select\b/i.test(word))) return 'Check the data';
   const known = TITLES.find(([pattern]) => pattern.test(nameOf(action)))?.[1];
   if (known) return known;
-  const [program = '', ...subcommands] = action.head.map((word) =>
-    word.replace(/\.(?:sh|py|[mc]?js|ts|rb)$/, ''),
-  );
-  const isRunner =
-    /^(?:npm|make|just|task|manage|rails|rake|gradlew|artisan)$/.test(program) && subcommands.length > 0;
-  const partsOf = (words: string[]): string[] => words.join(' ').match(/[\p{L}\p{N}]+/gu) ?? [];
-  const parts = partsOf(subcommands.length > 0 ? subcommands : [program]);
-  const made = parts.includes('new') && parts.filter((part) => part !== 'new').join(' ');
-  if (made !== false) return made ? `Create the ${made}` : `Create it with ${partsOf([program]).join('-')}`;
-  const at = parts.findIndex((part) => verbOf(part) && !/s$/.test(part));
+  const head = headIn(action, line);
+  const [program = [], ...subcommands] = head.map(partsOf);
+  const parts = subcommands.length > 0 ? subcommands.flat() : program;
+  const plain = (word: string) =>
+    word === 'new'
+      ? 'create'
+      : /^(?:get|lint|check)$/.test(word)
+        ? word
+        : /s$/.test(word)
+          ? undefined
+          : verbOf(word);
+  const at = parts.includes('new') ? parts.indexOf('new') : parts.findIndex(plain);
   const nouns = parts.filter((_part, index) => index !== at).join(' ');
-  const tool = partsOf([program]).join('-');
-  const using = isRunner || subcommands.length === 0 ? '' : ` with ${tool}`;
-  if (at >= 0 && (nouns || using))
-    return `${capitalized(verbOf(parts[at] ?? '') ?? '')}${nouns && ` the ${nouns}`}${using}`;
-  return isRunner
-    ? `Run the ${parts.join(' ')} task`
-    : `Run ${[...(using ? [tool] : []), ...parts].join(' ')}`;
+  if (at < 0) return /(?:status|health)$/.test(nouns) ? `Check the ${nouns}` : undefined;
+  const operand = line.split(head.at(-1) ?? '')[1]?.match(/^ (?:-[\w-]+ )?[\w/]*<([a-z]+)>/)?.[1] ?? '';
+  const object = nouns || (isThing(operand) && operand);
+  return object ? `${capitalized(plain(parts[at] ?? '') ?? '')} the ${object}` : undefined;
 }

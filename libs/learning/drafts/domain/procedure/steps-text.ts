@@ -1,9 +1,10 @@
 // A procedure's steps and arguments as Markdown. Users' text stands only in code spans and fences.
 import { fenced } from '#libs/formats/skill-format';
 import { oneLine } from '#libs/shared/kernel';
-import type { Slot } from './alignment.js';
+import { isDryRun, type Slot } from './alignment.js';
 import type { Argument } from './arguments.js';
-import { titleOf } from './step-titles.js';
+import { CHOICE } from './options.js';
+import { nameIn, titleOf } from './step-titles.js';
 
 const PERSONAL =
   /^(?:user(?:name)?|login|email|handle|member|person|owner|author|assignee|reviewer)s?(?:-\d+)?$/;
@@ -32,6 +33,32 @@ export function argumentList(args: Argument[], run: number): string {
   return args.map(itemOf).join('\n');
 }
 
+const MAX_CHOICES = 5;
+const isShowable = (options: string) =>
+  options.length < 100 &&
+  !options.includes('[REDACTED]') &&
+  !options
+    .toLowerCase()
+    .match(/[a-z]+/g)
+    ?.some((word) => PERSONAL.test(word));
+
+/** What to say of the options in which the runs of a step differed. */
+function choicesOf(slots: Slot[], lines: string[], at: number): string | undefined {
+  const { choices = [], action } = slots[at] ?? {};
+  const shown = listOf(choices.filter(isShowable).slice(0, MAX_CHOICES).map(codeSpan), 'or');
+  if (!lines[at]?.includes(CHOICE)) return shown ? `Some requests also need ${shown}.` : undefined;
+  const rehearsal = slots.findIndex(
+    (slot, place) =>
+      place < at &&
+      !slot.isOptional &&
+      lines[place]?.includes(CHOICE) &&
+      isDryRun(slot.action) &&
+      slot.action.head.join() === action?.head.join(),
+  );
+  if (rehearsal >= 0) return `Use the same \`${CHOICE}\` as in step ${rehearsal + 1}.`;
+  return `Choose \`${CHOICE}\` to fit the request${shown && `, such as ${shown}`}.`;
+}
+
 /** `noteOf` may add a remark to a step's title. */
 export function stepList(slots: Slot[], lines: string[], noteOf: (slot: Slot) => string | undefined): string {
   const itemOf = (slot: Slot, at: number) => {
@@ -39,7 +66,10 @@ export function stepList(slots: Slot[], lines: string[], noteOf: (slot: Slot) =>
     const remark = note ? ` (${note})` : '';
     if (slot.action.kind === 'edit') return `${number}Edit ${codeSpan(line)}${remark}.`;
     const block = fenced(line, 'sh').replace(/^/gm, ' '.repeat(number.length));
-    return `${number}${titleOf(slot.action)}${remark}:\n\n${block}`;
+    const title = titleOf(slot.action, line) ?? `Run ${codeSpan(nameIn(slot.action, line))}`;
+    const choices = choicesOf(slots, lines, at);
+    const advice = choices ? `\n\n${' '.repeat(number.length)}${choices}` : '';
+    return `${number}${title}${remark}:\n\n${block}${advice}`;
   };
   return slots.map(itemOf).join('\n\n');
 }
