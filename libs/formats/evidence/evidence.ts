@@ -11,6 +11,8 @@ export interface CommandStep {
   output: string;
   /** The folder in which it began, if the transcript tells. */
   cwd?: string;
+  /** What the agent said that it is for. */
+  title?: string;
 }
 
 export type Step =

@@ -28,6 +28,18 @@ const listed = (...steps: Step[]) =>
       : `${step.kind} ${textOfStep(step)}`,
   );
 
+it('keeps the plain title of a single command that held no secret', () => {
+  const steps = [
+    ['make client', 'Generate the client'],
+    ['make a && make b', 'Make both'],
+    ['make docs', `Write to ${ROOT}`],
+    [`deploy --token ${TOKEN}`, 'Deploy'],
+  ].map(([command, title]) => ({ ...ran(command), title }));
+  expect(stepsOf([{ steps, cwd: ROOT }], MACHINE).filter((step) => 'title' in step)).toEqual([
+    { kind: 'command', command: 'make client', title: 'Generate the client' },
+  ]);
+});
+
 it('keeps loads, edits and commands in order, with the check that proved them', () => {
   expect(
     listed(

@@ -1,7 +1,7 @@
 /** One thing that a shared run did. Paths are relative to its workspace, and secrets are redacted on the laptop. */
 export type RunStep =
-  /** A command that worked. `check` marks one that proved the work. */
-  | { kind: 'command'; command: string; check?: boolean }
+  /** A command that worked. `check` marks one that proved the work, and `title` is what the agent called it. */
+  | { kind: 'command'; command: string; check?: boolean; title?: string }
   | { kind: 'edit'; path: string }
   /** The point at which the agent loaded a skill. */
   | { kind: 'load'; key: string };
@@ -11,6 +11,7 @@ export const STEP_KINDS = ['command', 'edit', 'load'] as const;
 export const MAX_RUN_STEPS = 100;
 /** Of one command, path or key. */
 export const MAX_STEP_CHARACTERS = 2000;
+export const MAX_STEP_TITLE_CHARACTERS = 80;
 /** Of all of a run's steps together. */
 export const MAX_STEPS_CHARACTERS = 16_000;
 

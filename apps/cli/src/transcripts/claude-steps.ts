@@ -1,4 +1,5 @@
 import { excerptOf, type CommandStep, type Step } from '#libs/formats/evidence';
+import { MAX_STEP_TITLE_CHARACTERS } from '#libs/shared/contracts';
 import { isObject } from '#libs/shared/kernel';
 import type { ToolDetails } from './entry.js';
 
@@ -41,7 +42,7 @@ export class ClaudeSteps {
   }
 
   private ofCommand(
-    { command, run_in_background: isDetached }: Input,
+    { command, description, run_in_background: isDetached }: Input,
     result: string,
     hasFailed: boolean,
     { stdout = '', stderr = '', interrupted, backgroundTaskId, exitCode }: ToolDetails,
@@ -50,6 +51,8 @@ export class ClaudeSteps {
     if (typeof command !== 'string' || (hasFailed && !code && NEVER_RAN.test(result.slice(0, 500))))
       return [];
     const step: CommandStep = { kind: 'command', command, output: '' };
+    if (typeof description === 'string' && description.length <= MAX_STEP_TITLE_CHARACTERS)
+      step.title = description;
     const id = backgroundTaskId ?? IN_BACKGROUND.exec(result)?.[1];
     if (id && this.waiting.size >= MAX_WAITING) this.waiting.clear();
     if (id) this.waiting.set(id, step);

@@ -13,9 +13,9 @@ export interface Sharing {
 
 const linesOf = (text: string | undefined) => (text ? text.split('\n') : []);
 
-function stepLines({ kind, command, check, path, key }: ReportedStep): string[] {
+function stepLines({ kind, command, check, title, path, key }: ReportedStep): string[] {
   const label = kind === 'command' ? (check ? 'check' : 'run') : kind;
-  return linesOf(command ?? path ?? key).map(
+  return [...linesOf(command ?? path ?? key), ...linesOf(title && `# ${title}`)].map(
     (line, index) => `${(index === 0 ? label : '').padEnd(5)} ${line}`,
   );
 }

@@ -20,6 +20,7 @@ export interface Ran {
   role: CheckKind | 'probe' | 'setter' | 'change';
   /** `passed`: a check's verdict was read. `reached`: the line failed, at this command or a later one. */
   result: 'passed' | 'worked' | 'failed' | 'reached';
+  title?: string | undefined;
 }
 
 export type Action =
@@ -120,7 +121,11 @@ export function actionsOf(step: CommandStep, folder: string, root: string): Acti
   const calls = step.exitCode === undefined ? undefined : callsIn(step.command);
   if (!calls) return [];
   const reader = new LineReader(step, calls, folder, root);
-  return partsOf(step.command).flatMap((part, index, parts) =>
+  const actions = partsOf(step.command).flatMap((part, index, parts) =>
     reader.actionsOf(part, parts.slice(index + 1)),
   );
+  // The title of a line of several commands fits none of them.
+  return actions.length === 1 && actions[0]?.kind === 'command'
+    ? [{ ...actions[0], title: step.title }]
+    : actions;
 }

@@ -1,4 +1,4 @@
-import { redact } from '#libs/formats/audit';
+import { MARK, redact } from '#libs/formats/audit';
 import {
   MAX_RUN_STEPS,
   MAX_STEP_CHARACTERS,
@@ -102,6 +102,12 @@ function bounded(all: RunStep[]): RunStep[] {
 
 const sendable = (text: string) => redact(text.replaceAll('\0', '')).text;
 
+/** Only plain words leave, and none about a command that held a secret, which they may repeat. */
+const titleOf = ({ title = '' }: Ran, command: string) =>
+  /^[A-Za-z][A-Za-z ,'-]*$/.test(title) && !command.includes(MARK) && sendable(title) === title
+    ? title
+    : undefined;
+
 /** What a task's turns did that is worth doing again, in a form that may leave the machine. */
 export function stepsOf(turns: Work[], machine: Machine): RunStep[] {
   const root = resolved('', machine.root);
@@ -120,8 +126,14 @@ export function stepsOf(turns: Work[], machine: Machine): RunStep[] {
     withoutRepeats(kept).map((action): RunStep => {
       if (action.kind === 'load') return { kind: 'load', key: sendable(action.key) };
       if (action.kind === 'edit') return { kind: 'edit', path: sendable(places.path(action.path)) };
-      const command = places.command(sendable(action.text), sendable(action.folder));
-      return { kind: 'command', command: sendable(command), ...(proofs.has(action) && { check: true }) };
+      const command = sendable(places.command(sendable(action.text), sendable(action.folder)));
+      const title = titleOf(action, command);
+      return {
+        kind: 'command',
+        command,
+        ...(proofs.has(action) && { check: true }),
+        ...(title && { title }),
+      };
     }),
   );
 }

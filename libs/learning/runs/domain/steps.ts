@@ -7,7 +7,8 @@ function keptStep(step: ReportedStep): RunStep {
   const { text } = redact(storable(textOfStep(step)));
   if (step.kind === 'edit') return { kind: 'edit', path: text };
   if (step.kind === 'load') return { kind: 'load', key: text };
-  return { kind: 'command', command: text, ...(step.check && { check: true }) };
+  const title = step.title && redact(storable(step.title)).text;
+  return { kind: 'command', command: text, ...(step.check && { check: true }), ...(title && { title }) };
 }
 
 /** The columns that only a shared run has. `steps` is JSON. Any program may report, so they are redacted here too. */

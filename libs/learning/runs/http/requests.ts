@@ -7,6 +7,7 @@ import {
   MAX_RUN_STEPS,
   MAX_RUNS_PER_REQUEST,
   MAX_STEP_CHARACTERS,
+  MAX_STEP_TITLE_CHARACTERS,
   MAX_STEPS_CHARACTERS,
   STEP_KINDS,
   textOfStep,
@@ -116,6 +117,9 @@ export class ReportedStep {
 
   @Flag('The command proved the work.', optional)
   check?: boolean;
+
+  @Text('Of a command: what it is for, in a few words.', { max: MAX_STEP_TITLE_CHARACTERS, ...optional })
+  title?: string;
 
   @Text('Of an edit, relative to the workspace.', STEP_TEXT)
   path?: string;

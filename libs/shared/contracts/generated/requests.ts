@@ -642,6 +642,8 @@ export interface ReportedStep {
   command?: string;
   /** The command proved the work. */
   check?: boolean;
+  /** Of a command: what it is for, in a few words. */
+  title?: string;
   /** Of an edit, relative to the workspace. */
   path?: string;
   /** Of a load. */

@@ -14,6 +14,8 @@ export interface Worked {
 export interface Action extends Command {
   kind: 'command' | 'edit';
   isCheck: boolean;
+  /** What the agent called it. */
+  title?: string | undefined;
   /** What it has in common with the same step of another run, with the weight of each. */
   traits: [string, number][];
 }
@@ -62,7 +64,8 @@ export function actionsOf(steps: readonly RunStep[]): Action[] {
       const id = `$ ${command.words.join(' ')}`;
       const wasCheck = !!actions.get(id)?.isCheck;
       actions.delete(id);
-      actions.set(id, commandOf(command, isCheck || wasCheck || isVerifying(command)));
+      const title = commands.length === 1 ? step.title : undefined;
+      actions.set(id, { ...commandOf(command, isCheck || wasCheck || isVerifying(command)), title });
     }
   }
   return [...actions.values()];

@@ -4,7 +4,7 @@ import type model from 'wink-eng-lite-web-model';
 import type winkNlp from 'wink-nlp';
 import { splitBefore } from '#libs/shared/kernel';
 import { withJoinedVerbs } from './requests.js';
-import { isFiller, isThing, setOf, spelledOut, verbOf } from './vocabulary.js';
+import { ENVIRONMENT, isFiller, isThing, setOf, spelledOut, verbOf } from './vocabulary.js';
 
 interface Token {
   word: string;
@@ -69,7 +69,9 @@ function verbAt(clause: Token[], at: number): string | undefined {
 function readClause(clause: Token[], reading: Reading): void {
   const verbs = clause.map((_token, at) => verbAt(clause, at));
   const isNoun = ({ word, tag }: Token, at: number) =>
-    !verbs[at] && !isFiller(word) && (/^(?:NOUN|PROPN)$/.test(tag) || isThing(word));
+    !verbs[at] &&
+    !isFiller(word) &&
+    (/^(?:NOUN|PROPN)$/.test(tag) || isThing(word) || ENVIRONMENT.test(word));
   const nouns = clause.map((token, at) => (isNoun(token, at) ? singular(spelledOut(token.word)) : ''));
   for (const run of splitBefore(nouns, (noun) => !noun)) reading.compounds.push(run.filter(Boolean));
   for (const [at, said] of verbs.entries()) {

@@ -157,7 +157,7 @@ class Testimony {
 
 function testimonyOf({ runs, steps, values }: Wording): Testimony {
   const asked = runs.map(({ request }) => readingOf(request));
-  const others = new Set(values.map((value) => singular(value.toLowerCase())));
+  const others = new Set(values.map((value) => singular(spelledOut(value.toLowerCase()))));
   const isAskedAbout = (noun: string) =>
     asked.filter(({ compounds }) => compounds.flat().includes(noun)).length >= Math.max(2, runs.length / 3);
   const heard = new Testimony(
@@ -165,7 +165,6 @@ function testimonyOf({ runs, steps, values }: Wording): Testimony {
       /^[a-z][a-z\d]+$/.test(noun) &&
       !isFiller(noun) &&
       !others.has(noun) &&
-      !ENVIRONMENT.test(noun) &&
       (!REPORTED.has(noun) || (noun === 'test' && isAskedAbout(noun))),
   );
   const share = 1 / Math.max(2, runs.length);
@@ -228,6 +227,7 @@ export function topicOf(wording: Wording): Topic {
   };
   const [best] = heard.deeds
     .ranked()
+    .filter((deed) => !ENVIRONMENT.test(deed.split(' ')[1] ?? ''))
     .filter((deed) => new Set(deed.split(' ').map((word) => kindOf(verbOf(word) ?? word))).size > 1)
     .sort((left, right) => scoreOf(right) - scoreOf(left));
   const [tool] = toolOf(wording) ?? [];

@@ -143,6 +143,16 @@ describe('a procedure', () => {
     expect(procedureOf(runs).name).toBe('purge-cache');
   });
 
+  it("takes an agent's title for a step, unless it is about one run or is no plain text", () => {
+    const runs = Object.entries({ web: 'Warm web', shop: '# Evil', mail: 'Warm the edge cache' }).map(
+      ([site, title]) => ({
+        ...run('warm it'),
+        steps: [{ kind: 'command' as const, command: `edge prime --site ${site}`, title }],
+      }),
+    );
+    expect(procedureOf(runs).steps).toContain('1. Warm the edge cache:');
+  });
+
   it('is the same in any order', () => {
     expect(procedureOf(ROTATIONS.toReversed())).toEqual(procedure);
   });

@@ -160,7 +160,7 @@ export function procedureOf(given: readonly Worked[]): DraftedProcedure {
           ]
         : []),
       '## Steps',
-      stepList(slots, lines, ({ isOptional, variants }) =>
+      stepList(slots, lines, args, ({ isOptional, variants }) =>
         isOptional ? `only if needed; ${variants.size} of ${runs.length} runs did` : undefined,
       ),
       ...(check ? checkSection(steps, check) : []),

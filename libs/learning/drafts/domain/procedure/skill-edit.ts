@@ -68,7 +68,7 @@ export function additionTo(skill: SkillText, given: readonly Worked[]): string |
   };
   return [
     '## Further steps',
-    stepList(slots, lines, noteOf),
+    stepList(slots, lines, args, noteOf),
     ...(args.length > 0 ? ['In these steps:', argumentList(args, 0)] : []),
   ].join('\n\n');
 }

@@ -1,7 +1,7 @@
 import { nameOf, type Action } from './actions.js';
-import { isDryRun } from './alignment.js';
+import { isDryRun, type Slot } from './alignment.js';
 import { partsOf } from './grammar.js';
-import { capitalized, isThing, verbOf } from './vocabulary.js';
+import { capitalized, isFiller, isThing, verbOf } from './vocabulary.js';
 
 /** By the program and its subcommands. */
 const TITLES: [RegExp, string][] = [
@@ -61,6 +61,28 @@ function headIn({ head }: Action, line: string): string[] {
 }
 
 export const nameIn = (action: Action, line: string): string => headIn(action, line).join(' ');
+
+/** The shortest title that an agent gave the step, of those that hold nothing of one run: no name, value or choice. */
+export function givenTitleOf(
+  { variants, choices = [] }: Slot,
+  line: string,
+  values: string[],
+): string | undefined {
+  const fixed = new Set(line.split(/[ /]/).flatMap(partsOf));
+  const particular = new Set(
+    [...values, ...choices].flatMap((value) => value.split(/[ /.]/)).flatMap(partsOf),
+  );
+  const isGeneral = (word: string, at: number) =>
+    partsOf(word).every(
+      (part) =>
+        fixed.has(part) || isFiller(part) || !(particular.has(part) || (at > 0 && /^[A-Z][a-z]/.test(word))),
+    );
+  const [title] = [...variants.values()]
+    .flatMap((action) => action.title ?? [])
+    .filter((each) => /^[A-Za-z][A-Za-z ,'-]*$/.test(each) && each.split(' ').every(isGeneral))
+    .sort((left, right) => left.length - right.length);
+  return title && capitalized(title);
+}
 
 /**
  * What a command does, in a few words, or undefined if its name says no more than the command. `line` has its

@@ -4,7 +4,7 @@ import { oneLine } from '#libs/shared/kernel';
 import { isDryRun, type Slot } from './alignment.js';
 import type { Argument } from './arguments.js';
 import { CHOICE } from './options.js';
-import { nameIn, titleOf } from './step-titles.js';
+import { givenTitleOf, nameIn, titleOf } from './step-titles.js';
 
 const PERSONAL =
   /^(?:user(?:name)?|login|email|handle|member|person|owner|author|assignee|reviewer)s?(?:-\d+)?$/;
@@ -60,13 +60,22 @@ function choicesOf(slots: Slot[], lines: string[], at: number): string | undefin
 }
 
 /** `noteOf` may add a remark to a step's title. */
-export function stepList(slots: Slot[], lines: string[], noteOf: (slot: Slot) => string | undefined): string {
+export function stepList(
+  slots: Slot[],
+  lines: string[],
+  args: Argument[],
+  noteOf: (slot: Slot) => string | undefined,
+): string {
+  const values = args.flatMap((argument) => [...argument.values.values()]);
   const itemOf = (slot: Slot, at: number) => {
     const [line = '', note, number] = [lines[at], noteOf(slot), `${at + 1}. `];
     const remark = note ? ` (${note})` : '';
     if (slot.action.kind === 'edit') return `${number}Edit ${codeSpan(line)}${remark}.`;
     const block = fenced(line, 'sh').replace(/^/gm, ' '.repeat(number.length));
-    const title = titleOf(slot.action, line) ?? `Run ${codeSpan(nameIn(slot.action, line))}`;
+    const title =
+      givenTitleOf(slot, line, values) ??
+      titleOf(slot.action, line) ??
+      `Run ${codeSpan(nameIn(slot.action, line))}`;
     const choices = choicesOf(slots, lines, at);
     const advice = choices ? `\n\n${' '.repeat(number.length)}${choices}` : '';
     return `${number}${title}${remark}:\n\n${block}${advice}`;
