@@ -28,11 +28,9 @@ function tokensOf(text: string): Token[] {
   const load = createRequire(import.meta.url);
   tagger ??= (load('wink-nlp') as typeof winkNlp)(load('wink-eng-lite-web-model') as typeof model, ['pos']);
   const tokens = tagger.readDoc(text).tokens();
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- the library takes these as keys
-  const [lemmas, tags] = [
-    tokens.out(tagger.its.lemma as typeof tagger.its.value),
-    tokens.out(tagger.its.pos),
-  ];
+  // These are only keys for `out`, whose declared types refuse `lemma`.
+  const { lemma, pos } = tagger.its as unknown as Record<'lemma' | 'pos', () => string>;
+  const [lemmas, tags] = [tokens.out(lemma), tokens.out(pos)];
   return tokens.out().map((word, at) => ({ word, lemma: lemmas[at] ?? word, tag: tags[at] ?? '' }));
 }
 

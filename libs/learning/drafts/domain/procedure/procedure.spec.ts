@@ -102,7 +102,7 @@ describe('a procedure', () => {
     expect(procedure.name).toBe('rotate-staging-certificate');
     expect(procedure.description).toMatch(/^Use when asked to rotate or renew a staging certificate/);
     expect(procedure.steps).toMatch(
-      /certbot renew --cert-name <cert-name>.*certs\/<cert-name>\.yaml.*deploy\/<cert-name> -n staging.*## Check.*<cert-name>\.staging/s,
+      /certbot renew --cert-name <cert>.*certs\/<cert>\.yaml.*deploy\/<cert> -n staging.*## Check.*<cert>\.staging/s,
     );
     expect(JSON.stringify(procedure)).not.toMatch(/detour|ls certs|Hey|Thanks|Quokka/);
   });

@@ -10,7 +10,7 @@ import { topicOf } from './naming.js';
 import { withChoices } from './options.js';
 import { phrasesOf, requestOf, summaryOf } from './requests.js';
 import { nameIn } from './step-titles.js';
-import { argumentList, codeSpan, isPersonal, listOf, stepList } from './steps-text.js';
+import { argumentList, codeSpan, isPersonal, stepList } from './steps-text.js';
 import { capitalized, ENVIRONMENT } from './vocabulary.js';
 
 const MAX_QUERIES = 10;
