@@ -28,7 +28,8 @@ export class SimilarSkills {
     // A version that is held may have come from any project's draft.
     const approved = access.snapshot
       .view(scopes)
-      .all.filter(({ entry }) => entry.current && access.sees(entry));
+      .all.filter(({ entry }) => entry.current && access.sees(entry))
+      .filter(({ key, entry }) => key !== draft.edits?.key || entry.scope !== draft.edits.scope);
     const skills = approved.map(({ key, entry: { scope }, revision }): Resemblance => {
       return { kind: 'skill', key, scope, similarity: likenessOf(topic, this.topicOf(revision.manifest)) };
     });

@@ -183,6 +183,7 @@ describe('a run that used a skill', () => {
     await drafted(org, needing('mail'));
     await drafted(org, needing('shop'));
     expect(await org.items('/drafts')).toMatchObject([{ people: 2, edits: { key: 'certs', version: 1 } }]);
+    expect((await read(EDIT)).resembles).toEqual([]);
     expect((await org.post(`${EDIT}/publish`)).body).toMatchObject({
       key: 'certs',
       version: 2,
