@@ -12,6 +12,7 @@ export { findingId, formatFinding, sortFindings } from './findings.js';
 export { auditedText } from './readers/file.js';
 export { holdsSecret, redact, type Redacted } from './redact.js';
 export { MARK, redactionsIn, type Redaction } from './redactions.js';
+export { mayHoldSecret } from './secrets/wording.js';
 export { RULES } from './rules/index.js';
 export { parseShell } from './shell/parse.js';
 export { labelOf } from './labels.js';

@@ -80,3 +80,11 @@ it('changes and counts nothing on a second pass', () => {
     { seed: 20261225, numRuns: 5000 },
   );
 });
+
+it.each([
+  ['Login is ops-bot / zq_4Kd8wR1nYb6Tc3Ve', 'zq_4Kd8wR1nYb6Tc3Ve'],
+  ['sign in as admin with Gr4pe$oda1', 'Gr4pe$oda1'],
+  ['the pw for that box would be Plum-fake-7Zk', 'Plum-fake-7Zk'],
+])('redacts a password that is given in passing: %s', (text, secret) => {
+  expect(redact(text).text).toBe(text.replace(secret, '[REDACTED]'));
+});

@@ -7,7 +7,7 @@ const REACH = 64;
 
 /** Words for a password, short forms and other languages' too, and programs that take one as a bare argument. */
 export const CUE = new RegExp(
-  String.raw`pass(?:w(?:or)?d|wort|phrase|code)|\b(?:(?:require|store|key|bind)?pass(?=[:= ][^a-z]|[:=])|(?:require|store|key|bind)pass|pw|psk|creds|auth(?=["']?[:=])|logins?(?=:))|${FOREIGN_PASSWORD}|securestring|snmp|\bnet use`,
+  String.raw`pass(?:w(?:or)?d|wort|phrase|code)|\b(?:(?:require|store|key|bind)?pass(?=[:= ][^a-z]|[:=])|(?:require|store|key|bind)pass|pw|psk|creds|auth(?=["']?[:=])|logins?(?=:)|(?:log|sign)[ -]?ins?(?= (?:is|are|as|with)\b))|${FOREIGN_PASSWORD}|securestring|snmp|\bnet use`,
   'i',
 );
 const WORD = /[^\s"'`=:,;()<>|[\]{}]+/g;

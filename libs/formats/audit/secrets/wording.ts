@@ -107,5 +107,9 @@ export function looksChosen(word: string): boolean {
   const rest = word.replace(TECHNICAL_TERM, '');
   const digitsForLetters = rest.match(/[A-Za-z]\d{1,2}(?=[a-z])/g)?.length ?? 0;
   if (!/\d/.test(rest) || /^[\da-f-]+$/.test(word)) return false;
-  return /[!#$%&*@^~]/.test(rest) || digitsForLetters >= 2 || /[a-z][_-]?[A-Z]/.test(rest);
+  return /[!#$%&*@^~]/.test(rest) || digitsForLetters >= 2 || /[a-z][_-]?\d?[A-Z]/.test(rest);
 }
+
+/** For text that can spare a sentence: whether a word in it is spelt like a secret, though nothing calls it one. */
+export const mayHoldSecret = (text: string): boolean =>
+  text.split(/[\s"'`=:,;()]+/).some((word) => looksChosen(bare(word)) || looksRandom(word));

@@ -211,11 +211,12 @@ describe('a procedure', () => {
   });
 });
 
-it('leaves a password that was given in passing out of a request', () => {
-  expect(requestOf(run('Hi! Could you refill the cache? pw if you need it is fake-9Qx2'))).toBe(
-    'refill the cache',
-  );
-});
+it.each(['pw if you need it is fake-9Qx2', 'Use ops-bot / zq_4Kd8wR1nYb6Tc3Ve', 'Try Gr4pe$oda1 there.'])(
+  'leaves a password that was given in passing out of a request: %s',
+  (aside) => {
+    expect(requestOf(run(`Hi! Could you refill the cache? ${aside}`))).toBe('refill the cache');
+  },
+);
 
 it('adds to a skill only the commands that it lacks', () => {
   const skill = new SkillText('Deploys a service.', ['Run `helm upgrade <name> chart`.']);

@@ -1,4 +1,5 @@
 // What a prompt asks for, apart from how its author said it.
+import { mayHoldSecret } from '#libs/formats/audit';
 import { oneLine } from '#libs/shared/kernel';
 import type { Worked } from './actions.js';
 import { isFiller, verbOf } from './vocabulary.js';
@@ -59,7 +60,7 @@ const proseOf = (text: string) =>
 export function requestOf(run: Worked): string {
   let text = proseOf(run.prompt)
     .split(/(?<=[.!?]) /)
-    .filter((sentence) => !CREDENTIAL.test(sentence))
+    .filter((sentence) => !CREDENTIAL.test(sentence) && !mayHoldSecret(sentence))
     .join(' ');
   while (GREETING.test(text)) text = text.replace(GREETING, '');
   text = withoutPeople(text.replace(CLOSING, '').replace(ASKING, ''), run)
