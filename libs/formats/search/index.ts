@@ -1,6 +1,7 @@
 export type { SearchDocument } from './fields.js';
 export { fitsOf } from './fit.js';
 export { fuse, unitVector } from './fusion.js';
+export { PASSAGES_VERSION, passagesOf, passagesOfQuery } from './passages.js';
 export { Ranker } from './ranker.js';
 export { SearchIndex } from './search-index.js';
 export { parseQuery } from './query.js';

@@ -11,4 +11,7 @@ export interface SearchHit {
   /** Present if the view's selection leaves it out. It can be read all the same. */
   selected?: false;
 }
-export interface SearchPage extends Page<SearchHit> {}
+export interface SearchPage extends Page<SearchHit> {
+  /** Present if no skill covers the request. `items` is then empty, unless `nearest` was asked for. */
+  nothingFits?: true;
+}

@@ -25,6 +25,8 @@ export interface Ranking {
   served: readonly Skill[];
   /** Best first, and by key among equals. */
   found: Found[];
+  /** No skill covers the request. */
+  nothingFits: boolean;
 }
 
 interface RankOptions {
@@ -73,7 +75,8 @@ export class SkillSearch {
       const lexical = index.rankerOf(served).rank(query, meaning ? { ...options, limit: Infinity } : options);
       const vectors = meaning ? served.map((skill) => meaning.skills.of(skill)) : [];
       const hits = meaning ? fuse(lexical, meaning.query, vectors, options) : lexical;
-      return { served, found: hits.map(({ at, score }) => ({ skill: skillAt(at), score })) };
+      const found = hits.map(({ at, score }) => ({ skill: skillAt(at), score }));
+      return { served, found, nothingFits: found.length === 0 };
     });
   }
 
