@@ -12,6 +12,8 @@ export interface Place {
   suffix: string;
 }
 
+export const TICKET = /^[A-Z]{2,}-\d+$/;
+
 const SHAPES: [string, RegExp][] = [
   ['environment', ENVIRONMENT],
   ['version', /^[v^~]?\d+\.\d+(?:\.[\dx]+)?(?:-[\w.]+)?$/],
@@ -21,7 +23,7 @@ const SHAPES: [string, RegExp][] = [
   ['query', /^(?:select|update|insert|delete|alter|create) /i],
   ['url', /^https?:\/\//],
   ['email', /^[\w.+-]+@[a-z][\w-]*\.[a-z.]+$/i],
-  ['ticket', /^[A-Z]{2,}-\d+$/],
+  ['ticket', TICKET],
   ['region', /^[a-z]{2}-[a-z]+-\d$/],
   ['host', /^(?:[\w-]+\.)+(?:com|net|org|io|dev|internal|local|test|example)$/],
 ];
@@ -95,7 +97,7 @@ export function namesFor(values: Map<number, string>, places: Place[], requests:
   const names = places.flatMap(namesAt);
   const shape = SHAPES.find(([, pattern]) => most(pattern))?.[0];
   const said = nameInPrompts(values, requests);
-  if (shape) names.push([shape, shape === 'environment' ? 4.3 : 3.9]);
+  if (shape) names.push([shape, shape === 'environment' || shape === 'ticket' ? 4.3 : 3.9]);
   if (said) names.push([said, 2.5]);
   // As a last resort, a value is named after the program that takes it.
   const taker = partsOf(places[0]?.program ?? '').find((word) => !verbOf(word) && !isFiller(word));

@@ -1,7 +1,7 @@
 // Turns what varies between the runs of a step into named arguments.
 import { diffArrays } from 'diff';
 import type { Slot } from './alignment.js';
-import { namesFor, type Place } from './argument-names.js';
+import { namesFor, TICKET, type Place } from './argument-names.js';
 import { lineOf, type Command } from './commands.js';
 import { CHOICE, isOperator, isOption, switchesIn } from './options.js';
 import { commonest, spelledOut } from './vocabulary.js';
@@ -155,7 +155,10 @@ function wordsOf({ action, variants }: Slot): Cell[][] {
       action.kind === 'command' &&
       !text.includes('=') &&
       (at === 0 || text.split('/').at(-1) === place.program);
+    const isReordered =
+      new Set([...values.values()].map((value) => value.split(',').sort().join())).size === 1;
     return isTuning ||
+      (text.includes(',') && values.size > 1 && isReordered) ||
       text === CHOICE ||
       isProgram ||
       [...variants.values()].every(({ head }) => head.includes(text)) ||
@@ -181,7 +184,7 @@ class Arguments {
       (known) => [...values].filter(([run, value]) => known.values.get(run) === value).length,
     );
     const most = Math.max(...agreeing);
-    if (isMost(most)) return this.noted(markOf(agreeing.indexOf(most)), place);
+    if (isMost(most)) return this.joined(agreeing.indexOf(most), values, place);
     // Few runs may have both places, as when they spell a step differently.
     const same = this.all.findIndex((known) => {
       const both = [...values].filter(([run]) => known.values.has(run));
@@ -189,7 +192,7 @@ class Arguments {
         both.length > 0 && both.every(([run, value]) => value.length > 3 && known.values.get(run) === value)
       );
     });
-    if (same >= 0) return this.noted(markOf(same), place);
+    if (same >= 0) return this.joined(same, values, place);
     // One option of two commands takes one value, though a run may have narrowed it in between.
     const twin = this.all.findIndex(
       ({ places }, at) =>
@@ -207,8 +210,10 @@ class Arguments {
     return this.noted(start + markOf(this.all.length - 1) + end, place);
   }
 
-  /** A version or a date stays whole, though its runs agree on a part of it. */
+  /** A version, a date or a ticket stays whole, though its runs agree on a part of it. */
   private around(values: Values): ReturnType<typeof trimmed> {
+    if ([...values.values()].every((value) => TICKET.test(value)))
+      return { start: '', middle: values, end: '' };
     if ([...values.values()].some((value) => /\s/.test(value))) return trimmed(values, /(["'])/);
     const parts = trimmed(values, PIECE);
     const cutsNumber = /\d[.-]$/.test(parts.start) || /^[.-]\d/.test(parts.end);
@@ -225,6 +230,13 @@ class Arguments {
       const whole = new RegExp(String.raw`(?<![\p{L}\p{N}\0])(v?)${literal}(?![\p{L}\p{N}\0])`, 'gu');
       return value ? rest.replace(whole, `$1${markOf(index)}`) : rest;
     }, text);
+  }
+
+  /** An argument that only some runs had so far learns the others' values, so that it is found in longer words. */
+  private joined(index: number, values: Values, place: Place): string {
+    const known = this.all[index];
+    if (known) known.values = new Map([...values, ...known.values]);
+    return this.noted(markOf(index), place);
   }
 
   private noted(template: string, place: Place): string {

@@ -99,7 +99,7 @@ function headOf(words: string[]): string[] {
       if (head.length > 1) break;
       continue;
     }
-    if (word === 'run' && head.join() === 'npm') continue;
+    if ((word === 'run' && head.join() === 'npm') || (head.length === 1 && ASSIGNMENT.test(word))) continue;
     const task = word.replace(/^(?::[\w-]+)*:/, '');
     const last = head.at(-1) ?? '';
     const isExpected =

@@ -229,3 +229,16 @@ it('adds to a skill only the commands that it lacks', () => {
   );
   expect(skill.bearingOn(ROTATIONS[0])).toBe(0);
 });
+
+it('keeps a ticket whole, and takes a list in another order for no argument', () => {
+  const scan = (ticket: string, levels: string) =>
+    run('scan it', `scanner check --levels ${levels}`, `tracker close ${ticket} --attach out/${ticket}.json`);
+  const { steps } = procedureOf([scan('OPS-11', 'a,b'), scan('OPS-27', 'b,a'), scan('OPS-35', 'a,b')]);
+  expect(steps).toContain('tracker close <ticket> --attach out/<ticket>.json');
+  expect(steps).toMatch(/--levels (?:a,b|b,a)\n/);
+});
+
+it("finds make's target after a variable", () => {
+  const { steps } = procedureOf([run('draw', 'make draw T=one'), run('draw', 'make T=two draw')]);
+  expect(steps).toMatch(/make (?:draw T=<\w+>|T=<\w+> draw)/);
+});
