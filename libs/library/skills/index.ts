@@ -36,6 +36,7 @@ export { FourEyes, provenanceOf, type Provenance } from './four-eyes.js';
 export * from './selection/listing-costs.js';
 export { Listings } from './reading/listings.js';
 export { listedOf } from './search/listed.js';
+export * from './search/search-extensions.js';
 export { SkillSearch } from './search/skill-search.js';
 export { SkillReadModel } from './reading/skill-read-model.js';
 export { BundleRemovers } from './purges.js';

@@ -64,6 +64,7 @@ import { DefaultRollouts } from './rollouts/default-rollouts.js';
 import { Holdouts } from './rollouts/holdouts.js';
 import { Rollouts } from './rollouts/rollouts.js';
 import { Embeddings } from './search/embeddings.js';
+import { SearchBoosters, SearchObservers } from './search/search-extensions.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
 import { SkillSearch } from './search/skill-search.js';
 import { FixedVersionQueries } from './selection/fixed-version-queries.js';
@@ -138,6 +139,8 @@ import { SkillNames } from './http/skill-names.js';
     ReviewDetails,
     ReviewQueue,
     Rollouts,
+    SearchBoosters,
+    SearchObservers,
     SearchSkillsTool,
     SelectionPreviews,
     SelectionQueries,

@@ -276,6 +276,9 @@ export class ListingQuery extends IntersectionType(Abilities, ScopeQuery) {
 export class SearchQuery extends IntersectionType(PageQuery, ScopeQuery) {
   @Content('What to look for, in plain words. Nothing in it is syntax.')
   q!: string;
+
+  @Flag('False keeps no record of the search, as for a box that searches while someone types.', optional)
+  record?: boolean;
 }
 
 export class DiffQuery extends ScopeQuery {

@@ -46,7 +46,7 @@ export class SearchSkillsTool implements Tool<SearchSkillsArguments> {
   constructor(private readonly search: SkillSearch) {}
 
   async run(caller: Caller, { query, limit = DEFAULT_LIMIT }: SearchSkillsArguments): Promise<ToolResult> {
-    const { found } = await this.search.rank(caller, query, {
+    const { found } = await this.search.ask(caller, query, {
       limit,
       accept: ({ revision }) => !revision.manifest.disableModelInvocation,
     });

@@ -12,6 +12,7 @@ import { SkillReadModel } from '../reading/skill-read-model.js';
 import type { Skill, SkillSnapshot } from '../reading/skill-snapshot.js';
 import { Embeddings } from './embeddings.js';
 import { OrgIndex } from './org-index.js';
+import { SearchBoosters, SearchObservers } from './search-extensions.js';
 
 const CACHE_BYTES = 256 << 20;
 
@@ -58,6 +59,8 @@ export class SkillSearch {
     private readonly contents: Contents,
     private readonly embeddings: Embeddings,
     private readonly pluginNeeds: PluginNeeds,
+    private readonly boosters: SearchBoosters,
+    private readonly observers: SearchObservers,
   ) {}
 
   async rank(
@@ -93,9 +96,24 @@ export class SkillSearch {
 
   async page(caller: Caller, query: SearchQuery): Promise<SearchPage> {
     const seen = Math.max(numberCursor(query) ?? 0, 0);
-    const { found } = await this.rank(caller, query.q, { limit: seen + pageSize(query) + 1 });
+    const { found } = await this[seen > 0 || query.record === false ? 'rank' : 'ask'](caller, query.q, {
+      limit: seen + pageSize(query) + 1,
+    });
     const { items, nextCursor } = toPage(found.slice(seen), query, () => seen + pageSize(query));
     return { items: await this.hitsOf(caller, items), nextCursor };
+  }
+
+  /** As `rank`, for a request that someone meant, which is learned from. */
+  async ask(caller: Caller, query: string, options: RankOptions): Promise<Ranking> {
+    const ranking = await this.rank(caller, query, options);
+    for (const observer of this.observers.all) await observer.observe(caller, query, ranking.nothingFits);
+    return ranking;
+  }
+
+  /** By key, from 0 to 1. */
+  async boostsOf(caller: Caller, query: string): Promise<ReadonlyMap<string, number>> {
+    const boosts = await Promise.all(this.boosters.all.map((booster) => booster.boostsOf(caller, query)));
+    return new Map(boosts.flatMap((some) => [...some]));
   }
 
   async hitsOf(caller: Caller, found: Found[]): Promise<SearchHit[]> {

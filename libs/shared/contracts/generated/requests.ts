@@ -1111,6 +1111,8 @@ export interface ListingQuery extends Abilities, ScopeQuery {
 export interface SearchQuery extends PageQuery, ScopeQuery {
   /** What to look for, in plain words. Nothing in it is syntax. */
   q: string;
+  /** False keeps no record of the search, as for a box that searches while someone types. */
+  record?: boolean;
 }
 
 export interface DiffQuery extends ScopeQuery {

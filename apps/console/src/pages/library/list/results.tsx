@@ -35,7 +35,9 @@ function useRanked(query: string) {
   const { data, error } = useRead(
     ['search', q],
     async (org, options) =>
-      (await org.skills.search({ q, limit: MOST_RANKED }, options)).items.map(({ key }) => key),
+      (await org.skills.search({ q, limit: MOST_RANKED, record: false }, options)).items.map(
+        ({ key }) => key,
+      ),
     { enabled: !!q },
   );
   const keys = q === query ? data : undefined;
