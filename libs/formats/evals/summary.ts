@@ -26,7 +26,9 @@ export function passRateOf({ error, assertion_results: results }: EvalTrial): nu
   return results.length > 0 ? results.filter(({ passed }) => passed).length / results.length : undefined;
 }
 
-const hasRun = ({ error }: EvalTrial) => error?.code !== 'budget_exhausted';
+/** A baseline that broke says nothing of the task without the skill, and as a 0 it would show as a gain. */
+const hasRun = ({ arm, error }: EvalTrial) =>
+  !error || (arm === 'with_skill' && error.code !== 'budget_exhausted');
 
 /** For each of a case's assertions, whether each arm that ran has a grade for it. An error fails them all. */
 function comparedIn(trials: EvalTrial[]): boolean[] {

@@ -66,7 +66,7 @@ it.each([
   ['ppp', 'puu', 0, 'no gain in what was graded'],
   ['ppu', 'ppp', 0, 'no gain in what was graded'],
   ['ppp', 'pbb', 0, 'gain unknown'],
-  ['ppp', 'ccc', 1, 'gain unknown'],
+  ['ppp', 'ccc', null, 'gain unknown'],
   ['ppp', 'ppp', 0, 'no gain'],
   ['ppp', 'fff', 1, 'gain of 100 points'],
   ['ppf', 'ppp', -0.3333, 'loss of 33 points (uncertain)'],

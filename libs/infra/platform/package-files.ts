@@ -4,7 +4,10 @@ import { fileURLToPath } from 'node:url';
 
 function findPackageRoot(folder: string): string {
   // dist/ has a package.json too, which only maps its imports.
-  return existsSync(join(folder, 'migrations')) ? folder : findPackageRoot(dirname(folder));
+  if (existsSync(join(folder, 'migrations'))) return folder;
+  if (dirname(folder) === folder)
+    throw new Error("The package has no folder 'migrations'. Install it again.");
+  return findPackageRoot(dirname(folder));
 }
 
 const root = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
