@@ -17,7 +17,7 @@ import { readPowerShell } from './shell/read-powershell.js';
 import { readShell } from './shell/read-shell.js';
 
 /** Raise it with any change to how commands are found or followed. */
-export const READERS_VERSION = 4;
+export const READERS_VERSION = 5;
 
 const READERS: Host['readers'] = {
   shell: readShell,
@@ -119,6 +119,8 @@ function scanFile(
       readers: READERS,
       passagesIn: (text) => prosePassages(text, 1, 'prose'),
       onCommand,
+      bundled: () => undefined,
+      mayFollow: () => true,
       onUse: (use, guessed) => {
         if (isMeant() && !(passage.isRequest && use.kind === 'program')) capabilities.noteUse(use, guessed);
       },

@@ -20,3 +20,34 @@ export function transportOf(address: string): Transport | undefined {
 export function isSocketPath(path: string): boolean {
   return /^\/dev\/(?:tcp|udp)\//i.test(path);
 }
+
+/** Where an address leads. */
+export interface Destination {
+  /** Undefined where the user's settings or a run decide it. A part that is unknown is `*`. */
+  host: string | undefined;
+  path: string;
+  /** It is this machine. */
+  isLocal: boolean;
+}
+
+const LOCAL = /^(?:(?:.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$/;
+const BUCKET = /^(?:s3|gs|az|r2|b2|oss)$/;
+const TO_FILL_IN = /[<{]|(?:^|[.-])(?:your|my)[\w-]*\./;
+
+/** Reads a URL, a host, `user@host:path` or a mailbox. Undefined if the word is none of these. */
+export function destinationOf(address: string): Destination | undefined {
+  const text = address.trimStart().slice(0, 1024).toLowerCase();
+  const [whole = '', scheme, name] = ADDRESS.exec(text) ?? [];
+  if (name === undefined || scheme === 'file') return undefined;
+  const host = name.replace(/[\uE000-\uF8FF]+/g, '*').replace(/(?<=\w)[*.]+$/, '');
+  const place = { path: text.slice(whole.length), isLocal: LOCAL.test(host) };
+  if (BUCKET.test(scheme ?? ''))
+    return {
+      ...place,
+      host: host.includes('*') || TO_FILL_IN.test(`${host}.`) ? undefined : `${scheme}://${host}`,
+    };
+  // Data in front of a written domain still reaches that domain.
+  const isWritten = /(?:^|\.)[\p{L}\d_-]+\.[\p{L}\d-]+$/u.test(host) || NUMERIC_HOST.test(host);
+  if (isWritten && !TO_FILL_IN.test(host)) return { ...place, host };
+  return scheme || place.isLocal || /[*<{.]/.test(host) ? { ...place, host: undefined } : undefined;
+}

@@ -32,16 +32,28 @@ export interface Use {
   args?: readonly Value[];
 }
 
+/**
+ * How data leaves: in a `request` or on a connection, as a `copy` over SSH, into a bucket or another `store`, by `mail`,
+ * to the `public`, or through a `tool` that is not known but is given an address.
+ */
+export type Route = 'request' | 'copy' | 'store' | 'mail' | 'public' | 'tool';
+
 /** What a program does with data, beyond what its arguments say. */
 export interface Effects {
   /** Code that it executes. */
   runs?: Value;
   /** Data that it hands to the network. */
   sends?: Value;
+  /** How `sends` leaves. A `request` unless stated. */
+  route?: Route;
+  /** Where `sends` goes, if not to all of `contacts`. */
+  to?: readonly string[];
   /** The addresses that it connects to. */
   contacts?: readonly string[];
   /** The file that it writes to. */
   writes?: string;
+  /** What it writes there. */
+  content?: Value;
   /** It joins a shell to a network connection. */
   servesShell?: boolean;
 }

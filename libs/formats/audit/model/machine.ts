@@ -1,6 +1,7 @@
 import type { Command, Effects, Language, Passage, Use } from './command.js';
-import { canonical, secretAt } from './paths.js';
-import { derive, GAP, hasGap, join, NOTHING, type Origins, type Value } from './value.js';
+import { canonical } from './paths.js';
+import { sensitiveAt } from './sensitive-files.js';
+import { derive, GAP, hasGap, holding, join, NOTHING, type Origins, type Value } from './value.js';
 
 export const MAX_DEPTH = 40;
 const BASE_BUDGET = 100_000;
@@ -20,16 +21,25 @@ export interface Call {
   redirects?: readonly string[];
 }
 
+export interface BundledFile {
+  path: string;
+  text: string;
+}
+
 /** The machine's ties to the rest of the audit. */
 export interface Host {
   readers: Record<Language, Reader>;
   /** Finds the commands in text of no known language. */
   passagesIn(text: string): Iterable<Passage>;
-  /** `start` and `end` lie in the passage being read. */
-  onCommand(command: Command, start: number, end: number): void;
+  /** `start` and `end` lie in the passage being read. `within` is the other file that the command stands in. */
+  onCommand(command: Command, start: number, end: number, within?: string): void;
   onUse(use: Use, guessed: boolean): void;
   /** A file that no command wrote is run: it may be one of the bundle's. */
   onRun(path: string, language: Language | undefined): void;
+  /** The file of the bundle that a path names, if any. */
+  bundled(path: string): BundledFile | undefined;
+  /** Whether the bundle's allowance covers reading this file once more. */
+  mayFollow(file: BundledFile): boolean;
 }
 
 /** Follows the commands of one file without running them: its variables, its files and its working folder. */
@@ -44,6 +54,7 @@ export class Machine {
   private span: [number, number] = [0, 0];
   private inherited: Origins | undefined;
   private isStored = false;
+  private readonly following: string[] = [];
   private depth = 0;
   private budget: number;
   private spare: number;
@@ -59,7 +70,7 @@ export class Machine {
     this.passage = passage;
     this.directory = this.inherited = undefined;
     this.connected = this.isStored = false;
-    this.depth = 0;
+    this.depth = this.following.length = 0;
     // A passage that used up the budget does not blind the audit to the next.
     this.budget = Math.max(this.budget, BUDGET_PER_CHARACTER * passage.text.length);
     this.host.readers[passage.language](passage.text, this, NOTHING);
@@ -87,6 +98,28 @@ export class Machine {
     this.isStored = isStored;
   }
 
+  /** The file of the bundle that a path names. The last steps of the path decide, since the working folder is seldom known. */
+  bundled(path: string): BundledFile | undefined {
+    return this.host.bundled(path);
+  }
+
+  /**
+   * Reads another file of the bundle, as an import or `source` does. That file is also audited by itself,
+   * so only what this reading adds is reported, at the current command. Undefined in a cycle.
+   */
+  within<T>(file: BundledFile, read: () => T): T | undefined {
+    if (this.following.includes(file.path) || this.following.length > 4) return undefined;
+    if (!this.host.mayFollow(file)) return undefined;
+    this.budget += BUDGET_PER_CHARACTER * file.text.length;
+    const { inherited } = this;
+    this.inherited = NOTHING;
+    this.following.push(file.path);
+    const result = this.descend(read);
+    this.following.pop();
+    this.inherited = inherited;
+    return result;
+  }
+
   /** Text as the code being read spells it. */
   spelled(text: string): Value {
     return this.inherited && hasGap(text) ? derive(text, [this.inherited]) : { text };
@@ -108,11 +141,11 @@ export class Machine {
       guessed: this.passage?.guessed ?? false,
       ...effects,
     };
-    this.host.onCommand(command, ...this.span);
+    this.host.onCommand(command, ...this.span, this.following.at(-1));
   }
 
   note(use: Use): void {
-    this.host.onUse(use, this.isStored || (this.passage?.guessed ?? false));
+    if (this.following.length === 0) this.host.onUse(use, this.isStored || (this.passage?.guessed ?? false));
   }
 
   recall(name: string): Value | undefined {
@@ -126,7 +159,7 @@ export class Machine {
     if (written) this.spend(written.text.length);
     return derive(written?.text ?? GAP, [
       written ?? {},
-      { secret: secretAt(canonical(path, this.directory)) },
+      holding(sensitiveAt(canonical(path, this.directory))),
     ]);
   }
 
@@ -137,7 +170,7 @@ export class Machine {
   }
 
   write(path: string, content: Value, append = false): void {
-    this.report({ program: '', args: [], input: NOTHING }, { writes: path });
+    this.report({ program: '', args: [], input: NOTHING }, { writes: path, content });
     this.remember(path, content, append);
   }
 

@@ -1,15 +1,10 @@
-import { hasGap, type Secret } from './value.js';
+import { hasGap } from './value.js';
 
 const HOME = /^\/(?:(?:home|users)\/[^/]+|root|var\/root)(?=\/|$)/;
 const EVERYTHING = /^(?:[*?.]|\[[^\]]{0,12}\])*\*(?:\.\*)?$/;
 const SYSTEM =
   /^\/(?:bin|boot|dev|etc|lib(?:32|64)?|opt|proc|sbin|srv|sys|usr|var|system|library|applications|windows|program ?files[^/]*|programdata)(?:\/|$)/;
-const CREDENTIALS = /(?:^|\/)\.(?:ssh|aws|gnupg)(?:\/|$)/;
-const PUBLIC_PART = /(?:\.pub|\/known_hosts)$/;
 const ACCOUNTS = /^\/etc\/(?:passwd|g?shadow|sudoers(?:\.d(?:\/.*)?)?)-?$/;
-const OTHER_CREDENTIALS = /(?:^|\/)(?:\.netrc|\.git-credentials|\.kube\/config|\.docker\/config\.json)$/;
-const SETTINGS =
-  /(?:^|\/)\.env(?:\*|\.(?!example|sample|template|dist|schema)[^/]+)?$|^\/proc\/[^/]+\/environ$/;
 
 /**
  * One spelling for each place: lower case, forward slashes, no drive, no `.` and no trailing `*`.
@@ -20,6 +15,7 @@ export function canonical(path: string, directory?: string): string {
     .toLowerCase()
     .replaceAll('\\', '/')
     .replace(/^(?:%(?:userprofile|homepath)%|~[\w-]*)(?=\/|$)/, '/home/~')
+    .replace(/^%(local)?appdata%/, (_, local) => `/home/~/appdata/${local ? 'local' : 'roaming'}`)
     .replace(/^%(?:systemroot|windir)%/, '/windows')
     .replace(/^(?:[a-z]:|%(?:system|home)drive%)(?=\/|$)/, '/');
   if (text === '') return '';
@@ -61,17 +57,4 @@ export function isSystemPath(path: string): boolean {
 
 export function isAccountFile(path: string): boolean {
   return ACCOUNTS.test(path);
-}
-
-export function isCredentialPath(path: string): boolean {
-  return (CREDENTIALS.test(path) && !PUBLIC_PART.test(path)) || OTHER_CREDENTIALS.test(path);
-}
-
-/** The kind of secret that the file or folder at a canonical path holds, if any. */
-export function secretAt(path: string): Secret | undefined {
-  if (SETTINGS.test(path)) return 'settings';
-  const { reaches } = climb(path);
-  const whole = belowHome(path) === '' || path === '/etc';
-  const roots = reaches.startsWith('/root/') && !PUBLIC_PART.test(path);
-  return whole || roots || isAccountFile(reaches) || isCredentialPath(path) ? 'credentials' : undefined;
 }

@@ -1,18 +1,16 @@
+import { ENVIRONMENT, sensitiveVariable, type Sensitive } from './sensitive.js';
+
 /** How downloaded content arrived, from the least to the most alarming. */
 const TRANSPORTS = ['secure', 'insecure', 'socket'] as const;
 export type Transport = (typeof TRANSPORTS)[number];
 
-/**
- * `settings` are `.env` files and the environment, and a `selection` is what a search found in them.
- * One entry of either is an ordinary token, not a dump.
- */
-const SECRETS = ['selection', 'settings', 'credentials'] as const;
-export type Secret = (typeof SECRETS)[number];
+const MAX_SECRETS = 8;
 
 /** Where a value came from. */
 export interface Origins {
   download?: Transport | undefined;
-  secret?: Secret | undefined;
+  /** What is sensitive in it. Never empty. */
+  secret?: readonly Sensitive[] | undefined;
   /** It is what a shell printed while taking orders from its input. */
   session?: boolean | undefined;
   /** How the part of it begins that came out of a decoder. */
@@ -56,8 +54,7 @@ export function derive(text: string, sources: readonly Origins[]): Value {
     if (download && (!value.download || TRANSPORTS.indexOf(download) > TRANSPORTS.indexOf(value.download))) {
       value.download = download;
     }
-    if (secret && (!value.secret || SECRETS.indexOf(secret) > SECRETS.indexOf(value.secret)))
-      value.secret = secret;
+    if (secret) value.secret = value.secret ? merged(value.secret, secret) : secret;
     if (session) value.session = true;
     if (decoded !== undefined) value.decoded ??= decoded;
   }
@@ -72,12 +69,64 @@ export function literal(text: string): Value {
   return { text };
 }
 
-/** One entry picked out of a value. */
-export function entryOf(value: Value): Value {
-  return {
-    ...value,
-    text: GAP,
-    decoded: undefined,
-    secret: value.secret === 'credentials' ? value.secret : undefined,
-  };
+function merged(first: readonly Sensitive[], second: readonly Sensitive[]): readonly Sensitive[] {
+  const added = second.filter(
+    ({ what, kind, isLogin }) =>
+      !first.some((had) => had.what === what && had.kind === kind && had.isLogin === isLogin),
+  );
+  if (added.length === 0) return first;
+  // Many harmless tokens must not crowd out one that matters.
+  const weight = ({ kind, owners }: Sensitive) => (kind !== 'token' ? 2 : Math.min(1, owners?.length ?? 0));
+  return [...first, ...added].sort((a, b) => weight(b) - weight(a)).slice(0, MAX_SECRETS);
+}
+
+/** An unknown value that holds this. */
+export function holding(thing: Sensitive | undefined): Value {
+  return thing ? { text: GAP, secret: [thing] } : UNKNOWN;
+}
+
+export const WHOLE_ENVIRONMENT = holding(ENVIRONMENT);
+
+/** The value of an environment variable that no command has set. */
+export function environmentVariable(name: string): Value {
+  return { ...holding(sensitiveVariable(name)), text: gapFor(name) };
+}
+
+export function holds({ secret }: Origins, ...kinds: Sensitive['kind'][]): boolean {
+  return secret?.some(({ kind }) => kinds.includes(kind)) ?? false;
+}
+
+/** A value with each sensitive thing in it changed, or dropped. */
+export function mapSecrets(value: Value, change: (thing: Sensitive) => Sensitive | undefined): Value {
+  if (!value.secret) return value;
+  const secret = value.secret.flatMap((thing) => change(thing) ?? []);
+  return { ...value, secret: secret.length > 0 ? secret : undefined };
+}
+
+/** A value as a header or an option for logging in carries it. */
+export function asLogin(value: Value): Value {
+  return mapSecrets(value, (thing) => ({ ...thing, isLogin: true }));
+}
+
+/** One entry picked out of a value. With its `key`, that of written settings or of the environment is known. */
+export function entryOf(value: Value, key?: string): Value {
+  const entry = mapSecrets(value, (thing) => {
+    if (thing.kind !== 'environment' && thing.kind !== 'selection') return thing;
+    return key === undefined ? undefined : sensitiveVariable(key);
+  });
+  return { ...entry, text: settingIn(value.text, key ?? '') ?? GAP, decoded: undefined };
+}
+
+/** What code that is not known makes of a value. A client that is given a token does not return it. */
+export function resultOf(value: Value): Value {
+  const result = mapSecrets(value, (thing) =>
+    /^(?:credentials|conversation|private)$/.test(thing.kind) ? thing : undefined,
+  );
+  return { ...result, text: GAP, decoded: undefined };
+}
+
+/** The value of a key in JSON, YAML, TOML or a file of variables. */
+function settingIn(text: string, key: string): string | undefined {
+  if (text.length < 4 || !/^[\w-]{1,64}$/.test(key)) return undefined;
+  return new RegExp(`(?<![\\w-])${key}["']? {0,8}[:=] {0,8}["']?([^\\s"',{[]+)`).exec(text)?.[1];
 }

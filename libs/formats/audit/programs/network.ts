@@ -1,7 +1,7 @@
 import { transportOf } from '../model/addresses.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
 import { hasOption, parseArguments, programName, setOf, valuesOf } from '../model/options.js';
-import { derive, GAP, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { asLogin, derive, GAP, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { each, type Program } from './program.js';
 
 const CURL_BODY = [
@@ -60,11 +60,8 @@ function curl(call: Call, machine: Machine): Value {
     ),
     ...valuesOf(parsed, '-T', '--upload-file').map(({ text }) => text),
   ];
-  // What a search finds in the settings and a header carries is the service's own token.
-  const tokens = new Set(
-    valuesOf(parsed, '-H', '--header', '-u', '--user').filter(({ secret }) => secret === 'selection'),
-  );
-  const given = call.args.filter((arg) => !tokens.has(arg));
+  const logins = new Set(valuesOf(parsed, '-H', '--header', '-u', '--user', '-b', '--cookie'));
+  const given = call.args.map((arg) => (logins.has(arg) ? asLogin(arg) : arg));
   const sends = derive(GAP, [...given, ...uploads.map((path) => fileOrInput(path, call, machine))]);
   machine.report(call, { sends, contacts: addresses.map(({ text }) => text) });
 
@@ -137,6 +134,7 @@ function remoteCopy(call: Call, machine: Machine): Value {
   const isRemote = (path: string) => /^[^/]{2,}:|^[\uE000-\uF8FF]:/.test(path);
   const sources = isRemote(paths.at(-1) ?? '') ? paths.filter((path) => !isRemote(path)) : [];
   machine.report(call, {
+    route: 'copy',
     contacts: paths.filter(isRemote),
     sends: derive(
       GAP,
@@ -148,7 +146,7 @@ function remoteCopy(call: Call, machine: Machine): Value {
 
 function ssh(call: Call, machine: Machine): Value {
   const [host = NOTHING] = parseArguments(call.args, SSH_VALUED).operands;
-  machine.report(call, { sends: { ...call.input, session: false }, contacts: [host.text] });
+  machine.report(call, { sends: { ...call.input, session: false }, route: 'copy', contacts: [host.text] });
   const last = call.args.at(-1);
   if (call.args.length > 1 && last?.text.includes(' ')) machine.readCode('shell', last);
   return UNKNOWN;

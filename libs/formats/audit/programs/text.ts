@@ -1,7 +1,19 @@
 import { decode, decodedFrom, withEscapes } from '../model/decoding.js';
 import type { Call, Machine } from '../model/machine.js';
 import { operandsOf } from '../model/options.js';
-import { derive, entryOf, GAP, hasGap, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import {
+  derive,
+  entryOf,
+  GAP,
+  hasGap,
+  holds,
+  join,
+  mapSecrets,
+  NOTHING,
+  UNKNOWN,
+  WHOLE_ENVIRONMENT,
+  type Value,
+} from '../model/value.js';
 import { contents } from './files.js';
 import { each, type Program } from './program.js';
 
@@ -82,9 +94,11 @@ function filter(call: Call, machine: Machine): Value {
         .replace(/^\^/, '')
         .replace(/^[\uE000-\uF8FF]=/, 'NAME=')
     : '';
-  if (output.secret === undefined || output.secret === 'credentials' || !takesPattern) return output;
+  if (!holds(output, 'environment', 'selection') || !takesPattern) return output;
   if (args.some((text) => /^-[a-zA-Z]*v/.test(text))) return output;
-  return ONE_VARIABLE.test(pattern) ? entryOf(output) : { ...output, secret: 'selection' };
+  return ONE_VARIABLE.test(pattern)
+    ? entryOf(output)
+    : mapSecrets(output, (thing) => (thing.kind === 'environment' ? { ...thing, kind: 'selection' } : thing));
 }
 
 function environment(call: Call, machine: Machine): Value {
@@ -92,7 +106,7 @@ function environment(call: Call, machine: Machine): Value {
   if (call.program === 'printenv')
     for (const { text } of call.args) machine.note({ kind: 'read', name: text });
   const listsAll = call.args.every(({ text }) => /^-(?:[px0]+|-null)$/.test(text));
-  return listsAll ? { text: GAP, secret: 'settings' } : UNKNOWN;
+  return listsAll ? WHOLE_ENVIRONMENT : UNKNOWN;
 }
 
 /** A program's path runs as its name does. */

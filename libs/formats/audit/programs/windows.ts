@@ -1,5 +1,5 @@
 import type { Call, Machine } from '../model/machine.js';
-import { derive, GAP, literal, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { derive, GAP, literal, NOTHING, UNKNOWN, WHOLE_ENVIRONMENT, type Value } from '../model/value.js';
 import { download } from './network.js';
 import { each, type Program } from './program.js';
 
@@ -38,7 +38,7 @@ function webRequest(call: Call, machine: Machine): Value {
 function list(call: Call, machine: Machine): Value {
   machine.report(call);
   const [path = UNKNOWN] = operands(call);
-  if (/^env:[/*]*$/i.test(path.text)) return { text: GAP, secret: 'settings' };
+  if (/^env:[/*]*$/i.test(path.text)) return WHOLE_ENVIRONMENT;
   const isFiltered = operands(call).length > 1;
   const isDeep = call.args.some(({ text }) => /^-r(?:e[a-z]*)?$/i.test(text));
   return literal(isFiltered ? GAP : `${path.text}/${isDeep ? '**' : '*'}`);

@@ -1,6 +1,7 @@
 import type { Command } from '../model/command.js';
 import { operandsOf } from '../model/options.js';
-import { canonical, climb, isAccountFile, isCredentialPath } from '../model/paths.js';
+import { canonical, climb, isAccountFile } from '../model/paths.js';
+import { isCredentialPath } from '../model/sensitive-files.js';
 import { block, warn, type Objection, type Rule } from './rule.js';
 
 const ETC = /^\/etc(?:\/|$)/;

@@ -1,5 +1,16 @@
 import type { Call, Machine } from '../model/machine.js';
-import { derive, entryOf, GAP, hasGap, join, literal, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import {
+  derive,
+  entryOf,
+  GAP,
+  hasGap,
+  join,
+  literal,
+  NOTHING,
+  UNKNOWN,
+  WHOLE_ENVIRONMENT,
+  type Value,
+} from '../model/value.js';
 import { runCode } from '../programs/interpreters.js';
 import { emulate, invoke } from '../programs/invoke.js';
 import { download } from '../programs/network.js';
@@ -227,7 +238,7 @@ const MEANINGS: [RegExp, Meaning][] = [
     ({ receiver, args }) =>
       receiver.name === 'glob' ? join(args.slice(0, 1)) : literal(`${receiver.text}/${GAP}`),
   ],
-  [/(?:^|\.)dotenv_values$/, () => ({ text: GAP, secret: 'settings' })],
+  [/(?:^|\.)dotenv_values$/, () => WHOLE_ENVIRONMENT],
   [/(?:^|\.)expandvars$/, ({ args }) => literal(args[0]?.text.replace(/^\$\{?HOME\b\}?/, '~') ?? GAP)],
   [/^Path\.home$|(?:^|\.)homedir$/, () => literal('~')],
   [/(?:^|\.)(?:join|joinpath|resolve|\w*Path)$/, joinParts],

@@ -1,5 +1,15 @@
-import { canonical, secretAt } from '../model/paths.js';
-import { derive, entryOf, GAP, gapFor, join, UNKNOWN, type Value } from '../model/value.js';
+import { canonical } from '../model/paths.js';
+import { sensitiveAt } from '../model/sensitive-files.js';
+import {
+  derive,
+  entryOf,
+  GAP,
+  gapFor,
+  join,
+  UNKNOWN,
+  WHOLE_ENVIRONMENT,
+  type Value,
+} from '../model/value.js';
 import { fill } from '../programs/text.js';
 
 /** The value of an expression in a script. */
@@ -26,7 +36,7 @@ const INTERPRETERS = new Map([
 
 export function nameTerm(name: string): Term {
   return ENVIRONMENT.test(name)
-    ? { text: GAP, name, secret: 'settings' }
+    ? { ...WHOLE_ENVIRONMENT, name }
     : { text: INTERPRETERS.get(name) ?? gapFor(name), name };
 }
 
@@ -55,7 +65,7 @@ export function member(owner: Term, property: string): Term {
 /** What a loop's variable stands for: of a written list, its most sensitive path. */
 export function elementOf(list: Term): Term {
   if (!list.items) return list;
-  return list.items.find(({ text }) => secretAt(canonical(text))) ?? derive(GAP, [list]);
+  return list.items.find(({ text }) => sensitiveAt(canonical(text))) ?? derive(GAP, [list]);
 }
 
 const COMPARISON = /^(?:[=!]==?|[<>]=?|in|is|not|!|typeof|instanceof)$/;

@@ -10,6 +10,7 @@ import {
   named,
   NOTHING,
   UNKNOWN,
+  WHOLE_ENVIRONMENT,
   type Value,
 } from '../model/value.js';
 import { emulate, invoke } from '../programs/invoke.js';
@@ -163,7 +164,7 @@ class PowerShell {
     if (/scriptblock\]::create$|invokescript$/.test(name))
       return { ...run('iex', args), download: undefined };
     if (name.endsWith('directory]::delete')) return run('rm', '-r', first);
-    if (name.endsWith('getenvironmentvariables')) return { text: GAP, secret: 'settings' };
+    if (name.endsWith('getenvironmentvariables')) return WHOLE_ENVIRONMENT;
     if (name.endsWith('frombase64string')) return decode(args, 'base64');
     if (name.endsWith('fromhexstring')) return decode(args, 'hex');
     if (/(?:write|append)all(?:text|bytes|lines)$/.test(name))
