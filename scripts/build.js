@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -53,6 +53,12 @@ function writeImports() {
   writeFileSync('dist/package.json', JSON.stringify({ type, imports }, null, 2).replaceAll('.ts"', '.js"'));
 }
 
+/** The embedding model's portable runtime: 15 MB of a package that has 145. */
+function copyRuntime() {
+  for (const name of ['ort.node.min.mjs', 'ort-wasm-simd-threaded.mjs', 'ort-wasm-simd-threaded.wasm'])
+    cpSync(`node_modules/onnxruntime-web/dist/${name}`, `dist/onnxruntime-web/${name}`);
+}
+
 if (!dependenciesAreCurrent()) {
   console.error('Installing dependencies…');
   const args = ['ci', '--ignore-scripts', '--include=dev', '--global=false', '--prefix', '.'];
@@ -72,6 +78,7 @@ if (!isCurrent || !process.argv.includes('--if-stale')) {
     ),
   ]);
   writeImports();
+  copyRuntime();
   await Promise.all([node('scripts/join-modules.js'), node('scripts/bundle-client.js')]);
   chmodSync('dist/apps/cli/src/main.js', 0o755);
   writeFileSync(BUILD_STAMP, digest);

@@ -41,6 +41,7 @@ export class Cli {
     return {
       PATH: process.env.PATH,
       SKILLHIVE_DATA_DIR: this.dataDir,
+      SKILLHIVE_EMBEDDING_MODEL: 'off',
       SKILLHIVE_PORT: '0',
       ...this.env,
       ...env,

@@ -83,6 +83,7 @@ export const LEFT_OUT: Record<Exclude<TableName, keyof typeof POLICIES>, string>
   catalog: 'The restore replays it.',
   activity: 'Workers replay it.',
   review_queue: 'Workers replay it.',
+  skill_vectors: 'Workers make them again.',
   pending_orgs: 'A new head marks its org.',
   replies: 'They last a day, and would vouch for writes that the restore has undone.',
   install_jobs: 'What they have installed is in the log, and a restore must not run them again.',

@@ -2,6 +2,7 @@ import { JobsModule } from '#libs/infra/jobs';
 import { EventStoreModule } from '#libs/infra/event-store';
 import { OutboundModule } from '#libs/infra/outbound';
 import { ExtractionModule } from '#libs/infra/extraction';
+import { EmbeddingModule } from '#libs/infra/embedding';
 import { ClientReleaseModule } from '#libs/infra/client-release';
 import { OrgsModule } from '#libs/tenancy/orgs';
 import { LimitsModule } from '#libs/tenancy/limits';
@@ -44,6 +45,7 @@ export const FEATURES = [
   EventStoreModule,
   OutboundModule,
   ExtractionModule,
+  EmbeddingModule,
   ClientReleaseModule,
   OrgsModule,
   LimitsModule,

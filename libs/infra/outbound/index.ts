@@ -1,3 +1,3 @@
-export { parseOutboundUrl } from './domain/addresses.js';
+export { hostAndPort, parseOutboundUrl } from './domain/addresses.js';
 export * from './guarded-http.js';
 export * from './outbound.module.js';

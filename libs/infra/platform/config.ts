@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import {
   MAX_LIMIT,
   STAGED_FLAGS,
@@ -39,6 +40,18 @@ function flagsIn(env: Environment): Partial<Flags> {
   }
   const skillsEnabled = flag('ENABLE_SKILLS', BOOLEAN_WORDS);
   return skillsEnabled === undefined ? flags : { ...flags, ENABLE_SKILLS: skillsEnabled };
+}
+
+function embeddingModelIn(env: Environment): string | undefined {
+  const text = env.text('SKILLHIVE_EMBEDDING_MODEL');
+  const isOn = text === undefined || BOOLEAN_WORDS.get(text.toLowerCase());
+  return isOn ? undefined : isOn === false ? 'off' : resolve(text ?? '');
+}
+
+/** Other programs read this variable too, so a value that is of no use here stops nothing. */
+function modelHubIn(env: Environment): string {
+  const text = env.text('HF_ENDPOINT') ?? 'https://huggingface.co';
+  return text.replace(/\/+$/, '');
 }
 
 function limitsIn(env: Environment): LimitValues {
@@ -84,6 +97,9 @@ export class Config {
   readonly fetchStallMs: number;
   readonly modelTimeoutMs: number;
   readonly auditTimeoutMs: number;
+  /** `off`, or the folder that has the embedding model. Unset: it is fetched from `modelHub`. */
+  readonly embeddingModel: string | undefined;
+  readonly modelHub: string;
   /** For every org that has no override. */
   readonly limits: LimitValues;
   /** The addresses and ranges whose `X-Forwarded-For` is believed. */
@@ -119,6 +135,8 @@ export class Config {
     this.fetchStallMs = env.integer('SKILLHIVE_FETCH_STALL_MS', 100, 600_000) ?? 15_000;
     this.modelTimeoutMs = env.integer('SKILLHIVE_MODEL_TIMEOUT_MS', 100, 600_000) ?? 300_000;
     this.auditTimeoutMs = env.integer('SKILLHIVE_AUDIT_TIMEOUT_MS', 1, 600_000) ?? 60_000;
+    this.embeddingModel = embeddingModelIn(env);
+    this.modelHub = modelHubIn(env);
     this.limits = limitsIn(env);
     this.trustedProxies = env.networks('SKILLHIVE_TRUSTED_PROXIES');
     this.flagOverrides = flagsIn(env);

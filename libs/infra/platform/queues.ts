@@ -26,6 +26,7 @@ const QUEUE_NAMES = [
   'run-expiry',
   'run-judge',
   'synthesis',
+  'vectors',
   'webhooks',
 ] as const;
 export type QueueName = (typeof QUEUE_NAMES)[number];

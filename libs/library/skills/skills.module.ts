@@ -35,6 +35,7 @@ import { RestrictedSources } from './intake/restricted-sources.js';
 import { SKILL_METER } from './intake/skill-meter.js';
 import { Uploads } from './intake/uploads.js';
 import { RescanWorker } from './jobs/rescan-worker.js';
+import { VectorWorker } from './jobs/vector-worker.js';
 import { OwnerCommands } from './ownership/owner-commands.js';
 import { BundleRemovers, Purges } from './purges.js';
 import { Contents } from './reading/contents.js';
@@ -63,6 +64,9 @@ import { ReviewQueue } from './review/review-queue.js';
 import { DefaultRollouts } from './rollouts/default-rollouts.js';
 import { Holdouts } from './rollouts/holdouts.js';
 import { Rollouts } from './rollouts/rollouts.js';
+import { Embedders } from './search/embedders.js';
+import { TextVectors } from './search/text-vectors.js';
+import { VectorStore } from './search/vector-store.js';
 import { Embeddings } from './search/embeddings.js';
 import { SearchBoosters, SearchObservers } from './search/search-extensions.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
@@ -104,6 +108,7 @@ import { SkillNames } from './http/skill-names.js';
     CopyWatchers,
     DefaultRollouts,
     DigestIndex,
+    Embedders,
     Embeddings,
     EvalCommands,
     EvalErasure,
@@ -160,7 +165,10 @@ import { SkillNames } from './http/skill-names.js';
     SkillThreads,
     SkillWrites,
     Suites,
+    TextVectors,
     Uploads,
+    VectorStore,
+    VectorWorker,
     VersionQueries,
     Waivers,
     extend(

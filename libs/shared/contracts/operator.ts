@@ -32,7 +32,21 @@ export interface ProjectionBacklog {
   items: OrgProjectionStatus[];
 }
 
+export type EmbeddingRuntime = 'native' | 'webassembly';
+
+/** The embedding model of the node that answers. Unless it is `ready`, search goes by words alone. */
+export interface EmbeddingModelStatus {
+  name: string;
+  state: 'off' | 'loading' | 'fetching' | 'ready' | 'failed';
+  /** Once it is ready. */
+  runtime?: EmbeddingRuntime;
+  /** Why it has failed. It is tried again by itself. */
+  reason?: string;
+  fix?: string;
+}
+
 export interface OperatorStatus {
+  embeddingModel: EmbeddingModelStatus;
   queues: QueueDepth[];
   /** Those in which a job has waited for a minute or more. */
   stalledQueues: QueueWait[];

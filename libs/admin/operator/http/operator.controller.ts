@@ -2,6 +2,7 @@ import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { OperatorStatus } from '#libs/shared/contracts';
 import { Endpoint, Queues } from '#libs/infra/platform';
+import { LocalModel } from '#libs/infra/embedding';
 import { Projections } from '#libs/infra/event-store';
 
 const STALLED_SECONDS = 60;
@@ -12,6 +13,7 @@ export class OperatorController {
   constructor(
     private readonly queues: Queues,
     private readonly projections: Projections,
+    private readonly model: LocalModel,
   ) {}
 
   @Get('status')
@@ -26,6 +28,7 @@ export class OperatorController {
       this.queues.waits(),
       this.projections.backlog(),
     ]);
-    return { queues, stalledQueues: waits.filter(({ seconds }) => seconds >= STALLED_SECONDS), projections };
+    const stalledQueues = waits.filter(({ seconds }) => seconds >= STALLED_SECONDS);
+    return { queues, stalledQueues, projections, embeddingModel: this.model.status };
   }
 }

@@ -52,6 +52,11 @@ export abstract class Reactor extends Follower {
       (SELECT org_id FROM checkpoints WHERE follower = ${this.reactor.queue} AND due_at <= ${now} ORDER BY due_at)`;
   }
 
+  /** The orgs for which `react` gave exactly this time. */
+  protected dueAt(time: Date): DueOrgs {
+    return sql`SELECT org_id FROM checkpoints WHERE follower = ${this.reactor.queue} AND due_at = ${time}`;
+  }
+
   /** For work that comes with no event. */
   protected makeDue(orgId: string): Promise<void> {
     return this.checkpoints.makeDue(orgId, this.reactor.queue);

@@ -1,150 +1,73 @@
-import { LRUCache } from 'lru-cache';
-import { redact } from '#libs/formats/audit';
-import { chunks, truncate } from '#libs/shared/kernel';
-import type { Clock } from '#libs/infra/platform';
+import { chunks } from '#libs/shared/kernel';
 import type { SkillSnapshot } from '../reading/skill-snapshot.js';
 import { servableOn, type Servable } from './org-index.js';
-import { Pause } from './pause.js';
+import { vectorIdOf, type VectorStore } from './vector-store.js';
 
-const MAX_BYTES = 128 << 20;
-const BYTES_PER_ENTRY = 400;
-const SKILLS_PER_CALL = 32;
-const QUERIES_KEPT = 64;
-const MAX_TEXT_CHARS = 2000;
-/** Redacted beyond the cut, since half a secret has no shape that the redactor knows. */
-const REDACTED_CHARS = 8 * MAX_TEXT_CHARS;
-const QUERY_WAIT_MS = 500;
-const FAILURES_BEFORE_STARTING_OVER = 3;
+const BYTES_PER_VECTOR = 150;
+const SKILLS_PER_READ = 200;
 
-export interface VectorSource {
-  /** A unit vector for each text, all of one size; or nothing, if that failed. */
-  embed(texts: string[]): Promise<Float32Array[] | undefined>;
-  bodies(skills: Servable[]): AsyncIterable<[Servable, string]>;
+export interface ViewVectors {
+  /** For each skill, a vector for each of its passages. */
+  vectors: readonly (Float32Array[] | undefined)[];
+  /** Some skills have none yet. */
+  indexing: boolean;
 }
 
-const idOf = ({ key, revision }: Servable) => `${revision.digest} ${key}`;
-
-const outgoing = (text: string) =>
-  truncate(redact(text.slice(0, REDACTED_CHARS)).text.trim(), MAX_TEXT_CHARS).toWellFormed();
-
-function textOf({ key, revision: { manifest } }: Servable, body: string): string {
-  const { name = key, description, whenToUse } = manifest;
-  return outgoing([name, description, whenToUse, body].filter(Boolean).join('\n'));
-}
-
-/** One org's vectors from one model. */
+/** This node's copy of one org's stored vectors. Its user makes sure that no two calls of `read` overlap. */
 export class OrgVectors {
-  private readonly vectors = new Map<string, Float32Array>();
-  private readonly queries = new LRUCache<string, Promise<Float32Array | undefined>>({ max: QUERIES_KEPT });
-  /** Skills of calls that failed. They go last and alone, so that a text the provider refuses stops no other. */
-  private readonly suspects = new Set<string>();
-  private readonly pauses: { skills: Pause; queries: Pause };
-  private embedded: WeakRef<SkillSnapshot> | undefined;
-  private isFilling = false;
-  private lateQueries = 0;
+  private readonly vectors = new Map<string, Float32Array[]>();
+  private readonly views = new WeakMap<readonly Servable[], ViewVectors & { stamp: string }>();
+  private snapshot: WeakRef<SkillSnapshot> | undefined;
+  private weight = 1;
 
-  constructor(clock: Clock) {
-    this.pauses = { skills: new Pause(clock), queries: new Pause(clock) };
-  }
+  constructor(
+    private readonly orgId: string,
+    readonly recipe: string,
+    private readonly store: VectorStore,
+  ) {}
 
   get bytes(): number {
-    return (this.vectors.size + QUERIES_KEPT) * (4 * (this.dimensions ?? 0) + BYTES_PER_ENTRY);
+    return this.weight;
   }
 
-  private get dimensions(): number | undefined {
-    return this.vectors.values().next().value?.length;
+  /** Without a query, if the view is known to lack nothing. */
+  complete(skills: readonly Servable[]): ViewVectors | undefined {
+    const view = this.views.get(skills);
+    return view?.indexing ? undefined : view;
   }
 
-  of(skill: Servable): Float32Array | undefined {
-    return this.vectors.get(idOf(skill));
-  }
+  async read(snapshot: SkillSnapshot, skills: readonly Servable[]): Promise<ViewVectors> {
+    this.keepTo(snapshot);
+    const ids = skills.map(vectorIdOf);
+    const missing = ids.filter((id) => !this.vectors.has(id));
+    const stamp = missing.length > 0 ? await this.store.stampOf(this.orgId, this.recipe) : '';
+    const known = this.views.get(skills);
+    if (known?.stamp === stamp) return known;
 
-  resume(): void {
-    for (const pause of Object.values(this.pauses)) pause.end();
-  }
-
-  /** Embeds what is new on the snapshot and drops what has left it. False if there was nothing to try. */
-  async fill(snapshot: SkillSnapshot, source: VectorSource): Promise<boolean> {
-    if (this.isFilling || this.pauses.skills.isOn || this.embedded?.deref() === snapshot) return false;
-    this.isFilling = true;
-    this.embedded = undefined;
-    let isDone = false;
-    try {
-      for (const batch of this.batchesFor(snapshot)) {
-        if (this.bytes >= MAX_BYTES) break;
-        if (!(await this.embedSkills(batch, source))) return true;
+    for (const some of chunks(missing, SKILLS_PER_READ)) {
+      for (const [id, vectors] of await this.store.read(this.orgId, this.recipe, some)) {
+        this.vectors.set(id, vectors);
+        this.weight += weightOf(vectors);
       }
-      isDone = true;
-      this.embedded = new WeakRef(snapshot);
-      return true;
-    } finally {
-      this.isFilling = false;
-      if (!isDone) this.pauses.skills.start();
     }
+    const vectors = ids.map((id) => this.vectors.get(id));
+    const view = { vectors, indexing: vectors.includes(undefined), stamp };
+    this.views.set(skills, view);
+    return view;
   }
 
-  /** Waits briefly. A late vector is kept for the next search, and until it comes no search waits for another. */
-  async ofQuery(query: string, source: VectorSource): Promise<Float32Array | undefined> {
-    const text = outgoing(query);
-    if (!text || this.vectors.size === 0 || this.pauses.queries.isOn || this.lateQueries > 0)
-      return undefined;
-    const vector = this.queries.get(text) ?? this.embedQuery(text, source);
-    this.queries.set(text, vector);
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        this.lateQueries++;
-        void vector.then(() => this.lateQueries--);
-        resolve(undefined);
-      }, QUERY_WAIT_MS);
-      void vector.then(resolve).then(() => clearTimeout(timer));
-    });
-  }
-
-  private async embedQuery(text: string, source: VectorSource): Promise<Float32Array | undefined> {
-    const [vector] = (await source.embed([text])) ?? [];
-    const pause = this.pauses.queries;
-    if (vector && vector.length === this.dimensions) {
-      pause.end();
-      return vector;
+  private keepTo(snapshot: SkillSnapshot): void {
+    if (this.snapshot?.deref() === snapshot) return;
+    this.snapshot = new WeakRef(snapshot);
+    const wanted = new Set([...servableOn(snapshot).values()].map(vectorIdOf));
+    for (const [id, vectors] of this.vectors) {
+      if (wanted.has(id)) continue;
+      this.vectors.delete(id);
+      this.weight -= weightOf(vectors);
     }
-    this.queries.delete(text);
-    pause.start();
-    // Vectors that keep coming in another size mean that the name now stands for another model.
-    if (vector && pause.failures >= FAILURES_BEFORE_STARTING_OVER) {
-      this.vectors.clear();
-      this.queries.clear();
-      this.embedded = undefined;
-    }
-    return undefined;
   }
+}
 
-  private *batchesFor(snapshot: SkillSnapshot): Generator<Servable[]> {
-    const wanted = new Map([...servableOn(snapshot).values()].map((skill) => [idOf(skill), skill]));
-    for (const id of this.vectors.keys()) if (!wanted.delete(id)) this.vectors.delete(id);
-    const alone: Servable[][] = [];
-    for (const id of this.suspects) {
-      const skill = wanted.get(id);
-      if (skill) alone.push([skill]);
-      else this.suspects.delete(id);
-      wanted.delete(id);
-    }
-    const others = [...wanted.values()];
-    yield* chunks(others, SKILLS_PER_CALL);
-    yield* alone;
-  }
-
-  private async embedSkills(skills: Servable[], source: VectorSource): Promise<boolean> {
-    const texts: string[] = [];
-    for await (const [skill, body] of source.bodies(skills)) texts.push(textOf(skill, body));
-    const vectors = await source.embed(texts);
-    const fits = vectors?.every(({ length }) => length === (this.dimensions ?? length)) ?? false;
-    skills.map(idOf).forEach((id, at) => {
-      const vector = vectors?.[at];
-      this.suspects.delete(id);
-      if (fits && vector) this.vectors.set(id, vector);
-      else this.suspects.add(id);
-    });
-    if (fits) this.pauses.skills.end();
-    return fits;
-  }
+function weightOf(vectors: Float32Array[]): number {
+  return vectors.reduce((sum, { byteLength }) => sum + byteLength + BYTES_PER_VECTOR, 0);
 }

@@ -6,13 +6,17 @@ const BACKOFF = { firstMs: 30_000, longestMs: 600_000 };
 /** Keeps calls from a provider that has failed, for twice as long each time. */
 export class Pause {
   /** Those in a row. */
-  failures = 0;
+  private failures = 0;
   private until = 0;
 
   constructor(private readonly clock: Clock) {}
 
   get isOn(): boolean {
     return this.clock.now().getTime() < this.until;
+  }
+
+  get endsAt(): Date {
+    return new Date(this.until);
   }
 
   /** Calls that were under way together count as one failure. */
