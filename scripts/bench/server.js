@@ -36,6 +36,7 @@ export async function withServer(services, { role = 'all', clock, env }, work) {
     SKILLHIVE_DATA_DIR: dataDir,
     SKILLHIVE_PORT: '0',
     SKILLHIVE_RATE_LIMIT: '0',
+    SKILLHIVE_EMBEDDING_MODEL: 'off',
     SKILLHIVE_LOG_LEVEL: 'warn',
     ...env,
   });

@@ -22,7 +22,10 @@ export function serverProcess({ name = 'The server', role = 'all', env, log = 'i
     name,
     program: process.execPath,
     args: [...nodeArgs, CLI, 'serve', '--role', role],
-    options: { env: { PATH: process.env.PATH, SKILLHIVE_PORT: '0', SKILLHIVE_EMBEDDING_MODEL: 'off', ...env }, stdio: ['ignore', 'pipe', log] },
+    options: {
+      env: { PATH: process.env.PATH, SKILLHIVE_PORT: '0', SKILLHIVE_EMBEDDING_MODEL: 'off', ...env },
+      stdio: ['ignore', 'pipe', log],
+    },
     async untilReady(child) {
       child.once('exit', () => (server.url = undefined));
       Object.assign(server, { url: await whenReady(child), stdout: child.stdout, pid: child.pid });

@@ -13,7 +13,9 @@ export const describeWithModel = existsSync(join(MODEL_FOLDER, MODEL.files.weigh
   : describe.skip;
 
 /** A server of its own whose model is ready. `org.drain()` embeds an org's skills. */
-export async function serverWithModel(options: Parameters<typeof startOwnServer>[0] = {}): Promise<TestServer> {
+export async function serverWithModel(
+  options: Parameters<typeof startOwnServer>[0] = {},
+): Promise<TestServer> {
   const env = { SKILLHIVE_EMBEDDING_MODEL: MODEL_FOLDER, ...options.env };
   const server = await startOwnServer({ ...options, env });
   await eventually(async () => expect(await server.app.get(LocalModel).state()).toBe('ready'));

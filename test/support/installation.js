@@ -32,7 +32,12 @@ export async function createStorage(engine) {
   const { SKILLHIVE_TEST_DATABASE_URL: serverUrl, SKILLHIVE_TEST_REDIS_URL: redisUrl } = process.env;
   const template = engine ? undefined : process.env.SKILLHIVE_TEST_TEMPLATE;
   const dataDir = mkdtempSync(join(process.env.SKILLHIVE_TEST_FOLDER, 'data-'));
-  const env = { SKILLHIVE_PORT: '0', SKILLHIVE_DATA_DIR: dataDir, SKILLHIVE_ADMIN_TOKEN: ADMIN_TOKEN, SKILLHIVE_EMBEDDING_MODEL: 'off' };
+  const env = {
+    SKILLHIVE_PORT: '0',
+    SKILLHIVE_DATA_DIR: dataDir,
+    SKILLHIVE_ADMIN_TOKEN: ADMIN_TOKEN,
+    SKILLHIVE_EMBEDDING_MODEL: 'off',
+  };
   let database;
   if (serverUrl && engine !== 'embedded') {
     database = await createDatabase(serverUrl, template);

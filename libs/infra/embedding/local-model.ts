@@ -56,7 +56,8 @@ export class LocalModel implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   onApplicationBootstrap(): void {
-    if (this.status.state === 'loading') this.timer = setTimeout(() => void this.load(), START_DELAY_MS).unref();
+    if (this.status.state === 'loading')
+      this.timer = setTimeout(() => void this.load(), START_DELAY_MS).unref();
   }
 
   onModuleDestroy(): void {
@@ -96,7 +97,10 @@ export class LocalModel implements OnApplicationBootstrap, OnModuleDestroy {
       const reason = messageOf(error);
       const fix = error instanceof Unusable ? error.fix : SWITCH_OFF;
       if (reason !== this.status.reason)
-        this.log.write('warn', 'Search goes by words alone until the embedding model is ready', { reason, fix });
+        this.log.write('warn', 'Search goes by words alone until the embedding model is ready', {
+          reason,
+          fix,
+        });
       this.status = { name, state: 'failed', reason, fix };
       this.timer = setTimeout(() => void this.attempt(failures + 1), backoffMs(BACKOFF, failures)).unref();
     }

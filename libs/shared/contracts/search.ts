@@ -14,4 +14,8 @@ export interface SearchHit {
 export interface SearchPage extends Page<SearchHit> {
   /** Present if no skill covers the request. `items` is then empty, unless `nearest` was asked for. */
   nothingFits?: true;
+  /** Present while some skills have no vectors yet, or the embedding model is still being fetched. */
+  indexing?: true;
 }
+
+export const INDEXING_NOTICE = 'Indexing is under way, so some skills are found only by their exact words.';

@@ -1,4 +1,4 @@
-import { withNeed, type SearchHit, type ToolResult } from '#libs/shared/contracts';
+import { INDEXING_NOTICE, withNeed, type SearchHit, type ToolResult } from '#libs/shared/contracts';
 import { summaryOf } from '#libs/formats/skill-format';
 import type { Caller } from '#libs/tenancy/orgs';
 import { ToolRegistry, type Tool } from '#libs/library/tools';
@@ -46,11 +46,12 @@ export class SearchSkillsTool implements Tool<SearchSkillsArguments> {
   constructor(private readonly search: SkillSearch) {}
 
   async run(caller: Caller, { query, limit = DEFAULT_LIMIT }: SearchSkillsArguments): Promise<ToolResult> {
-    const { found } = await this.search.ask(caller, query, {
+    const { found, indexing } = await this.search.ask(caller, query, {
       limit,
       accept: ({ revision }) => !revision.manifest.disableModelInvocation,
     });
     const items = await this.search.hitsOf(caller, found);
-    return { items, text: textOf(found, items) };
+    const text = textOf(found, items);
+    return indexing ? { items, indexing, text: `${text}\n${INDEXING_NOTICE}` } : { items, text };
   }
 }

@@ -28,6 +28,8 @@ export interface Ranking {
   found: Found[];
   /** No skill covers the request. */
   nothingFits: boolean;
+  /** Some skills can be found only by their words so far. */
+  indexing: boolean;
 }
 
 interface RankOptions {
@@ -68,18 +70,23 @@ export class SkillSearch {
     query: string,
     { limit, accept = () => true, selectedOnly }: RankOptions,
   ): Promise<Ranking> {
+    const viewOn = (snapshot: SkillSnapshot) =>
+      this.served[selectedOnly ? 'view' : 'reachable'](caller, snapshot);
     // Before the turn, so that no search waits for another's call to the provider.
-    const meaning = await this.embeddings.meaningOf(caller, query);
+    const early = await viewOn(await this.library.snapshot(caller.head));
+    const meant = await this.embeddings.meaningOf(caller.head, query, early.served);
     return this.withIndex(caller.head, async (index, snapshot) => {
-      const { served } = await this.served[selectedOnly ? 'view' : 'reachable'](caller, snapshot);
+      const { served } = await viewOn(snapshot);
+      const { meaning, indexing } =
+        served === early.served ? meant : await this.embeddings.meaningOf(caller.head, query, served);
       const skillAt = (at: number) => served[at] as Skill;
       const options = { limit, accept: (at: number) => accept(skillAt(at)) };
       // Fusion takes every lexical hit, so that the order does not depend on the size of the page.
       const lexical = index.rankerOf(served).rank(query, meaning ? { ...options, limit: Infinity } : options);
-      const vectors = meaning ? served.map((skill) => meaning.skills.of(skill)) : [];
-      const hits = meaning ? fuse(lexical, meaning.query, vectors, options) : lexical;
+      const vectors = meaning?.vectors.map((some) => some?.[0]) ?? [];
+      const hits = meaning?.query[0] ? fuse(lexical, meaning.query[0], vectors, options) : lexical;
       const found = hits.map(({ at, score }) => ({ skill: skillAt(at), score }));
-      return { served, found, nothingFits: found.length === 0 };
+      return { served, found, nothingFits: found.length === 0, indexing };
     });
   }
 
@@ -96,11 +103,15 @@ export class SkillSearch {
 
   async page(caller: Caller, query: SearchQuery): Promise<SearchPage> {
     const seen = Math.max(numberCursor(query) ?? 0, 0);
-    const { found } = await this[seen > 0 || query.record === false ? 'rank' : 'ask'](caller, query.q, {
-      limit: seen + pageSize(query) + 1,
-    });
+    const { found, indexing } = await this[seen > 0 || query.record === false ? 'rank' : 'ask'](
+      caller,
+      query.q,
+      {
+        limit: seen + pageSize(query) + 1,
+      },
+    );
     const { items, nextCursor } = toPage(found.slice(seen), query, () => seen + pageSize(query));
-    return { items: await this.hitsOf(caller, items), nextCursor };
+    return { items: await this.hitsOf(caller, items), nextCursor, ...(indexing && { indexing }) };
   }
 
   /** As `rank`, for a request that someone meant, which is learned from. */

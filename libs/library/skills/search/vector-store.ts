@@ -13,7 +13,9 @@ export const vectorIdOf = ({ key, revision }: Servable): string => `${revision.d
 export const recipeOf = ({ model }: Embedder): string => `${model} ${PASSAGES_VERSION}`;
 
 const bytesOf = (vectors: Float32Array[]) =>
-  Buffer.concat(vectors.map(({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength)));
+  Buffer.concat(
+    vectors.map(({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength)),
+  );
 
 function vectorsIn(bytes: Uint8Array, dimensions: number): Float32Array[] {
   // A copy, as the driver's buffer need not be aligned.
@@ -49,7 +51,10 @@ export class VectorStore {
 
   async read(orgId: string, recipe: string, ids: string[]): Promise<[string, Float32Array[]][]> {
     const rows = await this.database.inOrg(orgId, (tx: Tx) =>
-      rowsOf(tx, orgId, recipe).select(['id', 'dimensions', 'vectors']).where('id', '=', anyOf(ids)).execute(),
+      rowsOf(tx, orgId, recipe)
+        .select(['id', 'dimensions', 'vectors'])
+        .where('id', '=', anyOf(ids))
+        .execute(),
     );
     return rows.map(({ id, dimensions, vectors }) => [id, vectorsIn(vectors, dimensions)]);
   }

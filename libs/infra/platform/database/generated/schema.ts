@@ -455,6 +455,14 @@ export interface Schema {
     created_at: Date;
     expires_at: Date;
   };
+  skill_vectors: {
+    org_id: string;
+    recipe: string;
+    id: string;
+    dimensions: number;
+    vectors: Buffer;
+    stored_at: Generated<Date>;
+  };
   synthesis_passes: {
     org_id: string;
     watermark: string;
@@ -652,6 +660,7 @@ export const OBJECT_NAMES = [
   'sessions',
   'settle_orgs',
   'sign_in_codes',
+  'skill_vectors',
   'store_use_set',
   'sum_new_runs',
   'synthesis_passes',
