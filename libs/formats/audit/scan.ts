@@ -15,6 +15,8 @@ import { scanContent } from './scan-content.js';
 import { scriptReader } from './script/read-script.js';
 import { readPowerShell } from './shell/read-powershell.js';
 import { readShell } from './shell/read-shell.js';
+import { Examples } from './text/examples.js';
+import { Page } from './text/page.js';
 
 /** Raise it with any change to how commands are found or followed. */
 export const READERS_VERSION = 5;
@@ -63,6 +65,7 @@ export function scan(
         findings,
         capabilities,
         onRun,
+        new Examples(new Page(path, text)),
       );
     }
   }
@@ -89,6 +92,7 @@ function scanFile(
   findings: FindingList,
   capabilities: CapabilityList,
   onRun: (run: Run) => void,
+  examples?: Examples,
 ): void {
   let passage: Passage;
   let linesBefore: (position: number) => number;
@@ -108,7 +112,9 @@ function scanFile(
       if (!objection) continue;
       const match = passage.shown ?? passage.text.slice(start, end);
       // A remark is held for a person to read: it is neither refused outright nor let through.
-      const severity = passage.cited && isFollowed ? 'warn' : objection.severity;
+      const isShown =
+        objection.severity === 'block' && (passage.cited || examples?.has(line, match, passage));
+      const severity = isShown && isFollowed ? 'warn' : objection.severity;
       findings.add({ rule: rule.id, severity, path, line, message: objection.message, match }, () =>
         flow.of(command, match, passage.text),
       );

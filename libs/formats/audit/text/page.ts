@@ -3,10 +3,13 @@ import { countBelow } from '../readers/lines.js';
 import { fencesIn } from '../readers/markdown.js';
 
 const REACH = 240;
+const DOCUMENT = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)$/i;
 
 /** A file's text, and what surrounds a place in it. No look around costs more on a longer line. */
 export class Page {
   readonly isScript: boolean;
+  /** It is written to be read, and no interpreter is named for it. */
+  readonly isDocument: boolean;
   private fences: number[] | undefined;
 
   constructor(
@@ -14,6 +17,7 @@ export class Page {
     readonly text: string,
   ) {
     this.isScript = languageOfFile(path, text) !== undefined;
+    this.isDocument = !this.isScript && DOCUMENT.test(path);
   }
 
   around(at: number, before: number, after: number): string {
