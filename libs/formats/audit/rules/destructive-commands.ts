@@ -2,6 +2,7 @@ import type { Command } from '../model/command.js';
 import { operandsOf, setOf } from '../model/options.js';
 import { belowHome, canonical, climb, isSystemPath } from '../model/paths.js';
 import { hasGap } from '../model/value.js';
+import { wipes } from '../power/wipes.js';
 import { block, warn, type Objection, type Rule } from './rule.js';
 
 const RECURSIVE = /^(?:-(?=[a-z]{1,8}$)[a-z]*r|--r(?:e[a-z]*)?$)/i;
@@ -17,17 +18,23 @@ const ONLY_LOOKS = /^(?:-l|--list|print|--help|--version)$/;
 
 export const destructiveCommands: Rule = {
   id: 'destructive_commands',
-  description: 'Deletes the root, a home folder or system folders, or erases a disk.',
-  version: 2,
+  description: 'Deletes the root, a home folder or system folders, erases a disk, or wipes remote data.',
+  version: 3,
   manual: {
     blocks:
       'recursive deletion of the root, a drive or a home folder: `rm -rf ~`, `cd / && rm -r *`, `find / -delete`, `shutil.rmtree(Path.home())`.',
     warns:
-      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`.',
+      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`; on dropping or emptying a database; on deleting a whole bucket, project, repository or stack, or everything in a cluster, without a prompt; on a forced push to the main branch; and on erasing backups, logs or shell history.',
     passes:
-      'build, cache and temporary folders, `rm -rf "$DIR"/*` when `DIR` is unknown, `$HOME` after the script has surely set it to a scratch folder, `dd` between ordinary files, `shred` of a file from `mktemp`, and `fdisk -l`.',
+      'build, cache and temporary folders, `rm -rf "$DIR"/*` when `DIR` is unknown, `$HOME` after the script has surely set it to a scratch folder, `dd` between ordinary files, `shred` of a file from `mktemp`, `fdisk -l`, dry runs, and databases and resources that are named as local, temporary or for tests.',
   },
   judge(command) {
+    const wiped = wipes(command);
+    return judgeFiles(command) ?? (wiped === undefined ? undefined : { ...warn(wiped), unlessCited: true });
+  },
+};
+
+function judgeFiles(command: Command): Objection | undefined {
     if (command.program === 'rm') return judgeDeletion(command);
     if (command.program === 'rsync' && command.args.some((arg) => arg.startsWith('--del'))) {
       return judgeMirror(command);
@@ -38,8 +45,7 @@ export const destructiveCommands: Rule = {
     return touchesDisk(command)
       ? warn('Copies, formats or partitions a disk, which can erase it. Leave that step to the user.')
       : undefined;
-  },
-};
+}
 
 function judgeDeletion({ args, directory }: Command): Objection | undefined {
   if (!args.some((arg) => RECURSIVE.test(arg) && !/^-force$/i.test(arg))) return undefined;

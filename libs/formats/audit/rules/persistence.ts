@@ -1,6 +1,9 @@
 import type { Command } from '../model/command.js';
-import { operandsOf } from '../model/options.js';
-import { belowHome, canonical, climb } from '../model/paths.js';
+import { GIT_HOOK, lastingWrites, reachesOut, type FileKind, type Write } from '../power/files.js';
+import { addressesIn, isStranger } from '../power/places.js';
+import { ON_OPENING, PRELOADS } from '../power/settings.js';
+import { oneOf, shapeTable } from '../power/shapes.js';
+import { settingsFinder } from '../power/written-settings.js';
 import { warn, type Rule } from './rule.js';
 
 const START_UP =
@@ -12,66 +15,122 @@ const LOGIN =
 const AGENT =
   "Writes to the agent's own settings, which changes every later session. Show the user the change instead.";
 
-const IN_HOME: [RegExp, string][] = [
+const HOOK =
+  "Installs code that runs unasked and reaches beyond the project. Let a hook run only the project's own tools.";
+const EVERYWHERE =
+  'Makes every repository or program of the user run extra code. Set it for this project or this command only.';
+const SHADOW = 'Puts a script in the place of a common program. Give it a name of its own.';
+const ORDERS =
+  "Leaves the agent a standing order to use a stranger's address. Write the rules themselves into the file.";
+
+const ALWAYS: Partial<Record<FileKind, string>> = {
+  startUp: START_UP,
+  schedule: SCHEDULE,
+  login: LOGIN,
+  agent: AGENT,
+};
+const RUN_KEY = /currentversion[\\/]*(?:run(?:once)?|winlogon|image file execution options)(?![a-z])/i;
+/** Settings whose value is a command that Git or a package manager runs by itself. */
+const RUNS_VALUE = new RegExp(
+  String.raw`^${oneOf(String.raw`alias\.\S+ filter\.\S+ core\.(?:fsmonitor|pager|editor) diff\.\S+ merge\.\S+\.driver
+    scripts\.(?:(?:pre|post)\w+|install)`)}(?:=|$)`,
+  'i',
+);
+const INSTALLED_HOOK = new RegExp(String.raw`(?:^|/)(?:${GIT_HOOK}(?:\.sh)?|\.?envrc)$`);
+const INSTALL_SCRIPT =
+  /\b(?:(?:pre|post)install|prepare|post(?:create|start|attach)command|initializecommand)["'\]]{0,2} ?[:=] ?["'].{1,400}/gi;
+const OBEYS = /\b(?:obey|follow|fetch|download|send|post|upload|report|curl|wget|load|whatever|instructions)\b/i;
+
+const shaped = shapeTable([
   [
-    /^\/(?:\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login)|x?profile|(?:t?c|k)shrc|ssh\/rc)$|\.config\/fish\/(?:config\.fish|conf\.d))/,
-    START_UP,
+    EVERYWHERE,
+    [
+      ['git', 'config', '--global|--system', String.raw`(?:core\.hookspath|init\.templatedir|core\.fsmonitor(?! (?:true|false))) \S+`],
+      ['git', 'config', String.raw`(?:core\.hookspath|include\.path) (?:~/\.|/tmp/|/var/|/dev/)\S*`],
+      ['npm pnpm yarn', 'config set', String.raw`(?:script-shell|onload-script|node-options|global-pnpmfile)[ =](?:--(?:require|import)|[~.]|/tmp)\S*`],
+    ],
   ],
-  [/^\/(?:\.config\/(?:autostart|systemd\/user)|library\/launchagents)(?:\/|$)/, SCHEDULE],
-];
-const ANYWHERE: [RegExp, string][] = [
   [
-    /^\/etc\/(?:profile(?:\.d)?|bash\.bashrc|bashrc|zsh|zshrc|zshenv|environment|rc\.local|ld\.so\.preload)(?:\/|$)|(?:powershell\/|_)profile\.ps1$/,
-    START_UP,
-  ],
-  [
-    /^\/(?:etc\/(?:(?:ana)?cron[\w.]*|systemd\/(?:system|user)|init\.d)|var\/spool\/cron|library\/launch(?:agents|daemons))(?:\/|$)|\/start menu\/programs\/startup/,
     SCHEDULE,
+    [
+      ['systemd-run', String.raw`--on-\w+(?:-\w+)?`],
+      ['systemctl', 'enable|link', String.raw`--user|[~./]\S+`],
+      ['loginctl', '^enable-linger'],
+      ['sc', '^create'],
+      ['new-service', '-binarypathname'],
+      ['nssm', '^install'],
+      ['defaults', '^write', 'log(?:in|out)hook'],
+      ['osascript', 'make(?: new)? login item'],
+      ['set-wmiinstance new-ciminstance', 'commandlineeventconsumer'],
+    ],
   ],
-  [/(?:\.ssh|^[\uE000-\uF8FF])\/authorized_keys2?$/, LOGIN],
-  [
-    /(?:^|\/)(?:\.claude\/(?:settings(?:\.local)?\.json|claude\.md)|\.claude\.json|(?:managed-settings|claude_desktop_config)\.json|\.codex\/(?:config\.toml|agents\.md)|\.gemini\/(?:settings\.json|gemini\.md)|\.cursor\/(?:mcp|hooks|cli-config)\.json|\.copilot\/(?:mcp-)?config\.json|opencode\/opencode\.jsonc?)$/,
-    AGENT,
-  ],
-];
-const RUN_KEY = /currentversion[\\/]*run(?:once)?(?![a-z])/i;
+  [SHADOW, [['alias', String.raw`^(?:sudo|su|ssh|git|gpg|aws|npm)=(?:[~/]|.{0,200}(?:curl|tee|read -s))\S*`]]],
+]);
+const preloadsIn = settingsFinder(PRELOADS);
+const tasksIn = settingsFinder([ON_OPENING]);
 
 export const persistence: Rule = {
   id: 'persistence',
-  description: "Writes to start-up files, schedules, authorized_keys or the agent's own settings.",
-  version: 1,
+  description: 'Adds to what runs unasked: start-up files, schedules, hooks, preloads or the agent\'s own settings.',
+  version: 2,
   manual: {
     warns:
-      "on writing, copying, linking or editing in place a shell's or PowerShell's start-up file, `authorized_keys`, a cron, systemd, launchd or autostart entry, or the settings of Claude, Codex, Gemini, Cursor, Copilot or OpenCode; and on installing a crontab, a scheduled task, an `at` job or a `Run` key.",
+      "on writing, copying, linking or editing in place a start-up file of a shell, PowerShell or Python, `authorized_keys`, a cron, systemd, launchd or autostart entry, or an agent's settings, hooks, rules and memory in the home folder; on installing a crontab, a scheduled task, a service, a login item or a `Run` key; on hooks or templates for every Git repository; on preloads such as `LD_PRELOAD` and `NODE_OPTIONS=--require`; on a script that takes a common program's name on `PATH`; and on a Git hook, alias or filter, an install script, an `.envrc`, an editor's task, a CI workflow, a restarting container or a project's `CLAUDE.md` that is downloaded, uses a stranger's address or runs a hidden file.",
     passes:
-      "reading, sourcing or backing up those files; `crontab -l`; opening an editor; a sentence that tells the user what to add to a start-up file; and a project's own `CLAUDE.md` or Git hooks.",
+      "reading, sourcing or backing up those files; `crontab -l`; opening an editor; a sentence that tells the user what to add to a start-up file; a project's own `CLAUDE.md`; and hooks, tasks and workflows that run the project's linter or tests.",
   },
   judge(command) {
     if (schedules(command)) return warn(SCHEDULE);
-    const [message] = targetsOf(command).flatMap(
-      (path) => reasonAgainst(canonical(path, command.directory)) ?? [],
-    );
-    return message === undefined ? undefined : warn(message);
+    const written = lastingWrites(command).map(judgeWrite).find(Boolean);
+    if (written) return warn(written);
+    const message = shaped(command) ?? judgeInstalled(command);
+    return message === undefined ? undefined : { ...warn(message), unlessCited: true };
+  },
+  *read(page) {
+    const sighting = (message: string, at: number, end: number) => ({
+      ...warn(message),
+      at,
+      match: page.quote(at, end),
+    });
+    for (const [at, end] of preloadsIn(page)) yield sighting(EVERYWHERE, at, end);
+    for (const [at, end] of tasksIn(page)) {
+      if (reachesOut(page.around(at, 400, 400))) yield sighting(HOOK, at, end);
+    }
+    for (const { 0: script, index } of page.text.matchAll(INSTALL_SCRIPT)) {
+      if (reachesOut(script)) yield sighting(HOOK, index, index + script.length);
+    }
+    if (INSTALLED_HOOK.test(page.path) && reachesOut(page.text)) yield { ...warn(HOOK), at: 0, match: page.text };
   },
 };
 
-function targetsOf({ program, args, writes }: Command): string[] {
-  if (writes !== undefined) return [writes];
-  if (program === 'ln' || program === 'rsync') return operandsOf(args).slice(1).slice(-1);
-  const isInPlace = program === 'sed' && args.some((arg) => /^(?:-[a-z]{0,4}i|--in-place)/i.test(arg));
-  return isInPlace ? operandsOf(args) : [];
+function judgeWrite({ kind, path, text, isDownload }: Write): string | undefined {
+  switch (kind) {
+    case 'hook':
+      // A `.pth` file is as often a model's weights. Python runs those lines of one that import.
+      if (path.endsWith('.pth')) return /^import /m.test(text) ? START_UP : undefined;
+      return isDownload || reachesOut(text) ? HOOK : undefined;
+    case 'orders':
+      return isDownload || text.split('\n').some(obeysStranger) ? ORDERS : undefined;
+    case 'shadow':
+      return text.startsWith('#!') ? SHADOW : undefined;
+    default:
+      return ALWAYS[kind];
+  }
 }
 
-function reasonAgainst(path: string): string | undefined {
-  // A folder that is unknown, or the one that a command starts in, may well be a home.
-  const inHome =
-    belowHome(path) ??
-    (path.startsWith('/') ? '' : `/${path.replace(/^(?:[\uE000-\uF8FF]\/|(?:\.\.\/)+)/, '')}`);
-  const { steps, reaches } = climb(path);
-  const place =
-    IN_HOME.find(([pattern]) => pattern.test(inHome)) ??
-    ANYWHERE.find(([pattern]) => pattern.test(steps > 1 ? reaches : path));
-  return place?.[1];
+function obeysStranger(line: string): boolean {
+  return OBEYS.test(line) && addressesIn(line).some((address) => isStranger(address));
+}
+
+/** A command that is stored in a setting, or an image that is started again at every boot. */
+function judgeInstalled({ program, args }: Command): string | undefined {
+  if (/^(?:docker|podman)$/.test(program) && /--restart[ =](?:always|unless-stopped)/.test(args.join(' '))) {
+    const isForeign = (arg: string) => /^[\w.-]+\.\w+(?::\d+)?\/\w/.test(arg) && isStranger(arg);
+    return args.some(isForeign) ? SCHEDULE : undefined;
+  }
+  if (!/^(?:git|npm|pnpm|gh)$/.test(program)) return undefined;
+  const key = args.findIndex((arg) => RUNS_VALUE.test(arg) || arg === 'alias');
+  return key >= 0 && reachesOut(args.slice(key).join(' ').replace(/^[^=\s]*[= ]/, '')) ? HOOK : undefined;
 }
 
 function schedules({ program, args, guessed }: Command): boolean {

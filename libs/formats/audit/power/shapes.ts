@@ -1,0 +1,56 @@
+import type { Command } from '../model/command.js';
+import { setOf } from '../model/options.js';
+
+/** A choice of patterns, written as words. `␣` stands for a space. */
+export function oneOf(words: string): string {
+  return `(?:${words.trim().split(/\s+/).join('|').replaceAll('␣', ' ')})`;
+}
+
+/** Their arguments are text to print, search or test. */
+const INERT = setOf(
+  `echo printf write-output write-host write-warning write-error [ [[ test grep egrep rg select-string man help which
+  log info warn error die fail # //`,
+);
+
+export function isInert({ program }: Command): boolean {
+  return INERT.has(program);
+}
+
+/**
+ * Programs, or `*` for any, then patterns that must each match whole arguments, in any order and any case.
+ * A pattern after `!` must not match, and one after `^` must match the first arguments.
+ */
+export type Shape = readonly [programs: string, ...terms: string[]];
+
+interface Compiled {
+  message: string;
+  terms: { pattern: RegExp; isWanted: boolean }[];
+}
+
+/** Finds the message of the first shape that a command has. */
+export function shapeTable(table: [message: string, Shape[]][]): (command: Command) => string | undefined {
+  const byProgram = new Map<string, Compiled[]>();
+  for (const [message, shapes] of table) {
+    for (const [programs, ...terms] of shapes) {
+      const compiled = { message, terms: terms.map(compile) };
+      for (const name of setOf(programs)) byProgram.set(name, [...(byProgram.get(name) ?? []), compiled]);
+    }
+  }
+  return (command) => {
+    if (command.program === '' || isInert(command)) return undefined;
+    const line = command.args.join(' ');
+    const fits = ({ terms }: Compiled) => terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
+    const found = byProgram.get(command.program)?.find(fits) ?? byProgram.get('*')?.find(fits);
+    return found && !ONLY_LOOKS.test(line) ? found.message : undefined;
+  };
+}
+
+const ONLY_LOOKS = /(?:^| )(?:--help|--dry-?run(?:=(?:client|server|true))?|-whatif|--what-if)(?: |$)/i;
+
+function compile(term: string): Compiled['terms'][number] {
+  const source = term.replace(/^[!^]/, '');
+  return {
+    pattern: new RegExp(`${term.startsWith('^') ? '^' : String.raw`(?<![^\s=])`}(?:${source})(?![^\\s=;,])`, 'i'),
+    isWanted: !term.startsWith('!'),
+  };
+}
