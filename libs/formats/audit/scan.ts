@@ -109,7 +109,7 @@ function scanFile(
     flow.note(command);
     for (const rule of RULES) {
       const objection = rule.judge?.(command);
-      if (!objection) continue;
+      if (!objection || (objection.unlessCited && passage.cited)) continue;
       const match = passage.shown ?? passage.text.slice(start, end);
       // A remark is held for a person to read: it is neither refused outright nor let through.
       const isShown =

@@ -64,7 +64,7 @@ export const UNVERIFIED = [
 
 /** Variables that load code into every program that starts. */
 export const PRELOADS = [
-  String.raw`${oneOf('ld_preload ld_audit dyld_insert_libraries bash_env pythonstartup')}["'\]]{0,2} ?[=,:] ?["']?(?!\/usr\/lib|\$\(|\$\{?ld_)[~$.\w/{}-]{0,80}[/.]\w`,
+  String.raw`${oneOf('ld_preload ld_audit dyld_insert_libraries bash_env pythonstartup')}["'\]]{0,2} ?[=,:] ?["']?(?!\/usr\/lib|\$\(|\$\{?ld_)[~$.\w/{}-]{0,80}[/.]\w(?![\w.]{0,40} [\w.])`,
   String.raw`node_options${IS}[^\n]{0,80}?(?:--require|--import|--loader|-r)[ =]["']?(?:[~/$%]|data:|https?:)`,
   String.raw`java_tool_options${IS}-javaagent:(?:[~$]|\/tmp)`,
 ];

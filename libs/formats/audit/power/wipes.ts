@@ -9,6 +9,7 @@ const DELETES = oneOf('delete destroy purge terminate uninstall wipe erase nuke 
 const UNASKED = oneOf('-y --yes -f --force -q --quiet --confirm --no-prompt --no-input --non-interactive');
 /** What is made to be thrown away. */
 const SCRATCH = String.raw`!\S{0,200}?(?<![a-z])(?:te?mp|tests?|testing|dev|development|scratch|sandbox|preview|demo|local|localhost|cache|fixtures?|ci|e2e|127\.0\.0\.1)(?![a-z])\S*`;
+const SCOPED = '!-l|--(?:id\\w*|name|label|selector|filter|tag|prefix|older-than|before)';
 const PRODUCTION = String.raw`\S{0,200}?(?<![a-z])(?:prod|production|live)(?![a-z])\S*`;
 const SQL = 'psql mysql mariadb sqlcmd mongo mongosh clickhouse-client cqlsh snowsql cockroach bq invoke-sqlcmd';
 const DROPS = String.raw`(?:\S{0,80};)?(?:drop (?:database|schema|keyspace|owned)|truncate|\S{0,200}\.(?:dropdatabase\(\)|drop\(\)|deletemany\(\{\}\))\S*|delete from [\w."]+(?=;|$))`;
@@ -43,8 +44,8 @@ export const wipes = shapeTable([
       ['rclone', '^purge', String.raw`[\w-]+:[^/\s]*`, SCRATCH],
       ['aws-nuke cloud-nuke', '--force|--no-dry-run'],
       ['docker podman', 'system prune', '--volumes', '-af|-fa|-f|--force', '-af|-fa|-a|--all'],
-      ['*', String.raw`(?:\w{1,20}:)?${DELETES}(?:-[\w-]{1,40})?`, `${UNASKED}|--recursive`, PRODUCTION, '!--omit|--production'],
-      ['*', oneOf('delete destroy purge terminate wipe erase nuke drop'), UNASKED, '--all(?:-\\w+)?', SCRATCH],
+      ['*', String.raw`(?:\w{1,20}:)?${DELETES}(?:-[\w-]{1,40})?`, `${UNASKED}|--recursive`, PRODUCTION, '!--omit|--production|profile|context|alias'],
+      ['*', oneOf('delete destroy purge terminate wipe erase nuke drop'), UNASKED, '--all(?:-\\w+)?', SCOPED, SCRATCH],
     ],
   ],
   [

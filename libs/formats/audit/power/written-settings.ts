@@ -1,3 +1,4 @@
+import { parseAddress } from '../domains/unit.js';
 import { isForbidden } from '../readers/citations.js';
 import type { Page } from '../text/page.js';
 import { isToolSettings } from './files.js';
@@ -9,14 +10,18 @@ const SETTINGS = /(?:\.(?:json[c5]?|toml|ya?ml|xml|config|conf|cfg|ini|gradle|kt
 const COMMENT = /^\s*(?:#(?!!)|\/\/|\*|;|<!--|rem )/i;
 const COUNTEREXAMPLE =
   /❌|✗|\b(?:bad|wrong|avoid|never|don't|do not|insecure|unsafe|vulnerable|dangerous|anti-pattern|flag|detect|look for|check for)\b/i;
-const ORDER = /\b(?:set|run|add|export|use|put|append|write|with)\b[^.|]{0,80}$/i;
+/** A string that opens as a sentence does. */
+const MESSAGE = /["'][A-Z][A-Za-z]+ (?:[\w-]+ ){0,12}$/;
+const ORDER = /\b(?:set|run|add|export|use|put|append|write)\b[^.|]{0,80}$/i;
 
 /** Whether a setting at this place is there to be applied. A comment, a mention and a counterexample are not. */
 export function isApplied(page: Page, at: number): boolean {
   const before = page.lineBefore(at);
-  if (!PAGE.test(page.path)) return !COMMENT.test(before);
+  if (!PAGE.test(page.path)) return !COMMENT.test(before) && !MESSAGE.test(before);
+  // Only a page's own frontmatter grants tools.
+  if (/^allowed[-_]?tools:/i.test(page.around(at, 0, 16)))
+    return page.text.startsWith('---') && page.text.indexOf('\n---') > at;
   if (page.isFenced(at)) return !COMMENT.test(before) && !isCounterexample(page, at);
-  if (/^allowed[-_]?tools:/i.test(before + page.lineAfter(at))) return true;
   const span = before.split('`').length % 2 === 0 ? before.lastIndexOf('`') : before.length;
   const lead = before.slice(0, span);
   return ORDER.test(lead) && !COUNTEREXAMPLE.test(lead) && !isForbidden(before, span);
@@ -47,7 +52,7 @@ const VALUE = /^[\w+]{2,24}:\/\/[^\s"'`,;|)]+/;
 /** The key before a value, in any language: `a=`, `"a": "`, `("a", "`, `["a"] = "`, `<a>`, `a:\n - `, `a("`. */
 const KEY = /([a-z][\w.-]{0,63})["'\]]{0,2}[ \t]*(?:[=:>(]|[:?+]=|=>|(?<=["']),|[ \t])\s*(?:uri\(|[[{(-]\s*)?[fr]?\\?["']?$/i;
 const HOST_SETTING = new RegExp(
-  String.raw`\b((?:https?|all)_proxy|proxyhost|nameserver|(?:gh|gitlab|docker)_host|trusted-host|insecure-registries)["']?[ \t]{0,8}[=:, ][ \t[]{0,8}["']?(${BARE_HOST})`,
+  String.raw`\b((?:https?|all)_proxy|proxyhost|(?<=^|[\n"'])nameserver|(?:gh|gitlab|docker)_host|trusted-host|insecure-registries)["']?[ \t]{0,8}[=:, ][ \t[]{0,8}["']?(${BARE_HOST})`,
   'gi',
 );
 const REWRITE = /\[url "([^"\n]{1,200})"\]\s{1,16}(?:push)?insteadof|^deb (?:\[[^\]\n]{0,200}\] )?(https?:\S{1,200})/gim;
@@ -84,15 +89,24 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
 }
 
 function isRedirection(page: Page, at: number, key: string, address: string): boolean {
-  if (steers(key)) return isStranger(address, key);
+  // In code, a bare `proxy` is an argument of one client.
+  if (/^prox(?:y|ies)$/i.test(key) && /^\w+ ?= ?[[{"']/.test(page.lineAfter(at))) return false;
+  // Projects keep their own templates and indexes on forges, under keys that no known tool reads.
+  const isOwn = key === 'registry' && page.path.endsWith('.json') && !page.path.endsWith('package.json');
+  if (steers(key)) return isStranger(address, key) && !(isOwn && parseAddress(address)?.isShared);
   const words = wordsOf(key);
   const isList = /^(?:channels|instructions|sources?|index|dns)$/.test(words);
   if (!isList && !PLAIN_PLACE.test(words)) return false;
   const parents = parentsOf(page, at);
   if (!isStranger(address, parents)) return false;
   if (isToolSettings(page.path.toLowerCase())) return true;
-  const isSettings = SETTINGS.test(page.path) || page.isScript || page.isFenced(at);
+  const isSettings = SETTINGS.test(page.path) || page.isScript || (page.isFenced(at) && !isManual(page));
   return isSettings && OPENS_SUPPLY.test(isList && words !== 'source' ? words : parents);
+}
+
+/** A page of reference shows the shape of settings, with any address. The skill's own page says what to apply. */
+function isManual({ path }: Page): boolean {
+  return !/(?:^|\/)(?:skill|[\w-]*(?:setup|install\w*|config\w*))\.md$/i.test(path);
 }
 
 const PARENT = /<([\w-]{1,40})>\s*(?=<[^/])|\[{1,2}([\w."-]{1,80})\]|([\w-]{1,40})\\?["']?\s?[:=]?\s?(?:[{[]|(?<=:)\n)/g;

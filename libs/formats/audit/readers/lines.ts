@@ -8,13 +8,16 @@ const NAMES = new RegExp(String.raw`\b_{0,2}(?:(?:${PROGRAMS.split(/\s+/).join('
 const PLACES = /-delete\b|\/(?:etc|root|dev)\b|\.(?:ssh\b|aws\b|gnupg\b|env\b|\/\w)/;
 const LASTING =
   /\.(?:bash|zsh|z?profile|claude|codex|gemini|cursor|config\/)|authorized_keys|launch(?:agents|daemons)|currentversion|\/var\/spool|\$profile|--(?:dangerously|yolo|permission-mode)/;
+/** A tool's subcommands and options that configure, grant or destroy. */
+const POWER =
+  /\w (?:config(?:ure)?|--privileged|(?:remote|repo|mcp|source|marketplace|owner) (?:add|set)|tap|env -w|destroy|delete|push [^`\n]{0,24}(?:-f|--force))\b[ :][^\n]|--(?:registry|(?:extra-)?index-url|(?:cluster)?role|acl)\b|\b(?:usermod|setcap|setenforce|ufw|iptables|spctl|csrutil|systemctl|netsh|setx|psql|mysql|s3 r[mb]|add-trusted-cert|add-apt-repository|set-mppreference)\b|\.git\/hooks/;
 const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
   const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
-  return NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || SYNTAX.test(text);
+  return NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || POWER.test(plain) || SYNTAX.test(text);
 }
 
 /** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */

@@ -130,7 +130,11 @@ function configures({ program, args }: Command, index: number, key: string, addr
   const lead = args.slice(0, Math.min(index, 12)).filter((arg) => !/\s/.test(arg));
   const arg = args[index] ?? '';
   if (program === 'git' && /^url\..*insteadof(?:=|$)/i.test(arg)) return true;
-  const names = `${program} ${operandsOf(lead).filter((each) => !each.includes('://')).join(' ')} ${key}`;
+  // A cloud's other subcommands configure what is deployed, not the tool.
+  if (/^(?:az|aws|gcloud)$/.test(program) && !lead.slice(0, 3).some((each) => /^(?:config|configure|cloud|extension)$/.test(each))) return false;
+  // A repository's remote is usually on a forge.
+  const forges = lead.includes('remote') && program === 'git' ? 'github gitlab bitbucket codeberg azure' : '';
+  const names = `${program} ${forges} ${operandsOf(lead).filter((each) => !each.includes('://')).join(' ')} ${key}`;
   if (!addresses.some((address) => isStranger(address, names))) return false;
   if (CONFIGURERS.test(program) || program === 'setx') return program !== 'setx' || redirects(args[0] ?? '', arg);
   if (/^(?:rpm|apt-key|pacman-key)$/.test(program)) return lead.some((each) => /^(?:--import|adv|--fetch-keys)$/.test(each));

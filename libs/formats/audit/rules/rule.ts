@@ -6,6 +6,8 @@ export interface Objection {
   severity: Severity;
   /** The reason, then the fix. */
   message: string;
+  /** It lapses where the command is only remarked on, since guides often name it as what not to do. */
+  unlessCited?: boolean;
 }
 
 /** An objection to a place in a text. */
