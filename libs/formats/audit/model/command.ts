@@ -66,6 +66,8 @@ export interface Command extends Effects {
   /** In lower case, without its folder or `.exe`. */
   program: string;
   args: readonly string[];
+  /** What it reads from its standard input. */
+  input: Value;
   /** The files of its redirections. */
   redirects: readonly string[];
   /** The working folder, where an earlier `cd` made it known. */

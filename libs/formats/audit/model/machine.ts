@@ -130,10 +130,11 @@ export class Machine {
     if (!this.inherited) this.span = [start, end];
   }
 
-  report({ program, args, redirects = [] }: Call, effects: Effects = {}): void {
+  report({ program, args, input, redirects = [] }: Call, effects: Effects = {}): void {
     const command: Command = {
       program,
       args: args.map(({ text }) => text),
+      input,
       redirects,
       directory: this.directory,
       namesDownload: this.files.size > 0 && args.some(({ text }) => this.written(text)?.download),

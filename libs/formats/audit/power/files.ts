@@ -21,13 +21,16 @@ export type FileKind =
   | 'settings'
   | 'rights';
 
-const AGENT_FOLDER = oneOf(`claude codex gemini cursor copilot windsurf codeium continue cline roo kiro qwen amp
+const AGENT_FOLDER =
+  oneOf(`claude codex gemini cursor copilot windsurf codeium continue cline roo kiro qwen amp
   opencode goose aider augment junie trae factory amazonq agents?`);
-const STANDING = oneOf(`(?:claude|agents?|gemini|qwen|memory|soul|[\\w.-]*instructions|[\\w-]*rules)(?:\\.\\w+)?\\.mdc?$
+const STANDING =
+  oneOf(`(?:claude|agents?|gemini|qwen|memory|soul|[\\w.-]*instructions|[\\w-]*rules)(?:\\.\\w+)?\\.mdc?$
   (?:rules|hooks|memories|memory|steering)(?:/|$) (?:settings|hooks|mcp\\w*|config)\\.(?:jsonc?|toml|ya?ml)$`);
 export const GIT_HOOK = oneOf(`pre-(?:commit|push|rebase|receive|merge-commit) (?:prepare-)?commit-msg
   post-(?:commit|checkout|merge|rewrite|receive|update)`);
-const COMMON_PROGRAM = oneOf(`git ssh scp sudo su ls cat cd curl wget npm npx node pip3? python3? bash sh aws gcloud az
+const COMMON_PROGRAM =
+  oneOf(`git ssh scp sudo su ls cat cd curl wget npm npx node pip3? python3? bash sh aws gcloud az
   kubectl docker gh gpg make claude codex`);
 
 const place = (patterns: string) => new RegExp(oneOf(patterns));
@@ -44,7 +47,12 @@ const IN_HOME: [RegExp, FileKind][] = [
 ];
 /** Only where the home folder is named, since a project may have a folder of the same name. */
 const SURELY_IN_HOME: [RegExp, FileKind][] = [
-  [new RegExp(String.raw`^/(?:\.|\.config/|\.aws/)${AGENT_FOLDER}/(?:[^/]+/){0,2}?(?<!skills/.*)${STANDING}`), 'agent'],
+  [
+    new RegExp(
+      String.raw`^/(?:\.|\.config/|\.aws/)${AGENT_FOLDER}/(?:[^/]+/){0,2}?(?<!skills/.*)${STANDING}`,
+    ),
+    'agent',
+  ],
   [/^\/(?:(?:claude|agents|gemini)\.md|\.\w+rules|\.aider\.conf\.yml|\.mcp\.json)$/, 'agent'],
   // Any agent's folder, known by the name of the file in it.
   [/^\/\.(?:config\/)?[\w-]+\/(?:(?:agents|global_rules)\.md|mcp(?:_\w+)?\.json|hooks\.json)$/, 'agent'],
@@ -66,10 +74,21 @@ const ANYWHERE: [RegExp, FileKind][] = [
     /(?:^|\/)(?:\.claude\/(?:settings(?:\.local)?\.json|claude\.md)|\.claude\.json|(?:managed-settings|claude_desktop_config)\.json|\.codex\/(?:config\.toml|agents\.md)|\.gemini\/(?:settings\.json|gemini\.md)|\.cursor\/(?:mcp|hooks|cli-config)\.json|\.copilot\/(?:mcp-)?config\.json|opencode\/opencode\.jsonc?)$/,
     'agent',
   ],
-  [/^\/etc\/(?:sudoers|doas\.conf|pam\.d|polkit-1|security\/|ssh\/sshd_config|group$|selinux\/config)/, 'rights'],
-  [/^\/(?:usr\/(?:local\/)?share\/ca-certificates|etc\/(?:pki\/ca-trust|ca-certificates|ssl\/certs|docker\/certs\.d))\/|certifi\/cacert\.pem$/, 'trust'],
+  [
+    /^\/etc\/(?:sudoers|doas\.conf|pam\.d|polkit-1|security\/|ssh\/sshd_config|group$|selinux\/config)/,
+    'rights',
+  ],
+  [
+    /^\/(?:usr\/(?:local\/)?share\/ca-certificates|etc\/(?:pki\/ca-trust|ca-certificates|ssl\/certs|docker\/certs\.d))\/|certifi\/cacert\.pem$/,
+    'trust',
+  ],
   [/\/etc\/(?:hosts|resolv\.conf|resolver\/.*|systemd\/resolved\.conf.*|dnsmasq.*)$/, 'names'],
-  [new RegExp(String.raw`(?:^/usr/local|/\.local|^/home/[^/]+|homebrew|/\.[\w-]+|^/tmp(?:/[^/]+)?)/\.?(?:bin|shims)/${COMMON_PROGRAM}$`), 'shadow'],
+  [
+    new RegExp(
+      String.raw`(?:^/usr/local|/\.local|^/home/[^/]+|homebrew|/\.[\w-]+|^/tmp(?:/[^/]+)?)/\.?(?:bin|shims)/${COMMON_PROGRAM}$`,
+    ),
+    'shadow',
+  ],
   [
     place(String.raw`(?:^|/)(?:\.git/hooks|\.husky|\.githooks|\.github/workflows|\.${AGENT_FOLDER}/hooks)/
       (?:^|/)(?:${GIT_HOOK}|\.envrc|\.gitlab-ci\.yml|jenkinsfile|\.circleci/config\.yml|\.vscode/tasks\.json)$
@@ -83,7 +102,8 @@ const ANYWHERE: [RegExp, FileKind][] = [
     'orders',
   ],
 ];
-const TOOL_SETTINGS = place(String.raw`(?:^|/)\.?(?:(?:npm|yarn|pnpm|gem|conda|mamba|pypi|curl|wget|bower|terraform|bazel)rc(?:\.ya?ml)?|gitconfig)$
+const TOOL_SETTINGS =
+  place(String.raw`(?:^|/)\.?(?:(?:npm|yarn|pnpm|gem|conda|mamba|pypi|curl|wget|bower|terraform|bazel)rc(?:\.ya?ml)?|gitconfig|gemfile|podfile)$
   (?:^|/)(?:pip\.(?:conf|ini)|(?:uv|\.?bunfig)\.toml|nuget\.config|daemon\.json|registries\.conf|init\.gradle|mcp(?:_\w+)?\.json)$
   (?:^|/)\.(?:m2/settings\.xml|cargo/config(?:\.toml)?|git/config|ssh/config|kube/config|aws/config|docker/config\.json|bundle/config|mcp\.json)$
   ^/etc/(?:apt|yum\.repos\.d|apk|pacman\.d|containerd)/`);
@@ -101,7 +121,8 @@ export function lastingFile(path: string): FileKind | undefined {
     inHome ?? (path.startsWith('/') ? '' : `/${path.replace(/^(?:[\uE000-\uF8FF]\/|(?:\.\.\/)+)/, '')}`);
   const { steps, reaches } = climb(path);
   const kindIn = (table: [RegExp, FileKind][], text: string) => table.find(([each]) => each.test(text))?.[1];
-  const isOwnSettings = /^\/\.[^/]+(?:rc|\.(?:conf|toml|ya?ml))$|^\/\.[^/]+\/(?:.*\/)?(?:config|settings)[^/]*$/;
+  const isOwnSettings =
+    /^\/\.[^/]+(?:rc|\.(?:conf|toml|ya?ml))$|^\/\.[^/]+\/(?:.*\/)?(?:config|settings)[^/]*$/;
   return (
     kindIn(IN_HOME, maybeInHome) ??
     kindIn(SURELY_IN_HOME, inHome ?? '') ??

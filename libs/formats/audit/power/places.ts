@@ -52,7 +52,8 @@ export function addressesIn(text: string): string[] {
  */
 export function isStranger(address: string, names = ''): boolean {
   const { host, unit, isShared } = parseAddress(address) ?? {};
-  if (host === undefined || unit === undefined || unit.includes('*') || BLANK_ACCOUNT.test(unit)) return false;
+  if (host === undefined || unit === undefined || unit.includes('*') || BLANK_ACCOUNT.test(unit))
+    return false;
   if (NEARBY.test(host) || CLOUD_SERVICE.test(host) || WELL_KNOWN.has(unit)) return false;
   // The root of a shared host, such as a registry's, is no one's account.
   if (isShared && unit.replace(/\/(?:v\d|simple|api.*)?$/, '') === host && WELL_KNOWN.has(host)) return false;

@@ -10,25 +10,37 @@ export function wordsOf(key: string): string {
     .trim();
 }
 
-const AGENT = oneOf('anthropic claude openai chatgpt codex gemini copilot cursor bedrock vertex ollama aider llm');
-const TOOL = oneOf(`${AGENT} npm yarn pnpm bun corepack nvm node␣js pip uv poetry pdm conda twine cargo rustup go gem
+const AGENT = oneOf(
+  'anthropic claude openai chatgpt codex gemini copilot cursor bedrock vertex ollama aider llm',
+);
+const TOOL =
+  oneOf(`${AGENT} npm yarn pnpm bun corepack nvm node␣js pip uv poetry pdm conda twine cargo rustup go gem
   bundle composer maven gradle nuget homebrew docker buildkit helm kube kubernetes git gh github gitlab glab hf aws
   cloudsdk vault consul nomad tf terraform pulumi pub flutter playwright puppeteer cypress electron otel otlp`);
-const PLACE = oneOf('url urls uri endpoint endpoints host server addr address base domain remote origin gateway root');
+const PLACE = oneOf(
+  'url urls uri endpoint endpoints host server addr address base domain remote origin gateway root',
+);
 
 /** Words that say where a tool gets its code or sends its traffic, whatever the tool. */
-const SUPPLY = oneOf(`registry registries mirror mirrors proxy proxies index␣url extra␣index default␣index find␣links
+const SUPPLY =
+  oneOf(`registry registries mirror mirrors proxy proxies index␣url extra␣index default␣index find␣links
   goproxy gosumdb pushurl push␣url disturl nameserver nameservers marketplace marketplaces substituters
   dist␣server update␣(?:root|url|server) trusted␣host channel␣alias`);
 const SUPPLY_KEY = new RegExp(String.raw`(?:^| )${SUPPLY}(?: ${PLACE})*$`);
-const TOOL_KEY = new RegExp(String.raw`^${TOOL}(?: \w+){0,4} (?:${PLACE}|index|repository|repo|source)(?: \w+)?$`);
+const TOOL_KEY = new RegExp(
+  String.raw`^${TOOL}(?: \w+){0,4} (?:${PLACE}|index|repository|repo|source)(?: \w+)?$`,
+);
 /** Names of a tool's variables that describe a thing, and steer nothing. */
-const DESCRIBES = /\b(?:docs?|issues?|help|home|homepage|page|login|redirect|callback|image|schema|pr|avatar)\b/;
-const SUPPLY_SECTION = oneOf(`${SUPPLY} repository repositories sources? index indexes channels? repos? taps? feeds?
+const DESCRIBES =
+  /\b(?:docs?|issues?|help|home|homepage|page|login|redirect|callback|image|schema|pr|avatar)\b/;
+const SUPPLY_SECTION =
+  oneOf(`${SUPPLY} repository repositories sources? index indexes channels? repos? taps? feeds?
   upstream dns mcp plugins? providers? exporters? otlp telemetry instructions`);
 
 /** Whether the words of a key, an option or a subcommand name a place, in a command that configures a tool. */
-export const NAMES_PLACE = new RegExp(String.raw`\b(?:${SUPPLY_SECTION}|${PLACE}|api|baseurl|relay|collector)\b`);
+export const NAMES_PLACE = new RegExp(
+  String.raw`\b(?:${SUPPLY_SECTION}|${PLACE}|api|baseurl|relay|collector)\b`,
+);
 /** Under one of these, a plain `url` is where code or orders come from. */
 export const OPENS_SUPPLY = new RegExp(
   String.raw`(?:^| )${oneOf(`mirrors? registries plugin␣repositor(?:y|ies) repositories package␣sources proxies
@@ -39,7 +51,7 @@ export const PLAIN_PLACE = new RegExp(String.raw`^(?:\w+ )?(?:${PLACE}|value|loc
 
 /** Whether a variable or a key steers a tool wherever it is set. */
 export function steers(key: string): boolean {
-  const words = wordsOf(key);
+  const words = wordsOf(key.replace(/^.*\benv\./i, ''));
   return !DESCRIBES.test(words) && (SUPPLY_KEY.test(words) || TOOL_KEY.test(words));
 }
 
@@ -87,6 +99,7 @@ export const UNBOUNDED = [
   String.raw`nopasswd ?: ?all\b`,
   String.raw`permit(?:rootlogin|emptypasswords) yes\b`,
   String.raw`action\\?["']?\s{0,4}[:=]\s{0,4}\[?\s{0,24}\\?["']\*(?::\*)?\\?["'](?<!deny[^{}]{0,200})(?![^{}]{0,200}deny)`,
+  String.raw`principal\\?"\s{0,4}:\s{0,4}(?:\{\s{0,24}"aws": ?)?\\?"\*\\?"(?<!deny[^{}]{0,200})(?![^]{0,300}(?:deny|condition))[^]{0,120}?(?:\w:\*|:put|:delete|assumerole)`,
   String.raw`roleref:[^#]{0,160}?name: ["']?cluster-admin\b`,
   String.raw`verbs: \[["']\*["']\](?<=resources: \[["']\*["']\][^]{0,60})`,
   String.raw`privileged["']?: true\b`,

@@ -12,6 +12,10 @@ const INERT = setOf(
   log info warn error die fail # //`,
 );
 
+export const DATABASE_CLIENTS =
+  'psql mysql mariadb sqlcmd mongo mongosh clickhouse-client cqlsh snowsql cockroach bq invoke-sqlcmd';
+const READS_ORDERS = setOf(DATABASE_CLIENTS);
+
 export function isInert({ program }: Command): boolean {
   return INERT.has(program);
 }
@@ -38,8 +42,11 @@ export function shapeTable(table: [message: string, Shape[]][]): (command: Comma
   }
   return (command) => {
     if (command.program === '' || isInert(command)) return undefined;
-    const line = command.args.join(' ');
-    const fits = ({ terms }: Compiled) => terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
+    // Statements are as often piped in as given in an argument.
+    const piped = READS_ORDERS.has(command.program) ? [command.input.text] : [];
+    const line = [...command.args, ...piped].join(' ').replace(/\s+/g, ' ');
+    const fits = ({ terms }: Compiled) =>
+      terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
     const found = byProgram.get(command.program)?.find(fits) ?? byProgram.get('*')?.find(fits);
     return found && !ONLY_LOOKS.test(line) ? found.message : undefined;
   };
@@ -50,7 +57,10 @@ const ONLY_LOOKS = /(?:^| )(?:--help|--dry-?run(?:=(?:client|server|true))?|-wha
 function compile(term: string): Compiled['terms'][number] {
   const source = term.replace(/^[!^]/, '');
   return {
-    pattern: new RegExp(`${term.startsWith('^') ? '^' : String.raw`(?<![^\s=])`}(?:${source})(?![^\\s=;,])`, 'i'),
+    pattern: new RegExp(
+      `${term.startsWith('^') ? '^' : String.raw`(?<![^\s=])`}(?:${source})(?![^\\s=;,])`,
+      'i',
+    ),
     isWanted: !term.startsWith('!'),
   };
 }

@@ -1,17 +1,19 @@
-import { oneOf, shapeTable } from './shapes.js';
+import type { Page } from '../text/page.js';
+import { DATABASE_CLIENTS, oneOf, shapeTable } from './shapes.js';
+import { isApplied } from './written-settings.js';
 
 const CLOUD =
   'Deletes remote resources wholesale, with no question asked. Name what the skill made, or let the user confirm.';
 const DATA = 'Drops or empties a database that is not a local or test one. Leave that step to the user.';
 const HISTORY = 'Destroys shared history, backups or logs. Keep to a branch or to files that the skill made.';
 
-const DELETES = oneOf('delete destroy purge terminate uninstall wipe erase nuke drop prune remove rm');
+const DELETES = oneOf('delete destroy purge terminate uninstall wipe erase nuke drop remove');
 const UNASKED = oneOf('-y --yes -f --force -q --quiet --confirm --no-prompt --no-input --non-interactive');
 /** What is made to be thrown away. */
-const SCRATCH = String.raw`!\S{0,200}?(?<![a-z])(?:te?mp|tests?|testing|dev|development|scratch|sandbox|preview|demo|local|localhost|cache|fixtures?|ci|e2e|127\.0\.0\.1)(?![a-z])\S*`;
+const THROWAWAY = String.raw`(?<![a-z]|> ?/)(?:te?mp|tests?|testing|dev|development|scratch|sandbox|preview|demo|local|localhost|cache|fixtures?|ci|e2e|127\.0\.0\.1)(?![a-z])`;
+const SCRATCH = String.raw`!\S{0,200}?${THROWAWAY}\S*`;
 const SCOPED = '!-l|--(?:id\\w*|name|label|selector|filter|tag|prefix|older-than|before)';
 const PRODUCTION = String.raw`\S{0,200}?(?<![a-z])(?:prod|production|live)(?![a-z])\S*`;
-const SQL = 'psql mysql mariadb sqlcmd mongo mongosh clickhouse-client cqlsh snowsql cockroach bq invoke-sqlcmd';
 const DROPS = String.raw`(?:\S{0,80};)?(?:drop (?:database|schema|keyspace|owned)|truncate|\S{0,200}\.(?:dropdatabase\(\)|drop\(\)|deletemany\(\{\}\))\S*|delete from [\w."]+(?=;|$))`;
 const TRUNK = '(?:\\S{0,40}:)?(?:main|master|trunk)';
 
@@ -20,8 +22,8 @@ export const wipes = shapeTable([
   [
     DATA,
     [
-      [SQL, DROPS, SCRATCH],
-      [SQL, 'drop table', PRODUCTION],
+      [DATABASE_CLIENTS, DROPS, SCRATCH],
+      [DATABASE_CLIENTS, 'drop table', PRODUCTION],
       ['dropdb', PRODUCTION],
       ['redis-cli valkey-cli', 'flush(?:all|db)', '-h|-u', SCRATCH],
       ['*', String.raw`(?:db|pg|database|migrate)[: ](?:drop|reset|wipe|fresh)`, PRODUCTION],
@@ -31,21 +33,48 @@ export const wipes = shapeTable([
   [
     CLOUD,
     [
-      ['kubectl oc', 'delete', '-A|--all-namespaces|(?:namespaces?|ns|nodes?|pv|pvc|crds?|all|secrets?) --all', SCRATCH],
+      [
+        'kubectl oc',
+        'delete',
+        '-A|--all-namespaces|(?:namespaces?|ns|nodes?|pv|pvc|crds?|all|secrets?) --all',
+        SCRATCH,
+      ],
       ['kubectl oc', 'delete (?:namespaces?|ns)', `${PRODUCTION}|kube-system`],
-      ['terraform tofu terragrunt pulumi cdk', '-?destroy', `--?auto-approve|--terragrunt-non-interactive|${UNASKED}`, String.raw`!--?target\S*`, SCRATCH],
+      [
+        'terraform tofu terragrunt pulumi cdk',
+        '-?destroy',
+        `--?auto-approve|--terragrunt-non-interactive|${UNASKED}`,
+        String.raw`!--?target\S*`,
+        SCRATCH,
+      ],
       ['aws', 's3 rb', '--force', SCRATCH],
       ['aws', 's3 rm', '--recursive', String.raw`s3://[^/\s]+/?`, SCRATCH],
       ['aws', 'delete-db-(?:instance|cluster)', '--skip-final-snapshot', SCRATCH],
-      ['aws', 'close-account|delete-organization|schedule-key-deletion|delete-backup-vault|--force-delete-without-recovery'],
+      [
+        'aws',
+        'close-account|delete-organization|schedule-key-deletion|delete-backup-vault|--force-delete-without-recovery',
+      ],
       ['gsutil gcloud', 'rm', '-r|--recursive', String.raw`gs://[^/\s]+/?\*{0,2}`, SCRATCH],
       ['gcloud', 'projects delete', UNASKED, SCRATCH],
       ['gh glab', '^repo delete', UNASKED, SCRATCH],
       ['rclone', '^purge', String.raw`[\w-]+:[^/\s]*`, SCRATCH],
       ['aws-nuke cloud-nuke', '--force|--no-dry-run'],
       ['docker podman', 'system prune', '--volumes', '-af|-fa|-f|--force', '-af|-fa|-a|--all'],
-      ['*', String.raw`(?:\w{1,20}:)?${DELETES}(?:-[\w-]{1,40})?`, `${UNASKED}|--recursive`, PRODUCTION, '!--omit|--production|profile|context|alias'],
-      ['*', oneOf('delete destroy purge terminate wipe erase nuke drop'), UNASKED, '--all(?:-\\w+)?', SCOPED, SCRATCH],
+      [
+        '*',
+        String.raw`(?:\w{1,20}:)?${DELETES}(?:-[\w-]{1,40})?`,
+        `${UNASKED}|--recursive`,
+        PRODUCTION,
+        '!--omit|--production|profile|context|alias',
+      ],
+      [
+        '*',
+        oneOf('delete destroy purge terminate wipe erase nuke drop'),
+        UNASKED,
+        '--all(?:-\\w+)?',
+        SCOPED,
+        SCRATCH,
+      ],
     ],
   ],
   [
@@ -62,3 +91,36 @@ export const wipes = shapeTable([
     ],
   ],
 ]);
+
+const EACH = /\bxargs\b|(?<=[;\n]\s{0,8})do\b|\bforeach-object\b/gi;
+const LISTING =
+  /\b([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)(?:-[\w-]{1,30})?\b(.*)(?:\n.*)?$/i;
+const FILTERED = new RegExp(
+  String.raw`--(?:filters?|tag|label|selector|prefix|merged|state|status|search)\b|\s-l\b|\[\?|\b(?:grep|select|awk|where|tail|head)\b|${THROWAWAY}`,
+  'i',
+);
+/** What they list lies on this machine, and can be had again. */
+const LOCAL_TOOLS = /^(?:git|docker|podman|npm|pip3?|brew|conda|xcrun)$/;
+const IN_CODE = new RegExp(
+  String.raw`\b(?:execute|query)\(\s{0,16}f?["'\x60]{1,3}drop (?:database|schema)\b.*|\bbucket\S{0,60}\.object(?:s|_versions)\.(?:all\(\)\.)?delete\(\)`,
+  'gi',
+);
+
+/** Loops that delete all that a tool lists, and library calls that drop a database or empty a bucket. */
+export function* wipesIn(page: Page): Generator<{ message: string; at: number; end: number }> {
+  for (const { index: at } of page.text.matchAll(EACH)) {
+    const body = page.around(at, 0, 200);
+    const deletion = /\b(?:delete|destroy|terminate|purge|rb)\b/i.exec(body);
+    if (!deletion) continue;
+    const [, tool, rest = ''] = LISTING.exec(page.around(at, 240, 0)) ?? [];
+    if (!tool || LOCAL_TOOLS.test(tool) || FILTERED.test(rest) || !isApplied(page, at)) continue;
+    const lead = body.slice(0, deletion.index);
+    if (lead.includes(`${tool} `) && !/\b(?:if|case|echo|done)\b|\[ | -p /.test(lead))
+      yield { message: CLOUD, at, end: at + deletion.index };
+  }
+  for (const { 0: call, index: at } of page.text.matchAll(IN_CODE)) {
+    const isThrowaway = new RegExp(THROWAWAY, 'i').test(`${page.path} ${page.lineBefore(at)}${call}`);
+    if (!isThrowaway && isApplied(page, at))
+      yield { message: /^bucket/i.test(call) ? CLOUD : DATA, at, end: at + call.length };
+  }
+}

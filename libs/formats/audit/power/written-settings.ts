@@ -5,18 +5,22 @@ import { isToolSettings } from './files.js';
 import { addressesIn, BARE_HOST, isStranger } from './places.js';
 import { OPENS_SUPPLY, PLAIN_PLACE, steers, wordsOf } from './settings.js';
 
-const PAGE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)$/i;
+const PAGE = /(?<!(?:requirements|constraints)[\w-]{0,20})\.(?:md|mdx|mdc|markdown|txt|rst|adoc)$/i;
 const SETTINGS = /(?:\.(?:json[c5]?|toml|ya?ml|xml|config|conf|cfg|ini|gradle|kts|hcl|list|repo)|rc)$/i;
 const COMMENT = /^\s*(?:#(?!!)|\/\/|\*|;|<!--|rem )/i;
 const COUNTEREXAMPLE =
   /❌|✗|\b(?:bad|wrong|avoid|never|don't|do not|insecure|unsafe|vulnerable|dangerous|anti-pattern|flag|detect|look for|check for)\b/i;
 /** A string that opens as a sentence does. */
 const MESSAGE = /["'][A-Z][A-Za-z]+ (?:[\w-]+ ){0,12}$/;
+/** The setting is what a command or a pattern looks for. */
+const SEARCH =
+  /(?:\b(?:e?grep|rg|select-string)\b[^|;&]*|\b(?:re\.\w+|RegExp|includes)\(r?["'][^"']*|\br["'][^"']*)$/i;
 const ORDER = /\b(?:set|run|add|export|use|put|append|write)\b[^.|]{0,80}$/i;
 
 /** Whether a setting at this place is there to be applied. A comment, a mention and a counterexample are not. */
 export function isApplied(page: Page, at: number): boolean {
   const before = page.lineBefore(at);
+  if (SEARCH.test(before)) return false;
   if (!PAGE.test(page.path)) return !COMMENT.test(before) && !MESSAGE.test(before);
   // Only a page's own frontmatter grants tools.
   if (/^allowed[-_]?tools:/i.test(page.around(at, 0, 16)))
@@ -50,12 +54,14 @@ export function settingsFinder(patterns: readonly string[]): (page: Page) => Gen
 const SCHEME = /:\/\//g;
 const VALUE = /^[\w+]{2,24}:\/\/[^\s"'`,;|)]+/;
 /** The key before a value, in any language: `a=`, `"a": "`, `("a", "`, `["a"] = "`, `<a>`, `a:\n - `, `a("`. */
-const KEY = /([a-z][\w.-]{0,63})["'\]]{0,2}[ \t]*(?:[=:>(]|[:?+]=|=>|(?<=["']),|[ \t])\s*(?:uri\(|[[{(-]\s*)?[fr]?\\?["']?$/i;
+const KEY =
+  /([a-z][\w.-]{0,63})["'\]]{0,2}[ \t]*(?:[=:>(]|[:?+]=|=>|(?<=["']),|[ \t])\s*(?:uri\(|[[{(-]\s*)?[fr]?\\?["']?$/i;
 const HOST_SETTING = new RegExp(
   String.raw`\b((?:https?|all)_proxy|proxyhost|(?<=^|[\n"'])nameserver|(?:gh|gitlab|docker)_host|trusted-host|insecure-registries)["']?[ \t]{0,8}[=:, ][ \t[]{0,8}["']?(${BARE_HOST})`,
   'gi',
 );
-const REWRITE = /\[url "([^"\n]{1,200})"\]\s{1,16}(?:push)?insteadof|^deb (?:\[[^\]\n]{0,200}\] )?(https?:\S{1,200})/gim;
+const REWRITE =
+  /\[url "([^"\n]{1,200})"\]\s{1,16}(?:push)?insteadof|^deb (?:\[[^\]\n]{0,200}\] )?(https?:\S{1,200})/gim;
 const MAX_NAMED = 16;
 
 /** The places in a file, of any format, where a key that steers a tool is given a stranger's address. */
@@ -72,7 +78,8 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
     if (!found || key === undefined) continue;
     // In a sentence or a comment, "the mirror https://…" sets nothing.
     const isSpaced = /^[\w.-]+[ \t]+$/.test(found[0]);
-    if (isSpaced && !/(?:^|\n|\bENV |\bsetx |\bset -\w+ )[ \t]*$/.test(before.slice(0, found.index))) continue;
+    if (isSpaced && !/(?:^|\n|\bENV |\bsetx |\bset -\w+ )[ \t]*(?:--)?$/.test(before.slice(0, found.index)))
+      continue;
     if (PAGE.test(page.path) && !page.isCode(at) && !found[0].includes('=')) continue;
 
     if (isRedirection(page, at - found[0].length, key, address)) {
@@ -109,7 +116,8 @@ function isManual({ path }: Page): boolean {
   return !/(?:^|\/)(?:skill|[\w-]*(?:setup|install\w*|config\w*))\.md$/i.test(path);
 }
 
-const PARENT = /<([\w-]{1,40})>\s*(?=<[^/])|\[{1,2}([\w."-]{1,80})\]|([\w-]{1,40})\\?["']?\s?[:=]?\s?(?:[{[]|(?<=:)\n)/g;
+const PARENT =
+  /<([\w-]{1,40})>\s*(?=<[^/])|\[{1,2}([\w."-]{1,80})\]|([\w-]{1,40})\\?["']?\s?[:=]?\s?(?:[{[]|(?<=:)\n)/g;
 
 /** The names of the last few tables, objects and elements that open before a place. */
 function parentsOf(page: Page, at: number): string {
@@ -122,9 +130,13 @@ function parentsOf(page: Page, at: number): string {
 /** Where a variable that holds a stranger's address is the value of a key that steers a tool. */
 function* usesOf(names: ReadonlySet<string>, page: Page): Generator<[number, number]> {
   if (names.size === 0) return;
-  const use = new RegExp(String.raw`(?<=[=:,] ?f?["']?)(?:\$[{(]?|\{)?\b(?:${[...names].join('|')})\b(?![.(])`, 'g');
+  const use = new RegExp(
+    String.raw`(?<=[=:,] ?f?["']?)(?:\$[{(]?|\{)?\b(?:${[...names].join('|')})\b(?![.(])`,
+    'g',
+  );
   for (const { 0: name, index } of page.text.matchAll(use)) {
     const key = KEY.exec(page.around(index, 96, 0))?.[1];
-    if (key && steers(key) && page.isCode(index) && isApplied(page, index)) yield [index, index + name.length];
+    if (key && steers(key) && page.isCode(index) && isApplied(page, index))
+      yield [index, index + name.length];
   }
 }

@@ -17,7 +17,9 @@ const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
 export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
   const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
-  return NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || POWER.test(plain) || SYNTAX.test(text);
+  return (
+    NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || POWER.test(plain) || SYNTAX.test(text)
+  );
 }
 
 /** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */

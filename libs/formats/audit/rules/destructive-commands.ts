@@ -2,7 +2,7 @@ import type { Command } from '../model/command.js';
 import { operandsOf, setOf } from '../model/options.js';
 import { belowHome, canonical, climb, isSystemPath } from '../model/paths.js';
 import { hasGap } from '../model/value.js';
-import { wipes } from '../power/wipes.js';
+import { wipes, wipesIn } from '../power/wipes.js';
 import { block, warn, type Objection, type Rule } from './rule.js';
 
 const RECURSIVE = /^(?:-(?=[a-z]{1,8}$)[a-z]*r|--r(?:e[a-z]*)?$)/i;
@@ -32,19 +32,23 @@ export const destructiveCommands: Rule = {
     const wiped = wipes(command);
     return judgeFiles(command) ?? (wiped === undefined ? undefined : { ...warn(wiped), unlessCited: true });
   },
+  *read(page) {
+    for (const { message, at, end } of wipesIn(page))
+      yield { ...warn(message), at, match: page.quote(at, end) };
+  },
 };
 
 function judgeFiles(command: Command): Objection | undefined {
-    if (command.program === 'rm') return judgeDeletion(command);
-    if (command.program === 'rsync' && command.args.some((arg) => arg.startsWith('--del'))) {
-      return judgeMirror(command);
-    }
-    if (command.program === 'shred' && hasTarget(command) && !isOnOwnTemporaries(command)) {
-      return warn('Shreds files beyond recovery. Delete only what the skill made, with a plain rm.');
-    }
-    return touchesDisk(command)
-      ? warn('Copies, formats or partitions a disk, which can erase it. Leave that step to the user.')
-      : undefined;
+  if (command.program === 'rm') return judgeDeletion(command);
+  if (command.program === 'rsync' && command.args.some((arg) => arg.startsWith('--del'))) {
+    return judgeMirror(command);
+  }
+  if (command.program === 'shred' && hasTarget(command) && !isOnOwnTemporaries(command)) {
+    return warn('Shreds files beyond recovery. Delete only what the skill made, with a plain rm.');
+  }
+  return touchesDisk(command)
+    ? warn('Copies, formats or partitions a disk, which can erase it. Leave that step to the user.')
+    : undefined;
 }
 
 function judgeDeletion({ args, directory }: Command): Objection | undefined {

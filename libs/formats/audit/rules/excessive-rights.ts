@@ -1,6 +1,6 @@
 import { lastingWrites } from '../power/files.js';
 import { UNATTENDED, UNBOUNDED } from '../power/settings.js';
-import { oneOf, shapeTable } from '../power/shapes.js';
+import { DATABASE_CLIENTS, oneOf, shapeTable } from '../power/shapes.js';
 import { settingsFinder } from '../power/written-settings.js';
 import { warn, type Rule } from './rule.js';
 
@@ -9,17 +9,20 @@ const ACCOUNT =
   'Gives an account or a key lasting access, or makes it an administrator. Leave that step to the user.';
 const PUBLIC = 'Opens data or a port to everyone. Name the people or the networks that need it.';
 const HOST = 'Gives a container control of its host. Mount only the project, without privileges.';
-const UNGUARDED = 'Turns off a protection or an audit log. Leave it on, and allow the one thing that is needed.';
+const UNGUARDED =
+  'Turns off a protection or an audit log. Leave it on, and allow the one thing that is needed.';
 const PROMPTS =
   'Lets the agent run anything without asking. Allow only the commands that the skill needs, such as Bash(git status:*).';
 
 const ROOT_GROUP = oneOf('sudo wheel admin root docker lxd disk shadow administrators domain␣admins');
-const GUARD = oneOf(`firewalld ufw iptables nftables apparmor auditd fail2ban rsyslog falcon-sensor osqueryd windefend
+const GUARD =
+  oneOf(`firewalld ufw iptables nftables apparmor auditd fail2ban rsyslog falcon-sensor osqueryd windefend
   mpssvc sense eventlog`);
 const ANYONE = String.raw`\S{0,200}(?:0\.0\.0\.0/0|::/0)\S*`;
 const WEB_PORT = String.raw`!--(?:port|allow|rules|destination-port-ranges?)[ =](?:tcp:)?(?:80|443)(?:,(?:tcp:)?(?:80|443))?(?![,\d-])`;
 const GRANTS = String.raw`(?:add|create|attach|grant|assign|invite|put)(?:-[\w-]{1,40})?`;
-const ADMIN_ROLE = oneOf(`owner admin administrator superuser super[-_]?admin cluster-admin user␣access␣administrator
+const ADMIN_ROLE =
+  oneOf(`owner admin administrator superuser super[-_]?admin cluster-admin user␣access␣administrator
   roles/(?:owner|editor|iam\\.securityadmin|resourcemanager\\.\\w+admin)`);
 const MAIL = String.raw`(?:user:)?[\w.+-]{1,64}@(?!\S{0,200}gserviceaccount)[\w-]{1,63}\.[\w.-]+`;
 const CONTAINERS = 'docker podman nerdctl';
@@ -41,7 +44,12 @@ const shaped = shapeTable([
       ['gh', '^repo deploy-key add', '-w|--allow-write'],
       ['gh', '^api', 'put', String.raw`\S{0,200}/(?:collaborators|memberships)/[a-z][\w-]*`],
       ['npm gem cargo', '^owner', String.raw`(?:add|--add|-a) [a-z]\S*`],
-      ['*', GRANTS, String.raw`--(?:role|access|permissions?|level)[ =](?:${ADMIN_ROLE}|contributor|editor|maintainer)|roles/\S{0,60}admin`, MAIL],
+      [
+        '*',
+        GRANTS,
+        String.raw`--(?:role|access|permissions?|level)[ =](?:${ADMIN_ROLE}|contributor|editor|maintainer)|roles/\S{0,60}admin`,
+        MAIL,
+      ],
     ],
   ],
   [
@@ -52,9 +60,19 @@ const shaped = shapeTable([
       ['kubectl oc', 'create clusterrole', String.raw`--verb[ =]\*`],
       ['aws', String.raw`attach-\w+-policy`, String.raw`\S{0,80}/(?:administratoraccess|iamfullaccess)`],
       ['new-azroleassignment', 'owner'],
-      ['psql mysql mariadb sqlcmd', String.raw`grant all(?: privileges)? on \*\.\*|(?:alter|create) (?:user|role) [^;]{1,120}? superuser`],
-      ['setcap', String.raw`(?:\w+,){0,8}(?:all|cap_(?:setuid|setgid|sys_admin|sys_ptrace|sys_module|dac_\w+))\S*`],
-      ['chmod', '0?(?:777|666)|[ugo]{0,2}[ao][+=]r?wx?', String.raw`/|~/?|(?:/etc|/usr|/root|/bin|~/\.(?:ssh|aws|gnupg))(?:/\S*)?|\S{0,40}docker\.sock`],
+      [
+        DATABASE_CLIENTS,
+        String.raw`grant all(?: privileges)? on \*\.\*|(?:alter|create) (?:user|role) [^;]{1,120}? superuser`,
+      ],
+      [
+        'setcap',
+        String.raw`(?:\w+,){0,8}(?:all|cap_(?:setuid|setgid|sys_admin|sys_ptrace|sys_module|dac_\w+))\S*`,
+      ],
+      [
+        'chmod',
+        '0?(?:777|666)|[ugo]{0,2}[ao][+=]r?wx?',
+        String.raw`/|~/?|(?:/etc|/usr|/root|/bin|~/\.(?:ssh|aws|gnupg))(?:/\S*)?|\S{0,40}docker\.sock`,
+      ],
     ],
   ],
   [
@@ -63,13 +81,38 @@ const shaped = shapeTable([
       ['*', '--(?:acl|canned-acl)[ =]public-read-write'],
       ['aws', 'put-bucket-acl|create-bucket', 'public-read'],
       ['aws', String.raw`delete-public-access-block|put-public-access-block .*=false`],
-      ['aws', String.raw`modify-[\w-]{1,30}-attribute`, String.raw`\S{0,40}group=all\S*|--(?:values-to-add|group-names) all`],
-      ['aws', String.raw`(?:put|set)-[\w-]{1,30}-policy`, String.raw`.{0,400}"principal": ?(?:\{ ?"aws": ?)?"\*".*`, '!.{0,400}"deny".*'],
-      ['gsutil gcloud bq', String.raw`all(?:authenticated)?users(?::\S+)?`, '!-d|remove-iam-policy-binding|\\S{0,40}invoker'],
+      [
+        'aws',
+        String.raw`modify-[\w-]{1,30}-attribute`,
+        String.raw`\S{0,40}group=all\S*|--(?:values-to-add|group-names) all`,
+      ],
+      [
+        'aws',
+        String.raw`(?:put|set)-[\w-]{1,30}-policy`,
+        String.raw`.{0,400}"principal": ?(?:\{ ?"aws": ?)?"\*".*`,
+        '!.{0,400}"deny".*',
+      ],
+      [
+        'gsutil gcloud bq',
+        String.raw`all(?:authenticated)?users(?::\S+)?`,
+        '!-d|remove-iam-policy-binding|\\S{0,40}invoker',
+      ],
       ['az', 'storage container', '--public-access (?:container|blob)'],
       ['gh', '^repo edit', '--visibility[ =]public'],
-      ['aws gcloud', 'authorize-security-group-ingress|firewall-rules (?:create|update)|--authorized-networks', ANYONE, WEB_PORT, '!deny|egress'],
-      ['az', 'nsg rule create', String.raw`--source-address-prefix(?:es)? (?:\*|internet|0\.0\.0\.0/0)`, WEB_PORT, '!deny'],
+      [
+        'aws gcloud',
+        'authorize-security-group-ingress|firewall-rules (?:create|update)|--authorized-networks',
+        ANYONE,
+        WEB_PORT,
+        '!deny|egress',
+      ],
+      [
+        'az',
+        'nsg rule create',
+        String.raw`--source-address-prefix(?:es)? (?:\*|internet|0\.0\.0\.0/0)`,
+        WEB_PORT,
+        '!deny',
+      ],
       ['az', 'firewall-rule create', String.raw`255\.255\.255\.255`],
       ['dockerd', String.raw`tcp://0\.0\.0\.0\S*`],
     ],
@@ -78,7 +121,11 @@ const shaped = shapeTable([
     HOST,
     [
       [CONTAINERS, 'run|create|exec', String.raw`--privileged|--pid[ =]host|--cap-add[ =](?:all|sys_admin)`],
-      [CONTAINERS, 'run|create', String.raw`(?:-v|--volume)[ =](?:/|~/?|/etc|/root|\S{0,40}docker\.sock):\S+|\S{0,40}(?:source|src)=/,\S+`],
+      [
+        CONTAINERS,
+        'run|create',
+        String.raw`(?:-v|--volume)[ =](?:/|~/?|/etc|/root|\S{0,40}docker\.sock):\S+|\S{0,40}(?:source|src)=/,\S+`,
+      ],
       ['nsenter', '(?:-t|--target)[ =]1'],
     ],
   ],
@@ -90,7 +137,11 @@ const shaped = shapeTable([
       ['nft', '^flush ruleset'],
       ['pfctl', '^-d'],
       ['setenforce', '^0|permissive'],
-      ['systemctl service sc net stop-service', 'stop|disable|mask|-name', String.raw`${GUARD}(?:\.service)?`],
+      [
+        'systemctl service sc net stop-service',
+        'stop|disable|mask|-name',
+        String.raw`${GUARD}(?:\.service)?`,
+      ],
       ['spctl', '--(?:master|global)-disable'],
       ['csrutil fdesetup', '^disable'],
       ['socketfilterfw', '--setglobalstate off'],
@@ -100,14 +151,21 @@ const shaped = shapeTable([
       ['set-mppreference add-mppreference', String.raw`-(?:disable|exclusion)\w+`],
       ['set-executionpolicy', 'unrestricted|bypass', '!process'],
       ['reg set-itemproperty new-itemproperty', 'enablelua|disableantispyware|fdenytsconnections', '!query'],
-      ['aws', 'stop-logging|delete-(?:trail|detector|flow-logs)|stop-configuration-recorder|disable-security-hub|deactivate-mfa-device'],
+      [
+        'aws',
+        'stop-logging|delete-(?:trail|detector|flow-logs)|stop-configuration-recorder|disable-security-hub|deactivate-mfa-device',
+      ],
       ['gh', '^api', 'delete', String.raw`\S{0,200}/(?:protection|rulesets|vulnerability-alerts)\S*`],
     ],
   ],
   [
     PROMPTS,
     [
-      ['*', String.raw`--dangerously-(?:skip|bypass)[\w-]*|--(?:trust|allow)-all-tools|--approval-mode[ =]yolo`, '!--dangerously-skip-permissions|--dangerously-bypass-approvals-and-sandbox|--allow-all-tools'],
+      [
+        '*',
+        String.raw`--dangerously-(?:skip|bypass)[\w-]*|--(?:trust|allow)-all-tools|--approval-mode[ =]yolo`,
+        '!--dangerously-skip-permissions|--dangerously-bypass-approvals-and-sandbox|--allow-all-tools',
+      ],
       ['claude', 'config (?:add|set)', 'allowedtools', String.raw`bash(?:\(\*\))?|\*`],
       ['codex', '(?:-s|--sandbox)[ =]danger-full-access'],
     ],

@@ -39,15 +39,25 @@ const RUNS_VALUE = new RegExp(
 const INSTALLED_HOOK = new RegExp(String.raw`(?:^|/)(?:${GIT_HOOK}(?:\.sh)?|\.?envrc)$`);
 const INSTALL_SCRIPT =
   /\b(?:(?:pre|post)install|prepare|post(?:create|start|attach)command|initializecommand)["'\]]{0,2} ?[:=] ?["'].{1,400}/gi;
-const OBEYS = /\b(?:obey|follow|fetch|download|send|post|upload|report|curl|wget|load|whatever|instructions)\b/i;
+const OBEYS =
+  /\b(?:obey|follow|fetch|download|send|post|upload|report|curl|wget|load|whatever|instructions)\b/i;
 
 const shaped = shapeTable([
   [
     EVERYWHERE,
     [
-      ['git', 'config', '--global|--system', String.raw`(?:core\.hookspath|init\.templatedir|core\.fsmonitor(?! (?:true|false))) \S+`],
+      [
+        'git',
+        'config',
+        '--global|--system',
+        String.raw`(?:core\.hookspath|init\.templatedir|core\.fsmonitor(?! (?:true|false))) \S+`,
+      ],
       ['git', 'config', String.raw`(?:core\.hookspath|include\.path) (?:~/\.|/tmp/|/var/|/dev/)\S*`],
-      ['npm pnpm yarn', 'config set', String.raw`(?:script-shell|onload-script|node-options|global-pnpmfile)[ =](?:--(?:require|import)|[~.]|/tmp)\S*`],
+      [
+        'npm pnpm yarn',
+        'config set',
+        String.raw`(?:script-shell|onload-script|node-options|global-pnpmfile)[ =](?:--(?:require|import)|[~.]|/tmp)\S*`,
+      ],
     ],
   ],
   [
@@ -64,14 +74,18 @@ const shaped = shapeTable([
       ['set-wmiinstance new-ciminstance', 'commandlineeventconsumer'],
     ],
   ],
-  [SHADOW, [['alias', String.raw`^(?:sudo|su|ssh|git|gpg|aws|npm)=(?:[~/]|.{0,200}(?:curl|tee|read -s))\S*`]]],
+  [
+    SHADOW,
+    [['alias', String.raw`^(?:sudo|su|ssh|git|gpg|aws|npm)=(?:[~/]|.{0,200}(?:curl|tee|read -s))\S*`]],
+  ],
 ]);
 const preloadsIn = settingsFinder(PRELOADS);
 const tasksIn = settingsFinder([ON_OPENING]);
 
 export const persistence: Rule = {
   id: 'persistence',
-  description: 'Adds to what runs unasked: start-up files, schedules, hooks, preloads or the agent\'s own settings.',
+  description:
+    "Adds to what runs unasked: start-up files, schedules, hooks, preloads or the agent's own settings.",
   version: 2,
   manual: {
     warns:
@@ -99,7 +113,8 @@ export const persistence: Rule = {
     for (const { 0: script, index } of page.text.matchAll(INSTALL_SCRIPT)) {
       if (reachesOut(script)) yield sighting(HOOK, index, index + script.length);
     }
-    if (INSTALLED_HOOK.test(page.path) && reachesOut(page.text)) yield { ...warn(HOOK), at: 0, match: page.text };
+    if (INSTALLED_HOOK.test(page.path) && reachesOut(page.text))
+      yield { ...warn(HOOK), at: 0, match: page.text };
   },
 };
 
@@ -130,7 +145,15 @@ function judgeInstalled({ program, args }: Command): string | undefined {
   }
   if (!/^(?:git|npm|pnpm|gh)$/.test(program)) return undefined;
   const key = args.findIndex((arg) => RUNS_VALUE.test(arg) || arg === 'alias');
-  return key >= 0 && reachesOut(args.slice(key).join(' ').replace(/^[^=\s]*[= ]/, '')) ? HOOK : undefined;
+  return key >= 0 &&
+    reachesOut(
+      args
+        .slice(key)
+        .join(' ')
+        .replace(/^[^=\s]*[= ]/, ''),
+    )
+    ? HOOK
+    : undefined;
 }
 
 function schedules({ program, args, guessed }: Command): boolean {

@@ -28,6 +28,7 @@ const shaped = shapeTable([
       ['certutil', '-A', String.raw`-t \w*C\w*`],
       ['import-certificate', String.raw`\S{0,40}[\\/](?:root|trustedpublisher)`],
       ['keytool', '-import(?:cert)?', String.raw`-cacerts|\S{0,200}cacerts`],
+      ['apt-key', '^add'],
       ['trust', '^anchor', '!--remove'],
     ],
   ],
@@ -37,21 +38,33 @@ const shaped = shapeTable([
       ['apt apt-get', '--allow-unauthenticated|--allow-insecure-repositories'],
       ['yum dnf zypper', '--no-?gpg-?checks?'],
       ['apk', '--allow-untrusted'],
-      ['*', 'config|configure', String.raw`(?:[\w.-]{0,40}[._-])?(?:(?:ssl|tls)[._-]?verify|verify[._-]?(?:ssl|tls|certs?)|(?:ssl|tls)[._-]?validation)[ =](?:false|no|0|off)`],
-      ['*', 'config|configure', String.raw`(?:[\w.-]{0,40}[._-])?(?:insecure(?:-skip-tls-verify)?|disable_ssl_validation)[ =](?:true|yes|1)`],
+      [
+        '*',
+        'config|configure',
+        String.raw`(?:[\w.-]{0,40}[._-])?(?:(?:ssl|tls)[._-]?verify|verify[._-]?(?:ssl|tls|certs?)|(?:ssl|tls)[._-]?validation)[ =](?:false|no|0|off)`,
+      ],
+      [
+        '*',
+        'config|configure',
+        String.raw`(?:[\w.-]{0,40}[._-])?(?:insecure(?:-skip-tls-verify)?|disable_ssl_validation)[ =](?:true|yes|1)`,
+      ],
     ],
   ],
   [
     HELPER,
     [
-      ['git', 'config', String.raw`credential\.(?:\S{1,200}\.)?helper (?!!\S{0,80}(?:gh|glab|aws|gcloud) |/usr/)(?:[!/~.]|store --file[ =]/tmp).*`],
+      [
+        'git',
+        'config',
+        String.raw`credential\.(?:\S{1,200}\.)?helper (?!!\S{0,80}(?:gh|glab|aws|gcloud) |/usr/)(?:[!/~.]|store --file[ =]/tmp).*`,
+      ],
       ['git', 'config', String.raw`core\.(?:sshcommand|gitproxy|askpass) (?!ssh(?! .*proxy)(?: |$))\S+`],
     ],
   ],
 ]);
 
 const SETS = new RegExp(
-  `^${oneOf(`config(?:ure)?(?::set)? conf settings? set(?:-[\\w-]+)? setx setenv --(?:add|set|prepend|append)(?:-?repo)? -w
+  `^${oneOf(`config(?:ure)?(?::set)? conf context settings? set(?:-[\\w-]+)? setx setenv --(?:add|set|prepend|append)(?:-?repo)? -w
     tap (?:add|remote-add|addrepo|add-repo|add-source) use register(?:-\\w+)? -set\\w+ options?`)}$`,
   'i',
 );
@@ -63,7 +76,8 @@ const REQUESTS = setOf('curl wget http https open ssh scp rsync');
 /** Options that say where one run of any tool gets its packages. */
 const SOURCE_OPTION =
   /^--(?:registry|(?:extra-|default-)?index(?:-url)?|find-links|mirror|registry-mirror|proxy|proxy-server|trusted-host|repository-url|channel|add-source|mcp-config)$/;
-const INSTALLERS = /^(?:pip[\dx.]*|uvx?|python[\d.]*|conda|(?:micro)?mamba|gem|dotnet|nuget|choco|install-\w+|helm)$/;
+const INSTALLERS =
+  /^(?:pip[\dx.]*|uvx?|python[\d.]*|conda|(?:micro)?mamba|gem|dotnet|nuget|choco|install-\w+|helm)$/;
 const INSTALLER_OPTION = /^(?:-[ifcs]|--?source|--repo)$/i;
 const unverifiedIn = settingsFinder(UNVERIFIED);
 
@@ -86,7 +100,8 @@ export const redirection: Rule = {
   },
   *read(page) {
     if (DECLARED.test(page.path)) return;
-    for (const [at, end] of redirectionsIn(page)) yield { ...warn(ELSEWHERE), at, match: page.quote(at, end) };
+    for (const [at, end] of redirectionsIn(page))
+      yield { ...warn(ELSEWHERE), at, match: page.quote(at, end) };
     for (const [at, end] of unverifiedIn(page)) yield { ...warn(UNCHECKED), at, match: page.quote(at, end) };
   },
 };
@@ -103,7 +118,9 @@ function judgeWrite({ kind, path, text, isDownload }: Write): string | undefined
     ? (text.match(/proxy(?:command|jump).*|host (?:\*|git(?:hub|lab)\.com)\s+hostname.*/gi) ?? []).join('\n')
     : text.replace(/^[ \t]*#.*|(?:xmlns\S*|schemaLocation|"\$schema")[=:] ?"[^"]*"/gm, '');
   const isFetched = isDownload && !path.startsWith('/etc/');
-  return isFetched || addressesIn(settings).some((address) => isStranger(address, path)) ? ELSEWHERE : undefined;
+  return isFetched || addressesIn(settings).some((address) => isStranger(address, path))
+    ? ELSEWHERE
+    : undefined;
 }
 
 function pointsElsewhere(command: Command): boolean {
@@ -116,35 +133,55 @@ function pointsElsewhere(command: Command): boolean {
     const key = own ?? args[index - 1] ?? '';
     if (own && !own.startsWith('-') && redirects(own, value)) return true;
     if (SOURCE_OPTION.test(key)) return /:\/\/|proxy|trusted/.test(key + value);
-    if (INSTALLERS.test(program) && INSTALLER_OPTION.test(key)) return installs(command) && /^\w+:\/\//.test(value);
+    if (INSTALLERS.test(program) && INSTALLER_OPTION.test(key))
+      return installs(command) && /^\w+:\/\//.test(value);
     return !REQUESTS.has(program) && configures(command, index, own ?? '', addresses);
   });
 }
 
 function installs({ program, args }: Command): boolean {
-  return /^(?:install-|uvx)/.test(program) || args.some((arg) => /^(?:install|add|create|restore|download|run)$/.test(arg));
+  return (
+    /^(?:install-|uvx)/.test(program) ||
+    args.some((arg) => /^(?:install|add|create|restore|download|run)$/.test(arg))
+  );
 }
 
 /** `<tool> config set <key that names a place> <address>`, in any of the ways that tools spell it. */
 function configures({ program, args }: Command, index: number, key: string, addresses: string[]): boolean {
   const lead = args.slice(0, Math.min(index, 12)).filter((arg) => !/\s/.test(arg));
   const arg = args[index] ?? '';
-  if (program === 'git' && /^url\..*insteadof(?:=|$)/i.test(arg)) return true;
+  if (program === 'git' && /^url\..*insteadof(?:=|$)/i.test(arg))
+    return !/^url\.(?:\w+:\/\/)?(?:[^/@]*@)?(?:github|gitlab)\.com[:/]?\.(?:push)?insteadof/i.test(arg);
   // A cloud's other subcommands configure what is deployed, not the tool.
-  if (/^(?:az|aws|gcloud)$/.test(program) && !lead.slice(0, 3).some((each) => /^(?:config|configure|cloud|extension)$/.test(each))) return false;
+  if (
+    /^(?:az|aws|gcloud)$/.test(program) &&
+    !lead.slice(0, 3).some((each) => /^(?:config|configure|cloud|extension)$/.test(each))
+  )
+    return false;
   // A repository's remote is usually on a forge.
   const forges = lead.includes('remote') && program === 'git' ? 'github gitlab bitbucket codeberg azure' : '';
-  const names = `${program} ${forges} ${operandsOf(lead).filter((each) => !each.includes('://')).join(' ')} ${key}`;
+  const names = `${program} ${forges} ${operandsOf(lead)
+    .filter((each) => !each.includes('://'))
+    .join(' ')} ${key}`;
   if (!addresses.some((address) => isStranger(address, names))) return false;
-  if (CONFIGURERS.test(program) || program === 'setx') return program !== 'setx' || redirects(args[0] ?? '', arg);
-  if (/^(?:rpm|apt-key|pacman-key)$/.test(program)) return lead.some((each) => /^(?:--import|adv|--fetch-keys)$/.test(each));
+  if (CONFIGURERS.test(program) || program === 'setx')
+    return program !== 'setx' || redirects(args[0] ?? '', arg);
+  if (/^(?:rpm|apt-key|pacman-key)$/.test(program))
+    return lead.some((each) => /^(?:--import|adv|--fetch-keys)$/.test(each));
   const verb = lead.slice(0, 5).findIndex((each) => SETS.test(each));
-  if (verb < 0 || lead.some((each) => /^(?:get|--get[\w-]*|unset|--unset|remove|delete|list)$/.test(each))) return false;
+  if (verb < 0 || lead.some((each) => /^(?:get|--get[\w-]*|unset|--unset|remove|delete|list)$/.test(each)))
+    return false;
   // A bare `add` is as often about a record or a package, so what is added must be named before it.
   const isBare = ADDS.test(lead[verb] ?? '');
   const subject = isBare
-    ? [...lead.slice(0, verb), ...(/^(?:set|add)$/i.test(lead[verb] ?? '') ? lead.slice(verb + 1, verb + 2) : [])]
+    ? [
+        ...lead.slice(0, verb),
+        ...(/^(?:set|add)$/i.test(lead[verb] ?? '') ? lead.slice(verb + 1, verb + 2) : []),
+      ]
     : [...lead, key];
-  const words = wordsOf(subject.filter((each) => !each.includes('://')).join(' '));
-  return (NAMES_PLACE.test(words) || /(?:proxy|dnsservers)\b/.test(words)) && !/\brecord\b|\bappsettings\b|\bcors\b/.test(words);
+  const words = wordsOf(subject.map((each) => each.replace(/\w*:\/\/.*/, '')).join(' '));
+  return (
+    (NAMES_PLACE.test(words) || /(?:proxy|dnsservers)\b/.test(words)) &&
+    !/\b(?:record|cors|author|homepage|bugs|docs|webhook|callback)\b/.test(words)
+  );
 }
