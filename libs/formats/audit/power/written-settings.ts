@@ -77,7 +77,7 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
     const key = found?.[1];
     if (!found || key === undefined) continue;
     // In a sentence or a comment, "the mirror https://…" sets nothing.
-    const isSpaced = /^[\w.-]+[ \t]+$/.test(found[0]);
+    const isSpaced = /^[\w.-]+["']?[ \t]+$/.test(found[0]);
     if (isSpaced && !/(?:^|\n|\bENV |\bsetx |\bset -\w+ )[ \t]*(?:--)?$/.test(before.slice(0, found.index)))
       continue;
     if (PAGE.test(page.path) && !page.isCode(at) && !found[0].includes('=')) continue;

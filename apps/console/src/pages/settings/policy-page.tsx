@@ -67,6 +67,8 @@ const RULES = {
   obfuscation: 'Decodes text and executes the result.',
   embedded_secret: 'Holds a private key or a credential.',
   persistence: "Writes to start-up files, schedules or the agent's own settings.",
+  redirection: 'Points a tool or the agent at another registry, proxy or server.',
+  excessive_rights: 'Grants unbounded rights, or turns off a protection.',
   unreadable_content: 'Holds content that cannot be scanned.',
   llm_security_review: 'The LLM reviewer has a concern.',
 };
