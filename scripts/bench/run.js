@@ -1,4 +1,4 @@
-// npm run bench [-- <name>… [--corpus <folder>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>]]
+// npm run bench [-- <name>… [--corpus <folder>] [--requests <name>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>]]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -12,6 +12,7 @@ const { values: options, positionals } = parseArgs({
   // --small is for working on a benchmark: it shrinks the long ones, whose figures then mean little.
   options: {
     corpus: { type: 'string' },
+    requests: { type: 'string' },
     small: { type: 'boolean' },
     turns: { type: 'string' },
     misses: { type: 'boolean' },

@@ -1,14 +1,17 @@
-// How often search finds the labelled skill, beside a plain BM25 on the same skills and queries.
+// How often search finds the labelled skill or says that nothing fits, beside words alone and a plain BM25.
+// --requests takes `tune` (the default), `held-out`, or a file of {query, skill, kind}.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { stem } from 'porter2';
 import { eng } from 'stopword';
-import { Ranker, SearchIndex } from '../../dist/libs/formats/search/index.js';
+import { findSkills, passagesOfQuery, Ranker, SearchIndex } from '../../dist/libs/formats/search/index.js';
 import { parseSkillDocument, readManifest } from '../../dist/libs/formats/skill-format/index.js';
-import { documentOf } from '../../dist/libs/library/skills/search/org-index.js';
+import { documentOf, passagesOfSkill } from '../../dist/libs/library/skills/search/org-index.js';
+import { groupBy } from '../../dist/libs/shared/kernel/index.js';
 import { median, printTable } from './measure.js';
+import { vectorsOf } from './vectors.js';
 
-const TARGET = { top1: 60, top5: 82 };
+const FIXTURES = join(import.meta.dirname, '../../test/fixtures/requests');
 
 export function readSkills(corpus) {
   return readdirSync(corpus, { recursive: true })
@@ -65,63 +68,64 @@ function plainBm25(skills) {
   };
 }
 
-function accuracy(places) {
-  const within = (count) =>
-    (100 * places.filter((place) => place >= 0 && place < count).length) / places.length;
-  return { top1: within(1), top5: within(5) };
-}
-
-export function run({ corpus }) {
-  const queriesFile = corpus && join(corpus, 'queries.jsonl');
-  if (!queriesFile || !existsSync(queriesFile)) {
-    console.log('\nSearch quality: skipped. Pass --corpus <folder> with skills and a queries.jsonl.');
-    return;
-  }
-  const skills = readSkills(corpus);
-  const queries = readFileSync(queriesFile, 'utf8')
+function readRequests(name) {
+  const fixture = join(FIXTURES, `${name}.jsonl`);
+  return readFileSync(existsSync(fixture) ? fixture : name, 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+}
 
+export async function run({ corpus, requests: name = 'tune' }) {
+  if (!corpus) return console.log('\nSearch quality: skipped. Pass --corpus <folder> with skills.');
+  const skills = readSkills(corpus);
+  const requests = readRequests(name);
   const index = new SearchIndex();
-  const start = performance.now();
   for (const skill of skills) index.add(skill.id, documentOf(skill, skill.body));
-  const buildMs = performance.now() - start;
-  const ranker = new Ranker(
-    index,
-    skills.map(({ id }) => id),
-  );
+  const ranker = new Ranker(index, [...index.ids()]);
+
+  const passages = skills.map((skill) => passagesOfSkill(skill, skill.body));
+  const vectorOf = await vectorsOf([
+    ...passages.flat(),
+    ...requests.flatMap(({ query }) => passagesOfQuery(query)),
+  ]);
+  const vectors = vectorOf && passages.map((texts) => texts.map(vectorOf));
   const times = [];
-  const search = (query) => {
+  const byMeaning = (query) => {
+    const meaning = { query: passagesOfQuery(query).map(vectorOf), vectors, isLocal: true };
     const before = performance.now();
-    const hits = ranker.rank(query, { limit: 5 });
+    const finding = findSkills(ranker, query, { limit: 5, meaning });
     times.push(performance.now() - before);
-    return hits;
+    return finding;
+  };
+  const methods = {
+    'plain BM25': plainBm25(skills),
+    'words alone': (query) => findSkills(ranker, query, { limit: 5 }).hits,
+    ...(vectorOf && {
+      'words and meaning, nearest': (query) => byMeaning(query).hits,
+      'words and meaning, as answered': (query) => {
+        const { hits, nothingFits } = byMeaning(query);
+        return nothingFits ? [] : hits;
+      },
+    }),
   };
 
-  const placesBy = (rank) =>
-    queries.map(({ query, skill }) => rank(query).findIndex(({ at }) => skills[at].id === skill));
-  const [ours, plain] = [placesBy(search), placesBy(plainBm25(skills))];
-  const parts = {
-    all: () => true,
-    'odd lines (tuned on)': (_, at) => at % 2 === 0,
-    'even lines (held out)': (_, at) => at % 2 === 1,
-  };
-  const rows = Object.entries(parts).map(([name, isIn]) => {
-    const [found, baseline] = [ours, plain].map((places) => accuracy(places.filter(isIn)));
-    return {
-      queries: name,
-      'top-1 %': found.top1.toFixed(1),
-      'top-5 %': found.top5.toFixed(1),
-      'BM25 top-1 %': baseline.top1.toFixed(1),
-      'BM25 top-5 %': baseline.top5.toFixed(1),
-      [`${TARGET.top1} and ${TARGET.top5} met`]:
-        found.top1 >= TARGET.top1 && found.top5 >= TARGET.top5 ? 'yes' : 'NO',
-    };
-  });
-  printTable(`Search quality (${queries.length} queries, ${skills.length} skills)`, rows);
-  console.log(
-    `Index: about ${(index.bytes / 2 ** 20).toFixed(1)} MiB, built in ${Math.round(buildMs)} ms. ` +
-      `Median query: ${median(times).toFixed(2)} ms.`,
+  const rows = [...groupBy(requests, ({ kind = 'all' }) => kind)].flatMap(([kind, some]) =>
+    Object.entries(methods).map(([method, search]) => {
+      const answers = some.map(({ query, skill }) => ({
+        skill,
+        ids: search(query).map(({ at }) => skills[at].id),
+      }));
+      const share = (holds) => ((100 * answers.filter(holds).length) / some.length).toFixed(1);
+      return {
+        requests: `${kind} (${some.length})`,
+        method,
+        'top-1 %': share(({ skill, ids }) => ids[0] === skill),
+        'top-5 %': share(({ skill, ids }) => ids.includes(skill)),
+        'empty %': share(({ ids }) => ids.length === 0),
+      };
+    }),
   );
+  printTable(`Search quality (${name}, ${skills.length} skills)`, rows);
+  if (vectorOf) console.log(`Median ranking, without the query's embedding: ${median(times).toFixed(2)} ms.`);
 }

@@ -1,46 +1,104 @@
 import { bestOf, type Hit, type RankOptions } from './best.js';
+import { isEnglish } from './language.js';
+import type { Ranker } from './ranker.js';
+import { cosine, covers, relevanceOf } from './similarity.js';
 
-const MAX_DIMENSIONS = 8192;
-/** Every document is near a query to some degree, so only the nearest count as matches. */
-const NEAREST = 20;
-/** The usual constant of reciprocal rank fusion. */
-const DAMPING = 60;
+/** Only so many skills have all their passages compared. The rest are judged by their summaries. */
+const SHORTLIST = 100;
+/** Every skill is near a query to some degree, so only the nearest match without a shared word. */
+const NEAREST = { count: 20, leastCloseness: 0.2 };
+/** The cosines of a query with a library's summaries, by the server's own model. */
+const USUAL_COSINE = { mean: 0.1, deviation: 0.09 };
+/** From here on a boost puts its skill first. */
+const DECISIVE_BOOST = 0.5;
 
-/** The vector at length 1, or nothing if it has no direction. */
-export function unitVector(numbers: readonly number[]): Float32Array | undefined {
-  const length = Math.sqrt(numbers.reduce((sum, number) => sum + number * number, 0));
-  if (numbers.length > MAX_DIMENSIONS || length === 0 || !Number.isFinite(length)) return undefined;
-  return new Float32Array(numbers.map((number) => number / length));
+export interface QueryMeaning {
+  /** A vector for each of `passagesOfQuery`. */
+  query: readonly Float32Array[];
+  /** For each skill of the ranker, a vector for each of `passagesOf`, once it has them. */
+  vectors: readonly (readonly Float32Array[] | undefined)[];
+  /** They are from the server's own model, whose scale is known. */
+  isLocal: boolean;
 }
 
-function cosine(left: Float32Array, right: Float32Array): number {
-  let sum = 0;
-  for (let at = 0; at < left.length; at++) sum += (left[at] ?? 0) * (right[at] ?? 0);
-  return sum;
+export interface FindOptions extends RankOptions {
+  meaning?: QueryMeaning;
+  /** From 0 to 1 by place: how surely this is the skill that was meant. */
+  boosts?: ReadonlyMap<number, number>;
 }
 
-/**
- * Reciprocal rank fusion of all the lexical hits with the documents nearest to the query. `vectors` has a place
- * for each document. One with no vector like the query's has its lexical rank counted twice, so that it is not
- * buried while it waits for one.
- */
-export function fuse(
-  lexical: readonly Hit[],
-  query: Float32Array,
-  vectors: readonly (Float32Array | undefined)[],
-  options: RankOptions,
-): Hit[] {
-  const vectorAt = (at: number) => (vectors[at]?.length === query.length ? vectors[at] : undefined);
-  const nearness = Float64Array.from(vectors, (_, at) => {
-    const vector = vectorAt(at);
-    return vector ? cosine(query, vector) : 0;
-  });
-  const nearest = bestOf(nearness, { ...options, limit: NEAREST });
-  if (nearest.length === 0) return lexical.slice(0, options.limit);
+export interface Finding {
+  /** Best first. If nothing fits, they are only the nearest. */
+  hits: Hit[];
+  nothingFits: boolean;
+}
 
-  const scores = new Float64Array(vectors.length);
-  const share = (place: number) => 1 / (DAMPING + place + 1);
-  lexical.forEach(({ at }, place) => (scores[at] = share(place) * (vectorAt(at) ? 1 : 2)));
-  nearest.forEach(({ at }, place) => (scores[at] = (scores[at] ?? 0) + share(place)));
-  return bestOf(scores, options);
+/** Moves another model's cosines to the scale that the weights were chosen on. */
+function rescalerOf(cosines: number[]): (value: number) => number {
+  const mean = cosines.reduce((sum, value) => sum + value, 0) / cosines.length;
+  const deviation = Math.sqrt(cosines.reduce((sum, value) => sum + (value - mean) ** 2, 0) / cosines.length);
+  return (value) => USUAL_COSINE.mean + (USUAL_COSINE.deviation * (value - mean)) / Math.max(deviation, 0.01);
+}
+
+const closest = (some: readonly Float32Array[], other: Float32Array) =>
+  Math.max(...some.map((vector) => cosine(vector, other)));
+
+/** Adds meaning to the scores by words. Nothing here depends on the size of the page. */
+function fuse(
+  ranker: Ranker,
+  text: string,
+  { query, vectors, isLocal }: QueryMeaning,
+  accept: RankOptions['accept'],
+): { scores: Float64Array; isCovered: boolean } {
+  const whole = query[0] as Float32Array;
+  const { scores: words, coverages } = ranker.score(text);
+  const summaries = vectors.map((own) => own?.[0] && cosine(whole, own[0]));
+  const scaled = isLocal
+    ? (value: number) => value
+    : rescalerOf(summaries.filter((one) => one !== undefined));
+  const relevanceAt = (at: number, closeness: number | undefined) =>
+    relevanceOf((words[at] ?? 0) / ranker.rarest, closeness === undefined ? undefined : scaled(closeness));
+  const scores = words.map((_, at) => relevanceAt(at, summaries[at]));
+
+  // Another model's cosines have no known meaning, and a skill without vectors may be the one that fits.
+  let isCovered = !isLocal || summaries.includes(undefined);
+  const closenesses = new Float64Array(words.length);
+  const chances = scores.map((score) => score + Number.EPSILON);
+  for (const { at } of bestOf(chances, { limit: SHORTLIST, accept })) {
+    const [own, summary] = [vectors[at], summaries[at]];
+    if (!own?.[0] || summary === undefined) continue;
+    const passage = closest(own, whole);
+    const closeness = (closest(query, own[0]) + passage) / 2;
+    scores[at] = relevanceAt(at, closeness);
+    closenesses[at] = closeness >= NEAREST.leastCloseness ? closeness : 0;
+    // One sentence of a long request can be near a skill by chance, so here the whole counts.
+    isCovered ||= covers(coverages[at] ?? 0, (summary + passage) / 2, ranker.size);
+  }
+
+  const nearest = new Set(bestOf(closenesses, { limit: NEAREST.count }).map(({ at }) => at));
+  return { scores: scores.map((score, at) => (words[at] || nearest.has(at) ? score : 0)), isCovered };
+}
+
+/** A weak boost takes a skill part of the way to the best, and a decisive one beyond it. */
+function boost(scores: Float64Array, { boosts, accept }: FindOptions): void {
+  if (!boosts?.size) return;
+  const best = bestOf(scores, { limit: 1, accept })[0]?.score ?? 1;
+  for (const [at, strength] of boosts) {
+    const own = scores[at] ?? 0;
+    scores[at] =
+      strength < DECISIVE_BOOST ? own + ((best - own) * strength) / DECISIVE_BOOST : best * (1 + strength);
+  }
+}
+
+/** Ranks by words and meaning, or by words alone if there is no meaning that can be trusted. */
+export function findSkills(ranker: Ranker, query: string, options: FindOptions): Finding {
+  const { meaning, accept, boosts = [] } = options;
+  const { scores, isCovered } =
+    meaning?.query[0] && (!meaning.isLocal || isEnglish(query))
+      ? fuse(ranker, query, meaning, accept)
+      : { scores: ranker.score(query).scores, isCovered: true };
+  boost(scores, options);
+  const hits = bestOf(scores, options);
+  const isKnown = [...boosts].some(([at, strength]) => strength >= DECISIVE_BOOST && accept?.(at) !== false);
+  return { hits, nothingFits: hits.length === 0 || !(isCovered || isKnown) };
 }

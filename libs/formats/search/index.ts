@@ -1,6 +1,8 @@
 export type { SearchDocument } from './fields.js';
 export { fitsOf } from './fit.js';
-export { fuse, unitVector } from './fusion.js';
+export { findSkills } from './fusion.js';
+export { isEnglish } from './language.js';
+export { cosine, evenWeights, NO_VECTORS, similarityOf, unitVector, type VectorOf } from './similarity.js';
 export { PASSAGES_VERSION, passagesOf, passagesOfQuery } from './passages.js';
 export { Ranker } from './ranker.js';
 export { SearchIndex } from './search-index.js';

@@ -34,17 +34,33 @@ export class Ranker {
     return BYTES.empty + this.ids.length * BYTES.document + this.index.slots * BYTES.slot;
   }
 
+  /** The weight of a word that only one document has. */
+  get rarest(): number {
+    return this.rarity(1);
+  }
+
   /** Best first. */
   rank(query: string, options: RankOptions): Hit[] {
+    return bestOf(this.score(query).scores, options);
+  }
+
+  /** By place: each document's score, and the share of the query's words, by their rarity, that it has. */
+  score(query: string): { scores: Float64Array; coverages: Float64Array } {
     const matches = this.currentMatches();
     const scores = new Float64Array(this.ids.length);
+    const covered = new Float64Array(this.ids.length);
     const gains = new Float64Array(this.ids.length);
+    let asked = 0;
     for (const clause of parseQuery(query)) {
+      matches.load(clause.term);
+      const weight = clause.isTyped ? clause.elsewhere * this.rarity(matches.size) : 0;
+      asked += weight;
+      for (const at of matches.places.subarray(0, matches.size)) covered[at] = (covered[at] ?? 0) + weight;
       if (!this.weigh(clause, matches, gains)) continue;
       for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + (gains[at] ?? 0);
       gains.fill(0);
     }
-    return bestOf(scores, options);
+    return { scores, coverages: covered.map((weight) => weight / (asked || 1)) };
   }
 
   /** The places of the documents whose name has the term. */
@@ -61,9 +77,8 @@ export class Ranker {
     return this.matches;
   }
 
-  /** Sets each document's gain to that of its best form of the word. False if none has any. */
+  /** Sets each document's gain to that of its best form of the loaded word. False if none has any. */
   private weigh(clause: Clause, matches: Matches, gains: Float64Array): boolean {
-    matches.load(clause.term);
     const typed = { size: matches.size, inSummaries: matches.inSummaries };
 
     const raise = (share: number) => {

@@ -12,10 +12,11 @@ export interface SearchHit {
   selected?: false;
 }
 export interface SearchPage extends Page<SearchHit> {
-  /** Present if no skill covers the request. `items` is then empty, unless `nearest` was asked for. */
+  /** Present if an embedding model is in use and no skill covers the request. `items` is then empty, unless `nearest` was asked for. */
   nothingFits?: true;
   /** Present while some skills have no vectors yet, or the embedding model is still being fetched. */
   indexing?: true;
 }
 
+export const NOTHING_FITS_NOTICE = 'No skill matches: nothing in the library fits this request.';
 export const INDEXING_NOTICE = 'Indexing is under way, so some skills are found only by their exact words.';

@@ -101,7 +101,10 @@ const LIBRARY = [
     usage: 'search <words...>',
     summary: 'Find served skills, best match first',
     details: 'It looks in names, descriptions and bodies. Punctuation has no special meaning.',
-    options: [integer('--limit <count>', 'how many at most (default: 10)')],
+    options: [
+      integer('--limit <count>', 'how many at most (default: 10)'),
+      flag('--nearest', 'show the nearest skills even if nothing fits'),
+    ],
     examples: ['skill search roll back a release', 'skill search postgres --limit 3 --project billing'],
     load: () => import('../actions/skill-search.js'),
   },

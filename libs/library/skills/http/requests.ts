@@ -279,6 +279,9 @@ export class SearchQuery extends IntersectionType(PageQuery, ScopeQuery) {
 
   @Flag('False keeps no record of the search, as for a box that searches while someone types.', optional)
   record?: boolean;
+
+  @Flag('True gives the nearest skills even if nothing fits.', optional)
+  nearest?: boolean;
 }
 
 export class DiffQuery extends ScopeQuery {

@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { chunks, getOrInsert } from '#libs/shared/kernel';
-import { PASSAGES_VERSION, passagesOf } from '#libs/formats/search';
+import { PASSAGES_VERSION } from '#libs/formats/search';
 import { LocalModel } from '#libs/infra/embedding';
 import { Reactor, type Head } from '#libs/infra/event-store';
 import { JobRunner, type DueOrgs } from '#libs/infra/jobs';
@@ -9,7 +9,7 @@ import { Extends, timeSlices } from '#libs/infra/platform';
 import { Contents } from '../reading/contents.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
 import { Embedders, type Embedder } from '../search/embedders.js';
-import { documentOf, servableOn, type Servable } from '../search/org-index.js';
+import { passagesOfSkill, servableOn, type Servable } from '../search/org-index.js';
 import { Pause } from '../search/pause.js';
 import { recipeOf, vectorIdOf, VectorStore } from '../search/vector-store.js';
 
@@ -107,9 +107,7 @@ export class VectorWorker extends Reactor {
     const giveWay = timeSlices();
     const passages: [string, string[]][] = [];
     for await (const [skill, text] of this.contents.bodies(orgId, skills)) {
-      const document = documentOf(skill, embedder.clean(text));
-      const [name, description] = [embedder.clean(document.name), embedder.clean(document.description)];
-      passages.push([vectorIdOf(skill), passagesOf({ ...document, name, description })]);
+      passages.push([vectorIdOf(skill), passagesOfSkill(skill, text, (each) => embedder.clean(each))]);
       await giveWay();
     }
     const texts = passages.flatMap(([, some]) => some);

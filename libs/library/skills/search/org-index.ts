@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { getOrInsert } from '#libs/shared/kernel';
 import { timeSlices } from '#libs/infra/platform';
-import { Ranker, SearchIndex, type SearchDocument } from '#libs/formats/search';
+import { passagesOf, Ranker, SearchIndex, type SearchDocument } from '#libs/formats/search';
+import { summaryOf } from '#libs/formats/skill-format';
 import { servedEarlyTo } from '../domain/hold.js';
 import type { Contents } from '../reading/contents.js';
 import { identityOf } from '../reading/identity.js';
@@ -49,6 +50,19 @@ export function documentOf(
     description: [description, whenToUse, ...tags].join('\n'),
     body,
   };
+}
+
+/** The first is what an agent is shown of the skill. `clean` takes out what the model may not see. */
+export function passagesOfSkill(
+  { key, revision }: Servable,
+  body: string,
+  clean = (text: string) => text,
+): string[] {
+  return passagesOf({
+    name: clean(key),
+    description: clean(summaryOf(revision.manifest)),
+    body: clean(body),
+  });
 }
 
 /** The skills of all scopes of one org. Its user makes sure that no two calls overlap. */

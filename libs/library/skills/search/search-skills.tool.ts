@@ -1,10 +1,16 @@
-import { INDEXING_NOTICE, withNeed, type SearchHit, type ToolResult } from '#libs/shared/contracts';
+import {
+  INDEXING_NOTICE,
+  NOTHING_FITS_NOTICE,
+  withNeed,
+  type SearchHit,
+  type ToolResult,
+} from '#libs/shared/contracts';
 import { summaryOf } from '#libs/formats/skill-format';
 import type { Caller } from '#libs/tenancy/orgs';
 import { ToolRegistry, type Tool } from '#libs/library/tools';
 import { Content, Extends, Integer, optional } from '#libs/infra/platform';
 import { escapedLine, nameBracket } from '../domain/listing.js';
-import { SkillSearch, type Found } from './skill-search.js';
+import { flagsOf, SkillSearch, type Found } from './skill-search.js';
 
 const DEFAULT_LIMIT = 10;
 const MAX_LIMIT = 100;
@@ -14,6 +20,8 @@ const DESCRIPTION =
   'Find skills for a task, among all that you may use; the listing may show only some. A skill is a ' +
   'repeatable procedure: commands, preconditions, checks and rollback. Search before you work out a procedure ' +
   'yourself, then load the one that fits with read_skill.';
+
+const NOTHING_FITS = `${NOTHING_FITS_NOTICE} Go on without a skill.`;
 
 export class SearchSkillsArguments {
   @Content('The task in plain words. Name the tools, formats and products that it involves.', { min: 1 })
@@ -46,12 +54,14 @@ export class SearchSkillsTool implements Tool<SearchSkillsArguments> {
   constructor(private readonly search: SkillSearch) {}
 
   async run(caller: Caller, { query, limit = DEFAULT_LIMIT }: SearchSkillsArguments): Promise<ToolResult> {
-    const { found, indexing } = await this.search.ask(caller, query, {
+    const ranking = await this.search.ask(caller, query, {
       limit,
       accept: ({ revision }) => !revision.manifest.disableModelInvocation,
     });
+    const found = ranking.nothingFits ? [] : ranking.found;
     const items = await this.search.hitsOf(caller, found);
-    const text = textOf(found, items);
-    return indexing ? { items, indexing, text: `${text}\n${INDEXING_NOTICE}` } : { items, text };
+    const flags = flagsOf(ranking);
+    const text = flags.nothingFits ? NOTHING_FITS : textOf(found, items);
+    return { items, ...flags, text: flags.indexing ? `${text}\n${INDEXING_NOTICE}` : text };
   }
 }

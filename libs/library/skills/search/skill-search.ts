@@ -4,7 +4,7 @@ import type { Scope, SearchHit, SearchPage, SearchQuery } from '#libs/shared/con
 import type { Head } from '#libs/infra/event-store';
 import type { Caller } from '#libs/tenancy/orgs';
 import { numberCursor, pageSize, toPage, KeyedMutex } from '#libs/infra/platform';
-import { fitsOf, fuse } from '#libs/formats/search';
+import { findSkills, fitsOf } from '#libs/formats/search';
 import { Contents } from '../reading/contents.js';
 import { PluginNeeds } from '../reading/plugin-needs.js';
 import { ServedSkills } from '../reading/served-skills.js';
@@ -15,6 +15,7 @@ import { OrgIndex } from './org-index.js';
 import { SearchBoosters, SearchObservers } from './search-extensions.js';
 
 const CACHE_BYTES = 256 << 20;
+const NAMED_BOOST = { key: 1.2, name: 1.1 };
 
 export interface Found {
   skill: Skill;
@@ -24,10 +25,12 @@ export interface Found {
 export interface Ranking {
   /** The view that was searched, by key. */
   served: readonly Skill[];
-  /** Best first, and by key among equals. */
+  /** Best first, and by key among equals. If nothing fits, they are only the nearest. */
   found: Found[];
   /** No skill covers the request. */
   nothingFits: boolean;
+  /** The query had vectors. */
+  hasMeaning: boolean;
   /** Some skills can be found only by their words so far. */
   indexing: boolean;
 }
@@ -42,6 +45,34 @@ interface RankOptions {
 function toHit({ skill: { key, revision }, score }: Found): SearchHit {
   const { name = key, description } = revision.manifest;
   return { key, score: Number(score.toPrecision(4)), name, description };
+}
+
+/** What an answer says beside its hits. Words alone cannot tell that nothing fits. */
+export const flagsOf = ({
+  nothingFits,
+  hasMeaning,
+  indexing,
+}: Ranking): Pick<SearchPage, 'nothingFits' | 'indexing'> => ({
+  ...(nothingFits && hasMeaning && { nothingFits }),
+  ...(indexing && { indexing }),
+});
+
+const asName = (text: string) =>
+  text
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '-');
+
+/** By place. A skill that is asked for by its key or name comes before any that was learned. */
+function boostsIn(served: readonly Skill[], query: string, learned: ReadonlyMap<string, number>) {
+  const wanted = asName(query);
+  const boosts = new Map<number, number>();
+  served.forEach(({ key, revision: { manifest } }, at) => {
+    const isNamed = manifest.name?.length === wanted.length && asName(manifest.name) === wanted;
+    const boost = key === wanted ? NAMED_BOOST.key : isNamed ? NAMED_BOOST.name : learned.get(key);
+    if (boost) boosts.set(at, boost);
+  });
+  return boosts;
 }
 
 /** Searches what the caller can reach, in an index for each org that follows its catalog. */
@@ -75,18 +106,20 @@ export class SkillSearch {
     // Before the turn, so that no search waits for another's call to the provider.
     const early = await viewOn(await this.library.snapshot(caller.head));
     const meant = await this.embeddings.meaningOf(caller.head, query, early.served);
+    const learned = await this.boostsOf(caller, query);
     return this.withIndex(caller.head, async (index, snapshot) => {
       const { served } = await viewOn(snapshot);
       const { meaning, indexing } =
         served === early.served ? meant : await this.embeddings.meaningOf(caller.head, query, served);
       const skillAt = (at: number) => served[at] as Skill;
-      const options = { limit, accept: (at: number) => accept(skillAt(at)) };
-      // Fusion takes every lexical hit, so that the order does not depend on the size of the page.
-      const lexical = index.rankerOf(served).rank(query, meaning ? { ...options, limit: Infinity } : options);
-      const vectors = meaning?.vectors.map((some) => some?.[0]) ?? [];
-      const hits = meaning?.query[0] ? fuse(lexical, meaning.query[0], vectors, options) : lexical;
+      const { hits, nothingFits } = findSkills(index.rankerOf(served), query, {
+        limit,
+        accept: (at) => accept(skillAt(at)),
+        meaning,
+        boosts: boostsIn(served, query, learned),
+      });
       const found = hits.map(({ at, score }) => ({ skill: skillAt(at), score }));
-      return { served, found, nothingFits: found.length === 0, indexing };
+      return { served, found, nothingFits: nothingFits && !indexing, hasMeaning: !!meaning, indexing };
     });
   }
 
@@ -103,15 +136,11 @@ export class SkillSearch {
 
   async page(caller: Caller, query: SearchQuery): Promise<SearchPage> {
     const seen = Math.max(numberCursor(query) ?? 0, 0);
-    const { found, indexing } = await this[seen > 0 || query.record === false ? 'rank' : 'ask'](
-      caller,
-      query.q,
-      {
-        limit: seen + pageSize(query) + 1,
-      },
-    );
+    const method = seen > 0 || query.record === false ? 'rank' : 'ask';
+    const ranking = await this[method](caller, query.q, { limit: seen + pageSize(query) + 1 });
+    const found = ranking.nothingFits && !query.nearest ? [] : ranking.found;
     const { items, nextCursor } = toPage(found.slice(seen), query, () => seen + pageSize(query));
-    return { items: await this.hitsOf(caller, items), nextCursor, ...(indexing && { indexing }) };
+    return { items: await this.hitsOf(caller, items), nextCursor, ...flagsOf(ranking) };
   }
 
   /** As `rank`, for a request that someone meant, which is learned from. */

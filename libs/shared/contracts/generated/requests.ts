@@ -1113,6 +1113,8 @@ export interface SearchQuery extends PageQuery, ScopeQuery {
   q: string;
   /** False keeps no record of the search, as for a box that searches while someone types. */
   record?: boolean;
+  /** True gives the nearest skills even if nothing fits. */
+  nearest?: boolean;
 }
 
 export interface DiffQuery extends ScopeQuery {
