@@ -15,6 +15,8 @@ const AREAS = [
 
 const PURE_LIBS = '^libs/(formats|shared/(backoff|contracts|kernel))/';
 const DOMAIN = '^libs/([^/]+/[^/]+)/domain/';
+/** It loads code and no data: the parsers' WebAssembly, which Node 20 cannot import. */
+const GRAMMARS = '^libs/formats/audit/script/grammars\\.ts$';
 const EFFECTS = [
   '^(node:)?(child_process|dns|fs|https?|net|os|worker_threads)(/|$)',
   '(^|/)node_modules/(@nestjs|bullmq|fastify|ioredis|kysely|pg|undici)/',
@@ -52,7 +54,7 @@ export default {
     forbid(
       'pure',
       'Pure code reaches no framework, database, disk or network.',
-      { path: [PURE_LIBS, DOMAIN] },
+      { path: [PURE_LIBS, DOMAIN], pathNot: GRAMMARS },
       { path: EFFECTS },
     ),
     forbid(

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { build } from 'vite';
+import { noGrammars } from './no-grammars.js';
 import { quickBuiltins } from './quick-builtins.js';
 
 const TARGET = 'dist/client/skillhive.mjs';
@@ -16,7 +17,7 @@ async function bundle(name, format) {
     logLevel: 'warn',
     define: { CLIENT_VERSION: JSON.stringify(version) },
     resolve: { alias: [{ find: /^\.\/background\.js$/, replacement: NO_SERVER }] },
-    plugins: [quickBuiltins],
+    plugins: [quickBuiltins, noGrammars],
     ssr: { noExternal: true },
     build: {
       ssr: `apps/cli/src/one-file/${name}.ts`,

@@ -3,6 +3,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, resolve, sep } from 'node:path';
 import { build } from 'vite';
+import { noGrammars } from './no-grammars.js';
 import { quickBuiltins } from './quick-builtins.js';
 
 const FOLDERS = ['dist/libs/shared/contracts', 'dist/libs/shared/client', 'dist/apps/cli/src/commands'];
@@ -36,7 +37,7 @@ async function joinHook() {
   const { output } = await build({
     configFile: false,
     logLevel: 'warn',
-    plugins: [quickBuiltins],
+    plugins: [quickBuiltins, noGrammars],
     ssr: { noExternal: true },
     build: {
       ssr: HOOK,

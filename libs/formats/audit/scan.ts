@@ -12,7 +12,7 @@ import { prosePassages } from './readers/prose.js';
 import { RULES } from './rules/index.js';
 import { TOO_INTRICATE, unreadableContent } from './rules/unreadable-content.js';
 import { scanContent } from './scan-content.js';
-import { scriptReader } from './script/read-script.js';
+import { SCRIPT_READERS } from './script/read-script.js';
 import { readPowerShell } from './shell/read-powershell.js';
 import { readShell } from './shell/read-shell.js';
 import { Examples } from './text/examples.js';
@@ -24,8 +24,7 @@ export const READERS_VERSION = 5;
 const READERS: Host['readers'] = {
   shell: readShell,
   powershell: readPowerShell,
-  python: scriptReader('python'),
-  javascript: scriptReader('javascript'),
+  ...SCRIPT_READERS,
 };
 
 /** In a plugin, such a file shows what a hook is to stop. Whatever runs it is judged apart. */

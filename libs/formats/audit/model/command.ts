@@ -1,7 +1,22 @@
 import type { Value } from './value.js';
 
-/** Other languages are read as the one whose comments and strings they share. */
-export type Language = 'shell' | 'powershell' | 'python' | 'javascript';
+/** The languages that are read from a syntax tree. Kotlin is read as Groovy. */
+export type ScriptLanguage =
+  | 'python'
+  | 'javascript'
+  | 'typescript'
+  | 'ruby'
+  | 'go'
+  | 'php'
+  | 'rust'
+  | 'java'
+  | 'csharp'
+  | 'perl'
+  | 'lua'
+  | 'r'
+  | 'swift'
+  | 'groovy';
+export type Language = 'shell' | 'powershell' | ScriptLanguage;
 
 /** A stretch of a file that may hold commands. */
 export interface Passage {

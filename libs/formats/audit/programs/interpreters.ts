@@ -37,8 +37,11 @@ const INTERPRETERS: Interpreter[] = [
     inline: /^(?:-[ep]+|--eval|--print|eval)$/,
     valued: /^(?:-r|--require|--import)$/,
   },
-  { name: /^(?:perl|ruby|lua|osascript)[\d.]*$/, language: 'python', inline: /^-[alnpw]*[eE]$/ },
-  { name: /^php[\d.]*$/, language: 'python', inline: /^-r$/, valued: /^-d$/ },
+  { name: /^perl[\d.]*$/, language: 'perl', inline: /^-[alnpw]*[eE]$/ },
+  { name: /^(?:ruby[\d.]*|osascript)$/, language: 'ruby', inline: /^-[alnpw]*e$/ },
+  { name: /^lua[\d.]*$/, language: 'lua', inline: /^-e$/ },
+  { name: /^rscript$/, language: 'r', inline: /^-e$/ },
+  { name: /^php[\d.]*$/, language: 'php', inline: /^-r$/, valued: /^-d$/ },
 ];
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;

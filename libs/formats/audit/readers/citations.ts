@@ -1,4 +1,5 @@
 import type { Language } from '../model/command.js';
+import { hasSlashComments } from '../model/languages.js';
 
 const REACH = 160;
 const NEGATED_VERB = String.raw`(?:never|not|n't|avoid)(?: ever)? (?:run|use|execute|call|type|do|suggest|allow|pipe|try)`;
@@ -38,7 +39,7 @@ export function commentIn(line: string, language: Language): { text: string; isR
   if (whole) return { text: line.slice(whole[0].length), isRemark: true };
   const mark = ANY_MARK.exec(line);
   if (!mark) return undefined;
-  for (const match of line.matchAll(language === 'javascript' ? SLASHES_OR_STRING : HASH_OR_STRING)) {
+  for (const match of line.matchAll(hasSlashComments(language) ? SLASHES_OR_STRING : HASH_OR_STRING)) {
     if (match[1]) return { text: line.slice(match.index + match[0].length), isRemark: true };
   }
   return { text: line.slice(mark.index + mark[0].length), isRemark: false };

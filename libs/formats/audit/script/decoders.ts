@@ -1,6 +1,6 @@
 import { decode, decodedFrom } from '../model/decoding.js';
 import { derive, GAP, hasGap, UNKNOWN } from '../model/value.js';
-import type { Meaning, Site } from './calls.js';
+import type { Meanings, Site } from './site.js';
 import type { Term } from './term.js';
 
 /** The encoding is an argument: of `Buffer.from`, `codecs.decode` or Python 2's `str.decode`. */
@@ -36,9 +36,9 @@ function reverse({ receiver }: Site): Term | undefined {
   return receiver.items || hasGap(receiver.text) ? undefined : decode(receiver, 'reversed');
 }
 
-export const DECODERS: [RegExp, Meaning][] = [
+export const DECODERS: Meanings = [
   [
-    /(?:^|\.)(?:\w*b64decode|atob|base64_decode|decode_base64|\w*decode64|decodebytes|a2b_base64)$/,
+    /(?:^|\.)(?:\w*b64decode|atob|base64_decode|decode_base64|\w*decode64|decodebytes|StdEncoding\.DecodeString|FromBase64String|a2b_base64)$/,
     ({ args }) => decode(args[0] ?? UNKNOWN, 'base64'),
   ],
   [

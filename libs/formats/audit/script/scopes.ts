@@ -1,71 +1,75 @@
-import type { Machine } from '../model/machine.js';
 import { derive, GAP, gapFor } from '../model/value.js';
 import type { Term } from './term.js';
 
-/** The variables of a script, by block, and the arguments that its own functions are called with. */
-export class Scopes {
-  private blocks = [new Map<string, Term>()];
-  private readonly functions = new Set<string>();
-  private readonly calls = new Map<string, Term[]>();
+const MAX_TEXT = 8192;
+const MAX_ITEMS = 64;
 
-  constructor(private readonly machine: Machine) {}
+/** The variables of a module, a class, a function or a block. A `branch` is a block that may not run. */
+export class Scope {
+  /** What the function returns or yields. */
+  readonly results: Term[] = [];
+  /** The names that `global` leaves to an outer scope. */
+  readonly shared = new Set<string>();
+  private readonly variables = new Map<string, Term>();
+
+  constructor(
+    readonly kind: 'object' | 'function' | 'block' | 'branch',
+    private readonly parent?: Scope,
+  ) {}
 
   get(name: string): Term | undefined {
-    const block = this.blocks.findLast((candidate) => candidate.has(name));
-    const term = block?.get(name);
-    if (term) this.machine.spend((term.text.length + (term.items?.length ?? 0)) / 4);
-    return term;
+    return this.variables.get(name) ?? this.parent?.get(name);
   }
 
-  set(name: string, term: Term, isDeclared: boolean): void {
-    const block = isDeclared ? this.blocks.at(-1) : this.blocks.findLast((candidate) => candidate.has(name));
+  own(name: string): Term | undefined {
+    return this.variables.get(name);
+  }
+
+  /** The function that this block lies in, or else the module. */
+  get frame(): Scope {
+    return this.kind === 'function' ? this : (this.parent?.frame ?? this);
+  }
+
+  /** The class that this block lies in, or else the module. */
+  get object(): Scope {
+    return this.kind === 'object' ? this : (this.parent?.object ?? this);
+  }
+
+  declare(name: string, term: Term): void {
     // Long text is no path or command, and scripts use their constants far too often to copy them.
-    const text = term.text === '' || term.text.length > 2048 ? GAP : term.text;
-    const items = term.items && term.items.length <= 64 ? term.items : undefined;
-    (block ?? this.blocks[0])?.set(name, {
+    const text = term.text.length > MAX_TEXT ? GAP : term.text;
+    this.variables.set(name, {
       ...term,
-      items,
+      items: term.items && term.items.length <= MAX_ITEMS ? term.items : undefined,
       key: undefined,
       text: text.replaceAll(GAP, gapFor(name)),
     });
   }
 
-  /** Adds data to what a variable holds, as `list.append(x)` does. */
-  extend(name: string, added: readonly Term[]): void {
-    const origins = derive(GAP, added);
-    if (origins.secret ?? origins.download ?? origins.decoded)
-      this.set(name, derive(GAP, [this.get(name) ?? {}, origins]), false);
+  /** Takes over all the names of a module. */
+  adopt(module: Scope): void {
+    for (const [name, term] of module.variables)
+      if (!this.variables.has(name)) this.variables.set(name, term);
   }
 
-  within<T>(step: () => T): T {
-    this.blocks.push(new Map());
-    const result = step();
-    this.blocks.pop();
-    return result;
+  /** Sets a variable that may keep its old value, as nothing shows that this assignment runs. */
+  merge(name: string, term: Term): void {
+    const old = this.variables.get(name);
+    this.declare(name, old ? { ...term, ...derive(term.text, [old, term]) } : term);
   }
 
-  /** The arguments of a call to `name` that were worth following. */
-  define(name: string): Term[] {
-    this.functions.add(name);
-    return this.calls.get(name) ?? [];
+  /** Sets a variable where it was declared. Failing that, or with `isLocal`, it belongs to the function. */
+  assign(name: string, term: Term, isLocal = false): void {
+    const { frame } = this;
+    if (!this.update(name, term, true, isLocal && !frame.shared.has(name) ? frame : undefined))
+      frame.declare(name, term);
   }
 
-  noteCall(name: string, args: Term[]): void {
-    // Minified code reuses its short names for unrelated functions.
-    if (name.length < 3 || this.calls.has(name)) return;
-    if (
-      args.some(
-        ({ secret, download, decoded, text }) =>
-          secret ?? download ?? decoded ?? /^(?:\/|~.*|https?:.*)$/.test(text),
-      )
-    ) {
-      this.calls.set(name, args);
-    }
-  }
-
-  /** Starts afresh, if reading again would show what the script's functions do with their arguments. */
-  restart(): boolean {
-    this.blocks = [new Map<string, Term>()];
-    return [...this.calls.keys()].some((name) => this.functions.has(name));
+  private update(name: string, term: Term, isSure: boolean, last: Scope | undefined): boolean {
+    if (!this.variables.has(name))
+      return this !== last && !!this.parent?.update(name, term, isSure && this.kind === 'block', last);
+    if (isSure) this.declare(name, term);
+    else this.merge(name, term);
+    return true;
   }
 }

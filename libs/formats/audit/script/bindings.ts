@@ -1,0 +1,126 @@
+import { derive, GAP, join, NOTHING, UNKNOWN } from '../model/value.js';
+import { select } from './invocations.js';
+import { send } from './network-calls.js';
+import { Scope } from './scopes.js';
+import type { Script } from './script.js';
+import { combine, elementOf, isEnvironment, withItems, type Term } from './term.js';
+import { childIn, type Node } from './tree.js';
+
+/** A loop over a written list is read once for each of this many items. */
+const MAX_TURNS = 12;
+const PART = /^(\w+)\.(?:setdefault|get)\(['"]([\w-]+)/;
+const BY_POSITION =
+  /^(?:pattern_list|(?:tuple|list|array|tuple_struct)_pattern|tuple|list|expression_list|left_assignment_list|list_literal|destructured_parameter|pair)$/;
+
+export function assignment(script: Script, node: Node, scope: Scope, declares: boolean): Term {
+  const target = childIn(node, 'left', 'alias', 'name', 'pattern') ?? node.children[0];
+  const origin =
+    childIn(node, 'right', 'value', 'default_value') ??
+    node.children.find((child) => child !== target && child.field === '');
+  if (!target) return UNKNOWN;
+  // A variable that starts empty may be a buffer, which others write to.
+  let value: Term = origin
+    ? script.evaluate(origin, scope)
+    : script.language === 'go'
+      ? { text: GAP, buffer: { held: UNKNOWN } }
+      : UNKNOWN;
+  const operator =
+    origin && /([+/.]|\|\||\?\?)=\s*$/.exec(script.source.slice(target.end, origin.start))?.[1];
+  if (operator) value = combine([script.evaluate(target, scope), value], operator.replace('.', '+'));
+  script.pointAt(node);
+  bind(script, target, value, scope, declares);
+  // In `new Options { Name = value }` it names a member.
+  return script.language === 'csharp' && !declares ? { ...value, key: script.textOf(target) } : value;
+}
+
+/** Gives a value to a name, a member, or the names of a pattern. */
+export function bind(script: Script, target: Node, value: Term, scope: Scope, declares: boolean): void {
+  const role = script.roleOf(target);
+  const { children, type } = target;
+  const each = (child: Node | undefined, term: Term) => {
+    if (child) script.machine.descend(() => bind(script, child, term, scope, declares));
+  };
+  if (role === 'name') {
+    const name = script.textOf(target);
+    if (name.startsWith('@')) scope.object.merge(name, value);
+    else if (declares) scope.declare(name, value);
+    else scope.assign(name, value, script.dialect.assignsLocally);
+  } else if (role === 'member' || role === 'index' || role === 'call') {
+    setMember(script, target, value, scope);
+  } else if (type === 'object_pattern') {
+    for (const child of children) {
+      const key = childIn(child, 'key', 'left') ?? child;
+      const picked = child.type === 'rest_pattern' ? value : select(script, value, script.keyOf(key, scope));
+      each(childIn(child, 'value') ?? key, picked);
+    }
+  } else if (BY_POSITION.test(type)) {
+    const parts = children.filter(({ field }) => field !== 'type');
+    const items = parts.length > 1 && value.items?.length === parts.length ? value.items : undefined;
+    for (const [index, part] of parts.entries())
+      each(part, items?.[index] ?? (/^(?:err|ok)$/.test(script.textOf(part)) ? UNKNOWN : value));
+  } else {
+    each(childIn(target, 'pattern', 'name', 'left') ?? children.find(({ field }) => field !== 'type'), value);
+  }
+}
+
+function setMember(script: Script, target: Node, value: Term, scope: Scope): void {
+  const { machine } = script;
+  const [holder] = target.children;
+  const last = target.children.at(-1);
+  if (!holder || !last) return;
+  const owner = script.evaluate(holder, scope);
+  const key = script.roleOf(target) === 'index' ? script.evaluate(last, scope).text : script.textOf(last);
+  if (isEnvironment(owner)) {
+    machine.note({ kind: 'set', name: key });
+    machine.report({ program: 'export', args: [join([{ text: `${key}=` }, value])], input: NOTHING });
+  } else if (owner.members) {
+    owner.members.merge(key, value);
+  } else {
+    if (owner.connection) send(machine, owner, [{ ...value, key }]);
+    addTo(script, holder, [{ ...value, key }], scope, owner);
+  }
+}
+
+/** Adds items to the container that a node names, as `list.append(x)` and `table[key] = x` do. */
+export function addTo(script: Script, holder: Node, added: Term[], scope: Scope, container: Term): void {
+  const role = script.roleOf(holder);
+  const grown = withItems(container, added);
+  if (role === 'name') scope.assign(script.textOf(holder), grown);
+  else if ((role === 'member' || role === 'index') && isPlace(script, holder))
+    script.machine.descend(() => setMember(script, holder, grown, scope));
+  else if (role === 'call') {
+    // `table.setdefault(key, {})` gives a part of the table.
+    const [, name = '', key] = PART.exec(script.source.slice(holder.start, holder.start + 100)) ?? [];
+    const table = scope.get(name);
+    if (table) scope.assign(name, withItems(table, [{ ...grown, key }]));
+  }
+}
+
+/** Whether a node only names a place, such as `self.rows[0]`, so that reading it again does nothing. */
+function isPlace(script: Script, node: Node): boolean {
+  return node.end - node.start <= 100 && !script.textOf(node).includes('(');
+}
+
+export function loop(script: Script, node: Node, outer: Scope): Term {
+  const isPhp = node.type === 'foreach_statement' && script.language === 'php';
+  const target = isPhp ? node.children[1] : childIn(node, 'left', 'pattern', 'name');
+  const origin = isPhp ? node.children[0] : childIn(node, 'right', 'value');
+  if (!target || !origin) return script.sequence(node, new Scope('branch', outer));
+  const walked = script.evaluate(origin, outer);
+  const body = childIn(node, 'body');
+  const { items = [] } = walked;
+  const isUnrolled =
+    body &&
+    items.length > 0 &&
+    items.length <= MAX_TURNS &&
+    items.every(({ key }) => key === undefined) &&
+    script.machine.mayRepeat((body.end - body.start) * (items.length - 1), []);
+  for (const element of isUnrolled ? items : [elementOf(walked)]) {
+    // A clause has no body of its own: its variables are those of the loop around it.
+    const scope = body ? new Scope('branch', outer) : outer;
+    bind(script, target, { ...element, key: undefined }, scope, !script.dialect.assignsLocally);
+    script.evaluate(body, scope);
+  }
+  script.evaluate(childIn(node, 'alternative'), outer);
+  return derive(GAP, [walked]);
+}
