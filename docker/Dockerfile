@@ -14,11 +14,14 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 RUN node scripts/build.js
+# The embedding model's native runtime, without its binaries for other systems.
+RUN find node_modules/onnxruntime-node/bin -type f ! -path "*/linux/$(node -p process.arch)/*" -delete
 
 FROM base
 ENV NODE_ENV=production SKILLHIVE_HOST=0.0.0.0 SKILLHIVE_DATA_DIR=/data
 # The application belongs to root, so that the server cannot change it.
 COPY --from=dependencies /app/node_modules node_modules
+COPY --from=build /app/node_modules/onnxruntime-node node_modules/onnxruntime-node
 COPY package.json LICENSE docker/healthcheck.js ./
 COPY migrations migrations
 COPY builtins builtins

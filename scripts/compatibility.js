@@ -28,6 +28,7 @@ const { describeInterface } = await import('./compatibility/describe.js');
 const dataDir = mkdtempSync(join(tmpdir(), 'skillhive-compatibility-'));
 const current = await describeInterface({
   SKILLHIVE_DATA_DIR: dataDir,
+  SKILLHIVE_EMBEDDING_MODEL: 'off',
   SKILLHIVE_DATABASE_URL: databaseUrl,
   SKILLHIVE_SECRET_KEY: crypto.randomUUID(),
 }).finally(() => rmSync(dataDir, { recursive: true, force: true }));

@@ -71,6 +71,7 @@ async function measureOrg(services, size) {
   const file = join(folder, 'acme.backup');
   const env = installationEnv(database.url, services.redisUrl, {
     SKILLHIVE_DATA_DIR: folder,
+    SKILLHIVE_EMBEDDING_MODEL: 'off',
     SKILLHIVE_RATE_LIMIT: '0',
     SKILLHIVE_LOG_LEVEL: 'warn',
   });

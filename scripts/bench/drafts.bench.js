@@ -24,6 +24,7 @@ async function draftsOf(server, { transcripts = FIXTURES, output }, scratch) {
     SKILLHIVE_TOKEN: org.apiKey,
     SKILLHIVE_ORG: 'drafts',
     SKILLHIVE_DATA_DIR: scratch,
+    SKILLHIVE_EMBEDDING_MODEL: 'off',
   };
   const cli = async (...args) =>
     JSON.parse(

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { skillText } from './generated-skills.js';
-import { median, printTable, seededRandom, timed } from './measure.js';
+import { median, p95, printTable, seededRandom, timed } from './measure.js';
 import { withChild, withServerProcess } from './own-process.js';
 import { withServices } from './server.js';
 
@@ -8,7 +8,6 @@ const TARGET = 2;
 const CONNECTIONS = 64;
 const MEAN_PAUSE_MS = 30;
 
-const p95 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1];
 const random = seededRandom(7);
 let written = 0;
 

@@ -1,4 +1,5 @@
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const p95 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1];
 
 /** Operations a second, with each of the `writers` starting its next as soon as its last has ended. */
 export async function rateOf(writers, ms) {

@@ -25,19 +25,37 @@ export async function withChild(file, work) {
 export async function withServerProcess(services, settings, work) {
   const database = await createDatabase(services.databaseUrl);
   const env = installationEnv(database.url, services.redisUrl, settings);
-  const server = serverProcess({ env, log: 'ignore', nodeArgs: process.execArgv });
+  const processWith = (more) =>
+    serverProcess({ env: { ...env, ...more }, log: 'ignore', nodeArgs: process.execArgv });
+  let server = processWith({});
+
+  /** At the same address, with further settings. */
+  async function restart(more) {
+    const { port } = new URL(server.url);
+    await server.end();
+    server = processWith({ ...more, SKILLHIVE_PORT: port });
+    await server.start();
+  }
 
   async function createOrg(slug) {
     const { apiKey } = await requestJson(`${server.url}/v1/orgs`, env.SKILLHIVE_ADMIN_TOKEN, 'POST', {
       slug,
     });
     const base = `${server.url}/v1/orgs/${slug}`;
-    return { base, apiKey, send: (path, method, body) => request(base + path, apiKey, method, body) };
+    const send = (path, method, body) => request(base + path, apiKey, method, body);
+    return { base, apiKey, send, call: async (...args) => (await send(...args)).text() };
   }
 
   try {
     await server.start();
-    const result = await work({ createOrg, databaseUrl: database.url, pid: server.pid });
+    const result = await work({
+      createOrg,
+      databaseUrl: database.url,
+      restart,
+      get pid() {
+        return server.pid;
+      },
+    });
     if (server.deaths.length > 0) throw new Error(`The server ended with ${server.deaths[0]}.`);
     return result;
   } finally {

@@ -82,7 +82,12 @@ function describeEvents(aggregates) {
 /** Starts a server with these variables, and stops it again. */
 export async function describeInterface(env) {
   const server = await startServer(
-    new Config({ ...env, SKILLHIVE_PORT: '0', SKILLHIVE_LOG_LEVEL: 'error' }),
+    new Config({
+      ...env,
+      SKILLHIVE_PORT: '0',
+      SKILLHIVE_EMBEDDING_MODEL: 'off',
+      SKILLHIVE_LOG_LEVEL: 'error',
+    }),
     apiRole('all'),
   );
   try {

@@ -41,5 +41,6 @@ export const installationEnv = (databaseUrl, redisUrl, settings) => ({
   SKILLHIVE_SECRET_KEY: crypto.randomUUID(),
   SKILLHIVE_ADMIN_TOKEN: crypto.randomUUID(),
   SKILLHIVE_PORT: '0',
+  SKILLHIVE_EMBEDDING_MODEL: 'off',
   ...settings,
 });

@@ -67,7 +67,12 @@ async function prepareOrg(url, adminToken, env) {
 /** The built server on a free loopback port, with one org, an agent's key and a link. */
 export async function startHive(dataDir, gitHost = '') {
   const adminToken = randomBytes(32).toString('hex');
-  const env = { PATH: process.env.PATH, SKILLHIVE_DATA_DIR: dataDir, SKILLHIVE_LOG_LEVEL: 'warn' };
+  const env = {
+    PATH: process.env.PATH,
+    SKILLHIVE_DATA_DIR: dataDir,
+    SKILLHIVE_EMBEDDING_MODEL: 'off',
+    SKILLHIVE_LOG_LEVEL: 'warn',
+  };
   const server = serverProcess({
     env: { ...env, SKILLHIVE_ADMIN_TOKEN: adminToken, SKILLHIVE_FETCH_ALLOW: gitHost },
   });

@@ -43,6 +43,7 @@ export async function startCompany(folder, tls) {
   const server = serverProcess({
     env: {
       SKILLHIVE_DATA_DIR: join(folder, 'server'),
+      SKILLHIVE_EMBEDDING_MODEL: 'off',
       SKILLHIVE_LOG_LEVEL: 'warn',
       SKILLHIVE_ADMIN_TOKEN: adminToken,
       SKILLHIVE_PUBLIC_URL: front.url,

@@ -2,9 +2,11 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { MODEL_FOLDER } from '../../test/support/model-folder.js';
 import { run } from './run.js';
 
 const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -48,8 +50,23 @@ function addressOf(server) {
   });
 }
 
+async function useModel(cli) {
+  const search = () => cli('skill', 'search', 'commit');
+  for (let tries = 0; tries < 120 && (await search()).indexing; tries++) await sleep(500);
+  const { embeddingModel } = await cli('status');
+  assert.equal(embeddingModel.state, 'ready', embeddingModel.reason);
+  assert.equal((await search()).indexing, undefined);
+  console.log(`The embedding model runs on the ${embeddingModel.runtime} runtime.`);
+}
+
 export async function useServer(command, cwd, whileServing) {
-  const env = { PATH: process.env.PATH, SKILLHIVE_DATA_DIR: join(cwd, 'data'), SKILLHIVE_PORT: '0' };
+  const hasModel = existsSync(MODEL_FOLDER);
+  const env = {
+    PATH: process.env.PATH,
+    SKILLHIVE_DATA_DIR: join(cwd, 'data'),
+    SKILLHIVE_PORT: '0',
+    SKILLHIVE_EMBEDDING_MODEL: hasModel ? MODEL_FOLDER : 'off',
+  };
   const cli = async (...args) => JSON.parse(await run(command, [...args, '--json'], { cwd, env }));
   const server = spawn(command, ['serve'], { cwd, env });
   try {
@@ -67,6 +84,7 @@ export async function useServer(command, cwd, whileServing) {
       copyFileSync(inCheckout(`test/fixtures/learn/${name}`), join(cwd, name));
       await cli('learn', `@file:${name}`, '--timeout-ms', '60000');
     }
+    if (hasModel) await useModel(cli);
     assert.equal((await cli('events', 'verify')).ok, true);
     await whileServing?.({ url, token: (await cli('key', 'create', 'trial', '--role', 'agent')).apiKey });
   } finally {

@@ -600,6 +600,7 @@ describe('row-level security', () => {
       await each.get('/skills/commit-message/exposure');
       for (const { fill } of FEATURES) await fill(each, server);
       await each.drain();
+      await server.sql(`INSERT INTO skill_vectors VALUES ($1, 'model', 'skill', 1, '')`, [each.id]);
       // The drain has taken the org out of the table of those with pending work.
       await each.put('/profiles/last', {});
     }

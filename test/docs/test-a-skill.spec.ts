@@ -38,6 +38,7 @@ function sh(script: string, env: object = {}): Promise<{ code: unknown; output: 
     PATH: `${cli.folder}/bin:${process.env.PATH}`,
     HOME: cli.folder,
     SKILLHIVE_DATA_DIR: cli.dataDir,
+    SKILLHIVE_EMBEDDING_MODEL: 'off',
     SKILLHIVE_PORT: '0',
   };
   return new Promise((resolve) =>

@@ -38,6 +38,7 @@ it("prints what the tutorial shows, for the tutorial's own commands", async () =
       MAIN,
       TMPDIR: cli.folder,
       SKILLHIVE_DATA_DIR: cli.dataDir,
+      SKILLHIVE_EMBEDDING_MODEL: 'off',
       SKILLHIVE_PORT: '0',
     },
   });

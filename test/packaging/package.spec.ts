@@ -32,6 +32,7 @@ it('holds every file that the server reads', () => {
     ...[client, contracts].flatMap(Object.values).map((path: string) => join(path)),
     'dist/apps/api/src/generated/handlers.json',
     'dist/package.json',
+    'dist/onnxruntime-web/ort-wasm-simd-threaded.wasm',
     'dist/console/index.html',
     ...['dist/console/assets', 'migrations', 'builtins', 'examples'].flatMap(filesIn),
   ];
@@ -42,7 +43,7 @@ it('holds no test, source, map or hidden file', () => {
   const belongs = (path: string) =>
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$|^(migrations|builtins|examples|dist\/console)\//.test(
       path,
-    ) || /^dist\/.+\.(m?js|json|d\.ts)$/.test(path);
+    ) || /^dist\/.+\.(m?js|json|wasm|d\.ts)$/.test(path);
   const isStray = (path: string) => /(^|\/)\.|\.spec\.|\.map$/.test(path);
   expect(packed.filter((path) => !belongs(path) || isStray(path))).toEqual([]);
 });

@@ -11,7 +11,7 @@ export const spawnServer = (env: Record<string, string>, ...args: string[]) =>
 
 export async function spawnEntryPoint(env: Record<string, string>, ...command: string[]) {
   const child = spawn(process.execPath, command, {
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: process.env.PATH, SKILLHIVE_EMBEDDING_MODEL: 'off', ...env },
   });
   const exited = once(child, 'close');
   let output = '';

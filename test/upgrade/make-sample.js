@@ -19,6 +19,7 @@ const cli = join(release, 'dist/apps/cli/src/main.js');
 const env = {
   PATH: process.env.PATH,
   SKILLHIVE_DATA_DIR: dataDir,
+  SKILLHIVE_EMBEDDING_MODEL: 'off',
   SKILLHIVE_PORT: '0',
   SKILLHIVE_LOG_LEVEL: 'warn',
 };

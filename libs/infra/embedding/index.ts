@@ -1,5 +1,5 @@
 export { EmbeddingModule } from './embedding.module.js';
 export { LocalModel, type Urgency } from './local-model.js';
 export { MODEL } from './model.js';
-export { fetchModel } from './model-files.js';
+export { fetchModel, inspectModel } from './model-files.js';
 export { ModelProcess } from './model-process.js';

@@ -1,12 +1,11 @@
 import { constants } from 'node:os';
-import { join } from 'node:path';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { backoffMs } from '#libs/shared/backoff';
 import type { EmbeddingModelStatus } from '#libs/shared/contracts';
 import { chunks } from '#libs/shared/kernel';
 import { Config, KeyedMutex, Log, within } from '#libs/infra/platform';
 import { MODEL } from './model.js';
-import { fetchModel, missingIn } from './model-files.js';
+import { fetchModel, inspectModel, modelFolderOf } from './model-files.js';
 import { ModelProcess, TEXTS_PER_TURN } from './model-process.js';
 
 /** The server's own start goes first. */
@@ -45,9 +44,8 @@ export class LocalModel implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly config: Config,
     private readonly log: Log,
   ) {
-    const { embeddingModel, dataDir } = config;
-    this.status = { name: MODEL.name, state: embeddingModel === 'off' ? 'off' : 'loading' };
-    this.folder = embeddingModel ?? join(dataDir, 'models', MODEL.name);
+    this.status = { name: MODEL.name, state: config.embeddingModel === 'off' ? 'off' : 'loading' };
+    this.folder = modelFolderOf(config);
     const background = { idleMs: 30_000, priority: constants.priority.PRIORITY_BELOW_NORMAL };
     this.lanes = {
       query: { process: new ModelProcess(this.folder, { idleMs: 3600_000 }), orgs: new KeyedMutex() },
@@ -107,22 +105,15 @@ export class LocalModel implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async obtainFiles(onDownload?: () => void): Promise<void> {
-    const [missing] = await missingIn(this.folder);
-    if (!missing) return;
-    if (this.config.embeddingModel) {
-      throw new Unusable(
-        `${join(this.folder, missing.path)} is missing, unreadable or not the expected file.`,
-        `Copy it from ${MODEL.name} at revision ${MODEL.revision}, or unset SKILLHIVE_EMBEDDING_MODEL.`,
-      );
-    }
-    const hub = URL.canParse(this.config.modelHub) && new URL(this.config.modelHub).host;
-    if (!hub) throw new Unusable('HF_ENDPOINT is not a URL.', 'Set it to an https:// address, or unset it.');
+    const { state, reason, fix } = await inspectModel(this.config);
+    if (reason && fix) throw new Unusable(reason, fix);
+    if (state !== 'fetching') return;
     // A retry leaves the failure on show, or a server with no way out would keep promising the model.
     if (onDownload) this.status = { name: MODEL.name, state: 'fetching' };
     onDownload?.();
     await fetchModel(this.folder, this.config, this.stopping.signal).catch((error: unknown) => {
       throw new Unusable(
-        `The download from ${hub} failed. ${messageOf(error)}`,
+        `The download from ${new URL(this.config.modelHub).host} failed. ${messageOf(error)}`,
         'It is tried again by itself. Set HTTPS_PROXY or HF_ENDPOINT, or set SKILLHIVE_EMBEDDING_MODEL to a folder with the model, or to "off".',
       );
     });

@@ -1,6 +1,7 @@
 import { randomUUID, subtle } from 'node:crypto';
 import { mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { EmbeddingModelStatus } from '#libs/shared/contracts';
 import { GuardedHttp, hostAndPort } from '#libs/infra/outbound';
 import type { Config } from '#libs/infra/platform';
 import { MODEL } from './model.js';
@@ -25,10 +26,32 @@ async function isIn(folder: string, file: ModelFile): Promise<boolean> {
 }
 
 /** The model's files that the folder lacks, or has with other content. */
-export async function missingIn(folder: string): Promise<ModelFile[]> {
+async function missingIn(folder: string): Promise<ModelFile[]> {
   const missing: ModelFile[] = [];
   for (const file of Object.values(MODEL.files)) if (!(await isIn(folder, file))) missing.push(file);
   return missing;
+}
+
+export const modelFolderOf = ({ embeddingModel, dataDir }: Config): string =>
+  embeddingModel ?? join(dataDir, 'models', MODEL.name);
+
+/** What the files say of the model, before anything is downloaded or run. */
+export async function inspectModel(config: Config): Promise<EmbeddingModelStatus> {
+  const { name, revision } = MODEL;
+  if (config.embeddingModel === 'off') return { name, state: 'off' };
+  const folder = modelFolderOf(config);
+  const [missing] = await missingIn(folder);
+  if (!missing) return { name, state: 'loading' };
+  const failed = (reason: string, fix: string) => ({ name, state: 'failed' as const, reason, fix });
+  if (config.embeddingModel) {
+    return failed(
+      `${join(folder, missing.path)} is missing, unreadable or not the expected file.`,
+      `Copy it from ${name} at revision ${revision}, or unset SKILLHIVE_EMBEDDING_MODEL.`,
+    );
+  }
+  return /^https?:\/\//.test(config.modelHub) && URL.canParse(config.modelHub)
+    ? { name, state: 'fetching' }
+    : failed('HF_ENDPOINT is not a URL.', 'Set it to an https:// address, or unset it.');
 }
 
 /** Nodes may share the folder, so a file appears whole or not at all. */

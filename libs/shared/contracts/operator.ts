@@ -45,6 +45,17 @@ export interface EmbeddingModelStatus {
   fix?: string;
 }
 
+export function describeEmbeddingModel({ name, state, runtime, reason }: EmbeddingModelStatus): string {
+  const byWords = 'Search goes by words alone, unless an org has its own endpoint.';
+  return {
+    ready: `${name} is ready, on the ${runtime === 'native' ? 'native' : 'slower WebAssembly'} runtime.`,
+    loading: `${name} is being loaded.`,
+    fetching: `${name} is being downloaded.`,
+    off: `SKILLHIVE_EMBEDDING_MODEL switches it off. ${byWords}`,
+    failed: `${reason} ${byWords}`,
+  }[state];
+}
+
 export interface OperatorStatus {
   embeddingModel: EmbeddingModelStatus;
   queues: QueueDepth[];

@@ -28,6 +28,7 @@ describeOnServers('on a node that runs no worker', () => {
       expect((await statusOf(server)).queues).toEqual(
         expect.arrayContaining([
           { name: 'projections', waiting: 3, active: 0 },
+          { name: 'vectors', waiting: 0, active: 0 },
           { name: 'webhooks', waiting: 0, active: 0 },
         ]),
       ),

@@ -7,7 +7,10 @@ import {
   type ModelServer,
   type ScriptedProvider,
 } from '#test/model-server.js';
-import { BUILTIN_KEYS, heldSkill, skill } from '#test/skills.js';
+import { BUILTIN_KEYS, heldSkill, skill as anySkill } from '#test/skills.js';
+
+/** The description is in a skill's first passage, whatever else is. */
+const skill = (text: string, more = '') => anySkill('Follow the steps.', `description: ${text}\n${more}`);
 
 const LONGEST_PAUSE_MS = 600_000;
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -32,7 +35,13 @@ const working = ({ input }: ModelCall) => ({ vectors: input.map(vectorOf) });
 const keysOf = (items: { key: string }[]) => items.map(({ key }) => key);
 const search = (q: string, more = '') => org.items(`/search?q=${encodeURIComponent(q)}${more}`);
 const finds = (q: string, keys: string[], more = '') =>
-  eventually(async () => expect(keysOf(await search(q, more))).toEqual(keys));
+  eventually(async () => {
+    await org.drain();
+    expect(keysOf(await search(q, more))).toEqual(keys);
+  });
+const isIndexing = async () => (await org.get('/search?q=feed')).body.indexing;
+const stored = async (): Promise<string[]> =>
+  (await server.sql('SELECT id FROM skill_vectors WHERE org_id = $1', [org.id])).map(({ id }) => id);
 const sent = () => model.calls.flatMap(({ input }) => input);
 const enable = (id = 'own:embedder', apiKey = 'org-key') =>
   org.patch('/settings', {
@@ -44,6 +53,7 @@ const enable = (id = 'own:embedder', apiKey = 'org-key') =>
 const recovers = (q = 'pinniped', keys = ['tusks']) =>
   eventually(async () => {
     server.clock.advance(LONGEST_PAUSE_MS);
+    await org.drain();
     expect(keysOf(await search(q))).toEqual(keys);
   });
 
@@ -63,7 +73,7 @@ it('finds a skill that shares no word with the query, until the model is unset',
     headers: { authorization: 'Bearer org-key' },
     body: { model: 'embedder' },
   });
-  expect(model.calls[0].input).toHaveLength(BUILTIN_KEYS.length + 2);
+  expect(await stored()).toHaveLength(BUILTIN_KEYS.length + 2);
   await org.patch('/settings', { embeddings: { model: null } });
   expect(await search('pinniped')).toEqual([]);
 });
@@ -78,10 +88,7 @@ it('puts first what both ranks hold, on pages of any size', async () => {
 it("keeps to the caller's view and filters", async () => {
   await org.put('/skills/held', heldSkill('walrus'));
   await org.put('/skills/web?project=web', skill('A walrus.'));
-  await org.put(
-    '/skills/manual',
-    skill('A walrus.', 'description: By hand.\ndisable-model-invocation: true'),
-  );
+  await org.put('/skills/manual', skill('A walrus.', 'disable-model-invocation: true'));
   await enable();
   await finds('pinniped', ['manual', 'tusks', 'web'], '&project=web');
   await finds('pinniped', ['manual', 'tusks']);
@@ -97,14 +104,48 @@ it('embeds a skill again only if it or the model has changed', async () => {
   model.calls.length = 0;
   await org.put('/skills/beaks', skill('Now a walrus.'));
   await finds('pinniped', ['beaks', 'tusks']);
-  expect(sent()).toEqual(['beaks\nSorts log files.\nNow a walrus.']);
+  expect(sent().join()).toContain('Now a walrus.');
+  expect(sent().join()).not.toContain('Feed the');
   await enable('own:another');
   await finds('pinniped', ['beaks', 'tusks']);
-  expect(model.calls[1].input).toHaveLength(BUILTIN_KEYS.length + 2);
+  expect(sent().join()).toContain('Feed the walrus.');
+  expect(await stored()).toHaveLength(BUILTIN_KEYS.length + 2);
+});
+
+it('says that it is indexing while a skill of the view has no vectors', async () => {
+  expect(await isIndexing()).toBeUndefined();
+  await enable();
+  expect(await isIndexing()).toBe(true);
+  await org.drain();
+  expect(await isIndexing()).toBeUndefined();
+  await org.put('/skills/web?project=web', skill('A walrus.'));
+  expect(await isIndexing()).toBeUndefined();
+  expect((await org.get('/search?q=feed&project=web')).body.indexing).toBe(true);
+});
+
+it('removes the vectors of a purged version, also while there is no model, and those of a deleted org', async () => {
+  const { digest } = (await org.put('/skills/leak', skill('A secret walrus.'))).body;
+  await enable();
+  await org.drain();
+  expect(await stored()).toContain(`${digest} leak`);
+  await org.patch('/settings', { embeddings: { model: null } });
+  await org.put('/skills/leak', skill('A walrus.'));
+  expect((await org.post('/skills/leak/purge', { version: 1, reason: 'A leak.' })).status).toBe(200);
+  await org.drain();
+  expect(await stored()).not.toContain(`${digest} leak`);
+  expect(await stored()).not.toEqual([]);
+  await server.operator.delete(`/v1/orgs/${org.id}`);
+  await server.drain();
+  expect(await stored()).toEqual([]);
 });
 
 it('sends only the redacted start of a skill, and a redacted query', async () => {
-  const { digest } = (await org.put('/skills/long', skill(`A walrus ${TOKEN} ${'word '.repeat(5000)}`))).body;
+  const { digest } = (
+    await org.put(
+      '/skills/long',
+      anySkill(`# A walrus ${TOKEN}\n${TOKEN} ${'word '.repeat(5000)}`, 'description: A walrus.'),
+    )
+  ).body;
   await org.post('/skills/long/approve', { digest });
   await enable();
   await finds(`pinniped ${TOKEN}`, ['long', 'tusks']);
@@ -132,8 +173,9 @@ describe.each<[string, (call: ModelCall) => ModelReply]>([
     const lexical = await search('feed pinniped');
     model.script = failing;
     await enable();
-    await search('feed pinniped');
-    await eventually(() => expect(model.calls).toHaveLength(1));
+    await org.drain();
+    await org.put('/skills/beaks?project=web', skill('A heron.'));
+    await org.drain();
     for (let turn = 0; turn < 5; turn++) expect(await search('feed pinniped')).toEqual(lexical);
     expect(model.calls).toHaveLength(1);
     model.script = working;
@@ -161,8 +203,11 @@ it('answers while the provider is silent, and uses a vector that comes late', as
   };
   stall();
   await enable();
+  const draining = org.drain();
+  await eventually(() => expect(model.calls).toHaveLength(1));
   expect(keysOf(await search('walrus'))).toEqual(['tusks']);
   release();
+  await draining;
   await finds('pinniped', ['tusks']);
 
   stall();

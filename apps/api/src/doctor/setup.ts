@@ -1,4 +1,6 @@
+import { describeEmbeddingModel } from '#libs/shared/contracts';
 import { checkOf, type Check } from '#libs/shared/local';
+import { inspectModel } from '#libs/infra/embedding';
 import { Config, SetupError } from '#libs/infra/platform';
 import { checkPostgres } from './postgres.js';
 import { checkRedis } from './redis.js';
@@ -21,6 +23,17 @@ function configChecks({ warnings, databaseUrl, redisUrl, adminToken }: Config): 
   return checks.length > 0 ? checks : [configuration.ok(stores)];
 }
 
+async function checkModel(config: Config): Promise<Check> {
+  const [check, status] = [checkOf('embedding model'), await inspectModel(config)];
+  if (status.fix) return check.warn(describeEmbeddingModel(status), status.fix);
+  if (status.state === 'loading') return check.ok(`The files of ${status.name} are here.`);
+  if (status.state === 'off') return check.skipped(describeEmbeddingModel(status));
+  const { host } = new URL(config.modelHub);
+  return check.skipped(
+    `It is not downloaded yet. A server fetches it from ${host}, and searches by words until then.`,
+  );
+}
+
 /** Looks at what a server with this environment would use. It only reads. */
 export async function checkSetup(env: NodeJS.ProcessEnv): Promise<Check[]> {
   let config: Config;
@@ -35,5 +48,5 @@ export async function checkSetup(env: NodeJS.ProcessEnv): Promise<Check[]> {
     databaseUrl ? checkPostgres(databaseUrl, config) : [],
     redisUrl ? checkRedis(redisUrl) : [],
   ]);
-  return [...configChecks(config), ...stores.flat()];
+  return [...configChecks(config), ...stores.flat(), await checkModel(config)];
 }

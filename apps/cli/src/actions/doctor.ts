@@ -14,6 +14,7 @@ import { isSet } from '../host.js';
 import type { Session } from '../session.js';
 
 const check = checkOf('server');
+const isOfModel = ({ name }: Check) => name === 'embedding model';
 
 /** Finds the server as other commands do, but starts none. */
 async function serverChecks(session: Session): Promise<Check[]> {
@@ -41,7 +42,7 @@ async function serverChecks(session: Session): Promise<Check[]> {
 async function installationChecks(session: Session): Promise<Check[]> {
   const { env } = session;
   const isEmbedded = !isSet(env, 'SKILLHIVE_DATABASE_URL');
-  return [
+  const checks = [
     checkNode(),
     ...(isEmbedded ? [checkDataFolder(session)] : []),
     ...(await (await import('#api')).checkSetup(env)),
@@ -51,6 +52,9 @@ async function installationChecks(session: Session): Promise<Check[]> {
       check.fail(messageOf(error), 'Mend that, and run this again.'),
     ])),
   ];
+  // A running server knows more of its model than the files tell.
+  const model = checks.findLast(isOfModel);
+  return checks.filter((each) => !isOfModel(each) || each === model);
 }
 
 export const doctor: Action<'doctor'> = (session) =>

@@ -1,4 +1,4 @@
-import { withNeed } from '#libs/shared/contracts';
+import { INDEXING_NOTICE, withNeed } from '#libs/shared/contracts';
 import type { Action } from '../commands/action.js';
 
 const DEFAULT_LIMIT = 10;
@@ -15,4 +15,5 @@ export const skillSearch: Action<'skill search'> = async (session, { words, limi
       cut: 'end',
     },
   ]);
+  if (found.indexing) session.terminal.note(INDEXING_NOTICE);
 };

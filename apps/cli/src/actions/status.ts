@@ -1,9 +1,12 @@
-import type { OperatorStatus } from '#libs/shared/contracts';
+import { describeEmbeddingModel, type OperatorStatus } from '#libs/shared/contracts';
 import type { Action } from '../commands/action.js';
 import type { Style } from '../terminal/style.js';
 import { stateOf } from './projection.js';
 
-function statusView({ queues, stalledQueues, projections }: OperatorStatus, style: Style): string[] {
+function statusView(
+  { queues, stalledQueues, projections, embeddingModel }: OperatorStatus,
+  style: Style,
+): string[] {
   const { items, lagging, parked, rebuilding } = projections;
   const faults = items.flatMap(({ org, name, parked }): [string, string][] =>
     parked ? [[`${org.slug} ${name}`, `${parked.error} (next attempt at ${parked.retryAt})`]] : [],
@@ -26,6 +29,9 @@ function statusView({ queues, stalledQueues, projections }: OperatorStatus, styl
       { title: 'state', cell: stateOf },
     ]),
     ...style.reasonsSection('Parked', faults),
+    '',
+    `Embedding model: ${describeEmbeddingModel(embeddingModel)}`,
+    ...(embeddingModel.fix ? [embeddingModel.fix] : []),
   ];
 }
 

@@ -1,5 +1,14 @@
 import { spawn } from 'node:child_process';
-import { closeSync, fstatSync, mkdirSync, openSync, readFileSync, renameSync, statSync } from 'node:fs';
+import {
+  existsSync,
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  statSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findLocalServer } from '#libs/shared/local';
@@ -39,10 +48,17 @@ function launch({ env, dataDir }: Context): Launch {
   };
   // The server runs in another folder.
   const certificates = env.NODE_EXTRA_CA_CERTS && resolve(env.NODE_EXTRA_CA_CERTS);
+  const model = env.SKILLHIVE_EMBEDDING_MODEL;
+  const modelFolder = model && existsSync(model) ? resolve(model) : model;
   const end = () => (launched.hasEnded = true);
   spawn(process.execPath, [fileURLToPath(new URL('../main.js', import.meta.url)), 'serve'], {
     cwd: dataDir,
-    env: { ...env, SKILLHIVE_DATA_DIR: dataDir, NODE_EXTRA_CA_CERTS: certificates },
+    env: {
+      ...env,
+      SKILLHIVE_DATA_DIR: dataDir,
+      NODE_EXTRA_CA_CERTS: certificates,
+      SKILLHIVE_EMBEDDING_MODEL: modelFolder,
+    },
     stdio: ['ignore', log, log],
     detached: true,
     windowsHide: true,

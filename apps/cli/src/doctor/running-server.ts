@@ -1,6 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, type SkillhiveClient } from '#libs/shared/client';
-import type { OperatorStatus, OrgProjectionStatus, ProjectionBacklog } from '#libs/shared/contracts';
+import {
+  describeEmbeddingModel,
+  type OperatorStatus,
+  type OrgProjectionStatus,
+  type ProjectionBacklog,
+} from '#libs/shared/contracts';
 import { checkOf, type Check } from '#libs/shared/local';
 import { clientFor } from '../connection/client.js';
 import { operatorKey, orgKey, type Credential } from '../connection/credentials.js';
@@ -55,6 +60,12 @@ function judgeQueues({ queues, stalledQueues }: OperatorStatus): Check {
   );
 }
 
+function judgeModel({ embeddingModel }: OperatorStatus): Check {
+  const [check, detail] = [checkOf('embedding model'), describeEmbeddingModel(embeddingModel)];
+  if (embeddingModel.fix) return check.warn(detail, embeddingModel.fix);
+  return embeddingModel.state === 'ready' ? check.ok(detail) : check.skipped(detail);
+}
+
 const placeOf = ({ org, name, position }: OrgProjectionStatus) => `${org.id} ${name} ${position}`;
 
 async function checkReadModels({ operator }: SkillhiveClient, backlog: ProjectionBacklog): Promise<Check> {
@@ -104,6 +115,7 @@ async function operatorChecks(session: Session, server: Server): Promise<Check[]
     return [
       judgeQueues(status),
       await checkReadModels(client, status.projections),
+      judgeModel(status),
       ...(server.isLocal ? [await checkEmbeddedKey(client)] : []),
     ];
   } catch (error) {

@@ -163,7 +163,7 @@ export class AuditLlmSettingsPatch {
 }
 
 export class EmbeddingsSettingsPatch {
-  @Name('`provider:model`. Null leaves search lexical.', MODEL, UNSET)
+  @Name("`provider:model`. Null leaves search to the server's own model.", MODEL, UNSET)
   model?: string | null;
 }
 

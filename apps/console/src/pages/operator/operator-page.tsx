@@ -1,6 +1,6 @@
 import { Box, Grid, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import type { OperatorStatus, ProjectionBacklog } from '#libs/shared/contracts';
+import { describeEmbeddingModel, type OperatorStatus, type ProjectionBacklog } from '#libs/shared/contracts';
 import { useClient } from '../../api/session.js';
 import { DataTable } from '../../ui/data-table.js';
 import { counted, formatNumber } from '../../ui/format.js';
@@ -68,6 +68,16 @@ function Queues({ queues, stalledQueues }: OperatorStatus) {
   );
 }
 
+function EmbeddingModel({ embeddingModel }: OperatorStatus) {
+  const text = describeEmbeddingModel(embeddingModel);
+  if (!embeddingModel.fix) return <Hint>{text}</Hint>;
+  return (
+    <Notice tone="warn">
+      {text} {embeddingModel.fix}
+    </Notice>
+  );
+}
+
 export function Component() {
   const client = useClient();
   const status = useQuery({
@@ -80,6 +90,7 @@ export function Component() {
       <Section title="Read models">
         <Loaded query={status}>{({ projections }) => <Backlog backlog={projections} />}</Loaded>
       </Section>
+      <Section title="Embedding model">{status.data && <EmbeddingModel {...status.data} />}</Section>
       <Grid gap="lg">
         <Grid.Col span={{ base: 12, lg: 8 }}>
           <Orgs />

@@ -24,7 +24,7 @@ const EMBEDDINGS: Field<Settings['embeddings']>[] = [
   {
     name: 'model',
     kind: 'text',
-    whenEmpty: 'None',
+    whenEmpty: "The server's own",
     hint: 'As provider:model. Anthropic has none.',
   },
 ];
@@ -103,7 +103,7 @@ export function Component() {
             part="embeddings"
             fields={EMBEDDINGS}
             title="Embeddings"
-            description="With a model, search goes by meaning as well as by words."
+            description="Search goes by meaning as well as by words. A model here replaces the server's own."
           />
         </>
       )}

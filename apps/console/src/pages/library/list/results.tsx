@@ -2,7 +2,7 @@ import { Button, Group, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useDeferredValue, useMemo } from 'react';
 import { useSearchParams } from 'react-router';
-import type { ListingFit, SkillPage } from '#libs/shared/contracts';
+import { INDEXING_NOTICE, type ListingFit, type SkillPage } from '#libs/shared/contracts';
 import { useRead } from '../../../api/reads.js';
 import { counted, formatNumber } from '../../../ui/format.js';
 import { Empty, Failure, Loading } from '../../../ui/states.js';
@@ -34,14 +34,12 @@ function useRanked(query: string) {
   const [q] = useDebouncedValue(query, TYPING_PAUSE_MS);
   const { data, error } = useRead(
     ['search', q],
-    async (org, options) =>
-      (await org.skills.search({ q, limit: MOST_RANKED, record: false }, options)).items.map(
-        ({ key }) => key,
-      ),
+    (org, options) => org.skills.search({ q, limit: MOST_RANKED, record: false }, options),
     { enabled: !!q },
   );
-  const keys = q === query ? data : undefined;
-  return { keys, error, isAwaited: !!query && !keys && !error };
+  const found = q === query ? data : undefined;
+  const keys = useMemo(() => found?.items.map(({ key }) => key), [found]);
+  return { keys, error, isIndexing: found?.indexing, isAwaited: !!query && !keys && !error };
 }
 
 export function Results({ page, isGrowing, asOf }: { page: SkillPage; isGrowing: boolean; asOf?: string }) {
@@ -66,6 +64,11 @@ export function Results({ page, isGrowing, asOf }: { page: SkillPage; isGrowing:
     <Stack gap="sm">
       <Toolbar skills={page.items} />
       <Failure error={ranked.error} />
+      {ranked.isIndexing && (
+        <Text size="xs" c="dimmed">
+          {INDEXING_NOTICE}
+        </Text>
+      )}
       <Group justify="space-between" gap={4} c="dimmed">
         <Text size="xs" role="status" aria-busy={isBusy}>
           {skills.length < page.items.length && `${formatNumber(skills.length)} of `}
