@@ -106,7 +106,7 @@ export class Embeddings {
       this.misfits.delete(head.orgId);
       return { indexing, meaning: { ...identityOf(embedder), query, vectors } };
     }
-    this.texts.forget(embedder, passages);
+    this.texts.reject(embedder, passages);
     await this.noteMisfit(head.orgId, embedder, size);
     return { indexing: true };
   }

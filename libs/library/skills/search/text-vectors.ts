@@ -61,7 +61,9 @@ export class TextVectors {
     return undefined;
   }
 
-  forget(embedder: Embedder, texts: string[]): void {
+  /** For vectors that have turned out to be of no use, which counts as a failure. */
+  reject(embedder: Embedder, texts: string[]): void {
+    this.healthOf(embedder).pause.start();
     for (const text of texts) this.recent.delete(keyOf(embedder, text));
   }
 

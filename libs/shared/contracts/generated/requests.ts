@@ -1511,13 +1511,13 @@ export const AUDIT_LLM_SETTINGS_RANGES = {
 } as const;
 
 export interface EmbeddingsSettingsPatch {
-  /** `provider:model`. Null leaves search lexical. Default: null. */
+  /** `provider:model`. Null leaves search to the server's own model. Default: null. */
   model?: string | null;
 }
 
 /** `EmbeddingsSettingsPatch` with its defaults filled in. */
 export interface EmbeddingsSettings {
-  /** `provider:model`. Null leaves search lexical. Default: null. */
+  /** `provider:model`. Null leaves search to the server's own model. Default: null. */
   model: string | null;
 }
 
