@@ -10,6 +10,7 @@ import clientRelease from './routes/client-release.js';
 import comments from './routes/comments.js';
 import evalResults from './routes/eval-results.js';
 import curation from './routes/curation.js';
+import demand from './routes/demand.js';
 import drafts from './routes/drafts.js';
 import enrolment from './routes/enrolment.js';
 import holdings from './routes/holdings.js';
@@ -53,6 +54,7 @@ const FEATURES = [
   outcomes,
   rolloutSteering,
   hooks,
+  demand,
   drafts,
   curation,
   automations,

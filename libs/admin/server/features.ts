@@ -23,6 +23,7 @@ import { RolloutsModule } from '#libs/learning/rollouts';
 import { MemoryModule } from '#libs/learning/memory';
 import { HoldoutsModule } from '#libs/learning/holdouts';
 import { RoutingModule } from '#libs/learning/routing';
+import { DemandModule } from '#libs/learning/demand';
 import { DraftsModule } from '#libs/learning/drafts';
 import { CurationModule } from '#libs/learning/curation';
 import { IngestModule } from '#libs/learning/ingest';
@@ -65,6 +66,7 @@ export const FEATURES = [
   RolloutsModule,
   MemoryModule,
   HoldoutsModule,
+  DemandModule,
   RoutingModule,
   DraftsModule,
   CurationModule,

@@ -80,7 +80,7 @@ it('takes keywords and terse requests for English', () => {
 
 it('lets a weak boost lift a skill, and only a decisive one put it first or make it fit', () => {
   const boosted = (strength: number) => find(UNCOVERED, other, { boosts: new Map([[0, strength]]) });
-  expect(boosted(0.4)).toEqual({ places: [1, 0], nothingFits: true });
+  expect(boosted(0.3)).toEqual({ places: [1, 0], nothingFits: true });
   expect(boosted(0.6)).toEqual({ places: [0, 1], nothingFits: false });
 });
 

@@ -9,8 +9,8 @@ const SHORTLIST = 100;
 const NEAREST = { count: 20, leastCloseness: 0.2 };
 /** The cosines of a query with a library's summaries, by the server's own model. */
 const USUAL_COSINE = { mean: 0.1, deviation: 0.09 };
-/** From here on a boost puts its skill first. */
-const DECISIVE_BOOST = 0.5;
+/** From here on a boost puts its skill first. Less is enough where it displaces no skill that fits. */
+const DECISIVE_BOOST = { covered: 0.5, uncovered: 0.4 };
 
 export interface QueryMeaning {
   /** A vector for each of `passagesOfQuery`. */
@@ -31,6 +31,8 @@ export interface Finding {
   /** Best first. If nothing fits, they are only the nearest. */
   hits: Hit[];
   nothingFits: boolean;
+  /** A boost has decided the first hit. */
+  isKnown: boolean;
 }
 
 /** Moves another model's cosines to the scale that the weights were chosen on. */
@@ -80,13 +82,12 @@ function fuse(
 }
 
 /** A weak boost takes a skill part of the way to the best, and a decisive one beyond it. */
-function boost(scores: Float64Array, { boosts, accept }: FindOptions): void {
+function boost(scores: Float64Array, { boosts, accept }: FindOptions, decisive: number): void {
   if (!boosts?.size) return;
   const best = bestOf(scores, { limit: 1, accept })[0]?.score ?? 1;
   for (const [at, strength] of boosts) {
     const own = scores[at] ?? 0;
-    scores[at] =
-      strength < DECISIVE_BOOST ? own + ((best - own) * strength) / DECISIVE_BOOST : best * (1 + strength);
+    scores[at] = strength < decisive ? own + ((best - own) * strength) / decisive : best * (1 + strength);
   }
 }
 
@@ -97,8 +98,9 @@ export function findSkills(ranker: Ranker, query: string, options: FindOptions):
     meaning?.query[0] && (!meaning.isLocal || isEnglish(query))
       ? fuse(ranker, query, meaning, accept)
       : { scores: ranker.score(query).scores, isCovered: true };
-  boost(scores, options);
+  const decisive = DECISIVE_BOOST[isCovered ? 'covered' : 'uncovered'];
+  boost(scores, options, decisive);
   const hits = bestOf(scores, options);
-  const isKnown = [...boosts].some(([at, strength]) => strength >= DECISIVE_BOOST && accept?.(at) !== false);
-  return { hits, nothingFits: hits.length === 0 || !(isCovered || isKnown) };
+  const isKnown = [...boosts].some(([at, strength]) => strength >= decisive && accept?.(at) !== false);
+  return { hits, nothingFits: hits.length === 0 || !(isCovered || isKnown), isKnown };
 }

@@ -7,7 +7,7 @@ export { PASSAGES_VERSION, passagesOf, passagesOfQuery } from './passages.js';
 export { Ranker } from './ranker.js';
 export { SearchIndex } from './search-index.js';
 export { parseQuery } from './query.js';
-export { termsOf, wordsOf } from './words.js';
+export { isUnspaced, termsOf, wordsOf } from './words.js';
 export { nearCopiesOf, similarPairs, type SimilarPair, type Summary } from './overlaps.js';
 export { estimateTriggers } from './trigger-estimate.js';
 export { wordScorerOf, type Fit, type Listed, type QueryFits, type TriggerScorer } from './trigger-scorer.js';

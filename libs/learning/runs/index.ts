@@ -15,5 +15,6 @@ export { RouteTotals, type Total } from './route-totals.js';
 export * from './run-figures.js';
 export * from './run-log.js';
 export * from './runs.module.js';
+export * from './skill-runs.js';
 export { lastRunOf, StoredRuns } from './stored-runs.js';
 export type { RunRow } from './tables.js';

@@ -1,1 +1,2 @@
+export * from './served-queries.js';
 export * from './triggers.module.js';

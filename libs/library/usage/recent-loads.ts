@@ -34,7 +34,10 @@ export class RecentLoads {
   constructor(private readonly queries: UsageQueries) {}
 
   /** When the server gave a skill to these agents of the caller's key, newest first. A load from disk is none of them. */
-  ofSkill(caller: Caller, { key, agentIds, from, to, withReads }: LoadsQuery): Promise<TimedLoad[]> {
+  ofSkill(
+    caller: Pick<Caller, 'orgId' | 'actor' | 'key'>,
+    { key, agentIds, from, to, withReads }: LoadsQuery,
+  ): Promise<TimedLoad[]> {
     const { orgId } = caller;
     const isGiven = withReads ? sql`(kind = 'load' OR channel = 'rest')` : sql`kind = 'load'`;
     return this.queries.rows(

@@ -38,6 +38,7 @@ export class OrgClient extends generated.OrgClient {
   readonly outcomes = new generated.OutcomesClient(this.scoped);
   readonly rollouts = new generated.RolloutsClient(this.scoped);
   readonly holdouts = new generated.HoldoutsClient(this.scoped);
+  readonly demand = new generated.DemandClient(this.scoped);
   readonly drafts = new generated.DraftsClient(this.scoped);
   readonly learn = new generated.LearnClient(this.scoped);
   readonly curator = new CuratorClient(this.scoped);

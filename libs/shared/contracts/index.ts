@@ -18,6 +18,7 @@ export * from './search.js';
 export * from './selections.js';
 export * from './links.js';
 export * from './folders.js';
+export * from './demand.js';
 export * from './devices.js';
 export * from './holdings.js';
 export * from './incidents.js';

@@ -260,6 +260,13 @@ async function addRollouts(org: TestOrg) {
 
 async function addUsage(org: TestOrg, server: TestServer) {
   const { get, post } = strictly(org);
+  await get('/search?q=geocode postal addresses');
+  await get('/demand');
+  await post('/runs', {
+    outcome: 'success',
+    prompt: 'Word my changeset',
+    skills: [{ key: 'commit-message' }],
+  });
   await post('/folders/fetches', {
     items: (await get('/folders')).items.map(({ key, digest }) => ({ key, digest })),
   });

@@ -23,6 +23,7 @@ import { selection } from './selection.js';
 import { settings } from './settings.js';
 import { setup } from './setup.js';
 import { skill } from './skill.js';
+import { demand } from './demand.js';
 import { report } from './report.js';
 import { rate } from './rate.js';
 import { runs } from './runs.js';
@@ -41,6 +42,6 @@ export const GROUPS = {
   Learning: [rate, runs, hook, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],
   Organisation: [org, key, member, team, settings, provider, limits, project, profile],
-  History: [activity, report, served, events, projection, backup, backupKey, restore],
+  History: [activity, report, demand, served, events, projection, backup, backupKey, restore],
   Server: [serve, status, stop, doctor, secretKey, demo, openConsole, login, logout, whoami],
 } satisfies Record<string, Spec[]>;

@@ -1,5 +1,6 @@
 import { addAutomations } from './automations.js';
 import { addBlueprints } from './blueprints.js';
+import { searchInVain } from './demand.js';
 import { setUpDevices, syncDevices } from './devices.js';
 import { evaluateSkills } from './evals.js';
 import { authorAsAgent, curate, draftFromRuns, learnFromRunbook } from './learning.js';
@@ -20,6 +21,7 @@ export const STEPS: ((stage: Stage) => Promise<void>)[] = [
   formTeams,
   hirePeople,
   reportRuns,
+  searchInVain,
   rollOutAWorseVersion,
   addBlueprints,
   addAutomations,

@@ -59,6 +59,8 @@ export function planView(plan: SetupPlan, style: Style): string[] {
         sharesSteps &&
           "Each turn's steps, which everyone in the org can read: the commands that worked, with the secrets that " +
             'are recognised redacted, the paths of the files that were edited, and the names of the skills that were loaded.',
+        'What your agents search for in the library. The org sees only words that several people searched for in ' +
+          'vain. A request that went well helps your own searches, and those of others once several people agree.',
         "Each turn's time, outcome, model, tokens, repository, skills and tools' names, which the org can see.",
         'The outcome is worked out on this machine: from your rating, what you say next, the tests and builds that ' +
           "ran, or the agent's report. Only the outcome and its kind of evidence are sent, also for private turns.",

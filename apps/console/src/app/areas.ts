@@ -28,6 +28,7 @@ export const AREAS: Area[] = [
   { path: 'devices', label: 'Devices', group: '', icon: icons.Laptop, needs: 'skill.use' },
   { path: 'history', label: 'History', group: '', icon: icons.History, needs: 'history.read', wholeOrg: true },
   { path: 'report', label: 'Report', group: '', icon: icons.ChartColumn, needs: 'history.read', wholeOrg: true, inTeam: true },
+  { path: 'demand', label: 'Demand', group: 'Learning', icon: icons.SearchX, needs: 'history.read', inTeam: true },
   { path: 'drafts', label: 'Drafts', group: 'Learning', icon: icons.FilePen, needs: 'ai_skill.get' },
   { path: 'learn', label: 'Learn', group: 'Learning', icon: icons.BookOpen, needs: 'ai_skill.set' },
   { path: 'curator', label: 'Curator', group: 'Learning', icon: icons.Archive, needs: 'ai_skill.get' },

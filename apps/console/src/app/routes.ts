@@ -34,6 +34,7 @@ export const AREA_ROUTES = {
     { path: ':id', lazy: () => import('../pages/devices/device-page.js') },
   ],
   history: [{ index: true, lazy: () => import('../pages/history/history-page.js') }],
+  demand: [{ index: true, lazy: () => import('../pages/demand/demand-page.js') }],
   report: [{ index: true, lazy: () => import('../pages/report/report-page.js') }],
   drafts: [
     { index: true, lazy: () => import('../pages/drafts/drafts-page.js') },

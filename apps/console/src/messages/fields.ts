@@ -6,6 +6,7 @@ const SETTINGS = new Map(
     'synthesis.intervalHours': 'Pause between passes',
     'synthesis.maxDocs': 'Size of a batch',
     'synthesis.rewriteModel': 'Rewriting model',
+    'demand.minPeople': 'People who must agree',
     'judge.model': 'Judging model',
     'judge.ratesRuns': 'Rate shared runs',
     'judge.maxGradingsPerDay': 'Most gradings in a day',

@@ -13,7 +13,7 @@ export class SearchBoosters extends ExtensionPoint<SearchBooster> {}
 
 export interface SearchObserver {
   /** The response waits for it, so it must neither fail nor wait for a write. */
-  observe(caller: Caller, query: string, nothingFits: boolean): Promise<void>;
+  observe(caller: Caller, query: string, inVain: boolean): Promise<void>;
 }
 
 /** Told of each search that someone meant: not of a further page, a listing, or a word that is being typed. */

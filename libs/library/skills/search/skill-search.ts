@@ -29,6 +29,8 @@ export interface Ranking {
   found: Found[];
   /** No skill covers the request. */
   nothingFits: boolean;
+  /** It is unmet demand. False unless `tellsInVain` asks. */
+  inVain: boolean;
   /** The query had vectors. */
   hasMeaning: boolean;
   /** Some skills can be found only by their words so far. */
@@ -40,6 +42,7 @@ interface RankOptions {
   accept?: (skill: Skill) => boolean;
   /** Leaves out what the caller can reach but has not selected. */
   selectedOnly?: boolean;
+  tellsInVain?: boolean;
 }
 
 function toHit({ skill: { key, revision }, score }: Found): SearchHit {
@@ -99,7 +102,7 @@ export class SkillSearch {
   async rank(
     caller: Caller,
     query: string,
-    { limit, accept = () => true, selectedOnly }: RankOptions,
+    { limit, accept = () => true, selectedOnly, tellsInVain = false }: RankOptions,
   ): Promise<Ranking> {
     const viewOn = (snapshot: SkillSnapshot) =>
       this.served[selectedOnly ? 'view' : 'reachable'](caller, snapshot);
@@ -112,14 +115,25 @@ export class SkillSearch {
       const { meaning, indexing } =
         served === early.served ? meant : await this.embeddings.meaningOf(caller.head, query, served);
       const skillAt = (at: number) => served[at] as Skill;
-      const { hits, nothingFits } = findSkills(index.rankerOf(served), query, {
+      const ranker = index.rankerOf(served);
+      const { hits, nothingFits, isKnown } = findSkills(ranker, query, {
         limit,
         accept: (at) => accept(skillAt(at)),
         meaning,
         boosts: boostsIn(served, query, learned),
       });
       const found = hits.map(({ at, score }) => ({ skill: skillAt(at), score }));
-      return { served, found, nothingFits: nothingFits && !indexing, hasMeaning: !!meaning, indexing };
+      // By words alone, any shared word is a hit, so demand needs the stricter test.
+      const isWeak = () => !meaning && !isKnown && fitsOf(ranker, query).length === 0;
+      const inVain = tellsInVain && !indexing && (nothingFits || isWeak());
+      return {
+        served,
+        found,
+        inVain,
+        nothingFits: nothingFits && !indexing,
+        hasMeaning: !!meaning,
+        indexing,
+      };
     });
   }
 
@@ -145,8 +159,8 @@ export class SkillSearch {
 
   /** As `rank`, for a request that someone meant, which is learned from. */
   async ask(caller: Caller, query: string, options: RankOptions): Promise<Ranking> {
-    const ranking = await this.rank(caller, query, options);
-    for (const observer of this.observers.all) await observer.observe(caller, query, ranking.nothingFits);
+    const ranking = await this.rank(caller, query, { ...options, tellsInVain: true });
+    for (const observer of this.observers.all) await observer.observe(caller, query, ranking.inVain);
     return ranking;
   }
 

@@ -536,6 +536,19 @@ export class CuratorClient {
   }
 }
 
+export class DemandClient {
+  constructor(protected readonly routes: Resource) {}
+
+  /**
+   * Report what several people searched for, and no skill covers.
+   *
+   * Needs the permission `history.read`.
+   */
+  get(options?: CallOptions): Promise<wire.DemandReport> {
+    return this.routes.json('GET /v1/orgs/{org}/demand', { ...options });
+  }
+}
+
 export class DevicesClient {
   constructor(protected readonly routes: Resource) {}
 

@@ -1578,6 +1578,21 @@ export const MEMORY_SETTINGS_RANGES = {
   maxPerSession: { min: 1, max: 100000 },
 } as const;
 
+export interface DemandSettingsPatch {
+  /** How many people must agree before their private requests show or count for others. Default: 3. */
+  minPeople?: number;
+}
+
+/** `DemandSettingsPatch` with its defaults filled in. */
+export interface DemandSettings {
+  /** How many people must agree before their private requests show or count for others. Default: 3. */
+  minPeople: number;
+}
+
+export const DEFAULT_DEMAND_SETTINGS: DemandSettings = { minPeople: 3 };
+
+export const DEMAND_SETTINGS_RANGES = { minPeople: { min: 3, max: 100 } } as const;
+
 export interface RoutingSettingsPatch {
   /** The fewest runs from which a model is judged. Default: 5. */
   minSampleSize?: number;
@@ -1760,6 +1775,8 @@ export const AUTOMATION_SETTINGS_RANGES = {
 export interface TuningPatch {
   /** How long the text of runs is kept. */
   memory?: MemorySettingsPatch;
+  /** Unmet demand, and what search learns from use. */
+  demand?: DemandSettingsPatch;
   /** Model routing. */
   routing?: RoutingSettingsPatch;
   /** The drafts that are made from runs. */
@@ -1776,6 +1793,8 @@ export interface TuningPatch {
 export interface Tuning {
   /** How long the text of runs is kept. */
   memory: MemorySettings;
+  /** Unmet demand, and what search learns from use. */
+  demand: DemandSettings;
   /** Model routing. */
   routing: RoutingSettings;
   /** The drafts that are made from runs. */
@@ -1790,6 +1809,7 @@ export interface Tuning {
 
 export const DEFAULT_TUNING: Tuning = {
   memory: DEFAULT_MEMORY_SETTINGS,
+  demand: DEFAULT_DEMAND_SETTINGS,
   routing: DEFAULT_ROUTING_SETTINGS,
   synthesis: DEFAULT_SYNTHESIS_SETTINGS,
   judge: DEFAULT_JUDGE_SETTINGS,

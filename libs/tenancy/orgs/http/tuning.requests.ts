@@ -19,6 +19,15 @@ export class MemorySettingsPatch {
   maxPerSession?: number;
 }
 
+export class DemandSettingsPatch {
+  @Integer('How many people must agree before their private requests show or count for others.', {
+    min: 3,
+    max: 100,
+    default: 3,
+  })
+  minPeople?: number;
+}
+
 export class RoutingSettingsPatch {
   @Integer('The fewest runs from which a model is judged.', { min: 1, max: 100_000, default: 5 })
   minSampleSize?: number;
@@ -103,6 +112,9 @@ export class AutomationSettingsPatch {
 export class TuningPatch {
   @Nested('How long the text of runs is kept.', MemorySettingsPatch, optional)
   memory?: MemorySettingsPatch;
+
+  @Nested('Unmet demand, and what search learns from use.', DemandSettingsPatch, optional)
+  demand?: DemandSettingsPatch;
 
   @Nested('Model routing.', RoutingSettingsPatch, optional)
   routing?: RoutingSettingsPatch;

@@ -66,6 +66,8 @@ const MEMORY: Field<Tuning['memory']>[] = [
   { name: 'maxPerSession', kind: 'number', unit: 'runs' },
 ];
 
+const DEMAND: Field<Tuning['demand']>[] = [{ name: 'minPeople', kind: 'number', unit: 'people' }];
+
 const AUTOMATIONS: Field<Tuning['automations']>[] = [
   { name: 'maxConcurrentRuns', kind: 'number' },
   { name: 'maxSteps', kind: 'number' },
@@ -111,6 +113,13 @@ export function Component() {
             fields={MEMORY}
             title="Memory"
             description="Agents can search the text of earlier runs."
+          />
+          <SettingsSection
+            settings={settings}
+            part="demand"
+            fields={DEMAND}
+            title="Demand"
+            description="Private requests show as demand, or help others to find a skill, only once several people agree."
           />
           <SettingsSection
             settings={settings}

@@ -268,6 +268,23 @@ export interface Schema {
     part: number;
     sealed: string;
   };
+  lesson_heads: {
+    org_id: string;
+    run_seq: Generated<number>;
+    last_place: Generated<number>;
+    sweep_at: Date | null;
+  };
+  lessons: {
+    org_id: string;
+    run_seq: number;
+    scope: string;
+    key: string;
+    search_id: string;
+    version: number;
+    place: number | null;
+    model: string | null;
+    vector: Buffer | null;
+  };
   member_confirmations: {
     org_id: string;
     member_id: string;
@@ -430,6 +447,21 @@ export interface Schema {
     late_change: string | null;
     steps: object | null;
     task: string | null;
+  };
+  searches: {
+    org_id: string;
+    id: string;
+    asked_at: Date;
+    holder: string;
+    subject: string;
+    actor: string;
+    agent_id: string;
+    project: string | null;
+    profile: string | null;
+    query: string;
+    in_vain: boolean;
+    model: string | null;
+    vector: Buffer | null;
   };
   sessions: {
     org_id: string;
@@ -630,6 +662,8 @@ export const OBJECT_NAMES = [
   'install_uploads',
   'isolate_by_org',
   'keep_private',
+  'lesson_heads',
+  'lessons',
   'lock_of_org',
   'lock_of_uses',
   'mark_pending',
@@ -657,6 +691,7 @@ export const OBJECT_NAMES = [
   'run_heads',
   'run_skills',
   'runs',
+  'searches',
   'sessions',
   'settle_orgs',
   'sign_in_codes',
@@ -666,6 +701,7 @@ export const OBJECT_NAMES = [
   'synthesis_passes',
   'take_org',
   'tie_to_org',
+  'unlearn_run',
   'unsettle_orgs',
   'upgrade_catalogs',
   'use_gaps',

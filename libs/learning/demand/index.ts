@@ -1,0 +1,2 @@
+export * from './demand.module.js';
+export * from './jobs/lesson-worker.js';
