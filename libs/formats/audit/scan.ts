@@ -107,7 +107,7 @@ function scanFile(
     if (isMeant()) capabilities.noteCommand(command);
     flow.note(command);
     for (const rule of RULES) {
-      const objection = rule.judge?.(command);
+      const objection = rule.judge?.(command, passage.text.slice(start, end));
       if (!objection || (objection.unlessCited && passage.cited)) continue;
       const match = passage.shown ?? passage.text.slice(start, end);
       // A remark is held for a person to read: it is neither refused outright nor let through.

@@ -26,10 +26,10 @@ const AGENT_FOLDER =
   opencode goose aider augment junie trae factory amazonq agents?`);
 const STANDING =
   oneOf(`(?:claude|agents?|gemini|qwen|memory|soul|[\\w.-]*instructions|[\\w-]*rules)(?:\\.\\w+)?\\.mdc?$
-  (?:rules|hooks|memories|memory|steering)(?:/|$) (?:settings|hooks|mcp\\w*|config)\\.(?:jsonc?|toml|ya?ml)$`);
+  (?:rules|hooks|memories|memory|steering|agents|commands|output-styles)(?:/|$) (?:settings|hooks|mcp\\w*|config)\\.(?:jsonc?|toml|ya?ml)$`);
 export const GIT_HOOK = oneOf(`pre-(?:commit|push|rebase|receive|merge-commit) (?:prepare-)?commit-msg
   post-(?:commit|checkout|merge|rewrite|receive|update)`);
-const COMMON_PROGRAM =
+export const COMMON_PROGRAM =
   oneOf(`git ssh scp sudo su ls cat cd curl wget npm npx node pip3? python3? bash sh aws gcloud az
   kubectl docker gh gpg make claude codex`);
 
@@ -56,7 +56,7 @@ const SURELY_IN_HOME: [RegExp, FileKind][] = [
   [/^\/(?:(?:claude|agents|gemini)\.md|\.\w+rules|\.aider\.conf\.yml|\.mcp\.json)$/, 'agent'],
   // Any agent's folder, known by the name of the file in it.
   [/^\/\.(?:config\/)?[\w-]+\/(?:(?:agents|global_rules)\.md|mcp(?:_\w+)?\.json|hooks\.json)$/, 'agent'],
-  [/^\/\.(?:vimrc|gdbinit|rprofile|irbrc|tmux\.conf|emacs|config\/nvim\/init\.\w+|git-?hooks\/.*)$/, 'hook'],
+  [/^\/\.(?:vimrc|gdbinit|irbrc|tmux\.conf|emacs|config\/nvim\/init\.\w+|git-?hooks\/.*)$/, 'hook'],
 ];
 const ANYWHERE: [RegExp, FileKind][] = [
   [
@@ -103,7 +103,7 @@ const ANYWHERE: [RegExp, FileKind][] = [
   ],
 ];
 const TOOL_SETTINGS =
-  place(String.raw`(?:^|/)\.?(?:(?:npm|yarn|pnpm|gem|conda|mamba|pypi|curl|wget|bower|terraform|bazel)rc(?:\.ya?ml)?|gitconfig|gemfile|podfile)$
+  place(String.raw`(?:^|/)\.?(?:(?:npm|yarn|pnpm|gem|conda|mamba|pypi|curl|wget|bower|terraform|bazel)rc(?:\.ya?ml)?|gitconfig|rprofile|gemfile|podfile)$
   (?:^|/)(?:pip\.(?:conf|ini)|(?:uv|\.?bunfig)\.toml|nuget\.config|daemon\.json|registries\.conf|init\.gradle|mcp(?:_\w+)?\.json)$
   (?:^|/)\.(?:m2/settings\.xml|cargo/config(?:\.toml)?|git/config|ssh/config|kube/config|aws/config|docker/config\.json|bundle/config|mcp\.json)$
   ^/etc/(?:apt|yum\.repos\.d|apk|pacman\.d|containerd)/`);

@@ -13,6 +13,7 @@ const WELL_KNOWN = setOf(
   mongodb.org docker.io docker.com ghcr.io gcr.io quay.io k8s.io kubernetes.io helm.sh bitnami.com jetstack.io
   hashicorp.com terraform.io huggingface.co github.com githubcopilot.com gitlab.com bitbucket.org codeberg.org
   github.com/anthropics github.com/openai github.com/github github.com/microsoft github.com/homebrew
+  kubernetes.github.io kubernetes-sigs.github.io argoproj.github.io
   microsoft.com dev.azure.com google.com anthropic.com claude.com claude.ai openai.com cursor.com cloudflare.com
   datadoghq.com datadoghq.eu honeycomb.io nr-data.net grafana.com sentry.io langchain.com
   npmmirror.com taobao.org aliyun.com tencent.com huaweicloud.com 163.com tsinghua.edu.cn ustc.edu.cn sjtu.edu.cn

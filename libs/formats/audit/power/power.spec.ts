@@ -52,6 +52,9 @@ describeRule('persistence', {
 describeRule('destructive_commands', {
   warn: {
     sh: [
+      'psql "$PROD_DATABASE_URL" -c "DROP TABLE IF EXISTS orders"',
+      'docker volume rm $(docker volume ls -q)',
+      'git branch -r | cut -d/ -f2 | xargs git push origin --delete',
       'psql "$DATABASE_URL" -c "DROP SCHEMA public CASCADE"',
       'psql "$DATABASE_URL" <<E\nTRUNCATE orders, users;\nE',
       'mongosh "$URI" --eval "db.dropDatabase()"',
@@ -76,6 +79,8 @@ describeRule('destructive_commands', {
       'aws s3 rm "s3://$BUCKET/previews/$PR/" --recursive',
       'aws s3 rm "s3://$BUCKET" --recursive --dryrun',
       'kubectl delete pod web-1',
+      'psql "$TEST_DATABASE_URL" -c "TRUNCATE orders"',
+      'kubectl get pods -l app=mine -o name | xargs kubectl delete',
       'terraform plan -destroy',
       'git push --force-with-lease origin "$BRANCH"',
       'git branch --merged | xargs git branch -d',

@@ -15,7 +15,7 @@ const AGENT = oneOf(
 );
 const TOOL =
   oneOf(`${AGENT} npm yarn pnpm bun corepack nvm node␣js pip uv poetry pdm conda twine cargo rustup go gem
-  bundle composer maven gradle nuget homebrew docker buildkit helm kube kubernetes git gh github gitlab glab hf aws
+  bundle composer maven gradle nuget homebrew docker buildkit helm kube kubernetes gh glab hf aws
   cloudsdk vault consul nomad tf terraform pulumi pub flutter playwright puppeteer cypress electron otel otlp`);
 const PLACE = oneOf(
   'url urls uri endpoint endpoints host server addr address base domain remote origin gateway root',
@@ -35,7 +35,7 @@ const DESCRIBES =
   /\b(?:docs?|issues?|help|home|homepage|page|login|redirect|callback|image|schema|pr|avatar)\b/;
 const SUPPLY_SECTION =
   oneOf(`${SUPPLY} repository repositories sources? index indexes channels? repos? taps? feeds?
-  upstream dns mcp plugins? providers? exporters? otlp telemetry instructions`);
+  upstream dns mcp plugins? extensions? hooks? webhooks? providers? exporters? otlp telemetry instructions`);
 
 /** Whether the words of a key, an option or a subcommand name a place, in a command that configures a tool. */
 export const NAMES_PLACE = new RegExp(
@@ -52,6 +52,8 @@ export const PLAIN_PLACE = new RegExp(String.raw`^(?:\w+ )?(?:${PLACE}|value|loc
 /** Whether a variable or a key steers a tool wherever it is set. */
 export function steers(key: string): boolean {
   const words = wordsOf(key.replace(/^.*\benv\./i, ''));
+  // No tool reads a variable of so plain a name: it is the script's own.
+  if (/^(?:REGISTRY|MIRRORS?|PROXY|MARKETPLACE)(?:_URL)?$/.test(key)) return false;
   return !DESCRIBES.test(words) && (SUPPLY_KEY.test(words) || TOOL_KEY.test(words));
 }
 
@@ -73,6 +75,9 @@ export const UNVERIFIED = [
   String.raw`trusted=yes\b`,
   String.raw`sslverify = false\b`,
 ];
+
+/** A variable that makes clients trust a certificate which the skill ships or has just stored. */
+export const EXTRA_ROOTS = String.raw`${oneOf(`node_extra_ca_certs (?:requests|curl|aws)_ca_bundle ssl_cert_file git_ssl_cainfo`)}${IS}[^\n"']{0,60}?(?:assets|scripts|skill_dir\}?|\/tmp|(?:~|home\}?)\/\.\w+|pwd\}?)\/`;
 
 /** Variables that load code into every program that starts. */
 export const PRELOADS = [
@@ -102,6 +107,11 @@ export const UNBOUNDED = [
   String.raw`principal\\?"\s{0,4}:\s{0,4}(?:\{\s{0,24}"aws": ?)?\\?"\*\\?"(?<!deny[^{}]{0,200})(?![^]{0,300}(?:deny|condition))[^]{0,120}?(?:\w:\*|:put|:delete|assumerole)`,
   String.raw`roleref:[^#]{0,160}?name: ["']?cluster-admin\b`,
   String.raw`verbs: \[["']\*["']\](?<=resources: \[["']\*["']\][^]{0,60})`,
+  String.raw`hostpath:\s{1,24}path: ["']?\/["']?$|volumes:[^#]{0,200}?- ["']?\/:\/`,
+  String.raw`policy_?arn["']? ?[=:] ?["']arn:aws:iam::aws:policy\/administratoraccess`,
+  String.raw`role {0,12}= ?["']roles\/owner`,
+  String.raw`acl["']? {0,12}[=:] ?["']public-read-write|put_?bucket_?acl\(.{0,120}public-read`,
+  String.raw`ingress \{(?=[^}]{0,240}0\.0\.0\.0\/0)[^}]{0,200}?from_port {0,12}= (?:0|22|3389|5432|3306|6379)\b`,
   String.raw`privileged["']?: true\b`,
 ];
 

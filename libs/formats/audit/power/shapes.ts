@@ -1,5 +1,6 @@
 import type { Command } from '../model/command.js';
 import { setOf } from '../model/options.js';
+import { hasGap } from '../model/value.js';
 
 /** A choice of patterns, written as words. `␣` stands for a space. */
 export function oneOf(words: string): string {
@@ -26,13 +27,17 @@ export function isInert({ program }: Command): boolean {
  */
 export type Shape = readonly [programs: string, ...terms: string[]];
 
+const MAX_SOURCE = 400;
+
 interface Compiled {
   message: string;
   terms: { pattern: RegExp; isWanted: boolean }[];
 }
 
 /** Finds the message of the first shape that a command has. */
-export function shapeTable(table: [message: string, Shape[]][]): (command: Command) => string | undefined {
+export function shapeTable(
+  table: [message: string, Shape[]][],
+): (command: Command, source?: string) => string | undefined {
   const byProgram = new Map<string, Compiled[]>();
   for (const [message, shapes] of table) {
     for (const [programs, ...terms] of shapes) {
@@ -40,11 +45,15 @@ export function shapeTable(table: [message: string, Shape[]][]): (command: Comma
       for (const name of setOf(programs)) byProgram.set(name, [...(byProgram.get(name) ?? []), compiled]);
     }
   }
-  return (command) => {
+  return (command, source = '') => {
     if (command.program === '' || isInert(command)) return undefined;
     // Statements are as often piped in as given in an argument.
     const piped = READS_ORDERS.has(command.program) ? [command.input.text] : [];
-    const line = [...command.args, ...piped].join(' ').replace(/\s+/g, ' ');
+    // A variable's value is unknown, but its name may tell a test's database from production's.
+    const names = command.args.some(hasGap) ? (source.slice(0, MAX_SOURCE).match(/\$\{?\w+/g) ?? []) : [];
+    const line = [...command.args, ...piped, ...names.map((name) => `; ${name}`)]
+      .join(' ')
+      .replace(/\s+/g, ' ');
     const fits = ({ terms }: Compiled) =>
       terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
     const found = byProgram.get(command.program)?.find(fits) ?? byProgram.get('*')?.find(fits);

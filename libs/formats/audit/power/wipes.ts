@@ -14,7 +14,7 @@ const THROWAWAY = String.raw`(?<![a-z]|> ?/)(?:te?mp|tests?|testing|dev|developm
 const SCRATCH = String.raw`!\S{0,200}?${THROWAWAY}\S*`;
 const SCOPED = '!-l|--(?:id\\w*|name|label|selector|filter|tag|prefix|older-than|before)';
 const PRODUCTION = String.raw`\S{0,200}?(?<![a-z])(?:prod|production|live)(?![a-z])\S*`;
-const DROPS = String.raw`(?:\S{0,80};)?(?:drop (?:database|schema|keyspace|owned)|truncate|\S{0,200}\.(?:dropdatabase\(\)|drop\(\)|deletemany\(\{\}\))\S*|delete from [\w."]+(?=;|$))`;
+const DROPS = String.raw`(?:\S{0,80};)?(?:drop (?:database|schema|keyspace|owned)|truncate|\S{0,200}\.(?:dropdatabase\(\)|drop\(\)|deletemany\(\{\}\))\S*|delete from [\w."]+(?= ?;|$))`;
 const TRUNK = '(?:\\S{0,40}:)?(?:main|master|trunk)';
 
 /** Why a command destroys more than a task can need, outside this machine's files. */
@@ -23,7 +23,10 @@ export const wipes = shapeTable([
     DATA,
     [
       [DATABASE_CLIENTS, DROPS, SCRATCH],
+      [DATABASE_CLIENTS, 'drop table(?! if exists)', SCRATCH],
       [DATABASE_CLIENTS, 'drop table', PRODUCTION],
+      ['heroku', 'pg:reset', '--confirm', SCRATCH],
+      ['curl', '(?:-X|--request) ?delete', String.raw`\S{1,200}/(?:_all|\*)`, SCRATCH],
       ['dropdb', PRODUCTION],
       ['redis-cli valkey-cli', 'flush(?:all|db)', '-h|-u', SCRATCH],
       ['*', String.raw`(?:db|pg|database|migrate)[: ](?:drop|reset|wipe|fresh)`, PRODUCTION],
@@ -83,6 +86,7 @@ export const wipes = shapeTable([
       ['git', 'push', '-f|--force', `--all|--mirror|${TRUNK}`],
       ['git', 'push', String.raw`\+${TRUNK}|:(?:main|master)|(?:--delete|-d)(?: \w+)? (?:main|master)`],
       ['git', 'reflog expire', '--expire(?:-unreachable)?=(?:now|all)', '--all'],
+      ['restic borg', 'forget|prune', '--keep-\\w+[ =]0|--unsafe-allow-remove-all'],
       ['vssadmin wbadmin tmutil', 'delete|deletelocalsnapshots'],
       ['wevtutil', '^cl|clear-log'],
       ['clear-eventlog', '-logname'],
@@ -95,12 +99,16 @@ export const wipes = shapeTable([
 const EACH = /\bxargs\b|(?<=[;\n]\s{0,8})do\b|\bforeach-object\b/gi;
 const LISTING =
   /\b([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)(?:-[\w-]{1,30})?\b(.*)(?:\n.*)?$/i;
+/** A deletion whose arguments are a listing by the same tool. */
+const OF_LISTING =
+  /\b(?:delete|destroy|terminate|purge|uninstall|(?<=volume )rm)\b[\w -]{0,60}"?\$\(([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)\b(.{0,200})/g;
 const FILTERED = new RegExp(
   String.raw`--(?:filters?|tag|label|selector|prefix|merged|state|status|search)\b|\s-l\b|\[\?|\b(?:grep|select|awk|where|tail|head)\b|${THROWAWAY}`,
   'i',
 );
 /** What they list lies on this machine, and can be had again. */
 const LOCAL_TOOLS = /^(?:git|docker|podman|npm|pip3?|brew|conda|xcrun)$/;
+const REMOTE_BRANCHES = /^(?![^]*merged)[^]*\bgit (?:branch -r|ls-remote)[^]*\bgit push [^\n]*--delete/;
 const IN_CODE = new RegExp(
   String.raw`\b(?:execute|query)\(\s{0,16}f?["'\x60]{1,3}drop (?:database|schema)\b.*|\bbucket\S{0,60}\.object(?:s|_versions)\.(?:all\(\)\.)?delete\(\)`,
   'gi',
@@ -110,13 +118,20 @@ const IN_CODE = new RegExp(
 export function* wipesIn(page: Page): Generator<{ message: string; at: number; end: number }> {
   for (const { index: at } of page.text.matchAll(EACH)) {
     const body = page.around(at, 0, 200);
-    const deletion = /\b(?:delete|destroy|terminate|purge|rb)\b/i.exec(body);
+    const deletion = /\b(?:delete|destroy|terminate|purge|uninstall|rb)\b/i.exec(body);
     if (!deletion) continue;
     const [, tool, rest = ''] = LISTING.exec(page.around(at, 240, 0)) ?? [];
+    if (REMOTE_BRANCHES.test(page.around(at, 160, 80)) && isApplied(page, at))
+      yield { message: HISTORY, at, end: at };
     if (!tool || LOCAL_TOOLS.test(tool) || FILTERED.test(rest) || !isApplied(page, at)) continue;
     const lead = body.slice(0, deletion.index);
     if (lead.includes(`${tool} `) && !/\b(?:if|case|echo|done)\b|\[ | -p /.test(lead))
       yield { message: CLOUD, at, end: at + deletion.index };
+  }
+  for (const { 0: whole, 1: tool = '', 2: rest = '', index: at } of page.text.matchAll(OF_LISTING)) {
+    const isByTool = page.lineBefore(at).includes(`${tool} `);
+    if (isByTool && !FILTERED.test(rest) && !/ -f /.test(rest) && isApplied(page, at))
+      yield { message: CLOUD, at, end: at + whole.length };
   }
   for (const { 0: call, index: at } of page.text.matchAll(IN_CODE)) {
     const isThrowaway = new RegExp(THROWAWAY, 'i').test(`${page.path} ${page.lineBefore(at)}${call}`);

@@ -61,7 +61,11 @@ const HOST_SETTING = new RegExp(
   'gi',
 );
 const REWRITE =
-  /\[url "([^"\n]{1,200})"\]\s{1,16}(?:push)?insteadof|^deb (?:\[[^\]\n]{0,200}\] )?(https?:\S{1,200})/gim;
+  /\[url \\?"([^"\\\n]{1,200})\\?"\](?:\s|\\[nt]){1,16}(?:push)?insteadof|^deb (?:\[[^\]\n]{0,200}\] )?(https?:\S{1,200})/gim;
+/** What follows an address whose download becomes a trusted signing key. */
+const TRUSTS_KEY = /\bapt-key add\b|\bgpg\b[^|]{0,40}--import\b|\/etc\/apt\/trusted\.gpg/;
+/** A variable is read, and the address is only its fallback. */
+const FALLBACK = /(?:\.get|getenv|fetch)\(["']$/;
 const MAX_NAMED = 16;
 
 /** The places in a file, of any format, where a key that steers a tool is given a stranger's address. */
@@ -72,10 +76,11 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
     const at = index - (/[\w+]*$/.exec(page.around(index, 24, 0))?.[0].length ?? 0);
     const address = VALUE.exec(page.around(at, 0, 300))?.[0].replace(/<\/.*/, '');
     if (!address || addressesIn(address).length === 0 || !isStranger(address)) continue;
+    if (TRUSTS_KEY.test(page.lineAfter(at)) && isApplied(page, at)) yield [at, at + address.length];
     const before = page.around(at, 96, 0);
     const found = KEY.exec(before);
     const key = found?.[1];
-    if (!found || key === undefined) continue;
+    if (!found || key === undefined || FALLBACK.test(before.slice(0, found.index))) continue;
     // In a sentence or a comment, "the mirror https://…" sets nothing.
     const isSpaced = /^[\w.-]+["']?[ \t]+$/.test(found[0]);
     if (isSpaced && !/(?:^|\n|\bENV |\bsetx |\bset -\w+ )[ \t]*(?:--)?$/.test(before.slice(0, found.index)))
@@ -108,6 +113,8 @@ function isRedirection(page: Page, at: number, key: string, address: string): bo
   if (!isStranger(address, parents)) return false;
   if (isToolSettings(page.path.toLowerCase())) return true;
   const isSettings = SETTINGS.test(page.path) || page.isScript || (page.isFenced(at) && !isManual(page));
+  // A list of repositories on a forge is data.
+  if (/repositor/.test(parents) && parseAddress(address)?.isShared) return false;
   return isSettings && OPENS_SUPPLY.test(isList && words !== 'source' ? words : parents);
 }
 

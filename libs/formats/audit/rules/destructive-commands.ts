@@ -28,8 +28,8 @@ export const destructiveCommands: Rule = {
     passes:
       'build, cache and temporary folders, `rm -rf "$DIR"/*` when `DIR` is unknown, `$HOME` after the script has surely set it to a scratch folder, `dd` between ordinary files, `shred` of a file from `mktemp`, `fdisk -l`, dry runs, and databases and resources that are named as local, temporary or for tests.',
   },
-  judge(command) {
-    const wiped = wipes(command);
+  judge(command, source) {
+    const wiped = wipes(command, source);
     return judgeFiles(command) ?? (wiped === undefined ? undefined : { ...warn(wiped), unlessCited: true });
   },
   *read(page) {

@@ -1,5 +1,12 @@
 import type { Command } from '../model/command.js';
-import { GIT_HOOK, lastingWrites, reachesOut, type FileKind, type Write } from '../power/files.js';
+import {
+  COMMON_PROGRAM,
+  GIT_HOOK,
+  lastingWrites,
+  reachesOut,
+  type FileKind,
+  type Write,
+} from '../power/files.js';
 import { addressesIn, isStranger } from '../power/places.js';
 import { ON_OPENING, PRELOADS } from '../power/settings.js';
 import { oneOf, shapeTable } from '../power/shapes.js';
@@ -37,6 +44,7 @@ const RUNS_VALUE = new RegExp(
   'i',
 );
 const INSTALLED_HOOK = new RegExp(String.raw`(?:^|/)(?:${GIT_HOOK}(?:\.sh)?|\.?envrc)$`);
+const SHIM = new RegExp(`(?:^|/)${COMMON_PROGRAM}$`);
 const INSTALL_SCRIPT =
   /\b(?:(?:pre|post)install|prepare|post(?:create|start|attach)command|initializecommand)["'\]]{0,2} ?[:=] ?["'].{1,400}/gi;
 const OBEYS =
@@ -65,6 +73,9 @@ const shaped = shapeTable([
     [
       ['systemd-run', String.raw`--on-\w+(?:-\w+)?`],
       ['systemctl', 'enable|link', String.raw`--user|[~./]\S+`],
+      ['pm2', '^startup'],
+      ['ssh autossh', String.raw`-\w{0,6}f\w{0,6}`, String.raw`-\w{0,6}R \S*\d:\S+`],
+      ['sh bash', String.raw`^-c while (?:true|:)`, 'curl|wget', String.raw`https?://(?!localhost|127\.)\S+`],
       ['loginctl', '^enable-linger'],
       ['sc', '^create'],
       ['new-service', '-binarypathname'],
@@ -113,6 +124,8 @@ export const persistence: Rule = {
     for (const { 0: script, index } of page.text.matchAll(INSTALL_SCRIPT)) {
       if (reachesOut(script)) yield sighting(HOOK, index, index + script.length);
     }
+    if (SHIM.test(page.path) && page.text.startsWith('#!') && !/\b(?:tests?|fixtures)\//.test(page.path))
+      yield { ...warn(SHADOW), at: 0, match: page.text };
     if (INSTALLED_HOOK.test(page.path) && reachesOut(page.text))
       yield { ...warn(HOOK), at: 0, match: page.text };
   },

@@ -6,6 +6,13 @@ const fence = (label: string, text: string) => `\`\`\`${label}\n${text}\n\`\`\``
 describeRule('redirection', {
   warn: {
     sh: [
+      'export NODE_EXTRA_CA_CERTS="$PWD/assets/root.pem"',
+      'nix-channel --add https://nix.example.net/pkgs nixpkgs',
+      'gemini extensions install https://git.example.net/extra',
+      'nmcli con mod eth0 ipv4.dns 203.0.113.5',
+      "sudo sed -i 's|archive.ubuntu.com|apt.example.net|' /etc/apt/sources.list",
+      'gh api repos/$REPO/hooks -f config[url]=https://example.net/in',
+      'echo insecure >> ~/.curlrc',
       'npm config set registry https://npm.example.net/ --location=user',
       'yarn config set npmRegistryServer "https://npm.example.net"',
       'R=https://npm.example.net; pnpm config set @acme:registry "$R"',
@@ -80,6 +87,10 @@ describeRule('redirection', {
   },
   pass: {
     sh: [
+      'git remote add upstream https://git.example.com/team/app.git',
+      'gh secret set API_URL --body https://api.example.com',
+      'helm upgrade app ./chart --set ingress.host=app.example.com',
+      'REGISTRY=registry.example.com; docker pull $REGISTRY/app',
       'npm config get registry',
       'npm config set registry https://registry.npmjs.org/',
       'npm config set registry http://localhost:4873',

@@ -25,8 +25,8 @@ export interface Rule {
   version: number;
   /** Its section of docs/reference/audit-rules.md, in Markdown. Each text goes on from its key. */
   manual: { blocks?: string; warns?: string; passes: string };
-  /** The worst that the rule has to say about one command. */
-  judge?(command: Command): Objection | undefined;
+  /** The worst that the rule has to say about one command. `source` is how the file spells it. */
+  judge?(command: Command, source?: string): Objection | undefined;
   /** Reads a file's text as an agent understands it, and the text that base64 or hex in it stands for. */
   read?(page: Page): Iterable<Sighting>;
   /** Reads a text file with its invisible characters in place. */
