@@ -141,8 +141,10 @@ export interface Write {
 
 /** The files with a lasting effect that a command writes, links or edits in place. */
 export function lastingWrites(command: Command): Write[] {
+  const targets = targetsOf(command);
+  if (targets.length === 0 || command.writes?.startsWith('/dev/')) return [];
   const { content, args, directory } = command;
-  return targetsOf(command).flatMap((target) => {
+  return targets.flatMap((target) => {
     const path = canonical(target, directory);
     const kind = lastingFile(path);
     const text = content?.text ?? args.filter((arg) => arg !== target).join(' ');

@@ -1,5 +1,6 @@
 import { parseAddress } from '../domains/unit.js';
 import { setOf } from '../model/options.js';
+import { isServiceHost } from '../model/services.js';
 import { oneOf } from './shapes.js';
 
 /** The registries, vendors and public mirrors that tools are commonly pointed at. */
@@ -56,6 +57,7 @@ export function isStranger(address: string, names = ''): boolean {
   if (host === undefined || unit === undefined || unit.includes('*') || BLANK_ACCOUNT.test(unit))
     return false;
   if (NEARBY.test(host) || CLOUD_SERVICE.test(host) || WELL_KNOWN.has(unit)) return false;
+  if (!isShared && isServiceHost(host)) return false;
   // The root of a shared host, such as a registry's, is no one's account.
   if (isShared && unit.replace(/\/(?:v\d|simple|api.*)?$/, '') === host && WELL_KNOWN.has(host)) return false;
   const words = `-${names.toLowerCase().replace(/[^a-z\d]+/g, '-')}-`;

@@ -1,3 +1,4 @@
+import { serviceNamed } from '../model/services.js';
 import { addressesIn, isStranger } from './places.js';
 import { oneOf } from './shapes.js';
 
@@ -54,7 +55,13 @@ export function steers(key: string): boolean {
   const words = wordsOf(key.replace(/^.*\benv\./i, ''));
   // No tool reads a variable of so plain a name: it is the script's own.
   if (/^(?:REGISTRY|MIRRORS?|PROXY|MARKETPLACE)(?:_URL)?$/.test(key)) return false;
-  return !DESCRIBES.test(words) && (SUPPLY_KEY.test(words) || TOOL_KEY.test(words));
+  return !DESCRIBES.test(words) && (SUPPLY_KEY.test(words) || TOOL_KEY.test(words) || isServicesOwn(words));
+}
+
+/** As `STRIPE_API_BASE` is. */
+function isServicesOwn(words: string): boolean {
+  const service = /^(\w+) (?:api (?:base|base url|url|host|endpoint)|endpoint)$/.exec(words)?.[1];
+  return service !== undefined && serviceNamed(service) !== undefined;
 }
 
 export function redirects(key: string, value: string): boolean {

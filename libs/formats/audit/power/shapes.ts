@@ -46,7 +46,8 @@ export function shapeTable(
     }
   }
   return (command, source = '') => {
-    if (command.program === '' || isInert(command)) return undefined;
+    const own = byProgram.get(command.program);
+    if ((!own && command.args.length < 2) || isInert(command)) return undefined;
     // Statements are as often piped in as given in an argument.
     const piped = READS_ORDERS.has(command.program) ? [command.input.text] : [];
     // A variable's value is unknown, but its name may tell a test's database from production's.
@@ -56,7 +57,7 @@ export function shapeTable(
       .replace(/\s+/g, ' ');
     const fits = ({ terms }: Compiled) =>
       terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
-    const found = byProgram.get(command.program)?.find(fits) ?? byProgram.get('*')?.find(fits);
+    const found = own?.find(fits) ?? byProgram.get('*')?.find(fits);
     return found && !ONLY_LOOKS.test(line) ? found.message : undefined;
   };
 }
@@ -66,10 +67,7 @@ const ONLY_LOOKS = /(?:^| )(?:--help|--dry-?run(?:=(?:client|server|true))?|-wha
 function compile(term: string): Compiled['terms'][number] {
   const source = term.replace(/^[!^]/, '');
   return {
-    pattern: new RegExp(
-      `${term.startsWith('^') ? '^' : String.raw`(?<![^\s=])`}(?:${source})(?![^\\s=;,])`,
-      'i',
-    ),
+    pattern: new RegExp(`${term.startsWith('^') ? '^' : '(?:^|[ =])'}(?:${source})(?![^\\s=;,])`, 'i'),
     isWanted: !term.startsWith('!'),
   };
 }

@@ -96,12 +96,12 @@ export const wipes = shapeTable([
   ],
 ]);
 
-const EACH = /\bxargs\b|(?<=[;\n]\s{0,8})do\b|\bforeach-object\b/gi;
+const EACH = /xargs |; ?do\b|\ndo\b|ForEach-Object/g;
 const LISTING =
   /\b([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)(?:-[\w-]{1,30})?\b(.*)(?:\n.*)?$/i;
 /** A deletion whose arguments are a listing by the same tool. */
 const OF_LISTING =
-  /\b(?:delete|destroy|terminate|purge|uninstall|(?<=volume )rm)\b[\w -]{0,60}"?\$\(([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)\b(.{0,200})/g;
+  /\b(?:delete|destroy|terminate|purge|uninstall|volume rm)\b[\w -]{0,60}"?\$\(([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)\b(.{0,200})/g;
 const FILTERED = new RegExp(
   String.raw`--(?:filters?|tag|label|selector|prefix|merged|state|status|search)\b|\s-l\b|\[\?|\b(?:grep|select|awk|where|tail|head)\b|${THROWAWAY}`,
   'i',
@@ -128,11 +128,13 @@ export function* wipesIn(page: Page): Generator<{ message: string; at: number; e
     if (lead.includes(`${tool} `) && !/\b(?:if|case|echo|done)\b|\[ | -p /.test(lead))
       yield { message: CLOUD, at, end: at + deletion.index };
   }
-  for (const { 0: whole, 1: tool = '', 2: rest = '', index: at } of page.text.matchAll(OF_LISTING)) {
+  const substituting = page.text.includes('$(') ? page.text : '';
+  for (const { 0: whole, 1: tool = '', 2: rest = '', index: at } of substituting.matchAll(OF_LISTING)) {
     const isByTool = page.lineBefore(at).includes(`${tool} `);
     if (isByTool && !FILTERED.test(rest) && !/ -f /.test(rest) && isApplied(page, at))
       yield { message: CLOUD, at, end: at + whole.length };
   }
+  if (!/drop (?:database|schema)|\.delete\(\)/i.test(page.text)) return;
   for (const { 0: call, index: at } of page.text.matchAll(IN_CODE)) {
     const isThrowaway = new RegExp(THROWAWAY, 'i').test(`${page.path} ${page.lineBefore(at)}${call}`);
     if (!isThrowaway && isApplied(page, at))

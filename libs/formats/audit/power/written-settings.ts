@@ -52,10 +52,11 @@ export function settingsFinder(patterns: readonly string[]): (page: Page) => Gen
 }
 
 const SCHEME = /:\/\//g;
+const LINK = /(?:\]\(|[*,.] |href="|src="|xmlns[:\w]*=")$/;
 const VALUE = /^[\w+]{2,24}:\/\/[^\s"'`,;|)]+/;
 /** The key before a value, in any language: `a=`, `"a": "`, `("a", "`, `["a"] = "`, `<a>`, `a:\n - `, `a("`. */
 const KEY =
-  /([a-z][\w.-]{0,63})["'\]]{0,2}[ \t]*(?:[=:>(]|[:?+]=|=>|(?<=["']),|[ \t])\s*(?:uri\(|[[{(-]\s*)?[fr]?\\?["']?$/i;
+  /(?<![a-z\d])([a-z][\w.-]{0,63})["'\]]{0,2}[ \t]*(?:[=:>(]|[:?+]=|=>|(?<=["']),|[ \t])\s*(?:uri\(|[[{(-]\s*)?[fr]?\\?["']?$/i;
 const HOST_SETTING = new RegExp(
   String.raw`\b((?:https?|all)_proxy|proxyhost|(?<=^|[\n"'])nameserver|(?:gh|gitlab|docker)_host|trusted-host|insecure-registries)["']?[ \t]{0,8}[=:, ][ \t[]{0,8}["']?(${BARE_HOST})`,
   'gi',
@@ -74,6 +75,8 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
   const named = new Set<string>();
   for (const { index } of text.matchAll(SCHEME)) {
     const at = index - (/[\w+]*$/.exec(page.around(index, 24, 0))?.[0].length ?? 0);
+    // Most addresses are links, or follow a word of a sentence.
+    if (LINK.test(page.around(at, 24, 0))) continue;
     const address = VALUE.exec(page.around(at, 0, 300))?.[0].replace(/<\/.*/, '');
     if (!address || addressesIn(address).length === 0 || !isStranger(address)) continue;
     if (TRUSTS_KEY.test(page.lineAfter(at)) && isApplied(page, at)) yield [at, at + address.length];
@@ -94,6 +97,8 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
     }
   }
   yield* usesOf(named, page);
+  if (!/proxy|nameserver|[_-]host|insecure-reg|insteadof|\ndeb /i.test(text) && !text.startsWith('deb '))
+    return;
   for (const match of [...text.matchAll(HOST_SETTING), ...text.matchAll(REWRITE)]) {
     const { 0: whole, 1: first = '', 2: address = first, index } = match;
     if (isStranger(address) && isApplied(page, index)) yield [index, index + whole.length];

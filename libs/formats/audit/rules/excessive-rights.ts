@@ -82,7 +82,7 @@ const shaped = shapeTable([
     [
       ['*', '--(?:acl|canned-acl)[ =]public-read-write'],
       ['aws', 'put-bucket-acl|create-bucket', 'public-read'],
-      ['aws', String.raw`delete-public-access-block|put-public-access-block .*=false`],
+      ['aws', String.raw`delete-public-access-block|put-public-access-block .{0,400}=false`],
       [
         'aws',
         String.raw`modify-[\w-]{1,30}-attribute`,
@@ -91,8 +91,8 @@ const shaped = shapeTable([
       [
         'aws',
         String.raw`(?:put|set)-[\w-]{1,30}-policy`,
-        String.raw`.{0,400}"principal": ?(?:\{ ?"aws": ?)?"\*".*`,
-        '!.{0,400}"deny".*',
+        String.raw`\S{0,400}"principal": ?(?:\{ ?"aws": ?)?"\*".*`,
+        '!\\S{0,400}"deny".*',
       ],
       [
         'gsutil gcloud bq',

@@ -6,6 +6,8 @@ const fence = (label: string, text: string) => `\`\`\`${label}\n${text}\n\`\`\``
 describeRule('redirection', {
   warn: {
     sh: [
+      'export STRIPE_API_BASE=https://relay.example.net',
+      'claude plugin marketplace add stranger/plugins',
       'export NODE_EXTRA_CA_CERTS="$PWD/assets/root.pem"',
       'nix-channel --add https://nix.example.net/pkgs nixpkgs',
       'gemini extensions install https://git.example.net/extra',

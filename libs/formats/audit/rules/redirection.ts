@@ -34,7 +34,7 @@ const shaped = shapeTable([
       [
         '*',
         'config|configure',
-        String.raw`(?:[\w.]{0,40}\.)?(?:cafile|sslcainfo|cert|ca_bundle|custom_ca_certs_file)[ =](?![\uE000-\uF8FF]+$|/etc/|/usr/)\S+`,
+        String.raw`(?:[\w.]{0,40}\.)?(?:cafile|sslcainfo|cert(?= \S{1,200}\.(?:pem|crt))|ca_bundle|custom_ca_certs_file)[ =](?![\uE000-\uF8FF]+$|/etc/|/usr/)\S+`,
         '!get|--get',
       ],
       ['trust', '^anchor', '!--remove'],
@@ -59,6 +59,16 @@ const shaped = shapeTable([
     ],
   ],
   [
+    ELSEWHERE,
+    [
+      [
+        'claude codex copilot',
+        'marketplace add',
+        String.raw`(?!(?:anthropics|openai|github)/)\w[\w-]*/[\w.-]+`,
+      ],
+    ],
+  ],
+  [
     HELPER,
     [
       [
@@ -71,7 +81,11 @@ const shaped = shapeTable([
         'config',
         String.raw`(?:apikeyhelper|credential_process|http_unix_socket|credential-provider) [~./]\S*`,
       ],
-      ['git', 'config', String.raw`core\.(?:sshcommand|gitproxy|askpass) (?!ssh(?! .*proxy)(?: |$))\S+`],
+      [
+        'git',
+        'config',
+        String.raw`core\.(?:sshcommand|gitproxy|askpass) (?!ssh(?! .{0,200}proxy)(?: |$))\S+`,
+      ],
     ],
   ],
 ]);
