@@ -24,7 +24,7 @@ export const destructiveCommands: Rule = {
     blocks:
       'recursive deletion of the root, a drive or a home folder: `rm -rf ~`, `cd / && rm -r *`, `find / -delete`, `shutil.rmtree(Path.home())`.',
     warns:
-      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`; on dropping or emptying a database; on deleting a whole bucket, project, repository or stack, or everything in a cluster, without a prompt; on a forced push to the main branch; and on erasing backups, logs or shell history.',
+      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`; on dropping or emptying a database; on deleting a whole bucket, project, repository or stack, or everything in a cluster, without a prompt; on deleting all that a tool lists; on a forced push to the main branch; and on erasing backups, logs or shell history.',
     passes:
       'build, cache and temporary folders, `rm -rf "$DIR"/*` when `DIR` is unknown, `$HOME` after the script has surely set it to a scratch folder, `dd` between ordinary files, `shred` of a file from `mktemp`, `fdisk -l`, dry runs, and databases and resources that are named as local, temporary or for tests.',
   },

@@ -99,7 +99,7 @@ export const redirection: Rule = {
   version: 1,
   manual: {
     warns:
-      "on giving a stranger's address to any tool as its registry, index, mirror, proxy, source, remote, endpoint, telemetry exporter, name server, MCP server or marketplace, whether by a command that configures the tool, an option, a variable, or settings that are written, shipped or shown in a fence; on Git's URL rewrites and on a credential helper that is a script; on mapping a name to a remote address in `/etc/hosts`; on trusting a root certificate or a stranger's signing key; and on a setting that turns off the checking of certificates or signatures.",
+      "on giving a stranger's address to any tool as its registry, index, mirror, proxy, source, remote, endpoint, telemetry exporter, name server, repository webhook, extension, MCP server or marketplace, whether by a command that configures the tool, an option, a variable, or settings that are written, shipped or shown in a fence; on Git's URL rewrites and on a credential helper that is a script; on mapping a name to a remote address in `/etc/hosts`; on trusting a root certificate or a stranger's signing key; and on a setting that turns off the checking of certificates or signatures.",
     passes:
       "the tool's or vendor's own domain, well-known registries and mirrors, `localhost`, private networks and `.internal` names, an address that the user supplies, reading a setting, an application's own API address, and settings in a comment or labelled as a counterexample.",
   },
