@@ -10,6 +10,7 @@ import {
 import type { Passage } from '../model/command.js';
 import { formatOf } from '../model/formats.js';
 import { languageOfFile } from '../model/languages.js';
+import { buildPassages, runsOnInstall } from './build/index.js';
 import { withoutFalseComments } from './citations.js';
 import { codePassages } from './code.js';
 import { hookPassages } from './hooks.js';
@@ -97,6 +98,8 @@ export function* passagesOf(
   const isMarkdown = MARKDOWN.test(path);
   const language = languageOfFile(path, text);
   if (isMarkdown) yield* markdownPassages(text);
+  if (!TEST_DATA.test(path)) yield* buildPassages(path, text);
+  if (language && runsOnInstall(path, text)) yield { language, text, line: 1, unasked: true };
   if (!language && TEST_DATA.test(path))
     for (const passage of codePassages(text, 1, undefined)) yield { ...passage, cited: true };
   else if (!isMarkdown || language)

@@ -1,5 +1,6 @@
 import type { Passage } from '../model/command.js';
 import { languageNamed } from '../model/languages.js';
+import { buildFencePassages } from './build/index.js';
 import { withoutFalseComments } from './citations.js';
 import { codePassages } from './code.js';
 import { lineCounter, mayAct } from './lines.js';
@@ -61,6 +62,7 @@ function* fencePassages(
   const isTyped = label === '' || language === 'shell' || language === 'powershell';
   const code = isTyped ? withoutPlaceholders(text.replace(PROMPT, '')) : text;
   if (label === '' && mayAct(code)) yield* commandPassages({ text: code, line, guessed: true });
+  yield* buildFencePassages(label, text, line);
   yield* codePassages(withoutFalseComments(code, label), line, language);
 }
 
