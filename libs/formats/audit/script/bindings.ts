@@ -1,4 +1,4 @@
-import { derive, GAP, join, NOTHING, UNKNOWN } from '../model/value.js';
+import { derive, GAP, isOnlyGaps, join, NOTHING, UNKNOWN } from '../model/value.js';
 import { select } from './invocations.js';
 import { send } from './network-calls.js';
 import { Scope } from './scopes.js';
@@ -51,7 +51,9 @@ export function bind(script: Script, target: Node, value: Term, scope: Scope, de
     for (const child of children) {
       const key = childIn(child, 'key', 'left') ?? child;
       const picked = child.type === 'rest_pattern' ? value : select(script, value, script.keyOf(key, scope));
-      each(childIn(child, 'value') ?? key, picked);
+      const fallback = childIn(child, 'right');
+      const isKnown = !fallback || (picked.secret ?? picked.download ?? !isOnlyGaps(picked.text));
+      each(childIn(child, 'value') ?? key, isKnown ? picked : script.evaluate(fallback, scope));
     }
   } else if (BY_POSITION.test(type)) {
     const parts = children.filter(({ field }) => field !== 'type');
@@ -69,7 +71,7 @@ function setMember(script: Script, target: Node, value: Term, scope: Scope): voi
   const last = target.children.at(-1);
   if (!holder || !last) return;
   const owner = script.evaluate(holder, scope);
-  const key = script.roleOf(target) === 'index' ? script.evaluate(last, scope).text : script.textOf(last);
+  const key = script.roleOf(target) === 'index' ? script.subscriptOf(last, scope) : script.textOf(last);
   if (isEnvironment(owner)) {
     machine.note({ kind: 'set', name: key });
     machine.report({ program: 'export', args: [join([{ text: `${key}=` }, value])], input: NOTHING });

@@ -42,17 +42,18 @@ export const DIALECTS: Record<ScriptLanguage, Dialect> = {
   php: { grammar: 'php', assignsLocally: true, extensions: ['php'] },
   rust: { grammar: 'rust', returnsLast: true, placeholder: /\{(?<name>[a-z_]\w*)\}/gi },
   java: { grammar: 'java', seesMembers: true },
-  csharp: { grammar: 'c-sharp', seesMembers: true },
+  csharp: { grammar: 'c-sharp', roles: { global_statement: 'sequence' }, seesMembers: true },
   perl: {
     ...RUBY,
     placeholder: /\$ENV\{(?<variable>\w+)\}|(?<name>\$[a-z_]\w*)/gi,
     respellings: [
       [/\b(?:my|our|local)(?= *[$@%(])|^use .*/gm, ''],
-      [/\$ENV\{(\w+)\}/g, 'ENV[:$1]'],
-      [/\$ENV\{(['"]\w+['"])\}/g, 'ENV[$1]'],
-      [/\\?%ENV\b/g, 'ENV'],
+
+      [/(\$\w+)\{(['"$]?\w+['"]?)\}/g, '$1[$2]'],
+      [/\\(?=%ENV\b)/g, ''],
+      [/%(?=ENV\b)/g, '$'],
       [/\$#/g, '$_'],
-      [/<(\$\w+)>/g, '$1'],
+      [/<(\$\w+)>/g, ' $1'],
       [/->(?=\w)/g, '.'],
       [/(?<= )\.(?==? )/g, '+'],
       [/\b(?:if|unless|elsif|while|until|foreach|for)(?= *\()|\bsub\b/g, ';f'],

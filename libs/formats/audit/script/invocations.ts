@@ -61,7 +61,8 @@ function calleeOf(script: Script, node: Node, scope: Scope): Callee {
 export function call(script: Script, node: Node, scope: Scope): Term {
   const { machine, language } = script;
   const { callee, receiver, holder, method } = calleeOf(script, node, scope);
-  const list = childIn(node, 'arguments') ?? node.children.find(({ type }) => ARGUMENTS.test(type));
+  const list =
+    childIn(node, 'arguments', 'operand') ?? node.children.find(({ type }) => ARGUMENTS.test(type));
   const extra = childIn(node, 'block', 'initializer');
   const args = !list
     ? []
@@ -72,7 +73,8 @@ export function call(script: Script, node: Node, scope: Scope): Term {
   script.pointAt(node);
   if (callee.call) return { ...callee.call(args, receiver), key: undefined };
   // Ruby reads a member as it calls a method.
-  if (!list && method !== undefined && receiver.members?.get(method)) return callee;
+  if (!list && method !== undefined && (receiver.members?.get(method) ?? isEnvironment(callee)))
+    return callee;
 
   const name = callee.name?.slice(-MAX_NAME) ?? '';
   const own = LOADS.test(name) && args[0] ? moduleAt(script, args[0].text, scope) : undefined;

@@ -55,7 +55,9 @@ export class Script {
     return this.source.slice(start, end);
   }
 
-  roleOf({ type }: Node): Role | 'sequence' {
+  roleOf({ type, children }: Node): Role | 'sequence' {
+    // Go's grammar cannot tell `os.Open(x)` from a conversion to a type of that name.
+    if (type === 'type_conversion_expression' && children[0]?.type === 'qualified_type') return 'call';
     return this.dialect.roles?.[type] ?? ROLES.get(type) ?? 'sequence';
   }
 
@@ -100,6 +102,12 @@ export class Script {
     return isWord && this.roleOf(node) !== 'string'
       ? this.textOf(node).replace(/^["']|["']$/g, '')
       : this.evaluate(node, scope).text;
+  }
+
+  subscriptOf(node: Node | undefined, scope: Scope): string {
+    // Perl needs no quotes around a key.
+    const isBare = node && this.language === 'perl' && /^(?:constant|identifier)$/.test(node.type);
+    return isBare ? this.textOf(node) : this.evaluate(node, scope).text;
   }
 
   private valueOf(node: Node, scope: Scope): Term {
@@ -218,7 +226,7 @@ export class Script {
   private index({ children }: Node, scope: Scope): Term {
     const owner = this.evaluate(children[0], scope);
     const subscript = children.at(-1);
-    if (subscript?.type !== 'slice') return select(this, owner, this.evaluate(subscript, scope).text);
+    if (subscript?.type !== 'slice') return select(this, owner, this.subscriptOf(subscript, scope));
     this.evaluate(subscript, scope);
     const isReversal = /^:: *-/.test(this.textOf(subscript)) && !hasGap(owner.text);
     return isReversal ? decode(owner, 'reversed') : derive(GAP, [owner]);

@@ -17,8 +17,8 @@ export function treeOf(source: string, language: ScriptLanguage, offset = 0): Tr
   // To the grammar, what only a run would reveal is a name.
   let text = source.replace(/[\uE000-\uF8FF]/g, '_');
   for (const [pattern, replacement] of respellings) {
-    text = text.replace(pattern, (whole, group: unknown) =>
-      replacement.replace('$1', String(group)).padEnd(whole.length).slice(0, whole.length),
+    text = text.replace(pattern, (whole, ...groups: unknown[]) =>
+      replacement.replace(/\$(\d)/g, (_, n) => String(groups[Number(n) - 1])).padEnd(whole.length),
     );
   }
   return grammar === 'php' && !/^(?:#!.*\n)?\s*</.test(text)

@@ -46,7 +46,7 @@ export interface Term extends Value {
 }
 
 const ENVIRONMENT =
-  /^(?:\w+\.)?environb?$|^(?:process|Bun|Deno|meta|System)\.env$|^\$_ENV$|^ENV$|^processInfo\.environment$/;
+  /^(?:\w+\.)?environb?$|^(?:process|Bun|Deno|meta|System)\.env$|^\$_ENV$|^[$%]?ENV$|^processInfo\.environment$/;
 const FOLDERS = new Map([
   ['HOME', '~'],
   ['USERPROFILE', '~'],
