@@ -73,8 +73,7 @@ export function call(script: Script, node: Node, scope: Scope): Term {
   script.pointAt(node);
   if (callee.call) return { ...callee.call(args, receiver), key: undefined };
   // Ruby reads a member as it calls a method.
-  if (!list && method !== undefined && (receiver.members?.get(method) ?? isEnvironment(callee)))
-    return callee;
+  if (!list && method !== undefined && (receiver.members?.get(method) ?? isEnvironment(callee))) return callee;
 
   const name = callee.name?.slice(-MAX_NAME) ?? '';
   const own = LOADS.test(name) && args[0] ? moduleAt(script, args[0].text, scope) : undefined;
@@ -86,6 +85,7 @@ export function call(script: Script, node: Node, scope: Scope): Term {
   if (name.endsWith('.then') && args[0]?.name === 'eval') return apply([derive(GAP, [receiver])], 'eval');
   const result = apply(args.filter((arg) => !arg.call || arg.members));
   if (own) return own;
+  if (!list && !extra && !result.connection) return { name, ...result };
   if (PRINTS.test(name)) script.reading.printed.push(derive(GAP, args));
 
   const [first] = list?.children ?? [];
