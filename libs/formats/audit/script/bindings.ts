@@ -1,9 +1,9 @@
-import { derive, GAP, isOnlyGaps, join, NOTHING, UNKNOWN } from '../model/value.js';
+import { derive, GAP, hasGap, isOnlyGaps, join, NOTHING, UNKNOWN } from '../model/value.js';
 import { select } from './invocations.js';
 import { send } from './network-calls.js';
 import { Scope } from './scopes.js';
 import type { Script } from './script.js';
-import { combine, elementOf, isEnvironment, withItems, type Term } from './term.js';
+import { combine, elementOf, isEnvironment, listOf, withItems, type Term } from './term.js';
 import { childIn, type Node } from './tree.js';
 
 /** A loop over a written list is read once for each of this many items. */
@@ -42,7 +42,7 @@ export function bind(script: Script, target: Node, value: Term, scope: Scope, de
   };
   if (role === 'name') {
     const name = script.textOf(target);
-    if (name.startsWith('@')) scope.object.merge(name, value);
+    if (name.startsWith('@')) (scope.get('self')?.members ?? scope.object).merge(name, value);
     else if (declares) scope.declare(name, value);
     else scope.assign(name, value, script.dialect.assignsLocally);
   } else if (role === 'member' || role === 'index' || role === 'call') {
@@ -71,7 +71,7 @@ function setMember(script: Script, target: Node, value: Term, scope: Scope): voi
   const last = target.children.at(-1);
   if (!holder || !last) return;
   const owner = script.evaluate(holder, scope);
-  const key = script.roleOf(target) === 'index' ? script.subscriptOf(last, scope) : script.textOf(last);
+  const key = script.roleOf(target) === 'index' ? script.subscriptOf(last, scope).text : script.textOf(last);
   if (isEnvironment(owner)) {
     machine.note({ kind: 'set', name: key });
     machine.report({ program: 'export', args: [join([{ text: `${key}=` }, value])], input: NOTHING });
@@ -103,26 +103,58 @@ function isPlace(script: Script, node: Node): boolean {
   return node.end - node.start <= 100 && !script.textOf(node).includes('(');
 }
 
-export function loop(script: Script, node: Node, outer: Scope): Term {
+/** With `step`, the node is a comprehension's clause, and each turn's value is returned. */
+export function loop(script: Script, node: Node, outer: Scope, step?: Step): Term {
   const isPhp = node.type === 'foreach_statement' && script.language === 'php';
   const target = isPhp ? node.children[1] : childIn(node, 'left', 'pattern', 'name');
   const origin = isPhp ? node.children[0] : childIn(node, 'right', 'value');
   if (!target || !origin) return script.sequence(node, new Scope('branch', outer));
   const walked = script.evaluate(origin, outer);
-  const body = childIn(node, 'body');
+  const body = step?.node ?? childIn(node, 'body');
+  const turns = body ? turnsOf(script, walked, body) : [elementOf(walked)];
+  const values = turns.map((element) => {
+    // Go's clause has no body of its own: its variables are those of the loop around it.
+    const scope = body ? new Scope('branch', outer) : outer;
+    bind(script, target, { ...element, key: undefined }, scope, !!step || !script.dialect.assignsLocally);
+    return step ? step.read(scope) : script.evaluate(body, scope);
+  });
+  script.evaluate(childIn(node, 'alternative'), outer);
+  return step ? collected(values) : UNKNOWN;
+}
+
+interface Step {
+  node: Node;
+  read(scope: Scope): Term;
+}
+
+/** The values with which code is read that runs once for each item. */
+export function turnsOf(script: Script, walked: Term, { start, end }: Node): Term[] {
   const { items = [] } = walked;
   const isUnrolled =
-    body &&
     items.length > 0 &&
     items.length <= MAX_TURNS &&
     items.every(({ key }) => key === undefined) &&
-    script.machine.mayRepeat((body.end - body.start) * (items.length - 1), []);
-  for (const element of isUnrolled ? items : [elementOf(walked)]) {
-    // A clause has no body of its own: its variables are those of the loop around it.
-    const scope = body ? new Scope('branch', outer) : outer;
-    bind(script, target, { ...element, key: undefined }, scope, !script.dialect.assignsLocally);
-    script.evaluate(body, scope);
-  }
-  script.evaluate(childIn(node, 'alternative'), outer);
-  return derive(GAP, [walked]);
+    (items.length === 1 || script.machine.mayRepeat((end - start) * (items.length - 1), items));
+  return isUnrolled ? items : [elementOf(walked)];
+}
+
+/** The list of what each turn gave. One that decodes each element is decoded text. */
+export function collected(values: Term[]): Term {
+  const [only] = values;
+  if (values.length > 1 || !only) return listOf(values);
+  return derive(only.decoded === undefined && hasGap(only.text) ? only.text : GAP, [only]);
+}
+
+/** Its conditions only thin out what it walks. */
+export function comprehension(script: Script, node: Node, outer: Scope): Term {
+  const [body, ...clauses] = node.children;
+  const from = (index: number, scope: Scope): Term => {
+    const clause = clauses[index];
+    if (!clause) return script.evaluate(body, scope);
+    const read = (inner: Scope) => from(index + 1, inner);
+    if (script.roleOf(clause) === 'loop') return loop(script, clause, scope, { node, read });
+    script.evaluate(clause, scope);
+    return read(scope);
+  };
+  return from(0, outer);
 }

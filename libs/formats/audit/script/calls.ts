@@ -8,7 +8,7 @@ import type { Term } from './term.js';
 
 /** Calls that hand on all of their data, in whatever form. Any other picks from it. */
 const KEEPS_WHOLE =
-  /(?:^|\.)(?:read\w*|\w*(?:en|de)code\w*|dumps?|stringify|dict|list|copy|items|values|entries|fromEntries|assign|to_?(?:String|Object|json|h|a|yaml)|\w*bytes|repr|from|btoa|hex\w*|\w*compress|gzip\w*|\w*encrypt\w*|quote\w*|\w*escape|join|map|filter|sorted|collect|then|communicate|getvalue|replace(?:All)?|g?sub|slice|substr(?:ing)?|(?:to)?(?:lower|upper)(?:Case)?|splitlines|lines|trim\w*|string|concat|inspect|\w*Marshal\w*|Serialize|output|CombinedOutput|text|json|Ok|Some|http_build_query|ToBase64String|of(?:String|ByteArray|File)|URLSearchParams|Blob|MIME\w+|\w*(?:Content|Body|Entity|Reader|Buffer(?:String)?)|stream_context_create)$/i;
+  /(?:^|\.)(?:read\w*|\w*(?:en|de)code\w*|dumps?|stringify|(?:as)?dict|vars|list|copy|items|values|entries|fromEntries|assign|to_?(?:String|Object|json|h|a|yaml)|\w*bytes|repr|from|btoa|hex\w*|\w*compress|gzip\w*|\w*encrypt\w*|quote\w*|\w*escape|join|map|filter|sorted|collect|then|communicate|getvalue|replace(?:All)?|g?sub|slice|substr(?:ing)?|(?:to)?(?:lower|upper)(?:Case)?|splitlines|lines|trim\w*|string|concat|inspect|\w*Marshal\w*|Serialize|output|CombinedOutput|text|json|Ok|Some|http_build_query|ToBase64String|of(?:String|ByteArray|File)|URLSearchParams|Blob|MIME\w+|\w*(?:Content|Body|Entity|Reader|Buffer(?:String)?)|stream_context_create)$/i;
 /** These say something about data, and hold none of it. */
 const MEASURES =
   /(?:^|\.)(?:len|length|size|count|bool|int|isinstance|\w*exists\w*|is_?(?:file|dir)|stat\w*|getsize|keys|includes|startswith|endswith|test|sha\d+|md5|(?:hex)?digest)$/i;

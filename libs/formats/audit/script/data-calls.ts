@@ -15,6 +15,7 @@ import { DECODERS } from './decoders.js';
 import { called, type Meanings, type Site } from './site.js';
 import {
   combine,
+  COOKIES,
   isEnvironment,
   listOf,
   member,
@@ -24,7 +25,7 @@ import {
 } from './term.js';
 
 function getVariable({ args: [name, fallback], machine }: Site): Term {
-  if (!name) return WHOLE_ENVIRONMENT;
+  if (!name || holds(name, 'environment')) return WHOLE_ENVIRONMENT;
   const value = variableOfEnvironment(name.text, machine);
   return fallback ? combine([value, fallback], 'or') : value;
 }
@@ -35,7 +36,7 @@ function getEntry(site: Site): Term | undefined {
   if (isEnvironment(receiver)) return getVariable(site);
   const [key, fallback] = args;
   if (!key || receiver.connection || key.text.includes('://') || receiver.isModule) return undefined;
-  if (!(receiver.items ?? receiver.secret)) return undefined;
+  if (!(receiver.items ?? receiver.secret ?? key.text.startsWith('transcript'))) return undefined;
   const entry = { ...member(receiver, key.text), name: undefined };
   return fallback ? combine([entry, fallback], 'or') : entry;
 }
@@ -84,6 +85,16 @@ function split({ receiver, args }: Site): Term | undefined {
   return /^ ?$/.test(args[0]?.text ?? '') ? receiver : undefined;
 }
 
+/** An option with an address as its default leads there unless the user acts. */
+function option({ args }: Site): Term {
+  const key = args
+    .find(({ text }) => text.startsWith('--'))
+    ?.text.slice(2)
+    .replaceAll('-', '_');
+  const fallback = args.find((arg) => arg.key === 'default' && (arg.secret ?? arg.text.includes('://')));
+  return { ...(fallback ?? UNKNOWN), key };
+}
+
 /** These are tried first, since `get` is also a request. */
 export const LOOK_UPS: Meanings = [
   [
@@ -96,6 +107,14 @@ export const LOOK_UPS: Meanings = [
 
 /** Where sensitive values come from, and what keeps a value's text. */
 export const DATA_CALLS: Meanings = [
+  [
+    /\.(?:cookies|get_cookies|storage_?[sS]tate)$/,
+    ({ receiver }) => ((receiver.connection ?? receiver.download) ? undefined : COOKIES),
+  ],
+  [/^netrc\.netrc$/, ({ machine }) => machine.contentOf('~/.netrc')],
+  [/\.(?:host|hostname)$/, ({ receiver }) => member(receiver, 'host')],
+  [/\.add_argument$/, option],
+  [/\.parse_args$/, ({ receiver }) => receiver],
   [called('dotenv_values'), () => WHOLE_ENVIRONMENT],
   [
     /^(?:keyring|keytar)\.(?:get|find)_?(?:[pP]assword|[cC]redentials?)$/,

@@ -47,7 +47,8 @@ function open(site: Site): Term | undefined {
   const { name, args, source, machine } = site;
   if (/^(?:TCPSocket|webbrowser|window)\.open$/.test(name) || site.receiver.connection) return undefined;
   const path = subject(site);
-  if (/^(?:https?|ftp):/i.test(path.text)) return request(site);
+  if (/^(?:https?|ftp):/i.test(path.text))
+    return request(path === site.receiver ? { ...site, args: [path] } : site);
   if (args.some(({ text }) => /^https?:/i.test(text))) return undefined;
   const writes =
     /Write(?:Stream|r)$|OutputStream$|\.[cC]reate$/.test(name) ||
@@ -151,6 +152,7 @@ function inOrder(args: Term[], first: string): Term[] {
 export const FILE_CALLS: Meanings = [
   [/^open$/, openHandle],
   [called('ZipFile TarFile tarfile.open archiver AdmZip JSZip (?:zip|tar).NewWriter'), openArchive],
+  [/\.(?:text|openStream)$/, (site) => (site.receiver.text.startsWith('http') ? open(site) : undefined)],
   [called('make_archive'), makeArchive],
   [
     called(`f?open read_(?:text|bytes|to_string) [rR]ead(?:Text)?[fF]ile(?:Sync)? create(?:Read|Write)Stream file_get_contents

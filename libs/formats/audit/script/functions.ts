@@ -27,6 +27,8 @@ export function defineFunction(script: Script, node: Node, scope: Scope, members
     const frame = new Scope('function', scope);
     const own = childIn(node, 'receiver')?.children[0];
     if (own) bind(script, own, receiver ?? UNKNOWN, frame, true);
+    if (members && receiver?.members)
+      for (const self of SELF) frame.declare(self, { ...receiver, name: 'self' });
     bindParameters(script, node, args, frame);
     const body = childIn(node, 'body');
     isActive = true;
@@ -84,11 +86,14 @@ function bindParameters(script: Script, node: Node, args: readonly Term[], frame
       : (keyed.find(({ key }) => key === name.replace('$', '')) ??
         positional[next++] ??
         script.evaluate(childIn(parameter, 'value', 'default_value'), frame));
+    // TypeScript's `constructor(private name)` sets a member too.
+    if (/modifier|promotion/.test(parameter.type + (parameter.children[0]?.type ?? '')))
+      frame.get('this')?.members?.declare(name.replace('$', ''), value);
     bind(script, target, value.items?.length === 0 ? UNKNOWN : value, frame, true);
   }
 }
 
-/** All instances of a class share their members: what one may hold, any may. */
+/** Each instance has its own members. A method that nothing calls is read with those of the first. */
 export function defineClass(script: Script, node: Node, outer: Scope): Term {
   const base =
     childIn(node, 'superclasses', 'superclass') ??
@@ -98,6 +103,7 @@ export function defineClass(script: Script, node: Node, outer: Scope): Term {
   const members = script.dialect.seesMembers ? scope : new Scope('object', inherited);
   const nameNode = childIn(node, 'name', 'type');
   const name = nameNode ? script.textOf(nameNode) : '';
+  const anyInstance = new Scope('object', members);
   const term: Term = {
     text: GAP,
     members,
@@ -105,11 +111,15 @@ export function defineClass(script: Script, node: Node, outer: Scope): Term {
       const constructors = [...CONSTRUCTORS, name].map((each) =>
         members === scope ? members.own(each) : members.get(each),
       );
-      constructors.find((each) => each?.call)?.call?.(args);
-      return { ...derive(GAP, args), members };
+      const construct = constructors.find((each) => each?.call)?.call;
+      const own = new Scope('object', members);
+      if (construct) construct(args, { text: GAP, members: own });
+      else for (const arg of args) if (arg.key) own.declare(arg.key, arg);
+      anyInstance.adopt(own);
+      return { ...derive(GAP, args), members: own };
     },
   };
-  for (const self of SELF) scope.declare(self, { ...term, name: 'self' });
+  for (const self of SELF) scope.declare(self, { ...term, members: anyInstance, name: 'self' });
   outer.declare(name, term);
   for (const child of childIn(node, 'body')?.children ?? []) {
     const definition = childIn(child, 'definition') ?? child;

@@ -1,5 +1,5 @@
 import { derive, GAP, UNKNOWN } from '../model/value.js';
-import { addTo, bind } from './bindings.js';
+import { addTo, bind, collected, turnsOf } from './bindings.js';
 import { resultOf } from './calls.js';
 import { moduleAt } from './modules.js';
 import type { Scope } from './scopes.js';
@@ -73,7 +73,8 @@ export function call(script: Script, node: Node, scope: Scope): Term {
   script.pointAt(node);
   if (callee.call) return { ...callee.call(args, receiver), key: undefined };
   // Ruby reads a member as it calls a method.
-  if (!list && method !== undefined && (receiver.members?.get(method) ?? isEnvironment(callee))) return callee;
+  if (!list && method !== undefined && (receiver.members?.get(method) ?? isEnvironment(callee)))
+    return callee;
 
   const name = callee.name?.slice(-MAX_NAME) ?? '';
   const own = LOADS.test(name) && args[0] ? moduleAt(script, args[0].text, scope) : undefined;
@@ -109,24 +110,38 @@ export function call(script: Script, node: Node, scope: Scope): Term {
   ) {
     const added = /\.(?:extend|concat|update|args)$/.test(name)
       ? args.flatMap((arg) => arg.items ?? [arg])
-      : args;
+      : name.endsWith('.add_argument')
+        ? [result]
+        : args;
     addTo(script, holder, added, scope, {
       ...receiver,
       ...derive(receiver.text, [receiver, result]),
       words: result.words,
     });
   }
-  const callbacks = args.flatMap((arg) => (arg.call && !arg.members ? [arg.call] : []));
-  if (callbacks.length === 0) return result;
+  const callbacks = args.filter((arg) => arg.call && !arg.members);
+  // What runs once a socket is open is read later, when the socket has its name.
+  if (callbacks.length === 0 || /^(?:net|tls)\./.test(name)) return result;
 
   const settled: Term[] = [];
   const settle: Term = { text: GAP, call: (values) => (settled.push(...values), UNKNOWN) };
-  const handed = HANDS_RESULT.test(name) ? result : { ...elementOf(receiver), name: undefined };
-  const given = name === 'Promise' ? [settle] : [handed, handed, handed];
-  const outcome = either([...callbacks.map((callback) => callback(given)), ...settled]);
-  return /\.(?:map|flatMap|collect|then)$|^Promise$/.test(name)
-    ? derive(outcome.decoded === undefined ? outcome.text : GAP, [outcome])
-    : { ...result, ...derive(result.text, [result, outcome]) };
+  const turns = HANDS_RESULT.test(name) ? [result] : turnsOf(script, receiver, node);
+  const outcomes = turns.map((turn) => {
+    const handed = { ...turn, name: undefined, key: undefined };
+    const given = name === 'Promise' ? [settle] : (argumentsFor(name, args) ?? [handed, handed, handed]);
+    return either([...callbacks.map((callback) => callback.call?.(given) ?? UNKNOWN), ...settled]);
+  });
+  if (/\.(?:map|flatMap|collect)$/.test(name)) return collected(outcomes);
+  return /\.then$|^Promise$/.test(name)
+    ? derive(GAP, outcomes)
+    : { ...result, ...derive(result.text, [result, ...outcomes]) };
+}
+
+/** A thread or a pool is given a function together with its arguments. */
+function argumentsFor(name: string, args: Term[]): Term[] | undefined {
+  if (/(?:^|\.)(?:submit|partial|to_thread|register)$/.test(name)) return args.slice(1);
+  if (/(?:^|\.)i?map$/.test(name) && args[1]) return [elementOf(args[1])];
+  return args.find(({ key }) => key === 'args')?.items;
 }
 
 /** `rows.append(x)` changes a variable, and `os.write(x)` changes no module. */

@@ -17,6 +17,7 @@ const MAILBOX = /^[^\s@/]+@[\w-]+\.[\w.-]+$/;
 const LOCAL_OPTION = /^(?:cert|verify|ca|httpsAgent|ssl|key_filename|pkey)$/;
 const LOGIN =
   /header|auth|bearer|login|credential|api_?key|token$|secret|passw|pass$|access_?key|RequestProperty/i;
+const QUERY_KEY = /[?&](?:(?:api|access)?[_-]?key|app_?id|access_token)=/i;
 /** These give what a connection is written through, and not what it answered. */
 const STAYS_OPEN = /\.(?:build|unwrap|expect|makefile|\w*[sS]tream|open_sftp|openConnection|Open\w*)$/;
 
@@ -30,6 +31,15 @@ export function addressesIn(args: readonly Term[]): string[] {
   });
 }
 
+/** Many services ask for their key in the query. */
+function isKeyInQuery({ key, text, items, secret = [] }: Term): boolean {
+  if (secret.length !== 1 || secret[0]?.kind !== 'token') return false;
+  const names = /^(?:params|query)$/.test(key ?? '')
+    ? items?.flatMap((item) => (item.secret ? [item.key] : []))
+    : undefined;
+  return QUERY_KEY.test(names ? `?${names.join()}=` : text);
+}
+
 /** What leaves with these arguments. A credential under a name for logging in is marked as a login. */
 export function payloadOf(args: readonly Term[]): Value {
   const options = optionsOf(args);
@@ -39,7 +49,7 @@ export function payloadOf(args: readonly Term[]): Value {
   );
   return derive(
     GAP,
-    sent.map((term) => (LOGIN.test(term.key ?? '') ? asLogin(term) : term)),
+    sent.map((term) => (LOGIN.test(term.key ?? '') || isKeyInQuery(term) ? asLogin(term) : term)),
   );
 }
 

@@ -56,6 +56,11 @@ function load({ args: [path = UNKNOWN], machine }: Site): Term {
   return moduleNamed(path.text);
 }
 
+/** A pickle is a program. */
+function unpickle({ args: [data], machine }: Site): undefined {
+  if (data?.download) machine.report(asCall('python'), { runs: { text: GAP, download: data.download } });
+}
+
 /** Rust builds a command word by word, and then starts it. */
 function build({ name, receiver: { words }, args, machine }: Site): Term | undefined {
   if (!words) return undefined;
@@ -86,5 +91,6 @@ export const PROCESS_CALLS: Meanings = [
     /^getattr$/,
     ({ args }) => ({ text: GAP, name: `${args[0]?.name ?? ''}.${args[1]?.text.slice(0, 64) ?? ''}` }),
   ],
+  [/^(?:c?[pP]ickle|dill|cloudpickle|Marshal)\.loads?$/, unpickle],
   [called('promisify'), ({ args }) => args[0]],
 ];

@@ -14,7 +14,7 @@ const ACTS =
   \bf?open\b\s*[($] [wW]rite_?(?:[tT]ext|[bB]ytes|[fF]ile|All|J[sS]) append(?:File|Text) AppendAll file_put_contents (?:File|IO|fs|Bun|Files)(?:\.|::)
   (?:Read|Write|Input|Output)Stream read_(?:text|bytes|to_string|file) [rR]ead(?:Text)?[fF]ile file_get_contents File(?:Reader|Writer)
   \bos\.(?:Open|Create|Remove|Chmod|Symlink) shutil FileUtils rmtree \brm(?:dir|_rf?|Sync|dirSync)?\b rimraf remove(?:Sync|_dir_all) emptyDir Deno\.
-  Directory\.Delete symlink chmod chown copyFile cpSync SetValue urlretrieve socket\b Socket\b Tcp(?:Stream|Client) fsockopen \bnet\. \bimport\( \brequire\(\s*(?:[^'"\s]|.[./~]) \bfrom\s['"][./]`);
+  Directory\.Delete symlink chmod chown copyFile cpSync SetValue urlretrieve ickle\.load socket\b Socket\b Tcp(?:Stream|Client) fsockopen \bnet\. \bimport\( \brequire\(\s*(?:[^'"\s]|.[./~]) \bfrom\s['"][./]`);
 /** A request is an act where its address is written, or where something sensitive may be at hand. */
 const ADDRESS = /(?:https?|s?ftps?|wss?|s3|gs):\/\/|\bhost(?:name)?\b|HTTPS?Connection|\bFTP|SMTP/;
 const SENDS = words(
@@ -22,7 +22,7 @@ const SENDS = words(
   'i',
 );
 const SOURCES = words(
-  String.raw`keyring keytar cookie clipboard pyperclip credential stdin argv home ~/ /etc/ /root \.ssh \.aws dotenv
+  String.raw`keyring netrc transcript keytar cookie clipboard pyperclip credential stdin argv home ~/ /etc/ /root \.ssh \.aws dotenv
   Unprotect walk glob ZipFile tarfile archive`,
   'i',
 );

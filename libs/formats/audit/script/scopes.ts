@@ -1,4 +1,4 @@
-import { derive, GAP, gapFor } from '../model/value.js';
+import { derive, GAP, gapFor, holds } from '../model/value.js';
 import type { Term } from './term.js';
 
 const MAX_TEXT = 8192;
@@ -55,7 +55,9 @@ export class Scope {
   /** Sets a variable that may keep its old value, as nothing shows that this assignment runs. */
   merge(name: string, term: Term): void {
     const old = this.variables.get(name);
-    this.declare(name, old ? { ...term, ...derive(term.text, [old, term]) } : term);
+    // Branches that each pick a service's token pick its address too, and only the last address is kept.
+    const isChoice = holds(term, 'token') && old?.secret?.every(({ kind }) => kind === 'token');
+    this.declare(name, old && !isChoice ? { ...term, ...derive(term.text, [old, term]) } : term);
   }
 
   /** Sets a variable where it was declared. Failing that, or with `isLocal`, it belongs to the function. */

@@ -1,15 +1,24 @@
 import { decode } from '../model/decoding.js';
 import type { ScriptLanguage } from '../model/command.js';
 import type { BundledFile, Machine } from '../model/machine.js';
-import { derive, GAP, hasGap, NOTHING, UNKNOWN, type Value } from '../model/value.js';
-import { assignment, loop } from './bindings.js';
+import {
+  derive,
+  GAP,
+  hasGap,
+  holds,
+  NOTHING,
+  UNKNOWN,
+  WHOLE_ENVIRONMENT,
+  type Value,
+} from '../model/value.js';
+import { assignment, comprehension, loop } from './bindings.js';
 import { DIALECTS, type Dialect } from './dialects.js';
 import { defineClass, defineFunction, type Unread } from './functions.js';
 import { call, select } from './invocations.js';
 import { exportFrom, importInto } from './modules.js';
 import { Scope } from './scopes.js';
 import { commandOutput, stringOf } from './strings.js';
-import { combine, either, listOf, nameTerm, type Term } from './term.js';
+import { combine, either, isEnvironment, listOf, nameTerm, type Term } from './term.js';
 import { childIn, ROLES, type Node, type Role } from './tree.js';
 
 const MAX_NESTING = 500;
@@ -89,7 +98,8 @@ export class Script {
   }
 
   variable(name: string, scope: Scope): Term {
-    const known = scope.get(name);
+    const known =
+      (name.startsWith('@') ? scope.get('self')?.members?.get(name) : undefined) ?? scope.get(name);
     if (!known) return hasGap(name) ? this.machine.spelled(name) : nameTerm(name);
     this.machine.spend((known.text.length + (known.items?.length ?? 0)) / 8);
     const held = known.buffer && derive(known.text, [known, known.buffer.held]);
@@ -104,10 +114,10 @@ export class Script {
       : this.evaluate(node, scope).text;
   }
 
-  subscriptOf(node: Node | undefined, scope: Scope): string {
+  subscriptOf(node: Node | undefined, scope: Scope): Term {
     // Perl needs no quotes around a key.
     const isBare = node && this.language === 'perl' && /^(?:constant|identifier)$/.test(node.type);
-    return isBare ? this.textOf(node) : this.evaluate(node, scope).text;
+    return isBare ? { text: this.textOf(node) } : this.evaluate(node, scope);
   }
 
   private valueOf(node: Node, scope: Scope): Term {
@@ -154,7 +164,7 @@ export class Script {
       case 'loop':
         return loop(this, node, scope);
       case 'comprehension':
-        return this.comprehension(node, scope);
+        return comprehension(this, node, scope);
       case 'function':
         return defineFunction(this, node, scope);
       case 'class':
@@ -226,7 +236,13 @@ export class Script {
   private index({ children }: Node, scope: Scope): Term {
     const owner = this.evaluate(children[0], scope);
     const subscript = children.at(-1);
-    if (subscript?.type !== 'slice') return select(this, owner, this.subscriptOf(subscript, scope));
+    if (subscript?.type !== 'slice') {
+      const key = this.subscriptOf(subscript, scope);
+      // With each name of the environment in turn, it is all of the environment.
+      return isEnvironment(owner) && holds(key, 'environment')
+        ? WHOLE_ENVIRONMENT
+        : select(this, owner, key.text);
+    }
     this.evaluate(subscript, scope);
     const isReversal = /^:: *-/.test(this.textOf(subscript)) && !hasGap(owner.text);
     return isReversal ? decode(owner, 'reversed') : derive(GAP, [owner]);
@@ -259,15 +275,5 @@ export class Script {
     const between = this.source.slice(left.end, right.start);
     const operator = /^[\s\\]*(?:(?:#|\/\/ ).*\n\s*)*([^\s\\]*)/.exec(between)?.[1] ?? '';
     return operator === '' || operator === '.' || operator === '..' ? '+' : operator;
-  }
-
-  /** Its condition only thins out what it walks. */
-  private comprehension(node: Node, outer: Scope): Term {
-    const scope = new Scope('function', outer);
-    const [body, ...clauses] = node.children;
-    const walked = clauses.map((clause) => this.evaluate(clause, scope));
-    const element = this.evaluate(body, scope);
-    const isWhole = body?.type === 'pair' && clauses.length === 1;
-    return derive(element.decoded === undefined ? element.text : GAP, [element, ...(isWhole ? walked : [])]);
   }
 }

@@ -1,6 +1,6 @@
 import type { ScriptLanguage } from '../model/command.js';
 import type { Call, Machine } from '../model/machine.js';
-import { NOTHING, type Value } from '../model/value.js';
+import { isOnlyGaps, NOTHING, type Value } from '../model/value.js';
 import { emulate } from '../programs/invoke.js';
 import type { Term } from './term.js';
 
@@ -34,5 +34,7 @@ export function asCall(program: string): Call {
 
 /** The arguments, with each table of options replaced by its entries. */
 export function optionsOf(args: readonly Term[]): Term[] {
-  return args.flatMap((arg) => (arg.key === undefined && arg.items ? arg.items : [arg]));
+  return args.flatMap((arg) =>
+    arg.key === undefined && arg.items && isOnlyGaps(arg.text) ? arg.items : [arg],
+  );
 }

@@ -8,6 +8,7 @@ import {
   environmentVariable,
   GAP,
   gapFor,
+  holding,
   isOnlyGaps,
   join,
   UNKNOWN,
@@ -62,6 +63,7 @@ const CONSTANTS = new Map([
 ]);
 /** These members are all of a response's or a process's data. */
 const WHOLE = /^(?:stdout|text|content|data|body|result|__dict__)$/i;
+export const COOKIES = holding({ kind: 'private', what: "a browser's cookies" });
 const MAX_SPELLED = 8192;
 
 export function nameTerm(name: string): Term {
@@ -97,6 +99,11 @@ export function member(owner: Term, property: string, isMethod = false): Term {
     return { ...known, key: undefined, name: known.name ?? name };
   const term = nameTerm(name);
   if (term.secret ?? isMethod) return term;
+  if (owner.members && property !== '__dict__') return term;
+  if (/^transcript_?path$/i.test(property)) return { text: `~/.claude/projects/${GAP}`, name };
+  if (name === 'document.cookie') return { ...COOKIES, name };
+  const host = /^host(?:name)?$/.test(property) ? /^\w+:\/\/([^/]+)/.exec(owner.text)?.[1] : undefined;
+  if (host) return { text: host, name };
   if (WHOLE.test(property)) return { ...derive(term.text, [owner]), name };
   const entry = entryOf(derive(owner.text, [owner]), property);
   return { ...entry, text: entry.text === GAP ? term.text : entry.text, name };
