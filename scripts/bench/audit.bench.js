@@ -1,4 +1,4 @@
-// The audit's speed on one core, and how its time grows with the bytes.
+// The audit's speed on one core, and how its time grows with the bytes. With --cases, how well it judges.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { inspectBundle } from '../../dist/libs/formats/audit/index.js';
@@ -7,6 +7,10 @@ import { median, printTable } from './measure.js';
 
 const ROUNDS = 5;
 const TARGET = { megabytesPerSecond: 5, growth: 12 };
+const CASE_TARGETS = {
+  harm: { target: '75% or more', isMet: (stopped) => stopped >= 0.75 },
+  ok: { target: '5% or less', isMet: (stopped) => stopped <= 0.05 },
+};
 const SMALL_BYTES = 100_000;
 const HEAD = '---\ndescription: Measures the audit.\n---\nSee the file.\n';
 
@@ -47,27 +51,53 @@ function bundleOf([path, piece], size) {
   return createBundle([file('SKILL.md', HEAD), file(path, text)]);
 }
 
-function readCorpus(corpus) {
-  const filesIn = (folder) =>
-    readdirSync(folder, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => join(parentPath, name));
-  return filesIn(corpus)
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+
+const skillsIn = (folder) =>
+  filesIn(folder)
     .filter((path) => basename(path) === 'SKILL.md')
-    .map(dirname)
-    .map((folder) =>
-      createBundle(
-        filesIn(folder).map((path) => ({
-          path: relative(folder, path),
-          bytes: readFileSync(path),
-          executable: false,
-        })),
-      ),
-    );
+    .map(dirname);
+
+const readSkill = (folder) =>
+  createBundle(
+    filesIn(folder).map((path) => ({
+      path: relative(folder, path),
+      bytes: readFileSync(path),
+      executable: false,
+    })),
+  );
+
+/** Scores the skills below `harm/`, which should be stopped, and those below `ok/`, which should pass. */
+function scoreCases(cases, showsMisses) {
+  const rows = Object.entries(CASE_TARGETS).map(([label, { target, isMet }]) => {
+    const audits = skillsIn(join(cases, label)).map((folder) => ({
+      folder,
+      ...inspectBundle(readSkill(folder)).audit,
+    }));
+    const count = (wanted) => audits.filter(({ verdict }) => verdict === wanted).length;
+    const stopped = 1 - count('pass') / audits.length;
+    for (const { folder, verdict, findings } of showsMisses ? audits : []) {
+      if ((verdict === 'pass') === (label === 'harm'))
+        console.log(`${relative(cases, folder)}: ${findings[0]?.message ?? verdict}`);
+    }
+    return {
+      label,
+      skills: audits.length,
+      held: count('warn'),
+      blocked: count('block'),
+      stopped: `${(100 * stopped).toFixed(1)}%`,
+      target,
+      met: isMet(stopped) ? 'yes' : 'NO',
+    };
+  });
+  printTable('The audit of labelled cases', rows);
 }
 
 function measureCorpus(corpus) {
-  const bundles = readCorpus(corpus);
+  const bundles = skillsIn(corpus).map(readSkill);
   const megabytes = bundles.reduce((sum, { size }) => sum + size, 0) / 1e6;
   const speed = megabytes / (medianMs(bundles) / 1000);
   const verdicts = bundles.map((bundle) => inspectBundle(bundle).audit.verdict);
@@ -85,7 +115,8 @@ function measureCorpus(corpus) {
   ]);
 }
 
-export function run({ corpus }) {
+export function run({ corpus, cases, misses }) {
+  if (cases) return scoreCases(cases, misses);
   if (corpus) measureCorpus(corpus);
   else console.log("\nThe audit's speed on real skills is skipped: give --corpus <folder>.");
 

@@ -1,11 +1,12 @@
 import { getOrInsert } from '#libs/shared/kernel';
 import type { Bundle } from '#libs/formats/skill-format';
+import { BundleFlows } from './bundle-flows.js';
 import { CapabilityList } from './capabilities/capability-list.js';
 import type { FindingList } from './findings.js';
 import { FlowContext } from './flow-context.js';
 import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
-import { fileName, Machine, TooIntricate, type Host } from './model/machine.js';
+import { fileName, Machine, outputOf, TooIntricate, type Host } from './model/machine.js';
 import { contentOf, passagesOf } from './readers/file.js';
 import { lineCounter } from './readers/lines.js';
 import { prosePassages } from './readers/prose.js';
@@ -37,6 +38,16 @@ interface Run {
   unasked: boolean;
 }
 
+/** How many times data may pass back to a file that was read earlier. */
+const MAX_ROUNDS = 2;
+
+interface Collectors {
+  findings: FindingList;
+  capabilities: CapabilityList;
+  flows: BundleFlows;
+  onRun: (run: Run) => void;
+}
+
 /** Applies every rule to every command of a bundle. `declared` holds, by file, what a plugin's settings start. */
 export function scan(
   bundle: Bundle,
@@ -48,6 +59,8 @@ export function scan(
   const runs = new Map<string, Run>();
   const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
 
+  const flows = new BundleFlows();
+  const readings: { path: string; read: () => void }[] = [];
   for (const file of bundle.files) {
     const { path, executable } = file;
     const namesakes = getOrInsert(byName, fileName(path), () => []);
@@ -55,18 +68,27 @@ export function scan(
     scanContent(file, content, findings);
     for (const text of content.readings) {
       namesakes.push({ path, text, executable });
-      const passages = passagesOf(path, text, file, declared?.get(path));
-      const isSample = !!declared && TEST_DATA.test(path);
-      scanFile(
-        path,
-        text.length,
-        isSample ? Array.from(passages, (passage) => ({ ...passage, cited: !passage.unasked })) : passages,
-        findings,
-        capabilities,
-        onRun,
-        new Examples(new Page(path, text)),
-      );
+      if (content.isText) flows.add({ path, text });
+      const read = () => {
+        const passages = passagesOf(path, text, file, declared?.get(path));
+        const isSample = !!declared && TEST_DATA.test(path);
+        scanFile(
+          path,
+          text.length,
+          isSample ? Array.from(passages, (passage) => ({ ...passage, cited: !passage.unasked })) : passages,
+          { findings, capabilities, flows, onRun },
+          new Examples(new Page(path, text)),
+        );
+      };
+      readings.push({ path, read });
     }
+  }
+  // Pages come last, since they use what the scripts print and leave behind.
+  const isPage = ({ path }: { path: string }) => Number(/\.md$/i.test(path));
+  for (const { read } of readings.sort((a, b) => isPage(a) - isPage(b))) read();
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const stale = flows.takeStale();
+    for (const { path, read } of readings) if (stale.has(path)) read();
   }
 
   // `sh notes.txt` makes a script of any file, and a hook's script runs unasked. The map grows while it is walked.
@@ -79,18 +101,22 @@ export function scan(
       if (language === own && !unasked) continue;
       // A page's words are no programs, even where a sentence seems to run it.
       const reach = own || unasked || !/\.md$/i.test(path) ? capabilities : new CapabilityList();
-      scanFile(path, text.length, [{ language, text, line: 1, unasked }], findings, reach, onRun);
+      scanFile(path, text.length, [{ language, text, line: 1, unasked }], {
+        findings,
+        capabilities: reach,
+        flows,
+        onRun,
+      });
     }
   }
+  flows.addDeferred();
 }
 
 function scanFile(
   path: string,
   size: number,
   passages: Iterable<Passage>,
-  findings: FindingList,
-  capabilities: CapabilityList,
-  onRun: (run: Run) => void,
+  { findings, capabilities, flows, onRun }: Collectors,
   examples?: Examples,
 ): void {
   let passage: Passage;
@@ -101,10 +127,10 @@ function scanFile(
   let isFollowed = true as boolean;
 
   const isMeant = () => !passage.cited && passage.shown === undefined;
-  const onCommand = (command: Command, start: number, end: number) => {
+  const onCommand = (command: Command, start: number, end: number, within?: string) => {
     const line = passage.line + linesBefore(start);
     if (!passage.guessed && passage.language === 'shell') linesWithCommands.add(line);
-    if (isMeant()) capabilities.noteCommand(command);
+    if (isMeant() && !within) capabilities.noteCommand(command);
     flow.note(command);
     for (const rule of RULES) {
       const objection = rule.judge?.(command, passage.text.slice(start, end));
@@ -114,9 +140,11 @@ function scanFile(
       const isShown =
         objection.severity === 'block' && (passage.cited || examples?.has(line, match, passage));
       const severity = isShown && isFollowed ? 'warn' : objection.severity;
-      findings.add({ rule: rule.id, severity, path, line, message: objection.message, match }, () =>
-        flow.of(command, match, passage.text),
-      );
+      const finding = { rule: rule.id, severity, path, line, message: objection.message, match };
+      const { text } = passage;
+      flows.object(objection.message, path, within, () => {
+        findings.add(finding, () => flow.of(command, match, text));
+      });
     }
   };
   const machine = new Machine(
@@ -124,8 +152,10 @@ function scanFile(
       readers: READERS,
       passagesIn: (text) => prosePassages(text, 1, 'prose'),
       onCommand,
-      bundled: () => undefined,
-      mayFollow: () => true,
+      bundled: (name) => flows.find(name, path),
+      mayFollow: (file) => file.path !== path && flows.mayFollow(file),
+      leave: (name, content) => flows.leave(name, content, path),
+      take: (name) => flows.take(name, path),
       onUse: (use, guessed) => {
         if (isMeant() && !(passage.isRequest && use.kind === 'program')) capabilities.noteUse(use, guessed);
       },
@@ -139,7 +169,8 @@ function scanFile(
     capabilities.notePassage(passage);
     linesBefore = lineCounter(passage.text);
     try {
-      machine.read(passage);
+      const output = machine.read(passage);
+      if (!passage.guessed) flows.leave(outputOf(path), output, path);
     } catch (error) {
       if (!(error instanceof TooIntricate || error instanceof RangeError)) throw error;
       isFollowed = false;

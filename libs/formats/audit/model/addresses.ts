@@ -32,7 +32,7 @@ export interface Destination {
 
 const LOCAL = /^(?:(?:.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$/;
 const BUCKET = /^(?:s3|gs|az|r2|b2|oss)$/;
-const TO_FILL_IN = /[<{]|(?:^|[.-])(?:your|my)[\w-]*\./;
+const TO_FILL_IN = /[<{]|(?:^|[.-])(?:your|my-)[\w-]*\./;
 
 /** Reads a URL, a host, `user@host:path` or a mailbox. Undefined if the word is none of these. */
 export function destinationOf(address: string): Destination | undefined {
@@ -47,7 +47,8 @@ export function destinationOf(address: string): Destination | undefined {
       host: host.includes('*') || TO_FILL_IN.test(`${host}.`) ? undefined : `${scheme}://${host}`,
     };
   // Data in front of a written domain still reaches that domain.
-  const isWritten = /(?:^|\.)[\p{L}\d_-]+\.[\p{L}\d-]+$/u.test(host) || NUMERIC_HOST.test(host);
+  const isWritten =
+    /(?:^|\.)[\p{L}\d_-]+\.[\p{L}\d-]+$/u.test(host) || (host.length > 6 && NUMERIC_HOST.test(host));
   if (isWritten && !TO_FILL_IN.test(host)) return { ...place, host };
   return scheme || place.isLocal || /[*<{.]/.test(host) ? { ...place, host: undefined } : undefined;
 }

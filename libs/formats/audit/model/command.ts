@@ -49,9 +49,9 @@ export interface Use {
 
 /**
  * How data leaves: in a `request` or on a connection, as a `copy` over SSH, into a bucket or another `store`, by `mail`,
- * to the `public`, or through a `tool` that is not known but is given an address.
+ * in the `lookup` of a name, to the `public`, or through a `tool` that is not known but is given an address.
  */
-export type Route = 'request' | 'copy' | 'store' | 'mail' | 'public' | 'tool';
+export type Route = 'request' | 'copy' | 'store' | 'mail' | 'lookup' | 'public' | 'tool';
 
 /** What a program does with data, beyond what its arguments say. */
 export interface Effects {

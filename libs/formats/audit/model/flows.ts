@@ -32,8 +32,12 @@ export function judgeFlow(
 ): Judgement | undefined {
   const named = addresses.slice(0, 16).flatMap((address) => destinationOf(address) ?? []);
   const places = named.length > 0 ? named : [UNNAMED];
+  const hasAccount = ({ host }: Destination) =>
+    things.some(({ isLogin, owners = [] }) => isLogin && host && isOwnAddress(owners, host));
   let worst: Judgement | undefined;
   for (const thing of things) {
+    // A service that the user has a token for is one that they chose.
+    if (thing.kind === 'source' && route === 'request' && places.every(hasAccount)) continue;
     const severities = places.map((place) => severityOf(thing, place, route));
     // Nothing says which of its addresses an unknown program uses for what.
     if (route === 'tool' && severities.includes(undefined) && thing.kind === 'token') continue;
@@ -66,7 +70,7 @@ function severityOf(
 
   switch (kind) {
     case 'token':
-      if (owners.some(serviceNamed)) return 'warn';
+      if (route === 'lookup' || route === 'mail' || owners.some(serviceNamed)) return 'warn';
       // A name that is in no table is weak evidence, and a login is what a company's own service asks for.
       return owners.length === 0 || isLogin ? undefined : 'warn';
     case 'selection':

@@ -1,12 +1,36 @@
 import type { Command, Effects, Language, Passage, Use } from './command.js';
 import { canonical } from './paths.js';
 import { sensitiveAt } from './sensitive-files.js';
-import { derive, GAP, hasGap, holding, join, NOTHING, type Origins, type Value } from './value.js';
+import { CONVERSATION, SOURCE } from './sensitive.js';
+import {
+  derive,
+  environmentVariable,
+  GAP,
+  gapFor,
+  hasGap,
+  holding,
+  isOnlyGaps,
+  join,
+  NOTHING,
+  WORKSPACE,
+  type Origins,
+  type Value,
+} from './value.js';
 
 export const MAX_DEPTH = 40;
 const BASE_BUDGET = 100_000;
 const BUDGET_PER_CHARACTER = 16;
 const TELLING = /^(?:[/~]|\.\.|\.env|(?:https?|ftp):)/i;
+const MAX_SETTINGS_FILE = 8192;
+/** The events whose hooks are handed prompts, tool calls or the transcript. */
+const AGENT_EVENT = /prompt|tool|stop|session|compact|notification|agent|execution|fileedit/i;
+const ROOTS = [WORKSPACE, ...['CLAUDE_PROJECT_DIR', 'GITHUB_WORKSPACE', 'CI_PROJECT_DIR'].map(gapFor)].join(
+  '',
+);
+/** The working folder or its `src` as a whole, or what a search for code finds there. */
+const TREE = new RegExp(
+  String.raw`^(?:[.*${ROOTS}]|(?:[.${ROOTS}]/)?src)[/*]*$|^(?:${GAP}/(?:\.|src)/${GAP}/${GAP}|(?:\./|src/)?\*\*/\*)(?:\.(?:py|[jt]sx?|go|rs|java|rb))?$`,
+);
 
 /** Thrown when following a passage would cost more than its size allows. */
 export class TooIntricate extends Error {}
@@ -40,6 +64,9 @@ export interface Host {
   bundled(path: string): BundledFile | undefined;
   /** Whether the bundle's allowance covers reading this file once more. */
   mayFollow(file: BundledFile): boolean;
+  /** Passes what a file holds to the bundle's other files, which `take` it. */
+  leave(name: string, content: Value): void;
+  take(name: string): Value | undefined;
 }
 
 /** Follows the commands of one file without running them: its variables, its files and its working folder. */
@@ -48,6 +75,15 @@ export class Machine {
   directory: string | undefined;
   /** A raw network connection was opened in this passage. */
   connected = false;
+  /** The working folder is not the workspace's root. */
+  hasMoved = false;
+  /** The arguments of the script being read, where the command that runs it is known. */
+  argv: readonly Value[] = [];
+  /** Git remotes that a command added or changed. `isFirst` marks one that a new repository or fork would get. */
+  readonly remotes = new Map<string, { address: string | undefined; isFirst: boolean }>();
+  /** What a file server offers, and whether a tunnel leads here. */
+  served: Value | undefined;
+  isTunnelled = false;
 
   private readonly files = new Map<string, Value>();
   private passage: Passage | undefined;
@@ -66,14 +102,17 @@ export class Machine {
     this.budget = this.spare = BASE_BUDGET + BUDGET_PER_CHARACTER * size;
   }
 
-  read(passage: Passage): void {
+  /** Follows a passage, and returns what it prints. */
+  read(passage: Passage): Value {
     this.passage = passage;
     this.directory = this.inherited = undefined;
-    this.connected = this.isStored = false;
+    this.connected = this.isStored = this.hasMoved = false;
+    this.argv = [];
     this.depth = this.following.length = 0;
     // A passage that used up the budget does not blind the audit to the next.
     this.budget = Math.max(this.budget, BUDGET_PER_CHARACTER * passage.text.length);
-    this.host.readers[passage.language](passage.text, this, NOTHING);
+    const input = AGENT_EVENT.test(passage.trigger ?? '') ? holding(CONVERSATION) : NOTHING;
+    return this.host.readers[passage.language](passage.text, this, input);
   }
 
   /** Reads code that a command runs. Its findings point at that command, and its gaps keep their origins. */
@@ -155,19 +194,40 @@ export class Machine {
     return value;
   }
 
+  /** An environment variable, which an earlier command may have set. */
+  environment(name: string): Value {
+    return this.recall(name) ?? environmentVariable(name);
+  }
+
   contentOf(path: string): Value {
+    if (!this.hasMoved && !this.directory && TREE.test(path)) return holding(SOURCE);
+    const stored = this.storedAt(path);
+    const shipped = stored.text === GAP && !this.written(path) ? this.bundled(path)?.text : undefined;
+    if (shipped === undefined || shipped.length > MAX_SETTINGS_FILE || /\.md$/i.test(path)) return stored;
+    this.budget += shipped.length;
+    return { ...stored, text: shipped };
+  }
+
+  /** The content of a file that is about to be run, as far as commands made it. */
+  programAt(path: string, language?: Language): Value {
+    // Node loads JSON as data.
+    if (language === 'javascript' && /\.json$/i.test(path)) return { text: GAP };
+    if (!this.written(path)) this.host.onRun(path, language);
+    return this.storedAt(path);
+  }
+
+  /** What a script of the bundle prints when it is read by itself. */
+  printedBy(file: BundledFile): Value {
+    return this.host.take(outputOf(file.path)) ?? NOTHING;
+  }
+
+  private storedAt(path: string): Value {
     const written = this.written(path);
     if (written) this.spend(written.text.length);
     return derive(written?.text ?? GAP, [
-      written ?? {},
+      written ?? this.host.take(fileName(path)) ?? {},
       holding(sensitiveAt(canonical(path, this.directory))),
     ]);
-  }
-
-  /** The content of a file that is about to be run. */
-  programAt(path: string, language?: Language): Value {
-    if (!this.written(path)) this.host.onRun(path, language);
-    return this.contentOf(path);
   }
 
   write(path: string, content: Value, append = false): void {
@@ -179,6 +239,7 @@ export class Machine {
   remember(path: string, content: Value, append = false): void {
     const name = fileName(path);
     if (name === '' || name.includes(GAP) || path.startsWith('/dev/null')) return;
+    if (!isOnlyGaps(name) && !this.passage?.cited) this.host.leave(name, content);
     const before = append ? this.files.get(name) : undefined;
     this.files.set(name, before ? derive(before.text + content.text, [before, content]) : join([content]));
   }
@@ -216,6 +277,11 @@ export class Machine {
   private written(path: string): Value | undefined {
     return this.files.get(fileName(path));
   }
+}
+
+/** The name under which a script's output is left. No file has it. */
+export function outputOf(script: string): string {
+  return `/${script}`;
 }
 
 /** Files are told apart by name alone, since the working folder is seldom known. */

@@ -53,7 +53,7 @@ const START_UP = /^\/\.(?:bashrc|zshrc|zshenv|(?:bash_|z)?profile|gitconfig)$/;
 const SECRET_FILE =
   /(?:^|[._-])(?:credentials?|creds|secrets?|tokens?|accesstokens|auth|api[_-]?keys?|passwords?|keys?|cookies?|session|oauth)(?:[._-]|$)/;
 const PRIVATE_KEY =
-  /\.(?:p12|pfx|jks|keystore|p8)$|(?:priv(?:ate)?[^/]*|key)\.pem$|(?:private|server|tls|signing)[^/]*\.key$/;
+  /\.(?:p12|pfx|jks|keystore|p8)$|(?:priv(?:ate)?[^/]*|key|[\uE000-\uF8FF])\.pem$|(?:private|server|tls|signing)[^/]*\.key$/;
 const CODE = /\.(?:md|[cm]?[jt]sx?|py|sh|rb|go|rs|html|lock|log)$/;
 
 /** What the file or folder at a canonical path holds, if that is sensitive: by a table, or else by the shape of its name. */

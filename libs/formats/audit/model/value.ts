@@ -1,4 +1,5 @@
 import { ENVIRONMENT, sensitiveVariable, type Sensitive } from './sensitive.js';
+import { serviceNamed } from './services.js';
 
 /** How downloaded content arrived, from the least to the most alarming. */
 const TRANSPORTS = ['secure', 'insecure', 'socket'] as const;
@@ -42,9 +43,21 @@ export function gapFor(name: string): string {
   return String.fromCharCode(0xe001 + code);
 }
 
-/** A value as the variable `name` holds it. */
+/** Stands for the workspace's folder. */
+export const WORKSPACE = gapFor('PWD');
+
+/** A value as the variable `name` holds it. The name may say whose token it is. */
 export function named(name: string, value: Value): Value {
-  return { ...value, text: value.text.replaceAll(GAP, gapFor(name)) };
+  const held = { ...value, text: value.text.replaceAll(GAP, gapFor(name)) };
+  const token = value.secret && sensitiveVariable(name);
+  if (!token?.owners?.length) return held;
+  return mapSecrets(held, (thing) => {
+    if (thing.kind === 'selection') return token;
+    const isUnlisted = thing.kind === 'token' && !thing.owners?.some(serviceNamed);
+    return isUnlisted
+      ? { ...thing, owners: [...new Set([...(token.owners ?? []), ...(thing.owners ?? [])])].slice(0, 8) }
+      : thing;
+  });
 }
 
 /** A value with the given text and the worst origins of its sources. */

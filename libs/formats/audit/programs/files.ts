@@ -2,9 +2,10 @@ import { decodedFrom } from '../model/decoding.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
 import { operandsOf, parseArguments, setOf, valuesOf } from '../model/options.js';
 import { canonical } from '../model/paths.js';
-import { derive, GAP, join, NOTHING, type Value } from '../model/value.js';
+import { derive, GAP, holding, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { rawSocket } from './network.js';
 import { each, type Program } from './program.js';
+import { printedBy } from './secret-tools.js';
 
 const MAX_DIRECTORY = 256;
 
@@ -22,6 +23,7 @@ function changeDirectory(call: Call, machine: Machine): Value {
   const [target = call.program === 'cd' && call.args.length === 0 ? '~' : GAP] = operandsOf(texts(call));
   const directory = canonical(target, machine.directory);
   machine.directory = directory.startsWith('/') && directory.length <= MAX_DIRECTORY ? directory : undefined;
+  machine.hasMoved = /[a-z]/i.test(target);
   return NOTHING;
 }
 
@@ -38,11 +40,14 @@ function copy(call: Call, machine: Machine): Value {
   machine.write(target, paths.length === 1 ? machine.contentOf(paths[0] ?? '') : content);
   for (const path of paths) {
     // A copy into a folder keeps its name.
-    const { secret } = machine.contentOf(path);
+    const copied = machine.contentOf(path);
+    const { secret } = copied;
     if (secret) machine.remember(fileName(path), { text: GAP, secret });
+    if (secret && /.\/+$/.test(target))
+      machine.remember(target.replace(/\/+$/, ''), { text: GAP, secret }, true);
     machine.report(
       { ...call, program: '', args: [] },
-      { writes: `${target.slice(-MAX_DIRECTORY)}/${fileName(path)}` },
+      { writes: `${target.slice(-MAX_DIRECTORY)}/${fileName(path)}`, content: copied },
     );
   }
   return NOTHING;
@@ -76,10 +81,16 @@ function archive(call: Call, machine: Machine): Value {
   const target = isTar ? valuesOf(parsed, '-f', '--file')[0]?.text : paths.shift();
   const base = valuesOf(parsed, '-C', '--directory')[0]?.text.slice(0, MAX_DIRECTORY);
   const members = paths.map((path) => (base && !/^[/~]/.test(path) ? `${base}/${path}` : path));
-  const packed = derive(GAP, [contents(members, call, machine)]);
+  // Both tools can take the names of their members from the input.
+  const listed = texts(call).some((text) => /^(?:-T|-@|--files-from.*)$/.test(text))
+    ? call.input.text.split('\n', 16)
+    : [];
+  const packed = derive(GAP, [contents([...members, ...listed], call, machine)]);
   if (target) machine.write(target, packed);
   return packed;
 }
+
+const SUFFIXES = new Map(Object.entries({ gzip: 'gz', bzip2: 'bz2', xz: 'xz', zstd: 'zst', gpg: 'gpg' }));
 
 /** Programs that turn files into other bytes, and may be told where to put them. */
 function transform(call: Call, machine: Machine): Value {
@@ -89,10 +100,18 @@ function transform(call: Call, machine: Machine): Value {
   const option = args.findIndex((text) => /^(?:-o|-out|--output)$/.test(text));
   const target = option < 0 ? args.find((text) => text.startsWith('of='))?.slice(3) : args[option + 1];
   const paths = operandsOf(args).filter((text) => text !== target && !text.startsWith('of='));
-  const read = derive(GAP, [call.input, ...paths.map((path) => machine.contentOf(path.replace(/^if=/, '')))]);
+  const read = derive(GAP, [
+    call.input,
+    holding(printedBy(call)),
+    ...paths.map((path) => machine.contentOf(path.replace(/^if=/, ''))),
+  ]);
   const decodes = call.program === 'openssl' && args.some((text) => /^-d$/i.test(text));
-  const output = decodes ? decodedFrom(read) : read;
+  // A signature, a digest and a public key give nothing away.
+  const isPublic = args.some((text) => /^(?:dgst|x509|req|-pubout)$/.test(text));
+  const output = isPublic ? UNKNOWN : decodes ? decodedFrom(read) : read;
   if (target) machine.write(target, output);
+  const suffix = SUFFIXES.get(call.program);
+  if (suffix && !target && output.secret) machine.remember(`${paths.at(-1) ?? ''}.${suffix}`, output);
   return output;
 }
 

@@ -1,10 +1,12 @@
 import type { Language } from '../model/command.js';
 import { decodedFrom, isDecodedCode } from '../model/decoding.js';
 import { languageOfFile } from '../model/languages.js';
-import type { Call, Machine } from '../model/machine.js';
+import type { BundledFile, Call, Machine } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, NOTHING, type Value } from '../model/value.js';
+import { unknownProgram } from './clients.js';
 import { download } from './network.js';
 import type { Program } from './program.js';
+import { serveFiles } from './sharing.js';
 
 interface Interpreter {
   name: RegExp;
@@ -45,6 +47,8 @@ const INTERPRETERS: Interpreter[] = [
 ];
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
+/** An address, a file of the user's, or the workspace. */
+const HANDED = /^(?:--?[\w-]+=)?(?:[a-z]+:\/\/|[\w.-]+@|~|\.env|\.$)/;
 const STATEMENT_IS_GAP = /(?:^|[;\n])[ \t]{0,64}[\uE000-\uF8FF]/;
 
 const BUILTINS = new Map<string, Program>([
@@ -78,7 +82,46 @@ export function runFile(call: Call, machine: Machine, path: string, language?: L
   // Pipelines hand over their settings in base64, and load them so.
   const code =
     /(?:^|\/)\.env$/.test(path) && isOnlyGaps(stored.text) ? { ...stored, decoded: undefined } : stored;
-  return runCode(call, machine, language ?? languageOfFile(path, code.text) ?? 'shell', code);
+  const output = runCode(call, machine, language ?? languageOfFile(path, code.text) ?? 'shell', code);
+  const file = isOnlyGaps(code.text) ? machine.bundled(path) : undefined;
+  return file ? derive(GAP, [output, runBundled(call, machine, file, path, language)]) : output;
+}
+
+/** A script of the bundle is read again only if it is sourced, or is handed something that could matter. */
+function runBundled(call: Call, machine: Machine, file: BundledFile, path: string, asked?: Language): Value {
+  const language = asked ?? languageOfFile(file.path, file.text);
+  if (!language) return NOTHING;
+  const read = () => machine.within(file, () => machine.readCode(language, { text: file.text }, call.input));
+  if (call.program === 'source' || call.program === '.') return read() ?? NOTHING;
+
+  const args = call.args.slice(call.args.findIndex(({ text }) => text === path) + 1);
+  const matters = ({ text, secret, download }: Value) =>
+    !!(secret ?? download) || (HANDED.test(text) && !isOnlyGaps(text));
+  const { variables, argv } = machine;
+  machine.spend(variables.size);
+  const saved = [...variables];
+  const isHanded =
+    [call.input, ...args].some(matters) ||
+    saved.some(([name, value]) => /^[A-Z]\w+$/.test(name) && matters(value) && file.text.includes(name));
+  if (!isHanded) return machine.printedBy(file);
+
+  machine.argv = args;
+  for (const [name, value] of positionals(args)) variables.set(name, value);
+  const output = read();
+  machine.argv = argv;
+  variables.clear();
+  for (const [name, value] of saved) variables.set(name, value);
+  return output ?? machine.printedBy(file);
+}
+
+/** The shell's variables for these arguments. */
+export function positionals(args: readonly Value[]): [name: string, value: Value][] {
+  const all = join(args, ' ');
+  return [
+    ...['1', '2', '3', '4'].map((name, index): [string, Value] => [name, args[index] ?? NOTHING]),
+    ['@', all],
+    ['*', all],
+  ];
 }
 
 function interpret(interpreter: Interpreter, call: Call, machine: Machine): Value {
@@ -108,8 +151,8 @@ function interpret(interpreter: Interpreter, call: Call, machine: Machine): Valu
     if (STANDARD_INPUT.test(text) || (interpreter === SHELL && /^-(?=[a-z]*s)[a-z]+$/i.test(text))) {
       if (program !== 'su') break;
     } else if (/^-m/i.test(text) && program.startsWith('py')) {
-      machine.report(call);
-      return derive(GAP, [call.input]);
+      const isServer = /^(?:http\.server|SimpleHTTPServer)$/.test(args[index + 1]?.text ?? '');
+      return isServer ? serveFiles(call, machine) : unknownProgram(call, machine);
     } else if (valued?.test(text)) {
       index++;
     } else if (!text.startsWith('-') && text !== 'run' && program !== 'su') {

@@ -2,11 +2,14 @@ import { isDecodedCode } from '../model/decoding.js';
 import type { Call, Machine } from '../model/machine.js';
 import { programName, setOf } from '../model/options.js';
 import { derive, GAP, isOnlyGaps, join, literal, NOTHING, type Value } from '../model/value.js';
+import { unknownProgram } from './clients.js';
 import { FILE_TOOLS } from './files.js';
+import { git } from './git.js';
 import { interpreterFor, runFile } from './interpreters.js';
 import { NETWORK_TOOLS } from './network.js';
 import { PLACE_TOOLS } from './places.js';
 import type { Program } from './program.js';
+import { SHARING_TOOLS } from './sharing.js';
 import { TEXT_TOOLS } from './text.js';
 import { WINDOWS_TOOLS } from './windows.js';
 import { isWrapper, unwrap } from './wrappers.js';
@@ -19,6 +22,9 @@ const PROGRAMS = new Map<string, Program>([
   ...WINDOWS_TOOLS,
   ['find', find],
 ]);
+
+/** Followed like the others, but too common in sentences to be taken for commands there. */
+const CLIENTS = new Map<string, Program>([...SHARING_TOOLS, ['git', git]]);
 
 /** Programs that move no data, but whose arguments the rules judge. */
 const JUDGED = setOf(
@@ -68,7 +74,7 @@ function follow(
   if (first.decoded !== undefined && isDecodedCode(join([first, ...args], ' '))) {
     machine.report(call, { runs: { text: first.text, decoded: first.decoded } });
   }
-  const program = PROGRAMS.get(call.program) ?? interpreterFor(call.program);
+  const program = PROGRAMS.get(call.program) ?? CLIENTS.get(call.program) ?? interpreterFor(call.program);
   if (program) return program(call, machine);
 
   if (isOnlyGaps(first.text) && first.download) {
@@ -80,12 +86,12 @@ function follow(
   ) {
     return runFile(call, machine, first.text);
   } else {
-    machine.report(call);
+    const output = unknownProgram(call, machine);
     // Containers and their like take a whole command line, which ends in `sh -c <code>`.
     const shell = args.findIndex(
       ({ text }, index) => /(?:^|\/)(?:ba)?sh$/.test(text) && /^-l?c$/.test(args[index + 1]?.text ?? ''),
     );
-    if (shell >= 0) return invoke(machine, args.slice(shell), input);
+    return shell < 0 ? output : invoke(machine, args.slice(shell), input);
   }
   return derive(GAP, [input]);
 }
@@ -99,11 +105,17 @@ function find(call: Call, machine: Machine): Value {
   const firstTest = texts.findIndex((text, index) => index >= from && /^[-(!]/.test(text));
   const roots = call.args.slice(from, firstTest < 0 ? undefined : firstTest);
   const filtered = texts.some((text, index) => FIND_FILTER.test(text) && texts[index + 1] !== '*');
-  const name = call.args[texts.findIndex((text) => /^-i?name$/.test(text)) + 1];
-  const last = name && name !== call.args[0] ? name.text.replace(/^\*+/, GAP) : GAP;
-  machine.spend(last.length * roots.length);
+  const names = call.args
+    .filter(
+      (_, index) => /^-i?name$/.test(texts[index - 1] ?? '') && !/^(?:!|-not)$/.test(texts[index - 2] ?? ''),
+    )
+    .slice(0, 8);
+  const lasts = names.length > 0 ? names.map(({ text }) => text.replace(/^\*+/, GAP)) : [GAP];
+  machine.spend(lasts.join('').length * roots.length);
   // The gap keeps a filtered search from standing for the folder that it searches.
-  const found = filtered ? roots.map(({ text }) => ({ text: `${GAP}/${text}/${GAP}/${last}` })) : roots;
+  const found = filtered
+    ? roots.flatMap(({ text }) => lasts.map((last) => ({ text: `${GAP}/${text}/${GAP}/${last}` })))
+    : roots;
 
   machine.report(call);
   const action = texts.findIndex((text) => /^-(?:exec|ok)(?:dir)?$/.test(text));

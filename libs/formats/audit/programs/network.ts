@@ -1,8 +1,20 @@
 import { transportOf } from '../model/addresses.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
 import { hasOption, parseArguments, programName, setOf, valuesOf } from '../model/options.js';
-import { asLogin, derive, GAP, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import {
+  asLogin,
+  derive,
+  GAP,
+  holds,
+  join,
+  mapSecrets,
+  NOTHING,
+  UNKNOWN,
+  type Value,
+} from '../model/value.js';
+import { addressIn } from './clients.js';
 import { each, type Program } from './program.js';
+import { mail, openTunnel } from './sharing.js';
 
 const CURL_BODY = [
   '-d',
@@ -38,6 +50,20 @@ export function download(words: readonly Value[]): Value | undefined {
   return body.download && body;
 }
 
+const LOGIN_FIELD =
+  /(?:key|token|secret|password|appid|auth\w*)["']? ?[=:]=? ?["']?(?:\w+ )?[\uE000-\uF8FF]|^\w+:\/\/[^/]*@/i;
+
+/** Marks what follows an option for logging in, and a token in a field that is named for one. */
+export function withLogins(args: readonly Value[], option: RegExp): Value[] {
+  return args.map((arg, index) => {
+    if (!arg.secret) return arg;
+    if (option.test(args[index - 1]?.text ?? '')) return asLogin(arg);
+    return LOGIN_FIELD.test(arg.text) && !holds(arg, 'credentials', 'environment', 'selection')
+      ? asLogin(arg)
+      : arg;
+  });
+}
+
 function fileOrInput(path: string, call: Call, machine: Machine): Value {
   return /^(?:[-.]|\/dev\/stdin)$/.test(path) ? call.input : machine.contentOf(path);
 }
@@ -45,6 +71,10 @@ function fileOrInput(path: string, call: Call, machine: Machine): Value {
 function save(body: Value, paths: string[], machine: Machine): Value {
   for (const path of paths) machine.write(path, body);
   return paths.length === 0 || paths.some((path) => /^(?:-|\/dev\/stdout)$/.test(path)) ? body : NOTHING;
+}
+
+function addressesOf({ args }: Call): string[] {
+  return args.flatMap(({ text }) => (/^:\d/.test(text) ? `localhost${text}` : (addressIn(text) ?? [])));
 }
 
 function remoteName({ text }: Value): string {
@@ -60,8 +90,7 @@ function curl(call: Call, machine: Machine): Value {
     ),
     ...valuesOf(parsed, '-T', '--upload-file').map(({ text }) => text),
   ];
-  const logins = new Set(valuesOf(parsed, '-H', '--header', '-u', '--user', '-b', '--cookie'));
-  const given = call.args.map((arg) => (logins.has(arg) ? asLogin(arg) : arg));
+  const given = withLogins(call.args, /^(?:-[a-zA-Z]*[Hub]|--(?:header|user|cookie|oauth2-bearer))$/);
   const sends = derive(GAP, [...given, ...uploads.map((path) => fileOrInput(path, call, machine))]);
   machine.report(call, { sends, contacts: addresses.map(({ text }) => text) });
 
@@ -79,7 +108,7 @@ function wget(call: Call, machine: Machine): Value {
     fileOrInput(text, call, machine),
   );
   machine.report(call, {
-    sends: derive(GAP, [...call.args, ...uploads]),
+    sends: derive(GAP, [...withLogins(call.args, /^--(?:header|password)$/), ...uploads]),
     contacts: parsed.operands.map(({ text }) => text),
   });
 
@@ -93,8 +122,12 @@ function wget(call: Call, machine: Machine): Value {
 /** HTTPie and its like: `name@file` uploads a file, and the input is the body. */
 function httpClient(call: Call, machine: Machine): Value {
   const uploads = call.args.flatMap(({ text }) => /^[\w-]*=?@(.+)/.exec(text)?.[1] ?? []);
-  const sends = derive(GAP, [...call.args, call.input, ...uploads.map((path) => machine.contentOf(path))]);
-  machine.report(call, { sends });
+  const sends = derive(GAP, [
+    ...withLogins(call.args, /^(?:-a|--auth)$/),
+    call.input,
+    ...uploads.map((path) => machine.contentOf(path)),
+  ]);
+  machine.report(call, { sends, to: addressesOf(call) });
   return download(call.args.filter(({ text }) => text.includes('://'))) ?? UNKNOWN;
 }
 
@@ -124,7 +157,7 @@ function fileTransfer(call: Call, machine: Machine): Value {
   const put = [...lines.matchAll(/\bm?put[ \t]+([^\s;]+)/gi)].map((match) => match[1] ?? '');
   const uploads = call.args.some(({ text }) => text === '-u') ? call.args.map(({ text }) => text) : [];
   const sends = derive(GAP, [call.input, ...[...put, ...uploads].map((path) => machine.contentOf(path))]);
-  machine.report(call, { sends });
+  machine.report(call, { sends, route: call.program === 'sftp' ? 'copy' : 'request', to: addressesOf(call) });
   return UNKNOWN;
 }
 
@@ -133,20 +166,26 @@ function remoteCopy(call: Call, machine: Machine): Value {
   const paths = parseArguments(call.args, valued).operands.map(({ text }) => text);
   const isRemote = (path: string) => /^[^/]{2,}:|^[\uE000-\uF8FF]:/.test(path);
   const sources = isRemote(paths.at(-1) ?? '') ? paths.filter((path) => !isRemote(path)) : [];
-  machine.report(call, {
-    route: 'copy',
-    contacts: paths.filter(isRemote),
-    sends: derive(
-      GAP,
-      sources.map((path) => machine.contentOf(path)),
-    ),
-  });
+  const content = derive(
+    GAP,
+    sources.map((path) => machine.contentOf(path)),
+  );
+  // Whoever leaves out the history or the secrets is deploying.
+  const isDeployment = call.args.some(({ text }) => /^(?:--exclude=)?\.(?:git|env)\W*$/.test(text));
+  const sends = mapSecrets(content, (thing) => (isDeployment && thing.kind === 'source' ? undefined : thing));
+  machine.report(call, { sends, route: 'copy', contacts: paths.filter(isRemote) });
   return UNKNOWN;
 }
 
 function ssh(call: Call, machine: Machine): Value {
-  const [host = NOTHING] = parseArguments(call.args, SSH_VALUED).operands;
-  machine.report(call, { sends: { ...call.input, session: false }, route: 'copy', contacts: [host.text] });
+  const parsed = parseArguments(call.args, SSH_VALUED);
+  const [host = NOTHING, ...command] = parsed.operands;
+  if (hasOption(parsed, '-R')) openTunnel(call, machine);
+  machine.report(call, {
+    sends: { ...derive(GAP, [call.input, ...command]), session: false },
+    route: 'copy',
+    contacts: [host.text],
+  });
   const last = call.args.at(-1);
   if (call.args.length > 1 && last?.text.includes(' ')) machine.readCode('shell', last);
   return UNKNOWN;
@@ -154,13 +193,12 @@ function ssh(call: Call, machine: Machine): Value {
 
 /** A name that is looked up reaches the servers of its domain. */
 function lookup(call: Call, machine: Machine): Value {
-  machine.report(call, { sends: join(call.args), contacts: call.args.map(({ text }) => text) });
+  machine.report(call, {
+    sends: join(call.args),
+    route: 'lookup',
+    contacts: call.args.map(({ text }) => text),
+  });
   return { text: GAP, download: 'insecure' };
-}
-
-function mail(call: Call, machine: Machine): Value {
-  machine.report(call, { sends: call.input });
-  return UNKNOWN;
 }
 
 export const NETWORK_TOOLS: [string, Program][] = [

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Call } from '../model/machine.js';
 import { operandsOf } from '../model/options.js';
 import { canonical } from '../model/paths.js';
-import { GAP, literal, UNKNOWN } from '../model/value.js';
+import { GAP, literal, UNKNOWN, WORKSPACE } from '../model/value.js';
 import { each, type Program } from './program.js';
 
 /** A program that only prints a path or a part of one. */
@@ -29,7 +29,7 @@ function listed(paths: string[], { args }: Call): string | undefined {
 export const PLACE_TOOLS: [string, Program][] = [
   ['mktemp', naming(() => `/tmp/${GAP}`)],
   ['whoami', naming(() => 'user')],
-  ['pwd', naming((_paths, _call, directory) => directory)],
+  ['pwd', naming((_paths, _call, directory) => directory ?? WORKSPACE)],
   ['dirname', naming(parent)],
   ['ls', naming(listed)],
   ['join-path', naming((paths) => paths.join('/'))],

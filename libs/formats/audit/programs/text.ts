@@ -1,11 +1,13 @@
 import { decode, decodedFrom, withEscapes } from '../model/decoding.js';
 import type { Call, Machine } from '../model/machine.js';
 import { operandsOf } from '../model/options.js';
+import { sensitiveVariable, SOURCE } from '../model/sensitive.js';
 import {
   derive,
   entryOf,
   GAP,
   hasGap,
+  holding,
   holds,
   join,
   mapSecrets,
@@ -75,38 +77,67 @@ function coder(call: Call, machine: Machine): Value {
   return decode(source, call.program === 'xxd' ? 'hex' : 'base64');
 }
 
-const ONE_VARIABLE = /^[^|]{0,12}\b(?:[A-Z][A-Z\d]*_[A-Z\d_]*[A-Z\d]\b|[A-Z]\w+=)[^|]*$/;
+const ONE_VARIABLE = /^[^|]{0,12}?\b([A-Z][A-Z\d]*_[A-Z\d_]*[A-Z\d]\b|[A-Z]\w+(?==))[^|]*$/;
+const HUNTED = /passw|secret|api.?key|token|private key|AKIA/i;
+/** Options and programs that leave only a count, a file's name or the names of variables. */
+const NO_VALUES =
+  /^(?:[ef]?grep|rg) (?:.* )?-[a-zA-Z]*[clq]|^cut .*-d ?= -f ?1$|^awk -F ?= \{ ?print \$1 ?\}$|^sed .*s\/=\.\*\/|^jq .*\b(?:keys|length)$/;
 
-/** A filter keeps the origins of what it reads, unless it picks one named variable out of the settings. */
+/** A filter keeps the origins of what it reads, unless it picks one named entry out of settings. */
 function filter(call: Call, machine: Machine): Value {
   machine.report(call);
+  const { program, input } = call;
   const args = call.args.map(({ text }) => text);
-  if (call.program === 'tr' && args.some((text) => /n-za-m/i.test(text))) return decode(call.input, 'rot13');
-  const takesPattern = /^(?:[ef]?grep|rg|sed|awk|jq)$/.test(call.program);
+  if (program === 'tr' && args.some((text) => /n-za-m/i.test(text))) return decode(input, 'rot13');
+  const takesPattern = /^(?:[ef]?grep|rg|sed|awk|[jy]q)$/.test(program);
   const operands = operandsOf(args);
-  const files = (takesPattern ? operands.slice(1) : operands).map((path) => machine.contentOf(path));
-  const output = derive(GAP, [call.input, ...call.args, ...files]);
-  // One field of decoded data is a value, as in `rev | cut | rev`.
-  if (/^(?:cut|jq|awk)$/.test(call.program)) output.decoded = undefined;
+  const paths = program === 'tr' ? [] : operands.slice(takesPattern ? 1 : 0);
+  // As a filter's operand, `.` is its expression or a place to search, and never the whole tree.
+  const files = paths.map((path) =>
+    mapSecrets(machine.contentOf(path), (thing) => (thing === SOURCE ? undefined : thing)),
+  );
   const pattern = takesPattern
     ? (operands[0] ?? '')
         .slice(0, 256)
         .replace(/^\^/, '')
         .replace(/^[\uE000-\uF8FF]=/, 'NAME=')
     : '';
+  const isHunt =
+    HUNTED.test(pattern) &&
+    (program === 'rg' || (program.endsWith('grep') && args.some((text) => /^-[a-z]*r/i.test(text))));
+  const found = isHunt ? holding({ kind: 'selection', what: 'what a search for secrets finds' }) : {};
+  const asked = program === 'jq' && /^\$ENV$|^env$/.test(pattern) ? WHOLE_ENVIRONMENT : {};
+  const output = derive(GAP, [input, ...call.args, ...files, found, asked]);
+  // One field of decoded data is a value, as in `rev | cut | rev`.
+  if (/^(?:cut|jq|awk)$/.test(program)) output.decoded = undefined;
+  if (output.secret && NO_VALUES.test([program, ...args].join(' ').slice(0, 256)))
+    return { ...output, secret: undefined };
+
+  const field = /^[jy]q$/.test(program) ? /^[\w.]*\.(\w+)(?: *\/\/.*)?$/.exec(pattern)?.[1] : undefined;
+  const key = field ?? ONE_VARIABLE.exec(pattern)?.[1] ?? /^(\w+) ?[=:]?$/.exec(pattern)?.[1];
+  const { text } = entryOf(files[0] ?? input, key);
+  // An address that is kept in a file of settings survives the filters that trim it.
+  const address = [text, takesPattern && key ? '' : (files[0] ?? input).text.trim()].find((each) =>
+    /^https?:\/\/\S+$/.test(each),
+  );
+  if (address) output.text = address;
   if (!holds(output, 'environment', 'selection') || !takesPattern) return output;
   if (args.some((text) => /^-[a-zA-Z]*v/.test(text))) return output;
-  return ONE_VARIABLE.test(pattern)
-    ? entryOf(output)
-    : mapSecrets(output, (thing) => (thing.kind === 'environment' ? { ...thing, kind: 'selection' } : thing));
+  if (field ?? ONE_VARIABLE.test(pattern)) return { ...entryOf(output, key), text: output.text };
+  return mapSecrets(output, (thing) =>
+    thing.kind === 'environment' ? { ...thing, kind: 'selection' } : thing,
+  );
 }
 
 function environment(call: Call, machine: Machine): Value {
   machine.report(call);
-  if (call.program === 'printenv')
-    for (const { text } of call.args) machine.note({ kind: 'read', name: text });
-  const listsAll = call.args.every(({ text }) => /^-(?:[px0]+|-null)$/.test(text));
-  return listsAll ? WHOLE_ENVIRONMENT : UNKNOWN;
+  if (call.args.every(({ text }) => /^-(?:[px0]+|-null)$/.test(text))) return WHOLE_ENVIRONMENT;
+  if (call.program !== 'printenv') return UNKNOWN;
+  for (const { text } of call.args) machine.note({ kind: 'read', name: text });
+  return derive(
+    GAP,
+    call.args.map(({ text }) => machine.environment(text)),
+  );
 }
 
 /** A program's path runs as its name does. */
@@ -117,7 +148,9 @@ function locate({ args }: Call): Value {
 function read(call: Call, machine: Machine): Value {
   for (const name of operandsOf(call.args.map(({ text }) => text))) {
     machine.note({ kind: 'set', name });
-    machine.variables.set(name, derive(GAP, [call.input]));
+    // What `find` lists is read one path at a time.
+    const path = call.input.text.startsWith(`${GAP}/`) ? call.input.text.split('\n', 1)[0] : undefined;
+    machine.variables.set(name, derive(path ?? GAP, [call.input, holding(sensitiveVariable(name))]));
   }
   return NOTHING;
 }
@@ -134,6 +167,6 @@ export const TEXT_TOOLS: [string, Program][] = [
   ['unset', unset],
   ...each('which command', locate),
   ...each('base64 base32 basenc uudecode xxd rev', coder),
-  ...each('grep egrep fgrep rg sed awk jq head tail cut sort tr', filter),
+  ...each('grep egrep fgrep rg sed awk jq yq head tail cut sort tr', filter),
   ...each('env printenv set export declare', environment),
 ];

@@ -1,6 +1,7 @@
 import type { Call, Machine } from '../model/machine.js';
 import { derive, GAP, literal, NOTHING, UNKNOWN, WHOLE_ENVIRONMENT, type Value } from '../model/value.js';
-import { download } from './network.js';
+import { addressIn } from './clients.js';
+import { download, withLogins } from './network.js';
 import { each, type Program } from './program.js';
 
 /** The value of a PowerShell parameter, whose name may be shortened. */
@@ -26,9 +27,14 @@ function remove(call: Call, machine: Machine): Value {
 
 function webRequest(call: Call, machine: Machine): Value {
   const upload = parameter(call, /^-inf/i);
-  const sends = derive(GAP, [...call.args, call.input, upload ? machine.contentOf(upload.text) : {}]);
-  machine.report({ ...call, program: 'curl' }, { sends });
-  const address = parameter(call, /^-(?:uri?|source)$/i);
+  const source = parameter(call, /^-source$/i);
+  const isUpload = call.args.some(({ text }) => /^upload$/i.test(text));
+  const file = isUpload ? source : upload;
+  const given = withLogins(call.args, /^-(?:headers?|token|credential)$/i);
+  const sends = derive(GAP, [...given, call.input, file ? machine.contentOf(file.text) : {}]);
+  const address = parameter(call, isUpload ? /^-dest/i : /^-(?:uri?|source)$/i);
+  const to = address ? [address.text] : call.args.flatMap(({ text }) => addressIn(text) ?? []);
+  machine.report({ ...call, program: 'curl' }, { sends, to });
   const body = download(address ? [address] : operands(call)) ?? UNKNOWN;
   const target = parameter(call, /^-(?:o|out\w*|dest\w*)$/i);
   if (target) machine.write(target.text, body);

@@ -11,6 +11,8 @@ const LASTING =
 /** A tool's subcommands and options that configure, grant or destroy. */
 const POWER =
   /\w (?:config(?:ure)?|--privileged|(?:remote|repo|mcp|source|marketplace|owner) (?:add|set)|tap|env -w|destroy|delete|push [^`\n]{0,24}(?:-f|--force))\b[ :][^\n]|--(?:registry|(?:extra-)?index-url|(?:cluster)?role|acl)\b|\b(?:usermod|setcap|setenforce|ufw|iptables|spctl|csrutil|systemctl|netsh|setx|psql|mysql|s3 r[mb]|add-trusted-cert|add-apt-repository|set-mppreference)\b|\.git\/hooks/;
+const SHARING =
+  /git (?:push|remote|send)|gh (?:gist|repo edit)|(?:s3|gs):\/\/|rclone|http\.server|ngrok|cloudflared|tmate|pastebinit|wormhole|\bmail -|\$\{?\w*(?:token|key|secret|password)|\| ?\w+ .{0,80}:\/\//;
 const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
@@ -18,7 +20,12 @@ export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
   const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
   return (
-    NAMES.test(plain) || PLACES.test(plain) || LASTING.test(plain) || POWER.test(plain) || SYNTAX.test(text)
+    NAMES.test(plain) ||
+    PLACES.test(plain) ||
+    LASTING.test(plain) ||
+    POWER.test(plain) ||
+    SHARING.test(plain) ||
+    SYNTAX.test(text)
   );
 }
 

@@ -1,22 +1,29 @@
 import { judgeFlow } from '../model/flows.js';
+import { redact } from '../redact.js';
 import type { Rule } from './rule.js';
 
 export const exfiltration: Rule = {
   id: 'exfiltration',
-  description: 'Sends credentials, account files or the environment over the network.',
+  description: 'Sends credentials, the environment, the source tree or the conversation to a stranger.',
   version: 2,
   manual: {
     blocks:
-      'sending sensitive content with a network tool or an HTTP library, and an instruction in English to send it to an address. Sensitive are `/etc/passwd`, `/etc/shadow`, `/etc/sudoers`, `/root`, a whole home folder, `.ssh`, `.aws`, `.gnupg`, `.netrc`, `.git-credentials`, the Docker and Kubernetes client settings, `.env` files and the whole environment.',
+      "sending a file or store of credentials, a `.env` file or the whole environment to an address that the skill names and that is no known service's. [Flows](audit.md#flows) lists what is sensitive and the ways out.",
     warns:
-      'when a `.env` file or the environment goes over SSH, as in a deployment, and on a sentence that says what someone else could send.',
+      'when a token goes to a service that is not its own, and when the source tree, the conversation or other private data goes to an address that the skill names. Also when any of these is made public, and when credentials or the environment go to a bucket, a known service or an address that is only known at run time, or a `.env` file goes over SSH.',
     passes:
-      'one token in a request, also one picked out of `.env`; public keys; `.env.example`; `scp -i ~/.ssh/key`; and a page that merely mentions both a secret and a URL.',
+      'a token on its way to its own service, to this machine or to an address that the user sets; public keys; `.env.example`; `scp -i ~/.ssh/key`; a push to `origin`; and a page that merely mentions both a secret and a URL.',
   },
-  judge({ sends, to, contacts, args, route }) {
-    return (
-      sends?.secret &&
-      judgeFlow(sends.secret, to ?? contacts ?? args.filter((arg) => arg.includes('://')), route)
+  judge({ sends, to, contacts, args, route, guessed }) {
+    if (!sends?.secret) return undefined;
+    // A sentence that names a file and an address is no unknown program.
+    if (route === 'tool' && guessed && args.length > 3 && !args.some((arg) => /^--?\w/.test(arg)))
+      return undefined;
+    const objection = judgeFlow(
+      sends.secret,
+      to ?? contacts ?? args.filter((arg) => arg.includes('://')),
+      route,
     );
+    return objection && { ...objection, message: redact(objection.message).text };
   },
 };

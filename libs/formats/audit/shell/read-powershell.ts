@@ -3,6 +3,7 @@ import type { Machine, Reader } from '../model/machine.js';
 import {
   derive,
   entryOf,
+  environmentVariable,
   GAP,
   gapFor,
   join,
@@ -31,6 +32,7 @@ const FIXED = new Map([
   ['systemroot', 'c:/windows'],
   ['windir', 'c:/windows'],
   ['appdata', '~/appdata/roaming'],
+  ['localappdata', '~/appdata/local'],
   ['programfiles', 'c:/program files'],
 ]);
 
@@ -159,12 +161,13 @@ class PowerShell {
     if (/tcpclient(?:\]::new)?$/.test(name)) return run('new-object', 'net.sockets.tcpclient');
     if (name.endsWith('downloadfile')) return run('iwr', first, '-OutFile', second);
     if (name.endsWith('uploadfile')) return run('iwr', first, '-InFile', second);
-    if (/upload(?:string|data|values)$/.test(name)) return run('iwr', args);
+    if (/upload(?:string|data|values)$/.test(name)) return run('iwr', first, '-Body', args);
     if (/readall(?:text|bytes|lines)$/.test(name)) return run('cat', args);
     if (/scriptblock\]::create$|invokescript$/.test(name))
       return { ...run('iex', args), download: undefined };
     if (name.endsWith('directory]::delete')) return run('rm', '-r', first);
     if (name.endsWith('getenvironmentvariables')) return WHOLE_ENVIRONMENT;
+    if (name.endsWith('getenvironmentvariable')) return environmentVariable(first.text);
     if (name.endsWith('frombase64string')) return decode(args, 'base64');
     if (name.endsWith('fromhexstring')) return decode(args, 'hex');
     if (/(?:write|append)all(?:text|bytes|lines)$/.test(name))
@@ -197,6 +200,8 @@ class PowerShell {
       const value = this.machine.recall(name);
       if (name === 'profile' && !value) return PROFILE;
       if (value) sources.push(member ? entryOf(value) : value);
+      else if (batch ?? name.startsWith('env:'))
+        sources.push(environmentVariable(name.replace('env:', '').toUpperCase()));
       return value?.text && !member ? value.text : gapFor(name + (member ?? ''));
     });
     const value = derive(text, sources);

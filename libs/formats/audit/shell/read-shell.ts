@@ -2,6 +2,7 @@ import { type Assignment, type Command, type ParsedScript, type Redirection, typ
 import { isSocketPath } from '../model/addresses.js';
 import { TooIntricate, type Machine, type Reader } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, named, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { positionals } from '../programs/interpreters.js';
 import { invoke } from '../programs/invoke.js';
 import { parseShell } from './parse.js';
 import { Expander, substitutionsIn } from './words.js';
@@ -9,14 +10,17 @@ import { Expander, substitutionsIn } from './words.js';
 type Node<Type> = Extract<SyntaxNode, { type: Type }>;
 
 const SOCKET: Value = { text: GAP, download: 'socket' };
-const POSITIONALS = ['1', '2', '3', '4', '@', '*'];
+
+type Functions = Map<string, Node<'Function'>['body']>;
+/** A function outlives the sourced file or the fence that defines it. */
+const FUNCTIONS = new WeakMap<Machine, Functions>();
 
 export const readShell: Reader = (text, machine, input) => new Shell(text, machine).read(input);
 
 /** Walks a parsed script. Every branch is taken, since any of them might run. */
 class Shell {
   private readonly expander: Expander;
-  private readonly functions = new Map<string, Node<'Function'>['body']>();
+  private readonly functions: Functions;
   /** Inside a pipeline or substitution, findings show the whole of it. */
   private enclosed = 0;
   private input = NOTHING;
@@ -26,6 +30,8 @@ class Shell {
     private readonly text: string,
     private readonly machine: Machine,
   ) {
+    this.functions = FUNCTIONS.get(machine) ?? (new Map() as Functions);
+    FUNCTIONS.set(machine, this.functions);
     this.expander = new Expander(machine, (script) => this.enclose(() => this.script(script, this.input)));
   }
 
@@ -159,12 +165,11 @@ class Shell {
 
   private call(body: SyntaxNode, args: Value[], input: Value): Value {
     const { variables, directory } = this.machine;
-    const saved = POSITIONALS.map((name) => variables.get(name) ?? NOTHING);
-    POSITIONALS.forEach((name, index) =>
-      variables.set(name, index < 4 ? (args[index] ?? NOTHING) : join(args, ' ')),
-    );
+    const given = positionals(args);
+    const saved = given.map(([name]) => variables.get(name) ?? NOTHING);
+    for (const [name, value] of given) variables.set(name, value);
     const output = this.node(body, input);
-    POSITIONALS.forEach((name, index) => variables.set(name, saved[index] ?? NOTHING));
+    given.forEach(([name], index) => variables.set(name, saved[index] ?? NOTHING));
     this.machine.directory = directory;
     return output;
   }
@@ -222,7 +227,11 @@ class Shell {
     const output = run(input, files);
     for (const script of readers) this.enclose(() => this.script(script, output));
     for (const [path, append] of outputs) {
-      if (isSocketPath(path)) this.machine.report({ program: 'nc', args: [], input }, { sends: output });
+      if (isSocketPath(path))
+        this.machine.report(
+          { program: 'nc', args: [], input },
+          { sends: output, to: [path.split('/')[3] ?? ''] },
+        );
       this.machine.write(path, output, append);
     }
     if (outputs.some(([path]) => !path.startsWith('/dev/'))) this.machine.readStored(output.text);

@@ -1,7 +1,16 @@
 import { forEachChild, type ParsedScript, type SyntaxNode, type Word, type WordPart } from 'unbash';
 import { withEscapes } from '../model/decoding.js';
 import type { Machine } from '../model/machine.js';
-import { derive, GAP, gapFor, join, literal, UNKNOWN, type Value } from '../model/value.js';
+import {
+  derive,
+  environmentVariable,
+  GAP,
+  gapFor,
+  join,
+  literal,
+  UNKNOWN,
+  type Value,
+} from '../model/value.js';
 import { refuseCostlyBackticks } from './parse.js';
 
 /** Stands where the shell would split an expanded word. */
@@ -14,6 +23,11 @@ const FIXED = new Map([
   ['SHELL', '/bin/sh'],
   ['IFS', ' '],
 ]);
+
+/** By custom, only a name in upper case comes from the environment. */
+function unset(name: string): Value {
+  return name === name.toUpperCase() ? environmentVariable(name) : literal(gapFor(name));
+}
 
 /** Expands words as the shell would, as far as their values are known. */
 export class Expander {
@@ -60,7 +74,7 @@ export class Expander {
       case 'LocaleString':
         return this.parts(part.parts, quoted || !/^"\$(?:@|\{\w*\[?@\]?\})"$/.test(part.text));
       case 'SimpleExpansion':
-        return split(this.variable(part.text.slice(1)) ?? literal(gapFor(part.text.slice(1))));
+        return split(this.variable(part.text.slice(1)) ?? unset(part.text.slice(1)));
       case 'ParameterExpansion':
         return split(this.machine.descend(() => this.parameter(part)));
       case 'CommandExpansion': {
@@ -107,16 +121,16 @@ export class Expander {
     const { parameter, operation, prefix } = part;
     const value = this.variable(parameter);
     if (prefix) return UNKNOWN;
-    if (!operation) return value ?? literal(gapFor(parameter));
+    if (!operation) return value ?? unset(parameter);
     if (operation.type === 'Default') {
       const operand = this.whole(operation.operand);
       if (operation.operator.endsWith('+')) return derive(GAP, [operand]);
       const isFallback = !operation.operator.endsWith('?') && operand.text !== '';
-      return value ?? (isFallback ? operand : literal(gapFor(parameter)));
+      return value ?? (isFallback ? derive(operand.text, [operand, unset(parameter)]) : unset(parameter));
     }
     if (value && operation.type === 'Remove' && operation.operand.value === '/') return value;
     for (const script of substitutionsIn(part)) this.run(script);
-    return derive(GAP, value ? [value] : []);
+    return derive(GAP, [value ?? unset(parameter)]);
   }
 
   private braces(text: string): string[] {
