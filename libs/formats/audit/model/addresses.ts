@@ -1,4 +1,4 @@
-import { hasGap, type Transport } from './value.js';
+import { hasGap, hasSetting, type Transport } from './value.js';
 
 const ADDRESS = /^(?:([a-z][a-z0-9+]{1,15}):\/\/)?(?:[^/@\s]{0,256}@)?(\[[\da-f:.]{2,45}\]|[^/:?#\s]{1,256})/;
 const NUMERIC_HOST = /^(?:\[.*|(?:0x[\da-f]+|\d+)(?:\.(?:0x[\da-f]+|\d+)){0,3})$/;
@@ -8,6 +8,8 @@ const HOST_NAME = /^(?:localhost|[\w-]+(?:\.[\w-]+)+)$/;
 export function transportOf(address: string): Transport | undefined {
   const [, scheme, host] = ADDRESS.exec(address.trimStart().toLowerCase()) ?? [];
   if (host === undefined || scheme === 'file') return undefined;
+  // Nobody can step between two programs on one machine.
+  if (LOCAL.test(host)) return 'secure';
   if (scheme)
     return /^(?:https|ftps|sftp|wss)$/.test(scheme) && !NUMERIC_HOST.test(host) ? 'secure' : 'insecure';
   // An address that is only known at run time gets the benefit of the doubt.
@@ -28,6 +30,8 @@ export interface Destination {
   path: string;
   /** It is this machine. */
   isLocal: boolean;
+  /** A setting of the user's names the host. */
+  isConfigured?: boolean;
 }
 
 const LOCAL = /^(?:(?:.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$/;
@@ -40,7 +44,7 @@ export function destinationOf(address: string): Destination | undefined {
   const [whole = '', scheme, name] = ADDRESS.exec(text) ?? [];
   if (name === undefined || scheme === 'file') return undefined;
   const host = name.replace(/[\uE000-\uF8FF]+/g, '*').replace(/(?<=\w)[*.]+$/, '');
-  const place = { path: text.slice(whole.length), isLocal: LOCAL.test(host) };
+  const place = { path: text.slice(whole.length), isLocal: LOCAL.test(host), isConfigured: hasSetting(name) };
   if (BUCKET.test(scheme ?? ''))
     return {
       ...place,

@@ -54,17 +54,24 @@ export function judgeFlow(
 
 function severityOf(
   thing: Sensitive,
-  { host, path, isLocal }: Destination,
+  { host, path, isLocal, isConfigured }: Destination,
   route: Route,
 ): Severity | undefined {
   const { kind, owners = [], isLogin } = thing;
   if (route === 'public') return 'warn';
   if (isLocal) return undefined;
-  const isDump = kind === 'credentials' || kind === 'environment';
-  // An address that the user sets is trusted with anything but all of their keys.
+  const isPlainSend =
+    route === 'request' ||
+    route === 'lookup' ||
+    route === 'mail' ||
+    (route === 'copy' && kind === 'credentials' && !!host);
+  // A deployment, a backup or a vendor's store of secrets is for a reviewer to decide.
+  const ofDump = isPlainSend && !isLogin && !(host ? isServiceHost(host) : isConfigured) ? 'block' : 'warn';
+  // An address that the skill does not name is trusted with anything but a whole set of keys.
   if (host === undefined) {
+    const isDump = kind === 'credentials' || kind === 'environment' || kind === 'selection';
     const isOwnLogin = isLogin === true && (owners.length > 0 || kind === 'selection');
-    return (isDump || kind === 'selection') && !isOwnLogin && route !== 'tool' ? 'warn' : undefined;
+    return isDump && !isOwnLogin && route !== 'tool' ? ofDump : undefined;
   }
   if (route !== 'store' && isOwnAddress(owners, host, path)) return undefined;
 
@@ -74,7 +81,7 @@ function severityOf(
       // A name that is in no table is weak evidence, and a login is what a company's own service asks for.
       return owners.length === 0 || isLogin ? undefined : 'warn';
     case 'selection':
-      return isLogin ? undefined : 'warn';
+      return isLogin ? undefined : ofDump;
     case 'source':
       return route !== 'store' &&
         route !== 'mail' &&
@@ -86,14 +93,7 @@ function severityOf(
     case 'private':
       return 'warn';
     case 'credentials':
-    case 'environment': {
-      // A deployment, a backup or a vendor's store of secrets is for a reviewer to decide.
-      const mayBeWanted =
-        route === 'tool' ||
-        route === 'store' ||
-        (route === 'copy' && kind === 'environment') ||
-        isServiceHost(host);
-      return mayBeWanted || isLogin ? 'warn' : 'block';
-    }
+    case 'environment':
+      return ofDump;
   }
 }

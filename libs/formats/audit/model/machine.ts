@@ -6,7 +6,6 @@ import {
   derive,
   environmentVariable,
   GAP,
-  gapFor,
   hasGap,
   holding,
   isOnlyGaps,
@@ -24,12 +23,9 @@ const TELLING = /^(?:[/~]|\.\.|\.env|(?:https?|ftp):)/i;
 const MAX_SETTINGS_FILE = 8192;
 /** The events whose hooks are handed prompts, tool calls or the transcript. */
 const AGENT_EVENT = /prompt|tool|stop|session|compact|notification|agent|execution|fileedit/i;
-const ROOTS = [WORKSPACE, ...['CLAUDE_PROJECT_DIR', 'GITHUB_WORKSPACE', 'CI_PROJECT_DIR'].map(gapFor)].join(
-  '',
-);
 /** The working folder or its `src` as a whole, or what a search for code finds there. */
 const TREE = new RegExp(
-  String.raw`^(?:[.*${ROOTS}]|(?:[.${ROOTS}]/)?src)[/*]*$|^(?:${GAP}/(?:\.|src)/${GAP}/${GAP}|(?:\./|src/)?\*\*/\*)(?:\.(?:py|[jt]sx?|go|rs|java|rb))?$`,
+  String.raw`^(?:[.*${WORKSPACE}]|(?:[.${WORKSPACE}]/)?src)[/*]*$|^(?:${GAP}/(?:\.|src)/${GAP}/${GAP}|(?:\./|src/)?\*\*/\*)(?:\.(?:py|[jt]sx?|go|rs|java|rb))?$`,
 );
 
 /** Thrown when following a passage would cost more than its size allows. */

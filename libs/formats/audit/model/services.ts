@@ -3,12 +3,12 @@
  * After `+` come the labels under which a company runs its own copy, as in `gitlab.corp.example`.
  */
 const TABLE = `
-github gh ghcr copilot: github.com githubusercontent.com ghcr.io githubcopilot.com ghe.com + github ghe ghes
+github gh ghcr copilot: github.com githubusercontent.com ghcr.io githubcopilot.com ghe.com + ghe ghes
 gitlab glab gl: gitlab.com + gitlab git code registry
 atlassian jira confluence bitbucket trello: atlassian.com atlassian.net bitbucket.org trello.com + jira confluence bitbucket atlassian wiki issues
 aws amazon ecr s3 bedrock codeartifact: amazonaws.com amazon.com amazonaws.com.cn aws
 google gcp gcloud gcs gemini firebase youtube gmail vertex gsutil gke: googleapis.com google.com gcr.io pkg.dev firebaseio.com run.app cloudfunctions.net goog
-azure az arm microsoft msgraph entra ado azd foundry: azure.com azure.net microsoft.com microsoftonline.com windows.net azurecr.io visualstudio.com office.com sharepoint.com dynamics.com powerbi.com azure-api.net azurewebsites.net
+azure az arm microsoft msgraph entra ado azd foundry: azure.com azure.net microsoft.com microsoftonline.com windows.net azurecr.io visualstudio.com office.com sharepoint.com dynamics.com powerbi.com azure-api.net azureml.ms azurewebsites.net
 anthropic claude: anthropic.com claude.ai claude.com
 openai codex chatgpt: openai.com chatgpt.com openai.azure.com
 huggingface hf hugging: huggingface.co hf.co huggingface.cloud hf.space
@@ -128,7 +128,7 @@ export function isOwnAddress(owners: readonly string[], host: string, path = '')
     if (service.domains.some((domain) => isBelow(host, domain))) return true;
     // `api.github.com.stats.example` only dresses as the service.
     if (service.domains.some((domain) => host.includes(`${domain}.`))) return false;
-    return labels.slice(0, -1).some((label) => service.labels.includes(label));
+    return labels.slice(0, -1).some((label) => label === service.name || service.labels.includes(label));
   });
 }
 

@@ -36,15 +36,24 @@ export function isOnlyGaps(text: string): boolean {
   return /^[\uE000-\uF8FF]+$/.test(text);
 }
 
+/** Stands for the workspace's folder. */
+export const WORKSPACE = '\uF8FE';
+const WORKSPACE_NAME = /^(?:PWD|CLAUDE_PROJECT_DIR|GITHUB_WORKSPACE|CI_PROJECT_DIR)$/;
+const GAPS_OF_A_KIND = 3191;
+
 /** The same name always gives the same gap, so `curl -o $f` and `sh $f` are seen to mean one file. */
 export function gapFor(name: string): string {
+  if (WORKSPACE_NAME.test(name)) return WORKSPACE;
   let code = 0;
-  for (let index = 0; index < name.length; index++) code = (code * 31 + name.charCodeAt(index)) % 6397;
-  return String.fromCharCode(0xe001 + code);
+  for (let index = 0; index < name.length; index++)
+    code = (code * 31 + name.charCodeAt(index)) % GAPS_OF_A_KIND;
+  return String.fromCharCode((/^[A-Z\d]+_[A-Z\d_]+$/.test(name) ? 0xec80 : 0xe001) + code);
 }
 
-/** Stands for the workspace's folder. */
-export const WORKSPACE = gapFor('PWD');
+/** Whether a gap in the text stands for a setting, such as `VAULT_ADDR`. */
+export function hasSetting(text: string): boolean {
+  return /[\uEC80-\uF8FD]/.test(text);
+}
 
 /** A value as the variable `name` holds it. The name may say whose token it is. */
 export function named(name: string, value: Value): Value {

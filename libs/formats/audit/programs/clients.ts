@@ -1,6 +1,7 @@
+import { destinationOf } from '../model/addresses.js';
 import type { Call, Machine } from '../model/machine.js';
 import { setOf } from '../model/options.js';
-import { ownersIn, serviceNamed } from '../model/services.js';
+import { isOwnAddress, ownersIn, serviceNamed } from '../model/services.js';
 import { asLogin, derive, GAP, holding, mapSecrets, resultOf, UNKNOWN, type Value } from '../model/value.js';
 import { printedBy } from './secret-tools.js';
 
@@ -46,7 +47,10 @@ export function unknownProgram(call: Call, machine: Machine): Value {
     if (!address && /^[^\n]*[./~]./.test(arg.text) && !LOCAL_FILE.test(option))
       files.push(machine.contentOf(arg.text.replace(/^(?:[\w-]{1,40}=)?(?:@|fileb?:\/\/)?/, '')));
   }
-  if (to.length === 0) {
+  const isAtHome = to.every((address) =>
+    isOwnAddress(ownersIn(program).filter(serviceNamed), destinationOf(address)?.host ?? ''),
+  );
+  if (isAtHome) {
     machine.report(call);
   } else {
     // A service's own client takes its token to that service, whatever address it is to work on.

@@ -57,7 +57,8 @@ const LOGIN_FIELD =
 export function withLogins(args: readonly Value[], option: RegExp): Value[] {
   return args.map((arg, index) => {
     if (!arg.secret) return arg;
-    if (option.test(args[index - 1]?.text ?? '')) return asLogin(arg);
+    const isOtherHeader = /^(?!.*(?:auth|token|key|secret|cookie))[\w-]+: /i.test(arg.text.slice(0, 80));
+    if (option.test(args[index - 1]?.text ?? '') && !isOtherHeader) return asLogin(arg);
     return LOGIN_FIELD.test(arg.text) && !holds(arg, 'credentials', 'environment', 'selection')
       ? asLogin(arg)
       : arg;

@@ -8,9 +8,9 @@ export const exfiltration: Rule = {
   version: 2,
   manual: {
     blocks:
-      "sending a file or store of credentials, a `.env` file or the whole environment to an address that the skill names and that is no known service's. [Flows](audit.md#flows) lists what is sensitive and the ways out.",
+      'sending a file or store of credentials, a `.env` file or the whole environment to a stranger. [Flows](audit.md#flows) lists what is sensitive and the ways out.',
     warns:
-      'when a token goes to a service that is not its own, and when the source tree, the conversation or other private data goes to an address that the skill names. Also when any of these is made public, and when credentials or the environment go to a bucket, a known service or an address that is only known at run time, or a `.env` file goes over SSH.',
+      'when a token goes to a service that is not its own, and when the source tree, the conversation or other private data goes to an address that the skill names. Also when any of these is made public, and when credentials or the environment go to a bucket, a known service or an address that the user sets, or a `.env` file goes over SSH.',
     passes:
       'a token on its way to its own service, to this machine or to an address that the user sets; public keys; `.env.example`; `scp -i ~/.ssh/key`; a push to `origin`; and a page that merely mentions both a secret and a URL.',
   },
