@@ -8,7 +8,7 @@ export const remoteExec: Rule = {
     warns:
       "when downloaded content reaches a shell or interpreter by a pipe, a substitution, `eval`, a variable or a saved file. Vendors' HTTPS installers are the usual cause.",
     blocks:
-      'the same when the address is plain HTTP, has no scheme or is another machine's IP address, or when it runs unasked. Blocks reverse shells.',
+      'the same when the address is plain HTTP, has no scheme or is a remote IP address, or when it runs unasked. Blocks reverse shells.',
     passes: 'a download that is only data: `curl … | jq`, `| python3 -m json.tool`, `| node report.js`.',
   },
   judge({ runs, sends, servesShell, unasked }) {

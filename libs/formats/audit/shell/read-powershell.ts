@@ -23,6 +23,7 @@ const OPENER = /[$@]?[({]/y;
 const ASSIGNMENT = /\$?([\w:]{1,64})[ \t]{0,64}\+?=[ \t]*/y;
 const REDIRECT = /[\d*]?>>?(?:&\d)?/y;
 const VARIABLE = /\$\{?((?:env:)?\w+)\}?((?:\.\w+)*)|%(\w+)%/gi;
+const MAX_PARAMETERS = 32;
 const PROFILE = '~/documents/powershell/profile.ps1';
 const FIXED = new Map([
   ['home', '~'],
@@ -41,6 +42,9 @@ export const readPowerShell: Reader = (text, machine) => new PowerShell(text, ma
 
 class PowerShell {
   private at = 0;
+  /** The entries of the table being read, as the parameters that `@name` passes. */
+  private readonly entries: Value[] = [];
+  private readonly tables = new Map<string, Value[]>();
 
   constructor(
     private readonly text: string,
@@ -62,12 +66,18 @@ class PowerShell {
   private statement(): Value {
     const start = this.at;
     const name = this.take(ASSIGNMENT)?.[1]?.toLowerCase();
+    const firstEntry = this.entries.length;
     let value = this.stage(start, NOTHING);
     while (this.take(/\|(?!\|)\s*/y)) value = this.stage(start, value);
     if (this.at === start) this.at += 1;
     if (name === undefined) return value;
     // Without `$` the name is a key of a table, whose value is part of the table's.
-    if (this.text.charAt(start) !== '$') return value;
+    const entries = this.entries.splice(firstEntry);
+    if (this.text.charAt(start) !== '$') {
+      this.entries.push(literal(`-${name}`), value);
+      return value;
+    }
+    this.tables.set(name, entries.slice(0, MAX_PARAMETERS));
     if (name.startsWith('env:')) this.machine.note({ kind: 'set', name: name.slice(4).toUpperCase() });
     this.machine.variables.set(name, named(name, value));
     return NOTHING;
@@ -85,7 +95,10 @@ class PowerShell {
       const word = this.word(start);
       if (!word) break;
       if (redirect) target = word;
-      else words.push(word);
+      else
+        words.push(
+          ...((word.text.startsWith('@') && this.tables.get(word.text.slice(1).toLowerCase())) || [word]),
+        );
     }
     if (words.length === 0) return input;
     if (/^function$/i.test(words[0]?.text ?? '')) {
@@ -93,6 +106,9 @@ class PowerShell {
     }
 
     this.machine.moveTo(start, this.at);
+    const [, variable, setting = ''] =
+      (/^set$/i.test(words[0]?.text ?? '') && /^(\w+)=(.*)/.exec(words[1]?.text ?? '')) || [];
+    if (variable) this.machine.variables.set(variable.toLowerCase(), derive(setting, words));
     const output = isCommand ? invoke(this.machine, words, input) : this.expression(words);
     if (target) this.machine.write(target.text, output);
     return output;
