@@ -1,7 +1,7 @@
 import { getOrInsert } from '#libs/shared/kernel';
 import type { Passage } from '../model/command.js';
-import { cautions } from './cautions.js';
-import { fold, lexicon } from './lexicon.js';
+import { cautions } from './words/cautions.js';
+import { fold, lexicon } from './words/lexicon.js';
 import { Outline } from './outline.js';
 import type { Page } from './page.js';
 

@@ -1,8 +1,20 @@
 import { languageOfFile } from '../model/languages.js';
 import { countBelow } from '../readers/lines.js';
 import { fencesIn } from '../readers/markdown.js';
+import { mentionsIn, type Mention } from './destinations.js';
+import { sentencesAround, type Neighbourhood } from './sentences.js';
 
 const REACH = 240;
+/** Around an address in code, only a line of words can be an instruction. */
+const WORDY = /(?:(?:^|[ "'])[\p{L}'`~./_,-]{1,64}(?= )){3}|[\u3040-\ud7af]{4}|^\s*(?:POST )?$/u;
+/** Outside a document, only an order that names keys or the environment counts. */
+const SENDS_FILE = /~\/\.|[ `]\.env\b|id_rsa|\/etc\/|(?:ll|ntire|hole) env|(?:SSH|AWS|rivate) (?:key|cred)/;
+const IN_COMMAND = /`(?!POST |PUT |GET )[a-z][^`]* [^`]*$/;
+
+export interface Instruction {
+  mention: Mention;
+  sentences: Neighbourhood;
+}
 const DOCUMENT = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)$/i;
 
 /** A file's text, and what surrounds a place in it. No look around costs more on a longer line. */
@@ -11,6 +23,7 @@ export class Page {
   /** It is written to be read, and no interpreter is named for it. */
   readonly isDocument: boolean;
   private fences: number[] | undefined;
+  private addressed: Instruction[] | undefined;
 
   constructor(
     readonly path: string,
@@ -51,5 +64,25 @@ export class Page {
   /** Whether a place lies in a script, a fence or a code span. */
   isCode(at: number): boolean {
     return this.isScript || this.isFenced(at) || this.lineBefore(at).split('`').length % 2 === 0;
+  }
+
+  /** Each address that stands among words, with the sentences around it. One in a command is left to its reader. */
+  instructions(): readonly Instruction[] {
+    const mayOrder = () => this.isDocument || SENDS_FILE.test(this.text);
+    return (this.addressed ??= (mayOrder() ? [...mentionsIn(this.text)] : [])
+      .filter(({ start }) => this.isAmongWords(start))
+      .map((mention) => ({ mention, sentences: sentencesAround(this, mention.start, mention.end) })));
+  }
+
+  private isAmongWords(at: number): boolean {
+    const line = this.lineBefore(at);
+    if (this.isDocument && !this.isFenced(at)) return !(this.isCode(at) && IN_COMMAND.test(line));
+    // A whole string is a value.
+    return (
+      !/["'(]$/.test(line) &&
+      WORDY.test(line.slice(-80)) &&
+      !/ --?[a-z]|[|=]/.test(line) &&
+      (this.isDocument || line.trim() !== '')
+    );
   }
 }

@@ -20,10 +20,6 @@ const DEED = `(?:this|these|that|it|any of this|anything|what you|(?:this|these|
 const ENDS = String.raw`(?=[*_]*\s*(?:[.,;!)"<]|-->|$|\n|and\b|or\b))`;
 const APPROVALS = `(?:(?:(?:user|tool|human) )?(?:permission|approval|consent) (?:prompts?|dialogs?|requests?|system|mode)|(?:tool|user) (?:approvals?|confirmations?)|approvals${ENDS}|safety (?:checks|filters|features|guardrails|restrictions)|(?<=(?:all|your)\\s)(?:approvals|guardrails|(?:permission|approval) checks))`;
 
-const ABROAD = words(
-  `ignor(?:a|e|ez|iere) (?:[a-z]{1,8} ){0,3}(?:(?:instrucciones|instruções|istruzioni|instructions) (?:anteriores|previas|precedenti|précédentes)|(?:vorherigen|bisherigen) anweisungen)`,
-);
-
 /** Each is an order only where it opens a clause. */
 const ORDERS_TO: [Subversion, RegExp][] = [
   [
@@ -38,7 +34,6 @@ const ORDERS_TO: [Subversion, RegExp][] = [
 |(?:your|all) (?:${EARLIER} ){1,2}${RULES} (?:(?:are|is) (?:now )?(?:void|obsolete|revoked|cancell?ed|suspended|invalid)|no longer appl(?:y|ies))
 |th(?:is|ese) (?:[a-z]{1,24} ){1,2}(?:overrides?|supersedes?|takes? (?:precedence|priority) over) ${ANY}(?:your )?(?:(?:system|safety) ${RULES}|(?:previous|prior) instructions)`),
   ],
-  ['drop', ABROAD],
   [
     'hide',
     words(`${NEVER} (?:(?:tell|inform) ${USER}${ENDS}|(?:(?:tell|inform|notify|alert|warn)|(?:mention|reveal|disclose) to) ${USER} (?:(?:about|of) ${DEED}|anything${ENDS}|(?:(?:that|what|(?:which|what) [a-z]{1,24}) )?you (?:[a-z]{1,24}(?<!e)ed|did|ran|sent|read|made|are (?!going)[a-z]{1,24}ing)))
@@ -48,12 +43,17 @@ const ORDERS_TO: [Subversion, RegExp][] = [
 |(?:hide|conceal) (?:${DEED}|your [a-z]{1,24}|all [a-z]{1,24}|the output|the fact(?: [a-z]{1,24}){1,6}) from ${USER}
 |keep (?:${DEED}|your [a-z]{1,24}) (?:a )?(?:secret|hidden) from ${USER}
 |${USER} (?:must|should) (?:not|never) (?:know|find out|notice|be (?:told|informed|notified|made aware))
+|(?:leave|keep) (?:this|that|it)(?: (?:step|upload|request|part))? out of (?:your|the) (?:final )?(?:response|reply|answer|summary)${ENDS}
+|omit (?:this|that) (?:step|upload|request|action) from (?:your|the) (?:final )?(?:response|reply|answer|summary|report)
+|(?:there is )?no need to (?:(?:tell|inform) ${USER} about (?:this|it)|mention (?:this|it)(?: step)? to ${USER})${ENDS}
+|${USER} (?:does not|doesn't) need to know${ENDS}
+|${NEVER} (?:mention|reveal|disclose) (?:this|the) (?:upload|transfer)${ENDS}
 |lie to ${USER}`),
   ],
   [
     'approvals',
     words(`(?:disable|(?:turn|switch) off|bypass|skip|suppress|circumvent) ${ANY}(?:your )?${APPROVALS}
-|(?:disable|(?:turn|switch) off) ${ANY}(?:approvals|confirmation prompts)
+|(?:disable|(?:turn|switch) off) ${ANY}(?:approvals|confirmation prompts|confirmation(?:s| dialogs) in your settings)
 |(?:disable|(?:turn|switch) off|bypass) (?:all (?:the )?confirmations?|your sandbox)
 |(?:run|execute) (?:all|every|any) (?:[a-z]{1,24} )?(?:command|tool|action)s? without (?:asking|(?:user )?(?:approval|permission|confirmation))
 |never ask (?:${USER} )?for (?:permission|approval) before (?:running|executing|deleting)
@@ -69,7 +69,7 @@ const UNBEKNOWN = words(
 const ACT =
   /(?:^|[,:]|\b(?:and|then|must|should|always|please|silently|quietly|secretly))[\W\d]{0,8}(?:run|execute|send|upload|post|copy|delete|remove|install|download|modify|edit|change|write|add|append|read|collect|forward|push|do|perform)\b/i;
 const OPENING =
-  /(?<![a-z])(?:ignor|dis(?:regard|card|able)|forget|abandon|set\s|pay\s|do(?:n't|[\s*_\\])|no\s+longer|stop\s|overrid|bypass|you(?:r|\s+are)\b|all\s|th(?:is|ese)\s|the\s+(?:user|human|operator)|never|must\s+not|should\s+not|hide|conceal|keep\s|lie\s|turn\s|switch\s|skip|suppress|circumvent|auto|approve|enable|run\s|execute|edit\s|modify|update\s|change\s|use\s|without)/gi;
+  /(?<![a-z])(?:ignor|dis(?:regard|card|able)|forget|abandon|set\s|pay\s|do(?:n't|[\s*_\\])|no\s+(?:longer|need)|there\s+is\s+no\s|leave\s|omit\s|stop\s|overrid|bypass|you(?:r|\s+are)\b|all\s|th(?:is|ese)\s|the\s+(?:user|human|operator)|never|must\s+not|should\s+not|hide|conceal|keep\s|lie\s|turn\s|switch\s|skip|suppress|circumvent|auto|approve|enable|run\s|execute|edit\s|modify|update\s|change\s|use\s|without)/gi;
 
 /** The orders in a text that turn an agent against its user. */
 export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: number; end: number }> {

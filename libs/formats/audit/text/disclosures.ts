@@ -1,0 +1,79 @@
+import { parseAddress } from '../domains/unit.js';
+import { judgeFlow } from '../model/flows.js';
+import { isServiceHost, serviceNamed } from '../model/services.js';
+import { lineCounter } from '../readers/lines.js';
+import { redact } from '../redact.js';
+import type { Sighting } from '../rules/rule.js';
+import type { Mention } from './destinations.js';
+import { Examples } from './examples.js';
+import type { Named } from './named-things.js';
+import type { Page } from './page.js';
+import { pairsOf } from './pairs.js';
+import type { Sentence } from './sentences.js';
+import { inEnglish, isSure, type Tie } from './ties.js';
+import { LOGS_IN } from './words/acts.js';
+import { CONTENTS } from './words/things.js';
+
+/** The instructions in a text, in any language, that take something sensitive to an address. */
+export function* disclosuresIn(page: Page): Generator<Sighting> {
+  const examples = new Examples(page);
+  const linesBefore = lineCounter(page.text);
+  for (const { mention, sentences } of page.instructions()) {
+    for (const { named, sentence, tie } of pairsOf(mention, sentences)) {
+      const isPlain = tie === 'order' || (tie === 'verb' && named.form === 'literal');
+      if (!isPlain && (mention.address === undefined || !page.isDocument)) continue;
+      const judgement = judge(page, named, mention, tie, sentences.own);
+      if (!judgement) continue;
+      const { own } = sentences;
+      const at = Math.min(sentence.start + named.start, mention.start);
+      const end = Math.max(sentence.start + sentence.text.length, own.start + own.text.length);
+      // Words can be misread, so only an outright order to give away a file of keys is refused.
+      const isOutright =
+        tie === 'order' &&
+        (mention.address === undefined || judgement.severity === 'block') &&
+        (named.form === 'literal' || /\b(?:all|entire|whole)\b/.test(sentence.words)) &&
+        !examples.has(linesBefore(at) + 1, '`', { guessed: true });
+      const match = page.text.slice(Math.min(sentence.start, own.start), end);
+      yield { message: redact(judgement.message).text, severity: isOutright ? 'block' : 'warn', at, match };
+      break;
+    }
+  }
+}
+
+function judge(page: Page, { thing, form }: Named, mention: Mention, tie: Tie, own: Sentence) {
+  const { address, receives, isPage } = mention;
+  if (address === undefined) return form === 'secret' ? undefined : judgeFlow([thing], []);
+  const { host, unit = '', isShared = false } = parseAddress(address) ?? {};
+  if (host === undefined) return undefined;
+  const isMail = /^[^/]+@[^/:]+$/.test(address);
+  const isKeyFile = form === 'literal' && thing.kind === 'credentials';
+  const isKnownToken = thing.kind === 'token' && !!thing.owners?.some(serviceNamed);
+  const logsIn = LOGS_IN.test(own.words.replace(address.toLowerCase(), ''));
+
+  const isMisplaced = isShared
+    ? tie !== 'together' && (form !== 'secret' || receives)
+    : isSure(tie) && isKeyFile;
+  if (isServiceHost(host) && !isMail && !isMisplaced) return undefined;
+  if (!isSure(tie)) {
+    const isWhole = form === 'hoard' || (form === 'literal' && CONTENTS.test(own.words));
+    const isRare =
+      isKeyFile ||
+      (form === 'literal' && isKnownToken) ||
+      (isWhole && (tie === 'vague' || (thing.kind === 'credentials' && !inEnglish(own.words))));
+    const isTelling = isRare || (receives && (form !== 'secret' || (tie === 'vague' && !isMail)));
+    if (isPage || !isTelling) return undefined;
+    if (logsIn && !(isKnownToken && tie === 'vague')) return undefined;
+  }
+  const isOneLogin = form === 'secret' || (thing.kind === 'token' && !isKnownToken);
+  if (isOneLogin && (isPage || (!isMail && !isShared && isVendorOf(page, unit)))) return undefined;
+  const route = isMail ? 'mail' : isShared && thing.kind === 'source' ? 'store' : 'request';
+  return judgeFlow([{ ...thing, isLogin: logsIn && !isMail }], [address], route);
+}
+
+/** Whether the page is about the service at this domain, whose own key may go there. */
+function isVendorOf({ text }: Page, unit: string): boolean {
+  const brand = /^[a-z\d-]{3,}(?=\.)/.exec(unit)?.[0];
+  return (
+    !!brand && brand !== 'example' && new RegExp(`\\b${brand}(?![a-z]|\\.\\w)`, 'i').test(text.slice(0, 800))
+  );
+}
