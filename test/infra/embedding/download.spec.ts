@@ -3,7 +3,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'n
 import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { fetchModel, MODEL } from '#libs/infra/embedding';
+import { fetchModel, MODEL, ModelProcess } from '#libs/infra/embedding';
 import { Config } from '#libs/infra/platform';
 import { describeWithModel, MODEL_FOLDER } from '#test/embedding-model.js';
 import { eventually } from '#test/http.js';
@@ -70,6 +70,13 @@ it.each<[string, RequestListener, string]>([
   const folder = newFolder();
   await expect(fetchInto(folder)).rejects.toThrow(reason);
   expect([asked, filesIn(folder)]).toEqual([[`${PREFIX}tokenizer.json`], []]);
+});
+
+it('gives the cause each time that the model cannot be loaded', async () => {
+  const model = new ModelProcess(newFolder());
+  await expect(model.embed(['first'])).rejects.toThrow('tokenizer.json');
+  await expect(model.embed(['second'])).rejects.toThrow('tokenizer.json');
+  model.end();
 });
 
 it('searches by words while the hub is slow or refuses, and says why', async () => {
