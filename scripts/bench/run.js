@@ -1,4 +1,4 @@
-// npm run bench [-- <name>… [--corpus <folder>] [--requests <name>] [--cases <folder>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>]]
+// npm run bench [-- <name>… [--corpus <folder>] [--requests <name>] [--cases <folder>] [--repos <folder>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>]]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -14,6 +14,7 @@ const { values: options, positionals } = parseArgs({
     corpus: { type: 'string' },
     requests: { type: 'string' },
     cases: { type: 'string' },
+    repos: { type: 'string' },
     small: { type: 'boolean' },
     turns: { type: 'string' },
     misses: { type: 'boolean' },

@@ -4,6 +4,7 @@ import {
   type Capabilities,
   type ErrorCode,
   type Finding,
+  type Reach,
   type Verdict,
 } from '#libs/shared/contracts';
 import { orRefusal, Refusal, sha256 } from '#libs/shared/kernel';
@@ -18,6 +19,7 @@ import {
 } from '#libs/formats/skill-format';
 import { allowedToolsOf } from './capabilities/allowed-tools.js';
 import { CapabilityList } from './capabilities/capability-list.js';
+import { REACH_VERSION } from './capabilities/reach.js';
 import { withUnasked } from './capabilities/unasked.js';
 import { FindingList } from './findings.js';
 import { lint, lintPlugin, LINT_PREFIX, LINT_VERSION } from './lint.js';
@@ -43,18 +45,23 @@ export function auditBundle(bundle: Bundle, options: AuditOptions = {}): Audit {
 export function inspectBundle(
   bundle: Bundle,
   options: AuditOptions = {},
-): { audit: Audit; capabilities: Capabilities } {
-  const reach = new CapabilityList();
+): { audit: Audit; capabilities: Capabilities; reach: Reach } {
+  const found = new CapabilityList();
   const read = pluginIn(bundle);
   const plugin = read instanceof Refusal ? undefined : read;
   const audit = auditWith(bundle, read, options, (list) =>
-    scan(bundle, list, reach, plugin && declaredPassages(bundle, plugin)),
+    scan(bundle, list, found, plugin && declaredPassages(bundle, plugin)),
   );
   const pages = plugin?.pages ?? bundle.files.filter(({ path }) => path === SKILL_FILE);
-  const capabilities = reach.summary(pages.flatMap(allowedToolsOf));
+  const reach = found.reach.summary(bundle, pages, audit.findings);
+  const capabilities = found.summary(
+    pages.flatMap(allowedToolsOf),
+    reach.domains.map(({ domain }) => domain),
+  );
   const unasked = plugin?.unasked ?? unaskedAsPlugin(bundle.files);
   return {
     audit,
+    reach,
     capabilities:
       plugin || unasked.length > 0
         ? withUnasked(capabilities, unasked, plugin?.manifest.skills)
@@ -64,6 +71,7 @@ export function inspectBundle(
 
 export const NO_CAPABILITIES: Capabilities = {
   hosts: [],
+  domains: [],
   programs: [],
   envVars: [],
   hooks: [],
@@ -122,6 +130,7 @@ export function auditFingerprint(digest: string, options: AuditOptions = {}): st
       digest,
       lint: LINT_VERSION,
       readers: READERS_VERSION,
+      reach: REACH_VERSION,
       rules: RULES.map(({ id, version }) => [id, version]),
       options: withDefaults(options),
     }),

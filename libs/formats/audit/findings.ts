@@ -1,5 +1,6 @@
 import type { Finding } from '#libs/shared/contracts';
 import { compareText, getOrInsert, oneLine, sha256, truncate } from '#libs/shared/kernel';
+import { installerIn } from './domains/installers.js';
 import { redact } from './redact.js';
 
 /** Counted for each rule and severity, so that a flood of one kind crowds out no other. */
@@ -46,16 +47,27 @@ export class FindingList {
     if (kept.size >= MAX_FINDINGS_OF_A_KIND) {
       if (this.flooded.has(kind)) return;
       this.flooded.add(kind);
-      for (const listed of kept.values()) listed.id = findingId(rule, listed.path, listed.id + this.digest);
+      for (const listed of kept.values()) {
+        listed.id = findingId(rule, listed.path, listed.id + this.digest);
+        delete listed.installer;
+      }
       return;
     }
+    const installer = rule === 'remote_exec' && severity === 'warn' ? installerIn(match ?? '') : undefined;
     const twin = kept.get(identity(finding));
     if (twin) {
+      // Trust in one installer must not excuse another command on its line.
+      if (twin.installer !== installer) delete twin.installer;
       twin.id = findingId(rule, path, twin.id + (match ?? '') + context());
       return;
     }
     const id = findingId(rule, path, (match || this.digest) + context());
-    kept.set(identity(finding), { id, ...finding, ...(match && { match: excerpt(match) }) });
+    kept.set(identity(finding), {
+      id,
+      ...finding,
+      ...(match && { match: excerpt(match) }),
+      ...(installer && { installer }),
+    });
   }
 
   sorted(): Finding[] {

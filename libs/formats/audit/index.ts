@@ -8,6 +8,10 @@ export {
   lintFailure,
   verdictOf,
 } from './audit.js';
+export { NO_REACH, widening } from './capabilities/reach.js';
+export { labelOfUnit } from './domains/domain-list.js';
+export { installerAddress } from './domains/installers.js';
+export { unitOf } from './domains/unit.js';
 export { findingId, formatFinding, sortFindings } from './findings.js';
 export { auditedText } from './readers/file.js';
 export { holdsSecret, redact, type Redacted } from './redact.js';

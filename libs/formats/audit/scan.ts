@@ -67,6 +67,7 @@ export function scan(
     const content = contentOf(file);
     scanContent(file, content, findings);
     for (const text of content.readings) {
+      capabilities.reach.domains.noteText(path, text, content.isText || content.raws.length > 0);
       namesakes.push({ path, text, executable });
       if (content.isText) flows.add({ path, text });
       const read = () => {
@@ -131,6 +132,7 @@ function scanFile(
     const line = passage.line + linesBefore(start);
     if (!passage.guessed && passage.language === 'shell') linesWithCommands.add(line);
     if (isMeant() && !within) capabilities.noteCommand(command);
+    capabilities.reach.domains.noteCommand(command, path, line);
     flow.note(command);
     for (const rule of RULES) {
       const objection = rule.judge?.(command, passage.text.slice(start, end));
@@ -167,6 +169,7 @@ function scanFile(
   for (passage of passages) {
     if (passage.spare && isFollowed && linesWithCommands.has(passage.line)) continue;
     capabilities.notePassage(passage);
+    capabilities.reach.notePassage(passage, path);
     linesBefore = lineCounter(passage.text);
     try {
       const output = machine.read(passage);

@@ -11,6 +11,7 @@ import {
 } from '#libs/infra/event-store';
 import type { Refusal } from '#libs/shared/kernel';
 import {
+  GLOBAL_SCOPE,
   noSuchTeam,
   ownActors,
   Profiles,
@@ -114,16 +115,26 @@ export class SkillWrite {
 
   /** The key's entries in this scope and the wider ones, narrowest first. */
   async entriesInView(): Promise<SkillEntry[]> {
+    const histories = await Promise.all(this.scopesInView().map((each) => this.history(each)));
+    return histories.flatMap((history) => entryOf(history) ?? []);
+  }
+
+  /** The key's histories in this scope and those that it shadows, narrowest first. */
+  historiesUnder(): Promise<SkillHistory[]> {
+    return Promise.all(
+      [...new Set([...this.scopesInView(), GLOBAL_SCOPE])].map((each) => this.history(each)),
+    );
+  }
+
+  private scopesInView(): readonly string[] {
     const { scope } = this.address;
     const view = this.writer === SERVER ? undefined : this.writer.caller.view;
-    const scopes = view?.scope === scope ? view.scopes : [scope];
-    const histories = await Promise.all(scopes.map((each) => this.history(each)));
-    return histories.flatMap((history) => entryOf(history) ?? []);
+    return view?.scope === scope ? view.scopes : [scope];
   }
 
   /** Looked up here, so that no way to release the held version can leave them out. */
   private async evalsOf(action: SkillAction) {
-    if (action.type !== 'approve' && action.type !== 'rescan') return undefined;
+    if (!['approve', 'rescan', 'settleGate'].includes(action.type)) return undefined;
     const history = await this.history();
     const held = heldOf(history)?.revision;
     if (!held || (action.type === 'rescan' && action.version !== held.version)) return undefined;
@@ -132,7 +143,7 @@ export class SkillWrite {
 
   /** Undefined unless the action can release a version. */
   private async rolloutTermsOf(action: SkillAction): Promise<RolloutTerms | undefined> {
-    if (!['submit', 'approve', 'rescan', 'settleEvals'].includes(action.type)) return undefined;
+    if (!['submit', 'approve', 'rescan', 'settleEvals', 'settleGate'].includes(action.type)) return undefined;
     const history = await this.history();
     if (action.type === 'rescan' && action.version !== heldOf(history)?.revision.version) return undefined;
     const wish = 'rollout' in action ? action.rollout : undefined;

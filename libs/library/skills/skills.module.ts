@@ -12,6 +12,9 @@ import { revisionOf } from './domain/entry.js';
 import { evalsAggregate } from './evals/aggregates.js';
 import { EvalCommands } from './evals/eval-commands.js';
 import { EvalErasure } from './evals/eval-erasure.js';
+import { DomainIndex } from './gate/domain-index.js';
+import { Reaches } from './gate/reaches.js';
+import { UpdateGate } from './gate/update-gate.js';
 import { EvalGate } from './evals/eval-gate.js';
 import { EvalQueries } from './evals/eval-queries.js';
 import { Suites } from './evals/suites.js';
@@ -113,6 +116,9 @@ import { SkillNames } from './http/skill-names.js';
     EvalCommands,
     EvalErasure,
     EvalGate,
+    DomainIndex,
+    Reaches,
+    UpdateGate,
     EvalQueries,
     FourEyes,
     FixedVersionQueries,

@@ -32,4 +32,5 @@ export {
   type StreamOptions,
   type WriteOptions,
 } from './transport.js';
+export * from './trust.js';
 export { normalizeUrl } from './url.js';

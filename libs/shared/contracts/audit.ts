@@ -14,6 +14,8 @@ export interface Finding {
   message: string;
   /** A short excerpt, with secrets redacted. */
   match?: string;
+  /** The address of the script, if the command does nothing but run it. An org can trust that address. */
+  installer?: string;
   /** A reviewer has waived it, so it does not count towards the verdict. */
   waived?: true;
 }
@@ -35,6 +37,8 @@ export interface Audit {
 export interface Capabilities {
   /** The hosts that its commands and scripts contact. */
   hosts: string[];
+  /** Every domain that it names, in code or in prose. Absent until an older audit is repeated. */
+  domains?: string[];
   programs: string[];
   /** The environment variables that it reads. */
   envVars: string[];
@@ -48,7 +52,7 @@ export interface Capabilities {
   alsoRuns?: string[];
 }
 
-/** What a version can do that the served one cannot. */
+/** What a version can do that the served one cannot. Which domains are new is for the gate to say. */
 export function newCapabilities(next: Capabilities, served: Capabilities | undefined): Capabilities {
   const added = (kind: keyof Capabilities) => {
     const known = new Set(served?.[kind]);
@@ -64,6 +68,32 @@ export function newCapabilities(next: Capabilities, served: Capabilities | undef
     ...(next.lspServers && { lspServers: added('lspServers') }),
     ...(next.alsoRuns && { alsoRuns: added('alsoRuns') }),
   };
+}
+
+/** A registrable domain, an IP address, or an account on a host that anyone can publish on. */
+export interface NamedDomain {
+  domain: string;
+  /** The first place that names it. */
+  path: string;
+  line: number;
+  /** Set if the version names nothing there but these installers. */
+  installers?: string[];
+}
+
+/** A hook, a `!` command or an entry of `allowed-tools`. */
+export interface Grant {
+  /** Equal ids mean the same grant. */
+  id: string;
+  text: string;
+  path: string;
+  line: number;
+}
+
+/** What the gate compares between a version and those that were approved. */
+export interface Reach {
+  domains: NamedDomain[];
+  hooks: Grant[];
+  allowedTools: Grant[];
 }
 
 /** One audit, pass by pass, before the org's policy and the skill's waivers. */
@@ -87,6 +117,8 @@ export interface AuditRecord {
   approvalRequired: boolean;
   combinedFindings: Finding[];
   capabilities: Capabilities;
+  /** Absent until an older audit is repeated. */
+  reach?: Reach;
 }
 
 export interface Waiver {

@@ -9,6 +9,9 @@ export type HoldReason =
   | 'rejected'
   | 'confidential'
   | 'runs_unasked'
+  | 'new_domain'
+  | 'new_hook'
+  | 'wider_tools'
   | 'proposal'
   | 'evals'
   | 'weaker_evals';
@@ -21,6 +24,9 @@ export const HOLD_REASON_TEXT: Record<HoldReason, string> = {
   rejected: 'A reviewer rejected these files before, or their rollout was taken back.',
   confidential: 'It is confidential, so a person reads it in place of the LLM reviewer.',
   runs_unasked: 'A hook, a server or other code that runs unasked is new or changed.',
+  new_domain: "It names a domain that the org's approved skills never had.",
+  new_hook: 'It adds or changes a hook or a ! command.',
+  wider_tools: 'Its allowed-tools allows more than before.',
   proposal: 'It was proposed by someone who may not change the skill.',
   evals: "The org's policy demands passing evals, and it has not passed them.",
   weaker_evals: 'Its evals ask less than those of the version that it replaces.',

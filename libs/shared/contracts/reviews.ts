@@ -1,4 +1,4 @@
-import type { Audit, Capabilities } from './audit.js';
+import type { Audit, Capabilities, Reach } from './audit.js';
 import type { LastCommit } from './commits.js';
 import type { ExactVersion, Page, Scope, SkillAddress, VersionAddress } from './common.js';
 import type { EvalRegression, ReviewEvals } from './eval-results.js';
@@ -27,6 +27,8 @@ export interface Review extends ExactVersion {
   audit: Audit;
   /** What it can reach that the served version cannot. */
   newCapabilities: Capabilities | null;
+  /** What the gate holds it for, with files and lines. */
+  gate?: Reach;
   /** The version that agents keep meanwhile. It is this very one after a rescan that found something new. */
   servedVersion: number | null;
   servedScope: Scope | null;
@@ -71,6 +73,8 @@ export interface ReviewDetail extends ExactVersion {
   audit: Audit;
   /** What it can reach that `base` cannot. */
   newCapabilities: Capabilities | null;
+  /** What the gate holds it for, with files and lines. */
+  gate?: Reach;
   evals: ReviewEvals;
   /** Agents get it only if this is `active`. */
   stateIfApproved: SkillState;

@@ -1,6 +1,6 @@
 import type { SourceAccount } from './source-account.js';
 import type { BriefProblem, ErrorCode } from './errors.js';
-import type { Audit, Capabilities, Verdict } from './audit.js';
+import type { Audit, Capabilities, Reach, Verdict } from './audit.js';
 import type { LastCommit } from './commits.js';
 import type { ExactVersion, Page, Receipt, Scope, SkillAddress } from './common.js';
 import type { HoldReason } from './holds.js';
@@ -236,6 +236,10 @@ export interface InstallReceipt extends Receipt, ExactVersion {
   audit: Audit;
   /** Why it is held, if it is. */
   heldFor?: HoldReason[];
+  /** The domains that it names. Absent if there are none. */
+  domains?: string[];
+  /** What the gate holds it for, with files and lines. */
+  gate?: Reach;
   /** Absent if no rollout was asked for, and there is none. */
   rollout?: RolloutNote;
   /** After the update of a plugin: what became of the skills that it gained. */
@@ -281,6 +285,8 @@ export interface ImportedSkill {
   digest?: string;
   change?: InstallReceipt['change'];
   heldFor?: HoldReason[];
+  domains?: string[];
+  gate?: Reach;
   /** Why the key is not the folder's name, or which skill this one is a copy of. */
   note?: string;
 }

@@ -28,10 +28,13 @@ const FULL = {
   unknown: { nested: [null, 1.5, '007'] },
   files: { 'references/語.md': '\ufeffa\r\n', empty: '' },
 };
+/** `FULL` has a hook and allowed tools, so as an update it would be held. */
+const withoutGate = () => org.patch('/settings', { policy: { gateUpdates: false } });
 const gzip = (text: string | Buffer) => gzipSync(text).toString('base64');
 
 describe('a record', () => {
   it('is set, read and deleted', async () => {
+    await withoutGate();
     const ack = ok(await lima.set('notes', BRIEF, ON));
     expect(ack).toEqual({
       guid: expect.stringMatching(/^[0-9a-f-]{36}$/),
@@ -96,6 +99,7 @@ describe('a record', () => {
   });
 
   it('keeps its metadata unless a write brings some, which replaces all of it', async () => {
+    await withoutGate();
     await lima.set('notes', BRIEF, { enabled: true, tags: ['a'] });
     await lima.set('notes', FULL);
     await org.put('/skills/notes', skill());
@@ -175,6 +179,7 @@ describe('an etag', () => {
   const etagOf = async (key) => (await lima.record(key)).sys_mtd.etag;
 
   it('changes with data or metadata, by any route', async () => {
+    await withoutGate();
     const seen = new Set();
     for (const change of [
       () => lima.set('notes', BRIEF, ON, 'from-another-server'),

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { auditBundle, findingId, inspectBundle, RULES } from '#libs/formats/audit';
+import { findingId, inspectBundle, RULES } from '#libs/formats/audit';
 import type { Summary } from '#libs/formats/search';
 import { describeNearCopy, type Audit, type Capabilities, type ErrorCode } from '#libs/shared/contracts';
 import { oneLine } from '#libs/shared/kernel';
@@ -23,7 +23,7 @@ import { toSarif } from '../views/sarif.js';
 import { count, toned } from '../views/words.js';
 
 /** Near copies leave the verdict alone, which follows from the skill's own bytes. */
-type Item = Audit & { path: string; nearCopies?: PlacedCopy[] };
+type Item = Audit & { path: string; domains?: string[]; nearCopies?: PlacedCopy[] };
 
 interface AuditReport {
   items: Item[];
@@ -60,7 +60,8 @@ async function auditSource(
   }));
   for (const skill of source.skills) {
     const bundle = createBundle(await skill.load());
-    const item = { path: join(source.location, skill.path), ...auditBundle(bundle) };
+    const { audit, capabilities } = inspectBundle(bundle);
+    const item = { path: join(source.location, skill.path), ...audit, domains: capabilities.domains };
     audits.push(item);
     const summary = !skill.copyOf && summaryIn(skill.key, bundle);
     if (summary) summaries.set(item, summary);

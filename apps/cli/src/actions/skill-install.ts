@@ -38,9 +38,9 @@ const MAX_REASON_LENGTH = 1000;
 
 function itemOf(
   path: string,
-  { key, state, audit, version, digest, change, heldFor, rollout }: InstallReceipt,
+  { key, state, audit, version, digest, change, heldFor, domains, gate, rollout }: InstallReceipt,
 ): InstalledSkill {
-  return { path, key, state, audit, version, digest, change, heldFor, rollout };
+  return { path, key, state, audit, version, digest, change, heldFor, domains, gate, rollout };
 }
 
 /** The server records the refusals that it makes. These it learns of only by being told. */

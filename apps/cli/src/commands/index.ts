@@ -32,12 +32,13 @@ import { erase, memory } from './memory.js';
 import { automation, runner } from './automation.js';
 import { blueprints, tui } from './blueprints.js';
 import { team } from './team.js';
+import { trust } from './trust.js';
 import { webhook } from './webhook.js';
 import type { Spec } from './spec.js';
 
 /** Every top-level command, under its heading in `--help`. */
 export const GROUPS = {
-  Skills: [skill, plugin, inbox, audit, follow, registry, aiSkill],
+  Skills: [skill, plugin, inbox, audit, trust, follow, registry, aiSkill],
   Agents: [setup, device, connect, sync, link, selection, everyone, fixed, mcp, gitCredential],
   Learning: [rate, runs, hook, feedback, route, memory, erase, learn],
   Automations: [blueprints, automation, runner, webhook, tui],

@@ -34,6 +34,7 @@ export function capabilityLines(capabilities: Capabilities | null, style: Style)
   const { mcpServers = [], lspServers = [], alsoRuns = [] } = capabilities;
   const kinds = {
     Hosts: hosts,
+    Domains: capabilities.domains ?? [],
     Programs: programs,
     Variables: envVars,
     'Allowed tools': allowedTools,
@@ -54,5 +55,8 @@ export function capabilityLines(capabilities: Capabilities | null, style: Style)
 /** Of the capabilities, those that need nobody's word to run. */
 export const unaskedLines = (capabilities: Capabilities | null | undefined, style: Style): string[] =>
   capabilities
-    ? capabilityLines({ ...capabilities, hosts: [], programs: [], envVars: [], allowedTools: [] }, style)
+    ? capabilityLines(
+        { ...capabilities, hosts: [], domains: [], programs: [], envVars: [], allowedTools: [] },
+        style,
+      )
     : [];

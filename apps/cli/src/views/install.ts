@@ -12,7 +12,7 @@ import { pluginFolderOf } from '#libs/formats/skill-format';
 import { indent } from '../terminal/measure.js';
 import type { Style } from '../terminal/style.js';
 import { auditLines, ruleSummary } from './findings.js';
-import { holdLines } from './holds.js';
+import { domainLines, gateLines, holdLines } from './holds.js';
 import { rolloutNoteLines } from './rollouts.js';
 import { commandLine, count, countKeys, toneOf } from './words.js';
 
@@ -49,6 +49,8 @@ function entry(item: InstalledSkill, style: Style): string[] {
     `${name}: ${toneOf(item.state, style)(outcomeOf(item))}`,
     ...indent([
       ...holdLines(item.heldFor),
+      ...gateLines(item.gate, style),
+      ...domainLines(item.change === 'created' ? (item.domains ?? []) : [], style),
       ...auditLines(item.audit, style),
       ...rolloutNoteLines(item.rollout, style),
     ]),
@@ -73,6 +75,7 @@ function overview(skills: InstalledSkill[], style: Style): string[] {
       },
     ],
   );
+  const named = skills.flatMap(({ change, domains = [] }) => (change === 'created' ? domains : []));
   const blocked = skills.filter(isBlocked).flatMap(({ key, path, audit }) => {
     const findings = audit.findings.filter(({ severity }) => severity === 'block');
     return [
@@ -86,6 +89,7 @@ function overview(skills: InstalledSkill[], style: Style): string[] {
       'Held for a hook or a server that is new or changed',
       running.length > 0 ? style.prose(running.join(', ')) : [],
     ),
+    ...style.section('Named by the new skills', domainLines([...new Set(named)].sort(), style)),
     ...style.section('Blocked', blocked),
     ...style.reasonsSection(
       'Being rolled out',

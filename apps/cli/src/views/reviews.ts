@@ -4,6 +4,7 @@ import {
   type Capabilities,
   type HoldReason,
   type KeptLine,
+  type Reach,
   type RecalledLines,
   type Regression,
   type Rejection,
@@ -22,7 +23,7 @@ import { commitsSection } from './commits.js';
 import { diffLines } from './diff.js';
 import { evalRegressionLines, reviewEvalsSection } from './eval-results.js';
 import { auditLines, capabilityLines, unaskedLines } from './findings.js';
-import { holdLines } from './holds.js';
+import { gateLines, holdLines } from './holds.js';
 import { regressionLines } from './regressions.js';
 import { askingLines } from './rollouts.js';
 import { commandLine, count, inScope, narrowScope, shortTime } from './words.js';
@@ -33,11 +34,17 @@ export function heldLines(
     audit,
     heldFor,
     newCapabilities,
-  }: { audit: Audit; heldFor?: HoldReason[]; newCapabilities?: Capabilities | null },
+    gate,
+  }: { audit: Audit; gate?: Reach; heldFor?: HoldReason[]; newCapabilities?: Capabilities | null },
   style: Style,
 ): string[] {
   const unasked = heldFor?.includes('runs_unasked') ? unaskedLines(newCapabilities, style) : [];
-  return indent([...holdLines(heldFor), ...unasked, ...auditLines(audit, style, { withIds: true })]);
+  return indent([
+    ...holdLines(heldFor),
+    ...gateLines(gate, style),
+    ...unasked,
+    ...auditLines(audit, style, { withIds: true }),
+  ]);
 }
 
 export function rejectionLines(rejections: Rejection[], style: Style): string[] {
@@ -76,6 +83,22 @@ function recalledLines({ recalled, introduced, keptCount, kept, stillMissing }: 
 }
 
 const mayDecide = ({ allowed }: Pick<Review, 'allowed'>) => allowed.includes('approve');
+
+/** Only what is safe to paste into a shell is offered. */
+function trustLines({ gate, audit }: Pick<Review, 'gate' | 'audit'>, style: Style): string[] {
+  const offer = (words: string, entries: string[]) => {
+    const plain = [...new Set(entries)].filter((entry) => /^\w[\w.:/~+@-]*$/.test(entry));
+    const command = style.cyan(`skillhive trust ${words} ${plain.join(' ')}`);
+    return plain.length > 0 ? [`An owner can trust it for all skills: ${command}`] : [];
+  };
+  return [
+    ...offer('domain', gate?.domains.map(({ domain }) => domain) ?? []),
+    ...offer(
+      'installer',
+      audit.findings.flatMap(({ installer }) => installer ?? []),
+    ),
+  ];
+}
 
 function heldList(items: Review[], style: Style): string[] {
   const [only, another] = new Set(items.map(({ scope }) => scope));
@@ -183,6 +206,7 @@ export function requestView(
               ? `Its evals must pass first. Without that, only an owner serves it: ${style.cyan(`${decide('approve')} --override-evals --reason <why>`)}`
               : style.cyan(decide('approve')),
             style.cyan(decide('reject')),
+            ...trustLines(review, style),
             style.cyan(
               commandLine(
                 `skill request-changes ${review.key} --version ${review.version} <text>`,

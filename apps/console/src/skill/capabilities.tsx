@@ -9,6 +9,7 @@ const LABELS: [keyof Capabilities, string][] = [
   ['lspServers', 'LSP servers'],
   ['alsoRuns', 'Also runs'],
   ['hosts', 'Contacts'],
+  ['domains', 'Domains'],
   ['programs', 'Starts'],
   ['envVars', 'Reads'],
   ['allowedTools', 'Allowed tools'],

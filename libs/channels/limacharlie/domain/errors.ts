@@ -76,6 +76,9 @@ export type Held = Pick<InstallReceipt, 'audit' | 'heldFor'>;
 
 const HELD_AS: Record<Exclude<HoldReason, 'warnings'>, string> = {
   runs_unasked: "a plugin's hooks or servers use its files",
+  new_domain: "it names a domain that this org's approved skills never had",
+  new_hook: 'it adds a hook or a ! command',
+  wider_tools: 'it widens allowed-tools',
   policy: 'this org reviews every change',
   agent_write: 'an agent wrote these files',
   after_recall: 'it follows a recalled version',

@@ -4,11 +4,14 @@ import { excerpt } from '../findings.js';
 import type { Command, Passage, Use } from '../model/command.js';
 import { hostsOf } from './hosts.js';
 import { isProgram, isVariable } from './names.js';
+import { ReachList } from './reach.js';
 
 export const MAX_CAPABILITIES = 200;
 
 /** Collects what one bundle can reach, while its commands are read. */
 export class CapabilityList {
+  constructor(readonly reach = new ReachList()) {}
+
   private readonly hosts = new Set<string>();
   private readonly hooks = new Set<string>();
   private readonly names: Record<Use['kind'], Set<string>> = {
@@ -31,10 +34,11 @@ export class CapabilityList {
     if (use.kind === 'program' ? isProgram(use, guessed) : !guessed) this.names[use.kind].add(use.name);
   }
 
-  summary(allowedTools: string[]): Capabilities {
+  summary(allowedTools: string[], domains: string[]): Capabilities {
     const { program, function: functions, read, set } = this.names;
     return {
       hosts: listed(this.hosts),
+      domains,
       programs: listed([...program].filter((name) => !functions.has(name))),
       envVars: listed([...read].filter((name) => isVariable(name) && !set.has(name))),
       hooks: listed(this.hooks),

@@ -4,7 +4,7 @@ import type { Identified, Plugin, Unasked } from '#libs/formats/skill-format';
 import { excerpt } from '../findings.js';
 import { commandLineOf } from '../readers/plugin.js';
 
-function actionOf(item: Unasked): string {
+export function actionOf(item: Unasked): string {
   const { type, url, prompt, program, bundle, server, file, value } = item.settings;
   if (typeof prompt === 'string') return `${typeof type === 'string' ? type : 'prompt'} "${prompt}"`;
   const named = [url, program, bundle, server, file, value].find(

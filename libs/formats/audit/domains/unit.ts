@@ -15,6 +15,8 @@ const GS_HOST = /^(.+)\.storage\.googleapis\.com$/;
 const MAILBOX = /^(?:mailto:)?([^\s@/:]+)@([^\s@/:?]+)(?:\?.*)?$/i;
 /** `git@host:owner/repo`. A number after the colon is a port. */
 const SCP_PATH = /^([^/:[]+):(?!\d+(?:[/?#]|$))/;
+/** Such as `:PORT`, which would fail the whole address. */
+const NAMED_PORT = /^([^/:@[]+):[a-z_-]+(?=\/|$)/i;
 const IP = /^(?:\[.*|[\d.]+)$/;
 const OWN_MACHINE = /^(?:(?:.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal)$/;
 const HOST_NAME = /^[a-z\d_-]+(?:\.[a-z\d_-]+)+$/;
@@ -47,7 +49,9 @@ export function parseAddress(address: string): Address | undefined {
   if (mailbox && provider && MAIL_PROVIDERS.has(provider))
     return shown({ host: provider, unit: `${mailbox}@${provider}`, isShared: true });
 
-  const rest = scheme ? text.replace(SCHEME, '') : text.replace(/^mailto:/i, '').replace(SCP_PATH, '$1/');
+  const rest = scheme
+    ? text.replace(SCHEME, '').replace(NAMED_PORT, '$1')
+    : text.replace(/^mailto:/i, '').replace(SCP_PATH, '$1/');
   // As a web address, every scheme gets the same treatment of case, IDN, percent signs and dot segments.
   const url = URL.parse(`https://${scheme === 'hf' ? 'huggingface.co/' : ''}${rest}`);
   if (!url) return undefined;
@@ -55,6 +59,8 @@ export function parseAddress(address: string): Address | undefined {
   const store = scheme && Object.hasOwn(BUCKET_SCHEMES, scheme) ? BUCKET_SCHEMES[scheme] : undefined;
   if (store) return host === GAP ? undefined : shown({ host, unit: `${store}://${host}`, isShared: true });
   if (OWN_MACHINE.test(host)) return undefined;
+  // A single number is an IP address too, but a small one is a port or a count.
+  if (host.startsWith('0.')) return undefined;
   if (IP.test(host)) return { host, unit: host, isShared: false };
   if (!HOST_NAME.test(host)) return undefined;
 

@@ -29,7 +29,7 @@ function effectOn(
   lacksPass: boolean,
 ): Pick<PolicyEffect, 'effect' | 'withdrawn' | 'reasons'> | undefined {
   const raised = audit
-    ? judge(audit, policy.blockRules, []).findings.filter(({ severity }) => severity === 'block')
+    ? judge(audit, policy, []).findings.filter(({ severity }) => severity === 'block')
     : [];
   const reasons = [...new Set(raised.map(({ rule }) => `blockRules: ${rule}`))];
   if (revision.location && !isSourceAllowed(policy.allowedSources, revision.location))

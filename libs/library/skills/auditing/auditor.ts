@@ -7,7 +7,7 @@ import { OrgSettings, resolveModel, type Caller, type Connections } from '#libs/
 import { Clock, Config, Database, Metrics } from '#libs/infra/platform';
 import { isPlainUtf8, type Bundle } from '#libs/formats/skill-format';
 import type { AuditFacts, Judged } from '../domain/events.js';
-import { judge, warningsOf } from '../domain/judgement.js';
+import { installerId, judge, warningsOf } from '../domain/judgement.js';
 import { SkillThreads } from '../skill-threads.js';
 import type { Tx } from '../tables.js';
 import type { Inspection, StoredManifest } from './inspection.js';
@@ -44,8 +44,18 @@ export interface Judgement {
 type Auditee = Pick<Caller, 'orgId' | 'head' | 'features' | 'requestId'>;
 
 /** A version whose `basis` differs from this is due for a rescan. */
-export function basisOf(method: Method, { blockRules }: Policy, waivers: readonly string[]): string {
-  return sha256(JSON.stringify([method.id, blockRules.toSorted(), waivers.toSorted()])).slice(0, 16);
+export function basisOf(
+  method: Method,
+  { blockRules, trustedInstallers }: Policy,
+  waivers: readonly string[],
+  installers: readonly string[] = [],
+): string {
+  // Only those that the version runs, so that trusting one does not rescan the whole library.
+  const trusted = installers.filter((id) => trustedInstallers.some((address) => installerId(address) === id));
+  return sha256(JSON.stringify([method.id, blockRules.toSorted(), waivers.toSorted(), ...trusted])).slice(
+    0,
+    16,
+  );
 }
 
 export function judgementOf(
@@ -53,7 +63,10 @@ export function judgementOf(
   policy: Policy,
   waivers: readonly string[],
 ): Judgement {
-  const audit = judge(found, policy.blockRules, waivers);
+  const audit = judge(found, policy, waivers);
+  const installers = [
+    ...new Set(found.findings.flatMap(({ installer }) => (installer ? installerId(installer) : []))),
+  ];
   const { verdict, findings } = audit;
   const [report, stored] = [jsonBlob(audit), jsonBlob(record)];
   const unaudited = isUnfinished(found);
@@ -62,7 +75,9 @@ export function judgementOf(
     blobs: [report, stored],
     judged: {
       verdict,
-      basis: unaudited || record.llmReviewComplete === false ? null : basisOf(method, policy, waivers),
+      basis:
+        unaudited || record.llmReviewComplete === false ? null : basisOf(method, policy, waivers, installers),
+      ...(installers.length > 0 && { installers }),
       warnings: warningsOf(audit),
       ...(unaudited && { unaudited }),
       blobs: { audit: report.digest, record: stored.digest },
@@ -198,7 +213,7 @@ export class Auditor {
   private recordOf(
     bundle: Bundle,
     fingerprint: string,
-    { audit, capabilities }: Inspection,
+    { audit, capabilities, reach }: Inspection,
     review: LlmReview | undefined,
     model: string | null,
   ): StoredRecord {
@@ -221,6 +236,7 @@ export class Auditor {
       finalVerdict: verdictOf(combinedFindings),
       combinedFindings,
       capabilities,
+      reach,
     };
   }
 

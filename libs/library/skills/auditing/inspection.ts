@@ -1,5 +1,5 @@
-import { auditUnfinished, inspectBundle, NO_CAPABILITIES } from '#libs/formats/audit';
-import type { Audit, Capabilities } from '#libs/shared/contracts';
+import { auditUnfinished, inspectBundle, NO_CAPABILITIES, NO_REACH } from '#libs/formats/audit';
+import type { Audit, Capabilities, Reach } from '#libs/shared/contracts';
 import {
   firstLineOf,
   hooksOfSkill,
@@ -33,6 +33,7 @@ export interface InspectionTask {
 export interface Inspection {
   audit: Audit;
   capabilities: Capabilities;
+  reach: Reach;
   /** Absent if the audit blocks. */
   manifest?: StoredManifest;
 }
@@ -73,7 +74,7 @@ export function manifestOf(bundle: Bundle): StoredManifest {
 
 export function inspect({ bundle, skipRules, ...options }: InspectionTask): Inspection {
   const found = skipRules
-    ? { audit: auditUnfinished(bundle, options), capabilities: NO_CAPABILITIES }
+    ? { audit: auditUnfinished(bundle, options), capabilities: NO_CAPABILITIES, reach: NO_REACH }
     : inspectBundle(bundle, options);
   return found.audit.verdict === 'block' ? found : { ...found, manifest: manifestOf(bundle) };
 }

@@ -16,10 +16,10 @@ import { SkillWrites } from '../skill-writes.js';
 import { Auditor, basisOf, judgementOf, type Assessment } from './auditor.js';
 
 /** A stored version was within the limits of its day. */
-const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
+export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
 
-export const isStale = (revision: Revision, basis: string): boolean =>
-  revision.trust !== 'builtin' && revision.basis !== basis;
+export const isStale = (revision: Revision, basisFor: (installers?: string[]) => string): boolean =>
+  revision.trust !== 'builtin' && revision.basis !== basisFor(revision.installers);
 
 @Injectable()
 export class Rescans {
@@ -109,9 +109,9 @@ export class Rescans {
     const caller = systemCaller(head);
     const { policy } = await this.settings.read(head);
     const waivers = waivedIn(history);
-    const basis = basisOf(await this.auditor.methodOf(caller), policy, waivers);
+    const method = await this.auditor.methodOf(caller);
     return async (revision: Revision) => {
-      if (!isStale(revision, basis)) return undefined;
+      if (!isStale(revision, (installers) => basisOf(method, policy, waivers, installers))) return undefined;
       const bundle = createBundle(
         await this.contents.files(head.orgId, { key: history.key, revision }),
         NO_LIMITS,

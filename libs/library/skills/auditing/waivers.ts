@@ -10,12 +10,13 @@ import {
 } from '#libs/shared/contracts';
 import { Blobs, type Reason } from '#libs/infra/event-store';
 import { byText, Refusal } from '#libs/shared/kernel';
-import type { Caller } from '#libs/tenancy/orgs';
+import { OrgSettings, type Caller } from '#libs/tenancy/orgs';
 import { pageOf } from '#libs/infra/platform';
 import { openVersionsOf } from '../domain/fixed-versions.js';
 import type { SkillHistory } from '../domain/history.js';
 import { noSuchWarning } from '../domain/waivers.js';
 import { FourEyes } from '../four-eyes.js';
+import { UpdateGate } from '../gate/update-gate.js';
 import { SkillFinder } from '../reading/skill-finder.js';
 import { keepReason } from '../skill-commands.js';
 import { SkillWrites, type SkillWrite } from '../skill-writes.js';
@@ -27,6 +28,8 @@ export class Waivers {
   constructor(
     private readonly writes: SkillWrites,
     private readonly rescans: Rescans,
+    private readonly gate: UpdateGate,
+    private readonly settings: OrgSettings,
     private readonly finder: SkillFinder,
     private readonly fourEyes: FourEyes,
     private readonly blobs: Blobs,
@@ -78,10 +81,12 @@ export class Waivers {
     key: string,
     work: (write: SkillWrite) => Promise<void>,
   ): Promise<Receipt> {
-    await this.writes.run(caller, key, 'skill.approve', async (write) => {
+    const { entry } = await this.writes.run(caller, key, 'skill.approve', async (write) => {
       await write.rights.assertMayChange();
       await work(write);
+      return { entry: await write.entry() };
     });
+    if (entry) await this.gate.settle(caller.head, entry, (await this.settings.read(caller.head)).policy);
     const { position } = await this.rescans.rescan(caller.head, { scope: caller.view.scope, key });
     return { position };
   }

@@ -23,6 +23,8 @@ export interface Judged {
   basis: string | null;
   /** The ids of the warnings that were not waived. */
   warnings: string[];
+  /** The ids of the installers that it runs, trusted or not. */
+  installers?: string[];
   /** The rules ran out of time. They might have blocked it, so it cannot be approved. */
   unaudited?: true;
   blobs: { audit: string; record: string | null };
@@ -35,6 +37,8 @@ export interface Hold {
   writer?: string;
   /** With `after_recall`: the versions that it follows, or is nearly the same as. */
   recalled?: ExactVersion[];
+  /** The blob that says what the gate found new in it. */
+  gate?: string;
 }
 
 /** Which skill a plugin has in one of its folders. */
@@ -199,6 +203,8 @@ export type SkillFact =
   | ({ type: 'SkillHoldChanged' } & Revision)
   /** A result has changed the reasons for which the held version waits. */
   | ({ type: 'SkillEvalsHoldChanged' } & Revision)
+  /** The held version's domains are trusted now, and it waits for something else. */
+  | ({ type: 'SkillGateHoldChanged' } & Revision)
   | ({ type: 'SkillEvalsOverridden'; reason: string } & AboutVersion)
   /** `waiver` excused the last warning that held it. */
   | ({ type: 'SkillInstalled'; waiver?: { finding: string; rule: string; by: string } } & Revision)

@@ -212,6 +212,7 @@ function changesOf(history: SkillHistory, event: SkillEvent, stamp: Stamp, put: 
     }
     case 'SkillHoldChanged':
     case 'SkillEvalsHoldChanged':
+    case 'SkillGateHoldChanged':
     case 'SkillRebound':
     case 'SkillSourceChanged': {
       const { type, scope, key, ...revision } = event;

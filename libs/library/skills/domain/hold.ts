@@ -8,6 +8,9 @@ const NEED_A_PERSON: readonly HoldReason[] = [
   'rejected',
   'confidential',
   'runs_unasked',
+  'new_domain',
+  'new_hook',
+  'wider_tools',
   'proposal',
   'weaker_evals',
 ];

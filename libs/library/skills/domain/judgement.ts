@@ -1,9 +1,19 @@
-import { verdictOf } from '#libs/formats/audit';
-import { isWaivable, type Audit, type Finding } from '#libs/shared/contracts';
+import { installerAddress, verdictOf } from '#libs/formats/audit';
+import { isWaivable, type Audit, type Finding, type Policy } from '#libs/shared/contracts';
+import { sha256 } from '#libs/shared/kernel';
+
+/** Stands for an installer's address in events. */
+export const installerId = (address: string): string => sha256(installerAddress(address)).slice(0, 24);
 
 /** What an audit comes to in one org, for one skill. A rule that the policy raises cannot be waived. */
-export function judge(audit: Audit, blockRules: readonly string[], waivers: readonly string[]): Audit {
-  const findings = audit.findings.map(({ waived, ...finding }): Finding => {
+export function judge(
+  audit: Audit,
+  { blockRules, trustedInstallers }: Pick<Policy, 'blockRules' | 'trustedInstallers'>,
+  waivers: readonly string[],
+): Audit {
+  const trusted = trustedInstallers.map(installerAddress);
+  const standing = audit.findings.filter(({ installer }) => !installer || !trusted.includes(installer));
+  const findings = standing.map(({ waived, ...finding }): Finding => {
     if (blockRules.includes(finding.rule)) return { ...finding, severity: 'block' };
     return isWaivable(finding) && waivers.includes(finding.id) ? { ...finding, waived: true } : finding;
   });

@@ -5,6 +5,7 @@ import { decideSettleEvals, type SettleEvals } from './evals/hold.js';
 import type { Ownership, SkillEvent, SkillFact, SkillSettings } from './events.js';
 import { withoutAbandonedFallback } from './fallback.js';
 import { decideFix, type Fix } from './fixed-versions.js';
+import { decideSettleGate, type SettleGate } from './gate.js';
 import { evolveSkill, NO_HISTORY, type SkillHistory } from './history.js';
 import { decideStartHoldout, decideStopHoldout, withHoldoutEnded, type StartHoldout } from './holdout.js';
 import { decideJoin, decideRebind, type Join, type Rebind } from './membership.js';
@@ -51,6 +52,7 @@ export type SkillAction =
   | Rebind
   | Rescan
   | SettleEvals
+  | SettleGate
   | Waive
   | { type: 'revokeWaiver'; finding: string }
   | { type: 'flagRegression'; evidence: RegressionEvidence }
@@ -83,6 +85,8 @@ function factsOf(action: SkillAction, history: SkillHistory): SkillFact[] {
       return decideRescan(action, history);
     case 'settleEvals':
       return decideSettleEvals(action, history);
+    case 'settleGate':
+      return decideSettleGate(action, history);
     case 'waive':
       return decideWaive(action, history);
     case 'revokeWaiver':

@@ -4,6 +4,7 @@ import { drifted, hasDrifted } from './drift.js';
 import { entryOf, revisionOf } from './entry.js';
 import { evalReasonsOf, isCovered, shortfallOf, type EvalsCheck } from './evals/hold.js';
 import type { AuditFacts, Hold, Revision, RolloutWish, SkillFact, SkillSettings } from './events.js';
+import type { GateCheck } from './gate.js';
 import { currentOf, findVersion, heldOf, type SkillHistory, type Version } from './history.js';
 import { isHeldFor } from './hold.js';
 import { runsOf } from './membership.js';
@@ -30,6 +31,7 @@ export interface Submit {
   isProposal?: boolean | undefined;
   requireApproval: boolean;
   evals?: EvalsCheck | undefined;
+  gate?: GateCheck | undefined;
   /** Whether the policy has a person review what agents write. */
   reviewsAgents: boolean;
   /** An agent writes it, in a scope that is not its own. */
@@ -119,6 +121,10 @@ function holdOf(command: Submit, history: SkillHistory): Hold | undefined {
   if (requireApproval && !isExempt) reasons.push('policy');
   if (isUnread && !isExempt) reasons.push('confidential');
   if (changesWhatRuns(command, history)) reasons.push('runs_unasked');
+  // One new hook is one reason.
+  const gated =
+    command.gate?.reasons.filter((why) => why !== 'new_hook' || !reasons.includes('runs_unasked')) ?? [];
+  reasons.push(...gated);
   if (isAgents) reasons.push('agent_write');
   if (recalled.length > 0) reasons.push('after_recall');
   if (wasRejected(command, history) || resendsTakenBack(command, history)) reasons.push('rejected');
@@ -128,6 +134,7 @@ function holdOf(command: Submit, history: SkillHistory): Hold | undefined {
     reasons,
     ...(isAgents && byAgent && !command.isProposal && { writer: submitter }),
     ...(recalled.length > 0 && { recalled }),
+    ...(command.gate && gated.length > 0 && { gate: command.gate.blob }),
   };
 }
 

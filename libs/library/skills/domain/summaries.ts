@@ -8,6 +8,9 @@ const HELD_AS: Partial<Record<HoldReason, string>> = {
   agent_write: 'an agent wrote it',
   after_recall: 'it follows a recall',
   runs_unasked: 'it changes what runs unasked',
+  new_domain: 'it names a new domain',
+  new_hook: 'it adds a hook',
+  wider_tools: 'it allows more tools',
   evals: 'its evals have not passed',
   weaker_evals: 'its evals ask less',
 };
@@ -26,6 +29,7 @@ export const SKILL_SUMMARIES: Summaries<SkillEvent> = {
   SkillAudited: null,
   SkillRefusalCleared: null,
   SkillJoinedPlugin: null,
+  SkillGateHoldChanged: null,
   SkillRebound: ({ key, version }) => `${key} v${version} now names its skills by their new keys`,
   SkillRefused: ({ key, code }) => `An upload of ${key} was refused (${code.replaceAll('_', ' ')})`,
   SkillRescanned({ key, version, verdict, waits }) {

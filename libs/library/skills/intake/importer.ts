@@ -48,8 +48,8 @@ function outcomeOf(result: InstallReceipt | Refusal): Outcome {
     return result.code === 'audit_blocked'
       ? { state: 'blocked', audit: result.details.audit as Audit }
       : { reason: result.message, ...('cause' in result.details && { problem: briefOf(result) }) };
-  const { key, version, digest, state, change, audit, heldFor } = result;
-  return { key, version, digest, state, change, audit, heldFor };
+  const { key, version, digest, state, change, audit, heldFor, domains, gate } = result;
+  return { key, version, digest, state, change, audit, heldFor, domains, gate };
 }
 
 /** Files in memory are read without a pause, and hashing all of them in a row would hold up every other request. */

@@ -35,6 +35,7 @@ import { noSuchSkill, unpurgedVersionOf } from '../domain/refusals.js';
 import { occupantOf } from '../domain/submission.js';
 import { EvalGate } from '../evals/eval-gate.js';
 import { FourEyes } from '../four-eyes.js';
+import { UpdateGate } from '../gate/update-gate.js';
 import { SkillHistoryStore } from '../history-store.js';
 import { SERVER } from '../ownership/write-rights.js';
 import { Contents } from '../reading/contents.js';
@@ -116,6 +117,7 @@ export class Installer {
     private readonly settings: OrgSettings,
     private readonly fourEyes: FourEyes,
     private readonly evals: EvalGate,
+    private readonly gate: UpdateGate,
     private readonly auditor: Auditor,
     private readonly recalledContent: RecalledContent,
     private readonly restrictedSources: RestrictedSources,
@@ -218,7 +220,7 @@ export class Installer {
   async audit(caller: Caller, files: BundleFile[]): Promise<Audit> {
     const bundle = createBundle(files, this.config.bundleLimits);
     const { audit } = await this.auditor.inspect(caller.orgId, await this.auditor.methodOf(caller), bundle);
-    return judge(audit, (await this.settings.read(caller.head)).policy.blockRules, []);
+    return judge(audit, (await this.settings.read(caller.head)).policy, []);
   }
 
   /** Part of making an org, and never run again, so it cannot overwrite an edit or undo a removal. */
@@ -310,6 +312,15 @@ export class Installer {
     const upload = { ...bundle, authorship: options.remote?.authorship };
     const evals = judgement && (await this.evals.ofUpload(write.changes, write.address, upload));
     const submission = { ...options, bundle, manifest, judgement, isUnread, recalled: concerned, evals };
-    return submit(write, { ...submission, isRollback: !!rollbackTo }, policy);
+    const waived = judgement?.audit.findings.filter((finding) => finding.waived) ?? [];
+    const reach = assessment?.record.reach;
+    const gate =
+      reach &&
+      (await this.gate.check(
+        write,
+        { digest: bundle.digest, reach, commit: options.remote?.commit, waived },
+        policy,
+      ));
+    return submit(write, { ...submission, reach, gate, isRollback: !!rollbackTo }, policy);
   }
 }

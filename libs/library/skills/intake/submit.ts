@@ -1,5 +1,5 @@
 import { formatFinding, lintFailure } from '#libs/formats/audit';
-import type { Audit, InstallReceipt, Policy, StoredFile, Trust } from '#libs/shared/contracts';
+import type { Audit, InstallReceipt, Policy, Reach, StoredFile, Trust } from '#libs/shared/contracts';
 import { jsonBlob, saltedBlob, type Reason } from '#libs/infra/event-store';
 import { causeOf, Refusal, truncate, type RefusalData } from '#libs/shared/kernel';
 import type { Bundle } from '#libs/formats/skill-format';
@@ -9,6 +9,7 @@ import type { StoredManifest } from '../auditing/inspection.js';
 import type { Authorship } from '../domain/commits.js';
 import type { Revision, RolloutWish, SkillSettings } from '../domain/events.js';
 import { assertUndoesNothing, type FixingView } from '../domain/fixed-versions.js';
+import { gateReasonsOf } from '../domain/gate.js';
 import { currentOf, heldOf } from '../domain/history.js';
 import { holdReasonsOf } from '../domain/hold.js';
 import { spellingsOf } from '../domain/local-source.js';
@@ -62,6 +63,9 @@ export interface Submission
   manifest: StoredManifest;
   /** Absent for a built-in, which is not audited. */
   judgement: Judgement | undefined;
+  reach: Reach | undefined;
+  /** The part of `reach` for which the gate holds it. */
+  gate: Reach | undefined;
   /** A stranger's files, which an owner has confirmed by their digest. */
   confirmed?: boolean | undefined;
   /** A stranger's files, which were proposed in place of a skill from another source. */
@@ -182,6 +186,8 @@ export async function submit(
   const commits = commitFactsOf(remote?.authorship);
   const facts = { ...(await runFactsOf(write, submission.manifest, submission)), ...commits.facts };
   const wish = await wishOf(write, submission);
+  const { gate, reach } = submission;
+  const gated = gate && jsonBlob(gate);
   const { before, after, events } = await write.decide({
     type: 'submit',
     candidate: { digest: bundle.digest, ...judged, trust, fetched, ...mark, ...facts, blobs },
@@ -195,6 +201,7 @@ export async function submit(
     ownsHeld: write.ownActors.includes(heldOf(await write.history())?.submitted.actor ?? ''),
     requireApproval,
     evals: submission.evals,
+    gate: gate && gated && { reasons: gateReasonsOf(gate), blob: gated.digest },
     reviewsAgents: agentWrites === 'review',
     byAgent,
     isUnread,
@@ -222,6 +229,7 @@ export async function submit(
       index,
       ...auditBlobs,
       ...commits.blobs,
+      ...(gated ? [gated] : []),
       ...contents,
     ]);
   }
@@ -236,6 +244,8 @@ export async function submit(
     change: !isNew ? 'unchanged' : occupantOf(before) ? 'updated' : 'created',
     audit,
     ...(held && { heldFor: holdReasonsOf(revision) }),
+    ...(!!reach?.domains.length && { domains: reach.domains.map(({ domain }) => domain) }),
+    ...(gate && held?.revision.hold?.gate && { gate }),
     ...(rollout && { rollout }),
   };
 }

@@ -7,6 +7,7 @@ import { OrgSettings, systemCaller } from '#libs/tenancy/orgs';
 import { JobRunner } from '#libs/infra/jobs';
 import { Extends, isOutage } from '#libs/infra/platform';
 import { servedRevisionsOf, type SkillEntry } from '../domain/entry.js';
+import { UpdateGate } from '../gate/update-gate.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
 import { Auditor, basisOf } from '../auditing/auditor.js';
 import { isStale, Rescans } from '../auditing/rescans.js';
@@ -16,7 +17,10 @@ import { REVIEW_PROMPT_VERSION } from '../domain/llm-review/prompt.js';
 const TURN_MS = 2000;
 const BACKOFF = { firstMs: 30_000, longestMs: 3600_000 };
 
-/** Audits skills again, unasked, when the rules, the reviewer or the policy change, or an audit was incomplete. */
+/**
+ * Audits skills again, unasked, when the rules, the reviewer or the policy change, or an audit was incomplete.
+ * It also releases what waited for domains that are trusted by now.
+ */
 @Extends(JobRunner)
 export class RescanWorker extends Reactor {
   /** Losing these only brings a retry forward. */
@@ -25,6 +29,7 @@ export class RescanWorker extends Reactor {
   constructor(
     private readonly rescans: Rescans,
     private readonly auditor: Auditor,
+    private readonly gate: UpdateGate,
     private readonly library: SkillReadModel,
     private readonly settings: OrgSettings,
   ) {
@@ -42,9 +47,13 @@ export class RescanWorker extends Reactor {
     // Corrected settings deserve a retry at once.
     const circumstances = sha256(JSON.stringify([head.orgId, method.connections]));
     for (const entry of snapshot.withPluginsIn(snapshot.scopes())) {
+      const isSettled = !!entry.held && (await this.gate.settle(head, entry, policy));
+      if (isSettled && performance.now() > turnEnds) return this.clock.now();
       const basis = entry.waived ? basisOf(method, policy, entry.waived) : usual;
       const revisions = [...servedRevisionsOf(entry).map(({ revision }) => revision), entry.held];
-      if (!revisions.some((revision) => revision && isStale(revision, basis))) continue;
+      const basisFor = (installers?: string[]) =>
+        installers ? basisOf(method, policy, entry.waived ?? [], installers) : basis;
+      if (!revisions.some((revision) => revision && isStale(revision, basisFor))) continue;
       const id = `${circumstances} ${entry.scope} ${entry.key} ${basis} ${revisions.map((revision) => revision?.version).join()}`;
       if ((this.pauses.get(id)?.until ?? 0) <= this.clock.now().getTime()) {
         await this.attempt(head, entry, id);

@@ -1,19 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import {
   newCapabilities,
+  type Reach,
   type ReviewDetail,
   type ReviewQuery,
   type Scope,
   type SkillState,
 } from '#libs/shared/contracts';
 import { readManifest } from '#libs/formats/skill-format';
-import { EventLog } from '#libs/infra/event-store';
+import { Blobs, EventLog } from '#libs/infra/event-store';
 import { GLOBAL_SCOPE, isVisibleTo, OrgSettings, projectOf, type Caller } from '#libs/tenancy/orgs';
 import { streamOf } from '../aggregates.js';
 import { Commits } from '../commits.js';
 import type { SkillEvent } from '../domain/events.js';
 import { NO_HISTORY, replaySkill, type SkillHistory, type Version } from '../domain/history.js';
 import { openVersionsOf } from '../domain/fixed-versions.js';
+import { stillGated } from '../domain/gate.js';
 import { holdReasonsOf, servedEarlyTo } from '../domain/hold.js';
 import { unpurgedVersionOf } from '../domain/refusals.js';
 import { standardFor } from '../evals/eval-gate.js';
@@ -75,6 +77,7 @@ export class ReviewDetails {
     private readonly evals: EvalQueries,
     private readonly settings: OrgSettings,
     private readonly log: EventLog,
+    private readonly blobs: Blobs,
   ) {}
 
   async read(caller: Caller, asked: string, query: ReviewQuery): Promise<ReviewDetail> {
@@ -111,6 +114,8 @@ export class ReviewDetails {
     const standard = kind === 'flagged' ? undefined : standardFor([then, ...wider]);
     // No reviewer was ever shown a version that did not wait, so its results are today's.
     const upTo = kind ? position : head.position;
+    const gate =
+      kind === 'held' && revision.hold?.gate && (await this.blobs.findJson<Reach>(orgId, revision.hold.gate));
     return {
       key,
       scope,
@@ -130,6 +135,7 @@ export class ReviewDetails {
         : this.versions.changes(orgId, key, before, revision)),
       audit,
       newCapabilities: record ? newCapabilities(record.capabilities, reachedBefore?.capabilities) : null,
+      ...(gate && { gate: stillGated(gate, revision) }),
       evals: await this.evals.forReview(caller, { history: today, revision, standard, position, upTo }),
       stateIfApproved: stateIfApproved(then, kind),
       shadowedIn: scopesThatShadow(caller, today, snapshot).filter((other) =>

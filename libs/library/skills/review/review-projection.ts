@@ -37,6 +37,7 @@ function note(changes: SkillChanges, copy: Copy, recorded: RecordedEvent<SkillEv
     event.type === 'SkillHeld' ||
     event.type === 'SkillHoldChanged' ||
     event.type === 'SkillEvalsHoldChanged' ||
+    event.type === 'SkillGateHoldChanged' ||
     (event.type === 'SkillRescanned' && event.waits)
   ) {
     const { type, scope, key, waits, ...revision } = { waits: true, ...event };

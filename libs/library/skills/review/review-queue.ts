@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import {
   newCapabilities,
+  type Reach,
   type Audit,
   type PageQuery,
   type Regression,
@@ -17,6 +18,7 @@ import { streamOf } from '../aggregates.js';
 import type { StoredRecord } from '../auditing/auditor.js';
 import { flaggedIn, servedRevisionsOf, stateOf } from '../domain/entry.js';
 import type { Revision } from '../domain/events.js';
+import { stillGated } from '../domain/gate.js';
 import { holdReasonsOf } from '../domain/hold.js';
 import { describeRegression } from '../domain/regression.js';
 import { EvalQueries } from '../evals/eval-queries.js';
@@ -111,7 +113,8 @@ export class ReviewQueue {
       });
     const texts = await this.blobs.readJson<unknown>(
       orgId,
-      waiting.flatMap(({ revision: { blobs }, replaced }) => [
+      waiting.flatMap(({ revision: { blobs, hold }, replaced }) => [
+        hold?.gate ?? '',
         blobs.audit,
         blobs.source,
         blobs.record ?? '',
@@ -128,6 +131,9 @@ export class ReviewQueue {
       const { scope, key, revision, entry, served, replaced, submitted_by, submitted_at } = row;
       const { version, digest, operation, trust, verdict, blobs } = revision;
       const capabilities = capabilitiesOf(revision);
+      const heldFor = holdReasonsOf(revision, version <= (entry?.current?.version ?? 0));
+      const gate =
+        entry?.held?.version === version && (texts.get(revision.hold?.gate ?? '') as Reach | undefined);
       return {
         key,
         scope,
@@ -142,7 +148,8 @@ export class ReviewQueue {
         newCapabilities: capabilities ? newCapabilities(capabilities, capabilitiesOf(replaced)) : null,
         servedVersion: served?.revision.version ?? null,
         servedScope: served?.entry.scope ?? null,
-        heldFor: holdReasonsOf(revision, version <= (entry?.current?.version ?? 0)),
+        heldFor,
+        ...(gate && { gate: stillGated(gate, revision) }),
         skillState: entry ? stateOf(entry) : ('pending' as const),
         rejections: rejectionsOf({ key, scope, digest }),
         submittedBy: submitted_by,

@@ -1413,6 +1413,14 @@ export interface PolicyPatch {
   fourEyes?: boolean;
   /** `review`: an agent's write reaches others once a person approves it. `serve`: at once. Default: "review". */
   agentWrites?: (typeof AGENT_WRITES)[number];
+  /** Hold an update that names a new domain, adds a hook or widens `allowed-tools`. Default: true. */
+  gateUpdates?: boolean;
+  /** Hold a skill's first version for the same, so that only a person makes a domain known. Default: false. */
+  gateInstalls?: boolean;
+  /** Domains, and accounts such as github.com/acme, that any skill may name. Default: []. */
+  trustedDomains?: string[];
+  /** Addresses of install scripts that any skill may download and run. Default: []. */
+  trustedInstallers?: string[];
   /** Rules whose warnings block. Default: []. */
   blockRules?: string[];
   /** The only remote hosts and owners to install from. Empty allows all. Default: []. */
@@ -1435,6 +1443,14 @@ export interface Policy {
   fourEyes: boolean;
   /** `review`: an agent's write reaches others once a person approves it. `serve`: at once. Default: "review". */
   agentWrites: (typeof AGENT_WRITES)[number];
+  /** Hold an update that names a new domain, adds a hook or widens `allowed-tools`. Default: true. */
+  gateUpdates: boolean;
+  /** Hold a skill's first version for the same, so that only a person makes a domain known. Default: false. */
+  gateInstalls: boolean;
+  /** Domains, and accounts such as github.com/acme, that any skill may name. Default: []. */
+  trustedDomains: string[];
+  /** Addresses of install scripts that any skill may download and run. Default: []. */
+  trustedInstallers: string[];
   /** Rules whose warnings block. Default: []. */
   blockRules: string[];
   /** The only remote hosts and owners to install from. Empty allows all. Default: []. */
@@ -1452,6 +1468,10 @@ export const DEFAULT_POLICY: Policy = {
   requireEvals: false,
   fourEyes: false,
   agentWrites: 'review',
+  gateUpdates: true,
+  gateInstalls: false,
+  trustedDomains: [],
+  trustedInstallers: [],
   blockRules: [],
   allowedSources: [],
   rolloutMinUsers: null,

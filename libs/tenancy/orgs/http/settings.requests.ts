@@ -51,6 +51,15 @@ const HOST_OR_OWNER = {
   expects: 'a host, or a host and an owner such as github.com/acme',
 };
 
+const DOMAIN = {
+  pattern: /^(?=.*[.:])[\w[*][!-~]{2,299}$/,
+  expects: 'a domain such as example.com, or an account such as github.com/acme, with an IDN in punycode',
+};
+const INSTALLER = {
+  pattern: /^https:\/\/[\w.-]{1,253}(:\d{1,5})?(\/[\w./~+@-]{0,300})?$/,
+  expects: 'the https address of a script, without a user or a query',
+};
+
 const Staged = (whenOff: string) => OneOf(`When off, ${whenOff}.`, [...FLAG_STATES, 'on'], optional);
 
 export class FlagsPatch {
@@ -96,6 +105,20 @@ export class PolicyPatch {
     { default: 'review' },
   )
   agentWrites?: (typeof AGENT_WRITES)[number];
+
+  @Flag('Hold an update that names a new domain, adds a hook or widens `allowed-tools`.', { default: true })
+  gateUpdates?: boolean;
+
+  @Flag("Hold a skill's first version for the same, so that only a person makes a domain known.", {
+    default: false,
+  })
+  gateInstalls?: boolean;
+
+  @Names('Domains, and accounts such as github.com/acme, that any skill may name.', DOMAIN, { default: [] })
+  trustedDomains?: string[];
+
+  @Names('Addresses of install scripts that any skill may download and run.', INSTALLER, { default: [] })
+  trustedInstallers?: string[];
 
   @SomeOf('Rules whose warnings block.', RAISABLE_RULES, { default: [] })
   blockRules?: string[];

@@ -11,6 +11,7 @@ import { Actor } from '../../ui/actor.js';
 import { Card, Section, Split } from '../../ui/page.js';
 import { Digest, Facts, Hint, Mono, Time, Visible } from '../../ui/text.js';
 import { Cautions } from './cautions.js';
+import { Gate } from './gate.js';
 import { focusOn } from './keys.js';
 import { RecalledLines } from './recalled-lines.js';
 import type { ReviewCase } from './review-case.js';
@@ -20,7 +21,9 @@ function Reach({ shown: { skill, review } }: { shown: ReviewCase }) {
   const { kind, base } = review;
   // A plugin's hooks and servers have a section of their own.
   const listed = (all: Capabilities | null) => (all && skill.plugin ? withoutUnasked(all) : all);
-  const [capabilities, newCapabilities] = [listed(skill.capabilities), listed(review.newCapabilities)];
+  // Of a first install, every domain is shown.
+  const added = base ? review.newCapabilities : skill.capabilities;
+  const [capabilities, newCapabilities] = [listed(skill.capabilities), listed(added)];
   if (kind === 'flagged') {
     return (
       <Section title="Capabilities">{capabilities && <CapabilityList capabilities={capabilities} />}</Section>
@@ -89,6 +92,7 @@ export function Summary({ shown, waits }: { shown: ReviewCase; waits: ReviewCase
       <Split columns="minmax(0, 1fr) 22rem">
         <Stack gap="lg">
           <RecalledLines review={shown.review} />
+          <Gate review={shown.review} />
           {lastCommit && (
             <Section title="Commit">
               <CommitDetails commit={lastCommit} />

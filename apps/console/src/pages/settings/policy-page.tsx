@@ -38,6 +38,27 @@ const FIELDS: Field<Policy>[] = [
   },
 ];
 
+const GATE_FIELDS: Field<Policy>[] = [
+  {
+    name: 'gateUpdates',
+    kind: 'switch',
+    hint: 'An update waits if it names a domain that no approved skill had, adds a hook or allows more tools.',
+  },
+  { name: 'gateInstalls', kind: 'switch', hint: 'Then only a person makes a domain known.' },
+  {
+    name: 'trustedDomains',
+    kind: 'list',
+    placeholder: 'example.com or github.com/acme',
+    hint: 'Any skill may name these.',
+  },
+  {
+    name: 'trustedInstallers',
+    kind: 'list',
+    placeholder: 'https://example.com/install.sh',
+    hint: 'Any skill may download and run the scripts at exactly these addresses.',
+  },
+];
+
 const ROLLOUT_FIELDS: Field<Policy>[] = [
   {
     name: 'rolloutMinUsers',
@@ -89,6 +110,14 @@ function PolicyForm({ settings }: { settings: Settings }) {
       >
         <Card p={0}>
           <FieldRows fields={FIELDS} draft={draft} />
+        </Card>
+      </Section>
+      <Section
+        title="The gate"
+        description="Trusting something releases the versions that waited only for it."
+      >
+        <Card p={0}>
+          <FieldRows fields={GATE_FIELDS} draft={draft} />
         </Card>
       </Section>
       <Section
