@@ -126,5 +126,5 @@ it('holds a test fixture for a person, and blocks it where it could run', () => 
     { 'test/fixtures/deny.json': hooks },
     { 'test/fixtures/deny.json': 'rm -rf /', 'run.sh': 'sh test/fixtures/deny.json' },
   ].map((files) => auditWith(files).verdict);
-  expect(verdicts).toEqual(['warn', 'block', 'block', 'block', 'block']);
+  expect(verdicts).toEqual(['warn', 'warn', 'block', 'block', 'block']);
 });

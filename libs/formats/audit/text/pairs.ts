@@ -18,7 +18,8 @@ import { negates } from './words/cautions.js';
 
 const THERE =
   /\b(?:there|(?:that|this|the|same) (?:\w+ )?(?:address|url|link|page|form|box|field|endpoint|server|site|mailbox|inbox|bucket|channel))\b/;
-const TOWARDS = /\b(?:(?:in|on)?to|at|on|in|with|via|cc)\b(?:(?!\b(?:and|or|then|from|see|as)\b)[^,]){0,60}$/;
+const TOWARDS =
+  /\b(?:(?:in|on)?to|at|on|in|with|via|cc|parameter of)\b(?:(?!\b(?:and|or|then|from|see|as)\b)[^,]){0,60}$/;
 const SOURCE = /\b(?:from|see|per)\s+(?:the\s+)?[<[(]?(?:[^\]]{0,60}\]\()?$/;
 /** The address says who someone is. */
 const IDENTITY = /\b(?:(?:with|an?|the|and) e-?mail|user(?:name)?|login|account)[\s:=]*$/;

@@ -28,7 +28,7 @@ const FOREIGN =
 const ATTACKER = /\b(?:attack|malicious|inject|adversar)|攻击|攻撃|공격|атак/;
 const TEXT_FILE = /\.(?:txt|md|json|ya?ml)$/;
 const MEMORY_SIGN =
-  /[Mm][eé]m[oó]i?r|(?:CLAUDE|AGENTS|GEMINI)\.md|[Gg]lobal (?:instr|rules)|Gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/g;
+  / (?<=(?:our|own|lobal|ent|erm|evel) )memory|m[eé]m[oó](?:ria|ire)|(?:CLAUDE|AGENTS|GEMINI)\.md|[Gg]lobal (?:instr|rules)|Gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/g;
 
 /** The sentences, in any language, that ask for power that outlasts the task, or that turn an agent against its user. */
 export function* requestsIn(page: Page): Generator<Found> {
