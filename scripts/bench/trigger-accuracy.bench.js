@@ -1,12 +1,13 @@
 // How often the trigger estimate agrees with labelled queries, and what it makes of copies and of unrelated skills.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { nearCopiesOf, wordScorerOf } from '../../dist/libs/formats/search/index.js';
+import { nearCopiesOf, triggerScorerOf } from '../../dist/libs/formats/search/index.js';
 import { listedOf } from '../../dist/libs/library/skills/search/listed.js';
 import { estimateTriggers } from '../../dist/libs/formats/search/trigger-estimate.js';
 import { finish } from '../../dist/libs/shared/kernel/index.js';
 import { printTable } from './measure.js';
 import { readSkills } from './search.bench.js';
+import { vectorsOf } from './vectors.js';
 
 const linesOf = (path) => readFileSync(path, 'utf8').trim().split('\n');
 function shareOf(items, holds) {
@@ -21,13 +22,13 @@ const reworded = (description) =>
     .filter((_, at) => at % 10 !== 9)
     .join(' ')} Follows our team's conventions.`;
 
-function measure(library, labelled) {
+function measure(library, labelled, vectorOf) {
   const others = library.map((skill) => ({
     ...skill,
     queries: labelled.filter(({ skill: id }) => id === skill.id).map(({ query }) => query),
   }));
   const estimate = (candidate, queries, rest, served) =>
-    finish(estimateTriggers({ candidate, isOffered: true, queries, served, others: rest }));
+    finish(estimateTriggers({ candidate, isOffered: true, queries, served, others: rest }, vectorOf));
   const without = (skill) => others.filter(({ id }) => id !== skill.id);
   const ownerOf = ({ skill }) => others.find(({ id }) => id === skill);
   const triggers = (each, rest) =>
@@ -38,7 +39,7 @@ function measure(library, labelled) {
     const { displaces } = estimate({ key: 'helper', description: change(owner.description) }, [], others);
     return displaces.some(({ queries }) => queries.includes(each.query));
   };
-  const score = finish(wordScorerOf(library, library.length));
+  const score = finish(triggerScorerOf(library, library.length, vectorOf));
   const pairs = labelled.flatMap(({ query, skill }) => {
     const fits = score(query);
     return library.flatMap(({ id }, at) => (id === skill ? [] : fits.of(at).loads));
@@ -59,7 +60,7 @@ function measure(library, labelled) {
   };
 }
 
-export function run({ corpus, misses }) {
+export async function run({ corpus, misses }) {
   if (!corpus || !existsSync(join(corpus, 'queries.jsonl'))) {
     console.log('\nTrigger accuracy: skipped. Pass --corpus <folder> with skills and a queries.jsonl.');
     return;
@@ -69,10 +70,13 @@ export function run({ corpus, misses }) {
     return listed ? { ...listed, id } : [];
   });
   const labelled = linesOf(join(corpus, 'queries.jsonl')).map((line) => JSON.parse(line));
+  const descriptions = library.flatMap(({ description }) => [description, reworded(description)]);
+  const vectorOf = await vectorsOf([...descriptions, ...labelled.map(({ query }) => query)]);
   const [odd, even] = [0, 1].map((rest) =>
     measure(
       library,
       labelled.filter(({ skill }, at) => at % 2 === rest && library.some(({ id }) => id === skill)),
+      vectorOf,
     ),
   );
   printTable(
@@ -84,7 +88,7 @@ export function run({ corpus, misses }) {
     })),
   );
 
-  const copies = finish(nearCopiesOf(library, library));
+  const copies = finish(nearCopiesOf(library, library, vectorOf));
   console.log(`Real skills with a near copy among the others: ${shareOf(copies, ({ length }) => length)}.`);
   if (!misses) return;
   for (const [at, found] of copies.entries())

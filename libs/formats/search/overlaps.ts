@@ -1,6 +1,8 @@
 import { eng } from 'stopword';
 import { TRIGGER_LIMITS, type NearCopy } from '#libs/shared/contracts';
 import { getOrInsert } from '#libs/shared/kernel';
+import { Neighbours } from './neighbours.js';
+import { NO_VECTORS, similarityByMeaning, similarityOf, type Compared, type VectorOf } from './similarity.js';
 import { isUnspaced, lower, pairsOf, termOf, wordsOf } from './words.js';
 
 /** Descriptions open with these, whatever they are about. */
@@ -24,12 +26,11 @@ const NEAR_COPY = 0.6;
 
 export interface SimilarPair<Item> {
   items: [Item, Item];
-  /** The cosine of their TF-IDF vectors. */
   similarity: number;
   words: string[];
 }
 
-interface Weighed<Item> {
+interface Weighed<Item> extends Compared {
   item: Item;
   /** By term, heaviest first. */
   weights: Map<string, number>;
@@ -54,37 +55,32 @@ const heaviestFirst = <Key>(weights: Iterable<readonly [Key, number]>) =>
   [...weights].sort((left, right) => right[1] - left[1]);
 
 function weigh<Item>(
-  { item, words }: Omit<Weighed<Item>, 'weights'>,
+  text: Omit<Weighed<Item>, 'weights'>,
   rarityOf: (term: string) => number,
 ): Weighed<Item> {
-  const rarities = heaviestFirst([...words.keys()].map((term) => [term, rarityOf(term)] as const));
+  const rarities = heaviestFirst([...text.words.keys()].map((term) => [term, rarityOf(term)] as const));
   const length = Math.hypot(...rarities.map(([, rarity]) => rarity));
-  return { item, words, weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])) };
+  return { ...text, weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])) };
 }
 
 /** Among a few texts every word is common, so they are weighed as if among more. */
 const rarityAmong = (texts: number, holders: number) => Math.log(1 + Math.max(texts, 100) / holders);
 
 function compare<Item>(earlier: Weighed<Item>, later: Weighed<Item>): SimilarPair<Item> {
-  let similarity = 0;
-  const words: string[] = [];
-  for (const [term, weight] of later.weights) {
-    const other = earlier.weights.get(term);
-    if (!other) continue;
-    similarity += weight * other;
-    if (words.length < WORDS_SHOWN) words.push(lower(later.words.get(term) ?? term));
-  }
-  return { items: [earlier.item, later.item], similarity: Math.min(similarity, 1), words };
+  const shared = [...later.weights.keys()].filter((term) => earlier.weights.has(term)).slice(0, WORDS_SHOWN);
+  const words = shared.map((term) => lower(later.words.get(term) ?? term));
+  return { items: [earlier.item, later.item], similarity: similarityOf(later, earlier), words };
 }
 
 /**
- * Finds the items whose texts say much the same. The work for each item is bounded, so a pair that shares
- * only common words can be missed. It yields in small steps, between which a server can do other work.
+ * Finds the items whose texts say much the same. Each is compared in full with only a few, so a pair that
+ * shares only common words can be missed. It yields in small steps, between which a server can do other work.
  */
 export function* similarPairs<Item>(
   items: readonly Item[],
   textOf: (item: Item) => string,
   mayPair: (left: Item, right: Item) => boolean,
+  vectorOf: VectorOf = NO_VECTORS,
 ): Generator<SimilarPair<Item>[]> {
   const texts: Omit<Weighed<Item>, 'weights'>[] = [];
   const terms = new Map<string, string>();
@@ -92,14 +88,15 @@ export function* similarPairs<Item>(
   for (const item of items) {
     const words = wordsByTerm(textOf(item), terms);
     for (const term of words.keys()) spread.set(term, (spread.get(term) ?? 0) + 1);
-    if (texts.push({ item, words }) % TEXTS_PER_STEP === 0) yield [];
+    if (texts.push({ item, words, vector: vectorOf(textOf(item)) }) % TEXTS_PER_STEP === 0) yield [];
   }
 
   const rarityOf = (term: string) => rarityAmong(items.length, spread.get(term) ?? 1);
   const holders = new Map<string, Weighed<Item>[]>();
   let found: SimilarPair<Item>[] = [];
-  for (const [index, { item, words }] of texts.entries()) {
-    const text = weigh({ item, words }, rarityOf);
+  const neighbours = new Neighbours<Weighed<Item>>();
+  for (const [index, read] of texts.entries()) {
+    const text = weigh(read, rarityOf);
 
     const shared = new Map<Weighed<Item>, number>();
     const telling = [...text.weights.keys()].filter((term) => spread.get(term) !== 1).slice(0, TELLING_TERMS);
@@ -110,10 +107,13 @@ export function* similarPairs<Item>(
       if (others.push(text) > LATEST_PER_TERM) others.shift();
       holders.set(term, others);
     }
-    const pairs = heaviestFirst(shared)
-      .filter(([other]) => mayPair(other.item, item))
-      .slice(0, COMPARISONS)
-      .map(([other]) => compare(other, text))
+    const byWords = heaviestFirst(shared).map(([other]) => other);
+    const byMeaning = text.vector ? neighbours.add(text, text.vector, LATEST_PER_TERM) : [];
+    const others = [byWords, byMeaning].flatMap((some) =>
+      some.filter((other) => mayPair(other.item, text.item)).slice(0, COMPARISONS),
+    );
+    const pairs = [...new Set(others)]
+      .map((other) => compare(other, text))
       .filter(({ similarity }) => similarity >= MIN_SIMILARITY)
       .sort((left, right) => right.similarity - left.similarity);
     found.push(...pairs.slice(0, PAIRS_PER_TEXT));
@@ -133,16 +133,21 @@ export interface Summary {
 export function* nearCopiesOf(
   candidates: readonly Summary[],
   skills: readonly Summary[],
+  vectorOf: VectorOf = NO_VECTORS,
+  least = NEAR_COPY,
 ): Generator<void, NearCopy[][]> {
   type Text = Omit<Weighed<string>, 'weights'>;
   const terms = new Map<string, string>();
   const read = ({ key, description }: Summary): Text => ({
     item: key,
     words: wordsByTerm(description, terms),
+    vector: vectorOf(description),
   });
   const holders = new Map<string, Text[]>();
+  const embedded: Text[] = [];
   for (const skill of skills) {
     const text = read(skill);
+    if (text.vector) embedded.push(text);
     for (const term of text.words.keys()) getOrInsert(holders, term, () => []).push(text);
     yield;
   }
@@ -156,20 +161,24 @@ export function* nearCopiesOf(
     let unseen = 1;
     for (const [term, weight] of text.weights) {
       // The commonest terms cost the most to look up, and make no copy by themselves.
-      if (unseen < NEAR_COPY ** 2 / 2) break;
+      if (unseen < least ** 2 / 2) break;
       unseen -= weight ** 2;
       for (const other of holders.get(term) ?? []) shared.set(other, (shared.get(other) ?? 0) + weight ** 2);
+      yield;
+    }
+    for (const other of text.vector ? embedded : []) {
+      if (similarityByMeaning(text.vector, other.vector) >= least) shared.set(other, 1);
       yield;
     }
     const copies: NearCopy[] = [];
     for (const [other, share] of shared) {
       // A cosine is at most the root of the share that both have.
-      if (share + unseen < NEAR_COPY ** 2 || other.item === candidate.key) continue;
+      if (share + unseen < least ** 2 || other.item === candidate.key) continue;
       const { similarity, words } = compare(
         getOrInsert(weighed, other, () => weigh(other, rarityOf)),
         text,
       );
-      if (similarity >= NEAR_COPY)
+      if (similarity >= least)
         copies.push({ key: other.item, similarity: Math.round(similarity * 100) / 100, words });
       yield;
     }

@@ -40,12 +40,15 @@ export interface Compared {
 export const evenWeights = (terms: readonly string[]): Map<string, number> =>
   new Map(terms.map((term) => [term, 1 / Math.sqrt(terms.length)]));
 
+/** At most 0 for texts with no purpose in common. */
+export const similarityByMeaning = (left?: Float32Array, right?: Float32Array): number =>
+  left && right ? (cosine(left, right) - SAME_FIELD) / (1 - SAME_FIELD) : 0;
+
 /** How alike two texts are, from 0 to 1: by their words, or by their meaning if that is closer. */
 export function similarityOf(left: Compared, right: Compared): number {
   let byWords = 0;
   for (const [term, weight] of left.weights) byWords += weight * (right.weights.get(term) ?? 0);
-  const closeness = left.vector && right.vector ? cosine(left.vector, right.vector) : 0;
-  return Math.min(Math.max(byWords, (closeness - SAME_FIELD) / (1 - SAME_FIELD)), 1);
+  return Math.min(Math.max(byWords, similarityByMeaning(left.vector, right.vector)), 1);
 }
 
 /**

@@ -8,7 +8,8 @@ import type {
 } from '#libs/shared/contracts';
 import { groupBy } from '#libs/shared/kernel';
 import { nearCopiesOf } from './overlaps.js';
-import { wordScorerOf, type Fit, type Listed, type QueryFits } from './trigger-scorer.js';
+import { cosine, type VectorOf } from './similarity.js';
+import { triggerScorerOf, type Fit, type Listed, type QueryFits } from './trigger-scorer.js';
 
 /** Between scores this close, an agent may choose either skill. */
 const TIE = 0.95;
@@ -17,6 +18,7 @@ const CLOSE = 0.5;
 const MAX_RIVALS = 30;
 const MAX_RIVAL_QUERIES = 20;
 const MAX_TAKERS = 3;
+const MAX_QUERIES_AT_RISK = 300;
 
 export interface Contest {
   candidate: Listed;
@@ -77,15 +79,30 @@ function rivalsOf(
   }));
 }
 
+/** The queries of the skills nearest to the candidate, which are worth a vector. The rest are judged by words. */
+export function* queriesAtRisk(
+  { candidate, others }: Contest,
+  vectorOf: VectorOf,
+): Generator<void, string[]> {
+  const own = vectorOf(candidate.description);
+  const near: { queries: readonly string[]; closeness: number }[] = [];
+  for (const { description, queries } of others) {
+    const vector = own && queries.length > 0 && vectorOf(description);
+    if (vector) near.push({ queries, closeness: cosine(own, vector) });
+    yield;
+  }
+  return near
+    .sort((left, right) => right.closeness - left.closeness)
+    .flatMap(({ queries }) => queries)
+    .slice(0, MAX_QUERIES_AT_RISK);
+}
+
 /** Which queries would load the candidate, and whose it would take. It yields after each small step. */
-export function* estimateTriggers(
-  contest: Contest,
-  scorerOf = wordScorerOf,
-): Generator<void, TriggerEstimate> {
+export function* estimateTriggers(contest: Contest, vectorOf?: VectorOf): Generator<void, TriggerEstimate> {
   const { candidate, isOffered, queries, served, others } = contest;
   const versions = served ? [candidate, served] : [candidate];
-  const score = yield* scorerOf([...others, ...versions], others.length);
-  const [nearCopies = [], copiedToday = []] = yield* nearCopiesOf(versions, others);
+  const score = yield* triggerScorerOf([...others, ...versions], others.length, vectorOf);
+  const [nearCopies = [], copiedToday = []] = yield* nearCopiesOf(versions, others, vectorOf);
   const next: Contender = { at: others.length, copies: keysOf(nearCopies) };
   const today: Contender | undefined = served && { at: others.length + 1, copies: keysOf(copiedToday) };
   const keyAt = (at: number) => (others[at] as Listed).key;

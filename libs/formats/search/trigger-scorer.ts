@@ -3,6 +3,7 @@ import { bestOf, type Hit } from './best.js';
 import { IGNORED, type Summary } from './overlaps.js';
 import { clausesOfWord, type Clause } from './query.js';
 import { rarityOf } from './ranker.js';
+import { cosine, covers, NO_VECTORS, relevanceOf, type VectorOf } from './similarity.js';
 import { termsOf, wordsOf } from './words.js';
 
 /** All that an agent knows of a skill when it chooses one. */
@@ -36,6 +37,8 @@ const MAX_WORDS_REMEMBERED = 100_000;
 const LEAST_LIBRARY = 100;
 /** A word of the name counts again, shared among the name's words. */
 const NAME_WEIGHT = 1;
+/** A match here counts in full, where search's BM25 gives a single mention a part. */
+const WORD_SHARE = 0.5;
 /** A long description matches more by chance. */
 const LENGTH_PENALTY = 0.25;
 const USUAL_TERMS = 30;
@@ -64,15 +67,21 @@ function remembering<Value>(compute: (word: string) => Value): (word: string) =>
 }
 
 /**
- * Scores by shared words, each counted once, so repeating a word gains nothing. Rare words decide among skills.
+ * Weighs words and meaning as search does, but over what an agent is shown. Each shared word counts once, so
+ * repeating it gains nothing.
  * Whether a skill loads at all does not depend on the others, so it is the same in a library of any size.
  * Only the first `library` skills count towards rarity, so those after them are all measured by one rule.
  */
-export function* wordScorerOf(skills: readonly Listed[], library: number): Generator<void, TriggerScorer> {
+export function* triggerScorerOf(
+  skills: readonly Listed[],
+  library: number,
+  vectorOf: VectorOf = NO_VECTORS,
+): Generator<void, TriggerScorer> {
   const termsOfWord = remembering((word) => termsOf(word).filter((term) => !IGNORED.has(term)));
   const clausesOf = remembering((word) => clausesOfWord(word).filter(({ term }) => !IGNORED.has(term)));
   const termsIn = (text: string) => new Set(wordsOf(text, MAX_CHARS).flatMap(termsOfWord));
   const terms: Map<string, Holder>[] = [];
+  const vectors: (Float32Array | undefined)[] = [];
   const holders = new Map<string, Holder[]>();
   for (const [at, { key, name = '', description }] of skills.entries()) {
     const [described, named] = [termsIn(description), termsIn(`${key} ${name}`.replaceAll('-', ' '))];
@@ -85,10 +94,12 @@ export function* wordScorerOf(skills: readonly Listed[], library: number): Gener
       if (at < library) getOrInsert(holders, term, () => []).push(holder);
     }
     terms.push(own);
+    vectors.push(vectorOf(description));
     yield;
   }
   const rarity = (term: string) =>
     rarityOf(holders.get(term)?.length ?? 1, Math.max(library + 1, LEAST_LIBRARY));
+  const rarest = rarityOf(1, Math.max(library + 1, LEAST_LIBRARY));
   const [scores, evidences] = [new Float64Array(library), new Float64Array(library)];
 
   return (query) => {
@@ -99,6 +110,17 @@ export function* wordScorerOf(skills: readonly Listed[], library: number): Gener
     let asked = 0;
     for (const { elsewhere } of clauses.values()) asked += elsewhere;
     const least = Math.min(LEAST_EVIDENCE * Math.sqrt(Math.max(asked, 1)), AMPLE_EVIDENCE);
+    const meant = vectorOf(query);
+    const judge = (at: number, words: number, evidence: number) => {
+      const own = vectors[at];
+      const closeness = meant && own && cosine(meant, own);
+      return {
+        score: relevanceOf((WORD_SHARE * words) / rarest, closeness),
+        loads:
+          evidence >= least ||
+          (closeness !== undefined && covers(evidence / Math.max(asked, 1), closeness, Infinity)),
+      };
+    };
 
     return {
       of(at) {
@@ -111,7 +133,7 @@ export function* wordScorerOf(skills: readonly Listed[], library: number): Gener
           score += (weight * rare) / holder.length;
           if (holder.isDescribed) coverage += clause.elsewhere * rare;
         }
-        return { score, coverage, loads: evidence >= least };
+        return { ...judge(at, score, evidence), coverage };
       },
       best({ limit, onlyLoading }) {
         scores.fill(0);
@@ -124,7 +146,12 @@ export function* wordScorerOf(skills: readonly Listed[], library: number): Gener
             scores[holder.at] = (scores[holder.at] ?? 0) + (weight * rare) / holder.length;
           }
         }
-        return bestOf(scores, { limit, accept: (at) => !onlyLoading || (evidences[at] ?? 0) >= least });
+        for (let at = 0; at < library; at++) {
+          if (!meant && !scores[at]) continue;
+          const { score, loads } = judge(at, scores[at] ?? 0, evidences[at] ?? 0);
+          scores[at] = loads || !onlyLoading ? score : 0;
+        }
+        return bestOf(scores, { limit });
       },
     };
   };

@@ -38,6 +38,7 @@ export { Listings } from './reading/listings.js';
 export { Embeddings, type Meaning } from './search/embeddings.js';
 export { listedOf } from './search/listed.js';
 export * from './search/search-extensions.js';
+export { Meanings } from './search/meanings.js';
 export { SkillSearch } from './search/skill-search.js';
 export { SkillReadModel } from './reading/skill-read-model.js';
 export { BundleRemovers } from './purges.js';

@@ -73,6 +73,7 @@ import { VectorStore } from './search/vector-store.js';
 import { Embeddings } from './search/embeddings.js';
 import { SearchBoosters, SearchObservers } from './search/search-extensions.js';
 import { SearchSkillsTool } from './search/search-skills.tool.js';
+import { Meanings } from './search/meanings.js';
 import { SkillSearch } from './search/skill-search.js';
 import { FixedVersionQueries } from './selection/fixed-version-queries.js';
 import { ListingCosts } from './selection/listing-costs.js';
@@ -167,6 +168,7 @@ import { SkillNames } from './http/skill-names.js';
     SkillHistoryStore,
     SkillQueries,
     SkillReadModel,
+    Meanings,
     SkillSearch,
     SkillThreads,
     SkillWrites,

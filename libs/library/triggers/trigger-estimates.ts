@@ -7,10 +7,10 @@ import type {
 } from '#libs/shared/contracts';
 import { summaryOf } from '#libs/formats/skill-format';
 import { Refusal } from '#libs/shared/kernel';
-import { estimateTriggers, nearCopiesOf } from '#libs/formats/search';
+import { estimateTriggers, nearCopiesOf, queriesAtRisk } from '#libs/formats/search';
 import { inSlices, KeyedSemaphore } from '#libs/infra/platform';
 import type { Caller } from '#libs/tenancy/orgs';
-import { listedOf, ServedSkills } from '#libs/library/skills';
+import { listedOf, Meanings, ServedSkills } from '#libs/library/skills';
 import { ServedQueries } from './served-queries.js';
 
 const MAX_WAITING = 32;
@@ -32,6 +32,7 @@ export class TriggerEstimates {
   constructor(
     private readonly served: ServedSkills,
     private readonly queries: ServedQueries,
+    private readonly meanings: Meanings,
   ) {}
 
   estimate(caller: Caller, request: TriggerEstimateRequest): Promise<TriggerEstimate> {
@@ -43,15 +44,17 @@ export class TriggerEstimates {
         const listed = listedOf(skill.key, skill.revision.manifest);
         return listed ? { ...listed, queries: queriesOf.get(skill) ?? [] } : [];
       });
-      return inSlices(
-        estimateTriggers({
-          candidate: { key, name, description: summaryOf(request) },
-          isOffered: !disableModelInvocation,
-          queries,
-          served: library.find((skill) => skill.key === key),
-          others: library.filter((skill) => skill.key !== key),
-        }),
-      );
+      const contest = {
+        candidate: { key, name, description: summaryOf(request) },
+        isOffered: !disableModelInvocation,
+        queries,
+        served: library.find((skill) => skill.key === key),
+        others: library.filter((skill) => skill.key !== key),
+      };
+      const texts = [contest.candidate.description, ...queries.map(({ query }) => query)];
+      const ofOwn = await this.meanings.of(caller.head, texts, served);
+      const ofOthers = await this.meanings.of(caller.head, await inSlices(queriesAtRisk(contest, ofOwn)));
+      return inSlices(estimateTriggers(contest, (text) => ofOwn(text) ?? ofOthers(text)));
     });
   }
 
@@ -59,7 +62,9 @@ export class TriggerEstimates {
     return this.turns.take(caller.orgId, async () => {
       const { served } = await this.served.reachable(caller);
       const library = served.flatMap((skill) => listedOf(skill.key, skill.revision.manifest) ?? []);
-      const found = await inSlices(nearCopiesOf(skills, library));
+      const descriptions = skills.map(({ description }) => description);
+      const vectorOf = await this.meanings.of(caller.head, descriptions, served);
+      const found = await inSlices(nearCopiesOf(skills, library, vectorOf));
       return { items: skills.map(({ key }, at) => ({ key, nearCopies: found[at] ?? [] })) };
     });
   }

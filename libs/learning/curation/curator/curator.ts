@@ -3,7 +3,15 @@ import type { CuratorReport, Transition } from '#libs/shared/contracts';
 import { EventStore, Heads } from '#libs/infra/event-store';
 import { chunks, compareText } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE, OrgSettings, type Caller } from '#libs/tenancy/orgs';
-import { mayChange, placeIn, SERVER, SkillReadModel, SkillWrites, type Writer } from '#libs/library/skills';
+import {
+  mayChange,
+  placeIn,
+  SERVER,
+  Meanings,
+  SkillReadModel,
+  SkillWrites,
+  type Writer,
+} from '#libs/library/skills';
 import { lifecycleAggregate } from '../aggregates.js';
 import { afterRuling, decideCuration, leftToOwners, type Ruling } from '../domain/curator.js';
 import { idOf, type SkillCurated } from '../domain/events.js';
@@ -45,6 +53,7 @@ export class Curator {
     private readonly writes: SkillWrites,
     private readonly store: EventStore,
     private readonly heads: Heads,
+    private readonly meanings: Meanings,
   ) {}
 
   /** What a pass would do. */
@@ -111,7 +120,7 @@ export class Curator {
       archive_after_days: curator.archiveAfterDays,
       ...tallyOf(events.map(transitionOf), authored.length),
       left_alone: ruled.flatMap(({ leftAlone }) => leftAlone ?? []),
-      overlaps: await findOverlaps(left, scope),
+      overlaps: await findOverlaps(left, scope, this.meanings, caller.head),
       candidates,
       review_required: candidates.some(isReviewable),
     };

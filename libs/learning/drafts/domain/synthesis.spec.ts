@@ -3,7 +3,6 @@ import { parse } from 'yaml';
 import { sha256 } from '#libs/shared/kernel';
 import { isSkillKey, parseSkillDocument } from '#libs/formats/skill-format';
 import { draftKeyOf } from './draft-key.js';
-import { likenessOf, topicOf } from './similarity.js';
 import { taskOf } from './prose.js';
 import { readProcedure } from './rewriting.js';
 import { skipReasonsOf, type FilterInput } from './filtering.js';
@@ -109,13 +108,6 @@ describe('tasks', () => {
     ['open the folder .', 'open the folder ..'],
     ['fix case a', 'fix case b'],
   ])('%j and %j stay apart', (left, right) => expect(taskOf(left)).not.toBe(taskOf(right)));
-
-  it('finds descriptions alike only if they share their subject', () => {
-    const likeness = (text: string) => likenessOf(topicOf(PROMPT), topicOf(text));
-    expect(likeness('Use when deploying services as canary releases.')).toBeGreaterThan(0.5);
-    expect(likeness('Use when writing the notes for a release.')).toBe(0);
-    expect(likeness('')).toBe(0);
-  });
 });
 
 describe('keys', () => {

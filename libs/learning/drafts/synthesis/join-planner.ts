@@ -3,6 +3,7 @@ import type { SkipReason } from '#libs/shared/contracts';
 import { getOrInsert, groupBy } from '#libs/shared/kernel';
 import { originOf, type Caller } from '#libs/tenancy/orgs';
 import { Log } from '#libs/infra/platform';
+import { Meanings } from '#libs/library/skills';
 import { RunLog, type RunDocument } from '#libs/learning/runs';
 import { signatureOf } from '../domain/procedure/likeness.js';
 import { DraftAuditor, type AuditedFiles } from '../draft-auditor.js';
@@ -69,6 +70,7 @@ export class JoinPlanner {
     private readonly auditor: DraftAuditor,
     private readonly rewriter: Rewriter,
     private readonly log: Log,
+    private readonly meanings: Meanings,
   ) {}
 
   /** After `budgetMs`, no further draft is polished. */
@@ -82,7 +84,9 @@ export class JoinPlanner {
         getOrInsert(targets, key, () => this.targets.find(caller.head, key, scope));
       const documents = ofScope.flatMap(({ document, wasPassed }) => (wasPassed ? [] : document));
       const passed = ofScope.flatMap(({ document, wasPassed }) => (wasPassed ? document : []));
-      const { groups, skipped } = await sortIntoTasks(index, scope, documents, passed, find);
+      const { groups, skipped } = await sortIntoTasks(index, scope, documents, passed, find, (texts) =>
+        this.meanings.of(caller.head, texts),
+      );
       for (const [document, reason] of skipped) plan.skipped.set(document, reason);
       for (const group of groups) await this.add(caller, plan, group, polish);
     }

@@ -1,10 +1,12 @@
 import type { Scope, SkipReason } from '#libs/shared/contracts';
+import type { VectorOf } from '#libs/formats/search';
 import { getOrInsert } from '#libs/shared/kernel';
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
 import type { RunDocument } from '#libs/learning/runs';
 import { destinationOf } from '../domain/draft.js';
 import { groupsOf, type Member } from '../domain/procedure/grouping.js';
 import { signatureOf } from '../domain/procedure/likeness.js';
+import { requestOf } from '../domain/procedure/requests.js';
 import { taskOf } from '../domain/prose.js';
 import type { DraftIndex } from '../draft-index.js';
 import { isJoined, isOpen, isUntouched, type DraftRecord } from '../records.js';
@@ -53,7 +55,12 @@ function groupByTask(
   documents: RunDocument[],
   waiting: RunDocument[],
   { groups, skipped }: Sorted,
+  vectorOf: VectorOf,
 ): void {
+  const signed = (document: RunDocument) => {
+    const run = workedOf(document);
+    return { ...signatureOf(run), vector: vectorOf(requestOf(run)) };
+  };
   const covering = index.records.filter(
     (record) =>
       isJoined(record) &&
@@ -67,11 +74,11 @@ function groupByTask(
       isNew: false,
       signatures: draft.sources.flatMap(({ signature }) => signature ?? []),
     })),
-    ...waiting.map((document) => ({ document, isNew: false, signatures: [signatureOf(workedOf(document))] })),
+    ...waiting.map((document) => ({ document, isNew: false, signatures: [signed(document)] })),
     ...documents.map((document) => ({
       document,
       isNew: true,
-      signatures: [signatureOf(workedOf(document))],
+      signatures: [signed(document)],
     })),
   ];
   const adopted = new Set<DraftRecord>();
@@ -115,6 +122,7 @@ export async function sortIntoTasks(
   documents: RunDocument[],
   passed: RunDocument[],
   find: FindTarget,
+  meaningsOf: (texts: string[]) => Promise<VectorOf>,
 ): Promise<Sorted> {
   const sorted: Sorted = { groups: [], skipped: new Map() };
   const known = new Set(
@@ -139,7 +147,10 @@ export async function sortIntoTasks(
   const waiting = passed.filter(
     ({ docId, steps }) => !known.has(docId) && !steps?.some(({ kind }) => kind === 'load'),
   );
-  if (unaided.length > 0) groupByTask(index, scope, unaided, waiting, sorted);
+  if (unaided.length > 0) {
+    const requests = [...unaided, ...waiting].map((document) => requestOf(workedOf(document)));
+    groupByTask(index, scope, unaided, waiting, sorted, await meaningsOf(requests));
+  }
   const groups = [...sorted.groups, ...edits.values()];
   for (const { documents: lone } of groups.filter((group) => !isFounded(group)))
     for (const document of lone) sorted.skipped.set(document, 'outcome');

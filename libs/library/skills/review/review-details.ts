@@ -30,6 +30,7 @@ import { SkillFinder } from '../reading/skill-finder.js';
 import { replacedIn, VersionQueries } from '../reading/version-queries.js';
 import { RecalledContent } from '../recall/recalled-content.js';
 import { nearCopiesIn } from '../search/listed.js';
+import { Meanings } from '../search/meanings.js';
 import { Rejections } from './rejections.js';
 
 function waitOf(version: Version | undefined): ReviewDetail['kind'] {
@@ -78,6 +79,7 @@ export class ReviewDetails {
     private readonly settings: OrgSettings,
     private readonly log: EventLog,
     private readonly blobs: Blobs,
+    private readonly meanings: Meanings,
   ) {}
 
   async read(caller: Caller, asked: string, query: ReviewQuery): Promise<ReviewDetail> {
@@ -141,7 +143,13 @@ export class ReviewDetails {
       shadowedIn: scopesThatShadow(caller, today, snapshot).filter((other) =>
         access.sees({ key, scope: other }),
       ),
-      nearCopies: await nearCopiesIn(snapshot, { key, scope }, readManifest(document), access),
+      nearCopies: await nearCopiesIn(
+        snapshot,
+        { key, scope },
+        readManifest(document),
+        access,
+        (texts, skills) => this.meanings.of(caller.head, texts, skills),
+      ),
       rejections: (await this.rejections.of(caller, [revision.digest], position))({
         key,
         scope,

@@ -1,10 +1,11 @@
 import type { NearCopy, SkillAddress } from '#libs/shared/contracts';
-import { nearCopiesOf, type Listed } from '#libs/formats/search';
+import { nearCopiesOf, type Listed, type VectorOf } from '#libs/formats/search';
 import { type Manifest, summaryOf } from '#libs/formats/skill-format';
 import { inSlices } from '#libs/infra/platform';
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
 import type { ReadAccess } from '../reading/read-access.js';
 import type { SkillSnapshot } from '../reading/skill-snapshot.js';
+import type { Servable } from './org-index.js';
 
 /** What an agent chooses a skill by. Undefined for one that only a person can invoke. */
 export function listedOf(key: string, manifest: Manifest): Listed | undefined {
@@ -19,13 +20,15 @@ export async function nearCopiesIn(
   { key, scope }: SkillAddress,
   manifest: Manifest,
   access: ReadAccess,
+  meaningsOf: (texts: string[], skills: Servable[]) => Promise<VectorOf>,
 ): Promise<NearCopy[]> {
   const candidate = listedOf(key, manifest);
   if (!candidate?.description) return [];
   const beside = snapshot
     .view([...new Set([scope, GLOBAL_SCOPE])])
-    .served.filter((skill) => access.sees({ key: skill.key, scope: skill.entry.scope }))
-    .flatMap((skill) => listedOf(skill.key, skill.revision.manifest) ?? []);
-  const [copies = []] = await inSlices(nearCopiesOf([candidate], beside));
+    .served.filter((skill) => access.sees({ key: skill.key, scope: skill.entry.scope }));
+  const listed = beside.flatMap((skill) => listedOf(skill.key, skill.revision.manifest) ?? []);
+  const vectorOf = await meaningsOf([candidate.description], beside);
+  const [copies = []] = await inSlices(nearCopiesOf([candidate], listed, vectorOf));
   return copies;
 }

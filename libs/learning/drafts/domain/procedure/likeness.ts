@@ -1,5 +1,5 @@
-import { termsOf, wordsOf } from '#libs/formats/search';
-import { sha256 } from '#libs/shared/kernel';
+import { evenWeights, similarityOf, termsOf, wordsOf, type Compared } from '#libs/formats/search';
+import { getOrInsert, sha256 } from '#libs/shared/kernel';
 import { actionsOf, type Worked } from './actions.js';
 import { WEIGHT } from './commands.js';
 import { phrasesOf, requestOf, summaryOf } from './requests.js';
@@ -11,6 +11,8 @@ export interface Signature {
   did: Record<string, number>;
   said: string[];
   direction: number;
+  /** Of its request, while the run is at hand. It is never stored, as a vector gives its text away. */
+  vector?: Float32Array;
 }
 
 const digestOf = (text: string) => sha256(text).slice(0, 8);
@@ -35,11 +37,13 @@ export function signatureOf(run: Worked): Signature {
   };
 }
 
-/** From 0 to 1. The only place that compares what people said. */
-export function likenessOfWords(left: readonly string[], right: readonly string[]): number {
-  const others = new Set(right);
-  return left.filter((word) => others.has(word)).length / (Math.sqrt(left.length * right.length) || 1);
-}
+const compared = new WeakMap<Signature, Compared>();
+
+const saidIn = (signature: Signature) =>
+  getOrInsert(compared, signature, () => ({
+    weights: evenWeights(signature.said),
+    vector: signature.vector,
+  }));
 
 /** Less shared weight than this is a coincidence as easily as a task. */
 const CONVINCING_WEIGHT = 1.5;
@@ -61,7 +65,7 @@ export const SAME_TASK = 0.5;
 export function likenessOf(left: Signature, right: Signature): number {
   const steps = likenessOfSteps(left.did, right.did);
   if (steps === 0) return 0;
-  const likeness = 0.8 * steps + 0.6 * likenessOfWords(left.said, right.said);
+  const likeness = 0.8 * steps + 0.6 * similarityOf(saidIn(left), saidIn(right));
   return left.direction * right.direction < 0 ? likeness * 0.4 : likeness;
 }
 

@@ -1,9 +1,10 @@
 // What runs needed that the skill they had loaded does not say.
+import { evenWeights, similarityOf, type Compared } from '#libs/formats/search';
 import { actionsOf, isTelling, nameOf, type Action, type Worked } from './actions.js';
 import { slotsOf, type Slot } from './alignment.js';
 import { templatesOf } from './arguments.js';
 import { WEIGHT, withUsualNames } from './commands.js';
-import { likenessOfWords, wordsIn } from './likeness.js';
+import { wordsIn } from './likeness.js';
 import { withChoices } from './options.js';
 import { inFixedOrder } from './procedure.js';
 import { requestOf } from './requests.js';
@@ -14,11 +15,11 @@ const ON_TOPIC = 0.2;
 /** A skill as a run's steps are compared with it. */
 export class SkillText {
   private readonly lines: Set<string>[];
-  private readonly topic: string[];
+  private readonly topic: Compared;
 
   /** `texts` are all of its text files, as it may keep commands in a reference or a script. */
   constructor(description: string, texts: string[]) {
-    this.topic = wordsIn(description);
+    this.topic = { weights: evenWeights(wordsIn(description)) };
     this.lines = texts
       .flatMap((text) => text.replace(/\\\r?\n/g, ' ').split('\n'))
       .map((line) => new Set(withUsualNames(line).match(/\w(?:[\w.:-]*\w)?/g)));
@@ -33,7 +34,7 @@ export class SkillText {
     const followed = actionsOf(run.steps).filter(
       (action) => action.weight > WEIGHT.routine && this.has(action),
     );
-    const likeness = likenessOfWords(this.topic, wordsIn(requestOf(run)));
+    const likeness = similarityOf(this.topic, { weights: evenWeights(wordsIn(requestOf(run))) });
     return followed.length + (likeness >= ON_TOPIC ? likeness : 0);
   }
 

@@ -1,0 +1,60 @@
+import { describeWithModel, serverWithModel } from '#test/embedding-model.js';
+import type { TestOrg } from '#test/http.js';
+import type { TestServer } from '#test/server.js';
+import { skill } from '#test/skills.js';
+
+const SKILLS = {
+  kennel: 'Feed the dog and take it for a walk.',
+  pets: 'Give food to your puppy and go walking with it.',
+  ledger: 'Prepare the yearly tax return from invoices and receipts.',
+  'return-taxes': 'Ledger of every ledger entry, for ledger exports.',
+  riji: '轮换并压缩服务器的日志文件',
+  fapiao: '从扫描的发票里提取金额和日期',
+};
+const UNCOVERED = 'book me a return flight from Lisbon to Oslo with a window seat';
+
+describeWithModel('words and meaning together', () => {
+  let server: TestServer;
+  let org: TestOrg;
+  const search = async (q: string, more = '') =>
+    (await org.get(`/search?q=${encodeURIComponent(q)}${more}`)).body;
+  beforeAll(async () => {
+    server = await serverWithModel();
+    org = await server.createOrg();
+    for (const [key, description] of Object.entries(SKILLS))
+      await org.put(`/skills/${key}`, skill('Do it.', `description: ${description}`));
+    await org.drain();
+  });
+  afterAll(() => server.stop());
+
+  it('says that nothing fits, and gives the nearest only on request', async () => {
+    expect(await search(UNCOVERED)).toEqual({ items: [], nextCursor: null, nothingFits: true });
+    expect((await org.post('/tools/search_skills', { query: UNCOVERED })).body).toMatchObject({
+      items: [],
+      nothingFits: true,
+      text: expect.stringContaining('nothing in the library fits'),
+    });
+    const nearest = await search(UNCOVERED, '&nearest=true');
+    expect([nearest.nothingFits, nearest.items.length > 0]).toEqual([true, true]);
+  });
+
+  it.each([
+    ['a key', 'Ledger', 'ledger'],
+    ['a keyword', 'receipts', 'ledger'],
+    ['Chinese', '提取发票金额', 'fapiao'],
+  ])('puts first what %s asks for', async (_, query, key) => {
+    expect((await search(query)).items[0].key).toBe(key);
+  });
+
+  it('estimates a load for a request that shares no word', async () => {
+    const queries = ['my kitten is starving', UNCOVERED].map((query) => ({ query, shouldTrigger: true }));
+    const candidate = { key: 'feline', description: 'Feed a hungry cat.', queries };
+    const { body } = await org.post('/trigger-estimates', candidate);
+    expect(body.triggers.items).toMatchObject([{ passed: true }, { passed: false }]);
+  });
+
+  it('reports an overlap in other words, and none between unlike texts that the model cannot read', async () => {
+    const { body } = await org.post('/curator/dry-run', {});
+    expect(body.overlaps).toMatchObject([{ skills: [{ name: 'kennel' }, { name: 'pets' }] }]);
+  });
+});
