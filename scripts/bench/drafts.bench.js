@@ -10,9 +10,11 @@ import { groupsOf } from '../../dist/libs/learning/drafts/domain/procedure/group
 import { signatureOf } from '../../dist/libs/learning/drafts/domain/procedure/likeness.js';
 import { RunLog } from '../../dist/libs/learning/runs/index.js';
 import { groupBy } from '../../dist/libs/shared/kernel/index.js';
+import { MODEL_FOLDER } from '../../test/support/model-folder.js';
 import { printTable, timed } from './measure.js';
 import { withServer, withServices } from './server.js';
 import { writeTranscripts } from './turns/transcripts.js';
+import { HAS_MODEL } from './vectors.js';
 
 const FIXTURES = join(import.meta.dirname, '../../test/fixtures/transcripts');
 const MAIN = join(import.meta.dirname, '../../dist/apps/cli/src/main.js');
@@ -83,7 +85,10 @@ export async function run(options) {
   const scratch = mkdtempSync(join(tmpdir(), 'skillhive-drafts-'));
   try {
     await withServices(
-      (services) => withServer(services, {}, (server) => draftsOf(server, options, scratch)),
+      (services) =>
+        withServer(services, { SKILLHIVE_EMBEDDING_MODEL: HAS_MODEL ? MODEL_FOLDER : 'off' }, (server) =>
+          draftsOf(server, options, scratch),
+        ),
       { orEmbedded: true },
     );
   } finally {

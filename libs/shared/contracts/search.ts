@@ -19,4 +19,5 @@ export interface SearchPage extends Page<SearchHit> {
 }
 
 export const NOTHING_FITS_NOTICE = 'No skill matches: nothing in the library fits this request.';
+export const NEAREST_NOTICE = 'Nothing fits. These are only the nearest.';
 export const INDEXING_NOTICE = 'Indexing is under way, so some skills are found only by their exact words.';

@@ -54,7 +54,7 @@ describeWithModel('words and meaning together', () => {
   });
 
   it('reports an overlap in other words, and none between unlike texts that the model cannot read', async () => {
-    const { body } = await org.post('/curator/dry-run', {});
+    const { body } = await org.post('/curator/run', {});
     expect(body.overlaps).toMatchObject([{ skills: [{ name: 'kennel' }, { name: 'pets' }] }]);
   });
 });

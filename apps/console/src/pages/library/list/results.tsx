@@ -1,8 +1,8 @@
 import { Button, Group, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
-import { useDeferredValue, useMemo } from 'react';
+import { useDeferredValue, useMemo, useState } from 'react';
 import { useSearchParams } from 'react-router';
-import { INDEXING_NOTICE, type ListingFit, type SkillPage } from '#libs/shared/contracts';
+import { INDEXING_NOTICE, NEAREST_NOTICE, type ListingFit, type SkillPage } from '#libs/shared/contracts';
 import { useRead } from '../../../api/reads.js';
 import { counted, formatNumber } from '../../../ui/format.js';
 import { Empty, Failure, Loading } from '../../../ui/states.js';
@@ -34,12 +34,22 @@ function useRanked(query: string) {
   const [q] = useDebouncedValue(query, TYPING_PAUSE_MS);
   const { data, error } = useRead(
     ['search', q],
-    (org, options) => org.skills.search({ q, limit: MOST_RANKED, record: false }, options),
+    (org, options) => org.skills.search({ q, limit: MOST_RANKED, record: false, nearest: true }, options),
     { enabled: !!q },
   );
   const found = q === query ? data : undefined;
-  const keys = useMemo(() => found?.items.map(({ key }) => key), [found]);
-  return { keys, error, isIndexing: found?.indexing, isAwaited: !!query && !keys && !error };
+  const [widened, setWidened] = useState<string>();
+  const isWithheld = !!found?.nothingFits && widened !== query;
+  const keys = useMemo(() => (isWithheld ? [] : found?.items.map(({ key }) => key)), [found, isWithheld]);
+  const showNearest = isWithheld && found.items.length > 0 ? () => setWidened(query) : undefined;
+  return {
+    keys,
+    showNearest,
+    isNearest: found?.nothingFits && !isWithheld,
+    error,
+    isIndexing: found?.indexing,
+    isAwaited: !!query && !keys && !error,
+  };
 }
 
 export function Results({ page, isGrowing, asOf }: { page: SkillPage; isGrowing: boolean; asOf?: string }) {
@@ -69,6 +79,11 @@ export function Results({ page, isGrowing, asOf }: { page: SkillPage; isGrowing:
           {INDEXING_NOTICE}
         </Text>
       )}
+      {ranked.isNearest && (
+        <Text size="xs" c="dimmed">
+          {NEAREST_NOTICE}
+        </Text>
+      )}
       <Group justify="space-between" gap={4} c="dimmed">
         <Text size="xs" role="status" aria-busy={isBusy}>
           {skills.length < page.items.length && `${formatNumber(skills.length)} of `}
@@ -83,7 +98,15 @@ export function Results({ page, isGrowing, asOf }: { page: SkillPage; isGrowing:
       ) : isBusy ? (
         <Loading />
       ) : (
-        <Empty title="No skill matches" action={clear} />
+        <Empty
+          title="No skill matches"
+          action={
+            <Group justify="center">
+              {ranked.showNearest && <Button onClick={ranked.showNearest}>Show the nearest skills</Button>}
+              {clear}
+            </Group>
+          }
+        />
       )}
     </Stack>
   );
