@@ -86,8 +86,10 @@ export async function run(options) {
   try {
     await withServices(
       (services) =>
-        withServer(services, { SKILLHIVE_EMBEDDING_MODEL: HAS_MODEL ? MODEL_FOLDER : 'off' }, (server) =>
-          draftsOf(server, options, scratch),
+        withServer(
+          services,
+          { env: { SKILLHIVE_EMBEDDING_MODEL: HAS_MODEL ? MODEL_FOLDER : 'off' } },
+          (server) => draftsOf(server, options, scratch),
         ),
       { orEmbedded: true },
     );
