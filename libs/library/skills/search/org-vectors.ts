@@ -3,8 +3,10 @@ import type { SkillSnapshot } from '../reading/skill-snapshot.js';
 import { servableOn, type Servable } from './org-index.js';
 import { vectorIdOf, type VectorStore } from './vector-store.js';
 
+/** An org chooses its endpoint, and so the size of its vectors. Skills beyond this are found by their words. */
+const MAX_BYTES = 512 << 20;
 const BYTES_PER_VECTOR = 150;
-const SKILLS_PER_READ = 200;
+const SKILLS_PER_READ = 50;
 
 export interface ViewVectors {
   /** For each skill, a vector for each of its passages. */
@@ -44,14 +46,16 @@ export class OrgVectors {
     const known = this.views.get(skills);
     if (known?.stamp === stamp) return known;
 
-    for (const some of chunks(missing, SKILLS_PER_READ)) {
+    const stored = missing.length > 0 ? await this.store.storedAmong(this.orgId, this.recipe, missing) : [];
+    for (const some of chunks(stored, SKILLS_PER_READ)) {
+      if (this.weight > MAX_BYTES) break;
       for (const [id, vectors] of await this.store.read(this.orgId, this.recipe, some)) {
         this.vectors.set(id, vectors);
         this.weight += weightOf(vectors);
       }
     }
     const vectors = ids.map((id) => this.vectors.get(id));
-    const view = { vectors, indexing: vectors.includes(undefined), stamp };
+    const view = { vectors, indexing: this.weight <= MAX_BYTES && vectors.includes(undefined), stamp };
     this.views.set(skills, view);
     return view;
   }

@@ -49,6 +49,13 @@ export class VectorStore {
     return stamp;
   }
 
+  async storedAmong(orgId: string, recipe: string, ids: string[]): Promise<string[]> {
+    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
+      rowsOf(tx, orgId, recipe).select('id').where('id', '=', anyOf(ids)).execute(),
+    );
+    return rows.map(({ id }) => id);
+  }
+
   async read(orgId: string, recipe: string, ids: string[]): Promise<[string, Float32Array[]][]> {
     const rows = await this.database.inOrg(orgId, (tx: Tx) =>
       rowsOf(tx, orgId, recipe)
