@@ -93,6 +93,7 @@ describe('hooks in a skill’s frontmatter', () => {
   });
 
   it('keep an override out of the plugin', async () => {
+    await org.patch('/settings', { policy: { gateUpdates: false } });
     await uploadApproved(org, quietPlugin('ops'));
     await org.put('/skills/tidy?project=web', skill('Ours.'));
     expect(await pluginsOf('?project=web')).toEqual([KEY]);

@@ -77,7 +77,7 @@ export function judgementOf(
       verdict,
       basis:
         unaudited || record.llmReviewComplete === false ? null : basisOf(method, policy, waivers, installers),
-      ...(installers.length > 0 && { installers }),
+      ...(installers.length > 0 && { scripts: installers }),
       warnings: warningsOf(audit),
       ...(unaudited && { unaudited }),
       blobs: { audit: report.digest, record: stored.digest },

@@ -19,7 +19,7 @@ import { Auditor, basisOf, judgementOf, type Assessment } from './auditor.js';
 export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
 
 export const isStale = (revision: Revision, basisFor: (installers?: string[]) => string): boolean =>
-  revision.trust !== 'builtin' && revision.basis !== basisFor(revision.installers);
+  revision.trust !== 'builtin' && revision.basis !== basisFor(revision.scripts);
 
 @Injectable()
 export class Rescans {

@@ -23,8 +23,8 @@ export interface Judged {
   basis: string | null;
   /** The ids of the warnings that were not waived. */
   warnings: string[];
-  /** The ids of the installers that it runs, trusted or not. */
-  installers?: string[];
+  /** The ids of the install scripts that it downloads and runs, trusted or not. */
+  scripts?: string[];
   /** The rules ran out of time. They might have blocked it, so it cannot be approved. */
   unaudited?: true;
   blobs: { audit: string; record: string | null };

@@ -15,7 +15,7 @@ export interface Rescan {
   evals?: EvalsCheck | undefined;
 }
 
-function withAudit({ unaudited, installers, ...revision }: Revision, { blobs, ...judged }: Judged): Revision {
+function withAudit({ unaudited, scripts, ...revision }: Revision, { blobs, ...judged }: Judged): Revision {
   return { ...revision, ...judged, blobs: { ...revision.blobs, ...blobs } };
 }
 
