@@ -54,10 +54,7 @@ export function inspectBundle(
   );
   const pages = plugin?.pages ?? bundle.files.filter(({ path }) => path === SKILL_FILE);
   const reach = found.reach.summary(bundle, pages, audit.findings);
-  const capabilities = found.summary(
-    pages.flatMap(allowedToolsOf),
-    reach.domains.map(({ domain }) => domain),
-  );
+  const capabilities = found.summary(pages.flatMap(allowedToolsOf));
   const unasked = plugin?.unasked ?? unaskedAsPlugin(bundle.files);
   return {
     audit,
@@ -71,7 +68,6 @@ export function inspectBundle(
 
 export const NO_CAPABILITIES: Capabilities = {
   hosts: [],
-  domains: [],
   programs: [],
   envVars: [],
   hooks: [],

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { findingId, inspectBundle, RULES } from '#libs/formats/audit';
+import { domainsOf, findingId, inspectBundle, RULES } from '#libs/formats/audit';
 import type { Summary } from '#libs/formats/search';
 import { describeNearCopy, type Audit, type Capabilities, type ErrorCode } from '#libs/shared/contracts';
 import { oneLine } from '#libs/shared/kernel';
@@ -28,7 +28,7 @@ type Item = Audit & { path: string; domains?: string[]; nearCopies?: PlacedCopy[
 interface AuditReport {
   items: Item[];
   /** Each with what it runs unasked, for which an install would hold it. */
-  plugins: (Audit & { path: string; name: string; capabilities: Capabilities | null })[];
+  plugins: (Audit & { path: string; name: string; domains?: string[]; capabilities: Capabilities | null })[];
   skipped: { path: string; reason: string }[];
 }
 
@@ -60,8 +60,8 @@ async function auditSource(
   }));
   for (const skill of source.skills) {
     const bundle = createBundle(await skill.load());
-    const { audit, capabilities } = inspectBundle(bundle);
-    const item = { path: join(source.location, skill.path), ...audit, domains: capabilities.domains };
+    const { audit, reach } = inspectBundle(bundle);
+    const item = { path: join(source.location, skill.path), ...audit, domains: domainsOf(reach) };
     audits.push(item);
     const summary = !skill.copyOf && summaryIn(skill.key, bundle);
     if (summary) summaries.set(item, summary);
@@ -90,8 +90,8 @@ async function auditPlugins(
     capabilities: null,
   }));
   for (const plugin of plugins) {
-    const { audit, capabilities } = inspectBundle(createBundle(await plugin.load()));
-    audits.push({ ...placeOf(plugin.path), ...audit, capabilities });
+    const { audit, capabilities, reach } = inspectBundle(createBundle(await plugin.load()));
+    audits.push({ ...placeOf(plugin.path), ...audit, capabilities, domains: domainsOf(reach) });
     advance();
   }
   return audits;

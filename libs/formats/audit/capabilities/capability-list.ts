@@ -34,11 +34,10 @@ export class CapabilityList {
     if (use.kind === 'program' ? isProgram(use, guessed) : !guessed) this.names[use.kind].add(use.name);
   }
 
-  summary(allowedTools: string[], domains: string[]): Capabilities {
+  summary(allowedTools: string[]): Capabilities {
     const { program, function: functions, read, set } = this.names;
     return {
       hosts: listed(this.hosts),
-      domains,
       programs: listed([...program].filter((name) => !functions.has(name))),
       envVars: listed([...read].filter((name) => isVariable(name) && !set.has(name))),
       hooks: listed(this.hooks),

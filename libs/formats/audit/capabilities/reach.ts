@@ -12,6 +12,8 @@ export const REACH_VERSION = 1;
 
 export const NO_REACH: Reach = { domains: [], hooks: [], allowedTools: [] };
 
+export const domainsOf = ({ domains }: Reach): string[] => domains.map(({ domain }) => domain);
+
 /** Collects what the gate compares between versions, with the place of each thing. */
 export class ReachList {
   readonly domains = new DomainList();

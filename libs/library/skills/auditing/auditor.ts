@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { auditFingerprint, isUnfinished, sortFindings, verdictOf } from '#libs/formats/audit';
+import { auditFingerprint, domainsOf, isUnfinished, sortFindings, verdictOf } from '#libs/formats/audit';
 import type { Audit, AuditRecord, Policy } from '#libs/shared/contracts';
 import { Blobs, jsonBlob, type Blob } from '#libs/infra/event-store';
 import { sha256 } from '#libs/shared/kernel';
@@ -235,7 +235,7 @@ export class Auditor {
       llmPolicyVersion: review ? REVIEW_PROMPT_VERSION : null,
       finalVerdict: verdictOf(combinedFindings),
       combinedFindings,
-      capabilities,
+      capabilities: { ...capabilities, domains: domainsOf(reach) },
       reach,
     };
   }

@@ -1,4 +1,4 @@
-import { formatFinding, lintFailure } from '#libs/formats/audit';
+import { domainsOf, formatFinding, lintFailure } from '#libs/formats/audit';
 import type { Audit, InstallReceipt, Policy, Reach, StoredFile, Trust } from '#libs/shared/contracts';
 import { jsonBlob, saltedBlob, type Reason } from '#libs/infra/event-store';
 import { causeOf, Refusal, truncate, type RefusalData } from '#libs/shared/kernel';
@@ -244,7 +244,7 @@ export async function submit(
     change: !isNew ? 'unchanged' : occupantOf(before) ? 'updated' : 'created',
     audit,
     ...(held && { heldFor: holdReasonsOf(revision) }),
-    ...(!!reach?.domains.length && { domains: reach.domains.map(({ domain }) => domain) }),
+    ...(!!reach?.domains.length && { domains: domainsOf(reach) }),
     ...(gate && held?.revision.hold?.gate && { gate }),
     ...(rollout && { rollout }),
   };
