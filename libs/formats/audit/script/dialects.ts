@@ -27,7 +27,10 @@ const RUBY: Dialect = {
   returnsLast: true,
   seesMembers: true,
 };
-const SLASH_COMMENT: [RegExp, string] = [/(?<!\S)\/\//g, '#'];
+const SLASH_COMMENTS: [RegExp, string][] = [
+  [/^[ \t]{0,64}\/\*(?:[^*]|\*(?!\/)){0,2000}\*\//gm, ''],
+  [/(?<!\S)\/\//g, '#'],
+];
 
 /**
  * Skills seldom ship the last five, which have no grammar here. Ruby's reads their calls, strings and
@@ -73,11 +76,11 @@ export const DIALECTS: Record<ScriptLanguage, Dialect> = {
   swift: {
     ...RUBY,
     placeholder: /\\\((?<name>\w+)\)/g,
-    respellings: [SLASH_COMMENT, [/\b(?:let|var|await|try[!?]?)(?= )|(?<=\))!/g, '']],
+    respellings: [...SLASH_COMMENTS, [/\b(?:let|var|await|try[!?]?)(?= )|(?<=\))!/g, '']],
   },
   groovy: {
     ...RUBY,
     placeholder: /\$\{?(?:(?:System\.)?env\.(?<variable>\w+)|(?<name>\w+))\}?/g,
-    respellings: [SLASH_COMMENT, [/\b(?:def|val|var|new|fun)(?= )/g, '']],
+    respellings: [...SLASH_COMMENTS, [/\b(?:def|val|var|new|fun)(?= )/g, '']],
   },
 };

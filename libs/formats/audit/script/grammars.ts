@@ -14,6 +14,9 @@ await Parser.init();
 /** The parser reports after each hundred steps. Ordinary code takes about one step for each character. */
 const REPORTS_PER_CHARACTER = 0.1;
 const BASE_REPORTS = 200;
+/** How often the parser may go over the whole text, and how much of it is handed over at a time. */
+const MAX_READINGS = 100;
+const CHUNK = 1024;
 /** These are read from the source, so what lies inside them is not needed. */
 const LEAF =
   /^(?:(?:property_|field_)?identifier|string_(?:content|start|end)|variable_name|regex|type|type_annotation|type_arguments|type_parameters)$/;
@@ -49,8 +52,12 @@ function load(grammar: Grammar): Loaded {
 export function parse(text: string, grammar: Grammar, offset = 0): Tree {
   const language = getOrInsert(loaded, grammar, () => load(grammar));
   let reports = BASE_REPORTS + REPORTS_PER_CHARACTER * text.length;
-  const tree = language.parser.parse(text, null, { progressCallback: () => --reports < 0 });
-  if (!tree) {
+  // A grammar's scanner may look far ahead at every token, which no step counts.
+  let reads = BASE_REPORTS + (MAX_READINGS * text.length) / CHUNK;
+  const read = (index: number) => (--reads < 0 ? '' : text.slice(index, index + CHUNK));
+  const tree = language.parser.parse(read, null, { progressCallback: () => --reports < 0 });
+  if (!tree || reads < 0) {
+    tree?.delete();
     // Otherwise the next parse would resume this one.
     language.parser.reset();
     throw new TooIntricate();

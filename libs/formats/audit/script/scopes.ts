@@ -1,8 +1,11 @@
+import { TooIntricate } from '../model/machine.js';
 import { derive, GAP, gapFor, holds } from '../model/value.js';
 import type { Term } from './term.js';
 
 const MAX_TEXT = 8192;
 const MAX_ITEMS = 64;
+/** A look-up goes through every outer scope and every base class. */
+const MAX_DEPTH = 600;
 
 /** The variables of a module, a class, a function or a block. A `branch` is a block that may not run. */
 export class Scope {
@@ -10,12 +13,16 @@ export class Scope {
   readonly results: Term[] = [];
   /** The names that `global` leaves to an outer scope. */
   readonly shared = new Set<string>();
+  private readonly depth: number;
   private readonly variables = new Map<string, Term>();
 
   constructor(
     readonly kind: 'object' | 'function' | 'block' | 'branch',
     private readonly parent?: Scope,
-  ) {}
+  ) {
+    this.depth = (parent?.depth ?? 0) + 1;
+    if (this.depth > MAX_DEPTH) throw new TooIntricate();
+  }
 
   get(name: string): Term | undefined {
     return this.variables.get(name) ?? this.parent?.get(name);
