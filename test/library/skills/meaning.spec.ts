@@ -1,7 +1,9 @@
+import { describeInBrowser, see, useBrowser } from '#test/browser.js';
 import { describeWithModel, serverWithModel } from '#test/embedding-model.js';
 import type { TestOrg } from '#test/http.js';
 import type { TestServer } from '#test/server.js';
 import { skill } from '#test/skills.js';
+import { Cli } from '../../cli/cli.js';
 
 const SKILLS = {
   kennel: 'Feed the dog and take it for a walk.',
@@ -36,6 +38,28 @@ describeWithModel('words and meaning together', () => {
     });
     const nearest = await search(UNCOVERED, '&nearest=true');
     expect([nearest.nothingFits, nearest.items.length > 0]).toEqual([true, true]);
+  });
+
+  it('says so in the CLI', async () => {
+    const cli = new Cli({ SKILLHIVE_URL: server.url, SKILLHIVE_ORG: org.slug, SKILLHIVE_TOKEN: org.token });
+    try {
+      expect(await cli.ok(`skill search ${UNCOVERED}`)).toContain('Add --nearest');
+      expect(await cli.ok(`skill search ${UNCOVERED} --nearest`)).toContain('ledger');
+    } finally {
+      cli.remove();
+    }
+  });
+
+  describeInBrowser('the console', () => {
+    const browser = useBrowser();
+
+    it('says so, and offers the nearest', async () => {
+      const page = await browser.open(org, `library?q=${encodeURIComponent(UNCOVERED)}`);
+      await see(page.getByText('No skill matches')).toBeVisible();
+      await page.getByRole('button', { name: 'Show the nearest skills' }).click();
+      await see(page.getByText('These are only the nearest')).toBeVisible();
+      await see(page.getByText(SKILLS.ledger)).toBeVisible();
+    });
   });
 
   it.each([
