@@ -1,12 +1,17 @@
 // The process that runs the model. Its argument is the model's folder.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Tokenizer } from '@huggingface/tokenizers';
+import * as tokenizers from '@huggingface/tokenizers';
 import type * as Onnx from 'onnxruntime-common';
 import type { EmbeddingRuntime } from '#libs/shared/contracts';
 import { MODEL } from './model.js';
 
 export type Reply = { runtime: EmbeddingRuntime; vectors: Float32Array[] } | { error: string };
+
+/** The package's own declarations do not resolve under Node's rules for modules. */
+const { Tokenizer } = tokenizers as unknown as {
+  Tokenizer: new (definition: object, config: object) => { encode(text: string): { ids: number[] } };
+};
 
 /** Optional, since its installer downloads GPU libraries unless it is told not to. */
 const NATIVE = 'onnxruntime-node';

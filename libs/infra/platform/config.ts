@@ -44,8 +44,10 @@ function flagsIn(env: Environment): Partial<Flags> {
 
 function embeddingModelIn(env: Environment): string | undefined {
   const text = env.text('SKILLHIVE_EMBEDDING_MODEL');
-  const isOn = text === undefined || BOOLEAN_WORDS.get(text.toLowerCase());
-  return isOn ? undefined : isOn === false ? 'off' : resolve(text ?? '');
+  if (text === undefined) return undefined;
+  const isOn = BOOLEAN_WORDS.get(text.toLowerCase());
+  if (isOn === undefined) return resolve(text);
+  return isOn ? undefined : 'off';
 }
 
 /** Other programs read this variable too, so a value that is of no use here stops nothing. */

@@ -68,14 +68,15 @@ export class VectorWorker extends Reactor {
       suspects: new Set<string>(),
     }));
     if (pause.isOn) return pause.endsAt;
+    const isStopping = () => this.tasks.isStopping;
     const turnEnds = performance.now() + TURN_MS;
     for (const batch of batchesOf(missing, suspects)) {
-      if (this.tasks.isStopping || performance.now() > turnEnds) return this.clock.now();
+      if (isStopping() || performance.now() > turnEnds) return this.clock.now();
       if (await this.tasks.start({ orgId }, (signal) => this.embed(orgId, embedder, batch, signal))) {
         pause.end();
         continue;
       }
-      if (this.tasks.isStopping) return this.clock.now();
+      if (isStopping()) return this.clock.now();
       for (const id of batch.map(vectorIdOf)) {
         // To the end of the line.
         suspects.delete(id);

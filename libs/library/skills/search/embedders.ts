@@ -83,7 +83,8 @@ export class Embedders implements OnModuleDestroy {
           for (const some of chunks(values, TEXTS_PER_CALL))
             vectors.push(...(await this.models.embed(chosen, some, signal)));
         } catch (error) {
-          return signal.aborted ? undefined : this.report(orgId, causeOf(error, chosen));
+          if (!signal.aborted) this.report(orgId, causeOf(error, chosen));
+          return undefined;
         }
         return vectors.every(({ length }) => length === vectors[0]?.length) ? vectors : undefined;
       },

@@ -39,7 +39,10 @@ export class TextVectors {
     if (missing.length > 0) {
       const { pause } = this.healthOf(embedder);
       const vectors = pause.isOn ? undefined : await embedder.embed(missing, urgency);
-      if (!vectors) return void pause.start();
+      if (!vectors) {
+        pause.start();
+        return undefined;
+      }
       pause.end();
       missing.forEach((text, at) => {
         found.set(text, vectors[at]);
