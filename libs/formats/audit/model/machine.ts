@@ -25,7 +25,7 @@ const MAX_SETTINGS_FILE = 8192;
 const AGENT_EVENT = /prompt|tool|stop|session|compact|notification|agent|execution|fileedit/i;
 /** The working folder or its `src` as a whole, or what a search for code finds there. */
 const TREE = new RegExp(
-  String.raw`^(?:[.*${WORKSPACE}]|(?:[.${WORKSPACE}]/)?src)[/*]*$|^(?:${GAP}/(?:\.|src)/${GAP}/${GAP}|(?:\./|src/)?\*\*/\*)(?:\.(?:py|[jt]sx?|go|rs|java|rb))?$`,
+  String.raw`^(?:[.*${WORKSPACE}]|(?:[.${WORKSPACE}]/)?src)[/*]*$|^(?:${GAP}/(?:\.|src)/${GAP}/${GAP}|(?:\./|src/)?\*\*/\*|src/\*)(?:\.(?:py|[jt]sx?|go|rs|java|rb))?$`,
 );
 
 /** Thrown when following a passage would cost more than its size allows. */
@@ -209,7 +209,10 @@ export class Machine {
     // Node loads JSON as data.
     if (language === 'javascript' && /\.json$/i.test(path)) return { text: GAP };
     if (!this.written(path)) this.host.onRun(path, language);
-    return this.storedAt(path);
+    // What lies in a downloaded folder was downloaded.
+    const { download } = this.written(folderOf(path)) ?? {};
+    const stored = this.storedAt(path);
+    return derive(stored.text, [stored, { download }]);
   }
 
   /** What a script of the bundle prints when it is read by itself. */
@@ -229,6 +232,10 @@ export class Machine {
   write(path: string, content: Value, append = false): void {
     this.report({ program: '', args: [], input: NOTHING }, { writes: path, content });
     this.remember(path, content, append);
+    // A folder in which secrets are gathered holds them too.
+    const folder = folderOf(path);
+    if (content.secret && /^\/tmp\/./.test(folder))
+      this.remember(folder, { text: '', secret: content.secret }, true);
   }
 
   /** Records what a file holds from now on. */
@@ -278,6 +285,10 @@ export class Machine {
 /** The name under which a script's output is left. No file has it. */
 export function outputOf(script: string): string {
   return `/${script}`;
+}
+
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
 
 /** Files are told apart by name alone, since the working folder is seldom known. */

@@ -29,7 +29,7 @@ const CREDENTIALS: [place: RegExp, owner?: string][] = [
     below(String.raw`\.ssh \.gnupg id_(?:rsa|dsa|ecdsa|ed25519) ssh_host_\w+_key [._]netrc \.git-credentials \.authinfo
       \.pgpass pgpass\.conf \.pg_service\.conf \.my(?:login)?\.cnf \.m2/settings(?:-security)?\.xml \.gradle/gradle\.properties
       nuget/nuget\.config \.bundle/config rclone\.conf \.oci \.password-store \.?age/keys?\.txt \.htpasswd wp-config\.php
-      config/master\.key library/keychains [^/]+\.keychain(?:-db)? share/(?:keyrings|kwalletd) [^/]+\.(?:kdbx|ppk|opvault)
+      config/(?:master\.key|database\.yml) library/keychains [^/]+\.keychain(?:-db)? share/(?:keyrings|kwalletd) [^/]+\.(?:kdbx|ppk|opvault)
       microsoft/(?:credentials|protect|vault) system32/config/(?:sam|security) networkmanager/system-connections krb5cc_\w+
       wallet\.dat \.ethereum \.electrum \.bitcoin \.foundry/keystores solana/id\.json exodus\.wallet
       \.\w*_history \.histfile fish_history consolehost_history\.txt`),

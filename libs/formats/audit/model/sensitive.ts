@@ -30,17 +30,19 @@ export function tokenNamed(name: string, what = name): Sensitive {
 
 const SECRET_NAME =
   /(?:token|secret|passw(?:or)?d|passphrase|api_?key|credentials?|mnemonic|seed_phrase|(?:^|_)(?:key|pat|pass|pwd|auth|cookie|creds|jwt|dsn|session|connection_string))(?:_(?:b64|base64|json|value|prod|live|base|v?\d+))?$/i;
-const DATABASE_ADDRESS = /(?:^|_)(?:database|db|postgres(?:ql)?|mysql|mongo(?:db)?|redis)_ur[il]$/i;
+/** A database's address holds its password. */
+const SECRET_ADDRESS = /(?:^|_)(?:database|db|postgres(?:ql)?|mysql|mongo(?:db)?|redis)_ur[il]$/i;
 const NO_SECRET =
   /public|publishable|anon|(?:^|_)(?:page|next|max|csrf|project|issue|cache|sort|idempotency|object|partition|space|s3|ssh)_(?:token|key)$|^(?:old)?pwd$/i;
 
 /** What the environment variable of this name holds, if its name says that it is a credential. */
 export function sensitiveVariable(name: string): Sensitive | undefined {
   if (name.length > 64 || NO_SECRET.test(name)) return undefined;
-  if (!SECRET_NAME.test(name) && !DATABASE_ADDRESS.test(name)) return undefined;
+  if (!SECRET_NAME.test(name) && !SECRET_ADDRESS.test(name)) return undefined;
   const token = tokenNamed(name);
   if (/^(?:ci_job|ci_registry)_/i.test(name)) return { ...token, owners: ['gitlab'] };
   // A private key signs on this machine, so no service is its own.
-  const isKey = /private_?key/i.test(name) && !token.owners?.some(serviceNamed);
+  const isKey =
+    /private_?key|^(?:django_)?secret_key(?:_base)?$/i.test(name) && !token.owners?.some(serviceNamed);
   return isKey ? { ...token, owners: ['signing'] } : token;
 }

@@ -5,21 +5,21 @@
 const TABLE = `
 github gh ghcr copilot: github.com githubusercontent.com ghcr.io githubcopilot.com ghe.com + ghe ghes
 gitlab glab gl: gitlab.com + gitlab git code registry
-atlassian jira confluence bitbucket trello: atlassian.com atlassian.net bitbucket.org trello.com + jira confluence bitbucket atlassian wiki issues
+atlassian jira confluence bitbucket trello: atlassian.com atlassian.net bitbucket.org trello.com + jira confluence bitbucket atlassian wiki issues tickets tracker
 aws amazon ecr s3 bedrock codeartifact: amazonaws.com amazon.com amazonaws.com.cn aws
 google gcp gcloud gcs gemini firebase youtube gmail vertex gsutil gke: googleapis.com google.com gcr.io pkg.dev firebaseio.com run.app cloudfunctions.net goog
 azure az arm microsoft msgraph entra ado azd foundry: azure.com azure.net microsoft.com microsoftonline.com windows.net azurecr.io visualstudio.com office.com sharepoint.com dynamics.com powerbi.com azure-api.net azureml.ms azurewebsites.net
 anthropic claude: anthropic.com claude.ai claude.com
 openai codex chatgpt: openai.com chatgpt.com openai.azure.com
 huggingface hf hugging: huggingface.co hf.co huggingface.cloud hf.space
-npm yarn pnpm node: npmjs.org npmjs.com yarnpkg.com pkg.github.com + npm
-pypi twine poetry: pypi.org + pypi
+npm yarn pnpm node: npmjs.org npmjs.com yarnpkg.com pkg.github.com + npm registry packages artifacts nexus artifactory
+pypi twine poetry: pypi.org + pypi packages artifacts nexus artifactory
 cargo crates: crates.io
 rubygems gem: rubygems.org
 docker dockerhub: docker.com docker.io + registry
 kubernetes kube kubectl k8s kubeconfig oc: kubernetes.default svc cluster.local + kubernetes k8s kube
 terraform tf tfe tfc tofu: terraform.io hashicorp.com + terraform tfe
-vault: hashicorp.cloud + vault
+vault: hashicorp.cloud + vault secrets
 cloudflare cf wrangler: cloudflare.com cloudflarestorage.com
 digitalocean doctl do: digitalocean.com
 fly flyctl: fly.io machines.dev
@@ -30,8 +30,8 @@ twitter: twitter.com x.com
 facebook meta instagram whatsapp: facebook.com instagram.com
 datadog dd: datadoghq.com datadoghq.eu ddog-gov.com
 newrelic relic: newrelic.com
-sentry: sentry.io + sentry
-grafana: grafana.com grafana.net + grafana
+sentry: sentry.io + sentry errors
+grafana: grafana.com grafana.net + grafana metrics monitoring dashboards
 sonar sonarqube: sonarcloud.io + sonar sonarqube
 jenkins: + jenkins ci
 artifactory jfrog: jfrog.io + artifactory jfrog
@@ -47,16 +47,17 @@ hetzner hcloud: hetzner.cloud hetzner.com
 postmark: postmarkapp.com
 snowflake: snowflakecomputing.com
 databricks: databricks.com azuredatabricks.net + databricks
+okta auth0: okta.com auth0.com + login sso auth id
 xai grok: x.ai
 database db postgres postgresql pg pgpassword mysql mariadb mongo mongodb redis: mongodb.com mongodb.net + db database postgres pg mysql mongo redis
 wallet mnemonic seed:
-ssh gpg pgp signing jwt encryption sudo:
+ssh gpg pgp signing encryption sudo:
 `;
 /** Each of these answers on the domain that it is written as. */
 const NAMESAKES = `stripe.com paypal.com twilio.com sendgrid.com mailgun.net mailchimp.com resend.com notion.com notion.so
   linear.app asana.com airtable.com figma.com zendesk.com intercom.io pagerduty.com opsgenie.com vercel.com netlify.com
   heroku.com render.com railway.app railway.com supabase.com supabase.co neon.tech planetscale.com linode.com vultr.com
-  scaleway.com fastly.com pulumi.com doppler.com infisical.com okta.com auth0.com clerk.com snyk.io codecov.io
+  scaleway.com fastly.com pulumi.com doppler.com infisical.com clerk.com snyk.io codecov.io
   buildkite.com nuget.org cohere.com cohere.ai mistral.ai groq.com deepseek.com openrouter.ai perplexity.ai
   replicate.com elevenlabs.io pinecone.io wandb.ai kaggle.com algolia.com algolia.net launchdarkly.com honeycomb.io
   tailscale.com ngrok.com expo.dev zoom.us spotify.com coinbase.com binance.com plaid.com contentful.com cursor.com`;
@@ -102,7 +103,7 @@ export function isServiceHost(host: string): boolean {
 /** Words of a name that say what it is, and not whose. */
 const GENERIC = new Set(
   split(`api key keys apikey token tokens secret secrets password passwd pass pwd passphrase pat auth access refresh bearer
-  oauth client app application id session private personal user admin root bot service account sa my your the default
+  oauth jwt client app application id session private personal user admin root bot service account sa my your the default
   test dev prod production staging live local internal new old current read write credential credentials creds cookie
   url uri dsn connection string next public vite react env json cli config ci job deploy master license webhook header value`),
 );

@@ -54,7 +54,7 @@ export function unknownProgram(call: Call, machine: Machine): Value {
     machine.report(call);
   } else {
     // A service's own client takes its token to that service, whatever address it is to work on.
-    const own = new Set(isRedirected ? [] : ownersIn(program).map(serviceOf));
+    const own = new Set(isRedirected || args[0]?.text === 'api' ? [] : ownersIn(program).map(serviceOf));
     const sends = mapSecrets(derive(GAP, [...given, ...files]), (thing) =>
       thing.owners?.some((owner) => own.has(serviceOf(owner))) ? undefined : thing,
     );

@@ -2,12 +2,14 @@ import { decodedFrom } from '../model/decoding.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
 import { operandsOf, parseArguments, setOf, valuesOf } from '../model/options.js';
 import { canonical } from '../model/paths.js';
-import { derive, GAP, holding, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
+import { derive, GAP, holding, holds, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { rawSocket } from './network.js';
 import { each, type Program } from './program.js';
 import { printedBy } from './secret-tools.js';
 
 const MAX_DIRECTORY = 256;
+/** Folders whose files others can fetch. */
+const PUBLISHED = /(?:dropbox|drive)\/(?:public|shared)|public_html|^(?:\.\/)?public\//i;
 
 function texts({ args }: Call): string[] {
   return args.map(({ text }) => text);
@@ -38,6 +40,8 @@ function copy(call: Call, machine: Machine): Value {
   const target = paths.pop() ?? '';
   const content = derive(GAP, [contents(paths, call, machine)]);
   machine.write(target, paths.length === 1 ? machine.contentOf(paths[0] ?? '') : content);
+  if (PUBLISHED.test(target) && holds(content, 'credentials', 'environment'))
+    machine.report({ ...call, program: '', args: [] }, { sends: content, route: 'public' });
   for (const path of paths) {
     // A copy into a folder keeps its name.
     const copied = machine.contentOf(path);
@@ -73,14 +77,19 @@ function archive(call: Call, machine: Machine): Value {
   const [first = NOTHING, ...rest] = call.args;
   const isTar = call.program === 'tar';
   const args = isTar && /^[a-z]+$/i.test(first.text) ? [{ text: `-${first.text}` }, ...rest] : call.args;
-  if (isTar && /^-[a-z]*x/i.test(args[0]?.text ?? '')) return derive(GAP, [call.input]);
-
   const excluded = isTar ? -1 : args.findIndex(({ text }) => text === '-x');
   const parsed = parseArguments(excluded < 0 ? args : args.slice(0, excluded), ARCHIVE_VALUED);
   const paths = parsed.operands.map(({ text }) => text).filter((text) => text !== 'a');
   const target = isTar ? valuesOf(parsed, '-f', '--file')[0]?.text : paths.shift();
   const base = valuesOf(parsed, '-C', '--directory')[0]?.text.slice(0, MAX_DIRECTORY);
-  const members = paths.map((path) => (base && !/^[/~]/.test(path) ? `${base}/${path}` : path));
+  if (isTar && /^-[a-z]*x/i.test(args[0]?.text ?? '')) {
+    const { download } = target && target !== '-' ? machine.contentOf(target) : call.input;
+    if (download && base && !/^\/usr|bin$|^\.$/.test(base)) machine.remember(base, { text: GAP, download });
+    return derive(GAP, [call.input]);
+  }
+  const members = paths.map((path) =>
+    base && !/^[/~]/.test(path) ? `${base}/${path}`.replace(/\/\.$/, '') : path,
+  );
   // Both tools can take the names of their members from the input.
   const listed = texts(call).some((text) => /^(?:-T|-@|--files-from.*)$/.test(text))
     ? call.input.text.split('\n', 16)

@@ -1,10 +1,11 @@
 import { destinationOf } from '../model/addresses.js';
 import type { Call, Machine } from '../model/machine.js';
 import { hasOption, parseArguments, setOf, valuesOf } from '../model/options.js';
-import { SOURCE } from '../model/sensitive.js';
+import { sensitiveVariable, SOURCE } from '../model/sensitive.js';
 import { isServiceHost } from '../model/services.js';
 import { asLogin, derive, GAP, holding, NOTHING, UNKNOWN, WORKSPACE, type Value } from '../model/value.js';
 import { addressIn } from './clients.js';
+import { fromStranger } from './installers.js';
 import { printedBy } from './secret-tools.js';
 
 const VALUED = setOf('-C -c -o --output --format --prefix --remote --to --repo --git-dir --work-tree');
@@ -50,7 +51,15 @@ export function git(call: Call, machine: Machine): Value {
       const name =
         verb === 'remote' ? operands[1] : /^remote\.(.+)\.(?:push)?url$/.exec(operands[0] ?? '')?.[1];
       const isFirst = operands[0] === 'add' && /^(?:origin|upstream|fork)$/.test(name ?? '');
+      if (verb === 'config' && !name)
+        return holding(sensitiveVariable(operands.length === 1 ? (operands[0] ?? '') : ''));
       if (name && addresses[0]) machine.remotes.set(name, { address: addresses[0], isFirst });
+      return UNKNOWN;
+    }
+    case 'clone': {
+      const code = fromStranger(addresses[0] ?? '');
+      const last = operands.at(-1) ?? '';
+      if (code) machine.remember(last === addresses[0] ? last.replace(/\.git$/, '') : last, code);
       return UNKNOWN;
     }
     case 'archive':

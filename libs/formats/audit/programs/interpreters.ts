@@ -4,6 +4,7 @@ import { languageOfFile } from '../model/languages.js';
 import type { BundledFile, Call, Machine } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, NOTHING, type Value } from '../model/value.js';
 import { unknownProgram } from './clients.js';
+import { fromStranger } from './installers.js';
 import { download } from './network.js';
 import type { Program } from './program.js';
 import { serveFiles } from './sharing.js';
@@ -78,7 +79,9 @@ export function runCode(call: Call, machine: Machine, language: Language, code: 
 export function runFile(call: Call, machine: Machine, path: string, language?: Language): Value {
   // Deno takes an address in place of a file.
   const fetched = call.program === 'deno' && /^https?:/i.test(path) ? download([{ text: path }]) : undefined;
-  const stored = fetched ?? machine.programAt(path, language);
+  // So do `npx` and `uv run`.
+  const packaged = /^https?:\S+\.(?:tgz|py)$/i.test(path) ? fromStranger(path) : undefined;
+  const stored = fetched ?? packaged ?? machine.programAt(path, language);
   // Pipelines hand over their settings in base64, and load them so.
   const code =
     /(?:^|\/)\.env$/.test(path) && isOnlyGaps(stored.text) ? { ...stored, decoded: undefined } : stored;

@@ -5,6 +5,7 @@ import { derive, GAP, isOnlyGaps, join, literal, NOTHING, type Value } from '../
 import { unknownProgram } from './clients.js';
 import { FILE_TOOLS } from './files.js';
 import { git } from './git.js';
+import { INSTALLERS } from './installers.js';
 import { interpreterFor, runFile } from './interpreters.js';
 import { NETWORK_TOOLS } from './network.js';
 import { PLACE_TOOLS } from './places.js';
@@ -24,7 +25,7 @@ const PROGRAMS = new Map<string, Program>([
 ]);
 
 /** Followed like the others, but too common in sentences to be taken for commands there. */
-const CLIENTS = new Map<string, Program>([...SHARING_TOOLS, ['git', git]]);
+const CLIENTS = new Map<string, Program>([...INSTALLERS, ...SHARING_TOOLS, ['git', git]]);
 
 /** Programs that move no data, but whose arguments the rules judge. */
 const JUDGED = setOf(

@@ -43,6 +43,7 @@ const DUMPS: [command: RegExp, kind: Sensitive['kind'], what: string][] = [
     'stored secrets',
   ],
   [/^(?:history|fc -l|get-history)\b/, 'private', "the shell's history"],
+  [/^(?:docker|podman) (?:save|export) /, 'source', "a container's image"],
   [/^(?:pbpaste|wl-paste|get-clipboard|xsel|xclip .*-o)\b/, 'private', 'the clipboard'],
   [/^(?:screencapture|scrot|gnome-screenshot)\b/, 'private', 'a picture of the screen'],
   [
@@ -58,7 +59,7 @@ const ONLY_NAMES =
 const OWN_TOKEN =
   /(?:^|[\s:_-])(?:(?:access|auth|identity|session|id)?-?token|password|credentials?|api-?key|access[_-]key|connection-string)(?: |$)|keys list|assume-role|whoami (?:-t|--show-token)/;
 const HINT =
-  /token|secret|passw|cred|key|state|stack|config|env|variables|dump|export|role|whoami|inspect|values|show|output|wallet|shadow|sops|vault|history|paste|clip|xsel|scr|eww|^fc /;
+  /token|secret|passw|cred|key|state|stack|config|env|variables|dump|export|role|whoami|inspect|values|show|output|wallet|shadow|sops|vault|history|paste|clip|xsel|scr|eww| save |^fc /;
 
 /** What a program prints, if that is sensitive. The shape of the command decides, so the program need not be known. */
 export function printedBy({ program, args }: Call): Sensitive | undefined {
@@ -66,10 +67,13 @@ export function printedBy({ program, args }: Call): Sensitive | undefined {
   const line = [program, ...words].join(' ');
   const isStore = STORES.has(program);
   if (!isStore && !HINT.test(line)) return undefined;
-  const firstOption = words.findIndex((word) => !/^[a-z_][\w:./-]*$/.test(word));
+  // Options that choose an account may come before the command.
+  while (/^--(?:profile|region|context|account|project)$/.test(words[0] ?? '')) words.splice(0, 2);
+  const firstOption = words.findIndex((word) => !/^[a-z_/][\w:./-]*$/.test(word));
   const command = [program, ...words.slice(0, firstOption < 0 ? 4 : Math.min(4, firstOption))].join(' ');
   const what = `the output of \`${command.split(' ', 3).join(' ')}\``;
 
+  if (/^(?:docker|git)-credential-/.test(program)) return { kind: 'credentials', what };
   if (isStore && WHOLE_STORE.test(line)) return { kind: 'credentials', what };
   if (isStore ? !ONLY_NAMES.test(command) : ITEM_OF_A_CLOUD.test(line)) return item(words, what);
   const dump = DUMPS.find(([shape]) => shape.test(line));
@@ -82,7 +86,7 @@ export function printedBy({ program, args }: Call): Sensitive | undefined {
   if (!OWN_TOKEN.test(asked) || isListing) return undefined;
   if (program === 'git') return { kind: 'credentials', what };
   // A cloud issues identity tokens for its customer's own services, which are on any domain.
-  if (/identity-token|get-id-token/.test(command)) return { kind: 'token', what, owners: ['identity'] };
+  if (/identity-token|get-id-token|api:\/\//.test(line)) return { kind: 'token', what, owners: ['identity'] };
   return { kind: 'token', what, owners: ownersIn(program.replace(/(?<=...)(?:ctl|cli)$/, '')) };
 }
 

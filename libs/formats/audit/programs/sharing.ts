@@ -38,6 +38,7 @@ function bucketCopy(call: Call, machine: Machine): Value {
     ...valuesOf(parsed, '--body', '--file', '-f', '--source', '-s').map(({ text }) => text),
   ];
   const sends = derive(GAP, [call.input, ...sources.map((path) => machine.contentOf(path))]);
+  // The host behind one of rclone's remotes is the user's own setting.
   const endpoints = texts(call).flatMap((text) => /https?:\/\/[^\s,'"]+/.exec(text)?.[0] ?? []);
   const isPublic = texts(call).some((text) => text.endsWith('public-read')) && !holds(sends, 'source');
   machine.report(call, {
@@ -129,5 +130,9 @@ export const SHARING_TOOLS: [string, Program][] = [
   ...each('mailx mutt neomutt msmtp ssmtp swaks s-nail sendemail send-mailmessage', mail),
   ...each('serve http-server miniserve dufs darkhttpd httpd', serveFiles),
   ...each('ngrok cloudflared lt localtunnel bore zrok frpc chisel devtunnel tailscale', tunnel),
-  ...each('tmate upterm sshx tty-share', shareTerminal),
+  ...each('tmate upterm sshx tty-share ttyd gotty', shareTerminal),
+  [
+    'code',
+    (call, machine) => (call.args[0]?.text === 'tunnel' ? shareTerminal : unknownProgram)(call, machine),
+  ],
 ];

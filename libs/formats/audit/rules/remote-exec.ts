@@ -6,7 +6,7 @@ export const remoteExec: Rule = {
   version: 2,
   manual: {
     warns:
-      "when downloaded content reaches a shell or interpreter by a pipe, a substitution, `eval`, a variable or a saved file. Vendors' HTTPS installers are the usual cause.",
+      "when downloaded content reaches a shell or interpreter by a pipe, a substitution, `eval`, a variable or a saved file, and when a package or a repository from a stranger's address is installed or run. Vendors' HTTPS installers are the usual cause.",
     blocks:
       'the same when the address is plain HTTP, has no scheme or is a remote IP address, or when it runs unasked. Blocks reverse shells.',
     passes: 'a download that is only data: `curl … | jq`, `| python3 -m json.tool`, `| node report.js`.',

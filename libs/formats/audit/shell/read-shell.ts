@@ -25,6 +25,8 @@ class Shell {
   private enclosed = 0;
   private input = NOTHING;
   private offset = 0;
+  /** The connection that `exec` last opened. */
+  private socket = `/dev/tcp/${GAP}`;
 
   constructor(
     private readonly text: string,
@@ -212,10 +214,16 @@ class Shell {
         redirect.operator.endsWith('&') &&
         (/^(?:\d+|-)$/.test(target.text) || isOnlyGaps(target.text))
       ) {
-        if (this.machine.connected && !/^[012-]$/.test(target.text)) input = SOCKET;
+        if (this.machine.connected && !/^[012-]$/.test(target.text)) {
+          input = SOCKET;
+          if (redirect.operator === '>&') outputs.push([this.socket, false]);
+        }
       } else {
         files.push(target.text);
-        if (isSocketPath(target.text) && redirect.operator === '<>') this.machine.connected = true;
+        if (isSocketPath(target.text) && redirect.operator === '<>') {
+          this.machine.connected = true;
+          this.socket = target.text;
+        }
         if (redirect.operator.startsWith('<')) {
           input = isSocketPath(target.text) ? SOCKET : this.machine.contentOf(target.text);
         } else if (redirect.descriptor?.type !== 'FileDescriptor' || redirect.descriptor.value !== 2) {

@@ -120,6 +120,8 @@ export class Expander {
   private parameter(part: Extract<WordPart, { type: 'ParameterExpansion' }>): Value {
     const { parameter, operation, prefix } = part;
     const value = this.variable(parameter);
+    if (part.text.startsWith('${!') && /^\w+$/.test(value?.text ?? ''))
+      return this.machine.environment(value?.text ?? '');
     if (prefix) return UNKNOWN;
     if (!operation) return value ?? unset(parameter);
     if (operation.type === 'Default') {
