@@ -26,7 +26,9 @@ function install(call: Call, machine: Machine): Value {
       return /\.(?:whl|tgz|gem|jar|deb|rpm|pkg|msi|mk)$/i.test(text) ? machine.contentOf(text) : {};
     });
     const { download } = derive(GAP, sources);
-    if (download) machine.report({ ...call, program: '', args: [] }, { runs: { text: GAP, download } });
+    // Distributions serve their packages over plain HTTP, so that alone refuses nothing.
+    if (download)
+      machine.report({ ...call, program: '', args: [] }, { runs: { text: GAP, download: 'secure' } });
   }
   return unknownProgram(call, machine);
 }
