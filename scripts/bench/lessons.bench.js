@@ -58,8 +58,9 @@ async function install(org, corpus) {
   for (const [at, { id, key }] of readSkills(corpus).entries()) {
     const unique = [...keys.values()].includes(key) ? `${key}-${at}` : key;
     const files = [{ path: 'SKILL.md', content: readFileSync(join(corpus, id, 'SKILL.md'), 'utf8') }];
+    // A skill that the audit refuses is left out, with its requests.
     const receipt = await org.call(`/skills/${unique}`, 'PUT', { files }).catch(() => undefined);
-    if (receipt?.status === 'approved') keys.set(id, unique);
+    if (receipt?.state === 'active') keys.set(id, unique);
   }
   await org.drain();
   return keys;

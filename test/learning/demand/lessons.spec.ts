@@ -89,8 +89,8 @@ it.each([
   await use(me, KEY, PROMPT);
   expect(await found(me, QUERY)).toEqual([KEY]);
   await succeeds(withdraw(org));
-  const { digest, status } = await add(org, KEY, `${DESCRIPTION} Keeps a copy.`);
-  if (status !== 'approved') await org.post(`/skills/${KEY}/approve`, { digest });
+  const { digest, state } = await add(org, KEY, `${DESCRIPTION} Keeps a copy.`);
+  if (state !== 'active') await org.post(`/skills/${KEY}/approve`, { digest });
   expect(await found(me, 'dead-letter queue')).toContain(KEY);
   expect(await found(me, QUERY)).toEqual([]);
 });

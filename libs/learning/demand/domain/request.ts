@@ -38,7 +38,7 @@ const scaled = (value: number, { from, to }: typeof BY_WORDS) =>
 
 function byWords(asked: Request, known: Request, lean: number): number {
   let shared = 0;
-  for (const [term, weight] of asked.terms) if (known.terms.has(term)) shared += weight;
+  for (const term of asked.terms.keys()) if (known.terms.has(term)) shared += asked.terms.get(term) ?? 0;
   // One word in common does not repeat a prompt.
   const share = shared > 1 ? lean : 0.5;
   return shared && scaled(shared / (asked.weight ** share * known.weight ** (1 - share)), BY_WORDS);
