@@ -13,6 +13,7 @@ const SIGNS_OF_LIFE = {
   teams: 'Customer support',
   devices: 'laptop-2',
   history: 'meeting-summary',
+  demand: 'geocode postal addresses',
   drafts: 'tls-certificate',
   curator: 'flaky-test-hunt',
   routing: 'large-model',

@@ -1,5 +1,6 @@
 import { DAY_MS } from '#libs/shared/kernel';
 import { sharedServer } from '#test/server.js';
+import { Cli } from '../../cli/cli.js';
 import { succeeds } from '../../library/selections/library.js';
 import { add, askEach, demandOf, people, search } from './asking.js';
 
@@ -95,4 +96,12 @@ it('lets a flood push out only its own searches', async () => {
   await search(flooder, 'tune a clavichord');
   expect(await demandOf(org)).toHaveLength(1);
   expect(await kept(org)).toBe(503);
+});
+
+it('prints the report', async () => {
+  const org = await server.createOrg();
+  await askEach(org, THRICE);
+  const cli = new Cli({ SKILLHIVE_URL: server.url, SKILLHIVE_TOKEN: org.apiKey });
+  const stdout = await cli.ok('demand').finally(() => cli.remove());
+  expect(stdout).toMatch(/3\s+3\s+[\d-]{10}\s+geocode postal addresses/);
 });

@@ -124,8 +124,8 @@ export class SkillSearch {
       });
       const found = hits.map(({ at, score }) => ({ skill: skillAt(at), score }));
       // By words alone, any shared word is a hit, so demand needs the stricter test.
-      const isWeak = () => !meaning && !isKnown && fitsOf(ranker, query).length === 0;
-      const inVain = tellsInVain && !indexing && (nothingFits || isWeak());
+      const isWeak = () => !isKnown && fitsOf(ranker, query).length === 0;
+      const inVain = tellsInVain && (meaning && !indexing ? nothingFits : isWeak());
       return {
         served,
         found,
