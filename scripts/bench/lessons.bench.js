@@ -46,6 +46,7 @@ async function score(who, requests) {
   const counts = { first: 0, five: 0, none: 0 };
   for (const { query, key } of requests) {
     const { items, nothingFits } = await search(who, query);
+    // For a request with no skill, an empty answer is the right one.
     counts.first += items[0]?.key === key;
     counts.five += items.some((item) => item.key === key);
     counts.none += !!nothingFits;
