@@ -1,3 +1,5 @@
+import { holdsSecret } from '../redact.js';
+
 const ADDRESS = String.raw`["']?(https://[\w.-]+(?::\d{1,5})?(?:/[\w./~+@-]*)?)["']?`;
 /** None of these can change where the download comes from, or switch off the check of the certificate. */
 const FLAGS = String.raw`(?: (?:-[fsSLq#]+|-q?O ?-|--(?:fail|silent|show-error|location|quiet|tlsv1\.[23])|--proto ["']?=https["']?|-useb|-UseBasicParsing))*`;
@@ -20,5 +22,6 @@ export function installerIn(command: string): string | undefined {
   if (command.length > 500) return undefined;
   const words = command.replaceAll('\\\n', ' ').trim().replace(/\s+/g, ' ');
   const address = FORMS.map((form) => form.exec(words)?.[1]).find(Boolean);
-  return address && installerAddress(address);
+  // A finding shows the address whole, so one that holds a secret is no installer.
+  return address && !holdsSecret(address) ? installerAddress(address) : undefined;
 }
