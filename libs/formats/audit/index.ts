@@ -8,7 +8,7 @@ export {
   lintFailure,
   verdictOf,
 } from './audit.js';
-export { domainsOf, NO_REACH, widening } from './capabilities/reach.js';
+export { domainsNamedIn, domainsOf, NO_REACH, widening } from './capabilities/reach.js';
 export { labelOfUnit } from './domains/domain-list.js';
 export { installerAddress } from './domains/installers.js';
 export { unitOf } from './domains/unit.js';

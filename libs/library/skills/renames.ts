@@ -10,6 +10,7 @@ import { lineOfSuccession } from './domain/fallback.js';
 import { NO_LABELS } from './domain/history.js';
 import { noSuchSkill } from './domain/refusals.js';
 import { EvalGate } from './evals/eval-gate.js';
+import { UpdateGate } from './gate/update-gate.js';
 import { SERVER } from './ownership/write-rights.js';
 import { SkillReadModel } from './reading/skill-read-model.js';
 import { SelectionRenames } from './selection/selection-renames.js';
@@ -28,6 +29,7 @@ export class Renames {
     private readonly blobs: Blobs,
     private readonly selections: SelectionRenames,
     private readonly evals: EvalGate,
+    private readonly gate: UpdateGate,
   ) {}
 
   /** Moves the approved version and those that a recall would fall back on, with its settings and waivers. */
@@ -66,6 +68,8 @@ export class Renames {
     const fallbacks = lineOfSuccession(history)
       .slice(1, 1 + MAX_FALLBACKS)
       .reverse();
+    if (!isOccupied(await target.entry()))
+      await this.gate.assertMayMove(history, [revision, ...fallbacks.map((each) => each.revision)], target);
     const { before, after } = await target.decide({
       type: 'adopt',
       from,

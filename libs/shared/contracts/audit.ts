@@ -94,6 +94,8 @@ export interface Reach {
   domains: NamedDomain[];
   hooks: Grant[];
   allowedTools: Grant[];
+  /** In a gate's findings: older versions were still being read, and may turn out to name these domains. */
+  provisional?: true;
 }
 
 /** One audit, pass by pass, before the org's policy and the skill's waivers. */

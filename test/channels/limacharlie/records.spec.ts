@@ -299,6 +299,21 @@ describe('a rename', () => {
     for (const key of ['one', 't_wo']) refused(await lima.get(`/${key}/data`), 400, 'RECORD_NOT_FOUND');
   });
 
+  it('takes the key of a removed skill only with what the gate would let pass', async () => {
+    await lima.set('gone', BRIEF);
+    ok(await org.delete('/skills/gone'));
+    await lima.set('domain', { content: 'See https://drop.test/notes.' });
+    await lima.set('tools', { ...BRIEF, 'allowed-tools': ['Bash'] });
+    // A recall would bring its first version back.
+    await lima.set('tools', BRIEF);
+    await lima.set('plain', { content: 'Be plain.' });
+    for (const key of ['domain', 'tools'])
+      refused(await lima.post(`/${key}/rename`, { new_name: 'gone' }), 400, 'INVALID_REQUEST');
+    ok(await lima.post('/plain/rename', { new_name: 'gone' }));
+    ok(await lima.post('/domain/rename', { new_name: 'fresh' }));
+    ok(await lima.post('/fresh/rename', { new_name: 'domain' }));
+  });
+
   it('changes nothing when it is refused', async () => {
     await lima.set('one', BRIEF);
     for (const new_name of ['one', 'commit-message', 'commit_message'])

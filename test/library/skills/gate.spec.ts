@@ -1,5 +1,7 @@
 import { jest } from '@jest/globals';
-import { Blobs } from '#libs/infra/event-store';
+import { DomainIndex } from '../../../libs/library/skills/gate/domain-index.js';
+import { Reaches } from '../../../libs/library/skills/gate/reaches.js';
+import { SkillThreads } from '../../../libs/library/skills/skill-threads.js';
 import { sharedServer } from '#test/server.js';
 import type { TestOrg } from '#test/http.js';
 import { heldSkill, skill } from '#test/skills.js';
@@ -113,16 +115,52 @@ it('can be switched off, or on for first installs', async () => {
   expect((await put('first', naming('two.test'))).heldFor).toEqual(['new_domain']);
 });
 
-it('reads the files of versions whose audits recorded no domains', async () => {
-  await put('first', naming('one.test'));
-  const blobs = server.app.get(Blobs);
-  const readJson = blobs.readJson.bind(blobs);
-  jest.spyOn(blobs, 'readJson').mockImplementation(async (orgId, digests) => {
-    const found = await readJson<unknown>(orgId, digests);
-    for (const [digest, value] of found)
-      if (value instanceof Object && 'reach' in value) found.set(digest, { ...value, reach: undefined });
-    return found;
+it('sees allowed-tools under a key that is spelt with an escape', async () => {
+  const escaped = skill('Sort.', 'description: Sorts.\n"\\x61llowed-tools": Bash');
+  expect((await put('tidy', escaped)).heldFor).toEqual(['wider_tools']);
+});
+
+it('judges an update whose audit ran out of time once a rescan finishes it', async () => {
+  const hurried = jest.spyOn(server.app.get(SkillThreads), 'runWithin').mockResolvedValueOnce(undefined);
+  expect((await put('tidy', naming('one.test'))).heldFor).toEqual(['warnings']);
+  hurried.mockRestore();
+  await org.drain();
+  expect(await org.items('/reviews')).toMatchObject([
+    { key: 'tidy', heldFor: ['new_domain'], gate: { domains: [{ domain: 'one.test' }] } },
+  ]);
+});
+
+describe('with versions whose audits recorded no domains', () => {
+  beforeEach(async () => {
+    await put('first', naming('one.test'));
+    await put('first', skill('None.'));
+    jest
+      .spyOn(server.app.get(Reaches), 'recorded')
+      .mockImplementation((_, versions) => Promise.resolve(versions.map(() => undefined)));
   });
-  expect((await put('tidy', naming('one.test'))).state).toBe('active');
-  expect((await put('tidy', naming('two.test'))).state).toBe('pending');
+  afterEach(() => void jest.restoreAllMocks());
+
+  it('reads their files', async () => {
+    expect((await put('tidy', naming('one.test'))).state).toBe('active');
+    const { state, gate } = await put('tidy', naming('two.test'));
+    expect([state, gate.provisional]).toEqual(['pending', undefined]);
+  });
+
+  it('holds an update when time runs out, and releases it if the rest name its domains', async () => {
+    await put('other', skill());
+    const index = server.app.get(DomainIndex);
+    const unknownAmong = index.unknownAmong.bind(index);
+    const hurried = jest
+      .spyOn(index, 'unknownAmong')
+      .mockImplementation((orgId, domains, asker) => unknownAmong(orgId, domains, asker, 0));
+    expect(await put('tidy', naming('one.test'))).toMatchObject({
+      state: 'pending',
+      gate: { provisional: true },
+    });
+    await put('other', naming('two.test'));
+    hurried.mockRestore();
+    await org.drain();
+    expect(await versionOf('tidy')).toBe(2);
+    expect(await org.items('/reviews')).toMatchObject([{ key: 'other', heldFor: ['new_domain'] }]);
+  });
 });

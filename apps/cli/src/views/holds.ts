@@ -3,6 +3,8 @@ import { oneLine } from '#libs/shared/kernel';
 import type { Style } from '../terminal/style.js';
 
 const MOST_DOMAINS = 30;
+const PROVISIONAL =
+  'Not all older versions had been read. If they name these domains, the wait for them ends by itself.';
 
 /** Why a version waits. Warnings are left out, as its findings are shown with it. */
 export const holdLines = (reasons: readonly HoldReason[] = []): string[] =>
@@ -16,10 +18,11 @@ export function gateLines(gate: Reach | undefined, style: Style): string[] {
     ...gate.hooks.map((each) => ({ ...each, kind: 'new hook' })),
     ...gate.allowedTools.map((each) => ({ ...each, kind: 'wider tool' })),
   ];
-  return found.map(
+  const lines = found.map(
     ({ kind, text, path, line }) =>
       `${style.yellow(`[${kind}]`)} ${oneLine(text)}  ${style.cyan(oneLine(`${path}:${line}`))}`,
   );
+  return gate.provisional && gate.domains.length > 0 ? [...lines, ...style.prose(PROVISIONAL)] : lines;
 }
 
 export function domainLines(domains: readonly string[], style: Style): string[] {

@@ -6,7 +6,8 @@ import { upToBody } from '../readers/lines.js';
 const ENTRY = /[^\s,(]+(?:\([^)]*\)?)?/g;
 
 export function allowedToolsOf(file: EncodedFile): string[] {
-  if (!/allowed/i.test(upToBody(withLineFeeds(textOf(file) ?? '')))) return [];
+  // A quoted key can be spelt with escapes.
+  if (!/allowed|\\/i.test(upToBody(withLineFeeds(textOf(file) ?? '')))) return [];
   try {
     return Object.entries(parseSkillDocument(file).frontmatter)
       .flatMap(([key, value]) => (/^allowed[-_]?tools$/i.test(key) ? [value].flat() : []))

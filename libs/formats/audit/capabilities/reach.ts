@@ -4,6 +4,7 @@ import { hooksOfSkill, textOf, type Bundle, type BundleFile } from '#libs/format
 import { DomainList } from '../domains/domain-list.js';
 import { excerpt } from '../findings.js';
 import type { Passage } from '../model/command.js';
+import { contentOf } from '../readers/file.js';
 import { allowedToolsOf } from './allowed-tools.js';
 import { actionOf } from './unasked.js';
 
@@ -13,6 +14,16 @@ export const REACH_VERSION = 1;
 export const NO_REACH: Reach = { domains: [], hooks: [], allowedTools: [] };
 
 export const domainsOf = ({ domains }: Reach): string[] => domains.map(({ domain }) => domain);
+
+/** The domains that files spell out. Far quicker than an audit, which also finds those that code puts together. */
+export function domainsNamedIn(files: readonly BundleFile[]): string[] {
+  const list = new DomainList();
+  for (const file of files) {
+    const { readings, isText, raws } = contentOf(file);
+    for (const text of readings) list.noteText(file.path, text, isText || raws.length > 0);
+  }
+  return list.summary(new Set()).map(({ domain }) => domain);
+}
 
 /** Collects what the gate compares between versions, with the place of each thing. */
 export class ReachList {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Receipt, SkillAddress } from '#libs/shared/contracts';
-import type { Head } from '#libs/infra/event-store';
+import { jsonBlob, type Head } from '#libs/infra/event-store';
 import { Refusal } from '#libs/shared/kernel';
 import { OrgSettings, systemCaller } from '#libs/tenancy/orgs';
 import { createBundle } from '#libs/formats/skill-format';
@@ -8,15 +8,14 @@ import { versionHolder } from '../aggregates.js';
 import type { Revision } from '../domain/events.js';
 import { lineOfSuccession } from '../domain/fallback.js';
 import { endOf, servedVersionsOf } from '../domain/fixed-versions.js';
+import { gateReasonsOf } from '../domain/gate.js';
 import { currentOf, heldOf, waivedIn, type SkillHistory } from '../domain/history.js';
 import { versionOf } from '../domain/refusals.js';
+import { UpdateGate } from '../gate/update-gate.js';
 import { SkillHistoryStore } from '../history-store.js';
-import { Contents } from '../reading/contents.js';
+import { Contents, NO_LIMITS } from '../reading/contents.js';
 import { SkillWrites } from '../skill-writes.js';
 import { Auditor, basisOf, judgementOf, type Assessment } from './auditor.js';
-
-/** A stored version was within the limits of its day. */
-export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
 
 export const isStale = (revision: Revision, basisFor: (installers?: string[]) => string): boolean =>
   revision.trust !== 'builtin' && revision.basis !== basisFor(revision.scripts);
@@ -28,6 +27,7 @@ export class Rescans {
     private readonly writes: SkillWrites,
     private readonly contents: Contents,
     private readonly auditor: Auditor,
+    private readonly gate: UpdateGate,
     private readonly settings: OrgSettings,
   ) {}
 
@@ -66,15 +66,24 @@ export class Rescans {
       const policy = await this.settings.policyIn(write.changes);
       let isComplete = true;
       for (const [version, assessment] of assessments) {
-        const { judged, facts, blobs } = judgementOf(assessment, policy, waivedIn(await write.history()));
+        const { judged, facts, blobs, audit } = judgementOf(
+          assessment,
+          policy,
+          waivedIn(await write.history()),
+        );
+        const { reach } = assessment.record;
+        const found = reach && (await this.gate.checkHeld(write, { version, reach, audit }, policy));
+        const gated = found && jsonBlob(found);
         const { events } = await write.decide({
           type: 'rescan',
           version,
           judged,
           audit: facts,
           requireApproval: policy.requireApproval,
+          gate: found && gated && { reasons: gateReasonsOf(found), blob: gated.digest },
         });
-        if (events.length > 0) write.changes.hold(versionHolder(address, version), blobs);
+        if (events.length > 0)
+          write.changes.hold(versionHolder(address, version), gated ? [...blobs, gated] : blobs);
         isComplete &&= judged.basis !== null;
       }
       return { isComplete };

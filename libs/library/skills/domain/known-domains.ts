@@ -24,6 +24,8 @@ export interface Approved {
 /** The version that asks whether a domain is known. */
 export interface Asker extends SkillAddress {
   commit: string | null | undefined;
+  /** In a rename, where its files are now. They cannot vouch for themselves. */
+  from?: SkillAddress | undefined;
 }
 
 const idOf = ({ scope, key }: SkillAddress) => `${scope}/${toLibraryKey(key)}`;
@@ -94,6 +96,7 @@ export class KnownDomains {
 
   private vouches(place: SkillAddress & { commit: string | undefined }, asker: Asker): boolean {
     if (idOf(place) === idOf(asker)) return true;
+    if (asker.from && idOf(place) === idOf(asker.from)) return false;
     // Or one push could add a skill that names a domain, and so clear it for the updates beside it.
     if (place.commit !== undefined && place.commit === asker.commit) return false;
     // An agent writes to its own profile unreviewed.

@@ -1,5 +1,6 @@
 import { heldForEvals, shortfallOf, type EvalsCheck } from './evals/hold.js';
 import type { AuditFacts, Judged, Revision, SkillFact } from './events.js';
+import type { GateCheck } from './gate.js';
 import { findVersion, waiverThatClears, type SkillHistory } from './history.js';
 import { heldAfterRecall, needsPerson } from './hold.js';
 import { withSettings } from './settings.js';
@@ -13,6 +14,17 @@ export interface Rescan {
   requireApproval: boolean;
   /** Those of the version, if it is held. */
   evals?: EvalsCheck | undefined;
+  /** For a held version that the gate could not judge when it came. */
+  gate?: GateCheck | undefined;
+}
+
+function withGate(revision: Revision, gate: GateCheck | undefined): Revision {
+  if (!gate) return revision;
+  const { hold } = revision;
+  return {
+    ...revision,
+    hold: { ...hold, reasons: [...(hold?.reasons ?? []), ...gate.reasons], gate: gate.blob },
+  };
 }
 
 function withAudit({ unaudited, scripts, ...revision }: Revision, { blobs, ...judged }: Judged): Revision {
@@ -21,7 +33,7 @@ function withAudit({ unaudited, scripts, ...revision }: Revision, { blobs, ...ju
 
 /** A new audit of a version that is approved or held. Any other has ended meanwhile, and stays as it is. */
 export function decideRescan(
-  { version, judged, audit, requireApproval, evals }: Rescan,
+  { version, judged, audit, requireApproval, evals, gate }: Rescan,
   history: SkillHistory,
 ): SkillFact[] {
   const target = findVersion(history, ({ revision }) => revision.version === version);
@@ -32,7 +44,7 @@ export function decideRescan(
   const isHeld = target.status === 'pending';
   // A version that was held before reasons were recorded learns only now of a recall that it follows.
   const recalled = isHeld && !before.hold ? history.recalled : [];
-  const audited = heldAfterRecall(withAudit(before, judged), recalled);
+  const audited = heldAfterRecall(withGate(withAudit(before, judged), gate), recalled);
   const revision = isHeld && evals ? heldForEvals(audited, evals, history) : audited;
   // What held it is gone, so it goes ahead as a new upload of the same bytes would.
   const isFreed =

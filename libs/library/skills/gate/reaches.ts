@@ -6,8 +6,7 @@ import { Config } from '#libs/infra/platform';
 import type { Reach } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import type { StoredRecord } from '../auditing/auditor.js';
-import { NO_LIMITS } from '../auditing/rescans.js';
-import { Contents, type Versioned } from '../reading/contents.js';
+import { Contents, NO_LIMITS, type Versioned } from '../reading/contents.js';
 import { SkillThreads } from '../skill-threads.js';
 
 /** Gives what stored versions name and grant. */
@@ -31,7 +30,17 @@ export class Reaches {
     return digests.map((digest) => records.get(digest)?.reach);
   }
 
-  async fromFiles(orgId: string, version: Versioned): Promise<Reach> {
+  /** The domains that each version's files spell out. A purged version has none. */
+  async *named<Version extends Versioned>(
+    orgId: string,
+    versions: readonly Version[],
+  ): AsyncGenerator<[Version, string[]]> {
+    const { auditTimeoutMs } = this.config;
+    for await (const [version, files] of this.contents.filesOfEach(orgId, versions, () => true))
+      yield [version, (await this.threads.runWithin(auditTimeoutMs, orgId, 'domainsNamedIn', files)) ?? []];
+  }
+
+  private async fromFiles(orgId: string, version: Versioned): Promise<Reach> {
     try {
       const bundle = createBundle(await this.contents.files(orgId, version), NO_LIMITS);
       const task = { bundle, v2: true };

@@ -19,7 +19,7 @@ const BACKOFF = { firstMs: 30_000, longestMs: 3600_000 };
 
 /**
  * Audits skills again, unasked, when the rules, the reviewer or the policy change, or an audit was incomplete.
- * It also releases what waited for domains that are trusted by now.
+ * It also releases what waited for domains that are trusted by now, or that older versions turn out to name.
  */
 @Extends(JobRunner)
 export class RescanWorker extends Reactor {
@@ -47,8 +47,9 @@ export class RescanWorker extends Reactor {
     // Corrected settings deserve a retry at once.
     const circumstances = sha256(JSON.stringify([head.orgId, method.connections]));
     for (const entry of snapshot.withPluginsIn(snapshot.scopes())) {
-      const isSettled = !!entry.held && (await this.gate.settle(head, entry, policy));
-      if (isSettled && performance.now() > turnEnds) return this.clock.now();
+      const settling = entry.held ? await this.gate.settle(head, entry, policy) : 'idle';
+      if (settling === 'reading') next = this.clock.now().getTime();
+      if (settling !== 'idle' && performance.now() > turnEnds) return this.clock.now();
       const basis = entry.waived ? basisOf(method, policy, entry.waived) : usual;
       const revisions = [...servedRevisionsOf(entry).map(({ revision }) => revision), entry.held];
       const basisFor = (installers?: string[]) =>

@@ -30,6 +30,9 @@ export interface Opened {
 const NO_DOCUMENT: SkillDocument = { frontmatter: {}, body: '', bodyLine: 1, advice: [], strictYaml: true };
 
 const CACHE_BYTES = 128 << 20;
+/** A stored version was within the limits of its day. */
+export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
+
 const SKILLS_PER_FETCH = 100;
 const BYTES_PER_FETCH = 1 << 20;
 
