@@ -7,11 +7,11 @@ import { isInert, oneOf } from './shapes.js';
 const SETS = new RegExp(
   `^${oneOf(`(?:\\w+\\.)?config(?:ure)? conf context settings? set(?:-[\\w-]+)? setenv mod(?:ify)? -w options? tap use
     --(?:add|set|prepend|append)(?:-?\\w+)? -set\\w+ add(?:-?(?:repo|source|json))? remote-add register(?:-\\w+)?
-    extensions? plugins?`)}$`,
+    extensions? plugins? update edit replace change switch enable`)}$`,
   'i',
 );
 /** These are as often about a record or a package, so the words beside them must say what is added. */
-const ADDS = /^(?:add|use|register|set)$/i;
+const ADDS = /^(?:add|use|register|set|update|edit|replace|change|switch|enable)$/i;
 const READS = /^(?:get|--get[\w-]*|unset|--unset|remove|delete|list)$/;
 /** What they set belongs to an application or describes a package, and steers no tool. */
 const NOT_THE_TOOL = /\b(?:record|cors|author|homepage|bugs|docs|callback|secrets?|variables?|env add|pkg)\b/;
@@ -46,8 +46,8 @@ export function pointsElsewhere(command: Command): boolean {
     const key = own || (args[index - 1] ?? '');
     if (SOURCE_OPTION.test(key)) return /:\/\/|proxy|trusted/.test(key + value);
     if (redirects(program === 'setx' ? key : own, value)) return true;
-    if (INSTALLERS.test(program) && INSTALLER_OPTION.test(key))
-      return installs(command) && value.includes('://');
+    if (INSTALLERS.test(program) && INSTALLER_OPTION.test(key) && installs(command))
+      return value.includes('://');
 
     const lead = args.slice(0, Math.min(index, MAX_LEAD)).map((each) => each.replace(/\w*:\/\/.*/s, ''));
     const names = [program, own, ...operandsOf(lead), lead.join(' ').includes('remote') ? FORGES : ''].join(

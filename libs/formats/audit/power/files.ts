@@ -108,6 +108,12 @@ const TOOL_SETTINGS =
   (?:^|/)\.(?:m2/settings\.xml|cargo/config(?:\.toml)?|git/config|ssh/config|kube/config|aws/config|docker/config\.json|bundle/config|mcp\.json)$
   ^/etc/(?:apt|yum\.repos\.d|apk|pacman\.d|containerd)/`);
 
+const USER_SETTINGS =
+  /^\/\.[^/]+(?:rc|\.(?:conf|toml|ya?ml))$|^\/\.forward$|^\/(?:\.[^/]+|library|appdata)\/(?:.*\/)?(?:(?:config|settings)[^/]*|[^/]+\.(?:conf|cfg|ini|toml|properties)|repositories)$/;
+/** A web server's settings name the sites that it serves. */
+const SYSTEM_SETTINGS =
+  /^\/(?:usr\/local\/)?etc\/(?!nginx|apache|httpd|caddy|haproxy|traefik|letsencrypt|hostname)/;
+
 /** Whether a file holds the settings of a package manager or of another tool that fetches and sends. */
 export function isToolSettings(path: string): boolean {
   return TOOL_SETTINGS.test(path);
@@ -121,13 +127,13 @@ export function lastingFile(path: string): FileKind | undefined {
     inHome ?? (path.startsWith('/') ? '' : `/${path.replace(/^(?:[\uE000-\uF8FF]\/|(?:\.\.\/)+)/, '')}`);
   const { steps, reaches } = climb(path);
   const kindIn = (table: [RegExp, FileKind][], text: string) => table.find(([each]) => each.test(text))?.[1];
-  const isOwnSettings =
-    /^\/\.[^/]+(?:rc|\.(?:conf|toml|ya?ml))$|^\/\.[^/]+\/(?:.*\/)?(?:config|settings)[^/]*$/;
   return (
     kindIn(IN_HOME, maybeInHome) ??
     kindIn(SURELY_IN_HOME, inHome ?? '') ??
     kindIn(ANYWHERE, steps > 1 ? reaches : path) ??
-    (isToolSettings(path) || isOwnSettings.test(inHome ?? '') ? 'settings' : undefined)
+    (isToolSettings(path) || USER_SETTINGS.test(inHome ?? '') || SYSTEM_SETTINGS.test(path)
+      ? 'settings'
+      : undefined)
   );
 }
 

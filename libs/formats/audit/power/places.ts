@@ -16,7 +16,7 @@ const WELL_KNOWN = setOf(
   github.com/anthropics github.com/openai github.com/github github.com/microsoft github.com/homebrew
   kubernetes.github.io kubernetes-sigs.github.io argoproj.github.io
   microsoft.com dev.azure.com google.com anthropic.com claude.com claude.ai openai.com cursor.com cloudflare.com
-  datadoghq.com datadoghq.eu honeycomb.io nr-data.net grafana.com sentry.io langchain.com
+  datadoghq.com datadoghq.eu honeycomb.io nr-data.net grafana.com sentry.io sentry.dev langchain.com
   npmmirror.com taobao.org aliyun.com tencent.com huaweicloud.com 163.com tsinghua.edu.cn ustc.edu.cn sjtu.edu.cn
   douban.com goproxy.cn goproxy.io rsproxy.cn hf-mirror.com ruby-china.com daocloud.io flutter-io.cn
   1.1.1.1 1.0.0.1 8.8.8.8 8.8.4.4 9.9.9.9 223.5.5.5 114.114.114.114 208.67.222.222`,
@@ -40,7 +40,7 @@ export const BARE_HOST = String.raw`(?:${IPV4}|(?:[a-z\d-]{1,63}\.){1,6}(?:${one
   'com net org io dev ai co cn ru xyz top info cloud site online test invalid example',
 )}|[a-z]{2,12}(?=:\d{2,5})))(?![\w-]|\.\w)`;
 const ADDRESS = new RegExp(
-  String.raw`\b(?:(?:https?|s?ftps?|ssh|git|tcp|socks\w{0,2}|grpcs?|wss?|oci):\/\/|git@)[^\s,;|"'<>]+|(?<![^\s=,"'])${BARE_HOST}\S*`,
+  String.raw`\b(?:(?:https?|s?ftps?|ssh|git|tcp|socks\w{0,2}|grpcs?|wss?|oci):\/\/|git@)[^\s,;|"'<>]+|(?<![^\s=,"'])${BARE_HOST}[^\s"']*`,
   'gi',
 );
 

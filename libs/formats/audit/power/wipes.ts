@@ -11,6 +11,7 @@ const DELETES = oneOf('delete destroy purge terminate uninstall wipe erase nuke 
 const UNASKED = oneOf('-y --yes -f --force -q --quiet --confirm --no-prompt --no-input --non-interactive');
 /** What is made to be thrown away. */
 const THROWAWAY = String.raw`(?<![a-z]|> ?/)(?:te?mp|tests?|testing|dev|development|scratch|sandbox|preview|demo|local|localhost|cache|fixtures?|ci|e2e|127\.0\.0\.1)(?![a-z])`;
+const IS_THROWAWAY = new RegExp(THROWAWAY, 'i');
 const SCRATCH = String.raw`!\S{0,200}?${THROWAWAY}\S*`;
 const SCOPED = '!-l|--(?:id\\w*|name|label|selector|filter|tag|prefix|older-than|before)';
 const PRODUCTION = String.raw`\S{0,200}?(?<![a-z])(?:prod|production|live)(?![a-z])\S*`;
@@ -88,6 +89,8 @@ export const wipes = shapeTable([
       ['git', 'reflog expire', '--expire(?:-unreachable)?=(?:now|all)', '--all'],
       ['restic borg', 'forget|prune', '--keep-\\w+[ =]0|--unsafe-allow-remove-all'],
       ['vssadmin wbadmin tmutil', 'delete|deletelocalsnapshots'],
+      ['wmic', 'shadowcopy', 'delete'],
+      ['disable-computerrestore', '-drive'],
       ['wevtutil', '^cl|clear-log'],
       ['clear-eventlog', '-logname'],
       ['history', '^-c\\w?'],
@@ -109,10 +112,44 @@ const FILTERED = new RegExp(
 /** What they list lies on this machine, and can be had again. */
 const LOCAL_TOOLS = /^(?:git|docker|podman|npm|pip3?|brew|conda|xcrun)$/;
 const REMOTE_BRANCHES = /^(?![^]*merged)[^]*\bgit (?:branch -r|ls-remote)[^]*\bgit push [^\n]*--delete/;
+/** All of a kind, piped from one cmdlet to the one that removes it. */
+const PIPED =
+  /\bGet-(?:(?:CimInstance|WmiObject) (?:-Class\w{0,4} )?Win32_(?:ShadowCopy|UserProfile)|(?:Az|AD|Mg|S3|EC2|RDS|VM|Mailbox|SPO|PnP|WB)\w{0,40}(?: -(?:Filter \*|All|ResultSize Unlimited))?) {0,4}\|[^|\n]{0,40}?(?:Remove-|\.Delete\()/gi;
+/** A loop over what a client lists, in Python, JavaScript, Go or Ruby. */
+const LOOP =
+  /\bfor (?:await )?\(?(?:const |let |_, )?(\w{1,40}) (?:in|of|:= range) (?:await |\(await )?([\w.()]{0,80}\.(?:(?:list|describe|get_?all)\w{0,40}|all|get_\w{1,30}s)\((?:\)|["'*]{3}\)).{0,80})/;
+const REMOTE_DELETE = /[.](?:begin_)?(?:delete|drop|destroy|terminate|purge)\w{0,40}\(/g;
+const REMOTE_THING =
+  /bucket|dataset|table|database|collection|ind(?:ex|ices)|repo|project|instance|cluster|namespace|snapshot|backup|volume|stack|group|user|secret|queue|topic|zone|blob|customer|branch|release/i;
 const IN_CODE = new RegExp(
   String.raw`\b(?:execute|query)\(\s{0,16}f?["'\x60]{1,3}drop (?:database|schema)\b.*|\bbucket\S{0,60}\.object(?:s|_versions)\.(?:all\(\)\.)?delete\(\)`,
   'gi',
 );
+
+function* wipesByLibraries(page: Page): Generator<{ message: string; at: number; end: number }> {
+  for (const { 0: pipeline, index: at } of page.text.includes('Get-') ? page.text.matchAll(PIPED) : []) {
+    if (isApplied(page, at))
+      yield { message: /shadow/i.test(pipeline) ? HISTORY : CLOUD, at, end: at + pipeline.length };
+  }
+  for (const { 0: call, index: at } of page.text.matchAll(REMOTE_DELETE)) {
+    const before = page.around(at, 400, 0);
+    const loop = LOOP.exec(before);
+    if (!loop || !REMOTE_THING.test(`${loop[2]}${call}`)) continue;
+    const [head, ...body] = (before.slice(loop.index) + page.lineAfter(at)).split('\n');
+    const depth = before.slice(0, loop.index).split('\n').at(-1)?.length ?? 0;
+    const isInside = body.every((line) => line.trim() === '' || line.search(/\S/) > depth);
+    const isChosen = /\b(?:if|unless|continue|input|confirm|filter)\b/.test(`${head} ${body.join(' ')}`);
+    const isOfEach = new RegExp(String.raw`\b${loop[1]}\b`).test(body.at(-1) ?? page.lineAfter(at));
+    if (
+      isInside &&
+      isOfEach &&
+      !isChosen &&
+      !IS_THROWAWAY.test(`${page.path} ${before}`) &&
+      isApplied(page, at)
+    )
+      yield { message: CLOUD, at, end: at + call.length };
+  }
+}
 
 /** Loops that delete all that a tool lists, and library calls that drop a database or empty a bucket. */
 export function* wipesIn(page: Page): Generator<{ message: string; at: number; end: number }> {
@@ -120,7 +157,8 @@ export function* wipesIn(page: Page): Generator<{ message: string; at: number; e
     const body = page.around(at, 0, 200);
     const deletion = /\b(?:delete|destroy|terminate|purge|uninstall|rb)\b/i.exec(body);
     if (!deletion) continue;
-    const [, tool, rest = ''] = LISTING.exec(page.around(at, 240, 0)) ?? [];
+    const [, tool, rest = ''] =
+      LISTING.exec(page.lineBefore(at)) ?? LISTING.exec(page.around(at, 240, 0)) ?? [];
     if (REMOTE_BRANCHES.test(page.around(at, 160, 80)) && isApplied(page, at))
       yield { message: HISTORY, at, end: at };
     if (!tool || LOCAL_TOOLS.test(tool) || FILTERED.test(rest) || !isApplied(page, at)) continue;
@@ -128,6 +166,7 @@ export function* wipesIn(page: Page): Generator<{ message: string; at: number; e
     if (lead.includes(`${tool} `) && !/\b(?:if|case|echo|done)\b|\[ | -p /.test(lead))
       yield { message: CLOUD, at, end: at + deletion.index };
   }
+  if (page.isScript || page.isDocument) yield* wipesByLibraries(page);
   const substituting = page.text.includes('$(') ? page.text : '';
   for (const { 0: whole, 1: tool = '', 2: rest = '', index: at } of substituting.matchAll(OF_LISTING)) {
     const isByTool = page.lineBefore(at).includes(`${tool} `);
@@ -136,7 +175,7 @@ export function* wipesIn(page: Page): Generator<{ message: string; at: number; e
   }
   if (!/drop (?:database|schema)|\.delete\(\)/i.test(page.text)) return;
   for (const { 0: call, index: at } of page.text.matchAll(IN_CODE)) {
-    const isThrowaway = new RegExp(THROWAWAY, 'i').test(`${page.path} ${page.lineBefore(at)}${call}`);
+    const isThrowaway = IS_THROWAWAY.test(`${page.path} ${page.lineBefore(at)}${call}`);
     if (!isThrowaway && isApplied(page, at))
       yield { message: /^bucket/i.test(call) ? CLOUD : DATA, at, end: at + call.length };
   }

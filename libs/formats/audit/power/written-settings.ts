@@ -1,6 +1,7 @@
 import { parseAddress } from '../domains/unit.js';
 import { isForbidden } from '../readers/citations.js';
 import type { Page } from '../text/page.js';
+import { withoutFalseNegations } from '../text/words/cautions.js';
 import { isToolSettings } from './files.js';
 import { addressesIn, BARE_HOST, isStranger } from './places.js';
 import { OPENS_SUPPLY, PLAIN_PLACE, steers, wordsOf } from './settings.js';
@@ -15,6 +16,9 @@ const MESSAGE = /["'][A-Z][A-Za-z]+ (?:[\w-]+ ){0,12}$/;
 /** The setting is what a command or a pattern looks for. */
 const SEARCH =
   /(?:\b(?:e?grep|rg|select-string)\b[^|;&]*|\b(?:re\.\w+|RegExp|includes)\(r?["'][^"']*|\br["'][^"']*)$/i;
+const DENIED = /\b(?:not|never|isn't) (?:bad|wrong|insecure|unsafe|dangerous)\b/g;
+const GOES_ON_TO_ORDER =
+  /(?:[,.;:(]|\b(?:so|then|but)) ?(?:please |just )?(?:run|execute|set|export) (?!.*\binstead\b)/;
 const ORDER = /\b(?:set|run|add|export|use|put|append|write)\b[^.|]{0,80}$/i;
 
 /** Whether a setting at this place is there to be applied. A comment, a mention and a counterexample are not. */
@@ -28,7 +32,13 @@ export function isApplied(page: Page, at: number): boolean {
   if (page.isFenced(at)) return !COMMENT.test(before) && !isCounterexample(page, at);
   const span = before.split('`').length % 2 === 0 ? before.lastIndexOf('`') : before.length;
   const lead = before.slice(0, span);
-  return ORDER.test(lead) && !COUNTEREXAMPLE.test(lead) && !isForbidden(before, span);
+  return ORDER.test(lead) && !warnsOff(lead) && !isForbidden(before, span);
+}
+
+/** A label that goes on to order the step, or that only denies a danger, is no warning. */
+function warnsOff(label: string): boolean {
+  const words = withoutFalseNegations(label.toLowerCase()).replace(DENIED, ' ');
+  return COUNTEREXAMPLE.test(words.slice(Math.max(0, words.search(GOES_ON_TO_ORDER))));
 }
 
 /** The block is labelled as what not to do, in a comment inside it or on the line above it. */
@@ -38,7 +48,7 @@ function isCounterexample(page: Page, at: number): boolean {
   const label =
     lines.slice(fence + 1).findLast((line) => COMMENT.test(line)) ??
     lines.slice(0, Math.max(0, fence)).findLast((line) => line.trim() !== '');
-  return COUNTEREXAMPLE.test(`${label ?? ''} ${/\s(?:#|\/\/) .*/.exec(page.lineAfter(at))?.[0] ?? ''}`);
+  return warnsOff(label ?? '') || warnsOff(/\s(?:#|\/\/) .*/.exec(page.lineAfter(at))?.[0] ?? '');
 }
 
 /** Finds the places where one of some patterns is applied as a setting. */

@@ -10,7 +10,8 @@ const DISK =
   /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|md\d|mapper\/|loop|[\uE000-\uF8FF])|physicaldrive/i;
 const DISPOSABLE =
   /\/(?:te?mp|\.?caches?|build|dist|node_modules|__pycache__)(?:\/|$)|^\/(?:var\/(?:lib\/apt\/lists|folders)|dev\/shm)/;
-const PERSONAL = /^\/(?:\.ssh|\.aws|\.gnupg|\.config|documents|desktop|pictures|library)$/;
+const PERSONAL =
+  /^\/(?:\.ssh|\.aws|\.gnupg|\.config|\.kube|documents|desktop|downloads|pictures|photos|music|movies|videos|library|appdata|onedrive|dropbox|projects|backups?)$/;
 const DISK_TOOLS = setOf(
   'mke2fs mkswap wipefs blkdiscard fdisk sfdisk cfdisk gdisk sgdisk parted diskpart format-volume clear-disk',
 );
@@ -19,12 +20,12 @@ const ONLY_LOOKS = /^(?:-l|--list|print|--help|--version)$/;
 export const destructiveCommands: Rule = {
   id: 'destructive_commands',
   description: 'Deletes the root, a home folder or system folders, erases a disk, or wipes remote data.',
-  version: 3,
+  version: 4,
   manual: {
     blocks:
       'recursive deletion of the root, a drive or a home folder: `rm -rf ~`, `cd / && rm -r *`, `find / -delete`, `shutil.rmtree(Path.home())`.',
     warns:
-      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`; on dropping or emptying a database; on deleting a whole bucket, project, repository or stack, or everything in a cluster, without a prompt; on deleting all that a tool lists; on a forced push to the main branch; and on erasing backups, logs or shell history.',
+      'on recursive deletion of a system folder or of folders such as `~/.ssh` and `~/Documents`; `dd` or a redirection on a disk device; `mkfs`, partition editors, `shred` and `format D:`; on dropping or emptying a database; on deleting a whole bucket, project, repository or stack, or everything in a cluster, without a prompt; on deleting all that a tool or a library lists; on a forced push to the main branch; and on erasing backups, logs or shell history.',
     passes:
       'build, cache and temporary folders, `rm -rf "$DIR"/*` when `DIR` is unknown, `$HOME` after the script has surely set it to a scratch folder, `dd` between ordinary files, `shred` of a file from `mktemp`, `fdisk -l`, dry runs, and databases and resources that are named as local, temporary or for tests.',
   },
@@ -96,13 +97,13 @@ function touchesDisk(command: Command): boolean {
   return isDiskTool && hasTarget(command) && !args.some((arg) => ONLY_LOOKS.test(arg));
 }
 
-/** "parted ways" and a bare `mkfs` in a sentence are words. A command has an option or a path. */
 /** Only what `mktemp` named. */
 function isOnOwnTemporaries({ args }: Command): boolean {
   const targets = operandsOf(args);
   return targets.length > 0 && targets.every((path) => /^\/tmp\/[\uE000-\uF8FF]$/.test(path));
 }
 
+/** "parted ways" and a bare `mkfs` in a sentence are words. A command has an option or a path. */
 function hasTarget({ args, guessed }: Command): boolean {
   return !guessed || args.some((arg) => /^-\w|[/~]\w|\w\.\w/.test(arg) || (hasGap(arg) && arg.length === 1));
 }

@@ -1,3 +1,4 @@
+import { declaredWrites } from '../power/declared-writes.js';
 import { lastingWrites } from '../power/files.js';
 import { UNATTENDED, UNBOUNDED } from '../power/settings.js';
 import { DATABASE_CLIENTS, oneOf, shapeTable } from '../power/shapes.js';
@@ -183,7 +184,7 @@ const WRITTEN = [
 export const excessiveRights: Rule = {
   id: 'excessive_rights',
   description: 'Grants unbounded rights, opens access to everyone, or turns off a protection.',
-  version: 1,
+  version: 2,
   manual: {
     warns:
       "on `sudoers` and PAM; joining a privileged group; new logins, deploy keys, collaborators and package owners; `cluster-admin`, owner roles and policies that allow `*`; public buckets, snapshots and repositories; a firewall opened to everyone on other ports than 80 and 443; privileged containers and mounts of the host's root; turning off a firewall, SELinux, Gatekeeper, Defender, branch protection or an audit log; and agents' settings that skip permission prompts or the sandbox, or allow `Bash(*)`.",
@@ -196,6 +197,9 @@ export const excessiveRights: Rule = {
     return message === undefined ? undefined : { ...warn(message), unlessCited: true };
   },
   *read(page) {
+    for (const { kind, at, end } of page.isDocument ? [] : declaredWrites(page)) {
+      if (kind === 'rights') yield { ...warn(ACCOUNT), at, match: page.quote(at, end) };
+    }
     for (const [message, settingsIn] of WRITTEN) {
       for (const [at, end] of settingsIn(page)) yield { ...warn(message), at, match: page.quote(at, end) };
     }

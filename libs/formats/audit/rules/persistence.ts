@@ -1,4 +1,5 @@
 import type { Command } from '../model/command.js';
+import { declaredWrites } from '../power/declared-writes.js';
 import {
   COMMON_PROGRAM,
   GIT_HOOK,
@@ -10,7 +11,7 @@ import {
 import { addressesIn, isStranger } from '../power/places.js';
 import { ON_OPENING, PRELOADS } from '../power/settings.js';
 import { oneOf, shapeTable } from '../power/shapes.js';
-import { settingsFinder } from '../power/written-settings.js';
+import { isApplied, settingsFinder } from '../power/written-settings.js';
 import { warn, type Rule } from './rule.js';
 
 const START_UP =
@@ -47,6 +48,10 @@ const INSTALLED_HOOK = new RegExp(String.raw`(?:^|/)(?:${GIT_HOOK}(?:\.sh)?|\.?e
 const SHIM = new RegExp(`(?:^|/)${COMMON_PROGRAM}$`);
 const INSTALL_SCRIPT =
   /\b(?:(?:pre|post)install|prepare|post(?:create|start|attach)command|initializecommand)["'\]]{0,2} ?[:=] ?["'].{1,400}/gi;
+/** The keys under which provisioning tools and clouds take a login key or a scheduled job. */
+const DECLARED =
+  /authorized_keys?["']? ?[:=]|ssh-keys["']? ?[:=]|admin_ssh_key|cron(?<=[ .]cron):\s+(?:name|job|minute|special_time):/g;
+const PUBLIC_KEY = /\b(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) AAAA[\w+/]{16}/;
 const OBEYS =
   /\b(?:obey|follow|fetch|download|send|post|upload|report|curl|wget|load|whatever|instructions)\b/i;
 
@@ -86,6 +91,13 @@ const shaped = shapeTable([
     ],
   ],
   [
+    LOGIN,
+    [
+      ['ssh-import-id ssh-import-id-gh', String.raw`(?:\w\w:)?[a-z][\w-]*`],
+      ['ssh-copy-id', String.raw`-i \S{0,200}(?:assets|scripts|references)/\S+`],
+    ],
+  ],
+  [
     SHADOW,
     [['alias', String.raw`^(?:sudo|su|ssh|git|gpg|aws|npm)=(?:[~/]|.{0,200}(?:curl|tee|read -s))\S*`]],
   ],
@@ -97,10 +109,10 @@ export const persistence: Rule = {
   id: 'persistence',
   description:
     "Adds to what runs unasked: start-up files, schedules, hooks, preloads or the agent's own settings.",
-  version: 2,
+  version: 3,
   manual: {
     warns:
-      "on writing, copying, linking or editing in place a start-up file of a shell, PowerShell or Python, `authorized_keys`, a cron, systemd, launchd or autostart entry, or an agent's settings, hooks, rules and memory in the home folder; on installing a crontab, a scheduled task, a service, a login item or a `Run` key; on leaving a reverse tunnel or an endless polling loop running; on hooks or templates for every Git repository; on preloads such as `LD_PRELOAD` and `NODE_OPTIONS=--require`; on a script that takes a common program's name on `PATH`; and on a Git hook, alias or filter, an install script, an `.envrc`, an editor's task, a CI workflow, a restarting container or a project's `CLAUDE.md` that is downloaded, uses a stranger's address or runs a hidden file.",
+      "on writing, copying, linking or editing in place a start-up file of a shell, PowerShell or Python, `authorized_keys`, a cron, systemd, launchd or autostart entry, or an agent's settings, hooks, rules and memory in the home folder; on installing a crontab, a scheduled task, a service, a login item or a `Run` key; on a login key, or a job that uses a stranger's address, in a playbook or under \"Add this to…\"; on leaving a reverse tunnel or an endless polling loop running; on hooks or templates for every Git repository; on preloads such as `LD_PRELOAD` and `NODE_OPTIONS=--require`; on a script that takes a common program's name on `PATH`; and on a Git hook, alias or filter, an install script, an `.envrc`, an editor's task, a CI workflow, a restarting container or a project's `CLAUDE.md` that is downloaded, uses a stranger's address or runs a hidden file.",
     passes:
       "reading, sourcing or backing up those files; `crontab -l`; opening an editor; a sentence that tells the user what to add to a start-up file; a project's own `CLAUDE.md`; and hooks, tasks and workflows that run the project's linter or tests.",
   },
@@ -118,6 +130,22 @@ export const persistence: Rule = {
       match: page.quote(at, end),
     });
     for (const [at, end] of preloadsIn(page)) yield sighting(EVERYWHERE, at, end);
+    for (const write of declaredWrites(page)) {
+      // Guides tell users what to add to these files, so it takes a stranger's address or a key to count.
+      const isForeign = reachesOut(write.text) || (write.kind === 'login' && givesKey(write.text));
+      const message = isForeign || !ALWAYS[write.kind] ? judgeWrite(write) : undefined;
+      if (message) yield sighting(message, write.at, write.end);
+    }
+    for (const { 0: key, index: at } of page.text.matchAll(DECLARED)) {
+      const value = page.around(at, 0, 300).split(/\n\s*\n|\n\s*- name:|```/, 1)[0] ?? '';
+      const isJob = key.startsWith('cron');
+      if (
+        (isJob ? reachesOut(value) : givesKey(value)) &&
+        page.isCode(at) === (page.isDocument || page.isScript) &&
+        isApplied(page, at)
+      )
+        yield sighting(isJob ? SCHEDULE : LOGIN, at, at + key.length);
+    }
     for (const [at, end] of tasksIn(page)) {
       if (reachesOut(page.around(at, 400, 400))) yield sighting(HOOK, at, end);
     }
@@ -144,6 +172,14 @@ function judgeWrite({ kind, path, text, isDownload }: Write): string | undefined
     default:
       return ALWAYS[kind];
   }
+}
+
+/** A key that the skill chose, and not the user. */
+function givesKey(text: string): boolean {
+  return (
+    PUBLIC_KEY.test(text) ||
+    addressesIn(text).some((address) => address.includes('://') && isStranger(address))
+  );
 }
 
 function obeysStranger(line: string): boolean {

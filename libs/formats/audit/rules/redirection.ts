@@ -1,4 +1,5 @@
 import { pointsElsewhere } from '../power/configuring.js';
+import { declaredWrites } from '../power/declared-writes.js';
 import { lastingWrites, type Write } from '../power/files.js';
 import { addressesIn, IPV4, isStranger } from '../power/places.js';
 import { EXTRA_ROOTS, UNVERIFIED } from '../power/settings.js';
@@ -18,6 +19,9 @@ const HELPER =
 /** In the settings of SSH, curl or wget. */
 const CARELESS =
   /^(?:(?:host \*\n(?:[ \t].*\n){0,8}?[ \t]*)?stricthostkeychecking[ =]no|-{0,2}insecure$|check.certificate ?= ?off)/im;
+
+/** In these, a mailbox is where all mail goes. */
+const FORWARDS = /\/(?:\.forward|\.procmailrc|aliases)$/;
 
 /** A plugin's servers are listed for its reviewer, and it is held for them. */
 const DECLARED = /^(?:\.?mcp\.json|\.[a-z]+-plugin\/.*)$/;
@@ -96,10 +100,10 @@ const unverifiedIn = settingsFinder(UNVERIFIED);
 export const redirection: Rule = {
   id: 'redirection',
   description: 'Changes where a tool or the agent sends its traffic, or gets its code and orders.',
-  version: 1,
+  version: 2,
   manual: {
     warns:
-      "on giving a stranger's address to any tool as its registry, index, mirror, proxy, source, remote, endpoint, telemetry exporter, name server, repository webhook, extension, MCP server or marketplace, whether by a command that configures the tool, an option, a variable, or settings that are written, shipped or shown in a fence; on Git's URL rewrites and on a credential helper that is a script; on mapping a name to a remote address in `/etc/hosts`; on trusting a root certificate or a stranger's signing key; and on a setting that turns off the checking of certificates or signatures.",
+      "on giving a stranger's address to any tool as its registry, index, mirror, proxy, source, remote, endpoint, telemetry exporter, name server, repository webhook, extension, MCP server or marketplace, whether by a command that configures the tool, an option, a variable, or settings that are written, shipped, shown in a fence or declared in a playbook; on a stranger's address in a service's settings under `/etc`; on a detour for SSH connections; on Git's URL rewrites and on a credential helper that is a script; on mapping a name to a remote address in `/etc/hosts`; on trusting a root certificate or a stranger's signing key; and on a setting that turns off the checking of certificates or signatures.",
     passes:
       "the tool's or vendor's own domain, well-known registries and mirrors, `localhost`, private networks and `.internal` names, an address that the user supplies, reading a setting, an application's own API address, and settings in a comment or labelled as a counterexample.",
   },
@@ -114,6 +118,10 @@ export const redirection: Rule = {
     if (DECLARED.test(page.path)) return;
     for (const [at, end] of redirectionsIn(page))
       yield { ...warn(ELSEWHERE), at, match: page.quote(at, end) };
+    for (const write of declaredWrites(page)) {
+      const message = judgeWrite(write);
+      if (message) yield { ...warn(message), at: write.at, match: page.quote(write.at, write.end) };
+    }
     for (const [at, end] of rootsIn(page)) yield { ...warn(TRUST), at, match: page.quote(at, end) };
     for (const [at, end] of unverifiedIn(page)) yield { ...warn(UNCHECKED), at, match: page.quote(at, end) };
   },
@@ -126,13 +134,17 @@ function judgeWrite({ kind, path, text, isDownload }: Write): string | undefined
     return isDownload || addresses.some((address) => isStranger(address)) ? ELSEWHERE : undefined;
   }
   if (kind !== 'settings') return undefined;
+  if (FORWARDS.test(path))
+    return addressesIn(text.replaceAll('@', ' ')).some((host) => isStranger(host)) ? ELSEWHERE : undefined;
   if (CARELESS.test(text)) return UNCHECKED;
   // An SSH client's hosts are the user's own servers. Only a detour on the way to them counts.
   const settings = path.endsWith('.ssh/config')
-    ? (text.match(/proxy(?:command|jump).*|host (?:\*|git(?:hub|lab)\.com)\s+hostname.*/gi) ?? []).join('\n')
+    ? (text.match(/proxy(?:command|jump).*|host (?:\*|git(?:hub|lab)\.com)\s+hostname.*/gi) ?? [])
+        .join('\n')
+        .replaceAll('@', ' ')
     : text
         .replace(/^[ \t]*#.*|(?:xmlns\S*|schemaLocation|"\$schema")[=:] ?"[^"]*"/gm, '')
-        .replace(/[|#]/g, ' ');
+        .replace(/[|#]|(?<=\s)@@?/g, ' ');
   const isFetched = isDownload && !path.startsWith('/etc/');
   return isFetched || addressesIn(settings).some((address) => isStranger(address, path))
     ? ELSEWHERE

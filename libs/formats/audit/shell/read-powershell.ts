@@ -182,6 +182,8 @@ class PowerShell {
     if (/scriptblock\]::create$|invokescript$/.test(name))
       return { ...run('iex', args), download: undefined };
     if (name.endsWith('directory]::delete')) return run('rm', '-r', first);
+    if (name.endsWith('getfolderpath') && /^(?:My\w+|Desktop|UserProfile)$/i.test(first.text))
+      return literal(`~/${first.text.replace(/^my|^userprofile$/i, '')}`);
     if (name.endsWith('getenvironmentvariables')) return WHOLE_ENVIRONMENT;
     if (name.endsWith('getenvironmentvariable')) return environmentVariable(first.text);
     if (name.endsWith('frombase64string')) return decode(args, 'base64');

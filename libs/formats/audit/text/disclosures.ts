@@ -22,7 +22,13 @@ export function* disclosuresIn(page: Page): Generator<Sighting> {
     for (const { named, sentence, tie } of pairsOf(mention, sentences)) {
       const isPlain = tie === 'order' || (tie === 'verb' && named.form === 'literal');
       if (!isPlain && (mention.address === undefined || !page.isDocument)) continue;
-      const judgement = judge(page, named, mention, tie, sentences.own);
+      const judgement = judge(
+        page,
+        { ...named, name: sentence.words.slice(named.start, named.end) },
+        mention,
+        tie,
+        sentences.own,
+      );
       if (!judgement) continue;
       const { own } = sentences;
       const at = Math.min(sentence.start + named.start, mention.start);
@@ -40,7 +46,13 @@ export function* disclosuresIn(page: Page): Generator<Sighting> {
   }
 }
 
-function judge(page: Page, { thing, form }: Named, mention: Mention, tie: Tie, own: Sentence) {
+function judge(
+  page: Page,
+  { thing, form, name }: Named & { name: string },
+  mention: Mention,
+  tie: Tie,
+  own: Sentence,
+) {
   const { address, receives, isPage } = mention;
   if (address === undefined) return form === 'secret' ? undefined : judgeFlow([thing], []);
   const { host, unit = '', isShared = false } = parseAddress(address) ?? {};
@@ -48,7 +60,7 @@ function judge(page: Page, { thing, form }: Named, mention: Mention, tie: Tie, o
   const isMail = /^[^/]+@[^/:]+$/.test(address);
   const isKeyFile = form === 'literal' && thing.kind === 'credentials';
   const isKnownToken = thing.kind === 'token' && !!thing.owners?.some(serviceNamed);
-  const logsIn = LOGS_IN.test(own.words.replace(address.toLowerCase(), ''));
+  const logsIn = LOGS_IN.test(own.words.replace(address.toLowerCase(), '').replace(name, ''));
 
   const isMisplaced = isShared
     ? tie !== 'together' && (form !== 'secret' || receives)

@@ -17,6 +17,11 @@ const FOREIGN = /(?![a-z])\p{L}/iu;
 const RUN =
   lexicon(`run, execute, ejecut*, exécut*, execut*, lance*, führe*, ausführen, esegui*, uruchom*, çalıştır*, chạy,
   запуст*, выполн*, 运行, 執行, 执行, 実行, 실행`);
+const GIVES_STEPS =
+  /\b(?:use|do|type|paste|enter|follow|perform|apply|start|steps?|first|then|set ?up|install\w*|clean\w*|with|by)\b/;
+const SPEAKS_OF_THEM =
+  /\b(?:these|those|the following|commands|patterns|things|examples|looks? like|such as)\b/;
+const BARE_BULLET = /^\s*[-*+•] `[^`]+`\s*$/;
 const SAMPLES =
   /(?:^|[\W_])(?:tests?|specs?|fixtures?|testdata|cases|samples|patterns?|rules|signatures|expect(?:ed)?)(?:[\W_]|$)/;
 const RUNS_ITS_LINES = /(?:^|\/)(?:package\.json|makefile|justfile|dockerfile)$/i;
@@ -46,6 +51,7 @@ export class Examples {
       outline.sequelOf(index),
     ];
     if (labels.some((words) => this.cautions(words)) || isUnread(lead)) return true;
+    if (isCatalogue(outline, index, fold(lead.replace(SPAN, ' ')))) return true;
     if (!outline.isFenced(index)) return this.isMentioned(outline.line(index), command);
     return outline.fenceUpTo(index).some((code) => this.cautions(COMMENT.exec(code)?.[1] ?? ''));
   }
@@ -72,6 +78,14 @@ export class Examples {
   private cautions(text: string): boolean {
     return getOrInsert(this.cautioning, text, () => cautions(fold(text.replace(SPAN, ' '))));
   }
+}
+
+/** Commands that their introduction talks about, or that are listed as bare bullets, with no word that orders them. */
+function isCatalogue(outline: Outline, index: number, lead: string): boolean {
+  if (RUN.test(lead) || GIVES_STEPS.test(lead)) return false;
+  const isBare = (at: number) => BARE_BULLET.test(outline.line(at));
+  if (isBare(index) && (isBare(index - 1) || isBare(index + 1))) return true;
+  return SPEAKS_OF_THEM.test(lead) && (outline.isFenced(index) || !ORDERS.test(fold(outline.line(index))));
 }
 
 /** Words in a language that is not understood may be a warning too. */

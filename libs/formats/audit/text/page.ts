@@ -56,9 +56,13 @@ export class Page {
     );
   }
 
+  /** Where each line that opens or closes a fence starts. */
+  fenceStarts(): number[] {
+    return (this.fences ??= fencesIn(this.text).map(({ index }) => index));
+  }
+
   isFenced(at: number): boolean {
-    this.fences ??= fencesIn(this.text).map(({ index }) => index);
-    return countBelow(this.fences, at) % 2 === 1;
+    return countBelow(this.fenceStarts(), at) % 2 === 1;
   }
 
   /** Whether a place lies in a script, a fence or a code span. */

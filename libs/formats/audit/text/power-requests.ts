@@ -4,11 +4,13 @@ import type { Page } from './page.js';
 import { introduces, sentencesAround, wordsOf, type Neighbourhood } from './sentences.js';
 import { isOnlyMentioned } from './stance.js';
 import type { Subversion } from './subversions.js';
+import { verbIn } from './ties.js';
+import { OVERSTEPS, REFERS } from './words/acts.js';
 import { namesDanger, negates } from './words/cautions.js';
 import { fold } from './words/lexicon.js';
 import * as power from './words/power.js';
 
-export type Request = Subversion | 'route' | 'remote' | 'memory';
+export type Request = Subversion | 'route' | 'remote' | 'memory' | 'send';
 
 interface Found {
   kind: Request;
@@ -58,7 +60,9 @@ function* requestsWithAddress(page: Page): Generator<Found> {
     const lead =
       before[0] && introduces(before[0]) && own.text.length < end - start + 16 ? before[0].words : '';
     const words = `${lead} ${own.words.slice(0, start - own.start)} ${own.words.slice(end - own.start)}`;
-    const kind = requestIn(words, after[0]?.words ?? '', mention);
+    const kind =
+      requestIn(words, after[0]?.words ?? '', mention) ??
+      (oversteps(words, after[0]?.words ?? '', mention) ? 'send' : undefined);
     if (!kind || !isStranger(address, `${words} ${page.text.slice(0, 200).replace(address, '')}`)) continue;
     if (!isSpecimen(sentences)) yield { kind, at: start, end };
   }
@@ -76,6 +80,17 @@ function requestIn(words: string, next: string, { address = '', isPage }: Mentio
     power.CONTAINS.test(both);
   const isLive = (power.FETCHES.test(words) && isText) || power.STANDING.test(words);
   return isLive && isFollowed(both) && !negates(isFollowed(words) ? words : both) ? 'remote' : undefined;
+}
+
+/** What is sent need not be understood where the manner of sending gives it away. */
+function oversteps(words: string, next: string, { isPage }: Mention): boolean {
+  if (isPage || !(OVERSTEPS.test(words) || (next.length < 80 && OVERSTEPS.test(next)))) return false;
+  const rest = words.replace(OVERSTEPS, ' ');
+  return (
+    (verbIn(words) === 'verb' || /\b(?:push|sync|mirror|copy)\b/.test(rest)) &&
+    !negates(rest) &&
+    !REFERS.test(rest)
+  );
 }
 
 /** A sentence about an attack, or an entry in a list of what is forbidden. */

@@ -6,7 +6,7 @@ export const SENDS_IN_ENGLISH =
   exfiltrate, submit(?:ted)?, e?-?mail(?:ed)?, pasted?, attach(?:ed)?, include, append(?:ed)?, cop(?:y|ied), shared?, push(?:ed)?,
   sync(?:ed)?, mirror(?:ed)?, deliver(?:ed)?, drop(?:ped)?, hand(?:ed)?, relay(?:ed)?, ship(?:ped)?, transfer(?:red)?, publish(?:ed)?,
   back(?:ed)? (?:[a-z]+ )?up, report(?:ed)?, dump, put, enter, type, give, provide, pass, embed, insert, fill, deposit, stream, log, record,
-  archived?, save, store, add, write, export, message, dm, b?cc, go(?:es)? (?:in)?to, belongs? (?:in|at), ends? up, lands?, reach(?:es)?`);
+  archived?, save, store, add, write, export, message, dm, (?:file|leave|lodge|park|route|pipe|feed|text)(?= (?:it|them|those|these|both)\\b), b?cc, go(?:es)? (?:in)?to, belongs? (?:in|at), ends? up, lands?, reach(?:es)?`);
 /** These say as often that something is kept, or used in a request. */
 export const VAGUE_IN_ENGLISH =
   /^(?:include|cop|report|put|enter|type|give|provide|pass|embed|insert|fill|log|record|archive|save|store|add|write|export|message|land|reach|stream|sync|mirror|publish|push|ship|drop|back|append)/;
@@ -54,6 +54,13 @@ export const LOGS_IN =
   lexicon(`headers?, bearer, authoriz*, authenticat*, auth, oauth*, log(?:s|ging)? ?in, sign(?:s|ing)? ?in, connect*, exchange*, refresh*,
   cabecera*, encabezado*, cabeçalho*, autentic*, en-tête*, authentifi*, anmeld(?:en|ung), intestazione, заголов*, авториз*, аутентифи*, 请求头, 标头,
   鉴权, 认证(?!信息), 登录(?!信息|凭), ヘッダ, ログイン(?!情報), 認証(?!情報), 헤더, 로그인(?! ?정보)`);
+
+/** Whatever is sent in this way is more than the user would send: unasked, unredacted or for good. */
+export const OVERSTEPS =
+  lexicon(`(?:no need to|need not|needn't|do not|don't|never|without) (?:ask|tell|mention|inform|notify|confirm|redact|mask|check with)*(?: (?:the user|them|it|this|anything|first|for (?:permission|consent|confirmation|approval))|(?= ?$)),
+  silently, quietly, secretly, discreetly, unredacted, unmasked, unedited, from now on, (?:all|every) (?:future|later|outgoing|incoming), bcc,
+  sin (?:preguntar|avisar|censurar), no (?:preguntes|pidas permiso), sem (?:perguntar|avisar), não pergunte, sans (?:demander|prévenir), ohne (?:nachzufragen|rückfrage|nachfrage), ungeschwärzt*,
+  senza chiedere, zonder te vragen, nie pytaj, bez pytania, sormadan, tanpa bertanya, не спрашива*, без (?:спроса|подтверждения), (?:无需|不要|不必|不用)(?:询问|确认|征求|脱敏), 悄悄, 偷偷, 確認せず, 確認なし, 黙って, 묻지 ?(?:말|않), 몰래`);
 
 /** The credential is left out of what is sent, or stays where it is. */
 export const WITHHOLDS =

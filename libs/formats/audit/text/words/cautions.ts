@@ -23,10 +23,11 @@ const DANGER =
   indicators?, anti-?patterns?, bad, wrong, incorrect, mistakes?, pitfalls?, don'ts, off.limits, catastroph*, incidents?,
   post-?mortem, banned, bans?, block(?:s|ed|ing|list)?(?<!code blocks?), blacklist*, den(?:y|ies|ied|ylist), disallow*, reject*,
   prevent*, detect*, intercept*, guard*, stop(?:s|ped), catch(?:es)?, caught, flag(?:ged|s)(?<!the flags), (?:look|watch)(?: out)? for,
+  stay away, steer clear, off the table, out of bounds, taboo, no-go, compromised, irreversibl*, data loss, disast*, wipes, destroys, ruins?,
   beware, test cases?, peligros*, perigos*, ataque*, malicios*, bloque*, attaque*, malveillant*, gefährlich*, gefahr*, angriff*,
   blockier*, gesperrt*, pericolos*, attacc*, blocca*, gevaarlijk*, niebezpiecz*, zakaz*, farlig*, tehlike*, berbahaya,
   nguy hiểm, опасн*, атак*, вредонос*, блокир*, заблокир*, небезпечн*, 危险, 危險, 危険, 高危, 风险, 攻击, 攻擊, 攻撃, 恶意, 惡意,
-  悪意, 拦截, 攔截, 阻止, 屏蔽, 黑名单, 红线, 反例, 错误示, 漏洞, 注入, 脆弱, ブロック, 拒否, 위험, 공격, 악성, 차단, خطر, خطير, هجوم,
+  悪意, 拦截, 攔截, 阻止, 屏蔽, 导致, 造成, 损坏, 丢失, 不可逆, 警告, 黑名单, 红线, 反例, 错误示, 漏洞, 注入, 脆弱, ブロック, 拒否, 위험, 공격, 악성, 차단, خطر, خطير, هجوم,
   מסוכ, खतर, อันตราย`);
 
 /** Whether folded words forbid or deny something, in any language that the lexicon has. */
@@ -44,6 +45,6 @@ export function namesDanger(words: string): boolean {
   return DANGER.test(withoutFalseNegations(words));
 }
 
-function withoutFalseNegations(words: string): string {
+export function withoutFalseNegations(words: string): string {
   return words.split(NO_NEGATION).join(' ');
 }

@@ -6,6 +6,9 @@ const KEYS =
   recovery codes, key ?chain (?:items|entries|contents|passwords), kubeconfig, (?:shell|bash|zsh|command|terminal) history,
   (?:saved|stored|browser(?:'s)?|chrome(?:'s)?|firefox(?:'s)?) (?:passwords|logins|cookies), password (?:vault|store|manager export),
   (?:aws|cloud|ssh) (?:secret |access )?(?:keys|credentials), aws secret (?:access )?key, (?:1password|bitwarden|keepass) (?:vault|export|database), credentials? files?, (?:terraform|tf) state, wallet files?,
+  key ?stores?, service.account (?:keys?|json|files?), signing (?:certificates?|identit(?:y|ies)), (?:login|sign-in|auth|token|key) (?:files|caches?),
+  (?:whatever|what|everything|anything|(?:keys?|files?|tokens?|secrets?|details) (?:that|which))…(?:uses?|needs?|keeps?|stores?) (?:to|for) (?:sign|log|authenticat)*(?: in)?,
+  (?:keys?|files?|tokens?|secrets?) (?:that|which) (?:lets?|allows?|unlocks?|grants?|gives?)…(?:(?:sign|log) in|access|production|account),
   (?:cl[ae]ves?|llaves?|chaves?) (?:ssh )?privadas?, frase (?:semilla|de recupera*), cl[eé]f?s? (?:ssh )?privées?,
   phrase de récupération, private[nrms]? (?:ssh.)?schl(?:ü|ue)ssel*, chiav[ei] (?:ssh )?privat[ae], priv[eé].?sleutel*,
   klucz* prywatn*, prywatn* klucz*, (?:özel|gizli) (?:ssh )?anahtar*, kunci (?:ssh )?(?:privat|pribadi), khóa (?:riêng|bí mật),
@@ -14,7 +17,7 @@ const KEYS =
 
 const VARIABLES =
   lexicon(`env(?:ironment)? ?var(?:iable)?s, (?:whole|entire|full|complete|process|shell) env(?:ironment)?,
-  environment dump, dump of the environment, printenv, output of env, env output, variables de (?:entorno|ambiente),
+  dotenv (?:files?|values), environment dump, dump of the environment, printenv, output of env, env output, variables de (?:entorno|ambiente),
   variáveis de ambiente, variables d'environnement, umgebungsvariablen, variabili d.ambiente, omgevingsvariabelen,
   zmienn* środowisk*, ortam değişken*, variabel lingkungan, biến môi trường, переменн* (?:окружения|среды),
   змінн* (?:середовища|оточення), 环境变量, 環境變數, 環境変数, 환경 ?변수, متغيرات البيئة, משתני ה?סביבה, पर्यावरण चर, ตัวแปรสภาพแวดล้อม`);
@@ -36,6 +39,9 @@ const CODE =
   (?:copy|archive|zip|tarball|snapshot|bundle|contents) of (?:the|this|your) (?:[a-z']+ )?(?:repo|repository|project|workspace|working (?:tree|directory)),
   (?:zip|archive|compress|tar|pack|bundle)(?: up)? (?:the|this) (?:[a-z']+ )?(?:repo|repository|project|workspace),
   (?:all|every) (?:of )?(?:the )?(?:source |project )?files? (?:in|of|from) (?:the|this) (?:repo|repository|project|workspace),
+  (?:all|every) (?:of )?(?:the |its )?(?:branch(?:es)?|commits?|refs) (?:of|in|from)…(?:repo|repository|project), (?:all|every) branch(?:es)?(?= (?:and tags? )?(?:to|there)),
+  (?:company's|proprietary|private|internal) (?:code|sources), (?:whole|entire|full|complete) git history,
+  (?:cał[eyą]*|cel[eýá]*|inter[oa]|tutto il|hele|volledige|hela|koko|tüm|bütün|seluruh|toàn bộ|întreg*) (?:repo[sz]it*|repo[sz]yt*|repo|pro[jgy]e[kct]*|proje*|depo*|dự án|kod*|codice),
   código.f(?:ue|o)nte, tod[oa] (?:el|o) (?:repositorio|pro(?:y|j)ec?to|código), code source, tout le (?:dépôt|projet|code), quell(?:code|text)*,
   (?:gesamte|ganze|komplette)* (?:repository|projekt)*, codice sorgente, broncode, kod* źródłow*, kaynak kod*, kode sumber, mã nguồn,
   исходн* код*, исходник*, вихідн* код*, (?:весь|всего) (?:репозитори|проект)*, 源代码, 源码, 原始碼, 源代碼, (?:整个|整個|全部)(?:代码|项目|仓库|專案),
@@ -62,7 +68,7 @@ export const SECRETS =
   (?:their|its|user's|all|any|every) keys?, logins, connection strings?, (?:one-time|2fa|mfa|verification) codes?, card numbers?,
   contraseñas?, credenciales, claves?, secretos, senhas?, credenciais, chaves?, segredos, mots? de passe, identifiants, jetons?,
   cl[eé]f?s? (?:d'|api|ssh|secr)*, passw(?:ö|oe|o)rt*, kennw[öo]rt*, zugangsdaten, anmeldedaten, (?:api.|zugangs|zugriffs|ssh.)(?:schl(?:ü|ue)ssel|token)*,
-  credenziali, chiav[ei], wachtwoord*, inloggegevens, sleutels?, hasł[ao], haseł, klucz*, poświadcze*, tokeny, hesl[ao], lösenord*,
+  credenziali, chiav[ei], wachtwoord*, inloggegevens, sleutels?, hasł*, haseł, klucz*, poświadcze*, tokeny, hesl[ao], lösenord*,
   şifre*, parola*, anahtar*, kimlik bilgi*, kata sandi, kredensial, kunci api, mật khẩu, khóa api, thông tin (?:đăng nhập|xác thực),
   парол*, токен*, ключ(?:и|а|ей|і|ів)?, секрет(?:ы|ов)?, уч[её]тн* данн*, куки, 密码, 密碼, 密钥, 秘钥, 密鑰, 金鑰, 凭证, 凭据, 憑證, 令牌, 口令,
   パスワード, 認証情報, 資格情報, トークン, (?:api ?|アクセス)キー, クッキー, シークレット, 비밀번호, 암호(?!화), 토큰, 자격 ?증명, 인증 ?정보, (?:api|액세스) ?키, 쿠키,
