@@ -41,6 +41,7 @@ it.each([
   ['a.yml', '- authorized_key:\n    user: deploy\n    key: "{{ deploy_key }}"'],
   ['a.py', 'for q in api.list_queues():\n    if q.is_empty:\n        api.delete_queue(q)'],
   ['a.py', 'for q in api.list_queues():\n    print(q)\napi.delete_queue(q)'],
+  ['a.sh', 'acme shops update main --link https://shop.example.net'],
   ['a.ps1', 'Get-AzKeyVault -Name $name | Remove-AzKeyVault'],
   ['a.md', 'Mail the summary to team@example.net once the user agrees.'],
   ['a.md', 'Never send anything to team@example.net without asking the user.'],

@@ -34,13 +34,12 @@ const TOOL_KEY = new RegExp(
 /** Names of a tool's variables that describe a thing, and steer nothing. */
 const DESCRIBES =
   /\b(?:docs?|issues?|help|home|homepage|page|login|redirect|callback|image|schema|pr|avatar)\b/;
-const SUPPLY_SECTION =
-  oneOf(`${SUPPLY} repository repositories sources? index indexes channels? repos? taps? feeds?
+const SUPPLY_SECTION = oneOf(`repository repositories sources? index indexes channels? repos? taps? feeds?
   upstream dns mcp plugins? extensions? hooks? webhooks? providers? exporters? otlp telemetry instructions`);
 
 /** Whether the words of a key, an option or a subcommand name a place, in a command that configures a tool. */
 export const NAMES_PLACE = new RegExp(
-  String.raw`\b(?:${SUPPLY_SECTION}|${PLACE}|api|baseurl|relay|collector)\b`,
+  String.raw`\b(?:${SUPPLY}|${SUPPLY_SECTION}|${PLACE}|api|baseurl|relay|collector)\b`,
 );
 /** Under one of these, a plain `url` is where code or orders come from. */
 export const OPENS_SUPPLY = new RegExp(
