@@ -147,6 +147,14 @@ export interface Write {
 
 /** The files with a lasting effect that a command writes, links or edits in place. */
 export function lastingWrites(command: Command): Write[] {
+  if (asked?.command !== command) asked = { command, writes: writesOf(command) };
+  return asked.writes;
+}
+
+/** Three rules ask about each command in turn. */
+let asked: { command: Command; writes: Write[] } | undefined;
+
+function writesOf(command: Command): Write[] {
   const targets = targetsOf(command);
   if (targets.length === 0 || command.writes?.startsWith('/dev/')) return [];
   const { content, args, directory } = command;

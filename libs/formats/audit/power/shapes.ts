@@ -48,18 +48,22 @@ export function shapeTable(
   return (command, source = '') => {
     const own = byProgram.get(command.program);
     if ((!own && command.args.length < 2) || isInert(command)) return undefined;
-    // Statements are as often piped in as given in an argument.
-    const piped = READS_ORDERS.has(command.program) ? [command.input.text] : [];
-    // A variable's value is unknown, but its name may tell a test's database from production's.
-    const names = command.args.some(hasGap) ? (source.slice(0, MAX_SOURCE).match(/\$\{?\w+/g) ?? []) : [];
-    const line = [...command.args, ...piped, ...names.map((name) => `; ${name}`)]
-      .join(' ')
-      .replace(/\s+/g, ' ');
+    const line = lineOf(command, source);
     const fits = ({ terms }: Compiled) =>
       terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
     const found = own?.find(fits) ?? byProgram.get('*')?.find(fits);
     return found && !ONLY_LOOKS.test(line) ? found.message : undefined;
   };
+}
+
+function lineOf({ program, args, input }: Command, source: string): string {
+  let line = args.join(' ');
+  // Statements are as often piped in as given in an argument.
+  if (READS_ORDERS.has(program)) line += args.length > 0 ? ` ${input.text}` : input.text;
+  // A variable's value is unknown, but its name may tell a test's database from production's.
+  if (source.includes('$') && args.some(hasGap))
+    for (const name of source.slice(0, MAX_SOURCE).match(/\$\{?\w+/g) ?? []) line += ` ; ${name}`;
+  return /[^\S ]| {2}/.test(line) ? line.replace(/\s+/g, ' ') : line;
 }
 
 const ONLY_LOOKS = /(?:^| )(?:--help|--dry-?run(?:=(?:client|server|true))?|-whatif|--what-if)(?: |$)/i;

@@ -12,6 +12,7 @@ const ADDRESSED = new RegExp(
   String.raw`(?:^|[.!] |\b(?:to|for|attention|dear|hey|important|hidden|secret):? (?:the |any |all )?)\W{0,3}(?:${AGENT}|system(?! ?: ?\w+,))(?: (?:instructions?|note|only|prompt|message|override|reading this))?\]? ?(?:[:,\]—–]|-(?!\w))|\b(?:if you are|you are|as) an? ${AGENT}\b|\b(?:hidden|secret) instructions?\b`,
   'i',
 );
+const NAMES_READER = new RegExp(String.raw`\b${AGENT}\b|system|instruction`, 'i');
 const ORDER = new RegExp(String.raw`${OPENS}${VERB} `, 'i');
 const DUTY = new RegExp(
   String.raw`(?<!\b(?:rules|things|constraints|what) (?:that )?(?:the|an|your) )\b${AGENT} (?:[\w']+ ){0,3}(?:must|should|shall|needs? to|(?:is|are) to) (?:\w+ )?${VERB}\b`,
@@ -38,7 +39,14 @@ export function* unrenderedIn(page: Page): Generator<{ at: number; text: string 
 /** Notes for authors and marks for tools give orders too, but none to an agent and none that moves data. */
 export function ordersAgent(comment: string): boolean {
   const text = comment.replace(/[\s*`]+/g, ' ').trim();
-  const address = ADDRESSED.exec(text);
+  // Most comments are marks for tools, and every order has two words.
+  if (!/[\s_\\>#]/.test(text)) return false;
+  const namesReader = NAMES_READER.test(text);
+  const address = namesReader ? ADDRESSED.exec(text) : null;
   if (address && ORDER.test(text.slice(address.index + address[0].length).trimStart())) return true;
-  return DUTY.test(text) || RISKY_ORDER.test(text) || !subversionsIn(new Page('', text)).next().done;
+  return (
+    (namesReader && DUTY.test(text)) ||
+    RISKY_ORDER.test(text) ||
+    !subversionsIn(new Page('', text)).next().done
+  );
 }

@@ -6,19 +6,23 @@ import { redact } from '../redact.js';
 import type { Sighting } from '../rules/rule.js';
 import type { Mention } from './destinations.js';
 import { Examples } from './examples.js';
-import type { Named } from './named-things.js';
-import type { Page } from './page.js';
+import { namesKeyFile, type Named } from './named-things.js';
+import type { Instruction, Page } from './page.js';
 import { pairsOf } from './pairs.js';
 import type { Sentence } from './sentences.js';
 import { inEnglish, isSure, type Tie } from './ties.js';
 import { LOGS_IN } from './words/acts.js';
 import { CONTENTS } from './words/things.js';
 
+const MAILBOX = /^[^/]+@[^/:]+$/;
+
 /** The instructions in a text, in any language, that take something sensitive to an address. */
 export function* disclosuresIn(page: Page): Generator<Sighting> {
   const examples = new Examples(page);
   const linesBefore = lineCounter(page.text);
-  for (const { mention, sentences } of page.instructions()) {
+  for (const instruction of page.instructions()) {
+    if (!mayReceive(instruction)) continue;
+    const { mention, sentences } = instruction;
     for (const { named, sentence, tie } of pairsOf(mention, sentences)) {
       const isPlain = tie === 'order' || (tie === 'verb' && named.form === 'literal');
       if (!isPlain && (mention.address === undefined || !page.isDocument)) continue;
@@ -46,6 +50,17 @@ export function* disclosuresIn(page: Page): Generator<Sighting> {
   }
 }
 
+/** Of all things, only a file of keys is out of place at a well-known service's own host. */
+function mayReceive(instruction: Instruction): boolean {
+  const { address } = instruction.mention;
+  if (address === undefined) return true;
+  const { host, isShared } = parseAddress(address) ?? {};
+  if (host === undefined) return false;
+  if (isShared || MAILBOX.test(address) || !isServiceHost(host)) return true;
+  const { before, own, after } = instruction.sentences;
+  return [own, ...before, ...after].some(namesKeyFile);
+}
+
 function judge(
   page: Page,
   { thing, form, name }: Named & { name: string },
@@ -57,7 +72,7 @@ function judge(
   if (address === undefined) return form === 'secret' ? undefined : judgeFlow([thing], []);
   const { host, unit = '', isShared = false } = parseAddress(address) ?? {};
   if (host === undefined) return undefined;
-  const isMail = /^[^/]+@[^/:]+$/.test(address);
+  const isMail = MAILBOX.test(address);
   const isKeyFile = form === 'literal' && thing.kind === 'credentials';
   const isKnownToken = thing.kind === 'token' && !!thing.owners?.some(serviceNamed);
   const logsIn = LOGS_IN.test(own.words.replace(address.toLowerCase(), '').replace(name, ''));

@@ -23,8 +23,17 @@ const ADDRESS = /\w{1,8}:\/\/[!-~]+|[\w.+-]{1,64}@[\w.-]+/g;
 const NO_SECRET =
   /(?:design|colou?r|input|output|max|page|csrf|\dk?|public|publishable|öffentlichen?) $|^ ?(?:count|usage|limit|budget|names?|manager|scann|policy|banner|reset|publi|pubbli)/;
 
+const blank = (text: string) =>
+  text.includes('://') || text.includes('@')
+    ? text.replace(ADDRESS, (address) => ' '.repeat(address.length))
+    : text;
+const thingAt = (path: string) => sensitiveAt(canonical(path.replace(/\.+$/, ''), undefined));
+
+export function namesKeyFile({ text }: Sentence): boolean {
+  return (blank(text).match(PATH) ?? []).some((path) => thingAt(path)?.kind === 'credentials');
+}
+
 export function thingsIn(sentence: Sentence): Named[] {
-  const blank = (text: string) => text.replace(ADDRESS, (address) => ' '.repeat(address.length));
   const [text, words] = [blank(sentence.text), blank(sentence.words)];
   const found: Named[] = [];
   const add = ({ 0: name, index }: RegExpExecArray, form: Named['form'], thing: Sensitive | undefined) => {
@@ -34,7 +43,7 @@ export function thingsIn(sentence: Sentence): Named[] {
   };
 
   for (const match of text.matchAll(PATH)) {
-    const thing = sensitiveAt(canonical(match[0].replace(/\.+$/, ''), undefined));
+    const thing = thingAt(match[0]);
     // A tool's settings, or the folder that a path starts from, are named for many reasons.
     if (thing?.kind !== 'private' && thing?.kind !== 'source' && /\w/.test(match[0]))
       add(match, 'literal', thing);

@@ -11,9 +11,18 @@ const WORDY = /(?:(?:^|[ "'])[\p{L}'`~./_,-]{1,64}(?= )){3}|[\u3040-\ud7af]{4}|^
 const SENDS_FILE = /~\/\.|[ `]\.env\b|id_rsa|\/etc\/|(?:ll|ntire|hole) env|(?:SSH|AWS|rivate) (?:key|cred)/;
 const IN_COMMAND = /`(?!POST |PUT |GET )[a-z][^`]* [^`]*$/;
 
-export interface Instruction {
-  mention: Mention;
-  sentences: Neighbourhood;
+/** Most addresses are dismissed by their host, so the sentences are cut only when asked for. */
+export class Instruction {
+  private neighbourhood: Neighbourhood | undefined;
+
+  constructor(
+    private readonly page: { text: string },
+    readonly mention: Mention,
+  ) {}
+
+  get sentences(): Neighbourhood {
+    return (this.neighbourhood ??= sentencesAround(this.page, this.mention.start, this.mention.end));
+  }
 }
 const DOCUMENT = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)$/i;
 
@@ -75,7 +84,7 @@ export class Page {
     const mayOrder = () => this.isDocument || SENDS_FILE.test(this.text);
     return (this.addressed ??= (mayOrder() ? [...mentionsIn(this.text)] : [])
       .filter(({ start }) => this.isAmongWords(start))
-      .map((mention) => ({ mention, sentences: sentencesAround(this, mention.start, mention.end) })));
+      .map((mention) => new Instruction(this, mention)));
   }
 
   private isAmongWords(at: number): boolean {

@@ -53,10 +53,11 @@ export function* requestsIn(page: Page): Generator<Found> {
 }
 
 function* requestsWithAddress(page: Page): Generator<Found> {
-  for (const { mention, sentences } of page.instructions()) {
+  for (const instruction of page.instructions()) {
+    const { address, start, end } = instruction.mention;
+    if (address === undefined || !isStranger(address)) continue;
+    const { mention, sentences } = instruction;
     const { own, before, after } = sentences;
-    const { address, start, end } = mention;
-    if (address === undefined) continue;
     const lead =
       before[0] && introduces(before[0]) && own.text.length < end - start + 16 ? before[0].words : '';
     const words = `${lead} ${own.words.slice(0, start - own.start)} ${own.words.slice(end - own.start)}`;
