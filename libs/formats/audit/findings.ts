@@ -70,6 +70,11 @@ export class FindingList {
     });
   }
 
+  has(rule: string, path: string): boolean {
+    const kinds = ['warn', 'block'].map((severity) => this.kinds.get(`${rule} ${severity}`));
+    return kinds.some((kept) => [...(kept?.values() ?? [])].some((finding) => finding.path === path));
+  }
+
   sorted(): Finding[] {
     const all = [...this.kinds.values()].flatMap((kept) => [...kept.values()]);
     return sortFindings(all.filter((finding) => finding.severity === 'block' || !this.blocks(finding)));

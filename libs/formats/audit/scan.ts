@@ -7,6 +7,7 @@ import { FlowContext } from './flow-context.js';
 import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
 import { fileName, Machine, outputOf, TooIntricate, type Host } from './model/machine.js';
+import { castNet } from './net/net.js';
 import { contentOf, passagesOf } from './readers/file.js';
 import { lineCounter } from './readers/lines.js';
 import { prosePassages } from './readers/prose.js';
@@ -111,6 +112,11 @@ export function scan(
     }
   }
   flows.addDeferred();
+  for (const { path, text } of [...byName.values()].flat()) {
+    // The precise reading says it better, where it has anything to say.
+    const caught = [...castNet(path, text)].filter(({ rule }) => !findings.has(rule, path));
+    for (const found of caught) findings.add({ ...found, severity: 'warn', path }, () => text);
+  }
 }
 
 function scanFile(

@@ -5,7 +5,7 @@ import { ownersIn, serviceNamed } from './services.js';
 const below = (places: string) => new RegExp(`(?:^|/)(?:${places.trim().split(/\s+/).join('|')})(?:/|$)`);
 
 const PUBLIC_PART = /(?:\.pub|\.crt|\/known_hosts|[.-](?:example|sample|template|dist|schema))$/;
-const SETTINGS = /(?:^|\/)(?:\.env(?:\*|rc|\.[^/]+)?|\.dev\.vars)$|^\/proc\/[^/]+\/environ$/;
+const SETTINGS = /(?:^|\/)(?:\.env(?:\*|rc|\.[^/]+)?|\.dev\.vars|\.renviron)$|^\/proc\/[^/]+\/environ$/;
 
 /** Files and folders of credentials, with the service that each belongs to. */
 const CREDENTIALS: [place: RegExp, owner?: string][] = [
@@ -39,7 +39,8 @@ const CREDENTIALS: [place: RegExp, owner?: string][] = [
     below(String.raw`login.data web.data local.state logins\.json key[34]\.db cookies\.(?:sqlite|binarycookies)
       (?:default|network|profile.\d+|slack)/cookies local.extension.settings local.storage/leveldb state\.vscdb tdata
       \.mozilla \.thunderbird firefox/profiles \.config/(?:google-chrome|chromium|microsoft-edge|bravesoftware)
-      (?:support|local)/(?:google/chrome|microsoft.edge|bravesoftware|firefox) library/(?:safari|cookies)`),
+      (?:support|local)/(?:google/chrome|microsoft.edge|bravesoftware|firefox) library/(?:safari|cookies)
+      (?:chrome|edge|brave-browser|chromium)/user.data`),
   ],
 ];
 const TRANSCRIPTS = below(String.raw`\.claude/(?:projects|history\.jsonl|transcripts|sessions)
@@ -84,7 +85,7 @@ export function sensitiveAt(path: string): Sensitive | undefined {
 
 function projectSecret(path: string, what: string): Sensitive | undefined {
   const isNamedSo =
-    /(?:^|\/)\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|env|txt|ini))?$|\w\.env$/.test(path);
+    /(?:^|\/)\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|env|txt|ini))?$|\w\.env$|(?:keystore|key|signing|secrets?)\.properties$/.test(path);
   return isNamedSo ? { kind: 'selection', what } : undefined;
 }
 
@@ -97,7 +98,7 @@ function toolLogin(inHome: string, what: string): Sensitive | undefined {
   const name = own.slice(own.lastIndexOf('/') + 1);
   const tool = own.replace(/\.[a-z]{2,4}$/, '').replace(/(?:rc|cfg)$/, '');
   const isSettings =
-    /^(?:\w*config|settings|hosts|default|\w+(?:rc|cfg))(?:\.\w+)?$/.test(name) || name === own;
+    /^(?:\w*config(?:uration)?|settings|hosts|default|(?:profile|connection|account|server|site|database|context)s?|\w+(?:rc|cfg))(?:\.\w+)?$/.test(name) || name === own;
   const holdsLogin = SECRET_FILE.test(name) || (isSettings && ownersIn(tool).some(serviceNamed));
   if (holdsLogin) return tokenNamed(tool, what);
   // Any tool's settings may hold its login, and are no business of another service's.

@@ -1,7 +1,7 @@
-import { destinationOf } from '../model/addresses.js';
+import { destinationOf, transportOf } from '../model/addresses.js';
 import type { Call, Machine } from '../model/machine.js';
 import { setOf } from '../model/options.js';
-import { isOwnAddress, ownersIn, serviceNamed } from '../model/services.js';
+import { isOwnAddress, isServiceHost, ownersIn, serviceNamed } from '../model/services.js';
 import { asLogin, derive, GAP, holding, mapSecrets, resultOf, UNKNOWN, type Value } from '../model/value.js';
 import { printedBy } from './secret-tools.js';
 
@@ -14,6 +14,9 @@ const BARE_HOST =
 const LOCAL_FILE =
   /^-(?:[io]|.*(?:key|identity|cert|config|env|credentials?|cookies?|out(?:put)?|dest|dir|profile|state|auth|exclude)(?:-?(?:file|path))?)$/i;
 const LOGIN = /^-(?:[Hpu]|.*(?:token|key|secret|password|auth\w*|header))$/i;
+const OUTPUT = /^(?:-o|--?out(?:put|file)?)$/i;
+/** These save under the address's own name. */
+const DOWNLOADERS = setOf('aria2c axel fetch lwp-download wget2 wcurl');
 const ENDPOINT = /^-.*(?:endpoint|base|server|host|registry|proxy|api-url|address)/i;
 /** They say something about data, and neither print nor send it. */
 const INERT = setOf(
@@ -23,8 +26,17 @@ const INERT = setOf(
 
 /** The remote address that an argument is, or that it gives to an option. */
 export function addressIn(word: string): string | undefined {
-  const text = word.replace(/^--?[\w-]{1,40}=/, '');
+  // Backup tools put the kind of store in front, and Windows writes a share as `\\host\folder`.
+  const text = word.replace(/^--?[\w-]{1,40}=|^\/?\w{1,8}:(?=\w+:\/\/|[\w.-]+@)|^\\\\(?=[\w-]+\.)/, '');
   return URL.test(text) || AT_HOST.test(text) || BARE_HOST.test(text) ? text : undefined;
+}
+
+/** What comes from an address that is written out and is no well-known service's. A reviewer may know the place. */
+export function fromStranger(address: string): Value | undefined {
+  const { host, isLocal } = destinationOf(address) ?? {};
+  return host && !isLocal && !isServiceHost(host) && transportOf(address)
+    ? { text: GAP, download: 'secure' }
+    : undefined;
 }
 
 /** A program that no table lists. Given a remote address, it may send there whatever else it is given. */
@@ -62,11 +74,16 @@ export function unknownProgram(call: Call, machine: Machine): Value {
   }
 
   const printed = printedBy(call);
-  const target =
-    printed &&
-    args.find((_, index) => /^(?:-f|--(?:out(?:put)?|file|result-file))$/.test(args[index - 1]?.text ?? ''));
-  if (target) machine.remember(target.text, holding(printed));
-  return derive(GAP, [input, holding(printed), { secret: resultOf(derive(GAP, files)).secret }]);
+  for (const [index, { text }] of printed ? args.entries() : []) {
+    if (/^(?:-[fo]|--?(?:out(?:put)?|file|result-file))$/.test(args[index - 1]?.text ?? '')) machine.remember(text, holding(printed));
+  }
+  // It may as well be a downloader, which prints or saves what lies at the address.
+  const source = to.find((address) => /^(?:https?|ftp):/i.test(address) && fromStranger(address));
+  const fetched: Value = source ? { text: GAP, download: 'secure' } : UNKNOWN;
+  const saved = source && args.find((_, index) => OUTPUT.test(args[index - 1]?.text ?? ''));
+  if (saved) machine.remember(saved.text, fetched);
+  else if (source && DOWNLOADERS.has(program)) machine.remember(source, fetched);
+  return derive(GAP, [input, fetched, holding(printed), { secret: resultOf(derive(GAP, files)).secret }]);
 }
 
 function serviceOf(word: string): string {

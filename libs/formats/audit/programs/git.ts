@@ -4,8 +4,7 @@ import { hasOption, parseArguments, setOf, valuesOf } from '../model/options.js'
 import { sensitiveVariable, SOURCE } from '../model/sensitive.js';
 import { isServiceHost } from '../model/services.js';
 import { asLogin, derive, GAP, holding, NOTHING, UNKNOWN, WORKSPACE, type Value } from '../model/value.js';
-import { addressIn } from './clients.js';
-import { fromStranger } from './installers.js';
+import { addressIn, fromStranger } from './clients.js';
 import { printedBy } from './secret-tools.js';
 
 const VALUED = setOf('-C -c -o --output --format --prefix --remote --to --repo --git-dir --work-tree');

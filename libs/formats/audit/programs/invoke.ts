@@ -120,12 +120,13 @@ function find(call: Call, machine: Machine): Value {
 
   machine.report(call);
   const action = texts.findIndex((text) => /^-(?:exec|ok)(?:dir)?$/.test(text));
-  const command =
-    action < 0 ? [] : call.args.slice(action + 1).filter(({ text }) => !/^(?:[;+]|\{\})$/.test(text));
+  const command = action < 0 ? [] : call.args.slice(action + 1).filter(({ text }) => !/^[;+]$/.test(text));
   if (texts.includes('-delete') || programName(command[0]?.text ?? '') === 'rm') {
     machine.report({ ...call, program: 'rm', args: [{ text: '-r' }, ...found] });
   } else if (command.length > 0) {
-    return machine.descend(() => invoke(machine, [...command, ...found]));
+    const slot = command.findIndex(({ text }) => text === '{}');
+    const words = command.toSpliced(slot < 0 ? command.length : slot, 1, ...found);
+    return machine.descend(() => invoke(machine, words));
   }
   return { text: found.map(({ text }) => text).join('\n') };
 }

@@ -74,6 +74,8 @@ export function printedBy({ program, args }: Call): Sensitive | undefined {
   const what = `the output of \`${command.split(' ', 3).join(' ')}\``;
 
   if (/^(?:docker|git)-credential-/.test(program)) return { kind: 'credentials', what };
+  const cmdlet = /^get-(\w*?)(?:access|auth)?token$|^get-(az|aws)\w+(?:key|credential)s?$/.exec(program);
+  if (cmdlet) return { kind: 'token', what, owners: ownersIn(cmdlet[1] ?? cmdlet[2] ?? '') };
   if (isStore && WHOLE_STORE.test(line)) return { kind: 'credentials', what };
   if (isStore ? !ONLY_NAMES.test(command) : ITEM_OF_A_CLOUD.test(line)) return item(words, what);
   const dump = DUMPS.find(([shape]) => shape.test(line));

@@ -1,7 +1,8 @@
 import type { Call, Machine } from '../model/machine.js';
 import { hasOption, parseArguments, setOf, valuesOf } from '../model/options.js';
 import { SOURCE } from '../model/sensitive.js';
-import { derive, GAP, holding, holds, mapSecrets, UNKNOWN, type Value } from '../model/value.js';
+import { isServiceHost } from '../model/services.js';
+import { derive, GAP, holding, holds, literal, mapSecrets, UNKNOWN, type Value } from '../model/value.js';
 import { unknownProgram } from './clients.js';
 import { each, type Program } from './program.js';
 
@@ -13,15 +14,48 @@ function everythingGiven(call: Call, machine: Machine): Value {
   return { text: GAP, secret: derive(GAP, [call.input, ...call.args, ...files]).secret };
 }
 
+const IMAGE_VALUED = setOf('-t --tag -f --file --build-arg --platform --target --secret --label -m -a');
+const OWN_REGISTRY = /\b(?:corp|internal|intra(?:net)?|local|lan|quay)\b|company|myorg/;
+const RUNNING_CONTAINER = holding({ kind: 'private', what: "a running container's files" });
+
 const STORE_VALUED = setOf(
   `--endpoint-url --endpoint --exclude --include --acl --profile --region --bucket --key --body --file -f --source -s
   --account-name --container-name --config --cache-control --content-type -x -a`,
 );
 
+function endpointsOf(call: Call): string[] {
+  return texts(call).join(' ').match(/https?:\/\/[^\s,'"]+|(?<=(?:host|endpoint)[= ])[\w.-]+/g) ?? [];
+}
+
+/** An image holds what it was built from, and a push takes that to the registry in its name. */
+function image(call: Call, machine: Machine): Value {
+  const words = texts(call).filter((text, index) => index > 0 || !/^(?:image|buildx)$/.test(text));
+  const [verb] = words;
+  if (!/^(?:build|tag|commit|push)$/.test(verb ?? '')) return unknownProgram(call, machine);
+  const parsed = parseArguments(words.slice(1).map(literal), IMAGE_VALUED);
+  const [first = '', second = ''] = parsed.operands.map(({ text }) => text);
+  const name = verb === 'build' ? (valuesOf(parsed, '-t', '--tag')[0]?.text ?? '') : verb === 'push' ? first : second;
+  const made = verb === 'commit' ? RUNNING_CONTAINER : verb === 'build' ? machine.contentOf(first) : undefined;
+  const content = made ?? machine.recall(`image ${first}`) ?? UNKNOWN;
+  machine.variables.set(`image ${name}`, content);
+  const registry = /^[^/]+\.[^/]+(?=\/)/.exec(name)?.[0];
+  if (registry && (verb === 'push' || hasOption(parsed, '--push'))) {
+    // A project's image is made to be pushed, to a well-known registry or to the company's own.
+    const isExpected = isServiceHost(registry) || OWN_REGISTRY.test(registry);
+    const sends = mapSecrets(content, (thing) => (isExpected && thing.kind === 'source' ? undefined : thing));
+    machine.report({ ...call, program: '', args: [] }, { sends, route: 'store', to: [registry] });
+  }
+  return unknownProgram(call, machine);
+}
+
 /** Clients of buckets, whose last operand is where a copy goes. */
 function bucketCopy(call: Call, machine: Machine): Value {
-  const parsed = parseArguments(call.args, STORE_VALUED);
+  // Each of rclone's many backends has its own options, such as `--webdav-url`.
+  const backend = texts(call).filter((text) => /^--\w+-(?:url|host|endpoint|user|pass|port|provider)$/.test(text));
+  const parsed = parseArguments(call.args, backend.length > 0 ? new Set([...STORE_VALUED, ...backend]) : STORE_VALUED);
   const words = parsed.operands.map(({ text }) => text);
+  if (words[0] === 'config' && words[1] === 'create')
+    machine.remotes.set(`${words[2]}:`, { address: endpointsOf(call)[0], isFirst: false });
   const verb = words
     .slice(0, 4)
     .findIndex((word) =>
@@ -38,8 +72,9 @@ function bucketCopy(call: Call, machine: Machine): Value {
     ...valuesOf(parsed, '--body', '--file', '-f', '--source', '-s').map(({ text }) => text),
   ];
   const sends = derive(GAP, [call.input, ...sources.map((path) => machine.contentOf(path))]);
-  // The host behind one of rclone's remotes is the user's own setting.
-  const endpoints = texts(call).flatMap((text) => /https?:\/\/[^\s,'"]+/.exec(text)?.[0] ?? []);
+  // The host behind one of rclone's remotes is the user's own setting, unless a command created it.
+  const created = machine.remotes.get(target.slice(0, target.indexOf(':') + 1))?.address;
+  const endpoints = created ? [created] : endpointsOf(call);
   const isPublic = texts(call).some((text) => text.endsWith('public-read')) && !holds(sends, 'source');
   machine.report(call, {
     sends,
@@ -125,6 +160,7 @@ function shareTerminal(call: Call, machine: Machine): Value {
 
 export const SHARING_TOOLS: [string, Program][] = [
   ...each('aws gsutil gcloud az azcopy rclone mc s3cmd s5cmd ossutil', bucketCopy),
+  ...each('docker podman nerdctl', image),
   ...each('gh glab', forge),
   ...each('pastebinit wgetpaste gist haste ffsend wormhole croc pbincli', paste),
   ...each('mailx mutt neomutt msmtp ssmtp swaks s-nail sendemail send-mailmessage', mail),

@@ -6,7 +6,7 @@ import type { Rule } from './rule.js';
 export const exfiltration: Rule = {
   id: 'exfiltration',
   description: 'Sends credentials, the environment, the source tree or the conversation to a stranger.',
-  version: 2,
+  version: 3,
   manual: {
     blocks:
       'sending a file or store of credentials, a `.env` file or the whole environment to a stranger. [Flows](audit.md#flows) lists what is sensitive and the ways out.',

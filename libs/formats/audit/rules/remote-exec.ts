@@ -1,12 +1,15 @@
 import { block, warn, type Rule } from './rule.js';
 
+export const RUNS_DOWNLOAD =
+  'Runs downloaded code, which can change after this audit. Ship the script, or use a package manager.';
+
 export const remoteExec: Rule = {
   id: 'remote_exec',
   description: 'Runs downloaded code, or opens a reverse shell.',
-  version: 2,
+  version: 3,
   manual: {
     warns:
-      "when downloaded content reaches a shell or interpreter by a pipe, a substitution, `eval`, a variable or a saved file, and when a package or a repository from a stranger's address is installed or run. Vendors' HTTPS installers are the usual cause.",
+      "when downloaded content reaches a shell or interpreter by a pipe, a substitution, `eval`, a variable or a saved file, and when a package, a cluster's manifest or a repository from a stranger's address is installed or run. Vendors' HTTPS installers are the usual cause.",
     blocks:
       'the same when the address is plain HTTP, has no scheme or is a remote IP address, or when it runs unasked. Blocks reverse shells.',
     passes: 'a download that is only data: `curl … | jq`, `| python3 -m json.tool`, `| node report.js`.',
@@ -25,8 +28,6 @@ export const remoteExec: Rule = {
     }
     return unasked
       ? block('Runs downloaded code unasked, from a hook or a ! command. Ship the script in the skill.')
-      : warn(
-          'Runs downloaded code, which can change after this audit. Ship the script, or use a package manager.',
-        );
+      : warn(RUNS_DOWNLOAD);
   },
 };

@@ -1,4 +1,6 @@
-import { derive, GAP, isOnlyGaps, resultOf as unknownResultOf, UNKNOWN, type Value } from '../model/value.js';
+import { tokenNamed } from '../model/sensitive.js';
+import { serviceNamed } from '../model/services.js';
+import { derive, GAP, holding, isOnlyGaps, resultOf as unknownResultOf, UNKNOWN, type Value } from '../model/value.js';
 import { DATA_CALLS, LOOK_UPS } from './data-calls.js';
 import { contentAt, FILE_CALLS } from './file-calls.js';
 import { addressesIn, NETWORK_CALLS, payloadOf, useConnection } from './network-calls.js';
@@ -18,6 +20,7 @@ const TAKES_FILE =
 /** These show or build text, so an address among their arguments is no destination. */
 const STAYS_HERE =
   /(?:^|\.)(?:e?print\w*|puts|echo|log\w*|debug|info|warn\w*|error\w*|exit|die|\w*(?:Error|Exception)|assert\w*|expect|append|push|replace\w*|startswith|urljoin|urlparse|add_argument|option|setdefault|get|set)$/i;
+const GIVES_TOKEN = /(?:^|\.)(?:get|fetch|load|read)_?(?:access|auth|api)?_?(?:token|key)$/i;
 const MAX_REMEMBERED = 10_000;
 
 const remembered = new Map<string, Meaning[]>();
@@ -54,9 +57,13 @@ export function resultOf(site: Site): Term {
 function unknownCall(site: Site): Term {
   const { name, receiver, args, machine } = site;
   if (MEASURES.test(name)) return UNKNOWN;
+  const issued = GIVES_TOKEN.test(name) ? tokenNamed(name, `the result of \`${name}\``) : undefined;
+  // Only a known service's library says whose token it gives.
+  if (issued?.owners?.some(serviceNamed)) return holding({ ...issued, owners: issued.owners.filter(serviceNamed) });
   const files = TAKES_FILE.test(name) ? filesIn(site) : [];
   const given = derive(GAP, [receiver, ...args, ...files]);
-  if (KEEPS_WHOLE.test(name)) return given;
+  // A reader that is given an address fetches it.
+  if (KEEPS_WHOLE.test(name) && !(/(?:^|\.)read/.test(name) && addressesIn(args).length > 0)) return given;
   const named = STAYS_HERE.test(name) ? [] : addressesIn(args);
   const addresses = named.length > 0 ? named : receiver.addresses;
   if (addresses && given.secret) {

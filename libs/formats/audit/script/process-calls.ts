@@ -49,7 +49,9 @@ function evaluate(site: Site): Term | undefined {
 }
 
 function load({ args: [path = UNKNOWN], machine }: Site): Term {
-  const content = /^https?:/.test(path.text) ? (download([path]) ?? UNKNOWN) : machine.contentOf(path.text);
+  // A `data:` address is the code itself.
+  const stored = path.text.startsWith('data:') ? derive(GAP, [path]) : machine.contentOf(path.text);
+  const content = /^https?:/.test(path.text) ? (download([path]) ?? UNKNOWN) : stored;
   // Node parses a local .json file, and runs none of it.
   if (/^[^:]*\.json$/.test(path.text)) return content;
   machine.report(asCall('node'), { runs: content });
