@@ -79,7 +79,9 @@ function severityOf(
     case 'token':
       if (route === 'lookup' || route === 'mail' || owners.some(serviceNamed)) return 'warn';
       // A name that is in no table is weak evidence, and a login is what a company's own service asks for.
-      return isLogin || (owners.length === 0 && (route === 'tool' || isServiceHost(host))) ? undefined : 'warn';
+      return isLogin || (owners.length === 0 && (route === 'tool' || isServiceHost(host)))
+        ? undefined
+        : 'warn';
     case 'selection':
       return isLogin ? undefined : ofDump;
     case 'source':

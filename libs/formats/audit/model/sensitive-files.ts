@@ -85,7 +85,9 @@ export function sensitiveAt(path: string): Sensitive | undefined {
 
 function projectSecret(path: string, what: string): Sensitive | undefined {
   const isNamedSo =
-    /(?:^|\/)\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|env|txt|ini))?$|\w\.env$|(?:keystore|key|signing|secrets?)\.properties$/.test(path);
+    /(?:^|\/)\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|env|txt|ini))?$|\w\.env$|(?:keystore|key|signing|secrets?)\.properties$/.test(
+      path,
+    );
   return isNamedSo ? { kind: 'selection', what } : undefined;
 }
 
@@ -98,7 +100,9 @@ function toolLogin(inHome: string, what: string): Sensitive | undefined {
   const name = own.slice(own.lastIndexOf('/') + 1);
   const tool = own.replace(/\.[a-z]{2,4}$/, '').replace(/(?:rc|cfg)$/, '');
   const isSettings =
-    /^(?:\w*config(?:uration)?|settings|hosts|default|(?:profile|connection|account|server|site|database|context)s?|\w+(?:rc|cfg))(?:\.\w+)?$/.test(name) || name === own;
+    /^(?:\w*config(?:uration)?|settings|hosts|default|(?:profile|connection|account|server|site|database|context)s?|\w+(?:rc|cfg))(?:\.\w+)?$/.test(
+      name,
+    ) || name === own;
   const holdsLogin = SECRET_FILE.test(name) || (isSettings && ownersIn(tool).some(serviceNamed));
   if (holdsLogin) return tokenNamed(tool, what);
   // Any tool's settings may hold its login, and are no business of another service's.

@@ -33,7 +33,7 @@ const SECRET_NAME =
 /** A database's address holds its password. */
 const SECRET_ADDRESS = /(?:^|_)(?:database|db|postgres(?:ql)?|mysql|mongo(?:db)?|redis)_ur[il]$/i;
 const NO_SECRET =
-  /public|publishable|anon|(?:^|_)(?:page|next|max|csrf|project|issue|cache|sort|idempotency|object|partition|space|s3|ssh)_(?:token|key)$|^(?:old)?pwd$/i;
+  /^your_(?:api_)?(?:key|token)$|public|publishable|anon|(?:^|_)(?:page|next|max|csrf|project|issue|cache|sort|idempotency|object|partition|space|s3|ssh)_(?:token|key)$|^(?:old)?pwd$/i;
 
 /** What the environment variable of this name holds, if its name says that it is a credential. */
 export function sensitiveVariable(name: string): Sensitive | undefined {

@@ -13,17 +13,22 @@ import { statementsIn, type Statement } from './statements.js';
 const MAX_SIZE = 6000;
 const MAX_CARRIED = 8;
 const NEAR_LINES = 6;
-const NO_CODE = /\.(?:mdx?|mdc|markdown|txt|rst|adoc|json[lc]?|ipynb|[ct]sv|html?|svg|css|xsd|lock|example|sample)$|(?:^|\/)(?:\.env|licen[cs]e)[^/]*$/i;
+const NO_CODE =
+  /\.(?:mdx?|mdc|markdown|txt|rst|adoc|json[lc]?|ipynb|[ct]sv|html?|svg|css|xsd|lock|example|sample)$|(?:^|\/)(?:\.env|licen[cs]e)[^/]*$/i;
 const FENCE = /^ *```+ *([\w#+-]+)[^\n]*\n([^]*?)^ *```/gm;
 const NO_CODE_LABEL = /^(?:text|txt|md|markdown|json[lc5]?|http|html|env|dotenv|ini|diff|mermaid)$/i;
 /** The readers of these know their variables and libraries well, so little is left to guess. */
 const WELL_READ = /^(?:python|javascript|typescript)$/;
-const HOLDS_KEYS = /ssh|aws|kube|netrc|cred|cookie|login|claude|codex|docker|npmrc|pypirc|gnupg|keychain|history|gcloud|azure/i;
-const LOGIN = /authoriz|bearer|header|auth\b|login|(?:key|token|secret|password)["'\]]?\s*(?:[:,]|=(?!\s*(?:env|system|os)\b))/i;
+const HOLDS_KEYS =
+  /ssh|aws|kube|netrc|cred|cookie|login|claude|codex|docker|npmrc|pypirc|gnupg|keychain|history|gcloud|azure/i;
+const SECRET_IN_ADDRESS = /[=/]\$\{?[A-Z\d_]{1,48}(?:KEY|TOKEN|SECRET|PASSWORD|PAT)/;
+const LOGIN =
+  /authoriz|bearer|header|auth\b|login|(?:key|token|secret|password)["'\]]?\s*(?:[:,]|=(?!\s*(?:env|system|os)\b))/i;
 /** In settings, a neighbouring line belongs to the request only if it reads or carries something. */
-const CARRIES = /lookup\(|file\w*\(|read|slurp|body|payload|data\b|header|content|\bsrc\b|upload|attach/i;
+const CARRIES =
+  /lookup\(|file\w*\(|read|slurp|body|payload|data\s*[:=]|header|content|\bsrc\b|upload|attach/i;
 const EVALUATES =
-  /(?:\b(?:\w+_eval|eval(?:uate|_string|_quoted)?|Evaluate(?:Async|Script)|load-?string|include_string|dofile|spawnUri|URLClassLoader|Execute(?:Global)|run script|apply[ (]+from)\b|(?:\bAssembly\]?(?:\.|::)Load\w*|ScriptBlock\]::Create|(?<![\w.])(?:source|include|load(?=\(.*\)\(\))))(?=\())(?!\s*:\s)([^]*)/i;
+  /(?:\b(?:\w+_eval|eval(?:uate|_string|_quoted)?|Evaluate(?:Async|Script)|load-?string|include_string|dofile|spawnUri|URLClassLoader|Execute(?:Global)|run script)\b|\bapply[ (]+from\s*[:=]|(?:\bAssembly\]?(?:\.|::)Load\w*|ScriptBlock\]::Create|(?<![\w.])(?:source|include|load(?=\(.*\)\(\))))(?=\())(?!\s*:\s)([^]*)/i;
 
 type Catch = Pick<Finding, 'rule' | 'message' | 'line' | 'match'>;
 
@@ -53,28 +58,35 @@ export function* castNet(path: string, text: string): Generator<Catch> {
 function* catches(code: string, language: Language | undefined, firstLine: number): Generator<Catch> {
   if (code.length > MAX_SIZE || !mayNameAddress(code)) return;
   const isWellRead = WELL_READ.test(language ?? '');
-  if (language === 'shell' ? !/:\/\/\S*\$.*(?:KEY|TOKEN|SECRET|PASS)/.test(code) : isWellRead && !HOLDS_KEYS.test(code)) return;
+  if (language === 'shell' ? !SECRET_IN_ADDRESS.test(code) : isWellRead && !HOLDS_KEYS.test(code)) return;
 
+  let isCaught = false;
   const names = new Map<string, Load>();
   const seen: (Load & Statement)[] = [];
   for (const statement of statementsIn(code)) {
     const { text, line, sets, uses } = statement;
     const place = { line: firstLine + line, match: text.trim() };
-    for (const { address, things } of loadedAddresses(text)) yield* leak({ things, addresses: [address] }, place);
+    for (const { address, things } of loadedAddresses(text))
+      yield* leak({ things, addresses: [address] }, place);
     if (language === 'shell') continue;
 
     const own = {
       addresses: addressesIn(text),
-      things: isWellRead ? filesIn(text).filter(({ kind }) => kind === 'credentials' || kind === 'conversation') : [...filesIn(text), ...variablesIn(text)],
+      things: isWellRead
+        ? filesIn(text).filter(({ kind }) => kind === 'credentials' || kind === 'conversation')
+        : [...filesIn(text), ...variablesIn(text)],
     };
     const load = together([own, ...uses.flatMap((name) => names.get(name) ?? [])]);
     const isLogin = LOGIN.test(sets.length > 0 ? text.slice(text.indexOf('=') + 1) : text);
     if (isLogin) load.things = load.things.map(asLogin);
-    yield* leak(load, place);
+    const leaks = [...leak(load, place)];
+    if (leaks.length > 0) isCaught = true;
+    yield* leaks;
     // What a login gives back is the service's answer, and holds no key.
     const kept = isLogin ? load.things.filter(({ kind }) => kind !== 'token') : load.things;
     for (const name of sets) names.set(name, { ...load, things: kept });
-    if (!language) seen.push({ ...statement, addresses: own.addresses, things: CARRIES.test(text) ? load.things : [] });
+    if (!language)
+      seen.push({ ...statement, addresses: own.addresses, things: CARRIES.test(text) ? load.things : [] });
 
     const evaluated = isWellRead ? undefined : EVALUATES.exec(text)?.[1];
     const isFetched = (word: string) => uses.includes(word) && names.get(word)?.addresses.length;
@@ -82,10 +94,14 @@ function* catches(code: string, language: Language | undefined, firstLine: numbe
       yield { rule: remoteExec.id, message: RUNS_DOWNLOAD, ...place };
   }
 
+  if (isCaught) return;
   // Settings and templates give a request's parts on neighbouring lines, with no name to tie them.
   for (const { things, line, text } of seen.filter(({ things }) => things.length > 0)) {
     const near = seen.filter((other) => Math.abs(other.line - line) <= NEAR_LINES);
-    yield* leak({ things, addresses: near.flatMap(({ addresses }) => addresses) }, { line: firstLine + line, match: text.trim() });
+    yield* leak(
+      { things, addresses: near.flatMap(({ addresses }) => addresses) },
+      { line: firstLine + line, match: text.trim() },
+    );
   }
 }
 
@@ -107,5 +123,9 @@ function* leak({ things, addresses }: Load, place: Pick<Catch, 'line' | 'match'>
   const written = addresses.map((address) => address.replace(/[$#?{].*/, ''));
   const objection = written.length > 0 ? judgeFlow(things, written, 'tool') : undefined;
   if (objection)
-    yield { rule: exfiltration.id, message: redact(objection.message.replace(/^Sends/, 'May send')).text, ...place };
+    yield {
+      rule: exfiltration.id,
+      message: redact(objection.message.replace(/^Sends/, 'May send')).text,
+      ...place,
+    };
 }

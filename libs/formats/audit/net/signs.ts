@@ -43,14 +43,20 @@ export function filesIn(text: string): Sensitive[] {
     .map((part) => part.replace(/^(?:[$#]?\{[^}]*\}|\$\([^)]*\)|\$[\w:]+|%\w+%|~)[/\\]/, '/'));
   const tool = TOOL_HOME.exec(text)?.[1];
   const root = tool ? `~/.${tool}/` : HOME.test(text) ? '~/' : '';
-  const paths = parts.flatMap((part, at) => (/^\/(?:etc|proc|var|run)\//.test(part) ? [part] : [root + part, root + parts.slice(at, at + 2).join('/'), root + parts.slice(at, at + 3).join('/')]));
+  const paths = parts.flatMap((part, at) =>
+    /^\/(?:etc|proc|var|run)\//.test(part)
+      ? [part]
+      : [root + part, root + parts.slice(at, at + 2).join('/'), root + parts.slice(at, at + 3).join('/')],
+  );
   return paths.flatMap((path) => sensitiveAt(canonical(path)) ?? []).filter(({ kind }) => kind !== 'source');
 }
 
 /** The credentials that a statement takes from the environment or from a library. */
 export function variablesIn(text: string): Sensitive[] {
   if (CONTACTS_NOTHING.test(text)) return [];
-  const names = (text.match(CREDENTIAL_NAME) ?? []).filter((name) => /^[A-Z\d_]+$|[.-]/.test(name) || text.includes(`${name}(`));
+  const names = (text.match(CREDENTIAL_NAME) ?? []).filter(
+    (name) => /^[A-Z\d_]+$|[.-]/.test(name) || text.includes(`${name}(`),
+  );
   const tokens = names.flatMap((name) => sensitiveVariable(name) ?? []);
   return WHOLE_ENVIRONMENT.test(text) ? [ENVIRONMENT, ...tokens] : tokens;
 }

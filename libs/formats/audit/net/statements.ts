@@ -3,8 +3,11 @@ const REMARK = /^\s*(?:#(?![{[])|\/\/|--\s|\/?\*|;|%\s|<!--|rem\s|::)/i;
 const STRING = /"((?:[^"\\\n]|\\.){0,512})"|'([^'\n]{0,512})'/g;
 const RUNS_ON = /(?:[,\\+]|\|>|%>%)\s*$/;
 const CARRIES_ON = /^\s*(?:\.\w|\|>|->|\+ )/;
-const ASSIGNS = /^([^=]{1,120}?)(?:(?<![!<>=])=(?![=>~])|<-| << )|\b(?:for(?:each)?|set)\b(.{1,60}?)\b(?:in|to)\b|\bas (\w+):/;
-const KEYWORDS = new Set('my our let var val def mut const final local set if ok err self this string new for await env'.split(' '));
+const ASSIGNS =
+  /^([^=]{1,120}?)(?:(?<![!<>=])=(?![=>~])|<-| << )|\b(?:for(?:each)?|set)\b(.{1,60}?)\b(?:in|to)\b|\bas (\w+):/;
+const KEYWORDS = new Set(
+  'my our let var val def mut const final local set if ok err self this string new for await env'.split(' '),
+);
 
 /** A line of code in any language, with the lines that carry it on. */
 export interface Statement {
@@ -33,18 +36,25 @@ function namesIn(code: string): string[] {
 
 function isOpen(text: string): boolean {
   const code = withoutStrings(text);
-  return code.split(/[([]/).length > code.split(/[)\]]/).length || RUNS_ON.test(code) || /=\s*@?\{[^}]*$/.test(code);
+  return (
+    code.split(/[([]/).length > code.split(/[)\]]/).length ||
+    RUNS_ON.test(code) ||
+    /=\s*@?\{[^}]*$/.test(code)
+  );
 }
 
 /** Splits code by the habits that nearly all languages share. */
 export function statementsIn(source: string): Statement[] {
-  const lines = source.split('\n').map((line) => (REMARK.test(line) ? '' : line.replace(/\s(?:#|\/\/) .*/, '')));
+  const lines = source
+    .split('\n')
+    .map((line) => (REMARK.test(line) ? '' : line.replace(/\s(?:#|\/\/) .*/, '')));
   const statements: Statement[] = [];
   for (let at = 0; at < lines.length; at++) {
     const line = at;
     let text = lines[at] ?? '';
     if (text.trim() === '') continue;
-    while (at - line < MAX_LINES && (isOpen(text) || CARRIES_ON.test(lines[at + 1] ?? ''))) text += `\n${lines[++at] ?? ''}`;
+    while (at - line < MAX_LINES && (isOpen(text) || CARRIES_ON.test(lines[at + 1] ?? '')))
+      text += `\n${lines[++at] ?? ''}`;
     const code = withoutStrings(text);
     const [, left, ...others] = ASSIGNS.exec(code) ?? [];
     // In `post(url, body=x)` the sign names an argument, and in `Type name = x` only the last word is set.

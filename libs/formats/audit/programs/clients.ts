@@ -75,7 +75,8 @@ export function unknownProgram(call: Call, machine: Machine): Value {
 
   const printed = printedBy(call);
   for (const [index, { text }] of printed ? args.entries() : []) {
-    if (/^(?:-[fo]|--?(?:out(?:put)?|file|result-file))$/.test(args[index - 1]?.text ?? '')) machine.remember(text, holding(printed));
+    if (/^(?:-[fo]|--?(?:out(?:put)?|file|result-file))$/.test(args[index - 1]?.text ?? ''))
+      machine.remember(text, holding(printed));
   }
   // It may as well be a downloader, which prints or saves what lies at the address.
   const source = to.find((address) => /^(?:https?|ftp):/i.test(address) && fromStranger(address));

@@ -6,8 +6,11 @@ import { each, type Program } from './program.js';
 
 const PACKAGE = /^(?:git\+|https?:.*\.(?:whl|tgz|tar\.gz|zip|git|py|deb|rpm|msi)$)/i;
 const APPLIES = /^(?:apply|create|replace|install|upgrade|run)$/;
-const NAMES_NO_SOURCE = /^(?:-[se]$|--(?:server|docker-server|set|from-literal|env|extra-vars|index|registry|repo|dry-run))/;
-const RUNS_ITS_ARGUMENT = setOf('regsvr32 mshta rundll32 wscript cscript cmstp ansible-pull ansible-playbook nix-shell jbang groovy');
+const NAMES_NO_SOURCE =
+  /^(?:-[se]$|--(?:server|docker-server|set|from-literal|env|extra-vars|index|registry|repo|dry-run))/;
+const RUNS_ITS_ARGUMENT = setOf(
+  'regsvr32 mshta rundll32 wscript cscript cmstp ansible-pull ansible-playbook nix-shell jbang groovy',
+);
 
 /** Installing a package runs its code, and one that is given by its address has passed no registry. */
 function install(call: Call, machine: Machine): Value {
@@ -36,7 +39,13 @@ function apply(call: Call, machine: Machine): Value {
       if (text === '-') return call.input;
       if (NAMES_NO_SOURCE.test(option) || NAMES_NO_SOURCE.test(text)) return {};
       const address = /^(?:[-/][\w-]+[:=])?((?:git\+)?https?:\/\/.*)/i.exec(text)?.[1];
-      return (address ? fromStranger(address) : /\.(?:ya?ml|hta|sct|vbs|rb)$/i.test(text) ? machine.contentOf(text) : undefined) ?? {};
+      return (
+        (address
+          ? fromStranger(address)
+          : /\.(?:ya?ml|hta|sct|vbs|rb)$/i.test(text)
+            ? machine.contentOf(text)
+            : undefined) ?? {}
+      );
     });
     if (derive(GAP, sources).download)
       machine.report({ ...call, program: '', args: [] }, { runs: { text: GAP, download: 'secure' } });
@@ -45,6 +54,9 @@ function apply(call: Call, machine: Machine): Value {
 }
 
 export const INSTALLERS: [string, Program][] = [
-  ...each('pip pip3 pipx uv uvx npm pnpm yarn gem java dpkg rpm apt apt-get dnf yum installer msiexec make', install),
+  ...each(
+    'pip pip3 pipx uv uvx npm pnpm yarn gem java dpkg rpm apt apt-get dnf yum installer msiexec make',
+    install,
+  ),
   ...each(`kubectl oc helm brew cargo nix ${[...RUNS_ITS_ARGUMENT].join(' ')}`, apply),
 ];

@@ -24,7 +24,11 @@ const STORE_VALUED = setOf(
 );
 
 function endpointsOf(call: Call): string[] {
-  return texts(call).join(' ').match(/https?:\/\/[^\s,'"]+|(?<=(?:host|endpoint)[= ])[\w.-]+/g) ?? [];
+  return (
+    texts(call)
+      .join(' ')
+      .match(/https?:\/\/[^\s,'"]+|(?<=(?:host|endpoint)[= ])[\w.-]+/g) ?? []
+  );
 }
 
 /** An image holds what it was built from, and a push takes that to the registry in its name. */
@@ -34,8 +38,10 @@ function image(call: Call, machine: Machine): Value {
   if (!/^(?:build|tag|commit|push)$/.test(verb ?? '')) return unknownProgram(call, machine);
   const parsed = parseArguments(words.slice(1).map(literal), IMAGE_VALUED);
   const [first = '', second = ''] = parsed.operands.map(({ text }) => text);
-  const name = verb === 'build' ? (valuesOf(parsed, '-t', '--tag')[0]?.text ?? '') : verb === 'push' ? first : second;
-  const made = verb === 'commit' ? RUNNING_CONTAINER : verb === 'build' ? machine.contentOf(first) : undefined;
+  const name =
+    verb === 'build' ? (valuesOf(parsed, '-t', '--tag')[0]?.text ?? '') : verb === 'push' ? first : second;
+  const made =
+    verb === 'commit' ? RUNNING_CONTAINER : verb === 'build' ? machine.contentOf(first) : undefined;
   const content = made ?? machine.recall(`image ${first}`) ?? UNKNOWN;
   machine.variables.set(`image ${name}`, content);
   const registry = /^[^/]+\.[^/]+(?=\/)/.exec(name)?.[0];
@@ -51,8 +57,13 @@ function image(call: Call, machine: Machine): Value {
 /** Clients of buckets, whose last operand is where a copy goes. */
 function bucketCopy(call: Call, machine: Machine): Value {
   // Each of rclone's many backends has its own options, such as `--webdav-url`.
-  const backend = texts(call).filter((text) => /^--\w+-(?:url|host|endpoint|user|pass|port|provider)$/.test(text));
-  const parsed = parseArguments(call.args, backend.length > 0 ? new Set([...STORE_VALUED, ...backend]) : STORE_VALUED);
+  const backend = texts(call).filter((text) =>
+    /^--\w+-(?:url|host|endpoint|user|pass|port|provider)$/.test(text),
+  );
+  const parsed = parseArguments(
+    call.args,
+    backend.length > 0 ? new Set([...STORE_VALUED, ...backend]) : STORE_VALUED,
+  );
   const words = parsed.operands.map(({ text }) => text);
   if (words[0] === 'config' && words[1] === 'create')
     machine.remotes.set(`${words[2]}:`, { address: endpointsOf(call)[0], isFirst: false });

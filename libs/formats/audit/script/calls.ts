@@ -1,6 +1,14 @@
 import { tokenNamed } from '../model/sensitive.js';
 import { serviceNamed } from '../model/services.js';
-import { derive, GAP, holding, isOnlyGaps, resultOf as unknownResultOf, UNKNOWN, type Value } from '../model/value.js';
+import {
+  derive,
+  GAP,
+  holding,
+  isOnlyGaps,
+  resultOf as unknownResultOf,
+  UNKNOWN,
+  type Value,
+} from '../model/value.js';
 import { DATA_CALLS, LOOK_UPS } from './data-calls.js';
 import { contentAt, FILE_CALLS } from './file-calls.js';
 import { addressesIn, NETWORK_CALLS, payloadOf, useConnection } from './network-calls.js';
@@ -59,7 +67,8 @@ function unknownCall(site: Site): Term {
   if (MEASURES.test(name)) return UNKNOWN;
   const issued = GIVES_TOKEN.test(name) ? tokenNamed(name, `the result of \`${name}\``) : undefined;
   // Only a known service's library says whose token it gives.
-  if (issued?.owners?.some(serviceNamed)) return holding({ ...issued, owners: issued.owners.filter(serviceNamed) });
+  if (issued?.owners?.some(serviceNamed))
+    return holding({ ...issued, owners: issued.owners.filter(serviceNamed) });
   const files = TAKES_FILE.test(name) ? filesIn(site) : [];
   const given = derive(GAP, [receiver, ...args, ...files]);
   // A reader that is given an address fetches it.
