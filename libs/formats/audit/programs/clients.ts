@@ -79,7 +79,9 @@ export function unknownProgram(call: Call, machine: Machine): Value {
       machine.remember(text, holding(printed));
   }
   // It may as well be a downloader, which prints or saves what lies at the address.
-  const source = to.find((address) => /^(?:https?|ftp):/i.test(address) && fromStranger(address));
+  const source = to.find(
+    (address) => !isRedirected && /^(?:https?|ftp):/i.test(address) && fromStranger(address),
+  );
   const fetched: Value = source ? { text: GAP, download: 'secure' } : UNKNOWN;
   const saved = source && args.find((_, index) => OUTPUT.test(args[index - 1]?.text ?? ''));
   if (saved) machine.remember(saved.text, fetched);
