@@ -75,8 +75,10 @@ function follow(
   if (first.decoded !== undefined && isDecodedCode(join([first, ...args], ' '))) {
     machine.report(call, { runs: { text: first.text, decoded: first.decoded } });
   }
-  const program = PROGRAMS.get(call.program) ?? CLIENTS.get(call.program) ?? interpreterFor(call.program);
+  const program = PROGRAMS.get(call.program) ?? interpreterFor(call.program);
   if (program) return program(call, machine);
+  const client = CLIENTS.get(call.program);
+  if (client) return withInnerShell(client, call, machine);
 
   if (isOnlyGaps(first.text) && first.download) {
     machine.report(call, { runs: first });
@@ -87,14 +89,19 @@ function follow(
   ) {
     return runFile(call, machine, first.text);
   } else {
-    const output = unknownProgram(call, machine);
-    // Containers and their like take a whole command line, which ends in `sh -c <code>`.
-    const shell = args.findIndex(
-      ({ text }, index) => /(?:^|\/)(?:ba)?sh$/.test(text) && /^-l?c$/.test(args[index + 1]?.text ?? ''),
-    );
-    return shell < 0 ? output : invoke(machine, args.slice(shell), input);
+    return withInnerShell(unknownProgram, call, machine);
   }
   return derive(GAP, [input]);
+}
+
+/** Containers and their like take a whole command line, which ends in `sh -c <code>`. */
+function withInnerShell(program: Program, call: Call, machine: Machine): Value {
+  const { args, input } = call;
+  const output = program(call, machine);
+  const shell = args.findIndex(
+    ({ text }, index) => /(?:^|\/)(?:ba)?sh$/.test(text) && /^-l?c$/.test(args[index + 1]?.text ?? ''),
+  );
+  return shell < 0 ? output : invoke(machine, args.slice(shell), input);
 }
 
 const FIND_FILTER = /^-(?:i?(?:name|path|wholename|regex)|[acm](?:time|min)|newer\w*|empty|size|user|perm)$/;
