@@ -6,6 +6,8 @@ const MARKS = [
   ['utf-16le', [0xff, 0xfe]],
   ['utf-16be', [0xfe, 0xff]],
 ] as const;
+const STRICT = { fatal: true, ignoreBOM: true };
+const UTF8 = new TextDecoder('utf-8', STRICT);
 
 /** The byte order mark that these bytes start with. */
 export function markOf(bytes: Uint8Array): { encoding: string; length: number } | undefined {
@@ -20,6 +22,9 @@ export function markOf(bytes: Uint8Array): { encoding: string; length: number } 
 export function decode(bytes: Uint8Array, declared = 'utf-8'): string | undefined {
   const encoding = markOf(bytes)?.encoding ?? declared;
   try {
+    // Valid UTF-8 is well formed, and its bytes are quicker to search than its text.
+    if (encoding === 'utf-8')
+      return Buffer.prototype.includes.call(bytes, 0) ? undefined : UTF8.decode(bytes);
     const text = encoding.startsWith('utf-32') ? fromUtf32(bytes, encoding) : fromOther(bytes, encoding);
     return text.includes('\0') || !text.isWellFormed() ? undefined : text;
   } catch {
@@ -28,7 +33,7 @@ export function decode(bytes: Uint8Array, declared = 'utf-8'): string | undefine
 }
 
 function fromOther(bytes: Uint8Array, encoding: string): string {
-  const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  const decoder = new TextDecoder(encoding, STRICT);
   // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which loses curly quotes and the euro sign.
   return decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' });
 }

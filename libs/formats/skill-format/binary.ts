@@ -9,6 +9,7 @@ const SIGNATURES = [
 ];
 /** Bell, backspace, tab, the line ends, form feed and escape: what a terminal's log holds. */
 const ORDINARY_CONTROLS = new Set([7, 8, 9, 10, 11, 12, 13, 27]);
+const CONTROL = /[^\t\n\r -\uffff]/;
 
 const latin1 = ({ buffer, byteOffset, length }: Uint8Array) =>
   Buffer.from(buffer, byteOffset, length).toString('latin1');
@@ -28,7 +29,7 @@ export function isBinary(bytes: Uint8Array, text?: string): boolean {
 
 function countControls(text: string): number {
   let count = 0;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = text.search(CONTROL); at >= 0 && at < text.length; at++) {
     const code = text.charCodeAt(at);
     // Lone NULs are strays or UTF-16; binary formats have them in runs.
     if (code === 0 ? text.charCodeAt(at + 1) === 0 : code < 32 && !ORDINARY_CONTROLS.has(code)) count++;

@@ -38,7 +38,8 @@ export function decodeText(source: Encoded): string {
   return withLineFeeds(decodeKeepingLineEnds(source));
 }
 
-export const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n');
+export const withLineFeeds = (text: string): string =>
+  text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 
 export function notUtf8({ path, bytes }: EncodedFile): Refusal {
   const cause = bytes.includes(0) ? ': it holds NUL bytes, as UTF-16 does' : '';

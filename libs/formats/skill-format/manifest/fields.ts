@@ -15,6 +15,8 @@ interface ListForm {
 
 /** Typed access to one map of the frontmatter. A value that is empty or cannot be read counts as absent. */
 export class Fields {
+  private entries: { id: string; value: unknown }[] | undefined;
+
   constructor(
     readonly values: Record<string, unknown>,
     /** What could not be read. */
@@ -25,9 +27,10 @@ export class Fields {
   /** The different values that the field has, under all its spellings. */
   all(name: string): unknown[] {
     const id = fieldId(name);
-    const [first, ...others] = Object.entries(this.values).flatMap(([key, value]) =>
-      value !== null && fieldId(key) === id ? [value] : [],
-    );
+    this.entries ??= Object.entries(this.values).map(([key, value]) => ({ id: fieldId(key), value }));
+    const [first, ...others] = this.entries
+      .filter((entry) => entry.id === id && entry.value !== null)
+      .map(({ value }) => value);
     return first === undefined ? [] : [first, ...others.filter((value) => !isDeepStrictEqual(value, first))];
   }
 

@@ -15,7 +15,7 @@ const NO_LAYOUT = new Layout(undefined, {});
 /** The hooks in a skill's own frontmatter. */
 export function hooksOfSkill(files: readonly BundleFile[]): Identified[] {
   const found = files.filter(({ path }) => path === SKILL_FILE).flatMap(inFrontmatter);
-  return identify(found, files, NO_LAYOUT).unasked;
+  return found.length > 0 ? identify(found, files, NO_LAYOUT).unasked : [];
 }
 
 /** A client loads a folder of skills that has a plugin's manifest as a plugin. This is what would then run. */
