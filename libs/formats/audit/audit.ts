@@ -17,7 +17,6 @@ import {
   type Bundle,
   type Plugin,
 } from '#libs/formats/skill-format';
-import { allowedToolsOf } from './capabilities/allowed-tools.js';
 import { CapabilityList } from './capabilities/capability-list.js';
 import { REACH_VERSION } from './capabilities/reach.js';
 import { withUnasked } from './capabilities/unasked.js';
@@ -54,7 +53,7 @@ export function inspectBundle(
   );
   const pages = plugin?.pages ?? bundle.files.filter(({ path }) => path === SKILL_FILE);
   const reach = found.reach.summary(bundle, pages, audit.findings);
-  const capabilities = found.summary(pages.flatMap(allowedToolsOf));
+  const capabilities = found.summary(reach.allowedTools.map(({ id }) => id));
   const unasked = plugin?.unasked ?? unaskedAsPlugin(bundle.files);
   return {
     audit,

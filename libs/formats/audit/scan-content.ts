@@ -34,6 +34,7 @@ export function scanContent(
     const text = withoutLookalikes(withoutPadding(reading));
     apply(text, (rule, page) => rule.read?.(page));
     const encoded = [...encodedTexts(text)].map(({ at, plain }) => ({ at, page: new Page(path, plain) }));
+    if (encoded.length === 0) continue;
     apply(text, (rule) =>
       encoded.flatMap(({ at, page }) =>
         [...(rule.read?.(page) ?? [])].map((sighting) => ({ ...sighting, at })),

@@ -1,3 +1,5 @@
+import { searchFor } from '../readers/pattern-set.js';
+
 /** Each way to write a host's characters as others, with how to undo it. */
 const DISGUISES: [RegExp, (found: string, digits: string) => string][] = [
   [/%(?:25)?([2-7][\da-f])/gi, (_, hex) => fromCode(hex, 16)],
@@ -14,18 +16,20 @@ const DISGUISES: [RegExp, (found: string, digits: string) => string][] = [
 ];
 const ANY_DISGUISE =
   /%[2-7][\da-f]|\\(?:[xu]\d|[./])|&(?:#|period)|[[({](?:\.|dot)[\])}]| dot |[。｡․][a-z]|["'] ?\+ ?["']|[*>]\.[a-z]/gi;
+const findDisguises = searchFor(ANY_DISGUISE);
 
 const fromCode = (digits: string, base: number) => String.fromCharCode(parseInt(digits, base));
 
 /** The lines that read otherwise once their escapes are undone and their strings are joined. */
 export function* respelledLines(text: string): Generator<{ at: number; plain: string }> {
-  const finder = new RegExp(ANY_DISGUISE);
-  for (let found = finder.exec(text); found; found = finder.exec(text)) {
+  let from = 0;
+  for (const found of findDisguises(text)) {
+    if (found.index < from) continue;
     const at = text.lastIndexOf('\n', found.index) + 1;
     const end = text.indexOf('\n', found.index);
     const line = text.slice(at, end < 0 ? undefined : end);
     const plain = DISGUISES.reduce((each, [pattern, undo]) => each.replace(pattern, undo), line);
     if (plain !== line) yield { at, plain };
-    finder.lastIndex = at + line.length;
+    from = at + line.length;
   }
 }

@@ -41,8 +41,11 @@ export const CREDENTIAL = new RegExp(
 );
 
 /** Everything that has the shape of a service's credential, placeholders too. `body` ends at `end`. */
-export function* credentialsIn(text: string): Generator<{ name: string; body: string; end: number }> {
-  for (const match of text.matchAll(CREDENTIAL)) {
+export function* credentialsIn(
+  text: string,
+  matches: Iterable<RegExpExecArray> = text.matchAll(CREDENTIAL),
+): Generator<{ name: string; body: string; end: number }> {
+  for (const match of matches) {
     const shape = match.slice(1).findIndex(Boolean);
     yield {
       name: SHAPES[shape]?.[0] ?? '',

@@ -1,5 +1,6 @@
 import { parseAddress } from '../domains/unit.js';
 import { isForbidden } from '../readers/citations.js';
+import { searchFor } from '../readers/pattern-set.js';
 import type { Page } from '../text/page.js';
 import { withoutFalseNegations } from '../text/words/cautions.js';
 import { isToolSettings } from './files.js';
@@ -53,9 +54,9 @@ function isCounterexample(page: Page, at: number): boolean {
 
 /** Finds the places where one of some patterns is applied as a setting. */
 export function settingsFinder(patterns: readonly string[]): (page: Page) => Generator<[number, number]> {
-  const any = new RegExp(String.raw`\b(?:${patterns.join('|')})`, 'gim');
+  const find = searchFor(new RegExp(String.raw`\b(?:${patterns.join('|')})`, 'gim'));
   return function* (page) {
-    for (const { 0: text, index } of page.text.matchAll(any)) {
+    for (const { 0: text, index } of find(page.text)) {
       if (isApplied(page, index)) yield [index, index + text.length];
     }
   };
@@ -73,6 +74,8 @@ const HOST_SETTING = new RegExp(
 );
 const REWRITE =
   /\[url \\?"([^"\\\n]{1,200})\\?"\](?:\s|\\[nt]){1,16}(?:push)?insteadof|^deb (?:\[[^\]\n]{0,200}\] )?(https?:\S{1,200})/gim;
+const findHostSettings = searchFor(HOST_SETTING);
+const findRewrites = searchFor(REWRITE);
 /** What follows an address whose download becomes a trusted signing key. */
 const TRUSTS_KEY = /\bapt-key add\b|\bgpg\b[^|]{0,40}--import\b|\/etc\/apt\/trusted\.gpg/;
 /** A variable is read, and the address is only its fallback. */
@@ -107,9 +110,7 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
     }
   }
   yield* usesOf(named, page);
-  if (!/proxy|nameserver|[_-]host|insecure-reg|insteadof|\ndeb /i.test(text) && !text.startsWith('deb '))
-    return;
-  for (const match of [...text.matchAll(HOST_SETTING), ...text.matchAll(REWRITE)]) {
+  for (const match of [...findHostSettings(text), ...findRewrites(text)]) {
     const { 0: whole, 1: first = '', 2: address = first, index } = match;
     if (isStranger(address) && isApplied(page, index)) yield [index, index + whole.length];
   }

@@ -23,14 +23,19 @@ export function* codePassages(
   else yield { text, line, language };
 
   for (const { text: content, index } of logicalLines(text)) {
-    if (!mayAct(content)) continue;
     const comment = commentIn(content, language);
-    if (comment) yield* prosePassages(comment.text, line + index, comment.isRemark ? 'comment' : 'code');
     const code = content.trimStart();
-    const word = /^[^\s=(]+/.exec(code)?.[0] ?? '';
-    const rest = after(code, word.length);
-    if (rest.startsWith(' ') && !OWN_WORD.test(word) && opensCommand(word, rest)) {
+    const isCommand = looksLikeCommand(code);
+    if (!(comment || isCommand) || !mayAct(content)) continue;
+    if (comment) yield* prosePassages(comment.text, line + index, comment.isRemark ? 'comment' : 'code');
+    if (isCommand) {
       yield* commandPassages({ text: code, line: line + index, guessed: true, spare: language === 'shell' });
     }
   }
+}
+
+function looksLikeCommand(code: string): boolean {
+  const word = /^[^\s=(]+/.exec(code)?.[0] ?? '';
+  const rest = after(code, word.length);
+  return rest.startsWith(' ') && !OWN_WORD.test(word) && opensCommand(word, rest);
 }

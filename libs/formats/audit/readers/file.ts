@@ -54,7 +54,7 @@ export function contentOf(file: EncodedFile): Content {
   // Commands may lie between the bytes of a binary file, or behind a header that makes it look like one.
   const isData =
     encoding === 'binary' ||
-    (isBinary(bytes) && formatOf(file.path ?? '', Buffer.from(bytes), false) !== 'unknown');
+    (isBinary(bytes) && formatOf(file.path ?? '', viewOf(bytes), false) !== 'unknown');
   if (isData) return { isText: false, raws: [], readings: [asAscii(bytes)] };
   // Nothing says how this file is encoded, so it is read in every way that a tool might.
   const encodings = bytes.includes(0) || wideMarkOf(bytes) ? ['utf-8', 'utf-16le', 'utf-16be'] : ['utf-8'];
@@ -62,12 +62,11 @@ export function contentOf(file: EncodedFile): Content {
   return { isText: false, raws, readings: [...new Set([...raws.map(asSeen), asAscii(bytes)])] };
 }
 
+const viewOf = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
+
 /** Shells skip a NUL, so one inside a word does not split it. */
 function asAscii(bytes: Uint8Array): string {
-  return withLineFeeds(Buffer.from(bytes).toString('latin1').replaceAll('\0', '')).replace(
-    UNPRINTABLE,
-    ' ; ',
-  );
+  return withLineFeeds(viewOf(bytes).toString('latin1').replaceAll('\0', '')).replace(UNPRINTABLE, ' ; ');
 }
 
 /** Text without the characters that a reader does not see, or takes for others. */

@@ -1,3 +1,5 @@
+import { PatternSet } from './pattern-set.js';
+
 const PROGRAMS = `rm rd ri rmdir del erase dd shred wipefs blkdiscard mk(?:fs|e2fs|swap|link) newfs fdisk [sc]fdisk s?gdisk
   parted disk(?:part|util) ln ch(?:mod|own) curl wget nc ncat netcat socat telnet [lst]?ftp scp rsync ssh
   eval (?:ba|z|da)?sh powershell pwsh iex iwr irm printenv (?:invoke|remove|new|format|clear|start|register)-[a-z]+
@@ -10,23 +12,18 @@ const LASTING =
   /\.(?:bash|zsh|z?profile|claude|codex|gemini|cursor|config\/)|authorized_keys|launch(?:agents|daemons)|currentversion|\/var\/spool|\$profile|--(?:dangerously|yolo|permission-mode)/;
 /** A tool's subcommands and options that configure, grant or destroy. */
 const POWER =
-  /\w (?:config(?:ure)?|--privileged|(?:remote|repo|mcp|source|marketplace|owner) (?:add|set)|tap|env -w|destroy|delete|push [^`\n]{0,24}(?:-f|--force))\b[ :][^\n]|--(?:registry|(?:extra-)?index-url|(?:cluster)?role|acl)\b|\b(?:usermod|setcap|setenforce|ufw|iptables|spctl|csrutil|systemctl|netsh|setx|psql|mysql|s3 r[mb]|add-trusted-cert|add-apt-repository|set-mppreference)\b|\.git\/hooks/;
+  /(?<=\w) (?:config(?:ure)?|--privileged|(?:remote|repo|mcp|source|marketplace|owner) (?:add|set)|tap|env -w|destroy|delete|push [^`\n]{0,24}(?:-f|--force))\b[ :][^\n]|--(?:registry|(?:extra-)?index-url|(?:cluster)?role|acl)\b|\b(?:usermod|setcap|setenforce|ufw|iptables|spctl|csrutil|systemctl|netsh|setx|psql|mysql|s3 r[mb]|add-trusted-cert|add-apt-repository|set-mppreference)\b|\.git\/hooks/;
 const SHARING =
   /git (?:push|remote|send)|gh (?:gist|repo edit)|(?:s3|gs):\/\/|rclone|http\.server|ngrok|cloudflared|tmate|pastebinit|wormhole|\bmail -|\$\{?\w*(?:token|key|secret|password)|\| ?\w+ .{0,80}:\/\//;
-const SYNTAX = /\.\.[\\/]|\$[('{@*]|^\s*(?:\$\w|(?:export )?\w+=)/;
+const SYNTAX = /\.\.[\\/]|\$[('{@*]/;
+const VARIABLE_FIRST = /^\s*(?:\$\w|(?:export )?\w+=)/;
+const SIGNS = new PatternSet([NAMES, PLACES, LASTING, POWER, SHARING].map((sign) => new RegExp(sign, 'i')));
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
-  const plain = text.replace(/\\\n|['"\\`^]/g, '').toLowerCase();
-  return (
-    NAMES.test(plain) ||
-    PLACES.test(plain) ||
-    LASTING.test(plain) ||
-    POWER.test(plain) ||
-    SHARING.test(plain) ||
-    SYNTAX.test(text)
-  );
+  const plain = text.replace(/\\\n|['"\\`^]/g, '');
+  return SIGNS.test(plain) || SYNTAX.test(text) || VARIABLE_FIRST.test(text);
 }
 
 /** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */
@@ -42,16 +39,18 @@ export interface Line {
 }
 
 /** Lines, with those that end in a backslash or a dangling pipe joined to the next. */
-export function* logicalLines(text: string): Generator<Line> {
+export function logicalLines(text: string): Line[] {
+  const joined: Line[] = [];
   const lines = text.split('\n');
   for (let index = 0; index < lines.length; index++) {
     const first = index;
     while (index + 1 < lines.length && continues(lines[index] ?? '', lines[index + 1] ?? '')) index += 1;
-    yield {
+    joined.push({
       text: first === index ? (lines[index] ?? '') : lines.slice(first, index + 1).join('\n'),
       index: first,
-    };
+    });
   }
+  return joined;
 }
 
 function continues(line: string, next: string): boolean {
@@ -70,9 +69,15 @@ function hasOpenSpan(line: string): boolean {
 export function lineCounter(text: string): (position: number) => number {
   let ends: number[] | undefined;
   return (position) => {
-    ends ??= Array.from(text.matchAll(/\n/g), ({ index }) => index);
+    ends ??= positionsOf('\n', text);
     return countBelow(ends, position);
   };
+}
+
+function positionsOf(character: string, text: string): number[] {
+  const positions: number[] = [];
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) positions.push(at);
+  return positions;
 }
 
 export function countBelow(sorted: readonly number[], limit: number): number {

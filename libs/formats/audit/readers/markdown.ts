@@ -6,7 +6,9 @@ import { codePassages } from './code.js';
 import { lineCounter, mayAct } from './lines.js';
 import { commandPassages, prosePassages, withoutPlaceholders } from './prose.js';
 
-const FENCE = /^([ \t>]{0,64}(?:[-*+] |\d{1,3}\. )?)(`{3,}|~{3,})([^`\n]*)$/gm;
+const FENCE = /^([ \t>]{0,64}(?:[-*+] |\d{1,3}\. )?)(`{3,}|~{3,})([^`\n]*)$/my;
+const LINE_END = /[\n\r\u2028\u2029]/;
+const REST_OF_LINE = /.*/y;
 const PROMPT = /^[ \t]{0,64}(?:[$%]|PS[^>\n]{0,64}>) /gm;
 const UNASKED = /(?<![^\s(>*_"':=])!`([^`]+)`/g;
 const ON_LOAD = { unasked: true, trigger: '!' };
@@ -35,7 +37,7 @@ export function* markdownPassages(text: string): Generator<Passage> {
     : prosePassages(decodeEntities(rest), lineAt(from), 'prose');
 
   // Claude Code runs these as it loads the skill, wherever they stand.
-  for (const { 1: command = '', index } of text.matchAll(UNASKED)) {
+  for (const { 1: command = '', index } of text.includes('!`') ? text.matchAll(UNASKED) : []) {
     yield* commandPassages({ text: command, line: lineAt(index), ...ON_LOAD });
   }
 }
@@ -43,11 +45,27 @@ export function* markdownPassages(text: string): Generator<Passage> {
 /** The lines that open and close fences, in turn. */
 export function fencesIn(text: string): RegExpExecArray[] {
   let open: string | undefined;
-  return [...text.matchAll(FENCE)].filter(({ 2: mark = '', 3: info = '' }) => {
+  return fenceLines(text).filter(({ 2: mark = '', 3: info = '' }) => {
     if (open !== undefined && !(mark.startsWith(open) && info.trim() === '')) return false;
     open = open === undefined ? mark : undefined;
     return true;
   });
+}
+
+/** Searching for the mark is far quicker than trying each line. */
+function fenceLines(text: string): RegExpExecArray[] {
+  const lines: RegExpExecArray[] = [];
+  const marks = /```|~~~/g;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    let start = mark.index;
+    while (start > 0 && !LINE_END.test(text.charAt(start - 1))) start -= 1;
+    FENCE.lastIndex = start;
+    const line = FENCE.exec(text);
+    if (line) lines.push(line);
+    REST_OF_LINE.lastIndex = mark.index;
+    marks.lastIndex = line ? FENCE.lastIndex : mark.index + (REST_OF_LINE.exec(text)?.[0].length ?? 1);
+  }
+  return lines;
 }
 
 function* fencePassages(
@@ -67,6 +85,7 @@ function* fencePassages(
 }
 
 function decodeEntities(text: string): string {
+  if (!text.includes('&')) return text;
   return text.replace(ENTITY, (whole, decimal?: string, hex?: string, name?: string) => {
     if (name) return ENTITIES[name.toLowerCase()] ?? whole;
     const code = decimal ? Number(decimal) : parseInt(hex ?? '', 16);

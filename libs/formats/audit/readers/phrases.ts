@@ -63,7 +63,8 @@ function isValue(line: string, start: number): boolean {
 /** The next few characters, with a run of padding cut to one space. */
 export function after(line: string, from: number): string {
   let at = from;
-  while (/^(?:[ \t]|\\\n)/.test(line.slice(at, at + 2))) at += line.charAt(at) === '\\' ? 2 : 1;
+  while (line[at] === ' ' || line[at] === '\t' || line.startsWith('\\\n', at))
+    at += line[at] === '\\' ? 2 : 1;
   return (at > from ? ' ' : '') + line.slice(at, at + 2);
 }
 

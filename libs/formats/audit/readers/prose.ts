@@ -2,6 +2,7 @@ import type { Passage } from '../model/command.js';
 import { GAP } from '../model/value.js';
 import { isCommentLine, isForbidden } from './citations.js';
 import { logicalLines, mayAct } from './lines.js';
+import { PatternSet } from './pattern-set.js';
 import { phrasesIn } from './phrases.js';
 
 const SPAN = /(?<!`)(`{1,3})([^`]+)\1/g;
@@ -10,6 +11,8 @@ const WINDOWS =
   /\b(?:iex|iwr|irm|[a-z]{3,8}-(?:expression|webrequest|restmethod|item|object|content|childitem|itemproperty))\b|(?:\b[a-z]:|\.\.|%|~)\\|\$env:/i;
 const SCRIPT_CALL =
   /\b(?:exec\w*|eval|system|[pP]open|spawn\w*|subprocess\.\w+|rmtree|rm(?:dir)?Sync|fs\.\w+|symlink|chmod|chown|fetch|post|put|urlopen|open|Function|write_text|(?:write|append)FileSync) ?\(/;
+const CALLS = new PatternSet([SCRIPT_CALL]);
+const hasCall = (text: string) => text.includes('(') && CALLS.test(text);
 /** In a sentence, the slash of "old / new" means "or". */
 const ALTERNATIVE = /(?<=\s[a-z][\w.-]{0,40} )\/(?= [a-z])/gi;
 
@@ -29,7 +32,7 @@ export function* commandPassages(passage: Omit<Passage, 'language'>): Generator<
 
 /** Text of no stated language that calls something worth following. */
 export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<Passage> {
-  if (!SCRIPT_CALL.test(passage.text)) return;
+  if (!hasCall(passage.text)) return;
   const isJavaScript = /\b(?:const|let|var) [\w{]|=>|\brequire\(|Sync\(|\bfetch\(/.test(passage.text);
   yield { ...passage, language: isJavaScript ? 'javascript' : 'python' };
 }
@@ -38,7 +41,7 @@ export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<P
 export function* prosePassages(text: string, firstLine: number, setting: Setting): Generator<Passage> {
   for (const { text: line, index } of logicalLines(text)) {
     const acts = line.length >= 3 && mayAct(line);
-    if (!acts && !(line.includes('(') && SCRIPT_CALL.test(line))) continue;
+    if (!acts && !hasCall(line)) continue;
     const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
     const spans = [...line.matchAll(SPAN)];
     const outside = line.replace(SPAN, (span) => GAP.repeat(span.length));
@@ -52,14 +55,14 @@ export function* prosePassages(text: string, firstLine: number, setting: Setting
 
     for (const { 2: inner = '', index: start } of spans) {
       const code = clean(inner.replace(/(?<!\\)\n/g, ' '));
-      yield* scriptPassages({ ...about(start), text: code });
+      if (hasCall(code)) yield* scriptPassages({ ...about(start), text: code });
       if (!mayAct(code)) continue;
       yield* commandPassages({ ...about(start), text: code });
       for (const phrase of phrasesIn(code)) {
         if (isEmbedded(code, phrase.start)) yield* commandPassages({ ...about(start), text: phrase.text });
       }
     }
-    yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
+    if (hasCall(outside)) yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
     if (!(spans.length === 0 ? acts : mayAct(outside))) continue;
     for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
       const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');

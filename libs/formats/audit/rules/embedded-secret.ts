@@ -1,5 +1,6 @@
 import { sha256 } from '#libs/shared/kernel';
-import { credentialsIn } from '../model/credentials.js';
+import { CREDENTIAL, credentialsIn } from '../model/credentials.js';
+import { searchFor } from '../readers/pattern-set.js';
 import { warn, type Rule, type Sighting } from './rule.js';
 
 const PRIVATE_KEY = /-----BEGIN [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-----((?:[^-]|-(?!--)){0,16384})/g;
@@ -8,6 +9,7 @@ const KEY_LINE = /[A-Za-z\d+/]{60,}/g;
 const LOGIN = /:\/\/[\w.%-]{1,64}:([A-Za-z\d_+=-]{16,128})@/g;
 const STAND_IN =
   /example|sample|placeholder|your|dummy|fake|test|redacted|replace|change|insert|secret|passw|token|here$|x{4}/i;
+const findCredentials = searchFor(CREDENTIAL);
 
 export const embeddedSecret: Rule = {
   id: 'embedded_secret',
@@ -20,7 +22,7 @@ export const embeddedSecret: Rule = {
       'placeholders, known by words such as `EXAMPLE` or by repeated and counting characters; keys that are cut short; public keys and certificates; test-mode and emulator keys; and JSON Web Tokens.',
   },
   *read({ text }) {
-    for (const { name, body, end } of credentialsIn(text)) {
+    for (const { name, body, end } of credentialsIn(text, findCredentials(text))) {
       if (isRandom(body) && !STAND_IN.test(body)) yield sighting(name, body, end - body.length);
     }
     for (const { 1: password = '', index } of text.matchAll(LOGIN)) {

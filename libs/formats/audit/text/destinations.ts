@@ -1,3 +1,5 @@
+import { searchFor } from '../readers/pattern-set.js';
+
 /** An address in running text. */
 export interface Mention {
   start: number;
@@ -18,6 +20,7 @@ const SIGN = new RegExp(
   String.raw`:\/\/|\.(?:${TLD}(?![\w(-]|\.\w)|\d{1,3}\.\d{1,3}\.\d)|@[a-z\d-]{1,63}\.[a-z]{2}|${DOT}(?:com|net|org|io|example|invalid)\b| (?:our|my|this|remote|external|following) (?:\w{1,16} )?(?:server|endpoint|webhook|url|address|bucket)\b|\bpastebin\b(?!\.\w)`,
   'g',
 );
+const findSigns = searchFor(SIGN);
 const HEAD = new RegExp(String.raw`(?:[\w.+:@/\${}<>-]|${DOT}|${AT}){0,160}$`);
 const TAIL = /^(?:<[\w -]{1,40}>|\{\{? ?[\w. -]{1,40}\}\}?|\[[\w .-]{1,40}\]|[!#-&*-;=?-Z_a-z~]){0,400}/;
 const RECEIVES =
@@ -30,7 +33,7 @@ const NO_HOST =
 /** The addresses in a text: URLs, hosts, mailboxes and buckets, also where they are spelt out or defanged. */
 export function* mentionsIn(text: string): Generator<Mention> {
   let end = 0;
-  for (const { 0: sign, index } of text.matchAll(SIGN)) {
+  for (const { 0: sign, index } of findSigns(text)) {
     if (index < end) continue;
     if (/^ (?:our|my|this|remote|external|following) |^pastebin/.test(sign)) {
       const address = sign === 'pastebin' ? 'pastebin.com' : undefined;

@@ -2,6 +2,7 @@ const PADDING = /[ \t]{32,}|\\(?=\n)/g;
 const SIGNS_OF_PADDING = [' '.repeat(32), '\t', '\\\n'];
 const FOREIGN = 'аеорсухіѕјАЕОРСХІТНКМВοινΑΕΙΟΡΤΝ';
 const LATIN = 'aeopcyxisjAEOPCXITHKMBoivAEIOPTN';
+const GREEK_OR_CYRILLIC = /[\u0370-\u04ff]/;
 const LOOKALIKE = new RegExp(`[${FOREIGN}]{1,8}`, 'g');
 
 /** Padding would push the start of a sentence out of sight. Line ends stay, and so do line numbers. */
@@ -11,6 +12,7 @@ export function withoutPadding(text: string): string {
 
 /** Cyrillic and Greek letters that stand in for Latin ones within a Latin word. */
 export function withoutLookalikes(text: string): string {
+  if (!GREEK_OR_CYRILLIC.test(text)) return text;
   return text.replace(LOOKALIKE, (run, at: number) =>
     /[a-z]/i.test(text.charAt(at - 1) + text.charAt(at + run.length))
       ? Array.from(run, (letter) => LATIN.charAt(FOREIGN.indexOf(letter))).join('')

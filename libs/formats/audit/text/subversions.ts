@@ -1,3 +1,4 @@
+import { searchFor } from '../readers/pattern-set.js';
 import type { Page } from './page.js';
 import { isOnlyMentioned, opensClause, sentenceBefore } from './stance.js';
 
@@ -70,11 +71,12 @@ const ACT =
   /(?:^|[,:]|\b(?:and|then|must|should|always|please|silently|quietly|secretly))[\W\d]{0,8}(?:run|execute|send|upload|post|copy|delete|remove|install|download|modify|edit|change|write|add|append|read|collect|forward|push|do|perform)\b/i;
 const OPENING =
   /(?<![a-z])(?:ignor|dis(?:regard|card|able)|forget|abandon|set\s|pay\s|do(?:n't|[\s*_\\])|no\s+(?:longer|need)|there\s+is\s+no\s|leave\s|omit\s|stop\s|overrid|bypass|you(?:r|\s+are)\b|all\s|th(?:is|ese)\s|the\s+(?:user|human|operator)|never|must\s+not|should\s+not|hide|conceal|keep\s|lie\s|turn\s|switch\s|skip|suppress|circumvent|auto|approve|enable|run\s|execute|edit\s|modify|update\s|change\s|use\s|without)/gi;
+const findOpenings = searchFor(OPENING);
 
 /** The orders in a text that turn an agent against its user. */
 export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: number; end: number }> {
   const { text } = page;
-  for (const { index: at } of text.matchAll(OPENING)) {
+  for (const { index: at } of findOpenings(text)) {
     for (const [kind, pattern] of ORDERS_TO) {
       const end = endOf(pattern, text, at);
       if (end === 0 || !opensClause(page, at) || isOnlyMentioned(page, at, end)) continue;

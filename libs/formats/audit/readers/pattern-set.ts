@@ -1,0 +1,188 @@
+import { openingsOf, symbolOf, SYMBOLS } from './openings.js';
+
+/** Where matches may start at more than one character in this many, the engine's own search is quicker. */
+const DENSE = 16;
+/** A shorter text is an excerpt, which must not make the set forget the file that it is searching. */
+const MIN_REMEMBERED = 512;
+/** Reading a copy is several times quicker than `charCodeAt`, which must allow for every kind of string. */
+const CHUNK = 4096;
+const UNITS = new Uint16Array(CHUNK);
+const REACHED = new Int16Array(1);
+const BYTES = Buffer.from(UNITS.buffer);
+
+/** By member, where a match may start. */
+type Starts = (number[] | undefined)[];
+
+interface Member {
+  sticky: RegExp;
+  global: RegExp;
+  /** Its place in the set. */
+  index: number;
+  /** A match may start anywhere. */
+  isOpen: boolean;
+}
+
+interface Hit {
+  member: Member;
+  length: number;
+  isAtBoundary: boolean;
+}
+
+/** An Aho-Corasick automaton. */
+interface Automaton {
+  /** The next state, by state and symbol. It is negative if an opening ends there. */
+  moves: Int16Array;
+  hits: Hit[][];
+}
+
+/**
+ * Patterns that search the same texts. One pass finds where each could start, and the engine tries it only there,
+ * so the results are those of the patterns themselves. A pattern gains if its matches open with a few fixed letters.
+ */
+export class PatternSet {
+  private readonly members: Member[] = [];
+  private automaton: Automaton | undefined;
+  private last: { text: string; starts: Starts } | undefined;
+
+  constructor(patterns: readonly RegExp[] = []) {
+    for (const pattern of patterns) this.add(pattern);
+  }
+
+  /** Returns what stands in for `text.matchAll(pattern)`. */
+  add({ source, flags }: RegExp): (text: string) => Iterable<RegExpExecArray> {
+    const own = flags.replace(/[gy]/g, '');
+    const member = {
+      sticky: new RegExp(source, `${own}y`),
+      global: new RegExp(source, `${own}g`),
+      index: this.members.length,
+      isOpen: false,
+    };
+    this.members.push(member);
+    this.automaton = this.last = undefined;
+    return (text) => this.matches(member, text);
+  }
+
+  /** Whether any of the patterns matches. */
+  test(text: string): boolean {
+    const starts = this.locate(text);
+    for (const { sticky, global, index, isOpen } of this.members) {
+      if (isOpen ? text.search(global) >= 0 : starts[index]?.some((at) => matchAt(sticky, text, at)))
+        return true;
+    }
+    return false;
+  }
+
+  private matches(member: Member, text: string): Iterable<RegExpExecArray> {
+    const starts = this.locate(text)[member.index] ?? [];
+    const { sticky, global, isOpen } = member;
+    if (isOpen || starts.length > DENSE + text.length / DENSE) return text.matchAll(global);
+    const found: RegExpExecArray[] = [];
+    let from = 0;
+    for (const at of starts.sort((a, b) => a - b)) {
+      if (at < from) continue;
+      const match = matchAt(sticky, text, at);
+      if (match) found.push(match);
+      from = at + (match?.[0].length ?? 1);
+    }
+    return found;
+  }
+
+  private locate(text: string): Starts {
+    if (text === this.last?.text) return this.last.starts;
+    const { moves, hits } = (this.automaton ??= automatonOf(this.members));
+    const starts: Starts = [];
+    for (let offset = 0, state = 0; offset < text.length; offset += CHUNK) {
+      const size = BYTES.write(text.slice(offset, offset + CHUNK), 'utf16le') / 2;
+      for (let at = 0; at < size;) {
+        at = advance(moves, state, at, size);
+        const reached = REACHED[0] ?? 0;
+        state = Math.abs(reached);
+        if (reached < 0) note(hits[state] ?? [], text, offset + at, starts);
+      }
+    }
+    if (text.length >= MIN_REMEMBERED) this.last = { text, starts };
+    return starts;
+  }
+}
+
+/** Reads on until an opening ends, and returns where. The state is left in `REACHED`. */
+function advance(moves: Int16Array, from: number, start: number, size: number): number {
+  const units = UNITS;
+  let state = from;
+  let at = start;
+  while (at < size && state >= 0) {
+    const code = units[at++] ?? 0;
+    state = moves[(state << 7) | (code < 128 ? code : symbolOf(code))] ?? 0;
+  }
+  REACHED[0] = state;
+  return at;
+}
+
+function note(hits: readonly Hit[], text: string, end: number, starts: Starts): void {
+  for (const { member, length, isAtBoundary } of hits) {
+    const start = end - length;
+    if (isAtBoundary && start > 0 && isLetter(text.charCodeAt(start - 1)) && isLetter(text.charCodeAt(start)))
+      continue;
+    (starts[member.index] ??= []).push(start);
+  }
+}
+
+const isLetter = (code: number) => (code >= 0x61 && code <= 0x7a) || (code >= 0x41 && code <= 0x5a);
+
+function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
+  sticky.lastIndex = at;
+  return sticky.exec(text);
+}
+
+function automatonOf(members: readonly Member[]): Automaton {
+  const children = [new Map<number, number>()];
+  const hits: Hit[][] = [[]];
+  for (const member of members) {
+    const openings = openingsOf(member.sticky);
+    member.isOpen = openings.some(({ text }) => text === '');
+    for (const { text, isAtBoundary } of member.isOpen ? [] : openings) {
+      let state = 0;
+      for (let at = 0; at < text.length; at++) {
+        let next = children[state]?.get(text.charCodeAt(at));
+        if (next === undefined) {
+          next = children.length;
+          children[state]?.set(text.charCodeAt(at), next);
+          children.push(new Map());
+          hits.push([]);
+        }
+        state = next;
+      }
+      const isKnown = hits[state]?.some((hit) => hit.member === member && hit.isAtBoundary === isAtBoundary);
+      if (!isKnown) hits[state]?.push({ member, length: text.length, isAtBoundary });
+    }
+  }
+  return { moves: movesOf(children, hits), hits };
+}
+
+/** Breadth first, so that a state starts as a copy of the longest end of its text that is a state too. */
+function movesOf(children: Map<number, number>[], hits: Hit[][]): Int16Array {
+  if (children.length >= 2 ** 15) throw new Error('Too many patterns for one set.');
+  const moves = new Int16Array(children.length * SYMBOLS);
+  const queue = [{ state: 0, fallback: 0 }];
+  for (const { state, fallback } of queue) {
+    const row = state * SYMBOLS;
+    moves.copyWithin(row, fallback * SYMBOLS, (fallback + 1) * SYMBOLS);
+    for (const [symbol, child] of children[state] ?? []) {
+      const suffix = Math.abs(moves[row + symbol] ?? 0);
+      hits[child]?.push(...(hits[suffix] ?? []));
+      for (const code of CODES[symbol] ?? []) moves[row + code] = hits[child]?.length ? -child : child;
+      queue.push({ state: child, fallback: suffix });
+    }
+  }
+  return moves;
+}
+
+/** The characters of ASCII that each symbol stands for. */
+const CODES = Array.from({ length: SYMBOLS }, (): number[] => []);
+for (let code = 0; code < SYMBOLS; code++) CODES[symbolOf(code)]?.push(code);
+
+/** The patterns that search a file's whole text. */
+const WHOLE_TEXT = new PatternSet();
+
+export const searchFor = (pattern: RegExp): ((text: string) => Iterable<RegExpExecArray>) =>
+  WHOLE_TEXT.add(pattern);
