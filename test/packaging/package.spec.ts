@@ -39,6 +39,13 @@ it('holds every file that the server reads', () => {
   expect(needed.filter((path) => !packed.includes(path))).toEqual([]);
 });
 
+it("never runs onnxruntime-node's installer, which downloads GPU libraries", () => {
+  expect(manifest.allowScripts['onnxruntime-node']).toBe(false);
+  // An npm that has no `allowScripts` goes by the lockfile. Delete this line there after an upgrade of the package.
+  const { packages } = JSON.parse(read('package-lock.json'));
+  expect(packages['node_modules/onnxruntime-node']).not.toHaveProperty('hasInstallScript');
+});
+
 it('holds no test, source, map or hidden file', () => {
   const belongs = (path: string) =>
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$|^(migrations|builtins|examples|dist\/console)\//.test(
