@@ -41,8 +41,11 @@ export class ModelProcess {
   /** A unit vector for each text. */
   async embed(texts: readonly string[]): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
-    for (const some of chunks(texts, TEXTS_PER_TURN))
-      vectors.push(...(await this.inTurn(() => this.exchange(some))));
+    for (const some of chunks(texts, TEXTS_PER_TURN)) {
+      const exchange = () => this.exchange(some);
+      // A process may be killed from outside, as for its memory. Only the failure of the next one counts.
+      vectors.push(...(await this.inTurn(() => exchange().catch(exchange))));
+    }
     return vectors;
   }
 

@@ -67,6 +67,17 @@ describeWithModel("the server's own embedding model", () => {
     }
   });
 
+  it('answers from a new process when its process is killed', async () => {
+    const model = new ModelProcess(MODEL_FOLDER);
+    try {
+      const before = await model.embed(['Feeds a dog.']);
+      model['child'].kill('SIGKILL');
+      expect(await model.embed(['Feeds a dog.'])).toEqual(before);
+    } finally {
+      model.end();
+    }
+  });
+
   it('lets an org in while a long list of another is embedded', async () => {
     const model = server.app.get(LocalModel);
     const ended: string[] = [];
