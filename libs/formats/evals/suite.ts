@@ -98,3 +98,12 @@ export function readQueriesOf(files: readonly SuiteFile[]): TriggerQuery[] {
   const rest = files.filter(({ path }) => path !== suite.details.path);
   return rest.length < files.length ? readQueriesOf(rest) : [];
 }
+
+/** All that a skill's evals ask: the prompts of cases and the queries of either label, from each readable file. */
+export function readPromptsOf(files: readonly SuiteFile[]): string[] {
+  return files.flatMap((file) => {
+    const suite = orRefusal(() => readSuite([file]));
+    if (suite instanceof Refusal) return [];
+    return [...suite.cases.map(({ prompt }) => prompt), ...suite.queries.map(({ query }) => query)];
+  });
+}

@@ -38,6 +38,7 @@ const spellingOf = ({ terms }: Request) => [...terms.keys()].join(' ');
 export class LessonBooster implements SearchBooster {
   /** By the catalog's entry, which is another object once the skill has changed. */
   private readonly knownHistories = new WeakMap<Skill['entry'], SkillHistory>();
+  private readonly knownTests = new WeakMap<Skill['revision'], Set<string>>();
 
   constructor(
     private readonly cache: LessonCache,
@@ -98,12 +99,14 @@ export class LessonBooster implements SearchBooster {
     return boosts;
   }
 
-  /** Leaves out the lessons of a version that was recalled or removed, and the skill's own eval queries. */
+  /** Leaves out the lessons of a version that was recalled or removed, and what the skill's own evals ask. */
   private async standing(orgId: string, skill: Skill, lessons: KnownLesson[]): Promise<KnownLesson[]> {
     const history = this.knownHistories.get(skill.entry) ?? (await this.histories.load(orgId, skill.entry));
     this.knownHistories.set(skill.entry, history);
-    const queries = (await this.evalQueries.of(orgId, [skill])).get(skill) ?? [];
-    const tests = new Set(queries.map((query) => spellingOf(requestOf(query))));
+    const tests =
+      this.knownTests.get(skill.revision) ??
+      new Set((await this.evalQueries.promptsOf(orgId, skill)).map((text) => spellingOf(requestOf(text))));
+    this.knownTests.set(skill.revision, tests);
     return lessons.filter((lesson) => stillStands(history, lesson) && !tests.has(spellingOf(lesson.request)));
   }
 }

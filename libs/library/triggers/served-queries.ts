@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { StoredFile } from '#libs/shared/contracts';
-import { QUERY_SOURCES, readQueriesOf, type SuiteFile } from '#libs/formats/evals';
+import { QUERY_SOURCES, readPromptsOf, readQueriesOf, type SuiteFile } from '#libs/formats/evals';
 import { timeSlices } from '#libs/infra/platform';
 import { Contents, type Skill } from '#libs/library/skills';
 
@@ -18,7 +18,7 @@ const queriesIn = (files: SuiteFile[]) =>
     .flatMap(({ query, shouldTrigger }) => (shouldTrigger ? query : []))
     .slice(0, MAX_QUERIES);
 
-/** The should-trigger queries that skills bring with them. Callers decide who may see a skill. */
+/** The eval queries that skills bring with them. Callers decide who may see a skill. */
 @Injectable()
 export class ServedQueries {
   private readonly known = new LRUCache<string, string[]>({
@@ -28,6 +28,7 @@ export class ServedQueries {
 
   constructor(private readonly contents: Contents) {}
 
+  /** Those that should trigger. */
   async of(orgId: string, skills: readonly Skill[]): Promise<Map<Skill, string[] | undefined>> {
     const idOf = ({ revision }: Skill) => `${orgId}/${revision.digest}`;
     const found = new Map(skills.map((skill) => [skill, this.known.get(idOf(skill))]));
@@ -40,5 +41,12 @@ export class ServedQueries {
       await giveWay();
     }
     return found;
+  }
+
+  /** All of them, and the prompts of its cases. They are read anew each time. */
+  async promptsOf(orgId: string, skill: Skill): Promise<string[]> {
+    for await (const [, files] of this.contents.filesOfEach(orgId, [skill], mayHoldQueries))
+      return readPromptsOf(files);
+    return [];
   }
 }

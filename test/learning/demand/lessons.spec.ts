@@ -107,10 +107,13 @@ it("keeps a project's shared lesson from other projects, and a project's skill f
   expect(await found(me, QUERY)).toEqual([KEY]);
 });
 
-it("does not learn a skill's own eval queries", async () => {
+it.each([
+  ['query', 'eval_queries.json', [{ query: PROMPT, should_trigger: true }]],
+  ['near miss', 'eval_queries.json', [{ query: PROMPT, should_trigger: false }]],
+  ['case', 'evals.json', { evals: [{ id: 1, prompt: PROMPT, files: ['in.txt'], assertions: ['It ran'] }] }],
+])("does not learn a %s of the skill's own evals", async (_kind, name, suite) => {
   const org = await server.createOrg();
-  const content = JSON.stringify([{ query: PROMPT, should_trigger: true }]);
-  await add(org, KEY, DESCRIPTION, '', { path: 'evals/eval_queries.json', content });
+  await add(org, KEY, DESCRIPTION, '', { path: `evals/${name}`, content: JSON.stringify(suite) });
   await use(org, KEY, PROMPT);
   await use(org, KEY, 'flush the quuxle backlog');
   expect(await found(org, PROMPT)).toEqual([]);
