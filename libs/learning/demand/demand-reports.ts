@@ -16,6 +16,7 @@ import type { SearchRow } from './tables.js';
 const MAX_GROUPS = 100;
 /** So many people's searches are tried again, to tell whether a group has been covered. */
 const SAMPLE = 5;
+const ASKED_AGAIN = { limit: 1, tellsInVain: true, localOnly: true };
 
 function* withRequests(rows: SearchRow[]): Generator<void, (SearchRow & { request: Request })[]> {
   const asks = [];
@@ -73,7 +74,7 @@ export class DemandReports {
     let covered = 0;
     for (const ask of sample) {
       const reader = { ...caller, view: inScopesOf(caller.view, viewOf(ask)) };
-      const { inVain, indexing } = await this.search.rank(reader, ask.query, { limit: 1, tellsInVain: true });
+      const { inVain, indexing } = await this.search.rank(reader, ask.query, ASKED_AGAIN);
       if (!inVain && !indexing) covered++;
     }
     return 2 * covered > sample.length;

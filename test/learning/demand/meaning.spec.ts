@@ -18,6 +18,16 @@ describeWithModel('with the embedding model', () => {
     expect((await search(other, query))[0]?.key).not.toBe('atlas');
   });
 
+  it('judges a request in another language by its words', async () => {
+    const org = await server.createOrg();
+    await add(org, 'reise', 'Plant eine Reise mit der Bahn.');
+    await org.drain();
+    const query = 'wie kann ich eine Rechnung für den Kunden stornieren und das Geld erstatten';
+    expect((await org.get(`/search?q=${encodeURIComponent('合并文件')}`)).body.nothingFits).toBeUndefined();
+    await askEach(org, [query, query, query]);
+    expect(await demandOf(org)).toMatchObject([{ people: 3 }]);
+  });
+
   it('groups requests that have one word in common', async () => {
     const org = await server.createOrg();
     await org.drain();

@@ -8,6 +8,7 @@ import {
   type ScriptedProvider,
 } from '#test/model-server.js';
 import { BUILTIN_KEYS, heldSkill, skill as anySkill } from '#test/skills.js';
+import { askEach, demandOf } from '../../learning/demand/asking.js';
 
 /** The description is in a skill's first passage, whatever else is. */
 const skill = (text: string, more = '') => anySkill('Follow the steps.', `description: ${text}\n${more}`);
@@ -62,6 +63,21 @@ beforeEach(async () => {
   model = models.provider(working);
   await org.put('/skills/tusks', skill('Feed the walrus.'));
   await org.put('/skills/beaks', skill('Feed the heron.'));
+});
+
+it('reports unmet demand, though some skill is always nearest', async () => {
+  await enable();
+  await finds('pinniped', ['tusks']);
+  await askEach(org, Array(3).fill('geocode postal addresses'));
+  expect(await demandOf(org)).toMatchObject([{ phrases: ['geocode postal addresses'] }]);
+});
+
+it('sends no kept search to the provider for a report', async () => {
+  await askEach(org, Array(3).fill('geocode postal addresses'));
+  await enable();
+  await finds('pinniped', ['tusks']);
+  expect(await demandOf(org)).toHaveLength(1);
+  expect(sent().join()).not.toContain('geocode');
 });
 
 it('finds a skill that shares no word with the query, until the model is unset', async () => {

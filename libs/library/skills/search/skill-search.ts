@@ -4,7 +4,7 @@ import type { Scope, SearchHit, SearchPage, SearchQuery } from '#libs/shared/con
 import type { Head } from '#libs/infra/event-store';
 import type { Caller } from '#libs/tenancy/orgs';
 import { numberCursor, pageSize, toPage, KeyedMutex } from '#libs/infra/platform';
-import { findSkills, fitsOf } from '#libs/formats/search';
+import { findSkills, fitsOf, isEnglish } from '#libs/formats/search';
 import { Contents } from '../reading/contents.js';
 import { PluginNeeds } from '../reading/plugin-needs.js';
 import { ServedSkills } from '../reading/served-skills.js';
@@ -31,7 +31,7 @@ export interface Ranking {
   nothingFits: boolean;
   /** It is unmet demand. False unless `tellsInVain` asks. */
   inVain: boolean;
-  /** The query had vectors. */
+  /** The query's meaning counted. */
   hasMeaning: boolean;
   /** Some skills can be found only by their words so far. */
   indexing: boolean;
@@ -43,6 +43,8 @@ interface RankOptions {
   /** Leaves out what the caller can reach but has not selected. */
   selectedOnly?: boolean;
   tellsInVain?: boolean;
+  /** Keeps the query from the org's provider. */
+  localOnly?: boolean;
 }
 
 function toHit({ skill: { key, revision }, score }: Found): SearchHit {
@@ -102,18 +104,19 @@ export class SkillSearch {
   async rank(
     caller: Caller,
     query: string,
-    { limit, accept = () => true, selectedOnly, tellsInVain = false }: RankOptions,
+    { limit, accept = () => true, selectedOnly, tellsInVain = false, localOnly }: RankOptions,
   ): Promise<Ranking> {
     const viewOn = (snapshot: SkillSnapshot) =>
       this.served[selectedOnly ? 'view' : 'reachable'](caller, snapshot);
+    const meaningIn = (served: readonly Skill[]) =>
+      this.embeddings.meaningOf(caller.head, query, served, { localOnly });
     // Before the turn, so that no search waits for another's call to the provider.
     const early = await viewOn(await this.library.snapshot(caller.head));
-    const meant = await this.embeddings.meaningOf(caller.head, query, early.served);
+    const meant = await meaningIn(early.served);
     const learned = await this.boostsOf(caller, query);
     return this.withIndex(caller.head, async (index, snapshot) => {
       const { served } = await viewOn(snapshot);
-      const { meaning, indexing } =
-        served === early.served ? meant : await this.embeddings.meaningOf(caller.head, query, served);
+      const { meaning, indexing } = served === early.served ? meant : await meaningIn(served);
       const skillAt = (at: number) => served[at] as Skill;
       const ranker = index.rankerOf(served);
       const { hits, nothingFits, isKnown } = findSkills(ranker, query, {
@@ -123,15 +126,17 @@ export class SkillSearch {
         boosts: boostsIn(served, query, learned),
       });
       const found = hits.map(({ at, score }) => ({ skill: skillAt(at), score }));
-      // By words alone, any shared word is a hit, so demand needs the stricter test.
+      const hasMeaning = !!meaning && (!meaning.isLocal || isEnglish(query));
+      // Only the server's own model withholds hits. Elsewhere any shared word is one, so demand needs a stricter test.
+      const canWithhold = hasMeaning && meaning.isLocal && !indexing;
       const isWeak = () => !isKnown && fitsOf(ranker, query).length === 0;
-      const inVain = tellsInVain && (meaning && !indexing ? nothingFits : isWeak());
+      const inVain = tellsInVain && (canWithhold ? nothingFits : isWeak());
       return {
         served,
         found,
         inVain,
         nothingFits: nothingFits && !indexing,
-        hasMeaning: !!meaning,
+        hasMeaning,
         indexing,
       };
     });
@@ -165,7 +170,7 @@ export class SkillSearch {
   }
 
   /** By key, from 0 to 1. */
-  async boostsOf(caller: Caller, query: string): Promise<ReadonlyMap<string, number>> {
+  private async boostsOf(caller: Caller, query: string): Promise<ReadonlyMap<string, number>> {
     const boosts = await Promise.all(this.boosters.all.map((booster) => booster.boostsOf(caller, query)));
     return new Map(boosts.flatMap((some) => [...some]));
   }
