@@ -7,6 +7,7 @@ import { holdsSecret } from '../redact.js';
 import { encodedTexts } from '../text/encoded.js';
 import { installerAddress } from './installers.js';
 import { mentionsIn, type Mention, type Setting } from './mentions.js';
+import { shorthandsIn } from './shorthands.js';
 import { respelledLines } from './spellings.js';
 import { unitOf } from './unit.js';
 
@@ -16,6 +17,8 @@ const MAX_LAYERS = 3;
 const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)$/i;
 /** Its numbers run together like IP addresses. */
 const DRAWING = /\.svg$/i;
+/** Every drawing has one of these, and they are names that nothing fetches. */
+const XML_NAMESPACE = /^http:\/\/www\.w3\.org\/(?:2000\/svg|1999\/(?:xlink|xhtml))$/;
 
 /** A unit as it is stored and shown. A webhook's whole address is its password, so a digest stands in for that. */
 export function labelOfUnit(unit: string): string {
@@ -69,6 +72,7 @@ export class DomainList {
   }
 
   private add(unit: string, address: string, path: string, line: () => number): void {
+    if (XML_NAMESPACE.test(address)) return;
     const known = this.found.get(unit);
     if (known) known.addresses.add(address);
     else this.found.set(unit, { path, line: line(), addresses: new Set([address]) });
@@ -76,7 +80,7 @@ export class DomainList {
 }
 
 function allMentions(text: string, setting: Setting, layers: number): Mention[] {
-  const mentions = mentionsIn(text, setting);
+  const mentions = [...mentionsIn(text, setting), ...shorthandsIn(text)];
   if (layers === 0) return mentions;
   const inner = setting === 'data' ? 'data' : 'code';
   for (const stretches of [respelledLines(text), encodedTexts(text)])
