@@ -12,7 +12,8 @@ function inspect(body: string, files: Record<string, string> = {}, frontmatter =
   }));
   return inspectBundle(createBundle(bundle));
 }
-const domainsIn = (body: string, files?: Record<string, string>) => inspect(body, files).capabilities.domains;
+const domainsIn = (body: string, files?: Record<string, string>) =>
+  inspect(body, files).reach.domains.map(({ domain }) => domain);
 const fenced = (code: string, language = 'sh') => `\`\`\`${language}\n${code}\n\`\`\``;
 
 it.each([
