@@ -6,7 +6,12 @@ import { build } from 'vite';
 import { noGrammars } from './no-grammars.js';
 import { quickBuiltins } from './quick-builtins.js';
 
-const FOLDERS = ['dist/libs/shared/contracts', 'dist/libs/shared/client', 'dist/apps/cli/src/commands'];
+const FOLDERS = [
+  'dist/libs/shared/contracts',
+  'dist/libs/shared/client',
+  'dist/apps/cli/src/commands',
+  'dist/libs/formats/audit',
+];
 const HOOK = 'dist/apps/cli/src/hook/entry.js';
 
 /** Puts the folder's modules into its index.js. What lies outside it is still imported, and no sooner than before. */

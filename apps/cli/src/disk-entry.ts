@@ -7,7 +7,7 @@ export const entryAt = (path: string): Stats | undefined => lstatSync(path, { th
 export const isExecutable = ({ mode }: Stats): boolean => !!(mode & 0o100);
 
 /** It follows no link and waits for no pipe, either of which may have taken the file's place since it was listed. */
-export const READ_PLAIN = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+const READ_PLAIN = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 export function readPlainFileSync(path: string): Buffer {
   const file = openSync(path, READ_PLAIN);

@@ -1,12 +1,14 @@
-import { mkdir, open, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { SKILL_FILE, type BundleFile } from '#libs/formats/skill-format';
-import { READ_PLAIN } from './disk-entry.js';
+import { readPlainFileSync } from './disk-entry.js';
 import { Failure } from './failure.js';
 
 export { entryAt, isExecutable } from './disk-entry.js';
 
-export const readPlainFile = (path: string): Promise<Buffer> => readFile(path, { flag: READ_PLAIN });
+/** For a small file this is several times cheaper than the thread pool. The pause lets timers and signals through. */
+export const readPlainFile = (path: string): Promise<Buffer> => setImmediate(path).then(readPlainFileSync);
 
 /** Fewer bytes if the file is shorter. */
 export async function readStart(path: string, length: number): Promise<Buffer> {
