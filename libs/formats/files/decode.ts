@@ -23,8 +23,7 @@ export function decode(bytes: Uint8Array, declared = 'utf-8'): string | undefine
   const encoding = markOf(bytes)?.encoding ?? declared;
   try {
     // Valid UTF-8 is well formed, and its bytes are quicker to search than its text.
-    if (encoding === 'utf-8')
-      return Buffer.prototype.includes.call(bytes, 0) ? undefined : UTF8.decode(bytes);
+    if (encoding === 'utf-8') return bytes.includes(0) ? undefined : UTF8.decode(bytes);
     const text = encoding.startsWith('utf-32') ? fromUtf32(bytes, encoding) : fromOther(bytes, encoding);
     return text.includes('\0') || !text.isWellFormed() ? undefined : text;
   } catch {
