@@ -14,6 +14,8 @@ import { withServer, withServices } from './server.js';
 const linesOf = (path) => readFileSync(path, 'utf8').trim().split('\n');
 const NEEDS = linesOf(join(import.meta.dirname, 'reworded-needs.txt')).map((line) => line.split(' | '));
 const REQUESTS = join(import.meta.dirname, '../../test/fixtures/requests/tune.jsonl');
+/** The first batch of them is enough, as each is searched several times. */
+const MAX_REQUESTS = 425;
 const HOLDERS = 10;
 const LESSONS_EACH = 1000;
 
@@ -144,7 +146,9 @@ async function measureGroups(server) {
 async function measure(server, { corpus, small }) {
   await measureGroups(server);
   if (!corpus) return console.log('\nLearning: skipped. Pass --corpus <folder>.');
-  const requests = linesOf(REQUESTS).map((line) => JSON.parse(line));
+  const requests = linesOf(REQUESTS)
+    .slice(0, MAX_REQUESTS)
+    .map((line) => JSON.parse(line));
   const org = await open(server, 'lessons');
   const keys = await install(org, corpus);
   await measureGain(org, keys, requests);

@@ -7,11 +7,12 @@ import { eng } from 'stopword';
 import { findSkills, passagesOfQuery, Ranker, SearchIndex } from '../../dist/libs/formats/search/index.js';
 import { parseSkillDocument, readManifest } from '../../dist/libs/formats/skill-format/index.js';
 import { documentOf, passagesOfSkill } from '../../dist/libs/library/skills/search/org-index.js';
-import { groupBy } from '../../dist/libs/shared/kernel/index.js';
+import { groupBy, sha256 } from '../../dist/libs/shared/kernel/index.js';
 import { median, printTable } from './measure.js';
 import { vectorsOf } from './vectors.js';
 
 const FIXTURES = join(import.meta.dirname, '../../test/fixtures/requests');
+const SMALL_LIBRARIES = [5, 20, 100];
 
 export function readSkills(corpus) {
   return readdirSync(corpus, { recursive: true })
@@ -76,23 +77,49 @@ function readRequests(name) {
     .map((line) => JSON.parse(line));
 }
 
+const percentOf = (items, holds) => ((100 * items.filter(holds).length) / items.length).toFixed(1);
+
+/** Each request is asked of its own skill and others that a hash draws. */
+function nothingFitsAmong(size, { skills, index, requests, meaningOf }) {
+  const answers = requests.map(({ query, skill }) => {
+    const start = parseInt(sha256(query).slice(-6), 16) % skills.length;
+    const drawn = [...skills.slice(start), ...skills.slice(0, start)];
+    const ids = [...new Set([skill ?? drawn[0], ...drawn])].slice(0, size);
+    const meaning = meaningOf(query, ids);
+    const { hits, nothingFits } = findSkills(new Ranker(index, ids), query, { limit: 5, meaning });
+    return { skill, nothingFits, isFound: hits.some(({ at }) => ids[at] === skill) };
+  });
+  const [uncovered, covered] = [answers.filter(({ skill }) => !skill), answers.filter(({ skill }) => skill)];
+  return {
+    skills: size,
+    'uncovered, told so %': percentOf(uncovered, ({ nothingFits }) => nothingFits),
+    'top-5 points lost': percentOf(covered, ({ nothingFits, isFound }) => nothingFits && isFound),
+  };
+}
+
 export async function run({ corpus, requests: name = 'tune' }) {
   if (!corpus) return console.log('\nSearch quality: skipped. Pass --corpus <folder> with skills.');
   const skills = readSkills(corpus);
   const requests = readRequests(name);
   const index = new SearchIndex();
   for (const skill of skills) index.add(skill.id, documentOf(skill, skill.body));
-  const ranker = new Ranker(index, [...index.ids()]);
+  const ids = skills.map(({ id }) => id);
+  const ranker = new Ranker(index, ids);
 
   const passages = skills.map((skill) => passagesOfSkill(skill, skill.body));
   const vectorOf = await vectorsOf([
     ...passages.flat(),
     ...requests.flatMap(({ query }) => passagesOfQuery(query)),
   ]);
-  const vectors = vectorOf && passages.map((texts) => texts.map(vectorOf));
+  const vectors = vectorOf && new Map(passages.map((texts, at) => [ids[at], texts.map(vectorOf)]));
+  const meaningOf = (query, library) => ({
+    query: passagesOfQuery(query).map(vectorOf),
+    vectors: library.map((id) => vectors.get(id)),
+    isLocal: true,
+  });
   const times = [];
   const byMeaning = (query) => {
-    const meaning = { query: passagesOfQuery(query).map(vectorOf), vectors, isLocal: true };
+    const meaning = meaningOf(query, ids);
     const before = performance.now();
     const finding = findSkills(ranker, query, { limit: 5, meaning });
     times.push(performance.now() - before);
@@ -116,7 +143,7 @@ export async function run({ corpus, requests: name = 'tune' }) {
         skill,
         ids: search(query).map(({ at }) => skills[at].id),
       }));
-      const share = (holds) => ((100 * answers.filter(holds).length) / some.length).toFixed(1);
+      const share = (holds) => percentOf(answers, holds);
       return {
         requests: `${kind} (${some.length})`,
         method,
@@ -127,5 +154,12 @@ export async function run({ corpus, requests: name = 'tune' }) {
     }),
   );
   printTable(`Search quality (${name}, ${skills.length} skills)`, rows);
-  if (vectorOf) console.log(`Median ranking, without the query's embedding: ${median(times).toFixed(2)} ms.`);
+  if (!vectorOf) return;
+  const shuffled = ids.toSorted((left, right) => sha256(left).localeCompare(sha256(right)));
+  const sizes = [...SMALL_LIBRARIES.filter((size) => size < ids.length), ids.length];
+  printTable(
+    'Saying that nothing fits',
+    sizes.map((size) => nothingFitsAmong(size, { skills: shuffled, index, requests, meaningOf })),
+  );
+  console.log(`Median ranking, without the query's embedding: ${median(times).toFixed(2)} ms.`);
 }

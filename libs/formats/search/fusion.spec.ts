@@ -38,6 +38,23 @@ it('finds a skill by any of its passages', () => {
   expect(find('hungry puppy', other, {}, { vectors: [[pets], [taxes, other], [logs]] }).places).toEqual([1]);
 });
 
+it('finds a passage by one sentence of a long request', () => {
+  const meaning = { query: [pets, other], vectors: [[logs], [taxes, other], [logs]] };
+  expect(find('hungry puppy', pets, {}, meaning).places).toEqual([1]);
+});
+
+it.each([
+  [5, false],
+  [400, true],
+])('asks more of a fit in a larger library, but always finds a keyword: %i skills', (size, nothingFits) => {
+  const library = rankerOf(Array.from({ length: size }, () => 'Feeds a dog.'));
+  const ask = (query: string, meant: Float32Array) => {
+    const meaning = { query: [meant], vectors: Array.from({ length: size }, () => [pets]), isLocal: true };
+    return findSkills(library, query, { limit: 1, meaning }).nothingFits;
+  };
+  expect([ask('hungry puppy', vector(0.4, 0, 0, 0.9)), ask('dog', other)]).toEqual([nothingFits, false]);
+});
+
 it('says that nothing fits a request that shares a word by chance, but not a keyword', () => {
   expect(find(UNCOVERED, other)).toEqual({ places: [1], nothingFits: true });
   expect(find('return', other)).toEqual({ places: [1], nothingFits: false });

@@ -1,7 +1,7 @@
 import { bestOf, type Hit, type RankOptions } from './best.js';
 import { isEnglish } from './language.js';
 import type { Ranker } from './ranker.js';
-import { cosine, covers, relevanceOf } from './similarity.js';
+import { cosine, fitOf, relevanceOf } from './similarity.js';
 
 /** Only so many skills have all their passages compared. The rest are judged by their summaries. */
 const SHORTLIST = 100;
@@ -9,6 +9,12 @@ const SHORTLIST = 100;
 const NEAREST = { count: 20, leastCloseness: 0.2 };
 /** The cosines of a query with a library's summaries, by the server's own model. */
 const USUAL_COSINE = { mean: 0.1, deviation: 0.09 };
+/** Having all of a request's words counts for this much beside their score, which one rare word can dominate. */
+const COVERAGE_BONUS = 0.1;
+/** A long request has a small share of its words in any skill, so their score counts towards a fit too. */
+const WORDS_IN_FIT = 0.05;
+/** The best fit that chance gives grows with the library. The right skill's does not, so the bar stops rising. */
+const LEAST_FIT = { most: 0.435, perLog: 0.033, sizes: { least: 5, most: 400 } };
 /** From here on a boost puts its skill first. Less is enough where it displaces no skill that fits. */
 const DECISIVE_BOOST = { covered: 0.5, uncovered: 0.4 };
 
@@ -45,6 +51,11 @@ function rescalerOf(cosines: number[]): (value: number) => number {
 const closest = (some: readonly Float32Array[], other: Float32Array) =>
   Math.max(...some.map((vector) => cosine(vector, other)));
 
+function leastFitIn(librarySize: number): number {
+  const { most, perLog, sizes } = LEAST_FIT;
+  return most + perLog * Math.log(Math.min(Math.max(librarySize, sizes.least) / sizes.most, 1));
+}
+
 /** Adds meaning to the scores by words. Nothing here depends on the size of the page. */
 function fuse(
   ranker: Ranker,
@@ -52,14 +63,16 @@ function fuse(
   { query, vectors, isLocal }: QueryMeaning,
   accept: RankOptions['accept'],
 ): { scores: Float64Array; isCovered: boolean } {
-  const whole = query[0] as Float32Array;
+  const [whole, sentences] = [query[0] as Float32Array, query.slice(1)];
   const { scores: words, coverages } = ranker.score(text);
   const summaries = vectors.map((own) => own?.[0] && cosine(whole, own[0]));
   const scaled = isLocal
     ? (value: number) => value
     : rescalerOf(summaries.filter((one) => one !== undefined));
+  const { rarest, size } = ranker;
   const relevanceAt = (at: number, closeness: number | undefined) =>
-    relevanceOf((words[at] ?? 0) / ranker.rarest, closeness === undefined ? undefined : scaled(closeness));
+    relevanceOf((words[at] ?? 0) / rarest, closeness === undefined ? undefined : scaled(closeness)) +
+    COVERAGE_BONUS * (coverages[at] ?? 0);
   const scores = words.map((_, at) => relevanceAt(at, summaries[at]));
 
   // Another model's cosines have no known meaning, and a skill without vectors may be the one that fits.
@@ -70,11 +83,14 @@ function fuse(
     const [own, summary] = [vectors[at], summaries[at]];
     if (!own?.[0] || summary === undefined) continue;
     const passage = closest(own, whole);
-    const closeness = (closest(query, own[0]) + passage) / 2;
+    const anyPassage = Math.max(passage, ...sentences.map((sentence) => closest(own, sentence)));
+    const closeness = (closest(query, own[0]) + anyPassage) / 2;
     scores[at] = relevanceAt(at, closeness);
     closenesses[at] = closeness >= NEAREST.leastCloseness ? closeness : 0;
     // One sentence of a long request can be near a skill by chance, so here the whole counts.
-    isCovered ||= covers(coverages[at] ?? 0, (summary + passage) / 2, ranker.size);
+    const fit =
+      fitOf(coverages[at] ?? 0, (summary + passage) / 2) + (WORDS_IN_FIT * (words[at] ?? 0)) / rarest;
+    isCovered ||= coverages[at] === 1 || fit >= leastFitIn(size);
   }
 
   const nearest = new Set(bestOf(closenesses, { limit: NEAREST.count }).map(({ at }) => at));

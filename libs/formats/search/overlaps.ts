@@ -20,7 +20,7 @@ const WORDS_SHOWN = 5;
 const MAX_NEAR_COPIES = 10;
 
 /** Among real skills, most pairs below this share a product or a phrase, and no purpose. */
-const MIN_SIMILARITY = 0.33;
+export const MIN_SIMILARITY = 0.33;
 /** From here on, one text reads as the other with a few words changed. */
 const NEAR_COPY = 0.6;
 

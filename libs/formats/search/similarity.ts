@@ -12,8 +12,6 @@ const SAME_FIELD = 0.55;
 const WORD_WEIGHT = 0.3;
 /** What all the words of a request count for towards a fit, against a cosine. */
 const COVERAGE_WEIGHT = 0.4;
-/** The best fit that chance gives grows with the library. The right skill's does not, so the bar stops rising. */
-const LEAST_FIT = { most: 0.39, atSize: 400, perLog: 0.02 };
 
 /** The vector at length 1, or nothing if it has no direction. */
 export function unitVector(numbers: readonly number[]): Float32Array | undefined {
@@ -60,9 +58,6 @@ export function relevanceOf(words: number, closeness: number | undefined): numbe
   return byWords + (closeness === undefined ? byWords : Math.max(closeness, 0));
 }
 
-/** Whether a skill of a library covers a request. `coverage` is the share of its words, by rarity, that the skill has. */
-export function covers(coverage: number, closeness: number, librarySize: number): boolean {
-  const { most, atSize, perLog } = LEAST_FIT;
-  const least = most + perLog * Math.log(Math.min(librarySize / atSize, 1));
-  return Math.max(closeness, 0) + COVERAGE_WEIGHT * coverage >= least;
-}
+/** How much of a request a skill answers. `coverage` is the share of the request's words that the skill has. */
+export const fitOf = (coverage: number, closeness: number): number =>
+  Math.max(closeness, 0) + COVERAGE_WEIGHT * coverage;

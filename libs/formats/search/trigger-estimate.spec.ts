@@ -1,4 +1,5 @@
 import { finish } from '#libs/shared/kernel';
+import { unitVector } from './similarity.js';
 import { estimateTriggers, type Contest } from './trigger-estimate.js';
 
 const pdf = {
@@ -100,6 +101,25 @@ it('lets siblings keep the queries that name them', () => {
   });
   const { displaces, nearCopies } = estimate({ candidate: sibling('azure'), others: [sibling('aws')] });
   expect([displaces, nearCopies.length]).toEqual([[], 1]);
+});
+
+it.each([
+  ['an unrelated skill is just ahead', [0.55, 0, 0.84], 0],
+  ['an unrelated skill is far ahead', [0.8, 0, 0.6], 1],
+  ['a skill of the same purpose ties', [0.5, 0.6, 0.62], 1],
+])('counts a win by meaning alone as it should, where %s', (_, direction, displaced) => {
+  const owner = { ...pdf, queries: ['do my paperwork'] };
+  const directions = new Map([
+    ['do my paperwork', [1, 0, 0]],
+    [owner.description, [0.5, 0.87, 0]],
+    [kafka.description, direction],
+  ]);
+  const contest = { candidate: kafka, isOffered: true, queries: [], served: undefined, others: [owner] };
+  const { displaces, rivals } = finish(
+    estimateTriggers(contest, (text) => unitVector(directions.get(text) ?? [])),
+  );
+  expect(displaces).toHaveLength(displaced);
+  expect(rivals).toMatchObject([{ queries: owner.queries }]);
 });
 
 it('takes nothing if only a person can invoke it', () => {

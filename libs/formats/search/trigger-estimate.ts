@@ -7,12 +7,14 @@ import type {
   TriggerRival,
 } from '#libs/shared/contracts';
 import { groupBy } from '#libs/shared/kernel';
-import { nearCopiesOf } from './overlaps.js';
-import { cosine, type VectorOf } from './similarity.js';
+import { MIN_SIMILARITY, nearCopiesOf } from './overlaps.js';
+import { cosine, similarityByMeaning, type VectorOf } from './similarity.js';
 import { triggerScorerOf, type Fit, type Listed, type QueryFits } from './trigger-scorer.js';
 
 /** Between scores this close, an agent may choose either skill. */
 const TIE = 0.95;
+/** Meaning alone often puts an unrelated skill just ahead, so a displacement by it takes this lead. */
+const CLEAR_LEAD = 1.25;
 /** A query on which the candidate comes this close to its owner is worth an agent's time. */
 const CLOSE = 0.5;
 const MAX_RIVALS = 30;
@@ -36,6 +38,14 @@ interface Contender {
   at: number;
   /** The keys of the skills whose descriptions it nearly copies. */
   copies: Set<string>;
+  vector: Float32Array | undefined;
+}
+
+/** The skill whose query is at stake. */
+interface Owner {
+  at: number;
+  key: string;
+  vector: Float32Array | undefined;
 }
 
 interface Threat {
@@ -47,10 +57,23 @@ interface Threat {
 
 const keysOf = (copies: NearCopy[]) => new Set(copies.map(({ key }) => key));
 
+const ties = (fit: Fit['byWords'], owner: Fit['byWords']) => fit.loads && fit.score >= TIE * owner.score;
+
 /** Of two skills that say the same, neither can count on its name or its brevity. */
 const takes = (fit: Fit, owner: Fit, isCopy: boolean) =>
-  (fit.loads && fit.score >= TIE * owner.score) ||
-  (isCopy && fit.coverage > 0 && fit.coverage >= TIE * owner.coverage);
+  ties(fit, owner) || (isCopy && fit.coverage > 0 && fit.coverage >= TIE * owner.coverage);
+
+/** A displacement fails an author's eval, so it needs more than a narrow win by meaning, unless the two overlap. */
+function displaces({ at, copies, vector }: Contender, fits: QueryFits, owner: Owner): boolean {
+  const [fit, theirs, isCopy] = [fits.of(at), fits.of(owner.at), copies.has(owner.key)];
+  return (
+    takes(fit, theirs, isCopy) &&
+    (isCopy ||
+      ties(fit.byWords, theirs.byWords) ||
+      fit.score >= CLEAR_LEAD * theirs.score ||
+      similarityByMeaning(vector, owner.vector) >= MIN_SIMILARITY)
+  );
+}
 
 function displacementsOf(threats: Threat[]): Displacement[] {
   const lost = threats.filter(({ isLost }) => isLost);
@@ -103,8 +126,16 @@ export function* estimateTriggers(contest: Contest, vectorOf?: VectorOf): Genera
   const versions = served ? [candidate, served] : [candidate];
   const score = yield* triggerScorerOf([...others, ...versions], others.length, vectorOf);
   const [nearCopies = [], copiedToday = []] = yield* nearCopiesOf(versions, others, vectorOf);
-  const next: Contender = { at: others.length, copies: keysOf(nearCopies) };
-  const today: Contender | undefined = served && { at: others.length + 1, copies: keysOf(copiedToday) };
+  const next: Contender = {
+    at: others.length,
+    copies: keysOf(nearCopies),
+    vector: vectorOf?.(candidate.description),
+  };
+  const today: Contender | undefined = served && {
+    at: others.length + 1,
+    copies: keysOf(copiedToday),
+    vector: vectorOf?.(served.description),
+  };
   const keyAt = (at: number) => (others[at] as Listed).key;
 
   const nearness = new Map<string, number>();
@@ -137,8 +168,9 @@ export function* estimateTriggers(contest: Contest, vectorOf?: VectorOf): Genera
   }
 
   const threats: Threat[] = [];
-  for (const [at, { key, queries: theirs }] of isOffered ? others.entries() : []) {
+  for (const [at, { key, description, queries: theirs }] of isOffered ? others.entries() : []) {
     const isCopy = next.copies.has(key);
+    const other: Owner = { at, key, vector: vectorOf?.(description) };
     for (const query of theirs) {
       yield;
       const fits = score(query);
@@ -148,8 +180,8 @@ export function* estimateTriggers(contest: Contest, vectorOf?: VectorOf): Genera
       // The last test goes through the whole library, and few queries get that far.
       const isLost =
         (owner.loads || isCopy) &&
-        takes(own, owner, isCopy) &&
-        !(today && takes(fits.of(today.at), owner, today.copies.has(key))) &&
+        displaces(next, fits, other) &&
+        !(today && displaces(today, fits, other)) &&
         owner.score >= TIE * (fits.best({ limit: 1, onlyLoading: true })[0]?.score ?? 0);
       if (isLost || own.score >= CLOSE * owner.score)
         threats.push({ key, query, isLost, closeness: own.score / (own.score + owner.score) });

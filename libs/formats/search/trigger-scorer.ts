@@ -3,7 +3,7 @@ import { bestOf, type Hit } from './best.js';
 import { IGNORED, type Summary } from './overlaps.js';
 import { clausesOfWord, type Clause } from './query.js';
 import { rarityOf } from './ranker.js';
-import { cosine, covers, NO_VECTORS, relevanceOf, type VectorOf } from './similarity.js';
+import { cosine, fitOf, NO_VECTORS, relevanceOf, type VectorOf } from './similarity.js';
 import { termsOf, wordsOf } from './words.js';
 
 /** All that an agent knows of a skill when it chooses one. */
@@ -18,6 +18,8 @@ export interface Fit {
   coverage: number;
   /** Whether an agent that had no other skill would load it. */
   loads: boolean;
+  /** The same, if meaning is left out. */
+  byWords: { score: number; loads: boolean };
 }
 
 /** Skills are named by their places in the scorer's list. */
@@ -46,6 +48,8 @@ const USUAL_TERMS = 30;
 const LEAST_EVIDENCE = 0.7;
 /** This much is enough however long the query is: people pad a request with paths and background. */
 const AMPLE_EVIDENCE = 3;
+/** What a load takes where the words are not enough. */
+const LEAST_FIT = 0.39;
 
 /** A skill that has a term. */
 interface Holder {
@@ -118,7 +122,7 @@ export function* triggerScorerOf(
         score: relevanceOf((WORD_SHARE * words) / rarest, closeness),
         loads:
           evidence >= least ||
-          (closeness !== undefined && covers(evidence / Math.max(asked, 1), closeness, Infinity)),
+          (closeness !== undefined && fitOf(evidence / Math.max(asked, 1), closeness) >= LEAST_FIT),
       };
     };
 
@@ -133,7 +137,7 @@ export function* triggerScorerOf(
           score += (weight * rare) / holder.length;
           if (holder.isDescribed) coverage += clause.elsewhere * rare;
         }
-        return { ...judge(at, score, evidence), coverage };
+        return { ...judge(at, score, evidence), coverage, byWords: { score, loads: evidence >= least } };
       },
       best({ limit, onlyLoading }) {
         scores.fill(0);
