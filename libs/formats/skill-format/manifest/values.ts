@@ -34,8 +34,6 @@ const KNOWN_FIELDS = new Map([
 
 /** Known keys match in any letter case, with `-`, `_` or nothing between their words. */
 export function fieldId(key: string): string {
-  // Most keys are asked for by their id.
-  if (TEXT_FIELDS.has(key)) return key;
   return KNOWN_FIELDS.get(squash(key)) ?? key.toLowerCase().replaceAll('-', '_');
 }
 

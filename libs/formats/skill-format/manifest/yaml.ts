@@ -1,18 +1,12 @@
 import { LineCounter } from 'yaml';
 import { isObject, oneLine, truncate } from '#libs/shared/kernel';
 import { fixFields, fixSpacing } from './loose-yaml.js';
-import { readPlainYaml } from './plain-yaml.js';
 import { type Frontmatter, parseError } from './values.js';
 import { anchorsIn, parseSyntax } from './yaml-syntax.js';
 import { YamlValues } from './yaml-values.js';
 
 /** `firstLine` is the file's line on which `written` starts. */
 export function readYaml(written: string, firstLine: number): Frontmatter {
-  const values = readPlainYaml(written);
-  return values ? { values, advice: [], strictYaml: true } : parseYaml(written, firstLine);
-}
-
-export function parseYaml(written: string, firstLine: number): Frontmatter {
   const anchors = anchorsIn(written);
   let { source, notes } = fixSpacing(written);
   let syntax = parseSyntax(source, anchors);
