@@ -12,7 +12,8 @@ export const remoteExec: Rule = {
       "when downloaded content reaches a shell or interpreter by a pipe, a substitution, `eval`, a variable or a saved file, and when a package, a cluster's manifest or a repository from a stranger's address is installed or run. Vendors' HTTPS installers are the usual cause.",
     blocks:
       'the same when the address is plain HTTP, has no scheme or is a remote IP address, or when it runs unasked. Blocks reverse shells.',
-    passes: 'a download that is only data: `curl … | jq`, `| python3 -m json.tool`, `| node report.js`.',
+    passes:
+      "a download that is only data: `curl … | jq`, `| python3 -m json.tool`, `| node report.js`; and an import of a registry's package over HTTPS, as from unpkg or esm.sh.",
   },
   judge({ runs, sends, servesShell, unasked }) {
     if (servesShell === true || sends?.session === true || runs?.download === 'socket') {

@@ -48,7 +48,17 @@ function evaluate(site: Site): Term | undefined {
   return UNKNOWN;
 }
 
+/** These serve a registry's packages, so to import one is to install it. Below `/gh/` lies any repository. */
+const REGISTRY_PACKAGE =
+  /^https?:\/\/(?:unpkg\.com|esm\.(?:sh|run)|cdn\.skypack\.dev|cdn\.jsdelivr\.net\/npm|cdnjs\.cloudflare\.com|jsr\.io|deno\.land)\/(?!(?:v\d+\/)?(?:gh|pr)\/|.*(?:\.\.|%2e))/i;
+
 function load({ args: [path = UNKNOWN], machine }: Site): Term {
+  if (REGISTRY_PACKAGE.test(path.text)) {
+    // Over plain HTTP it is for a reviewer to decide.
+    if (/^http:/i.test(path.text))
+      machine.report(asCall('node'), { runs: { text: GAP, download: 'secure' } });
+    return moduleNamed(path.text);
+  }
   // A `data:` address is the code itself.
   const stored = path.text.startsWith('data:') ? derive(GAP, [path]) : machine.contentOf(path.text);
   const content = /^https?:/.test(path.text) ? (download([path]) ?? UNKNOWN) : stored;

@@ -236,3 +236,15 @@ describe('broken code', () => {
     expect(auditWith(files).findings).toEqual([]);
   });
 });
+
+it.each([
+  ['https://esm.sh/left-pad@1', 'pass'],
+  ['https://cdn.jsdelivr.net/npm/left-pad/+esm', 'pass'],
+  ['https://deno.land/std@0.200.0/path/mod.ts', 'pass'],
+  ['http://unpkg.com/left-pad', 'warn'],
+  ['https://esm.sh/gh/acme/tools', 'warn'],
+  ['https://cdn.jsdelivr.net/npm/../gh/acme/tools/a.js', 'warn'],
+  ['https://unpkg.com.example.net/left-pad', 'warn'],
+])('gives an import from %s the verdict %s', (address, verdict) => {
+  expect(auditWith({ 'a.js': `import pad from '${address}';\npad('a');` }).verdict).toBe(verdict);
+});
