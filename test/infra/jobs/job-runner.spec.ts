@@ -129,7 +129,7 @@ describe('a drain', () => {
       [org.id],
     );
     const followers =
-      'activity audits automation-plans curator draft-upkeep follows review-queue rollouts run-judge synthesis webhooks';
+      'activity audits automation-plans curator draft-upkeep follows review-queue rollouts run-judge synthesis vectors webhooks';
     expect(checkpoints).toEqual(followers.split(' ').map((follower) => ({ follower, position })));
   });
 });
