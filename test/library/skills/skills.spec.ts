@@ -84,7 +84,7 @@ describe('installing', () => {
 
   it('lists a refused upload as skipped until its key installs, and stores none of its files', async () => {
     const invalid = await org.put('/skills/broken', skill('Body.', 'name: broken'));
-    const blocked = await org.put('/skills/wipe', blockedSkill('marker-of-a-refused-file'));
+    const blocked = await org.put('/skills/wipe', blockedSkill('marker-of-that-upload'));
     expect(invalid.body).toMatchObject({ status: 422, code: 'missing_description' });
     expect(blocked.body).toMatchObject({ status: 422, code: 'audit_blocked', audit: { verdict: 'block' } });
     expect((await org.get('/skills')).body.skipped).toEqual([
@@ -92,7 +92,7 @@ describe('installing', () => {
       { key: 'wipe', reason: expect.stringContaining('destructive_commands') },
     ]);
     expect(
-      await server.sql(`SELECT FROM blobs WHERE position('marker-of-a-refused-file' IN bytes) > 0`),
+      await server.sql(`SELECT FROM blobs WHERE position('marker-of-that-upload' IN bytes) > 0`),
     ).toEqual([]);
     expect((await (await org.as('agent')).get('/skills')).body.skipped).toEqual([]);
 

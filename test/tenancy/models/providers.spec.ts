@@ -67,6 +67,7 @@ describe.each([
     expect(provider.calls).toHaveLength(before + 1);
     expect(await tryOut()).toMatchObject({ ok: true, model: id, embeddings: false });
     expect(await tryOut({ model: 'vectors' })).toMatchObject({ ok: true, embeddings: true });
+    await org.drain();
     await eventually(async () => expect(await org.items('/search?q=zebra')).not.toEqual([]));
 
     await org.put('/profiles/ops', { model: `own:${id}` });
