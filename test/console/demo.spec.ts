@@ -14,7 +14,7 @@ const SIGNS_OF_LIFE = {
   devices: 'laptop-2',
   history: 'meeting-summary',
   demand: 'geocode postal addresses',
-  drafts: 'tls-certificate',
+  drafts: 'renew-certificate',
   curator: 'flaky-test-hunt',
   routing: 'large-model',
   blueprints: 'morning-digest',
