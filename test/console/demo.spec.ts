@@ -206,6 +206,7 @@ describe('skillhive demo', () => {
         'teams',
         'devices',
         'report',
+        'demand',
         'settings/connect',
         'settings/projects',
       ]);

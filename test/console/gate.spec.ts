@@ -19,7 +19,7 @@ describeInBrowser('the gate in the console', () => {
     const gate = page.getByRole('region', { name: 'Where it reaches further' });
     await see(gate).toContainText('SKILL.md:4');
     for (const entry of ['example.net', 'https://example.com/install.sh']) {
-      await gate.getByRole('button', { name: `Trust ${entry} for all skills` }).click();
+      await gate.getByRole('button', { name: `Trust for all skills: ${entry}` }).click();
       await see(page.getByText(`${entry} is trusted for all skills.`)).toBeVisible();
     }
     await eventually(async () => expect((await org.get('/skills/tidy')).body.version).toBe(2));

@@ -19,7 +19,7 @@ function TrustButton({ list, entry }: { list: keyof Trusted; entry: string }) {
   return (
     <Button
       size="compact-sm"
-      aria-label={`Trust ${entry} for all skills`}
+      aria-label={`Trust for all skills: ${entry}`}
       loading={trust.isPending}
       onClick={() => trust.mutate()}
     >
