@@ -6,7 +6,7 @@ import { Empty, Loaded } from '../../ui/states.js';
 import { Hint, Visible } from '../../ui/text.js';
 
 export function Component() {
-  const query = useRead(['demand'], (org, options) => org.demand.get(undefined, options));
+  const query = useRead(['demand'], (org, options) => org.demand.get(options));
   return (
     <Page
       title="Demand"
