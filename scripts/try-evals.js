@@ -47,7 +47,7 @@ const uploadOf = (files) => ({
 });
 
 function show(title, { status, run_summary: summary, failures }) {
-  const rate = (arm) => summary[arm].pass_rate.mean.toFixed(2);
+  const rate = (arm) => summary[arm].pass_rate?.mean.toFixed(2) ?? 'none';
   const rates = summary && `, pass rate ${rate('with_skill')} against ${rate('without_skill')}`;
   console.log(`${title}: ${status}${rates ?? ''}${failures.length > 0 ? `. ${failures[0]}` : ''}`);
 }
