@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, join, relative, sep } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { GITIGNORE, IgnoreRules } from '#libs/formats/files';
 import { SKILL_FILE } from '#libs/formats/skill-format';
+import { foldersUpToRoot } from '../transcripts/repository.js';
 
 /** The ignore rules that reach a folder from above, and the folder's path as they see it. */
 export interface OuterRules {
@@ -11,10 +11,7 @@ export interface OuterRules {
 }
 
 /** Outermost first, up to the top of the repository if there is one. */
-export function foldersAbove(folder: string): string[] {
-  const isTop = dirname(folder) === folder || existsSync(join(folder, '.git'));
-  return isTop ? [] : [...foldersAbove(dirname(folder)), dirname(folder)];
-}
+export const foldersAbove = (folder: string): string[] => foldersUpToRoot(folder).slice(1).reverse();
 
 /** So a skill has the same files whether it is installed with its tree or by itself, as an update does. */
 export async function outerRulesOf(root: string): Promise<OuterRules> {

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { normaliseRemote, repositoryAt } from './repository.js';
+import { normaliseRemote, repositoryAt, rootOf } from './repository.js';
 import { withoutFolders } from './withhold.js';
 
 it.each([
@@ -51,6 +51,19 @@ it('finds the remote from below the root and from a worktree, and prefers origin
     git('worktree add ../side');
     for (const folder of [join(web, 'src'), join(web, 'deleted'), join(root, 'side')])
       expect(repositoryAt(folder)).toBe('example.com/acme/web');
+  } finally {
+    rmSync(root, { recursive: true });
+  }
+});
+
+it("does not take what a sandbox left of a .git folder for a repository's root", () => {
+  const root = mkdtempSync(join(tmpdir(), 'skillhive-repository-'));
+  const notes = join(root, 'notes');
+  for (const folder of [notes, join(root, '.git', 'info')]) mkdirSync(folder, { recursive: true });
+  try {
+    expect(rootOf(notes)).toBe(notes);
+    execFileSync('git', ['init'], { cwd: root, env: { PATH: process.env.PATH }, stdio: 'ignore' });
+    expect(rootOf(notes)).toBe(root);
   } finally {
     rmSync(root, { recursive: true });
   }

@@ -18,23 +18,31 @@ export function normaliseRemote(remote: string): string | undefined {
   return [host.toLowerCase(), ...steps].join('/').replace(/\.git$/, '');
 }
 
+/** Agents' sandboxes leave `.git` folders with no repository in them, in /tmp for example. */
+const isRoot = (folder: string): boolean =>
+  ['HEAD', 'config'].some((name) => existsSync(join(folder, '.git', name))) ||
+  gitDirNamedIn(folder) !== undefined;
+
+/** In a worktree or a submodule, `.git` is a file that says where the rest is. */
+const gitDirNamedIn = (root: string) => /^gitdir: (.+)/.exec(textAt(root, '.git'))?.[1]?.trim();
+
+const textAt = (...path: string[]) => smallTextAt(join(...path), CONFIG_BYTES) ?? '';
+
 /** The folder and those above it, up to its repository's root if it is in one. */
 export function foldersUpToRoot(cwd: string): string[] {
   const folder = resolve(cwd);
-  const isLast = existsSync(join(folder, '.git')) || dirname(folder) === folder;
+  const isLast = isRoot(folder) || dirname(folder) === folder;
   return isLast ? [folder] : [folder, ...foldersUpToRoot(dirname(folder))];
 }
 
 /** The root of the folder's repository, or else the folder. */
 export function rootOf(cwd: string): string {
   const last = foldersUpToRoot(cwd).at(-1) ?? cwd;
-  return existsSync(join(last, '.git')) ? last : cwd;
+  return isRoot(last) ? last : cwd;
 }
 
-/** In a worktree or a submodule, `.git` is a file that says where the rest is. */
 function configOf(root: string): string {
-  const textAt = (...path: string[]) => smallTextAt(join(...path), CONFIG_BYTES) ?? '';
-  const gitDir = resolve(root, /^gitdir: (.+)/.exec(textAt(root, '.git'))?.[1]?.trim() ?? '.git');
+  const gitDir = resolve(root, gitDirNamedIn(root) ?? '.git');
   return textAt(resolve(gitDir, textAt(gitDir, 'commondir').trim()), 'config');
 }
 
