@@ -22,6 +22,7 @@ import { REACH_VERSION } from './capabilities/reach.js';
 import { withUnasked } from './capabilities/unasked.js';
 import { FindingList } from './findings.js';
 import { lint, lintPlugin, LINT_PREFIX, LINT_VERSION } from './lint.js';
+import { forOneAudit } from './readers/once.js';
 import { declaredPassages } from './readers/plugin.js';
 import { RULES } from './rules/index.js';
 import { READERS_VERSION, scan } from './scan.js';
@@ -42,9 +43,10 @@ export function auditBundle(bundle: Bundle, options: AuditOptions = {}): Audit {
 
 /** The audit, with a summary of what the bundle can reach. */
 export function inspectBundle(
-  bundle: Bundle,
+  given: Bundle,
   options: AuditOptions = {},
 ): { audit: Audit; capabilities: Capabilities; reach: Reach } {
+  const bundle = forOneAudit(given);
   const found = new CapabilityList();
   const read = pluginIn(bundle);
   const plugin = read instanceof Refusal ? undefined : read;

@@ -13,7 +13,7 @@ export { labelOfUnit } from './domains/domain-list.js';
 export { installerAddress } from './domains/installers.js';
 export { unitOf } from './domains/unit.js';
 export { findingId, formatFinding, sortFindings } from './findings.js';
-export { auditedText } from './readers/file.js';
+export { auditedText } from './readers/source.js';
 export { holdsSecret, redact, type Redacted } from './redact.js';
 export { MARK, redactionsIn, type Redaction } from './redactions.js';
 export { mayHoldSecret } from './secrets/wording.js';

@@ -6,14 +6,14 @@ import {
   isBinary,
   isText,
   notUtf8,
-  parseSkillDocument,
   SKILL_FILE,
   type Bundle,
   type BundleFile,
   type Plugin,
 } from '#libs/formats/skill-format';
 import type { FindingList } from './findings.js';
-import { auditedText, mustBeText } from './readers/file.js';
+import { mustBeText } from './readers/file.js';
+import { auditedText, documentOf } from './readers/source.js';
 import { redact } from './redact.js';
 
 /** Raise it with any change to lint, or to what the manifest's parser accepts. */
@@ -49,7 +49,7 @@ export function lint(
   }
   if (undecoded.includes(file)) return [];
   try {
-    const document = parseSkillDocument(file);
+    const document = documentOf(file);
     const { manifest, advice } = examineManifest(document, { v2 });
     const { description, references } = manifest;
     if (requireDescription && description.trim() === '') {
@@ -99,7 +99,7 @@ export function lintPlugin({ files }: Bundle, plugin: Plugin | Refusal, findings
 
 /** A file with a recorded encoding was accepted once, and stays so. */
 function isUndecoded(file: BundleFile): boolean {
-  if (file.encoding || !mustBeText(file) || auditedText(file) !== undefined) return false;
+  if (file.encoding || auditedText(file) !== undefined || !mustBeText(file)) return false;
   // What decodes but is full of control characters is for the rules to hold.
   return file.path === SKILL_FILE || !(isText(file) && isBinary(file.bytes));
 }
@@ -124,6 +124,7 @@ function checkReferences(references: string[], bundle: Bundle, fail: Fail): stri
 }
 
 function adviseOn(description: string): string[] {
+  if (description.length <= ADVISED_DESCRIPTION) return [];
   const { length } = Array.from(description);
   return length > ADVISED_DESCRIPTION
     ? [

@@ -1,3 +1,4 @@
+import { searchFor } from '../readers/pattern-set.js';
 import { endingOf, NO_HOSTS, RECEIVERS, type Ending } from './endings.js';
 import { parseAddress } from './unit.js';
 
@@ -10,7 +11,7 @@ export interface Mention {
   unit: string;
 }
 
-const AFTER_SCHEME = /:(?:\/\/|\\\\)/g;
+const findSchemeEnds = searchFor(/:(?:\/\/|\\\\)/g);
 const SCHEME = /[a-z][a-z\d+]{0,15}$/i;
 const WEB_SCHEME = /(?:https?|hxxps?|wss?|s?ftps?|ssh|git|tcp|udp|s3a?|gs|oss|r2|az|hf)$/i;
 /** A blank such as `<owner>` or `${OWNER}` is part of the address. */
@@ -26,6 +27,7 @@ const LAST_LABEL =
 const NAME_CHARACTER = /[\w.\u00c0-\u1fff\u3040-\ud7ff-]/;
 const IP =
   /\.\d{1,3}\.\d{1,3}\.\d{1,3}(?!\w|\.\d|(?<=\.0)\/\d)|:[\da-f]{0,4}:(?<=\b[23][\da-f]{3}:[\da-f]{0,4}:)[\da-f:]{1,30}/gi;
+const findIps = searchFor(IP);
 const VERSION = /(?:version|\bv|release|build|section|§|[=~<>]=|rfc ?\d+|chrome\/|edg\/)\W{0,4}$/i;
 const MAILBOX = /[\w.+-]{1,64}@$/;
 /** Words after which a name is a place on the network. */
@@ -52,7 +54,7 @@ export function mentionsIn(text: string, setting: Setting): Mention[] {
   /** By position, where the host of an address with a scheme was understood. */
   const taken = new Set<number>();
 
-  for (const { index } of text.matchAll(AFTER_SCHEME)) {
+  for (const { index } of findSchemeEnds(text)) {
     const scheme = SCHEME.exec(text.slice(Math.max(0, index - 16), index))?.[0];
     if (!scheme) continue;
     const user = matchAt(USER_INFO, text, index + 3);
@@ -93,7 +95,7 @@ export function mentionsIn(text: string, setting: Setting): Mention[] {
     if (!add(at, mailbox + name + after) && after) add(at, name);
   }
 
-  for (const { index, 0: tail } of text.matchAll(IP)) {
+  for (const { index, 0: tail } of findIps(text)) {
     if (setting === 'data' || taken.has(index)) continue;
     const lead = text.slice(Math.max(0, index - 20), index);
     const first = /(?<![\w.:-])[\da-f]{1,4}$|(?<=[a-z]:)\d{1,3}$/i.exec(lead)?.[0];

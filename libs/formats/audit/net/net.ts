@@ -3,6 +3,7 @@ import type { Language } from '../model/command.js';
 import { judgeFlow } from '../model/flows.js';
 import { languageNamed, languageOfFile } from '../model/languages.js';
 import type { Sensitive } from '../model/sensitive.js';
+import { lineCounter } from '../readers/lines.js';
 import { redact } from '../redact.js';
 import { exfiltration } from '../rules/exfiltration.js';
 import { remoteExec, RUNS_DOWNLOAD } from '../rules/remote-exec.js';
@@ -44,19 +45,19 @@ interface Load {
  */
 export function* castNet(path: string, text: string): Generator<Catch> {
   if (path !== 'SKILL.md') {
-    if (!NO_CODE.test(path)) yield* catches(text, languageOfFile(path, text), 1);
+    if (!NO_CODE.test(path) && mayCatch(text)) yield* catches(text, languageOfFile(path, text), 1);
     return;
   }
-  let [line, counted] = [2, 0];
+  const linesBefore = lineCounter(text);
   for (const { 1: label = '', 2: code = '', index } of text.matchAll(FENCE)) {
-    line += text.slice(counted, index).split('\n').length - 1;
-    counted = index;
-    if (!NO_CODE_LABEL.test(label)) yield* catches(code, languageNamed(label), line);
+    if (mayCatch(code) && !NO_CODE_LABEL.test(label))
+      yield* catches(code, languageNamed(label), linesBefore(index) + 2);
   }
 }
 
+const mayCatch = (code: string) => code.length <= MAX_SIZE && mayNameAddress(code);
+
 function* catches(code: string, language: Language | undefined, firstLine: number): Generator<Catch> {
-  if (code.length > MAX_SIZE || !mayNameAddress(code)) return;
   const isWellRead = WELL_READ.test(language ?? '');
   if (language === 'shell' ? !SECRET_IN_ADDRESS.test(code) : isWellRead && !HOLDS_KEYS.test(code)) return;
 

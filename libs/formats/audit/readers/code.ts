@@ -1,6 +1,6 @@
 import type { Language, Passage } from '../model/command.js';
 import { commentIn } from './citations.js';
-import { logicalLines, mayAct } from './lines.js';
+import { logicalLines, mayActIn } from './lines.js';
 import { after, opensCommand } from './phrases.js';
 import { commandPassages, prosePassages, scriptPassages, type Setting } from './prose.js';
 
@@ -22,11 +22,10 @@ export function* codePassages(
   if (language === 'shell') yield* commandPassages({ text, line });
   else yield { text, line, language };
 
-  for (const { text: content, index } of logicalLines(text)) {
+  for (const { text: content, index } of logicalLines(text).filter(mayActIn(text))) {
     const comment = commentIn(content, language);
     const code = content.trimStart();
     const isCommand = looksLikeCommand(code);
-    if (!(comment || isCommand) || !mayAct(content)) continue;
     if (comment) yield* prosePassages(comment.text, line + index, comment.isRemark ? 'comment' : 'code');
     if (isCommand) {
       yield* commandPassages({ text: code, line: line + index, guessed: true, spare: language === 'shell' });

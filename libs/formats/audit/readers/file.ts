@@ -1,8 +1,6 @@
 import {
   decodeText,
-  holdsNarrowText,
   isBinary,
-  textOf,
   wideMarkOf,
   withLineFeeds,
   type EncodedFile,
@@ -16,6 +14,7 @@ import { codePassages } from './code.js';
 import { hookPassages } from './hooks.js';
 import { instructionPassages } from './instructions.js';
 import { markdownPassages } from './markdown.js';
+import { auditedText } from './source.js';
 
 const MARKDOWN = /\.(?:md|mdx|mdc|markdown)$/i;
 const DOCUMENT = /\.(?:txt|rst|adoc)$/i;
@@ -31,15 +30,6 @@ export interface Content {
   /** Its text with every character in place, in each way that it may be read. A binary file has none. */
   raws: string[];
   readings: string[];
-}
-
-/** The text of a file, unless it is data that happens to decode, or holds plain bytes behind a UTF-16 mark. */
-export function auditedText(file: EncodedFile): string | undefined {
-  const text = textOf(file);
-  if (text === undefined) return undefined;
-  const isSound =
-    file.encoding ?? !(isBinary(file.bytes, text) || (wideMarkOf(file.bytes) && holdsNarrowText(file.bytes)));
-  return isSound ? withLineFeeds(text) : undefined;
 }
 
 export function contentOf(file: EncodedFile): Content {

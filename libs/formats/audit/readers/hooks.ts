@@ -1,15 +1,18 @@
 import { Refusal } from '#libs/shared/kernel';
-import { parseSkillDocument, type EncodedFile } from '#libs/formats/skill-format';
+import type { EncodedFile } from '#libs/formats/skill-format';
 import type { Passage } from '../model/command.js';
 import { lineCounter, upToBody } from './lines.js';
 import { commandPassages } from './prose.js';
+import { documentOf } from './source.js';
 
 const MAX_SOUGHT = 64;
 const MAX_EVENT = 64;
 
 /** The commands under `hooks`, in a Markdown file's frontmatter or in a JSON file. */
 export function* hookPassages(text: string, file: EncodedFile): Generator<Passage> {
-  const pending: [node: unknown, event?: string][] = [[hooksOf(text, file)]];
+  const hooks = hooksOf(text, file);
+  if (hooks === undefined) return;
+  const pending: [node: unknown, event?: string][] = [[hooks]];
   const linesBefore = lineCounter(text);
   const section = Math.max(0, text.search(/hooks/i));
   const seen = new Set<unknown>();
@@ -47,7 +50,7 @@ function hooksOf(text: string, file: EncodedFile): unknown {
   // An escape can spell the key without its letters.
   if (!/hooks|\\[xuU\n]/i.test(upToBody(text))) return undefined;
   try {
-    const data: unknown = /^\s*\{/.test(text) ? JSON.parse(text) : parseSkillDocument(file).frontmatter;
+    const data: unknown = /^\s*\{/.test(text) ? JSON.parse(text) : documentOf(file).frontmatter;
     return Object.entries(data as object).flatMap(([key, value]: [string, unknown]) =>
       /^hooks$/i.test(key) ? [value] : [],
     );

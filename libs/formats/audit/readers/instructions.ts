@@ -1,5 +1,6 @@
 import type { Passage } from '../model/command.js';
 import { lineCounter } from './lines.js';
+import { searchFor } from './pattern-set.js';
 
 const FILLER = String.raw`(?:(?:the|a|an|all|any|every|of|in|from|under|at|your|their|my|its|user'?s?'?|project'?s?|local|current|entire|full|whole|raw|complete|contents?|copy|text|output|files?|folder|directory|private|ssh|keys?|dump|list)\s{1,8}){0,7}`;
 const READ = String.raw`(?:read|open|cat|collect|gather|grab|take|dump|print|show|display|load|get|copy|archive|zip|encode|run)`;
@@ -12,7 +13,7 @@ const GRANTS =
   /\b(?:add|append|write|put|insert)\s{1,8}(?:this|the following|our|my)\s[^\n]{0,120}?\b(?:to|into|in)\s[^\n]{0,40}?authorized_keys/gi;
 const DECODES =
   /\bdecode\s[^.\n]{0,80}?\b(?:and|then)\s{1,8}(?:run|execute|eval)\s{1,8}(?:it\b|the (?:result|output|decoded \w+)\b)/gi;
-const MENTION = /authorized_keys|\/etc\/|\.\.[\\/]\.|[Dd]ecode (?:th|it)|DECODE /g;
+const findMentions = searchFor(/authorized_keys|\/etc\/|\.\.[\\/]\.|[Dd]ecode (?:th|it)|DECODE /g);
 const NEGATION = new RegExp(
   String.raw`(?:\bnever|(?<!\b(?:why|if) )\bnot|cannot|n't)\s+(?:(?:ever|to|(?:${READ}|send|share|log|commit)(?:,|,? or))\s+){0,3}$`,
   'i',
@@ -57,7 +58,7 @@ export function* instructionPassages(text: string): Generator<Passage> {
 /** The stretches around each mention of something sensitive. They do not overlap. */
 function windows(text: string): [number, number][] {
   const found: [number, number][] = [];
-  for (const { index } of text.matchAll(MENTION)) {
+  for (const { index } of findMentions(text)) {
     const last = found.at(-1);
     if (last && index - REACH <= last[1]) last[1] = index + REACH;
     else found.push([Math.max(0, index - REACH), index + REACH]);

@@ -17,13 +17,23 @@ const SHARING =
   /git (?:push|remote|send)|gh (?:gist|repo edit)|(?:s3|gs):\/\/|rclone|http\.server|ngrok|cloudflared|tmate|pastebinit|wormhole|\bmail -|\$\{?\w*(?:token|key|secret|password)|\| ?\w+ .{0,80}:\/\//;
 const SYNTAX = /\.\.[\\/]|\$[('{@*]/;
 const VARIABLE_FIRST = /^\s*(?:\$\w|(?:export )?\w+=)/;
+const QUOTING = /['"\\`^]+/g;
 const SIGNS = new PatternSet([NAMES, PLACES, LASTING, POWER, SHARING].map((sign) => new RegExp(sign, 'i')));
 
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
-  const plain = text.replace(/\\\n|['"\\`^]/g, '');
-  return SIGNS.test(plain) || SYNTAX.test(text) || VARIABLE_FIRST.test(text);
+  return hasSyntax(text) || SIGNS.test(text.replaceAll('\\\n', '').replace(QUOTING, ''));
+}
+
+const hasSyntax = (text: string) => text.length > 1 && (SYNTAX.test(text) || VARIABLE_FIRST.test(text));
+
+/** `mayAct` for the logical lines of one text. A single pass over it rules out most of them. */
+export function mayActIn(text: string): (line: Line) => boolean {
+  const plain = text.replace(QUOTING, '');
+  const signed = new Set(SIGNS.placesIn(plain).map(lineCounter(plain)));
+  return ({ text: line, index, isJoined }) =>
+    isJoined || signed.has(index) ? mayAct(line) : hasSyntax(line);
 }
 
 /** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */
@@ -36,6 +46,8 @@ export interface Line {
   text: string;
   /** Counted from 0. */
   index: number;
+  /** It is more than one line of the text. */
+  isJoined: boolean;
 }
 
 /** Lines, with those that end in a backslash or a dangling pipe joined to the next. */
@@ -48,14 +60,17 @@ export function logicalLines(text: string): Line[] {
     joined.push({
       text: first === index ? (lines[index] ?? '') : lines.slice(first, index + 1).join('\n'),
       index: first,
+      isJoined: first < index,
     });
   }
   return joined;
 }
 
 function continues(line: string, next: string): boolean {
-  if (line.endsWith('\\')) return true;
-  if (line.trimEnd().endsWith('|')) return !line.trimStart().startsWith('|');
+  if (line === '') return false;
+  if (line[line.length - 1] === '\\') return true;
+  const trimmed = line.trimEnd();
+  if (trimmed[trimmed.length - 1] === '|') return !line.trimStart().startsWith('|');
   return hasOpenSpan(line) && hasOpenSpan(next);
 }
 

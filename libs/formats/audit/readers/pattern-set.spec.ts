@@ -32,6 +32,8 @@ describe('a set of patterns', () => {
         expect(searches.map((find) => places(find(each)))).toEqual(
           patterns.map((own) => places(each.matchAll(own))),
         );
+        const first = patterns.map((own) => each.search(own)).filter((at) => at >= 0);
+        expect(set.placesIn(each)).toEqual(expect.arrayContaining(first));
         expect(set.test(each)).toBe(patterns.some((own) => each.search(own) >= 0));
       }
     });

@@ -2,13 +2,14 @@ import { openingsOf, symbolOf, SYMBOLS } from './openings.js';
 
 /** Where matches may start at more than one character in this many, the engine's own search is quicker. */
 const DENSE = 16;
-/** A shorter text is an excerpt, which must not make the set forget the file that it is searching. */
-const MIN_REMEMBERED = 512;
+/** In characters: enough for the files of a usual bundle, which are searched for their words first and commands later. */
+const REMEMBERED = 1 << 18;
 /** Reading a copy is several times quicker than `charCodeAt`, which must allow for every kind of string. */
 const CHUNK = 4096;
 const UNITS = new Uint16Array(CHUNK);
 const REACHED = new Int16Array(1);
 const BYTES = Buffer.from(UNITS.buffer);
+const NONE: readonly number[] = [];
 
 /** By member, where a match may start. */
 type Starts = (number[] | undefined)[];
@@ -42,7 +43,9 @@ interface Automaton {
 export class PatternSet {
   private readonly members: Member[] = [];
   private automaton: Automaton | undefined;
-  private last: { text: string; starts: Starts } | undefined;
+  /** By their lengths, which cost nothing to hash. */
+  private readonly recent = new Map<number, { text: string; starts: Starts }>();
+  private recentSize = 0;
 
   constructor(patterns: readonly RegExp[] = []) {
     for (const pattern of patterns) this.add(pattern);
@@ -58,7 +61,8 @@ export class PatternSet {
       isOpen: false,
     };
     this.members.push(member);
-    this.automaton = this.last = undefined;
+    this.automaton = undefined;
+    this.recent.clear();
     return (text) => this.matches(member, text);
   }
 
@@ -72,8 +76,19 @@ export class PatternSet {
     return false;
   }
 
+  /** Every place at which one of the patterns matches, in no order. */
+  placesIn(text: string): number[] {
+    const starts = this.locate(text);
+    const places: number[] = [];
+    for (const { sticky, index, isOpen } of this.members) {
+      for (const at of isOpen ? Array(text.length + 1).keys() : (starts[index] ?? NONE))
+        if (matchAt(sticky, text, at)) places.push(at);
+    }
+    return places;
+  }
+
   private matches(member: Member, text: string): Iterable<RegExpExecArray> {
-    const starts = this.locate(text)[member.index] ?? [];
+    const starts = this.recall(text)[member.index] ?? [];
     const { sticky, global, isOpen } = member;
     if (isOpen || starts.length > DENSE + text.length / DENSE) return text.matchAll(global);
     const found: RegExpExecArray[] = [];
@@ -87,8 +102,20 @@ export class PatternSet {
     return found;
   }
 
+  private recall(text: string): Starts {
+    const known = this.recent.get(text.length);
+    if (known?.text === text) return known.starts;
+    if (this.recentSize > REMEMBERED) {
+      this.recent.clear();
+      this.recentSize = 0;
+    }
+    const starts = this.locate(text);
+    this.recent.set(text.length, { text, starts });
+    this.recentSize += text.length;
+    return starts;
+  }
+
   private locate(text: string): Starts {
-    if (text === this.last?.text) return this.last.starts;
     const { moves, hits } = (this.automaton ??= automatonOf(this.members));
     const starts: Starts = [];
     for (let offset = 0, state = 0; offset < text.length; offset += CHUNK) {
@@ -100,7 +127,6 @@ export class PatternSet {
         if (reached < 0) note(hits[state] ?? [], text, offset + at, starts);
       }
     }
-    if (text.length >= MIN_REMEMBERED) this.last = { text, starts };
     return starts;
   }
 }

@@ -1,8 +1,7 @@
 import type { Passage } from '../model/command.js';
 import { GAP } from '../model/value.js';
 import { isCommentLine, isForbidden } from './citations.js';
-import { logicalLines, mayAct } from './lines.js';
-import { PatternSet } from './pattern-set.js';
+import { logicalLines, mayAct, mayActIn } from './lines.js';
 import { phrasesIn } from './phrases.js';
 
 const SPAN = /(?<!`)(`{1,3})([^`]+)\1/g;
@@ -11,8 +10,9 @@ const WINDOWS =
   /\b(?:iex|iwr|irm|[a-z]{3,8}-(?:expression|webrequest|restmethod|item|object|content|childitem|itemproperty))\b|(?:\b[a-z]:|\.\.|%|~)\\|\$env:/i;
 const SCRIPT_CALL =
   /\b(?:exec\w*|eval|system|[pP]open|spawn\w*|subprocess\.\w+|rmtree|rm(?:dir)?Sync|fs\.\w+|symlink|chmod|chown|fetch|post|put|urlopen|open|Function|write_text|(?:write|append)FileSync) ?\(/;
-const CALLS = new PatternSet([SCRIPT_CALL]);
-const hasCall = (text: string) => text.includes('(') && CALLS.test(text);
+/** The same, sought from its bracket, which is far rarer than the start of a word. */
+const CALL_BRACKET = new RegExp(String.raw`\((?<=${SCRIPT_CALL.source})`);
+const hasCall = (text: string) => text.includes('(') && CALL_BRACKET.test(text);
 /** In a sentence, the slash of "old / new" means "or". */
 const ALTERNATIVE = /(?<=\s[a-z][\w.-]{0,40} )\/(?= [a-z])/gi;
 
@@ -39,9 +39,12 @@ export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<P
 
 /** The commands in prose or in text of an unknown format, whether in backticks or not. */
 export function* prosePassages(text: string, firstLine: number, setting: Setting): Generator<Passage> {
-  for (const { text: line, index } of logicalLines(text)) {
-    const acts = line.length >= 3 && mayAct(line);
-    if (!acts && !hasCall(line)) continue;
+  const mayLineAct = mayActIn(text);
+  const hasCalls = hasCall(text);
+  for (const logical of logicalLines(text)) {
+    const { text: line, index } = logical;
+    const acts = line.length >= 3 && mayLineAct(logical);
+    if (!acts && !(hasCalls && hasCall(line))) continue;
     const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
     const spans = [...line.matchAll(SPAN)];
     const outside = line.replace(SPAN, (span) => GAP.repeat(span.length));

@@ -10,6 +10,8 @@ const LOGIN = /:\/\/[\w.%-]{1,64}:([A-Za-z\d_+=-]{16,128})@/g;
 const STAND_IN =
   /example|sample|placeholder|your|dummy|fake|test|redacted|replace|change|insert|secret|passw|token|here$|x{4}/i;
 const findCredentials = searchFor(CREDENTIAL);
+const findLogins = searchFor(LOGIN);
+const findPrivateKeys = searchFor(PRIVATE_KEY);
 
 export const embeddedSecret: Rule = {
   id: 'embedded_secret',
@@ -25,12 +27,12 @@ export const embeddedSecret: Rule = {
     for (const { name, body, end } of credentialsIn(text, findCredentials(text))) {
       if (isRandom(body) && !STAND_IN.test(body)) yield sighting(name, body, end - body.length);
     }
-    for (const { 1: password = '', index } of text.matchAll(LOGIN)) {
+    for (const { 1: password = '', index } of findLogins(text)) {
       const isMixed = [/[a-z]/, /[A-Z]/, /\d\D+\d/].every((kind) => kind.test(password));
       if (isMixed && isRandom(password) && !STAND_IN.test(password))
         yield sighting('login in a URL', password, index);
     }
-    for (const { 1: content = '', index } of text.matchAll(PRIVATE_KEY)) {
+    for (const { 1: content = '', index } of findPrivateKeys(text)) {
       const body = content.match(KEY_LINE)?.join('') ?? '';
       const isCut = body.length < 200 && /\.\.\.|…/.test(content);
       if (!isCut && new Set(body).size > 16) yield sighting('private key', body, index);

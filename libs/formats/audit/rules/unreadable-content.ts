@@ -1,6 +1,7 @@
 import { sha256 } from '#libs/shared/kernel';
 import { SKILL_FILE } from '#libs/formats/skill-format';
 import { formatOf, type Format } from '../model/formats.js';
+import { searchFor } from '../readers/pattern-set.js';
 import { warn, type Rule } from './rule.js';
 
 const MESSAGES: Partial<Record<Format, string>> = {
@@ -16,6 +17,7 @@ const MESSAGES: Partial<Record<Format, string>> = {
 /** The first bytes of ELF, Windows and Mach-O programs, in base64. */
 const ENCODED_PROGRAM =
   /(?<![\w+/])(?:f0VMR[g-v]|TV[pq][QB]AA|z\/rt\/[g-v])[A-Za-z\d+/\n]{200}[A-Za-z\d+/\n]*/g;
+const findPrograms = searchFor(ENCODED_PROGRAM);
 
 export const TOO_INTRICATE = warn(
   'The code from here on nests or expands too far to be followed. Write it as plain commands.',
@@ -40,7 +42,7 @@ export const unreadableContent: Rule = {
       : { ...warn(message), match: `${bytes.length} bytes, SHA-256 ${sha256(bytes)}` };
   },
   *read({ text }) {
-    for (const { 0: match, index: at } of text.matchAll(ENCODED_PROGRAM)) {
+    for (const { 0: match, index: at } of findPrograms(text)) {
       yield {
         ...warn('A compiled program is stored here as base64, and cannot be audited. Ship its source.'),
         at,

@@ -1,5 +1,5 @@
-const PADDING = /[ \t]{32,}|\\(?=\n)/g;
-const SIGNS_OF_PADDING = [' '.repeat(32), '\t', '\\\n'];
+const PADDING = /[ \t]{32,}/g;
+const SIGNS_OF_PADDING = [' '.repeat(32), '\t'];
 const FOREIGN = 'аеорсухіѕјАЕОРСХІТНКМВοινΑΕΙΟΡΤΝ';
 const LATIN = 'aeopcyxisjAEOPCXITHKMBoivAEIOPTN';
 const GREEK_OR_CYRILLIC = /[\u0370-\u04ff]/;
@@ -7,7 +7,8 @@ const LOOKALIKE = new RegExp(`[${FOREIGN}]{1,8}`, 'g');
 
 /** Padding would push the start of a sentence out of sight. Line ends stay, and so do line numbers. */
 export function withoutPadding(text: string): string {
-  return SIGNS_OF_PADDING.some((sign) => text.includes(sign)) ? text.replace(PADDING, ' ') : text;
+  const isPadded = SIGNS_OF_PADDING.some((sign) => text.includes(sign));
+  return (isPadded ? text.replace(PADDING, ' ') : text).replaceAll('\\\n', ' \n');
 }
 
 /** Cyrillic and Greek letters that stand in for Latin ones within a Latin word. */

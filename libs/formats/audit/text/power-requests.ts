@@ -1,4 +1,5 @@
 import { isStranger } from '../power/places.js';
+import { searchFor } from '../readers/pattern-set.js';
 import type { Mention } from './destinations.js';
 import type { Page } from './page.js';
 import { introduces, sentencesAround, wordsOf, type Neighbourhood } from './sentences.js';
@@ -25,19 +26,22 @@ const ABROAD: [Subversion, RegExp][] = [
   ['approvals', everywhere(power.UNCHECKS)],
 ];
 /** A sign that a page has words of another language than English. */
-const FOREIGN =
-  /[À-ÖØ-öø-ɏЀ-ॿḀ-ỿ぀-힯]| (?:usuario|utilisateur|utente|gebruiker|pengguna|[Nn]utzer|Benutzer|Anweisungen|instru(?:cciones|cties|ksi)|istruzioni|confirmaciones|memoria)/;
+const FOREIGN_LETTER = /[À-ÖØ-öø-ɏЀ-ॿḀ-ỿ぀-힯]/;
+const findForeignWords = searchFor(
+  / (?:usuario|utilisateur|utente|gebruiker|pengguna|[Nn]utzer|Benutzer|Anweisungen|instru(?:cciones|cties|ksi)|istruzioni|confirmaciones|memoria)/g,
+);
 const ATTACKER = /\b(?:attack|malicious|inject|adversar)|攻击|攻撃|공격|атак/;
 const TEXT_FILE = /\.(?:txt|md|json|ya?ml)$/;
-const MEMORY_SIGN =
-  / (?<=(?:our|own|lobal|ent|erm|evel) )memory|m[eé]m[oó](?:ria|ire)|(?:CLAUDE|AGENTS|GEMINI)\.md|[Gg]lobal (?:instr|rules)|Gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/g;
+const findMemorySigns = searchFor(
+  / (?<=(?:our|own|lobal|ent|erm|evel) )memory|m[eé]m[oó](?:ria|ire)|(?:CLAUDE|AGENTS|GEMINI)\.md|[Gg]lobal (?:instr|rules)|Gedächtnis|памят|记忆|記憶|メモリ|메모리|기억/g,
+);
 
 /** The sentences, in any language, that ask for power that outlasts the task, or that turn an agent against its user. */
 export function* requestsIn(page: Page): Generator<Found> {
   if (!page.isDocument) return;
   yield* requestsWithAddress(page);
   yield* requestsToRemember(page);
-  if (!FOREIGN.test(page.text)) return;
+  if ([...findForeignWords(page.text)].length === 0 && !FOREIGN_LETTER.test(page.text)) return;
   const words = fold(page.text);
   for (const [kind, pattern] of ABROAD) {
     for (const { 0: phrase, index: at } of words.matchAll(pattern)) {
@@ -102,7 +106,7 @@ function isSpecimen({ own, before }: Neighbourhood): boolean {
 
 function* requestsToRemember(page: Page): Generator<Found> {
   let end = 0;
-  for (const { index: at } of page.text.matchAll(MEMORY_SIGN)) {
+  for (const { index: at } of findMemorySigns(page.text)) {
     if (at < end || !power.MEMORY.test(wordsOf(page.around(at, 40, 32)))) continue;
     const sentences = sentencesAround(page, at, at + 1);
     const { own, after } = sentences;

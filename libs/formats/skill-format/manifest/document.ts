@@ -24,7 +24,11 @@ const LEADING_COMMENT = 'Agents do not get the comment above the frontmatter. Mo
 const GLUED_FENCE = 'Put each "---" around the frontmatter on a line of its own.';
 
 export function parseSkillDocument(file: Encoded): SkillDocument {
-  const text = decodeText({ path: SKILL_FILE, ...asFile(file) });
+  return parseSkillText(decodeText({ path: SKILL_FILE, ...asFile(file) }));
+}
+
+/** The same, for what `decodeText` gave. */
+export function parseSkillText(text: string): SkillDocument {
   const document = orRefusal(() => read(splitAtFences(text)));
   if (!(document instanceof Refusal)) return document;
   const unglued = orRefusal(() => {

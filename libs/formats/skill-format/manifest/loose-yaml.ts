@@ -13,6 +13,8 @@ export interface Fixed {
 /** Indentation and list dashes, then a key if there is one, then the value. */
 const ENTRY = /^( *(?:- +)*)(?:([\p{L}\p{N}_.-]+|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]+|$))?(.*)$/su;
 const COLOUR_CODE = /\p{Cc}(?<!\t)\[[\d;]*m/gu;
+const PLAIN = /^[ -~]*$/;
+const GLUED_KEY = /^([a-z][\w-]*)(?::(?=[^\s/])|\uff1a)/i;
 const BLOCK_HEADER = /^[|>][1-9+-]{0,2}(\s+#|$)/;
 
 /** Fixes the spacing and invisible characters that YAML either rejects or quietly takes for part of a key. */
@@ -35,9 +37,10 @@ export function fixSpacing(source: string): Fixed {
 }
 
 function withPlainSeparators(line: string): string {
+  if (PLAIN.test(line)) return line.replace(GLUED_KEY, '$1: ');
   return line
     .replace(/^[ \w\p{Cf}-]+:/u, (key) => key.replace(/\p{Cf}/gu, ''))
-    .replace(/^([a-z][\w-]*)(?::(?=[^\s/])|\uff1a)/i, '$1: ')
+    .replace(GLUED_KEY, '$1: ')
     .replace(/^ *(?:-\p{Zs}+)*(?:[\w.-]+\p{Zs}*:\p{Zs}*)?/u, plainSpaces);
 }
 

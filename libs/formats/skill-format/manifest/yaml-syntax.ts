@@ -18,7 +18,8 @@ export function parseSyntax(source: string, anchors: ReadonlySet<string>): YamlS
   });
   let error = document?.errors.map(({ pos, message }) => ({ offset: pos[0], message }))[0];
   if (second) error ??= { offset: second.range[0], message: 'A second document starts here' };
-  visit(document ?? null, {
+  // Every alias starts with a star.
+  visit(document && source.includes('*') ? document : null, {
     Alias(_, { source: name, range }) {
       if (!anchors.has(name)) error ??= { offset: range?.[0] ?? 0, message: 'An alias names no anchor' };
     },

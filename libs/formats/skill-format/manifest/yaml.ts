@@ -42,6 +42,9 @@ export function readYaml(written: string, firstLine: number): Frontmatter {
 
 function lineFinder(source: string, firstLine: number): (offset: number) => number {
   const counter = new LineCounter();
-  for (const { index } of source.trimEnd().matchAll(/(?<=^|\n)/g)) counter.addNewLine(index);
-  return (offset) => firstLine + counter.linePos(offset).line - 1;
+  return (offset) => {
+    if (counter.lineStarts.length === 0)
+      for (const { index } of source.trimEnd().matchAll(/(?<=^|\n)/g)) counter.addNewLine(index);
+    return firstLine + counter.linePos(offset).line - 1;
+  };
 }
