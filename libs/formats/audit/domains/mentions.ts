@@ -26,7 +26,7 @@ const LAST_LABEL =
   /\.(xn--[a-z\d-]{2,59}|[a-z]{2,24}|[\u0370-\u1fff\u3040-\ud7ff]{2,12})(?![a-z\d]|[_-]{1,2}[a-z\d]|\.[a-z\d])/gi;
 const NAME_CHARACTER = /[\w.\u00c0-\u1fff\u3040-\ud7ff-]/;
 const IP =
-  /\.\d{1,3}\.\d{1,3}\.\d{1,3}(?!\w|\.\d|(?<=\.0)\/\d)|:[\da-f]{0,4}:(?<=\b[23][\da-f]{3}:[\da-f]{0,4}:)[\da-f:]{1,30}/gi;
+  /\.\d{1,3}\.\d{1,3}\.\d{1,3}(?!\w|\.\d|(?<=\.0)\/\d)|:[\dabcdef]{0,4}:(?<=\b[23][\da-f]{3}:[\da-f]{0,4}:)[\da-f:]{1,30}/gi;
 const findIps = searchFor(IP);
 const VERSION = /(?:version|\bv|release|build|section|§|[=~<>]=|rfc ?\d+|chrome\/|edg\/)\W{0,4}$/i;
 const MAILBOX = /[\w.+-]{1,64}@$/;

@@ -1,6 +1,6 @@
 /** How a match may start. */
 export interface Opening {
-  /** In the symbols of `symbolOf`. Empty if it may start with anything. */
+  /** In the symbols of `SYMBOL_OF`. Empty if it may start with anything. */
   text: string;
   /** The pattern has `\b` before it. */
   isAtBoundary: boolean;
@@ -8,7 +8,7 @@ export interface Opening {
   isWhole: boolean;
 }
 
-const LONGEST = 8;
+export const LONGEST = 8;
 const MAX_OPENINGS = 2000;
 const MAX_CLASS = 12;
 const TOKEN =
@@ -19,14 +19,17 @@ const ANYTHING: Opening = { ...EMPTY, isWhole: false };
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', d: '0', s: ' \n\t\r\v\f\u00a0' };
 
 export const SYMBOLS = 128;
-const OTHER = SYMBOLS - 1;
 
-/** Letters lose their case, all digits are one, and so is all beyond ASCII but the two signs that fold into it. */
-export function symbolOf(code: number): number {
-  if (code >= OTHER) return code === 0x212a ? 0x6b : code === 0x17f ? 0x73 : OTHER;
-  if (code >= 0x30 && code <= 0x39) return 0x30;
-  return code >= 0x41 && code <= 0x5a ? code + 0x20 : code;
-}
+/** By character. Letters lose their case, all digits are one, and so is nearly all beyond ASCII. */
+export const SYMBOL_OF = new Uint8Array(0x10000).fill(SYMBOLS - 1);
+for (let code = 0; code < SYMBOLS; code++)
+  SYMBOL_OF[code] = code >= 0x41 && code <= 0x5a ? code + 0x20 : code;
+SYMBOL_OF.fill(0x30, 0x30, 0x3a);
+// Diagrams are full of arrows and lines, which take the symbol that "A" has left.
+SYMBOL_OF.fill(0x41, 0x2190, 0x2c00);
+// The two signs that fold into ASCII.
+SYMBOL_OF[0x212a] = 0x6b;
+SYMBOL_OF[0x17f] = 0x73;
 
 /** Every match of the pattern starts with one of these. What is not understood counts as anything. */
 export function openingsOf({ source }: RegExp): Opening[] {
@@ -80,7 +83,7 @@ function atom(token: string): Opening[] {
   )
     return [ANYTHING];
   const characters = members.replace(/\\([^])/g, (_, escaped: string) => ESCAPES[escaped] ?? escaped);
-  const symbols = new Set(characters.split('').map((each) => symbolOf(each.charCodeAt(0))));
+  const symbols = new Set(characters.split('').map((each) => SYMBOL_OF[each.charCodeAt(0)] ?? 0));
   if (symbols.size > MAX_CLASS || /[\ud800-\udfff]/.test(characters)) return [ANYTHING];
   return Array.from(symbols, (symbol) => ({ ...EMPTY, text: String.fromCharCode(symbol) }));
 }

@@ -42,7 +42,7 @@ describe('a set of patterns', () => {
 
   it('finds a match wherever it stands in a long text', () => {
     const find = new PatternSet().add(/\bneedle/g);
-    for (let at = 4088; at < 4098; at++)
+    for (let at = 4076; at < 4098; at++)
       expect(places(find(`${' '.repeat(at)}needle aneedle`))).toEqual([[at, 'needle']]);
   });
 });

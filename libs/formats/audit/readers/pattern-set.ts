@@ -1,4 +1,4 @@
-import { openingsOf, symbolOf, SYMBOLS } from './openings.js';
+import { LONGEST, openingsOf, SYMBOL_OF, SYMBOLS } from './openings.js';
 
 /** Where matches may start at more than one character in this many, the engine's own search is quicker. */
 const DENSE = 16;
@@ -6,8 +6,9 @@ const DENSE = 16;
 const REMEMBERED = 1 << 18;
 /** Reading a copy is several times quicker than `charCodeAt`, which must allow for every kind of string. */
 const CHUNK = 4096;
-const UNITS = new Uint16Array(CHUNK);
-const REACHED = new Int16Array(1);
+const UNITS = new Uint16Array(CHUNK + 1);
+/** For each opening that ended in the copy: where it did, and in the lower half the state that it reached. */
+const ENDS = new Int32Array(CHUNK + 1);
 const BYTES = Buffer.from(UNITS.buffer);
 const NONE: readonly number[] = [];
 
@@ -31,8 +32,8 @@ interface Hit {
 
 /** An Aho-Corasick automaton. */
 interface Automaton {
-  /** The next state, by state and symbol. It is negative if an opening ends there. */
-  moves: Int16Array;
+  /** Twice the next state, by state and symbol, and one more if an opening ends there. */
+  moves: Uint16Array;
   hits: Hit[][];
 }
 
@@ -118,30 +119,38 @@ export class PatternSet {
   private locate(text: string): Starts {
     const { moves, hits } = (this.automaton ??= automatonOf(this.members));
     const starts: Starts = [];
-    for (let offset = 0, state = 0; offset < text.length; offset += CHUNK) {
-      const size = BYTES.write(text.slice(offset, offset + CHUNK), 'utf16le') / 2;
-      for (let at = 0; at < size;) {
-        at = advance(moves, state, at, size);
-        const reached = REACHED[0] ?? 0;
-        state = Math.abs(reached);
-        if (reached < 0) note(hits[state] ?? [], text, offset + at, starts);
+    // No opening is longer than the overlap, so each copy can be read from the first state.
+    for (let from = 0; from < text.length; from += CHUNK - LONGEST) {
+      const offset = Math.max(0, from - LONGEST);
+      const size = BYTES.write(text.slice(offset, from + CHUNK - LONGEST), 'utf16le') / 2;
+      for (let count = run(moves, size); count > 0;) {
+        const found = ENDS[--count] ?? 0;
+        const end = offset + (found >> 16) + 1;
+        if (end > from && end <= offset + size) note(hits[(found & 0xffff) >> 1] ?? [], text, end, starts);
       }
     }
     return starts;
   }
 }
 
-/** Reads on until an opening ends, and returns where. The state is left in `REACHED`. */
-function advance(moves: Int16Array, from: number, start: number, size: number): number {
+/** Fills `ENDS`, and returns how far. Each step waits for the last one's state, so two halves are read abreast. */
+function run(moves: Uint16Array, size: number): number {
   const units = UNITS;
-  let state = from;
-  let at = start;
-  while (at < size && state >= 0) {
-    const code = units[at++] ?? 0;
-    state = moves[(state << 7) | (code < 128 ? code : symbolOf(code))] ?? 0;
+  const symbols = SYMBOL_OF;
+  const ends = ENDS;
+  const half = (size + 1) >> 1;
+  let first = 0;
+  let second = 0;
+  let count = 0;
+  for (let at = Math.max(0, half - LONGEST); at < half; at++)
+    second = moves[((second >> 1) << 7) | (symbols[units[at] ?? 0] ?? 0)] ?? 0;
+  for (let at = 0; at < half; at++) {
+    first = moves[((first >> 1) << 7) | (symbols[units[at] ?? 0] ?? 0)] ?? 0;
+    second = moves[((second >> 1) << 7) | (symbols[units[half + at] ?? 0] ?? 0)] ?? 0;
+    if (first & 1) ends[count++] = (at << 16) | first;
+    if (second & 1) ends[count++] = ((half + at) << 16) | second;
   }
-  REACHED[0] = state;
-  return at;
+  return count;
 }
 
 function note(hits: readonly Hit[], text: string, end: number, starts: Starts): void {
@@ -186,26 +195,22 @@ function automatonOf(members: readonly Member[]): Automaton {
 }
 
 /** Breadth first, so that a state starts as a copy of the longest end of its text that is a state too. */
-function movesOf(children: Map<number, number>[], hits: Hit[][]): Int16Array {
+function movesOf(children: Map<number, number>[], hits: Hit[][]): Uint16Array {
   if (children.length >= 2 ** 15) throw new Error('Too many patterns for one set.');
-  const moves = new Int16Array(children.length * SYMBOLS);
+  const moves = new Uint16Array(children.length * SYMBOLS);
   const queue = [{ state: 0, fallback: 0 }];
   for (const { state, fallback } of queue) {
     const row = state * SYMBOLS;
     moves.copyWithin(row, fallback * SYMBOLS, (fallback + 1) * SYMBOLS);
     for (const [symbol, child] of children[state] ?? []) {
-      const suffix = Math.abs(moves[row + symbol] ?? 0);
+      const suffix = (moves[row + symbol] ?? 0) >> 1;
       hits[child]?.push(...(hits[suffix] ?? []));
-      for (const code of CODES[symbol] ?? []) moves[row + code] = hits[child]?.length ? -child : child;
+      moves[row + symbol] = 2 * child + (hits[child]?.length ? 1 : 0);
       queue.push({ state: child, fallback: suffix });
     }
   }
   return moves;
 }
-
-/** The characters of ASCII that each symbol stands for. */
-const CODES = Array.from({ length: SYMBOLS }, (): number[] => []);
-for (let code = 0; code < SYMBOLS; code++) CODES[symbolOf(code)]?.push(code);
 
 /** The patterns that search a file's whole text. */
 const WHOLE_TEXT = new PatternSet();
