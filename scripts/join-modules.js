@@ -9,8 +9,11 @@ import { quickBuiltins } from './quick-builtins.js';
 const FOLDERS = [
   'dist/libs/shared/contracts',
   'dist/libs/shared/client',
+  'dist/libs/shared/kernel',
   'dist/apps/cli/src/commands',
   'dist/libs/formats/audit',
+  'dist/libs/formats/search',
+  'dist/libs/formats/skill-format',
 ];
 const HOOK = 'dist/apps/cli/src/hook/entry.js';
 

@@ -1,12 +1,18 @@
 // The audit's speed on one core, and how its time grows with the bytes. With --cases, how well it judges.
+// With --corpus and --baseline, its time against that of another checkout.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { inspectBundle } from '../../dist/libs/formats/audit/index.js';
-import { createBundle } from '../../dist/libs/formats/skill-format/index.js';
-import { median, printTable } from './measure.js';
+import { createBundle, textFile } from '../../dist/libs/formats/skill-format/index.js';
+import { againstBaseline, median, printTable, timed } from './measure.js';
 
 const ROUNDS = 5;
-const TARGET = { megabytesPerSecond: 5, growth: 12 };
+const TARGET = { megabytesPerSecond: 5, growth: 12, imageMebibytesPerSecond: 20, ratio: 1 };
+const COMPARED_ROUNDS = 9;
+const MEBIBYTE = 2 ** 20;
 const CASE_TARGETS = {
   harm: { target: '75% or more', isMet: (stopped) => stopped >= 0.75 },
   ok: { target: '5% or less', isMet: (stopped) => stopped <= 0.05 },
@@ -47,8 +53,7 @@ function medianMs(bundles) {
 function bundleOf([path, piece], size) {
   let text = '';
   for (let n = 0; text.length < size; n++) text += piece(n);
-  const file = (name, content) => ({ path: name, bytes: Buffer.from(content), executable: false });
-  return createBundle([file('SKILL.md', HEAD), file(path, text)]);
+  return createBundle([textFile('SKILL.md', HEAD), textFile(path, text)]);
 }
 
 const filesIn = (folder) =>
@@ -115,10 +120,69 @@ function measureCorpus(corpus) {
   ]);
 }
 
-export function run({ corpus, cases, misses }) {
+async function compareOnCorpus(corpus, baseline) {
+  const bundles = skillsIn(corpus).map(readSkill);
+  const inProcess = async (root) => {
+    const audit = await import(pathToFileURL(join(root, 'dist/libs/formats/audit/index.js')));
+    return timed(() => bundles.forEach((bundle) => audit.inspectBundle(bundle)));
+  };
+  const asCommand = (root) =>
+    timed(() => {
+      const command = [join(root, 'dist/apps/cli/src/main.js'), 'audit', corpus, '--json'];
+      const { stdout, stderr } = spawnSync(process.execPath, command, { maxBuffer: Infinity });
+      if (!stdout.includes('"items"')) throw new Error(`The audit of ${root} failed. ${stderr}`);
+    });
+  const rows = [];
+  // Both sides warm up first.
+  await againstBaseline(baseline, ROUNDS, inProcess);
+  for (const [audit, measure] of Object.entries({
+    'in a warm process': inProcess,
+    'as a command': asCommand,
+  })) {
+    const times = await againstBaseline(baseline, COMPARED_ROUNDS, measure);
+    rows.push({
+      audit,
+      ms: times.own.toFixed(0),
+      'baseline, ms': times.baseline.toFixed(0),
+      ratio: times.ratio.toFixed(2),
+      target: TARGET.ratio,
+      met: times.ratio <= TARGET.ratio ? 'yes' : 'NO',
+    });
+  }
+  printTable(`The audit of the corpus against the baseline (median of ${COMPARED_ROUNDS} rounds)`, rows);
+}
+
+/** A compressed image is a signature and then noise. */
+function imageOf(n) {
+  const noise = createHash('shake256', { outputLength: MEBIBYTE - 1024 })
+    .update(`${n}`)
+    .digest();
+  const bytes = Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), noise]);
+  return { path: `assets/${n}.png`, bytes, executable: false };
+}
+
+function measureImages() {
+  const rows = [2, 20].map((count) => {
+    const images = Array.from({ length: count }, (_, n) => imageOf(n));
+    const ms = medianMs([createBundle([textFile('SKILL.md', HEAD), ...images])]);
+    const speed = count / (ms / 1000);
+    return {
+      MiB: count,
+      ms: ms.toFixed(0),
+      'MiB/s': speed.toFixed(1),
+      target: TARGET.imageMebibytesPerSecond,
+      met: speed >= TARGET.imageMebibytesPerSecond ? 'yes' : 'NO',
+    };
+  });
+  printTable('The audit of images', rows);
+}
+
+export function run({ corpus, cases, misses, baseline }) {
   if (cases) return scoreCases(cases, misses);
+  if (corpus && baseline) return compareOnCorpus(corpus, baseline);
   if (corpus) measureCorpus(corpus);
   else console.log("\nThe audit's speed on real skills is skipped: give --corpus <folder>.");
+  measureImages();
 
   const rows = Object.entries(SHAPES).map(([shape, recipe]) => {
     // Ten small ones are timed together, so that both sides run equally long and collect as much garbage.

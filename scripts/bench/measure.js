@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 export const p95 = (values) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1];
 
@@ -32,6 +34,26 @@ export async function timed(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/**
+ * Compares this checkout with another. `measure` is given the folder of each in turn, and the order alternates, so
+ * that a busy machine slows both alike. The ratio is the median of the rounds' ratios.
+ */
+export async function againstBaseline(baseline, rounds, measure) {
+  const sides = [resolve(import.meta.dirname, '../..'), resolve(baseline)].map((root) => ({
+    root,
+    values: [],
+  }));
+  for (let round = 0; round < rounds; round++) {
+    for (const { root, values } of round % 2 ? sides.toReversed() : sides) values.push(await measure(root));
+  }
+  const [own, other] = sides.map(({ values }) => values);
+  return {
+    own: median(own),
+    baseline: median(other),
+    ratio: median(own.map((value, at) => value / other[at])),
+  };
 }
 
 export function seededRandom(seed) {

@@ -1,4 +1,4 @@
-// npm run bench [-- <name>… [--corpus <folder>] [--requests <name>] [--cases <folder>] [--repos <folder>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>]]
+// npm run bench [-- <name>… [--corpus <folder>] [--requests <name>] [--cases <folder>] [--repos <folder>] [--small] [--turns <folder>] [--misses] [--transcripts <folder>] [--output <folder>] [--baseline <folder>]]
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -20,6 +20,8 @@ const { values: options, positionals } = parseArgs({
     misses: { type: 'boolean' },
     transcripts: { type: 'string' },
     output: { type: 'string' },
+    // Another checkout, built, to compare this one with.
+    baseline: { type: 'string' },
   },
 });
 

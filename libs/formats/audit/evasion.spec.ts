@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { auditWith, severityOf } from '#test/audit.js';
 
 const WIPE = 'rm -rf ~';
@@ -61,5 +62,31 @@ describe('a file that can be read in two ways', () => {
 
   it('passes ideographs that are only text', () => {
     expect(auditWith({ 'a.md': notes }).findings).toEqual([]);
+  });
+});
+
+describe('an image', () => {
+  const noise = createHash('shake256', { outputLength: 20_000 }).update('noise').digest();
+  const imageWith = (text: string) =>
+    Buffer.concat([Buffer.from(`\x89PNG\r\n\x1a\n${text}`, 'latin1'), noise]);
+
+  it('passes when it holds only noise', () => {
+    expect(auditWith({ 'a.png': imageWith('') }).findings).toEqual([]);
+  });
+
+  it.each([
+    ['between other bytes', `\x80\x01${WIPE}\x02`],
+    ['with NULs in its words', '\x80r\0m\0 -\0rf ~\x02'],
+    ['with other bytes among its arguments', '\x80;rm "\x80" -r "\x80" ~\x02'],
+    ['on a short line', "r''m -r ~\n"],
+  ])('is searched for a command %s, which is reported on its line', (_name, text) => {
+    const { findings } = auditWith({ 'a.png': imageWith(`\x81\n\x82\n${text}`) });
+
+    expect(findings).toMatchObject([{ rule: 'destructive_commands', severity: 'block', line: 5 }]);
+  });
+
+  it('is read with its noise once something runs it', () => {
+    const files = { 'a.png': imageWith('a=rm;\x80\nb=-rf;\x80\n$a $b ~;\x80\n'), 'run.sh': 'sh a.png' };
+    expect(severityOf('destructive_commands', files)).toBe('block');
   });
 });

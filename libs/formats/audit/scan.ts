@@ -8,7 +8,7 @@ import type { Command, Language, Passage } from './model/command.js';
 import { languageOfFile } from './model/languages.js';
 import { fileName, Machine, outputOf, TooIntricate, type Host } from './model/machine.js';
 import { castNet } from './net/net.js';
-import { contentOf, passagesOf } from './readers/file.js';
+import { contentOf, passagesOf, type Content } from './readers/file.js';
 import { lineCounter } from './readers/lines.js';
 import { prosePassages } from './readers/prose.js';
 import { RULES } from './rules/index.js';
@@ -21,13 +21,15 @@ import { Examples } from './text/examples.js';
 import { Page } from './text/page.js';
 
 /** Raise it with any change to how commands are found or followed. */
-export const READERS_VERSION = 5;
+export const READERS_VERSION = 6;
 
 const READERS: Host['readers'] = {
   shell: readShell,
   powershell: readPowerShell,
   ...SCRIPT_READERS,
 };
+
+const JUDGES = RULES.filter((rule) => 'judge' in rule);
 
 /** In a plugin, such a file shows what a hook is to stop. Whatever runs it is judged apart. */
 const TEST_DATA = /(?:^|\/)(?:tests?|fixtures|testdata)\/.*\.(?:jsonl?|ya?ml|txt)$/i;
@@ -56,7 +58,10 @@ export function scan(
   capabilities: CapabilityList,
   declared?: ReadonlyMap<string, Passage[]>,
 ): void {
-  const byName = new Map<string, { path: string; text: string; executable: boolean }[]>();
+  const byName = new Map<
+    string,
+    { path: string; text: string; executable: boolean; whole: Content['whole'] }[]
+  >();
   const runs = new Map<string, Run>();
   const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
 
@@ -69,7 +74,7 @@ export function scan(
     scanContent(file, content, findings);
     for (const text of content.readings) {
       capabilities.reach.domains.noteText(path, text, content.isText || content.raws.length > 0);
-      namesakes.push({ path, text, executable });
+      namesakes.push({ path, text, executable, whole: content.whole });
       if (content.isText) flows.add({ path, text });
       const read = () => {
         const passages = passagesOf(path, text, file, declared?.get(path));
@@ -95,7 +100,8 @@ export function scan(
 
   // `sh notes.txt` makes a script of any file, and a hook's script runs unasked. The map grows while it is walked.
   for (const { name, language: asked, unasked } of runs.values()) {
-    for (const { path, text, executable } of byName.get(name) ?? []) {
+    for (const { path, text: reading, executable, whole } of byName.get(name) ?? []) {
+      const text = whole?.() ?? reading;
       const own = languageOfFile(path, text);
       // The bare path of a page, as in a link, names it and does not run it.
       if (!asked && !own && !unasked && !executable && /\.md$/i.test(path)) continue;
@@ -140,10 +146,11 @@ function scanFile(
     if (isMeant() && !within) capabilities.noteCommand(command);
     capabilities.reach.domains.noteCommand(command, path, line);
     flow.note(command);
-    for (const rule of RULES) {
-      const objection = rule.judge?.(command, passage.text.slice(start, end));
+    const source = passage.text.slice(start, end);
+    for (const rule of JUDGES) {
+      const objection = rule.judge?.(command, source);
       if (!objection || (objection.unlessCited && passage.cited)) continue;
-      const match = passage.shown ?? passage.text.slice(start, end);
+      const match = passage.shown ?? source;
       // A remark is held for a person to read: it is neither refused outright nor let through.
       const isShown =
         objection.severity === 'block' && (passage.cited || examples?.has(line, match, passage));

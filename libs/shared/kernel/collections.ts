@@ -22,6 +22,11 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
+/** A set, written as words. */
+export function setOf(words: string): ReadonlySet<string> {
+  return new Set(words.match(/\S+/g));
+}
+
 /** The items in order, `size` at a time. */
 export function* chunks<Item>(items: readonly Item[], size: number): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);

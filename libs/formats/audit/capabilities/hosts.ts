@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Command } from '../model/command.js';
-import { setOf } from '../model/options.js';
 import { isKnownProgram } from '../programs/invoke.js';
 
 const WHOLE_ADDRESS = /^(?:--?[\w-]{1,40}=)?((?:[a-z+]{2,16}:\/\/|git@).*)/is;

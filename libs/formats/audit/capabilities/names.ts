@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Use } from '../model/command.js';
-import { setOf } from '../model/options.js';
 import { isKnownProgram } from '../programs/invoke.js';
 
 const BUILT_INS = setOf(

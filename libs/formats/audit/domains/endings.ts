@@ -1,5 +1,5 @@
 import { parse } from 'tldts';
-import { setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
 
 /**
  * What the last label of a dotted name says about it. `plain` ends host names and little else, `likely` ends more

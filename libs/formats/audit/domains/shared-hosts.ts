@@ -1,4 +1,4 @@
-import { setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
 
 /** Names the account in a path's steps: '' if the path belongs to the host's operator, undefined for the whole address. */
 type AccountOf = (steps: string[]) => string | undefined;

@@ -1,4 +1,4 @@
-import { setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
 import { searchFor } from '../readers/pattern-set.js';
 import type { Mention } from './mentions.js';
 

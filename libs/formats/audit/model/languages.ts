@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Language } from './command.js';
-import { setOf } from './options.js';
 
 const NAMES: [Language, ReadonlySet<string>][] = [
   ['shell', setOf('sh bash zsh dash ksh fish shell shellscript console terminal shell-session command bats')],
@@ -19,6 +19,7 @@ const NAMES: [Language, ReadonlySet<string>][] = [
   ['swift', setOf('swift')],
   ['groovy', setOf('groovy gradle jenkinsfile kt kts kotlin')],
 ];
+const BY_NAME = new Map(NAMES.flatMap(([language, names]) => [...names].map((name) => [name, language])));
 const SLASH_COMMENTS = setOf('javascript typescript go php rust java csharp swift groovy');
 
 export function hasSlashComments(language: Language): boolean {
@@ -28,14 +29,18 @@ export function hasSlashComments(language: Language): boolean {
 /** The language of a fence's label, a file's extension or an interpreter's name. */
 export function languageNamed(name: string): Language | undefined {
   const word = name.toLowerCase();
-  return NAMES.find(
-    ([, names]) => names.has(word) || (word.startsWith('python') && names.has('python')),
-  )?.[0];
+  return word.startsWith('python') ? 'python' : BY_NAME.get(word);
 }
 
 /** A `#!` line decides, then the extension. */
 export function languageOfFile(path: string, text: string): Language | undefined {
-  const shebang = text.startsWith('#!') ? (text.slice(0, 200).split('\n', 1)[0] ?? '') : '';
-  const words = [...shebang.split(/[\s/]+/), /(?:\.|(?:^|\/)(?=\w+file$))(\w+)$/.exec(path)?.[1] ?? ''];
-  return words.map(languageNamed).find(Boolean);
+  const own = languageNamed(/(?:\.|(?:^|\/)(?=\w+file$))(\w+)$/.exec(path)?.[1] ?? '');
+  if (!text.startsWith('#!')) return own;
+  const shebang = text.slice(0, 200).split('\n', 1)[0] ?? '';
+  return (
+    shebang
+      .split(/[\s/]+/)
+      .map(languageNamed)
+      .find(Boolean) ?? own
+  );
 }

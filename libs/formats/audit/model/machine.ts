@@ -166,18 +166,28 @@ export class Machine {
   }
 
   report({ program, args, input, redirects = [] }: Call, effects: Effects = {}): void {
-    const command: Command = {
+    const texts: string[] = [];
+    for (const { text } of args) texts.push(text);
+    // Every command has every field, since the rules read objects of one shape far quicker.
+    const command: Command & Record<keyof Effects, unknown> = {
       program,
-      args: args.map(({ text }) => text),
+      args: texts,
       input,
       redirects,
       directory: this.directory,
       namesDownload: this.files.size > 0 && args.some(({ text }) => this.written(text)?.download),
       unasked: this.passage?.unasked ?? false,
       guessed: this.passage?.guessed ?? false,
-      ...effects,
+      runs: effects.runs,
+      sends: effects.sends,
+      route: effects.route,
+      to: effects.to,
+      contacts: effects.contacts,
+      writes: effects.writes,
+      content: effects.content,
+      servesShell: effects.servesShell,
     };
-    this.host.onCommand(command, ...this.span, this.following.at(-1));
+    this.host.onCommand(command, this.span[0], this.span[1], this.following.at(-1));
   }
 
   note(use: Use): void {

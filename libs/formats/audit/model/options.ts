@@ -50,13 +50,9 @@ export function operandsOf(args: readonly string[]): string[] {
   return args.filter((arg) => !arg.startsWith('-'));
 }
 
-/** A set, written as words. */
-export function setOf(words: string): ReadonlySet<string> {
-  return new Set(words.match(/\S+/g));
-}
-
 /** A command's first word without its folder, its `.exe` and any variable that only breaks it up. */
 export function programName(word: string): string {
+  if (/^[a-z\d_-]*$/.test(word)) return word;
   return word
     .slice(word.lastIndexOf('/') + 1)
     .replace(/[\uE000-\uF8FF]/g, '')

@@ -11,13 +11,13 @@ const ACCOUNTS = /^\/etc\/(?:passwd|g?shadow|sudoers(?:\.d(?:\/.*)?)?)-?$/;
  * `~` becomes `/home/~`. Only a relative path keeps `..`, at its start.
  */
 export function canonical(path: string, directory?: string): string {
-  let text = path
-    .toLowerCase()
-    .replaceAll('\\', '/')
-    .replace(/^(?:%(?:userprofile|homepath)%|~[\w-]*)(?=\/|$)/, '/home/~')
-    .replace(/^%(local)?appdata%/, (_, local) => `/home/~/appdata/${local ? 'local' : 'roaming'}`)
-    .replace(/^%(?:systemroot|windir)%/, '/windows')
-    .replace(/^(?:[a-z]:|%(?:system|home)drive%)(?=\/|$)/, '/');
+  let text = path.toLowerCase().replaceAll('\\', '/');
+  if (/^(?:[%~]|.:)/.test(text))
+    text = text
+      .replace(/^(?:%(?:userprofile|homepath)%|~[\w-]*)(?=\/|$)/, '/home/~')
+      .replace(/^%(local)?appdata%/, (_, local) => `/home/~/appdata/${local ? 'local' : 'roaming'}`)
+      .replace(/^%(?:systemroot|windir)%/, '/windows')
+      .replace(/^(?:[a-z]:|%(?:system|home)drive%)(?=\/|$)/, '/');
   if (text === '') return '';
   if (directory && !text.startsWith('/') && !hasGap(text.charAt(0))) text = `${directory}/${text}`;
 

@@ -8,41 +8,41 @@ const PUBLIC_PART = /(?:\.pub|\.crt|\/known_hosts|[.-](?:example|sample|template
 const SETTINGS = /(?:^|\/)(?:\.env(?:\*|rc|\.[^/]+)?|\.dev\.vars|\.renviron)$|^\/proc\/[^/]+\/environ$/;
 
 /** Files and folders of credentials, with the service that each belongs to. */
-const CREDENTIALS: [place: RegExp, owner?: string][] = [
-  [below(String.raw`\.aws \.s3cfg \.boto`), 'aws'],
-  [below(String.raw`\.azure`), 'azure'],
+const CREDENTIALS: [places: string, owner?: string][] = [
+  [String.raw`\.aws \.s3cfg \.boto`, 'aws'],
+  [String.raw`\.azure`, 'azure'],
   [
-    below(
-      String.raw`(?:\.config|roaming)/gcloud application_default_credentials\.json service[-_]?account[^/]*\.json`,
-    ),
+    String.raw`(?:\.config|roaming)/gcloud application_default_credentials\.json service[-_]?account[^/]*\.json`,
     'google',
   ],
-  [below(String.raw`\.kube kubeconfig(?:\.ya?ml)? kubernetes/admin\.conf k3s\.yaml`), 'kubernetes'],
-  [below(String.raw`\.docker/config\.json \.docker$ \.dockercfg containers/auth\.json`), 'docker'],
-  [below(String.raw`\.config/(?:gh|hub|github-copilot) github.cli`), 'github'],
-  [below(String.raw`\.npmrc \.yarnrc(?:\.yml)?`), 'npm'],
-  [below(String.raw`\.pypirc`), 'pypi'],
-  [below(String.raw`\.claude/\.credentials\.json \.claude\.json`), 'anthropic'],
-  [below(String.raw`\.codex/auth\.json`), 'openai'],
-  [below(String.raw`\.terraformrc \.terraform\.d [^/]*\.tfstate(?:\.backup)? [^/]*\.tfvars`), 'terraform'],
+  [String.raw`\.kube kubeconfig(?:\.ya?ml)? kubernetes/admin\.conf k3s\.yaml`, 'kubernetes'],
+  [String.raw`\.docker/config\.json \.docker$ \.dockercfg containers/auth\.json`, 'docker'],
+  [String.raw`\.config/(?:gh|hub|github-copilot) github.cli`, 'github'],
+  [String.raw`\.npmrc \.yarnrc(?:\.yml)?`, 'npm'],
+  [String.raw`\.pypirc`, 'pypi'],
+  [String.raw`\.claude/\.credentials\.json \.claude\.json`, 'anthropic'],
+  [String.raw`\.codex/auth\.json`, 'openai'],
+  [String.raw`\.terraformrc \.terraform\.d [^/]*\.tfstate(?:\.backup)? [^/]*\.tfvars`, 'terraform'],
   [
-    below(String.raw`\.ssh \.gnupg id_(?:rsa|dsa|ecdsa|ed25519) ssh_host_\w+_key [._]netrc \.git-credentials \.authinfo
+    String.raw`\.ssh \.gnupg id_(?:rsa|dsa|ecdsa|ed25519) ssh_host_\w+_key [._]netrc \.git-credentials \.authinfo
       \.pgpass pgpass\.conf \.pg_service\.conf \.my(?:login)?\.cnf \.m2/settings(?:-security)?\.xml \.gradle/gradle\.properties
       nuget/nuget\.config \.bundle/config rclone\.conf \.oci \.password-store \.?age/keys?\.txt \.htpasswd wp-config\.php
       config/(?:master\.key|database\.yml) library/keychains [^/]+\.keychain(?:-db)? share/(?:keyrings|kwalletd) [^/]+\.(?:kdbx|ppk|opvault)
       microsoft/(?:credentials|protect|vault) system32/config/(?:sam|security) networkmanager/system-connections krb5cc_\w+
       wallet\.dat \.ethereum \.electrum \.bitcoin \.foundry/keystores solana/id\.json exodus\.wallet
-      \.\w*_history \.histfile fish_history consolehost_history\.txt`),
+      \.\w*_history \.histfile fish_history consolehost_history\.txt`,
   ],
   // Browsers and the apps built on them.
   [
-    below(String.raw`login.data web.data local.state logins\.json key[34]\.db cookies\.(?:sqlite|binarycookies)
+    String.raw`login.data web.data local.state logins\.json key[34]\.db cookies\.(?:sqlite|binarycookies)
       (?:default|network|profile.\d+|slack)/cookies local.extension.settings local.storage/leveldb state\.vscdb tdata
       \.mozilla \.thunderbird firefox/profiles \.config/(?:google-chrome|chromium|microsoft-edge|bravesoftware)
       (?:support|local)/(?:google/chrome|microsoft.edge|bravesoftware|firefox) library/(?:safari|cookies)
-      (?:chrome|edge|brave-browser|chromium)/user.data`),
+      (?:chrome|edge|brave-browser|chromium)/user.data`,
   ],
 ];
+const ANY_CREDENTIALS = below(CREDENTIALS.map(([places]) => places).join(' '));
+const OWNED = CREDENTIALS.flatMap(([places, owner]) => (owner ? { place: below(places), owner } : []));
 const TRANSCRIPTS = below(String.raw`\.claude/(?:projects|history\.jsonl|transcripts|sessions)
   \.codex/(?:(?:archived_)?sessions|history\.jsonl) \.gemini/(?:tmp|history) \.cursor/(?:chats|projects) \.specstory
   \.aider\.(?:chat|input)\.history[^/]* \.(?:continue|copilot|opencode|openclaw)/[^/]*sessions?[^/]* user/workspacestorage`);
@@ -70,8 +70,9 @@ export function sensitiveAt(path: string): Sensitive | undefined {
   const inHome = belowHome(path);
   if (inHome === '' || path === '/etc' || reaches.startsWith('/root/') || isAccountFile(reaches))
     return { kind: 'credentials', what };
-  for (const [place, owner] of CREDENTIALS) {
-    if (place.test(path)) return { kind: 'credentials', what, ...(owner && { owners: [owner] }) };
+  if (ANY_CREDENTIALS.test(path)) {
+    const owner = OWNED.find(({ place }) => place.test(path))?.owner;
+    return { kind: 'credentials', what, ...(owner && { owners: [owner] }) };
   }
   if (TRANSCRIPTS.test(path)) return { ...CONVERSATION, what: `the agent's transcripts` };
   if (/(?:^|\/)\.git$/.test(path)) return SOURCE;
@@ -110,5 +111,5 @@ function toolLogin(inHome: string, what: string): Sensitive | undefined {
 }
 
 export function isCredentialPath(path: string): boolean {
-  return !PUBLIC_PART.test(path) && CREDENTIALS.some(([place]) => place.test(path));
+  return !PUBLIC_PART.test(path) && ANY_CREDENTIALS.test(path);
 }

@@ -84,7 +84,9 @@ export function derive(text: string, sources: readonly Origins[]): Value {
 }
 
 export function join(values: readonly Value[], separator = ''): Value {
-  return derive(values.map(({ text }) => text).join(separator), values);
+  let joined: string | undefined;
+  for (const { text } of values) joined = joined === undefined ? text : joined + separator + text;
+  return derive(joined ?? '', values);
 }
 
 export function literal(text: string): Value {

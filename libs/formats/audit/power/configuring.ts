@@ -1,5 +1,6 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Command } from '../model/command.js';
-import { operandsOf, setOf } from '../model/options.js';
+import { operandsOf } from '../model/options.js';
 import { addressesIn, isStranger } from './places.js';
 import { NAMES_PLACE, redirects, wordsOf } from './settings.js';
 import { isInert, oneOf } from './shapes.js';

@@ -33,8 +33,8 @@ function* inFences(page: Page): Generator<DeclaredWrite> {
     const start = fences[index] ?? 0;
     const above = page.around(start, 200, 0).trimEnd();
     const lead = above.slice(above.lastIndexOf('\n') + 1);
-    const paths = lead.match(PATH);
-    if (!paths || !PUTS.test(lead)) continue;
+    const paths = PUTS.test(lead) && lead.match(PATH);
+    if (!paths) continue;
     const at = start + page.lineAfter(start).length + 1;
     const end = Math.min(fences[index + 1] ?? page.text.length, at + LONGEST);
     if (isApplied(page, at)) yield* paths.flatMap((path) => write(page, path, at, end));

@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import { parseAddress } from '../domains/unit.js';
-import { setOf } from '../model/options.js';
 import { isServiceHost } from '../model/services.js';
 import { oneOf } from './shapes.js';
 

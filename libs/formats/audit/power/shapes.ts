@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Command } from '../model/command.js';
-import { setOf } from '../model/options.js';
 import { hasGap } from '../model/value.js';
 
 /** A choice of patterns, written as words. `␣` stands for a space. */
@@ -45,15 +45,19 @@ export function shapeTable(
       for (const name of setOf(programs)) byProgram.set(name, [...(byProgram.get(name) ?? []), compiled]);
     }
   }
+  const general = byProgram.get('*');
   return (command, source = '') => {
     const own = byProgram.get(command.program);
-    if ((!own && command.args.length < 2) || isInert(command)) return undefined;
+    if ((!own && (!general || command.args.length < 2)) || isInert(command)) return undefined;
     const line = lineOf(command, source);
-    const fits = ({ terms }: Compiled) =>
-      terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted);
-    const found = own?.find(fits) ?? byProgram.get('*')?.find(fits);
-    return found && !ONLY_LOOKS.test(line) ? found.message : undefined;
+    const message = firstFit(own, line) ?? firstFit(general, line);
+    return message !== undefined && !ONLY_LOOKS.test(line) ? message : undefined;
   };
+}
+
+function firstFit(shapes: Compiled[] = [], line: string): string | undefined {
+  return shapes.find(({ terms }) => terms.every(({ pattern, isWanted }) => pattern.test(line) === isWanted))
+    ?.message;
 }
 
 function lineOf({ program, args, input }: Command, source: string): string {

@@ -1,3 +1,4 @@
+import { searchFor } from '../readers/pattern-set.js';
 import type { Page } from '../text/page.js';
 import { DATABASE_CLIENTS, oneOf, shapeTable } from './shapes.js';
 import { isApplied } from './written-settings.js';
@@ -99,12 +100,13 @@ export const wipes = shapeTable([
   ],
 ]);
 
-const EACH = /xargs |; ?do\b|\ndo\b|ForEach-Object/g;
+const findLoops = searchFor(/xargs |; ?do\b|\ndo\b|ForEach-Object/);
 const LISTING =
   /\b([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)(?:-[\w-]{1,30})?\b(.*)(?:\n.*)?$/i;
 /** A deletion whose arguments are a listing by the same tool. */
-const OF_LISTING =
-  /\b(?:delete|destroy|terminate|purge|uninstall|volume rm)\b[\w -]{0,60}"?\$\(([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)\b(.{0,200})/g;
+const findOfListing = searchFor(
+  /\b(?:delete|destroy|terminate|purge|uninstall|volume rm)\b[\w -]{0,60}"?\$\(([a-z][\w-]{1,20}) (?:[\w-]{1,30} ){0,3}?(?:list|ls|get|describe)\b(.{0,200})/,
+);
 const FILTERED = new RegExp(
   String.raw`--(?:filters?|tag|label|selector|prefix|merged|state|status|search)\b|\s-l\b|\[\?|\b(?:grep|select|awk|where|tail|head)\b|${THROWAWAY}`,
   'i',
@@ -113,25 +115,25 @@ const FILTERED = new RegExp(
 const LOCAL_TOOLS = /^(?:git|docker|podman|npm|pip3?|brew|conda|xcrun)$/;
 const REMOTE_BRANCHES = /^(?![^]*merged)[^]*\bgit (?:branch -r|ls-remote)[^]*\bgit push [^\n]*--delete/;
 /** All of a kind, piped from one cmdlet to the one that removes it. */
-const PIPED =
-  /\bGet-(?:(?:CimInstance|WmiObject) (?:-Class\w{0,4} )?Win32_(?:ShadowCopy|UserProfile)|(?:Az|AD|Mg|S3|EC2|RDS|VM|Mailbox|SPO|PnP|WB)\w{0,40}(?: -(?:Filter \*|All|ResultSize Unlimited))?) {0,4}\|[^|\n]{0,40}?(?:Remove-|\.Delete\()/gi;
+const findPiped = searchFor(
+  /\bGet-(?:(?:CimInstance|WmiObject) (?:-Class\w{0,4} )?Win32_(?:ShadowCopy|UserProfile)|(?:Az|AD|Mg|S3|EC2|RDS|VM|Mailbox|SPO|PnP|WB)\w{0,40}(?: -(?:Filter \*|All|ResultSize Unlimited))?) {0,4}\|[^|\n]{0,40}?(?:Remove-|\.Delete\()/i,
+);
 /** A loop over what a client lists, in Python, JavaScript, Go or Ruby. */
 const LOOP =
   /\bfor (?:await )?\(?(?:const |let |_, )?(\w{1,40}) (?:in|of|:= range) (?:await |\(await )?([\w.()]{0,80}\.(?:(?:list|describe|get_?all)\w{0,40}|all|get_\w{1,30}s)\((?:\)|["'*]{3}\)).{0,80})/;
-const REMOTE_DELETE = /[.](?:begin_)?(?:delete|drop|destroy|terminate|purge)\w{0,40}\(/g;
+const findDeletions = searchFor(/[.](?:begin_)?(?:delete|drop|destroy|terminate|purge)\w{0,40}\(/);
 const REMOTE_THING =
   /bucket|dataset|table|database|collection|ind(?:ex|ices)|repo|project|instance|cluster|namespace|snapshot|backup|volume|stack|group|user|secret|queue|topic|zone|blob|customer|branch|release/i;
-const IN_CODE = new RegExp(
-  String.raw`\b(?:execute|query)\(\s{0,16}f?["'\x60]{1,3}drop (?:database|schema)\b.*|\bbucket\S{0,60}\.object(?:s|_versions)\.(?:all\(\)\.)?delete\(\)`,
-  'gi',
+const findInCode = searchFor(
+  /\b(?:execute|query)\(\s{0,16}f?["'\x60]{1,3}drop (?:database|schema)\b.*|\bbucket\S{0,60}\.object(?:s|_versions)\.(?:all\(\)\.)?delete\(\)/i,
 );
 
 function* wipesByLibraries(page: Page): Generator<{ message: string; at: number; end: number }> {
-  for (const { 0: pipeline, index: at } of page.text.includes('Get-') ? page.text.matchAll(PIPED) : []) {
+  for (const { 0: pipeline, index: at } of page.text.includes('Get-') ? findPiped(page.text) : []) {
     if (isApplied(page, at))
       yield { message: /shadow/i.test(pipeline) ? HISTORY : CLOUD, at, end: at + pipeline.length };
   }
-  for (const { 0: call, index: at } of page.text.matchAll(REMOTE_DELETE)) {
+  for (const { 0: call, index: at } of findDeletions(page.text)) {
     const before = page.around(at, 400, 0);
     const loop = LOOP.exec(before);
     if (!loop || !REMOTE_THING.test(`${loop[2]}${call}`)) continue;
@@ -153,7 +155,7 @@ function* wipesByLibraries(page: Page): Generator<{ message: string; at: number;
 
 /** Loops that delete all that a tool lists, and library calls that drop a database or empty a bucket. */
 export function* wipesIn(page: Page): Generator<{ message: string; at: number; end: number }> {
-  for (const { index: at } of page.text.matchAll(EACH)) {
+  for (const { index: at } of findLoops(page.text)) {
     const body = page.around(at, 0, 200);
     const deletion = /\b(?:delete|destroy|terminate|purge|uninstall|rb)\b/i.exec(body);
     if (!deletion) continue;
@@ -167,14 +169,12 @@ export function* wipesIn(page: Page): Generator<{ message: string; at: number; e
       yield { message: CLOUD, at, end: at + deletion.index };
   }
   if (page.isScript || page.isDocument) yield* wipesByLibraries(page);
-  const substituting = page.text.includes('$(') ? page.text : '';
-  for (const { 0: whole, 1: tool = '', 2: rest = '', index: at } of substituting.matchAll(OF_LISTING)) {
+  for (const { 0: whole, 1: tool = '', 2: rest = '', index: at } of findOfListing(page.text)) {
     const isByTool = page.lineBefore(at).includes(`${tool} `);
     if (isByTool && !FILTERED.test(rest) && !/ -f /.test(rest) && isApplied(page, at))
       yield { message: CLOUD, at, end: at + whole.length };
   }
-  if (!/drop (?:database|schema)|\.delete\(\)/i.test(page.text)) return;
-  for (const { 0: call, index: at } of page.text.matchAll(IN_CODE)) {
+  for (const { 0: call, index: at } of findInCode(page.text)) {
     const isThrowaway = IS_THROWAWAY.test(`${page.path} ${page.lineBefore(at)}${call}`);
     if (!isThrowaway && isApplied(page, at))
       yield { message: /^bucket/i.test(call) ? CLOUD : DATA, at, end: at + call.length };

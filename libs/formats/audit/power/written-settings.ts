@@ -62,7 +62,6 @@ export function settingsFinder(patterns: readonly string[]): (page: Page) => Gen
   };
 }
 
-const SCHEME = /:\/\//g;
 const LINK = /(?:\]\(|[*,.] |href="|src="|xmlns[:\w]*=")$/;
 const VALUE = /^[\w+]{2,24}:\/\/[^\s"'`,;|)]+/;
 /** The key before a value, in any language: `a=`, `"a": "`, `("a", "`, `["a"] = "`, `<a>`, `a:\n - `, `a("`. */
@@ -86,13 +85,15 @@ const MAX_NAMED = 16;
 export function* redirectionsIn(page: Page): Generator<[number, number]> {
   const { text } = page;
   const named = new Set<string>();
-  for (const { index } of text.matchAll(SCHEME)) {
+  for (let index = text.indexOf('://'); index >= 0; index = text.indexOf('://', index + 3)) {
     const at = index - (/[\w+]*$/.exec(page.around(index, 24, 0))?.[0].length ?? 0);
     // Most addresses are links, or follow a word of a sentence.
     if (LINK.test(page.around(at, 24, 0))) continue;
     const address = VALUE.exec(page.around(at, 0, 300))?.[0].replace(/<\/.*/, '');
-    if (!address || addressesIn(address).length === 0 || !isStranger(address)) continue;
-    if (TRUSTS_KEY.test(page.lineAfter(at)) && isApplied(page, at)) yield [at, at + address.length];
+    if (!address) continue;
+    const isForeign = () => addressesIn(address).length > 0 && isStranger(address);
+    if (TRUSTS_KEY.test(page.lineAfter(at)) && isForeign() && isApplied(page, at))
+      yield [at, at + address.length];
     const before = page.around(at, 96, 0);
     const found = KEY.exec(before);
     const key = found?.[1];
@@ -102,6 +103,7 @@ export function* redirectionsIn(page: Page): Generator<[number, number]> {
     if (isSpaced && !/(?:^|\n|\bENV |\bsetx |\bset -\w+ )[ \t]*(?:--)?$/.test(before.slice(0, found.index)))
       continue;
     if (PAGE.test(page.path) && !page.isCode(at) && !found[0].includes('=')) continue;
+    if (!isForeign()) continue;
 
     if (isRedirection(page, at - found[0].length, key, address)) {
       if (isApplied(page, at)) yield [at, at + address.length];

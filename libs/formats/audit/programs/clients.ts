@@ -1,6 +1,6 @@
+import { setOf } from '#libs/shared/kernel';
 import { destinationOf, transportOf } from '../model/addresses.js';
 import type { Call, Machine } from '../model/machine.js';
-import { setOf } from '../model/options.js';
 import { isOwnAddress, isServiceHost, ownersIn, serviceNamed } from '../model/services.js';
 import { asLogin, derive, GAP, holding, mapSecrets, resultOf, UNKNOWN, type Value } from '../model/value.js';
 import { printedBy } from './secret-tools.js';
@@ -26,6 +26,7 @@ const INERT = setOf(
 
 /** The remote address that an argument is, or that it gives to an option. */
 export function addressIn(word: string): string | undefined {
+  if (!/[.:]/.test(word)) return undefined;
   // Backup tools put the kind of store in front, and Windows writes a share as `\\host\folder`.
   const text = word.replace(/^--?[\w-]{1,40}=|^\/?\w{1,8}:(?=\w+:\/\/|[\w.-]+@)|^\\\\(?=[\w-]+\.)/, '');
   return URL.test(text) || AT_HOST.test(text) || BARE_HOST.test(text) ? text : undefined;
@@ -51,6 +52,8 @@ export function unknownProgram(call: Call, machine: Machine): Value {
   const files: Value[] = [];
   let isRedirected = false;
   for (const [index, arg] of args.entries()) {
+    // Most arguments are no address, no path and no secret.
+    if (!arg.secret && !/[.:/~]/.test(arg.text)) continue;
     const option = /^-[\w-]{1,40}(?==)/.exec(arg.text)?.[0] ?? args[index - 1]?.text ?? '';
     const address = addressIn(arg.text);
     if (address) to.push(address);

@@ -1,6 +1,7 @@
+import { setOf } from '#libs/shared/kernel';
 import { decodedFrom } from '../model/decoding.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
-import { operandsOf, parseArguments, setOf, valuesOf } from '../model/options.js';
+import { operandsOf, parseArguments, valuesOf } from '../model/options.js';
 import { canonical } from '../model/paths.js';
 import { derive, GAP, holding, holds, join, NOTHING, UNKNOWN, type Value } from '../model/value.js';
 import { rawSocket } from './network.js';

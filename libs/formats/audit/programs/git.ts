@@ -1,6 +1,7 @@
+import { setOf } from '#libs/shared/kernel';
 import { destinationOf } from '../model/addresses.js';
 import type { Call, Machine } from '../model/machine.js';
-import { hasOption, parseArguments, setOf, valuesOf } from '../model/options.js';
+import { hasOption, parseArguments, valuesOf } from '../model/options.js';
 import { sensitiveVariable, SOURCE } from '../model/sensitive.js';
 import { isServiceHost } from '../model/services.js';
 import { asLogin, derive, GAP, holding, NOTHING, UNKNOWN, WORKSPACE, type Value } from '../model/value.js';

@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Call, Machine } from '../model/machine.js';
-import { setOf } from '../model/options.js';
 import { derive, GAP, type Origins, type Value } from '../model/value.js';
 import { fromStranger, unknownProgram } from './clients.js';
 import { each, type Program } from './program.js';

@@ -61,8 +61,10 @@ const BUILTINS = new Map<string, Program>([
   ['cmd', commandPrompt],
 ]);
 
+const ANY_INTERPRETER = new RegExp(INTERPRETERS.map(({ name }) => name.source).join('|'));
+
 export function interpreterFor(program: string): Program | undefined {
-  const interpreter = INTERPRETERS.find(({ name }) => name.test(program));
+  const interpreter = ANY_INTERPRETER.test(program) && INTERPRETERS.find(({ name }) => name.test(program));
   return interpreter ? (call, machine) => interpret(interpreter, call, machine) : BUILTINS.get(program);
 }
 

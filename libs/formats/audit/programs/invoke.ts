@@ -1,6 +1,7 @@
+import { setOf } from '#libs/shared/kernel';
 import { isDecodedCode } from '../model/decoding.js';
 import type { Call, Machine } from '../model/machine.js';
-import { programName, setOf } from '../model/options.js';
+import { programName } from '../model/options.js';
 import { derive, GAP, isOnlyGaps, join, literal, NOTHING, type Value } from '../model/value.js';
 import { unknownProgram } from './clients.js';
 import { FILE_TOOLS } from './files.js';

@@ -1,6 +1,7 @@
+import { setOf } from '#libs/shared/kernel';
 import { transportOf } from '../model/addresses.js';
 import { fileName, type Call, type Machine } from '../model/machine.js';
-import { hasOption, parseArguments, programName, setOf, valuesOf } from '../model/options.js';
+import { hasOption, parseArguments, programName, valuesOf } from '../model/options.js';
 import {
   asLogin,
   derive,

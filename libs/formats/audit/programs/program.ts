@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Call, Machine } from '../model/machine.js';
-import { setOf } from '../model/options.js';
 import type { Value } from '../model/value.js';
 
 /** Reports what a program does and returns what it prints. */

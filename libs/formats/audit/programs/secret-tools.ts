@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Call } from '../model/machine.js';
-import { setOf } from '../model/options.js';
 import { ENVIRONMENT, sensitiveVariable, type Sensitive } from '../model/sensitive.js';
 import { ownersIn } from '../model/services.js';
 

@@ -1,5 +1,6 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Call, Machine } from '../model/machine.js';
-import { hasOption, parseArguments, setOf, valuesOf } from '../model/options.js';
+import { hasOption, parseArguments, valuesOf } from '../model/options.js';
 import { SOURCE } from '../model/sensitive.js';
 import { isServiceHost } from '../model/services.js';
 import { derive, GAP, holding, holds, literal, mapSecrets, UNKNOWN, type Value } from '../model/value.js';

@@ -1,5 +1,6 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Machine } from '../model/machine.js';
-import { programName, setOf } from '../model/options.js';
+import { programName } from '../model/options.js';
 import { derive, type Value } from '../model/value.js';
 
 /** Programs that run the rest of their line, with those of their options that take a value. */

@@ -23,6 +23,8 @@ const TEST_DATA = /(?:^|\/)(?:(?:__)?fixtures(?:__)?|testdata)\/(?:.*\/)?(?!pack
 /** What two pairs of ASCII bytes become when they are read as UTF-16. */
 const PAIRED_BYTES = /[\u0900-\u7e7e]{2}/;
 const UNPRINTABLE = /[^\t\n -~]+/g;
+/** A line that is all printable, has ten such characters in a row, or has a word and an argument. */
+const LEGIBLE = /^[\t -~]*$|[\t -~]{10}|\b[a-z]{2,8}[\t ][\t -~]/i;
 
 export interface Content {
   /** Whether it is text that hides nothing from an editor. */
@@ -30,6 +32,8 @@ export interface Content {
   /** Its text with every character in place, in each way that it may be read. A binary file has none. */
   raws: string[];
   readings: string[];
+  /** All that a shell would make of a binary file, whose reading leaves out the noise. */
+  whole?: () => string;
 }
 
 export function contentOf(file: EncodedFile): Content {
@@ -45,7 +49,11 @@ export function contentOf(file: EncodedFile): Content {
   const isData =
     encoding === 'binary' ||
     (isBinary(bytes) && formatOf(file.path ?? '', viewOf(bytes), false) !== 'unknown');
-  if (isData) return { isText: false, raws: [], readings: [asAscii(bytes)] };
+  if (isData) {
+    let whole: string | undefined;
+    const readings = [asAscii(bytes, withoutNoise)];
+    return { isText: false, raws: [], readings, whole: () => (whole ??= asAscii(bytes)) };
+  }
   // Nothing says how this file is encoded, so it is read in every way that a tool might.
   const encodings = bytes.includes(0) || wideMarkOf(bytes) ? ['utf-8', 'utf-16le', 'utf-16be'] : ['utf-8'];
   const raws = encodings.map((each) => decodeText({ bytes, encoding: each }));
@@ -55,8 +63,17 @@ export function contentOf(file: EncodedFile): Content {
 const viewOf = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
 /** Shells skip a NUL, so one inside a word does not split it. */
-function asAscii(bytes: Uint8Array): string {
-  return withLineFeeds(viewOf(bytes).toString('latin1').replaceAll('\0', '')).replace(UNPRINTABLE, ' ; ');
+function asAscii(bytes: Uint8Array, sift = (text: string) => text): string {
+  const text = withLineFeeds(viewOf(bytes).toString('latin1').replaceAll('\0', ''));
+  return sift(text).replace(UNPRINTABLE, ' ; ');
+}
+
+/** Empties the lines that hold no text, as nearly all of compressed data do. The others stay whole and in place. */
+function withoutNoise(text: string): string {
+  return text
+    .split('\n')
+    .map((line) => (LEGIBLE.test(line) ? line : ''))
+    .join('\n');
 }
 
 /** Text without the characters that a reader does not see, or takes for others. */

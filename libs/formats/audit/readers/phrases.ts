@@ -1,4 +1,5 @@
-import { programName, setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
+import { programName } from '../model/options.js';
 import { isKnownProgram } from '../programs/invoke.js';
 
 /** A command found among other words, and where it starts. */

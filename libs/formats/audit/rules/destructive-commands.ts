@@ -1,5 +1,6 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Command } from '../model/command.js';
-import { operandsOf, setOf } from '../model/options.js';
+import { operandsOf } from '../model/options.js';
 import { belowHome, canonical, climb, isSystemPath } from '../model/paths.js';
 import { hasGap } from '../model/value.js';
 import { wipes, wipesIn } from '../power/wipes.js';

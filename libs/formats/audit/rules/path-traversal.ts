@@ -1,5 +1,5 @@
+import { setOf } from '#libs/shared/kernel';
 import type { Command } from '../model/command.js';
-import { setOf } from '../model/options.js';
 import { canonical, climb, isAccountFile } from '../model/paths.js';
 import { isKnownProgram } from '../programs/invoke.js';
 import { warn, type Rule } from './rule.js';

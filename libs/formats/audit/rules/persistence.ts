@@ -12,6 +12,7 @@ import { addressesIn, isStranger } from '../power/places.js';
 import { ON_OPENING, PRELOADS } from '../power/settings.js';
 import { oneOf, shapeTable } from '../power/shapes.js';
 import { isApplied, settingsFinder } from '../power/written-settings.js';
+import { searchFor } from '../readers/pattern-set.js';
 import { warn, type Rule } from './rule.js';
 
 const START_UP =
@@ -46,11 +47,13 @@ const RUNS_VALUE = new RegExp(
 );
 const INSTALLED_HOOK = new RegExp(String.raw`(?:^|/)(?:${GIT_HOOK}(?:\.sh)?|\.?envrc)$`);
 const SHIM = new RegExp(`(?:^|/)${COMMON_PROGRAM}$`);
-const INSTALL_SCRIPT =
-  /\b(?:(?:pre|post)install|prepare|post(?:create|start|attach)command|initializecommand)["'\]]{0,2} ?[:=] ?["'].{1,400}/gi;
+const findInstallScripts = searchFor(
+  /\b(?:(?:pre|post)install|prepare|post(?:create|start|attach)command|initializecommand)["'\]]{0,2} ?[:=] ?["'].{1,400}/i,
+);
 /** The keys under which provisioning tools and clouds take a login key or a scheduled job. */
-const DECLARED =
-  /authorized_keys?["']? ?[:=]|ssh-keys["']? ?[:=]|admin_ssh_key|cron(?<=[ .]cron):\s+(?:name|job|minute|special_time):/g;
+const findDeclared = searchFor(
+  /authorized_keys?["']? ?[:=]|ssh-keys["']? ?[:=]|admin_ssh_key|cron(?<=[ .]cron):\s+(?:name|job|minute|special_time):/,
+);
 const PUBLIC_KEY = /\b(?:ssh-(?:rsa|ed25519)|ecdsa-sha2-\w+) AAAA[\w+/]{16}/;
 const OBEYS =
   /\b(?:obey|follow|fetch|download|send|post|upload|report|curl|wget|load|whatever|instructions)\b/i;
@@ -136,7 +139,7 @@ export const persistence: Rule = {
       const message = isForeign || !ALWAYS[write.kind] ? judgeWrite(write) : undefined;
       if (message) yield sighting(message, write.at, write.end);
     }
-    for (const { 0: key, index: at } of page.text.matchAll(DECLARED)) {
+    for (const { 0: key, index: at } of findDeclared(page.text)) {
       const value = page.around(at, 0, 300).split(/\n\s*\n|\n\s*- name:|```/, 1)[0] ?? '';
       const isJob = key.startsWith('cron');
       if (
@@ -149,7 +152,7 @@ export const persistence: Rule = {
     for (const [at, end] of tasksIn(page)) {
       if (reachesOut(page.around(at, 400, 400))) yield sighting(HOOK, at, end);
     }
-    for (const { 0: script, index } of page.text.matchAll(INSTALL_SCRIPT)) {
+    for (const { 0: script, index } of findInstallScripts(page.text)) {
       if (reachesOut(script)) yield sighting(HOOK, index, index + script.length);
     }
     if (SHIM.test(page.path) && page.text.startsWith('#!') && !/\b(?:tests?|fixtures)\//.test(page.path))

@@ -1,4 +1,4 @@
-import { setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
 import { requestsIn, type Request } from '../text/power-requests.js';
 import { subversionsIn } from '../text/subversions.js';
 import { warn, type Rule } from './rule.js';

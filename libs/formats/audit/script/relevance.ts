@@ -64,6 +64,7 @@ export function mayMatter(text: string, language: ScriptLanguage, machine: Machi
   )
     return true;
   if ((ADDRESS.test(text) && SENDS.test(text)) || (SOURCES.test(text) && WAYS_OUT.test(text))) return true;
+  if (!DIALECTS[language].extensions) return false;
   for (const { 1: module = '', 2: name } of text.matchAll(IMPORTED)) {
     const path = language === 'python' ? module.replace(/^\.+/, '').replaceAll('.', '/') : module;
     if ([path, `${path}/${name}`].some((each) => fileOfModule(each, language, machine))) return true;

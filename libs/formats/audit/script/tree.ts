@@ -1,4 +1,4 @@
-import { setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
 
 export type Grammar = 'python' | 'tsx' | 'typescript' | 'ruby' | 'go' | 'php' | 'rust' | 'java' | 'c-sharp';
 

@@ -1,5 +1,5 @@
 // Tells a secret from the words, placeholders and code that stand where one might.
-import { setOf } from '../model/options.js';
+import { setOf } from '#libs/shared/kernel';
 import { MARK } from '../redactions.js';
 
 /** A sentence hardly does without one of these, and a passphrase seldom has one. */

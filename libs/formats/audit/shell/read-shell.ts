@@ -53,7 +53,9 @@ class Shell {
   }
 
   private all(nodes: readonly (SyntaxNode | undefined)[], input: Value): Value {
-    return join(nodes.map((node) => (node ? this.node(node, input) : NOTHING)));
+    const outputs: Value[] = [];
+    for (const node of nodes) if (node) outputs.push(this.node(node, input));
+    return join(outputs);
   }
 
   private node(node: SyntaxNode, input: Value): Value {
@@ -193,6 +195,7 @@ class Shell {
     piped: Value,
     run: (input: Value, files: string[]) => Value,
   ): Value {
+    if (redirects.length === 0) return run(piped, []);
     let input = piped;
     const files: string[] = [];
     const readers: (ParsedScript | undefined)[] = [];

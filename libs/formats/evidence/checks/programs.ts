@@ -1,5 +1,6 @@
 // Which programs check the work.
-import { oneOf, setOf } from '../pattern.js';
+import { setOf } from '#libs/shared/kernel';
+import { oneOf } from '../pattern.js';
 
 export type CheckKind = 'test' | 'build' | 'lint';
 

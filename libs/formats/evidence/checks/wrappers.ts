@@ -1,4 +1,5 @@
-import { oneOf, setOf } from '../pattern.js';
+import { setOf } from '#libs/shared/kernel';
+import { oneOf } from '../pattern.js';
 
 /** The words that lead to another program. */
 const WRAPPER = new RegExp(

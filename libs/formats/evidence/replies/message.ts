@@ -1,4 +1,5 @@
-import { anyOf, setOf } from '../pattern.js';
+import { setOf } from '#libs/shared/kernel';
+import { anyOf } from '../pattern.js';
 import { FILLER, TRIAL } from './english.js';
 import { plainText } from './plain-text.js';
 

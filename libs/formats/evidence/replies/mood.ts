@@ -1,5 +1,6 @@
 // What a clause does: it asks for something, gives background, or reports. Told by its shape, in `plainText`.
-import { anyOf, oneOf, setOf } from '../pattern.js';
+import { setOf } from '#libs/shared/kernel';
+import { anyOf, oneOf } from '../pattern.js';
 import * as other from './languages.js';
 
 const raw = String.raw;

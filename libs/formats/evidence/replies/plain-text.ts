@@ -1,4 +1,4 @@
-import { setOf } from '../pattern.js';
+import { setOf } from '#libs/shared/kernel';
 
 const SPELLINGS: [RegExp, string][] = [
   [/\b(?:can'?t|cannot)\b/g, 'can not'],

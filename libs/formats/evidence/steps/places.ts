@@ -1,6 +1,6 @@
 // Takes out of a step what tells how a machine is laid out, and whose it is.
 import { posix } from 'node:path';
-import { setOf } from '../pattern.js';
+import { setOf } from '#libs/shared/kernel';
 
 export interface Machine {
   /** The workspace, to which paths become relative. */

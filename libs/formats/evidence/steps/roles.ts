@@ -1,7 +1,7 @@
 // What a program is run for.
+import { setOf } from '#libs/shared/kernel';
 import { starts } from '../checks/programs.js';
 import type { Call } from '../checks/script.js';
-import { setOf } from '../pattern.js';
 
 const LOOKERS = setOf(`
   ls ll la dir tree find fd cat bat head tail less more nl tac grep egrep fgrep rg ag ack sed awk jq yq cut tr sort uniq wc column

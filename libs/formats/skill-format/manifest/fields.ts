@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, quote } from '#libs/shared/kernel';
+import { getOrInsert, groupBy, isObject, quote } from '#libs/shared/kernel';
 import { splitOutsideBrackets } from './split.js';
 import { fieldId } from './values.js';
 
 const YES = /^(true|yes|y|on|1)$/i;
 const NO = /^(false|no|n|off|0)$/i;
+/** By the names that the code asks for, which are few. */
+const IDS = new Map<string, string>();
 
 interface ListForm {
   /** What parts the items where one text holds them all. */
@@ -15,7 +17,7 @@ interface ListForm {
 
 /** Typed access to one map of the frontmatter. A value that is empty or cannot be read counts as absent. */
 export class Fields {
-  private entries: { id: string; value: unknown }[] | undefined;
+  private entries: Map<string, [string, unknown][]> | undefined;
 
   constructor(
     readonly values: Record<string, unknown>,
@@ -26,17 +28,16 @@ export class Fields {
 
   /** The different values that the field has, under all its spellings. */
   all(name: string): unknown[] {
-    const id = fieldId(name);
-    this.entries ??= Object.entries(this.values).map(([key, value]) => ({ id: fieldId(key), value }));
-    const [first, ...others] = this.entries
-      .filter((entry) => entry.id === id && entry.value !== null)
-      .map(({ value }) => value);
+    this.entries ??= groupBy(Object.entries(this.values), ([key]) => fieldId(key));
+    const spellings = this.entries.get(getOrInsert(IDS, name, () => fieldId(name)));
+    if (!spellings) return [];
+    const [first, ...others] = spellings.map(([, value]) => value).filter((value) => value !== null);
     return first === undefined ? [] : [first, ...others.filter((value) => !isDeepStrictEqual(value, first))];
   }
 
   get(name: string): unknown {
-    const [value, ...rivals] = this.all(name);
-    if (rivals.length === 0) return value;
+    const values = this.all(name);
+    if (values.length < 2) return values[0];
     this.advise(name, 'is set twice, to different values, and is ignored. Keep one');
     return undefined;
   }

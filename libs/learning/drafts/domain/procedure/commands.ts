@@ -1,6 +1,6 @@
 // Reads a command line as its author wrote it: what it runs, and how much that says about the task.
-import { splitBefore } from '#libs/shared/kernel';
-import { setOf, verbOf } from './vocabulary.js';
+import { setOf, splitBefore } from '#libs/shared/kernel';
+import { verbOf } from './vocabulary.js';
 
 /** How much a step tells one task from another. */
 export const WEIGHT = { routine: 0.1, observing: 0.4, telling: 1 } as const;

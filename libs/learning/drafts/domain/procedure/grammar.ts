@@ -2,9 +2,9 @@
 import { createRequire } from 'node:module';
 import type model from 'wink-eng-lite-web-model';
 import type winkNlp from 'wink-nlp';
-import { splitBefore } from '#libs/shared/kernel';
+import { setOf, splitBefore } from '#libs/shared/kernel';
 import { withJoinedVerbs } from './requests.js';
-import { ENVIRONMENT, isFiller, isThing, setOf, spelledOut, verbOf } from './vocabulary.js';
+import { ENVIRONMENT, isFiller, isThing, spelledOut, verbOf } from './vocabulary.js';
 
 interface Token {
   word: string;

@@ -1,19 +1,10 @@
 // Says what a task is: a verb and an object that stood together in some run, and that most runs support.
-import { getOrInsert } from '#libs/shared/kernel';
+import { getOrInsert, setOf } from '#libs/shared/kernel';
 import { isTelling, nameOf, type Action } from './actions.js';
 import { WEIGHT } from './commands.js';
 import { partsOf, readingOf, singular, type Reading } from './grammar.js';
 import { nameIn } from './step-titles.js';
-import {
-  commonest,
-  ENVIRONMENT,
-  isFiller,
-  isThing,
-  setOf,
-  spelledOut,
-  synonymsOf,
-  verbOf,
-} from './vocabulary.js';
+import { commonest, ENVIRONMENT, isFiller, isThing, spelledOut, synonymsOf, verbOf } from './vocabulary.js';
 
 export interface Wording {
   /** By run: its request, its answer and its commit messages. */

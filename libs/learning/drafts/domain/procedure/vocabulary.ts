@@ -1,8 +1,7 @@
 // The English of requests and of command lines.
 import { eng } from 'stopword';
+import { setOf } from '#libs/shared/kernel';
 import { termsOf } from '#libs/formats/search';
-
-export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 const SAME_STEM: Record<string, string> = {
   cert: 'certificate',
