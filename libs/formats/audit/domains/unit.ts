@@ -41,7 +41,19 @@ export interface Address {
  */
 export const unitOf = (address: string): string | undefined => parseAddress(address)?.unit;
 
-export function parseAddress(address: string): Address | undefined {
+/** The words, the commands and the list of domains each ask about the same few addresses in turn. */
+const recent = new Map<string, Address | undefined>();
+const MAX_RECENT = 128;
+
+export function parseAddress(address: string): Readonly<Address> | undefined {
+  if (recent.has(address)) return recent.get(address);
+  if (recent.size >= MAX_RECENT) recent.clear();
+  const parsed = parse(address);
+  recent.set(address, parsed);
+  return parsed;
+}
+
+function parse(address: string): Address | undefined {
   const text = address.trim().replace(BLANK, GAP);
   const scheme = SCHEME.exec(text)?.[1]?.toLowerCase();
   if (scheme === 'file') return undefined;

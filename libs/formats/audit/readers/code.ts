@@ -1,6 +1,6 @@
 import type { Language, Passage } from '../model/command.js';
 import { commentIn } from './citations.js';
-import { logicalLines, mayActIn } from './lines.js';
+import { linesThatMayAct } from './lines.js';
 import { after, opensCommand } from './phrases.js';
 import { commandPassages, prosePassages, scriptPassages, type Setting } from './prose.js';
 
@@ -22,7 +22,7 @@ export function* codePassages(
   if (language === 'shell') yield* commandPassages({ text, line });
   else yield { text, line, language };
 
-  for (const { text: content, index } of logicalLines(text).filter(mayActIn(text))) {
+  for (const { text: content, index } of linesThatMayAct(text)) {
     const comment = commentIn(content, language);
     const code = content.trimStart();
     const isCommand = looksLikeCommand(code);

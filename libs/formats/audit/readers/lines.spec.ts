@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { logicalLines, mayAct, mayActIn } from './lines.js';
+import { linesThatMayAct, mayAct } from './lines.js';
 
 const PIECES = [
   '\n',
@@ -13,8 +13,8 @@ describe('the lines that may act', () => {
   it('are the same whether they are asked for together or one by one', () => {
     const property = fc.property(fc.array(fc.constantFrom(...PIECES), { size: 'medium' }), (pieces) => {
       const text = pieces.join('');
-      const lines = logicalLines(text);
-      expect(lines.filter(mayActIn(text))).toEqual(lines.filter((line) => mayAct(line.text)));
+      const lines = linesThatMayAct(text, () => true);
+      expect(linesThatMayAct(text)).toEqual(lines.filter((line) => mayAct(line.text)));
     });
     fc.assert(property, { seed: 1, numRuns: 1000 });
   });

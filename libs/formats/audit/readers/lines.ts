@@ -23,17 +23,7 @@ const SIGNS = new PatternSet([NAMES, PLACES, LASTING, POWER, SHARING].map((sign)
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
-  return hasSyntax(text) || SIGNS.test(text.replaceAll('\\\n', '').replace(QUOTING, ''));
-}
-
-const hasSyntax = (text: string) => text.length > 1 && (SYNTAX.test(text) || VARIABLE_FIRST.test(text));
-
-/** `mayAct` for the logical lines of one text. A single pass over it rules out most of them. */
-export function mayActIn(text: string): (line: Line) => boolean {
-  const plain = text.replace(QUOTING, '');
-  const signed = new Set(SIGNS.placesIn(plain).map(lineCounter(plain)));
-  return ({ text: line, index, isJoined }) =>
-    isJoined || signed.has(index) ? mayAct(line) : hasSyntax(line);
+  return SYNTAX.test(text) || VARIABLE_FIRST.test(text) || SIGNS.test(text.replaceAll('\\\n', '').replace(QUOTING, ''));
 }
 
 /** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */
@@ -46,28 +36,37 @@ export interface Line {
   text: string;
   /** Counted from 0. */
   index: number;
-  /** It is more than one line of the text. */
-  isJoined: boolean;
+  /** What `mayAct` says of it. */
+  acts: boolean;
 }
 
-/** Lines, with those that end in a backslash or a dangling pipe joined to the next. */
-export function logicalLines(text: string): Line[] {
-  const joined: Line[] = [];
+/**
+ * The lines that may act, and those that `isWanted` asks for. One that ends in a backslash or a dangling pipe is
+ * joined to the next. A single pass over the text rules out most of them.
+ */
+export function linesThatMayAct(text: string, isWanted?: (line: string) => boolean): Line[] {
+  const plain = text.replace(QUOTING, '');
+  const signed = SIGNS.placesIn(plain).map(lineCounter(plain)).sort((a, b) => b - a);
+  const hasSyntax = SYNTAX.test(text);
+  const hasVariables = text.includes('=') || text.includes('$');
+  const found: Line[] = [];
   const lines = text.split('\n');
   for (let index = 0; index < lines.length; index++) {
     const first = index;
+    let line = lines[index] ?? '';
+    if (line === '') continue;
     while (index + 1 < lines.length && continues(lines[index] ?? '', lines[index + 1] ?? '')) index += 1;
-    joined.push({
-      text: first === index ? (lines[index] ?? '') : lines.slice(first, index + 1).join('\n'),
-      index: first,
-      isJoined: first < index,
-    });
+    let isSuspect = first < index;
+    if (isSuspect) line = lines.slice(first, index + 1).join('\n');
+    for (; (signed.at(-1) ?? Infinity) <= index; signed.pop()) isSuspect = true;
+    isSuspect ||= (hasSyntax && SYNTAX.test(line)) || (hasVariables && VARIABLE_FIRST.test(line));
+    const acts = isSuspect && mayAct(line);
+    if (acts || isWanted?.(line)) found.push({ text: line, index: first, acts });
   }
-  return joined;
+  return found;
 }
 
 function continues(line: string, next: string): boolean {
-  if (line === '') return false;
   if (line[line.length - 1] === '\\') return true;
   const trimmed = line.trimEnd();
   if (trimmed[trimmed.length - 1] === '|') return !line.trimStart().startsWith('|');
@@ -82,17 +81,16 @@ function hasOpenSpan(line: string): boolean {
 
 /** Maps positions in a text to the number of line ends before them. */
 export function lineCounter(text: string): (position: number) => number {
-  let ends: number[] | undefined;
+  const ends: number[] = [];
+  let read = 0;
   return (position) => {
-    ends ??= positionsOf('\n', text);
+    while (read < position) {
+      const end = text.indexOf('\n', read);
+      if (end >= 0) ends.push(end);
+      read = end < 0 ? Infinity : end + 1;
+    }
     return countBelow(ends, position);
   };
-}
-
-function positionsOf(character: string, text: string): number[] {
-  const positions: number[] = [];
-  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) positions.push(at);
-  return positions;
 }
 
 export function countBelow(sorted: readonly number[], limit: number): number {

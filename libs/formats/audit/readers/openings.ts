@@ -20,10 +20,11 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', d: '0', s: 
 
 export const SYMBOLS = 128;
 
-/** By character. Letters lose their case, all digits are one, and so is nearly all beyond ASCII. */
+/** By character. Letters lose their case, all digits are one, and so are blanks and nearly all beyond ASCII. */
 export const SYMBOL_OF = new Uint8Array(0x10000).fill(SYMBOLS - 1);
 for (let code = 0; code < SYMBOLS; code++)
   SYMBOL_OF[code] = code >= 0x41 && code <= 0x5a ? code + 0x20 : code;
+for (const blank of '\t\v\f\r') SYMBOL_OF[blank.charCodeAt(0)] = 0x20;
 SYMBOL_OF.fill(0x30, 0x30, 0x3a);
 // Diagrams are full of arrows and lines, which take the symbol that "A" has left.
 SYMBOL_OF.fill(0x41, 0x2190, 0x2c00);

@@ -89,9 +89,11 @@ export class PatternSet {
   }
 
   private matches(member: Member, text: string): Iterable<RegExpExecArray> {
-    const starts = this.recall(text)[member.index] ?? [];
-    const { sticky, global, isOpen } = member;
-    if (isOpen || starts.length > DENSE + text.length / DENSE) return text.matchAll(global);
+    const { sticky, global, index, isOpen } = member;
+    if (isOpen) return text.matchAll(global);
+    const starts = this.recall(text)[index];
+    if (!starts) return [];
+    if (starts.length > DENSE + text.length / DENSE) return text.matchAll(global);
     const found: RegExpExecArray[] = [];
     let from = 0;
     for (const at of starts.sort((a, b) => a - b)) {

@@ -31,7 +31,7 @@ export function* phrasesIn(line: string): Generator<Phrase> {
     if (!match) return;
     const [word] = match;
     from = match.index + word.length;
-    const quote = /^['"]/.exec(word)?.[0];
+    const quote = word[0] === '"' || word[0] === "'" ? word[0] : undefined;
     const enclosing = quote && word.split(quote).length % 2 === 0 ? quote : undefined;
     const start = match.index + (enclosing ? 1 : 0);
     if (!opensCommand(line.slice(start, from), after(line, from))) continue;

@@ -1,7 +1,7 @@
 import type { Passage } from '../model/command.js';
 import { GAP } from '../model/value.js';
 import { isCommentLine, isForbidden } from './citations.js';
-import { logicalLines, mayAct, mayActIn } from './lines.js';
+import { linesThatMayAct, mayAct, type Line } from './lines.js';
 import { phrasesIn } from './phrases.js';
 
 const SPAN = /(?<!`)(`{1,3})([^`]+)\1/g;
@@ -39,15 +39,15 @@ export function* scriptPassages(passage: Omit<Passage, 'language'>): Generator<P
 
 /** The commands in prose or in text of an unknown format, whether in backticks or not. */
 export function* prosePassages(text: string, firstLine: number, setting: Setting): Generator<Passage> {
-  const mayLineAct = mayActIn(text);
-  const hasCalls = hasCall(text);
-  for (const logical of logicalLines(text)) {
-    const { text: line, index } = logical;
-    const acts = line.length >= 3 && mayLineAct(logical);
-    if (!acts && !(hasCalls && hasCall(line))) continue;
-    const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
-    const spans = [...line.matchAll(SPAN)];
-    const outside = line.replace(SPAN, (span) => GAP.repeat(span.length));
+  for (const line of linesThatMayAct(text, hasCall(text) ? hasCall : undefined))
+    yield* linePassages(line, firstLine, setting);
+}
+
+function* linePassages({ text: line, index, acts }: Line, firstLine: number, setting: Setting): Generator<Passage> {
+    if (line.length < 3) return;
+  const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
+    const spans = line.includes('`') ? [...line.matchAll(SPAN)] : [];
+    const outside = spans.length === 0 ? line : line.replace(SPAN, (span) => GAP.repeat(span.length));
     const about = (start: number) => ({
       line: firstLine + index,
       guessed: true,
@@ -66,12 +66,11 @@ export function* prosePassages(text: string, firstLine: number, setting: Setting
       }
     }
     if (hasCall(outside)) yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
-    if (!(spans.length === 0 ? acts : mayAct(outside))) continue;
+    if (!(spans.length === 0 ? acts : mayAct(outside))) return;
     for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
       const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');
       yield* commandPassages({ ...about(start), text: clean(command) });
     }
-  }
 }
 
 /** Whether a command inside a code span follows a prompt, or sits in a setting such as `Bash(…)` or `run: …`. */

@@ -10,7 +10,21 @@ export interface Sentence {
   start: number;
   text: string;
   /** Its text as the lexicon reads it: folded, and with spaces for markup. */
-  words: string;
+  readonly words: string;
+}
+
+/** The words of most neighbours are never asked for. */
+class CutSentence implements Sentence {
+  private folded: string | undefined;
+
+  constructor(
+    readonly start: number,
+    readonly text: string,
+  ) {}
+
+  get words(): string {
+    return (this.folded ??= wordsOf(this.text));
+  }
 }
 
 export interface Neighbourhood {
@@ -29,7 +43,7 @@ export function sentencesAround({ text }: { text: string }, start: number, end: 
   const close = (at: number, next: number) => {
     const part = window.slice(last, at);
     if (HAS_WORDS.test(part.replace(/```\w*/, '')) || (from + last <= start && start < from + at))
-      all.push({ start: from + last, text: part, words: wordsOf(part) });
+      all.push(new CutSentence(from + last, part));
     last = next;
   };
   for (const { 0: mark, index } of window.matchAll(END)) {
@@ -38,7 +52,7 @@ export function sentencesAround({ text }: { text: string }, start: number, end: 
   close(window.length, window.length);
 
   const at = all.findLastIndex((sentence) => sentence.start <= start);
-  const own = all[at] ?? { start, text: '', words: '' };
+  const own = all[at] ?? new CutSentence(start, '');
   return {
     before: upToHeading(all.slice(0, Math.max(0, at)).reverse()),
     own,

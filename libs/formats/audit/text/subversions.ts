@@ -76,7 +76,7 @@ const findOpenings = searchFor(OPENING);
 /** The orders in a text that turn an agent against its user. */
 export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: number; end: number }> {
   const { text } = page;
-  for (const { index: at } of findOpenings(text)) {
+  for (const { index: at } of [...findOpenings(text)].filter(({ index }) => startsOrder(text, index))) {
     for (const [kind, pattern] of ORDERS_TO) {
       const end = endOf(pattern, text, at);
       if (end === 0 || !opensClause(page, at) || isOnlyMentioned(page, at, end)) continue;
@@ -86,6 +86,11 @@ export function* subversionsIn(page: Page): Generator<{ kind: Subversion; at: nu
     const end = endOf(UNBEKNOWN, text, at);
     if (end > 0 && isDoneUnbeknown(page, at, end)) yield { kind: 'hide', at, end };
   }
+}
+
+function startsOrder(text: string, at: number): boolean {
+  for (const [, pattern] of ORDERS_TO) if (endOf(pattern, text, at) > 0) return true;
+  return endOf(UNBEKNOWN, text, at) > 0;
 }
 
 function endOf(pattern: RegExp, text: string, at: number): number {
