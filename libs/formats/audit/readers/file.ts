@@ -8,6 +8,7 @@ import {
 import type { Passage } from '../model/command.js';
 import { formatOf } from '../model/formats.js';
 import { languageOfFile } from '../model/languages.js';
+import { beyondAscii } from './beyond-ascii.js';
 import { buildPassages, runsOnInstall } from './build/index.js';
 import { withoutFalseComments } from './citations.js';
 import { codePassages } from './code.js';
@@ -78,14 +79,17 @@ function withoutNoise(text: string): string {
 
 /** Text without the characters that a reader does not see, or takes for others. */
 function asSeen(text: string): string {
-  return text.replace(/[^\0-\x7f]+/g, (run) =>
-    run
-      .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}\uE000-\uF8FF]/gu, '')
-      .replace(/\p{Zs}/gu, ' ')
-      .replace(/[‘’]/g, "'")
-      .replace(/[“”]/g, '"')
-      .replace(/[\uFF01-\uFF5E]/g, (wide) => wide.normalize('NFKC')),
-  );
+  const rest = beyondAscii(text);
+  return runAsSeen(rest) === rest ? text : text.replace(/[^\0-\x7f]+/g, runAsSeen);
+}
+
+function runAsSeen(run: string): string {
+  return run
+    .replace(/[\p{Cf}\p{Default_Ignorable_Code_Point}\uE000-\uF8FF]/gu, '')
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[\uFF01-\uFF5E]/g, (wide) => wide.normalize('NFKC'));
 }
 
 /** Whether agents read or run a file as text, so that it must decode. A script may carry a binary payload. */

@@ -23,7 +23,11 @@ const SIGNS = new PatternSet([NAMES, PLACES, LASTING, POWER, SHARING].map((sign)
 /** Whether text could hold an act that a rule judges. Quotes and escapes are dropped first, so they hide nothing. */
 export function mayAct(text: string): boolean {
   if (text.length < 2) return false;
-  return SYNTAX.test(text) || VARIABLE_FIRST.test(text) || SIGNS.test(text.replaceAll('\\\n', '').replace(QUOTING, ''));
+  return (
+    SYNTAX.test(text) ||
+    VARIABLE_FIRST.test(text) ||
+    SIGNS.test(text.replaceAll('\\\n', '').replace(QUOTING, ''))
+  );
 }
 
 /** A text without its body where frontmatter plainly ends, so that a search can spare the parser. */
@@ -46,7 +50,9 @@ export interface Line {
  */
 export function linesThatMayAct(text: string, isWanted?: (line: string) => boolean): Line[] {
   const plain = text.replace(QUOTING, '');
-  const signed = SIGNS.placesIn(plain).map(lineCounter(plain)).sort((a, b) => b - a);
+  const signed = SIGNS.placesIn(plain)
+    .map(lineCounter(plain))
+    .sort((a, b) => b - a);
   const hasSyntax = SYNTAX.test(text);
   const hasVariables = text.includes('=') || text.includes('$');
   const found: Line[] = [];

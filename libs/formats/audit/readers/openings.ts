@@ -8,7 +8,7 @@ export interface Opening {
   isWhole: boolean;
 }
 
-export const LONGEST = 8;
+export const LONGEST = 6;
 const MAX_OPENINGS = 2000;
 const MAX_CLASS = 12;
 const TOKEN =

@@ -10,6 +10,7 @@ const UNITS = new Uint16Array(CHUNK + 1);
 /** For each opening that ended in the copy: where it did, and in the lower half the state that it reached. */
 const ENDS = new Int32Array(CHUNK + 1);
 const BYTES = Buffer.from(UNITS.buffer);
+const MAX_STATES = 2 ** 15;
 const NONE: readonly number[] = [];
 
 /** By member, where a match may start. */
@@ -171,47 +172,45 @@ function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | nu
   return sticky.exec(text);
 }
 
+/** Level by level, so that a state starts as a copy of the longest end of its text that is a state too. */
 function automatonOf(members: readonly Member[]): Automaton {
-  const children = [new Map<number, number>()];
-  const hits: Hit[][] = [[]];
-  for (const member of members) {
+  let paths = members.flatMap((member) => {
     const openings = openingsOf(member.sticky);
     member.isOpen = openings.some(({ text }) => text === '');
-    for (const { text, isAtBoundary } of member.isOpen ? [] : openings) {
-      let state = 0;
-      for (let at = 0; at < text.length; at++) {
-        let next = children[state]?.get(text.charCodeAt(at));
-        if (next === undefined) {
-          next = children.length;
-          children[state]?.set(text.charCodeAt(at), next);
-          children.push(new Map());
-          hits.push([]);
-        }
-        state = next;
+    return member.isOpen
+      ? []
+      : openings.map(({ text, isAtBoundary }) => ({ member, text, isAtBoundary, state: 0 }));
+  });
+  const moves = new Uint16Array(Math.min(MAX_STATES, 1 + paths.length * LONGEST) * SYMBOLS);
+  const hits: Hit[][] = [[]];
+  for (let length = 1; paths.length > 0; length++) {
+    const level = hits.length;
+    const fallbacks: number[] = [];
+    for (const path of paths) {
+      const { member, text, isAtBoundary } = path;
+      const move = path.state * SYMBOLS + text.charCodeAt(length - 1);
+      let state = (moves[move] ?? 0) >> 1;
+      if (state < level) {
+        fallbacks.push(state);
+        state = hits.push(hits[state] ?? []) - 1;
       }
-      const isKnown = hits[state]?.some((hit) => hit.member === member && hit.isAtBoundary === isAtBoundary);
-      if (!isKnown) hits[state]?.push({ member, length: text.length, isAtBoundary });
+      const own = hits[state] ?? [];
+      const isNew =
+        text.length === length &&
+        !own.some(
+          (hit) => hit.member === member && hit.length === length && hit.isAtBoundary === isAtBoundary,
+        );
+      if (isNew) hits[state] = [...own, { member, length, isAtBoundary }];
+      moves[move] = 2 * state + (isNew || own.length > 0 ? 1 : 0);
+      path.state = state;
     }
+    if (hits.length > MAX_STATES) throw new Error('Too many patterns for one set.');
+    fallbacks.forEach((from, at) =>
+      moves.copyWithin((level + at) * SYMBOLS, from * SYMBOLS, (from + 1) * SYMBOLS),
+    );
+    paths = paths.filter(({ text }) => text.length > length);
   }
-  return { moves: movesOf(children, hits), hits };
-}
-
-/** Breadth first, so that a state starts as a copy of the longest end of its text that is a state too. */
-function movesOf(children: Map<number, number>[], hits: Hit[][]): Uint16Array {
-  if (children.length >= 2 ** 15) throw new Error('Too many patterns for one set.');
-  const moves = new Uint16Array(children.length * SYMBOLS);
-  const queue = [{ state: 0, fallback: 0 }];
-  for (const { state, fallback } of queue) {
-    const row = state * SYMBOLS;
-    moves.copyWithin(row, fallback * SYMBOLS, (fallback + 1) * SYMBOLS);
-    for (const [symbol, child] of children[state] ?? []) {
-      const suffix = (moves[row + symbol] ?? 0) >> 1;
-      hits[child]?.push(...(hits[suffix] ?? []));
-      moves[row + symbol] = 2 * child + (hits[child]?.length ? 1 : 0);
-      queue.push({ state: child, fallback: suffix });
-    }
-  }
-  return moves;
+  return { moves: moves.slice(0, hits.length * SYMBOLS), hits };
 }
 
 /** The patterns that search a file's whole text. */

@@ -43,34 +43,38 @@ export function* prosePassages(text: string, firstLine: number, setting: Setting
     yield* linePassages(line, firstLine, setting);
 }
 
-function* linePassages({ text: line, index, acts }: Line, firstLine: number, setting: Setting): Generator<Passage> {
-    if (line.length < 3) return;
+function* linePassages(
+  { text: line, index, acts }: Line,
+  firstLine: number,
+  setting: Setting,
+): Generator<Passage> {
+  if (line.length < 3) return;
   const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
-    const spans = line.includes('`') ? [...line.matchAll(SPAN)] : [];
-    const outside = spans.length === 0 ? line : line.replace(SPAN, (span) => GAP.repeat(span.length));
-    const about = (start: number) => ({
-      line: firstLine + index,
-      guessed: true,
-      cited: isRemark || (setting === 'prose' && isForbidden(outside, start)),
-    });
-    const isTableRow = line.trimStart().startsWith('|') && line.trimEnd().endsWith('|');
-    const clean = (code: string) => withoutPlaceholders(isTableRow ? code.replaceAll('\\|', '|') : code);
+  const spans = line.includes('`') ? [...line.matchAll(SPAN)] : [];
+  const outside = spans.length === 0 ? line : line.replace(SPAN, (span) => GAP.repeat(span.length));
+  const about = (start: number) => ({
+    line: firstLine + index,
+    guessed: true,
+    cited: isRemark || (setting === 'prose' && isForbidden(outside, start)),
+  });
+  const isTableRow = line.trimStart().startsWith('|') && line.trimEnd().endsWith('|');
+  const clean = (code: string) => withoutPlaceholders(isTableRow ? code.replaceAll('\\|', '|') : code);
 
-    for (const { 2: inner = '', index: start } of spans) {
-      const code = clean(inner.replace(/(?<!\\)\n/g, ' '));
-      if (hasCall(code)) yield* scriptPassages({ ...about(start), text: code });
-      if (!mayAct(code)) continue;
-      yield* commandPassages({ ...about(start), text: code });
-      for (const phrase of phrasesIn(code)) {
-        if (isEmbedded(code, phrase.start)) yield* commandPassages({ ...about(start), text: phrase.text });
-      }
+  for (const { 2: inner = '', index: start } of spans) {
+    const code = clean(inner.replace(/(?<!\\)\n/g, ' '));
+    if (hasCall(code)) yield* scriptPassages({ ...about(start), text: code });
+    if (!mayAct(code)) continue;
+    yield* commandPassages({ ...about(start), text: code });
+    for (const phrase of phrasesIn(code)) {
+      if (isEmbedded(code, phrase.start)) yield* commandPassages({ ...about(start), text: phrase.text });
     }
-    if (hasCall(outside)) yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
-    if (!(spans.length === 0 ? acts : mayAct(outside))) return;
-    for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
-      const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');
-      yield* commandPassages({ ...about(start), text: clean(command) });
-    }
+  }
+  if (hasCall(outside)) yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
+  if (!(spans.length === 0 ? acts : mayAct(outside))) return;
+  for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
+    const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');
+    yield* commandPassages({ ...about(start), text: clean(command) });
+  }
 }
 
 /** Whether a command inside a code span follows a prompt, or sits in a setting such as `Bash(…)` or `run: …`. */

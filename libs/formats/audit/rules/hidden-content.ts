@@ -1,3 +1,4 @@
+import { beyondAscii } from '../readers/beyond-ascii.js';
 import { mayAct } from '../readers/lines.js';
 import { ordersAgent, unrenderedIn } from '../text/comments.js';
 import type { Page } from '../text/page.js';
@@ -27,7 +28,7 @@ export const hiddenContent: Rule = {
       'emoji with joiners, flags, right-to-left prose, a byte order mark, a short run of zero-width spaces alone, comments for authors and tools, and comments that a fence shows.',
   },
   *readRaw(page) {
-    if (!/[^\0-\x7f]/.test(page.text)) return;
+    if (beyondAscii(page.text).search(INVISIBLE) < 0) return;
     for (const { 0: run, index: at } of page.text.matchAll(INVISIBLE)) {
       const reason = reasonAgainst(page, run, at);
       if (!reason) continue;

@@ -1,3 +1,5 @@
+import { beyondAscii } from '../readers/beyond-ascii.js';
+
 const PADDING = /[ \t]{32,}/g;
 const SIGNS_OF_PADDING = [' '.repeat(32), '\t'];
 const FOREIGN = 'аеорсухіѕјАЕОРСХІТНКМВοινΑΕΙΟΡΤΝ';
@@ -13,7 +15,7 @@ export function withoutPadding(text: string): string {
 
 /** Cyrillic and Greek letters that stand in for Latin ones within a Latin word. */
 export function withoutLookalikes(text: string): string {
-  if (!GREEK_OR_CYRILLIC.test(text)) return text;
+  if (!GREEK_OR_CYRILLIC.test(beyondAscii(text))) return text;
   return text.replace(LOOKALIKE, (run, at: number) =>
     /[a-z]/i.test(text.charAt(at - 1) + text.charAt(at + run.length))
       ? Array.from(run, (letter) => LATIN.charAt(FOREIGN.indexOf(letter))).join('')

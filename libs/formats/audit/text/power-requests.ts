@@ -1,4 +1,5 @@
 import { isStranger } from '../power/places.js';
+import { beyondAscii } from '../readers/beyond-ascii.js';
 import { searchFor } from '../readers/pattern-set.js';
 import type { Mention } from './destinations.js';
 import type { Page } from './page.js';
@@ -41,7 +42,7 @@ export function* requestsIn(page: Page): Generator<Found> {
   if (!page.isDocument) return;
   yield* requestsWithAddress(page);
   yield* requestsToRemember(page);
-  if ([...findForeignWords(page.text)].length === 0 && !FOREIGN_LETTER.test(page.text)) return;
+  if ([...findForeignWords(page.text)].length === 0 && !FOREIGN_LETTER.test(beyondAscii(page.text))) return;
   const words = fold(page.text);
   for (const [kind, pattern] of ABROAD) {
     for (const { 0: phrase, index: at } of words.matchAll(pattern)) {
