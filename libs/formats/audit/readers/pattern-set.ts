@@ -90,9 +90,9 @@ export class PatternSet {
   }
 
   private matches(member: Member, text: string): Iterable<RegExpExecArray> {
-    const { sticky, global, index, isOpen } = member;
+    const starts = this.recall(text)[member.index];
+    const { sticky, global, isOpen } = member;
     if (isOpen) return text.matchAll(global);
-    const starts = this.recall(text)[index];
     if (!starts) return [];
     if (starts.length > DENSE + text.length / DENSE) return text.matchAll(global);
     const found: RegExpExecArray[] = [];
