@@ -138,11 +138,14 @@ export function* nearCopiesOf(
 ): Generator<void, NearCopy[][]> {
   type Text = Omit<Weighed<string>, 'weights'>;
   const terms = new Map<string, string>();
-  const read = ({ key, description }: Summary): Text => ({
-    item: key,
-    words: wordsByTerm(description, terms),
-    vector: vectorOf(description),
-  });
+  const texts = new Map<Summary, Text>();
+  // A candidate is often among the skills too.
+  const read = (skill: Summary): Text =>
+    getOrInsert(texts, skill, () => ({
+      item: skill.key,
+      words: wordsByTerm(skill.description, terms),
+      vector: vectorOf(skill.description),
+    }));
   const holders = new Map<string, Text[]>();
   const embedded: Text[] = [];
   for (const skill of skills) {

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { domainsOf, findingId, inspectBundle, RULES } from '#libs/formats/audit';
+import { domainsOf, findingId, forOneAudit, inspectBundle, RULES } from '#libs/formats/audit';
 import type { Summary } from '#libs/formats/search';
 import { describeNearCopy, type Audit, type Capabilities, type ErrorCode } from '#libs/shared/contracts';
 import { oneLine } from '#libs/shared/kernel';
@@ -12,6 +12,7 @@ import {
   SKILL_FILE,
 } from '#libs/formats/skill-format';
 import type { Action } from '../commands/action.js';
+import { compileForShortRun } from '../short-run.js';
 import { changedPartOf } from '../sources/changed.js';
 import { openLocalSource, type LocalSource } from '../sources/local-source.js';
 import { findNearCopies, summaryIn, type PlacedCopy } from '../sources/near-copies.js';
@@ -59,7 +60,7 @@ async function auditSource(
     ...refused(code, reason),
   }));
   for (const skill of source.skills) {
-    const bundle = createBundle(await skill.load());
+    const bundle = forOneAudit(createBundle(await skill.load()));
     const { audit, reach } = inspectBundle(bundle);
     const item = { path: join(source.location, skill.path), ...audit, domains: domainsOf(reach) };
     audits.push(item);
@@ -138,6 +139,7 @@ export const audit: Action<'audit'> = async (
   session,
   { paths, changedSince, sarif, offline, failOn = 'block' },
 ) => {
+  compileForShortRun();
   const { terminal } = session;
   const report: AuditReport = { items: [], plugins: [], skipped: [] };
   const summaries = new Map<Item, Summary>();

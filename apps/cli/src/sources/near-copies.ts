@@ -1,14 +1,9 @@
 import { TRIGGER_LIMITS, type NearCopy } from '#libs/shared/contracts';
 import { chunks, finish, Refusal } from '#libs/shared/kernel';
 import { findLocalServer } from '#libs/shared/local';
+import { documentOf } from '#libs/formats/audit';
 import { nearCopiesOf, type Summary } from '#libs/formats/search';
-import {
-  parseSkillDocument,
-  readManifest,
-  SKILL_FILE,
-  type Bundle,
-  summaryOf,
-} from '#libs/formats/skill-format';
+import { readManifest, SKILL_FILE, type Bundle, summaryOf } from '#libs/formats/skill-format';
 import { clientFor } from '../connection/client.js';
 import { chosenServer } from '../connection/server.js';
 import { messageOf } from '../failure.js';
@@ -23,7 +18,7 @@ export type PlacedCopy = NearCopy & { served: boolean };
 export function summaryIn(key: string, { files }: Bundle): Summary | undefined {
   const file = files.find(({ path }) => path === SKILL_FILE);
   try {
-    const manifest = file && readManifest(parseSkillDocument(file));
+    const manifest = file && readManifest(documentOf(file));
     if (!manifest || manifest.disableModelInvocation) return undefined;
     const description = summaryOf(manifest);
     return { key, description: description.slice(0, TRIGGER_LIMITS.comparedChars) };

@@ -5,6 +5,7 @@ const KNOWN = new WeakMap<EncodedFile, Map<unknown, unknown>>();
 
 /** A copy for one audit. What `oncePerAudit` makes of its files is kept as long as the copy, and no longer. */
 export function forOneAudit(bundle: Bundle): Bundle {
+  if (bundle.files.every((file) => KNOWN.has(file))) return bundle;
   const files = bundle.files.map((file) => ({ ...file }));
   for (const file of files) KNOWN.set(file, new Map());
   return { ...bundle, files };

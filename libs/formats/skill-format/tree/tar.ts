@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import tar from 'tar-stream';
+import type { Extract } from 'tar-stream';
 import type { ArchiveBudget } from './archive-budget.js';
 import { toTreePath } from './archive-path.js';
 import { fileInMemory, type TreeEntry, type TreeFile } from './entry.js';
@@ -9,13 +9,20 @@ import { fileInMemory, type TreeEntry, type TreeFile } from './entry.js';
 const BLOCK = 512;
 
 export function readTarGz(archive: Buffer, budget: ArchiveBudget): Promise<TreeEntry[]> {
-  return readTar(createGunzip({ chunkSize: 64 * 1024 }).end(archive), budget);
+  return readTar(inflated(archive), budget);
+}
+
+/** It starts once it is read, so that no error comes before there is a listener. */
+async function* inflated(archive: Buffer): AsyncIterable<Buffer> {
+  yield* createGunzip({ chunkSize: 64 * 1024 }).end(archive) as AsyncIterable<Buffer>;
 }
 
 export async function readTar(
   source: Iterable<Buffer> | AsyncIterable<Buffer>,
   budget: ArchiveBudget,
 ): Promise<TreeEntry[]> {
+  // Most commands load this file, and few read a tar.
+  const { default: tar } = await import('tar-stream');
   const extract = tar.extract();
   const [entries] = await Promise.all([collect(extract, budget), pipeline(metered(source, budget), extract)]);
   return entries;
@@ -33,7 +40,7 @@ async function* metered(source: Iterable<Buffer> | AsyncIterable<Buffer>, budget
   if (tail.length < BLOCK || tail.some((byte) => byte !== 0)) throw new Error('it lacks a tar file’s end');
 }
 
-async function collect(extract: tar.Extract, budget: ArchiveBudget): Promise<TreeEntry[]> {
+async function collect(extract: Extract, budget: ArchiveBudget): Promise<TreeEntry[]> {
   const entries: TreeEntry[] = [];
   const files = new Map<string, TreeFile>();
   for await (const member of extract) {
