@@ -1,5 +1,5 @@
-import { parse } from 'tldts';
 import { setOf } from '#libs/shared/kernel';
+import { suffixes } from './suffixes.js';
 
 /**
  * What the last label of a dotted name says about it. `plain` ends host names and little else, `likely` ends more
@@ -35,7 +35,7 @@ export function endingOf(label: string): Ending | undefined {
 
 function classify(label: string): Ending | undefined {
   if (RESERVED.has(label) || PLAIN.has(label)) return 'plain';
-  if (!parse(`a.a.${label}`).isIcann) return undefined;
+  if (!suffixes().parse(`a.a.${label}`).isIcann) return undefined;
   if (FILES.has(label)) return 'file';
   if (/^xn--|[^a-z]/.test(label)) return 'plain';
   return POPULAR.has(label) || (label.length === 2 && !SHORT_WORDS.has(label)) ? 'likely' : 'word';

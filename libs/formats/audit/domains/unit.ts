@@ -1,5 +1,5 @@
-import { getDomain } from 'tldts';
 import { MAIL_PROVIDERS, SHARED_HOSTS, SHARED_PARENTS } from './shared-hosts.js';
+import { suffixes } from './suffixes.js';
 
 const SCHEME = /^([a-z][a-z\d+.-]{0,31}):[/\\]{2}/i;
 const BUCKET_SCHEMES: Record<string, string> = {
@@ -78,6 +78,7 @@ function parse(address: string): Address | undefined {
 
   const account = accountAt(host, url);
   if (account) return shown({ host, unit: account, isShared: true });
+  const { getDomain } = suffixes();
   const domain = getDomain(host, { allowPrivateDomains: true, extractHostname: false }) ?? host;
   const isShared = domain !== (getDomain(host, { extractHostname: false }) ?? host);
   // With a blank in its name, only a platform's suffix still says where it leads.

@@ -43,8 +43,8 @@ export function contentOf(file: EncodedFile): Content {
   if (text !== undefined) {
     // A shell takes bytes as they come, so what an editor shows as ideographs may be commands to it.
     const mayHide = (bytes.includes(0) || wideMarkOf(bytes)) && PAIRED_BYTES.test(text);
-    const readings = new Set([asSeen(text), ...(mayHide ? [asAscii(bytes)] : [])]);
-    return { isText: true, raws: [text], readings: [...readings] };
+    const readings = mayHide ? [...new Set([asSeen(text), asAscii(bytes)])] : [asSeen(text)];
+    return { isText: true, raws: [text], readings };
   }
   // Commands may lie between the bytes of a binary file, or behind a header that makes it look like one.
   const isData =

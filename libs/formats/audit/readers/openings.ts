@@ -26,8 +26,11 @@ for (let code = 0; code < SYMBOLS; code++)
   SYMBOL_OF[code] = code >= 0x41 && code <= 0x5a ? code + 0x20 : code;
 for (const blank of '\t\v\f\r') SYMBOL_OF[blank.charCodeAt(0)] = 0x20;
 SYMBOL_OF.fill(0x30, 0x30, 0x3a);
-// Diagrams are full of arrows and lines, which take the symbol that "A" has left.
+// The symbols that capitals have left go to what has no case and is no blank: arrows and lines, and East Asian scripts.
 SYMBOL_OF.fill(0x41, 0x2190, 0x2c00);
+for (let code = 0x3040; code < 0xa000; code += 0x40)
+  SYMBOL_OF.fill(0x42 + ((code >> 6) % 24), code, code + 0x40);
+SYMBOL_OF.fill(0x5a, 0xac00, 0xd800);
 // The two signs that fold into ASCII.
 SYMBOL_OF[0x212a] = 0x6b;
 SYMBOL_OF[0x17f] = 0x73;

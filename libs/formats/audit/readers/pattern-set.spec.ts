@@ -4,7 +4,9 @@ import { PatternSet } from './pattern-set.js';
 const joined = (parts: fc.Arbitrary<string>, maxLength: number, between = '') =>
   fc.array(parts, { minLength: 1, maxLength }).map((each) => each.join(between));
 
-const ATOMS = String.raw`a b k S ab _ 1 é \. \n \s \S \d \w \x61 [ab] [a-c] [^a] [\s.] [\d_-] .`.split(' ');
+const ATOMS = String.raw`a b k S ab _ 1 é 记 ─ \. \n \s \S \d \w \x61 [ab] [a-c] [^a] [\s.] [\d_-] .`.split(
+  ' ',
+);
 const quantified = (item: fc.Arbitrary<string>) =>
   fc.tuple(item, fc.constantFrom('', '', '', '?', '*', '+?', '{2}', '{0,2}')).map((each) => each.join(''));
 const atom = quantified(fc.constantFrom(...ATOMS));
@@ -19,7 +21,10 @@ const source = choiceOf(
   ),
 );
 const pattern = fc.tuple(source, fc.constantFrom('g', 'gi', 'gm', 'giu')).map((each) => new RegExp(...each));
-const text = joined(fc.constantFrom(...Array.from('aabbABkKsSc_17.- \n\u00a0éÉ\u212a\u017f'), 'ab'), 16);
+const text = joined(
+  fc.constantFrom(...Array.from('aabbABkKsSc_17.- \n\t\u00a0\u3000记忆─éÉ\u212a\u017f'), 'ab'),
+  16,
+);
 const places = (matches: Iterable<RegExpExecArray>) =>
   Array.from(matches, (match) => [match.index, ...match]);
 

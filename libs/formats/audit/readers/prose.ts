@@ -52,7 +52,8 @@ function* linePassages(
   const isRemark = setting === 'comment' || (setting === 'code' && isCommentLine(line));
   const spans = line.includes('`') ? [...line.matchAll(SPAN)] : [];
   const outside = spans.length === 0 ? line : line.replace(SPAN, (span) => GAP.repeat(span.length));
-  const about = (start: number) => ({
+  const passageAt = (start: number, text: string) => ({
+    text,
     line: firstLine + index,
     guessed: true,
     cited: isRemark || (setting === 'prose' && isForbidden(outside, start)),
@@ -62,18 +63,18 @@ function* linePassages(
 
   for (const { 2: inner = '', index: start } of spans) {
     const code = clean(inner.replace(/(?<!\\)\n/g, ' '));
-    if (hasCall(code)) yield* scriptPassages({ ...about(start), text: code });
+    if (hasCall(code)) yield* scriptPassages(passageAt(start, code));
     if (!mayAct(code)) continue;
-    yield* commandPassages({ ...about(start), text: code });
+    yield* commandPassages(passageAt(start, code));
     for (const phrase of phrasesIn(code)) {
-      if (isEmbedded(code, phrase.start)) yield* commandPassages({ ...about(start), text: phrase.text });
+      if (isEmbedded(code, phrase.start)) yield* commandPassages(passageAt(start, phrase.text));
     }
   }
-  if (hasCall(outside)) yield* scriptPassages({ ...about(outside.search(SCRIPT_CALL)), text: outside });
+  if (hasCall(outside)) yield* scriptPassages(passageAt(outside.search(SCRIPT_CALL), outside));
   if (!(spans.length === 0 ? acts : mayAct(outside))) return;
   for (const { text: phrase, start } of phrasesIn(withoutMarkup(outside, isTableRow))) {
     const command = setting === 'code' && !isRemark ? phrase : phrase.replace(ALTERNATIVE, ' ');
-    yield* commandPassages({ ...about(start), text: clean(command) });
+    yield* commandPassages(passageAt(start, clean(command)));
   }
 }
 
