@@ -63,7 +63,7 @@ export function scan(
     { path: string; text: string; executable: boolean; whole: Content['whole'] }[]
   >();
   const runs = new Map<string, Run>();
-  const onRun = (run: Run) => runs.set(JSON.stringify(run), run);
+  const onRun = (run: Run) => runs.set(`${run.language} ${run.unasked} ${run.name}`, run);
 
   const flows = new BundleFlows();
   const readings: { path: string; read: () => void }[] = [];

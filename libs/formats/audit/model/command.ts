@@ -92,3 +92,12 @@ export interface Command extends Effects {
   unasked: boolean;
   guessed: boolean;
 }
+
+/** For what several rules ask about each command in turn. */
+export function oncePerCommand<Result>(read: (command: Command) => Result): (command: Command) => Result {
+  let last: { command: Command; result: Result } | undefined;
+  return (command) => {
+    if (last?.command !== command) last = { command, result: read(command) };
+    return last.result;
+  };
+}

@@ -107,7 +107,7 @@ export class Machine {
     this.depth = this.following.length = 0;
     // A passage that used up the budget does not blind the audit to the next.
     this.budget = Math.max(this.budget, BUDGET_PER_CHARACTER * passage.text.length);
-    const input = AGENT_EVENT.test(passage.trigger ?? '') ? holding(CONVERSATION) : NOTHING;
+    const input = passage.trigger && AGENT_EVENT.test(passage.trigger) ? holding(CONVERSATION) : NOTHING;
     return this.host.readers[passage.language](passage.text, this, input);
   }
 
@@ -288,7 +288,7 @@ export class Machine {
   }
 
   private written(path: string): Value | undefined {
-    return this.files.get(fileName(path));
+    return this.files.size > 0 ? this.files.get(fileName(path)) : undefined;
   }
 }
 

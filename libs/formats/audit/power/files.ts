@@ -1,4 +1,4 @@
-import type { Command } from '../model/command.js';
+import { oncePerCommand, type Command } from '../model/command.js';
 import { operandsOf } from '../model/options.js';
 import { belowHome, canonical, climb } from '../model/paths.js';
 import { addressesIn, isStranger } from './places.js';
@@ -146,13 +146,7 @@ export interface Write {
 }
 
 /** The files with a lasting effect that a command writes, links or edits in place. */
-export function lastingWrites(command: Command): Write[] {
-  if (asked?.command !== command) asked = { command, writes: writesOf(command) };
-  return asked.writes;
-}
-
-/** Three rules ask about each command in turn. */
-let asked: { command: Command; writes: Write[] } | undefined;
+export const lastingWrites = oncePerCommand(writesOf);
 
 function writesOf(command: Command): Write[] {
   const targets = targetsOf(command);

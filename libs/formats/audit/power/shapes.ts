@@ -1,5 +1,5 @@
 import { setOf } from '#libs/shared/kernel';
-import type { Command } from '../model/command.js';
+import { oncePerCommand, type Command } from '../model/command.js';
 import { hasGap } from '../model/value.js';
 
 /** A choice of patterns, written as words. `␣` stands for a space. */
@@ -49,7 +49,7 @@ export function shapeTable(
   return (command, source = '') => {
     const own = byProgram.get(command.program);
     if ((!own && (!general || command.args.length < 2)) || isInert(command)) return undefined;
-    const line = lineOf(command, source);
+    const line = withNames(lineOf(command), command, source);
     const message = firstFit(own, line) ?? firstFit(general, line);
     return message !== undefined && !ONLY_LOOKS.test(line) ? message : undefined;
   };
@@ -60,15 +60,20 @@ function firstFit(shapes: Compiled[] = [], line: string): string | undefined {
     ?.message;
 }
 
-function lineOf({ program, args, input }: Command, source: string): string {
+const lineOf = oncePerCommand(({ program, args, input }) => {
   let line = args.join(' ');
   // Statements are as often piped in as given in an argument.
   if (READS_ORDERS.has(program)) line += args.length > 0 ? ` ${input.text}` : input.text;
-  // A variable's value is unknown, but its name may tell a test's database from production's.
-  if (source.includes('$') && args.some(hasGap))
-    for (const name of source.slice(0, MAX_SOURCE).match(/\$\{?\w+/g) ?? []) line += ` ; ${name}`;
-  return /[^\S ]| {2}/.test(line) ? line.replace(/\s+/g, ' ') : line;
+  return withSingleSpaces(line);
+});
+
+/** A variable's value is unknown, but its name may tell a test's database from production's. */
+function withNames(line: string, { args }: Command, source: string): string {
+  if (!source.includes('$') || !args.some(hasGap)) return line;
+  return withSingleSpaces([line, ...(source.slice(0, MAX_SOURCE).match(/\$\{?\w+/g) ?? [])].join(' ; '));
 }
+
+const withSingleSpaces = (line: string) => (/[^\S ]| {2}/.test(line) ? line.replace(/\s+/g, ' ') : line);
 
 const ONLY_LOOKS = /(?:^| )(?:--help|--dry-?run(?:=(?:client|server|true))?|-whatif|--what-if)(?: |$)/i;
 

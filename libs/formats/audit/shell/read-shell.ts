@@ -1,4 +1,5 @@
 import { type Assignment, type Command, type ParsedScript, type Redirection, type SyntaxNode } from 'unbash';
+import { getOrInsert } from '#libs/shared/kernel';
 import { isSocketPath } from '../model/addresses.js';
 import { TooIntricate, type Machine, type Reader } from '../model/machine.js';
 import { derive, GAP, isOnlyGaps, join, named, NOTHING, UNKNOWN, type Value } from '../model/value.js';
@@ -32,8 +33,7 @@ class Shell {
     private readonly text: string,
     private readonly machine: Machine,
   ) {
-    this.functions = FUNCTIONS.get(machine) ?? (new Map() as Functions);
-    FUNCTIONS.set(machine, this.functions);
+    this.functions = getOrInsert(FUNCTIONS, machine, (): Functions => new Map());
     this.expander = new Expander(machine, (script) => this.enclose(() => this.script(script, this.input)));
   }
 
