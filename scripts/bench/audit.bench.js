@@ -2,11 +2,14 @@
 // With --corpus and --baseline, its time against that of another checkout.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import { inspectBundle } from '../../dist/libs/formats/audit/index.js';
 import { createBundle, textFile } from '../../dist/libs/formats/skill-format/index.js';
+import { getOrInsert } from '../../dist/libs/shared/kernel/index.js';
 import { againstBaseline, median, printTable, timed } from './measure.js';
 
 const ROUNDS = 5;
@@ -120,11 +123,28 @@ function measureCorpus(corpus) {
   ]);
 }
 
+/** Each build gets a thread of its own, since two in one engine slow each other unevenly. */
+const AUDITOR = `
+  const { parentPort, workerData: { url, bundles } } = require('node:worker_threads');
+  import(url).then(({ inspectBundle }) =>
+    parentPort.on('message', () => {
+      for (const bundle of bundles) inspectBundle(bundle);
+      parentPort.postMessage('done');
+    }),
+  );`;
+
 async function compareOnCorpus(corpus, baseline) {
   const bundles = skillsIn(corpus).map(readSkill);
-  const inProcess = async (root) => {
-    const audit = await import(pathToFileURL(join(root, 'dist/libs/formats/audit/index.js')));
-    return timed(() => bundles.forEach((bundle) => audit.inspectBundle(bundle)));
+  const auditors = new Map();
+  const inProcess = (root) => {
+    const url = pathToFileURL(join(root, 'dist/libs/formats/audit/index.js')).href;
+    const auditor = getOrInsert(
+      auditors,
+      root,
+      () => new Worker(AUDITOR, { eval: true, workerData: { url, bundles } }),
+    );
+    auditor.postMessage('start');
+    return timed(() => once(auditor, 'message'));
   };
   const asCommand = (root) =>
     timed(() => {
@@ -149,6 +169,7 @@ async function compareOnCorpus(corpus, baseline) {
       met: times.ratio <= TARGET.ratio ? 'yes' : 'NO',
     });
   }
+  await Promise.all([...auditors.values()].map((auditor) => auditor.terminate()));
   printTable(`The audit of the corpus against the baseline (median of ${COMPARED_ROUNDS} rounds)`, rows);
 }
 

@@ -19,9 +19,7 @@ const MAX_BYTES = 32 * 1024 * 1024;
 const MAX_WORDS = 1_000_000;
 const MAX_MENTIONS = 100;
 const MAX_PATH_LENGTH = 300;
-const LETTER = String.raw`[\p{L}\p{N}_$\{\}<>*~:@+%./-]`;
-/** A link's target, or a word with a slash in it. */
-const WORD = new RegExp(String.raw`(?:(\]\()|(?<!${LETTER})(?=${LETTER}*?/))(${LETTER}+)`, 'gu');
+const WORD = /(\]\()?([\p{L}\p{N}_${}<>*~:@+%./-]+)/gu;
 const PLUGIN_ROOT = /^\$\{?CLAUDE_PLUGIN_ROOT\}?\//;
 const SKILL_ROOT =
   /^(?:\$?\{?(?:CLAUDE_SKILL_DIR|SKILL_(?:DIR|ROOT))\}?|\{baseDir\}|<skill[-_](?:dir|root|path)>)\//;
@@ -90,9 +88,9 @@ export class MentionFinder {
       if (page.bytes.length > this.bytes || this.words < 0) continue;
       this.bytes -= page.bytes.length;
       for (const found of wordsIn(page)) {
-        const { word } = found;
+        const { word, isLink } = found;
         if (--this.words < 0 || mentions.size === MAX_MENTIONS) break;
-        if (word.length > MAX_PATH_LENGTH) continue;
+        if (word.length > MAX_PATH_LENGTH || !(isLink || word.includes('/'))) continue;
         const mention = mentionOf(
           word.replace(/^@|[.:]{1,3}$/g, '').replaceAll('%20', ' '),
           page.path,
