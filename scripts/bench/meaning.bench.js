@@ -1,8 +1,9 @@
 // Search with the server's own embedding model: indexing, queries, memory, and what indexing costs another org.
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { MODEL_FOLDER } from '../../test/support/model-folder.js';
 import { orgOfSize } from './generated-skills.js';
 import { median, p95, printTable, seededRandom, timed } from './measure.js';
@@ -30,11 +31,10 @@ function filesOf(words) {
   };
 }
 
-/** Resident MB of the server, and of the model's processes together. */
-function memoryOf(pid) {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,rss='], { encoding: 'utf8' })
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number));
+/** Resident MB of the server, and of the model's processes together. Waiting for `ps` must not hold up a timed read. */
+async function memoryOf(pid) {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
+  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
   const sum = (column) =>
     Math.round(rows.reduce((total, row) => total + (row[column] === pid ? row[2] : 0), 0) / 1024);
   return { server: sum(0), model: sum(1) };
@@ -65,7 +65,7 @@ async function measure(server, size, words) {
   let modelPeak = 0;
   async function indexed() {
     while ((await search(large)).indexing) {
-      modelPeak = Math.max(modelPeak, memoryOf(server.pid).model);
+      modelPeak = Math.max(modelPeak, (await memoryOf(server.pid)).model);
       await sleep(Math.max(size / 5, 500));
     }
   }
@@ -80,7 +80,7 @@ async function measure(server, size, words) {
   if (first.indexing) throw new Error('The restart lost vectors.');
   const queries = [];
   while (queries.length < QUERIES) queries.push(await timed(() => search(large)));
-  const memory = memoryOf(server.pid);
+  const memory = await memoryOf(server.pid);
   return { size, indexingMs, modelPeak, busy: p95(busy), idle: p95(idle), firstMs, queries, memory };
 }
 
@@ -92,7 +92,7 @@ export async function run({ small }) {
   const words = wordsOfModel();
   const results = [];
   await withServices(async (services) => {
-    for (const size of small ? [300] : [1000, 10_000]) {
+    for (const size of small ? [1000] : [1000, 10_000]) {
       const settings = { SKILLHIVE_RATE_LIMIT: '0' };
       results.push(await withServerProcess(services, settings, (server) => measure(server, size, words)));
     }
