@@ -12,7 +12,10 @@ import { withServices } from './server.js';
 
 const TARGET = 2;
 const QUERIES = 200;
-const IDLE_MS = 4000;
+const IDLE_MS = 10_000;
+/** Each look is a search and a run of `ps`, which the idle reads do not have beside them. */
+const POLL_MS = 2000;
+const WARM_UP_READS = 4000;
 const MEAN_PAUSE_MS = 5;
 const random = seededRandom(3);
 
@@ -52,6 +55,10 @@ async function timeReads(org, until) {
   return times;
 }
 
+async function warmUp(org) {
+  for (let read = 0; read < WARM_UP_READS; read++) await org.call('/skills/skill-0');
+}
+
 async function measure(server, size, words) {
   const fill = (count, slug) => orgOfSize(server, count, slug, () => filesOf(words));
   const search = async (org) => JSON.parse(await org.call(`/search?q=${encodeURIComponent(words(12))}`));
@@ -61,12 +68,13 @@ async function measure(server, size, words) {
   // With the model on only now, no import runs beside the indexing.
   await server.restart({ SKILLHIVE_EMBEDDING_MODEL: MODEL_FOLDER });
   const start = performance.now();
-  await timeReads(quiet, Promise.all([search(large), sleep(1000)]));
+  // The idle reads are timed last, on compiled code. A restart alone doubles the p95 of the first few thousand.
+  await Promise.all([search(large), warmUp(quiet)]);
   let modelPeak = 0;
   async function indexed() {
     while ((await search(large)).indexing) {
       modelPeak = Math.max(modelPeak, (await memoryOf(server.pid)).model);
-      await sleep(Math.max(size / 5, 500));
+      await sleep(POLL_MS);
     }
   }
   const busy = await timeReads(quiet, indexed());

@@ -4,12 +4,12 @@ import { setImmediate } from 'node:timers/promises';
 const SLICE_MS = 5;
 
 /** Long work awaits the returned function after each small step. */
-export function timeSlices(): () => Promise<void> {
-  let sliceEnd = performance.now() + SLICE_MS;
+export function timeSlices(sliceMs = SLICE_MS): () => Promise<void> {
+  let sliceEnd = performance.now() + sliceMs;
   return async () => {
     if (performance.now() < sliceEnd) return;
     await setImmediate();
-    sliceEnd = performance.now() + SLICE_MS;
+    sliceEnd = performance.now() + sliceMs;
   };
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { chunks, getOrInsert } from '#libs/shared/kernel';
@@ -6,6 +7,7 @@ import { LocalModel } from '#libs/infra/embedding';
 import { Reactor, type Head } from '#libs/infra/event-store';
 import { JobRunner, type DueOrgs } from '#libs/infra/jobs';
 import { Extends, timeSlices } from '#libs/infra/platform';
+import { ActiveOrgs } from '#libs/tenancy/limits';
 import { Contents } from '../reading/contents.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
 import { Embedders, type Embedder } from '../search/embedders.js';
@@ -16,6 +18,8 @@ import { recipeOf, vectorIdOf, VectorStore } from '../search/vector-store.js';
 /** After this long an org lets the others have a turn. */
 const TURN_MS = 2000;
 const SKILLS_PER_BATCH = 16;
+/** Nobody waits for this work, and a read that waits for it should hardly take longer. */
+const SLICE_MS = 0.5;
 /** The time at which an org is due that has no model. It is due as soon as the server's model is ready. */
 const WHEN_MODEL_IS_READY = new Date('9999-01-01');
 
@@ -43,6 +47,7 @@ export class VectorWorker extends Reactor {
     private readonly store: VectorStore,
     private readonly library: SkillReadModel,
     private readonly contents: Contents,
+    private readonly activeOrgs: ActiveOrgs,
   ) {
     super({ queue: 'vectors', version: `${local.id} ${PASSAGES_VERSION}`, concurrency: 8 });
   }
@@ -72,8 +77,12 @@ export class VectorWorker extends Reactor {
     const turnEnds = performance.now() + TURN_MS;
     for (const batch of batchesOf(missing, suspects)) {
       if (isStopping() || performance.now() > turnEnds) return this.clock.now();
+      const start = performance.now();
       if (await this.tasks.start({ orgId }, (signal) => this.embed(orgId, embedder, batch, signal))) {
         pause.end();
+        // Even at a low priority, the model's core is missed by other orgs' requests.
+        if (embedder.isLocal && this.activeOrgs.areActive(orgId))
+          await sleep(Math.min(performance.now() - start, TURN_MS));
         continue;
       }
       if (isStopping()) return this.clock.now();
@@ -105,7 +114,7 @@ export class VectorWorker extends Reactor {
   }
 
   private async embed(orgId: string, embedder: Embedder, skills: Servable[], signal: AbortSignal) {
-    const giveWay = timeSlices();
+    const giveWay = timeSlices(SLICE_MS);
     const passages: [string, string[]][] = [];
     for await (const [skill, text] of this.contents.bodies(orgId, skills)) {
       passages.push([vectorIdOf(skill), passagesOfSkill(skill, text, (each) => embedder.clean(each))]);
