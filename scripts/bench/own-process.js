@@ -1,8 +1,14 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createDatabase } from '../../test/support/services.js';
 import { request, requestJson } from '../support/request.js';
-import { installationEnv, serverProcess } from '../support/server-process.js';
+import { CLI, installationEnv, serverProcess } from '../support/server-process.js';
+import { costOf, postmasterOf } from './cost.js';
+
+const PROBE = new URL('cost-probe.js', import.meta.url).href;
 
 /** Runs a module of this folder in its own process. `ask` sends it a message, and gives its response. */
 export async function withChild(file, work) {
@@ -21,20 +27,33 @@ export async function withChild(file, work) {
   }
 }
 
-/** `skillhive serve` on a new database, with default settings but for these. It inherits Node's flags, such as --cpu-prof. */
-export async function withServerProcess(services, settings, work) {
-  const database = await createDatabase(services.databaseUrl);
-  const env = installationEnv(database.url, services.redisUrl, settings);
-  const processWith = (more) =>
-    serverProcess({ env: { ...env, ...more }, log: 'ignore', nodeArgs: process.execArgv });
-  let server = processWith({});
+/**
+ * `skillhive serve` on a new database, with default settings but for these. Services without URLs give the embedded
+ * default, and `cli` another checkout's server. It inherits Node's flags, such as --cpu-prof.
+ */
+export async function withServerProcess(services, settings, work, { cli = CLI, role } = {}) {
+  const database = services.databaseUrl && (await createDatabase(services.databaseUrl));
+  const postmaster = database && (await postmasterOf(database.url));
+  const folder = mkdtempSync(join(tmpdir(), 'skillhive-bench-'));
+  const env = installationEnv(database?.url, services.redisUrl, {
+    SKILLHIVE_DATA_DIR: join(folder, 'data'),
+    ...settings,
+  });
+  const nodeArgs = [...process.execArgv, '--import', PROBE];
+  let server, probe;
 
-  /** At the same address, with further settings. */
-  async function restart(more) {
+  async function start(more, options) {
+    probe = join(folder, `${performance.now()}.sock`);
+    const all = { ...env, ...more, BENCH_PROBE: probe };
+    server = serverProcess({ env: all, log: 'ignore', nodeArgs, cli, role, ...options });
+    await server.start();
+  }
+
+  /** At the same address, with further settings or in another role. */
+  async function restart(more, options) {
     const { port } = new URL(server.url);
     await server.end();
-    server = processWith({ ...more, SKILLHIVE_PORT: port });
-    await server.start();
+    await start({ ...more, SKILLHIVE_PORT: port }, options);
   }
 
   async function createOrg(slug) {
@@ -47,11 +66,14 @@ export async function withServerProcess(services, settings, work) {
   }
 
   try {
-    await server.start();
+    await start();
     const result = await work({
+      url: server.url,
+      cli,
       createOrg,
-      databaseUrl: database.url,
+      databaseUrl: database?.url,
       restart,
+      costOf: (task) => costOf({ pid: server.pid, postmaster, probe }, task),
       get pid() {
         return server.pid;
       },
@@ -60,6 +82,7 @@ export async function withServerProcess(services, settings, work) {
     return result;
   } finally {
     await server.end();
-    await database.drop();
+    await database?.drop();
+    rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Supervised } from '../../test/support/supervised.js';
 
-export const CLI = fileURLToPath(new URL('../../dist/apps/cli/src/main.js', import.meta.url));
+/** The `skillhive` command of a built checkout. */
+export const cliOf = (checkout) => resolve(checkout, 'dist/apps/cli/src/main.js');
+export const CLI = cliOf(fileURLToPath(new URL('../..', import.meta.url)));
 const READY = /ready at (\S+)\n|worker is running/;
 
 /** Resolves once the process serves, with its URL unless it is a worker. */
@@ -17,11 +20,18 @@ export const whenReady = ({ stdout }) =>
   });
 
 /** `skillhive serve --role <role>`, not yet started. An API node has a `url` while it serves. */
-export function serverProcess({ name = 'The server', role = 'all', env, log = 'inherit', nodeArgs = [] }) {
+export function serverProcess({
+  name = 'The server',
+  role = 'all',
+  env,
+  log = 'inherit',
+  nodeArgs = [],
+  cli = CLI,
+}) {
   const server = new Supervised({
     name,
     program: process.execPath,
-    args: [...nodeArgs, CLI, 'serve', '--role', role],
+    args: [...nodeArgs, cli, 'serve', '--role', role],
     options: {
       env: { PATH: process.env.PATH, SKILLHIVE_PORT: '0', SKILLHIVE_EMBEDDING_MODEL: 'off', ...env },
       stdio: ['ignore', 'pipe', log],

@@ -1,0 +1,57 @@
+// What a piece of work costs a server and its Postgres. CPU and memory come from Linux's /proc.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { query } from '../../test/support/services.js';
+
+const MS_PER_TICK = 10;
+
+function textAt(path) {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    // The process has just ended.
+    return '';
+  }
+}
+
+/** The fields after the command's name, which may contain spaces. */
+const statOf = (pid) => textAt(`/proc/${pid}/stat`).split(') ').at(-1).split(' ').map(Number);
+const parentOf = (pid) => statOf(pid)[1];
+
+/** Of a process with its children, both those that run and those that have ended. */
+export function cpuMsOf(pid) {
+  const children = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && parentOf(name) === pid);
+  const ticks = [pid, ...children].flatMap((each) => statOf(each).slice(11, 15));
+  return MS_PER_TICK * ticks.reduce((sum, some) => sum + some, 0);
+}
+
+const megabytesOf = (pid, field) =>
+  Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(textAt(`/proc/${pid}/status`))[1] / 1024);
+
+/** Nothing, unless Postgres runs on this machine. */
+export async function postmasterOf(databaseUrl) {
+  const [{ pid }] = await query(
+    databaseUrl,
+    "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'",
+  );
+  return textAt(`/proc/${pid}/comm`).startsWith('postgres') ? parentOf(pid) : undefined;
+}
+
+/** CPU is counted in steps of 10 ms for each process, so repeat a small call. Background work counts too. */
+export async function costOf({ pid, postmaster, probe }, work) {
+  const counts = async () => ({
+    ...(await json(connect(probe))),
+    serverMs: cpuMsOf(pid),
+    postgresMs: postmaster ? cpuMsOf(postmaster) : 0,
+  });
+  const before = await counts();
+  // This starts the peak over.
+  writeFileSync(`/proc/${pid}/clear_refs`, '5');
+  const [startMb, start] = [megabytesOf(pid, 'VmRSS'), performance.now()];
+  const result = await work();
+  const ms = performance.now() - start;
+  const spent = Object.entries(await counts()).map(([name, count]) => [name, count - before[name]]);
+  const cost = { ...Object.fromEntries(spent), ms, startMb, peakMb: megabytesOf(pid, 'VmHWM'), result };
+  return { ...cost, cpuMs: cost.serverMs + cost.postgresMs };
+}
