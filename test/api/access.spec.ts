@@ -611,7 +611,9 @@ describe('row-level security', () => {
     for (const { name, partition } of await tables()) {
       const text = `SELECT DISTINCT org_id FROM ${name}`;
       if (partition) {
-        await expect(database.call({ name: `all ${name}`, text }, [])).rejects.toThrow(/permission denied/);
+        await expect(database.callAcrossOrgs({ name: `all ${name}`, text }, [])).rejects.toThrow(
+          /permission denied/,
+        );
         continue;
       }
       if ((await server.sql(`${text} WHERE org_id = ANY ($1)`, [[org.id, stranger.id]])).length < 2) {
@@ -621,7 +623,7 @@ describe('row-level security', () => {
       expect((await database.inOrg(org.id, (tx) => sql.raw(text).execute(tx))).rows).toEqual([
         { org_id: org.id },
       ]);
-      expect(await database.call({ name: `all ${name}`, text }, [])).toEqual([]);
+      expect(await database.callAcrossOrgs({ name: `all ${name}`, text }, [])).toEqual([]);
     }
     expect(unfilled).toEqual([]);
   });

@@ -60,7 +60,7 @@ describeWithPooler.each([
     const text = 'SELECT current_user AS role, ARRAY(SELECT DISTINCT org_id::text FROM events) AS orgs';
     const seen = () =>
       Promise.all([
-        database.call({ name: 'who', text }, []),
+        database.callAcrossOrgs({ name: 'who', text }, []),
         database.inOrg(org.id, async (tx) => (await sql.raw(text).execute(tx)).rows),
         database.withConnection(async (client) => {
           await client.query('BEGIN');

@@ -112,7 +112,7 @@ export class Heads {
   private async query(orgIds: string[]): Promise<Map<string, Head>> {
     const earlier = new Map(orgIds.map((orgId) => [orgId, this.seen.get(orgId)]));
     const positions = [...earlier.values()].map((seen) => seen?.row.position ?? 0);
-    const rows = await this.database.call<ReadRow>(READ_HEADS, [orgIds, positions]);
+    const rows = await this.database.callAcrossOrgs<ReadRow>(READ_HEADS, [orgIds, positions]);
     return new Map(
       rows.map((row) => {
         const { org_id: orgId, slug, position, catalog_position: catalog, keys_position: keys } = row;

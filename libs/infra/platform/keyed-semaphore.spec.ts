@@ -56,3 +56,12 @@ it("keeps three of a pool's ten connections from one org", async () => {
   jest.useRealTimers();
   expect([asked, await last]).toEqual([7 + 1, true]);
 });
+
+it('shares the total between keys in turn, however many tasks one of them has queued', async () => {
+  const semaphore = new KeyedSemaphore({ permits: 1, totalPermits: 1 });
+  const order: string[] = [];
+
+  await Promise.all([...'aaaabbc'].map((key) => semaphore.take(key, () => Promise.resolve(order.push(key)))));
+
+  expect(order.join('')).toBe('aabcaba');
+});

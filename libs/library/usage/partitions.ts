@@ -9,5 +9,5 @@ export const oldestKeptDay = (now: Date): string =>
   new Date(now.getTime() - KEPT_FOR_DAYS * DAY_MS).toISOString().slice(0, 10);
 
 export async function addUsePartitions(database: Database, days: string[]): Promise<void> {
-  await database.call(ADD, [days]);
+  await database.callAcrossOrgs(ADD, [days]);
 }

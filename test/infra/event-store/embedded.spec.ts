@@ -83,7 +83,7 @@ describe('when it is opened again', () => {
     const before = await progress();
     const database = server.app.get(Database);
     await runMaintenance(database, { vacuum: true });
-    expect(await database.call({ name: 'role', text: 'SELECT current_user' }, [])).toEqual([
+    expect(await database.callAcrossOrgs({ name: 'role', text: 'SELECT current_user' }, [])).toEqual([
       { current_user: 'skillhive_app' },
     ]);
     const after = await progress();

@@ -42,7 +42,7 @@ export class BatchWriter {
     if (first.length === 0) return new Map();
 
     // Another node got in between.
-    return this.database.withConnection(async (client): Promise<Written> => {
+    return this.database.withOrgConnection(orgId, async (client): Promise<Written> => {
       await client.query('BEGIN');
       try {
         const result = await this.insist(orgId, first, (batch) => appendOne(client, batch));

@@ -40,7 +40,7 @@ export class SharedCommits {
   }
 
   private alone(batch: SignedBatch): Promise<Refused | null> {
-    return this.database.withConnection((client) => appendOne(client, batch));
+    return this.database.withOrgConnection(batch.org, (client) => appendOne(client, batch));
   }
 
   private async send(): Promise<void> {

@@ -51,7 +51,7 @@ export class PendingOrgs extends Job {
       FROM heads h WHERE org_id > ${after} ORDER BY org_id LIMIT ${ORGS_PER_PATROL}`;
     const { rows } = await this.database.acrossOrgs((tx: Tx) => page.execute(tx));
     const missed = rows.filter((row) => row.missed).map((row) => row.org_id);
-    if (missed.length > 0) await this.database.call(UNSETTLE, [missed]);
+    if (missed.length > 0) await this.database.callAcrossOrgs(UNSETTLE, [missed]);
     return rows[ORGS_PER_PATROL - 1]?.org_id ?? BEFORE_ALL_ORGS;
   }
 
@@ -63,7 +63,10 @@ export class PendingOrgs extends Job {
     const { rows } = await this.database.acrossOrgs((tx: Tx) => caughtUp.execute(tx));
     while (rows.length > 0 && !this.tasks.isStopping) {
       const some = rows.splice(0, MARKS_PER_STATEMENT);
-      await this.database.call(SETTLE, [some.map((row) => row.org_id), some.map((row) => row.mark)]);
+      await this.database.callAcrossOrgs(SETTLE, [
+        some.map((row) => row.org_id),
+        some.map((row) => row.mark),
+      ]);
     }
   }
 }

@@ -16,7 +16,7 @@ export class UsageExpiry extends Job {
   }
 
   async step(): Promise<boolean> {
-    await this.database.call(DROP_PARTITIONS, [oldestKeptDay(this.clock.now())]);
+    await this.database.callAcrossOrgs(DROP_PARTITIONS, [oldestKeptDay(this.clock.now())]);
     return false;
   }
 }
