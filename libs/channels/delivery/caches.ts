@@ -13,7 +13,7 @@ interface CacheSize<Value> {
 }
 
 /** Callers who wait for one value share its making. A failure is not kept. */
-class SharedWork<Value extends object> {
+export class SharedWork<Value extends object> {
   private readonly made: LRUCache<string, Value>;
   private readonly making = new Map<string, Promise<Value>>();
 

@@ -17,6 +17,7 @@ import type { Refusal } from '#libs/shared/kernel';
 import { OrgSettings, type Caller } from '#libs/tenancy/orgs';
 import { VERSION } from '#libs/infra/platform';
 import { ToolRegistry } from '#libs/library/tools';
+import type { JsonSplice } from './json-splice.js';
 import { SkillEntries } from './skill-entries.js';
 import { SkillPrompts } from './skill-prompts.js';
 import { FILE_TEMPLATE, SkillResources } from './skill-resources.js';
@@ -60,7 +61,7 @@ export class McpServers {
     private readonly settings: OrgSettings,
   ) {}
 
-  async create(caller: Caller, toRefusal: ToRefusal): Promise<McpServer> {
+  async create(caller: Caller, toRefusal: ToRefusal, splice: JsonSplice): Promise<McpServer> {
     const features = await this.settings.features(caller);
     const offersSkills = features.isOn('ENABLE_SKILLS');
     const guarded = async <Result>(work: () => Promise<Result>): Promise<Result> => {
@@ -73,6 +74,12 @@ export class McpServers {
           ERROR_STATUS[code] < 500 ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
         throw new ProtocolError(rpcCode, message, { code });
       }
+    };
+
+    const list = async (source: SkillPrompts | SkillResources | SkillEntries, cursor: string | undefined) => {
+      if (!offersSkills) return { items: [], nextCursor: undefined };
+      const { items, nextCursor } = await guarded(() => source.list(caller, cursor));
+      return { items: splice.standIn(items), nextCursor };
     };
 
     // What is on offer depends on the caller, so the handlers are set on the low-level server.
@@ -88,25 +95,27 @@ export class McpServers {
     server.setRequestHandler('tools/call', ({ params }) =>
       this.call(caller, params.name, params.arguments, toRefusal),
     );
-    server.setRequestHandler('prompts/list', ({ params }) =>
-      offersSkills ? guarded(() => this.prompts.list(caller, params?.cursor)) : { prompts: [] },
-    );
+    server.setRequestHandler('prompts/list', async ({ params }) => {
+      const { items, nextCursor } = await list(this.prompts, params?.cursor);
+      return { prompts: items, nextCursor };
+    });
     server.setRequestHandler('prompts/get', ({ params }) =>
       guarded(() => this.prompts.get(caller, params.name, params.arguments)),
     );
-    server.setRequestHandler('resources/list', ({ params }) =>
-      offersSkills ? guarded(() => this.resources.list(caller, params?.cursor)) : { resources: [] },
-    );
+    server.setRequestHandler('resources/list', async ({ params }) => {
+      const { items, nextCursor } = await list(this.resources, params?.cursor);
+      return { resources: items, nextCursor };
+    });
     server.setRequestHandler('resources/templates/list', () => ({
       resourceTemplates: offersSkills ? [FILE_TEMPLATE] : [],
     }));
     server.setRequestHandler('resources/read', ({ params }) =>
       guarded(() => this.resources.read(caller, params.uri)),
     );
-    server.setRequestHandler(SKILLS_LIST_METHOD, LIST_SKILLS, async ({ cursor }) => ({
-      ...(offersSkills ? await guarded(() => this.entries.list(caller, cursor)) : { skills: [] }),
-      ...UNCACHED,
-    }));
+    server.setRequestHandler(SKILLS_LIST_METHOD, LIST_SKILLS, async ({ cursor }) => {
+      const { items, nextCursor } = await list(this.entries, cursor);
+      return { skills: items, nextCursor, ...UNCACHED };
+    });
     server.setRequestHandler(SKILLS_GET_METHOD, GET_SKILL, async ({ uri }) => ({
       ...(await guarded(() => this.entries.get(caller, uri))),
       ...UNCACHED,

@@ -10,8 +10,8 @@ import { SKILL_FILE } from '#libs/formats/skill-format';
 import { deliveredName, PluginNeeds, ServedSkills, type Skill } from '#libs/library/skills';
 import { SkillCache } from '#libs/channels/delivery';
 import { parseSkillUri, skillUri } from './domain/skill-uri.js';
-import { pageOfSkills } from './paging.js';
 import { hostedSkillFile } from './skill-file.js';
+import { SkillPages, type SkillPage } from './skill-pages.js';
 
 const CACHE_BYTES = 64 << 20;
 /** An entry names every file, so pages are shorter than those of resources. */
@@ -41,18 +41,20 @@ export class SkillEntries {
     make: (orgId, skill) => this.describe(orgId, skill),
   });
 
+  private readonly pages = new SkillPages(this.pluginNeeds, PAGE_SIZE, async (skills, needs, orgId) => {
+    const entries: Entry[] = [];
+    for await (const batch of this.entries.inBatches(orgId, skills)) entries.push(...batch);
+    const marked = entries.map((entry, at) => withPlugin(entry, needs.get(skills[at]?.key ?? '')));
+    return marked.filter(suitsEveryHost).map((entry) => JSON.stringify(entry));
+  });
+
   constructor(
     private readonly served: ServedSkills,
     private readonly pluginNeeds: PluginNeeds,
   ) {}
 
-  async list(caller: Caller, cursor: string | undefined) {
-    const { items, nextCursor } = pageOfSkills(await this.served.all(caller), cursor, PAGE_SIZE);
-    const entries: Entry[] = [];
-    for await (const batch of this.entries.inBatches(caller.orgId, items)) entries.push(...batch);
-    const needs = await this.pluginNeeds.of(caller, items);
-    const marked = entries.map((entry, at) => withPlugin(entry, needs.get(items[at]?.key ?? '')));
-    return { skills: marked.filter(suitsEveryHost), nextCursor };
+  async list(caller: Caller, cursor: string | undefined): Promise<SkillPage> {
+    return this.pages.get(caller, await this.served.all(caller), cursor);
   }
 
   /** Also answers for a skill that is too large to be listed, since a host may support more. */

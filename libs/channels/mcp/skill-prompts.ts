@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { GetPromptResult, ListPromptsResult, Prompt } from '@modelcontextprotocol/server';
+import type { GetPromptResult, Prompt } from '@modelcontextprotocol/server';
 import { withNeed } from '#libs/shared/contracts';
-import { oneLine, quote, Refusal } from '#libs/shared/kernel';
+import { getOrInsert, oneLine, quote, Refusal } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import { deliveredDescription } from '#libs/formats/skill-format';
 import {
@@ -14,8 +14,9 @@ import {
   type Skill,
 } from '#libs/library/skills';
 import { ALL_ARGUMENTS, fillArguments } from './domain/prompt-text.js';
-import { pageOfSkills } from './paging.js';
+import { oncePerVersion, SkillPages, type SkillPage } from './skill-pages.js';
 
+const PAGE_SIZE = 500;
 const MAX_FILLED_CHARS = 2_000_000;
 
 const isUserInvocable = ({ revision }: Skill) => revision.manifest.userInvocable;
@@ -38,19 +39,22 @@ function describe(skill: Skill, plugin: string | undefined): Prompt {
 /** One prompt for each skill that a user may invoke. Clients show them as slash commands. */
 @Injectable()
 export class SkillPrompts {
+  private readonly pages = new SkillPages(this.pluginNeeds, PAGE_SIZE, oncePerVersion(describe));
+  private readonly invocable = new WeakMap<readonly Skill[], Skill[]>();
+
   constructor(
     private readonly served: ServedSkills,
     private readonly contents: Contents,
     private readonly pluginNeeds: PluginNeeds,
   ) {}
 
-  async list(caller: Caller, cursor: string | undefined): Promise<ListPromptsResult> {
-    const { items, nextCursor } = pageOfSkills(
-      (await this.served.all(caller)).filter(isUserInvocable),
+  async list(caller: Caller, cursor: string | undefined): Promise<SkillPage> {
+    const all = await this.served.all(caller);
+    return this.pages.get(
+      caller,
+      getOrInsert(this.invocable, all, () => all.filter(isUserInvocable)),
       cursor,
     );
-    const needs = await this.pluginNeeds.of(caller, items);
-    return { prompts: items.map((skill) => describe(skill, needs.get(skill.key))), nextCursor };
   }
 
   async get(caller: Caller, name: string, given: Record<string, string> = {}): Promise<GetPromptResult> {

@@ -14,6 +14,7 @@ export { Contents } from './reading/contents.js';
 export { needNotice } from './domain/plugin-need.js';
 export { PluginNeeds } from './reading/plugin-needs.js';
 export * from './reading/copy-watchers.js';
+export * from './reading/identity.js';
 export * from './reading/served-skills.js';
 export type {
   Described,

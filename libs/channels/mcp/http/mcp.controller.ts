@@ -5,6 +5,7 @@ import { Refusal } from '#libs/shared/kernel';
 import { Acting, MCP_ROUTES, type Caller } from '#libs/tenancy/orgs';
 import { sendMcpRefusal } from '#libs/tenancy/sign-in';
 import { Config, Endpoint, Log, refusalOf } from '#libs/infra/platform';
+import { JsonSplice } from '../json-splice.js';
 import { McpServers } from '../mcp-servers.js';
 import { respond } from './exchange.js';
 import { assertOwnOrigin } from './origin.js';
@@ -43,13 +44,14 @@ export class McpController {
     // A batch could cancel its own request, whose response the transport would then await for ever.
     if (Array.isArray(request.body))
       throw new Refusal('invalid_request', 'MCP no longer has batches. Send one message in each request.');
-    const server = await this.servers.create(caller, (error) => refusalOf(error, request, this.log));
+    const splice = new JsonSplice();
+    const server = await this.servers.create(caller, (error) => refusalOf(error, request, this.log), splice);
     try {
       const response = await respond(server, request);
       await reply
         .status(response.status)
         .type(response.headers.get('content-type') ?? 'text/plain')
-        .send(await response.text());
+        .send(splice.into(await response.text()));
     } finally {
       await server.close();
     }
