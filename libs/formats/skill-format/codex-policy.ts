@@ -12,15 +12,18 @@ const POLICY_ALONE = stringify({ policy: { [SWITCH]: false } });
 /** Real ones have a few hundred. Parsing takes time with the square of the keys, and runs on the event loop. */
 const MAX_MERGED_BYTES = 8192;
 
+/** A large file may come without its bytes. */
+type MaybeRead = Pick<BundleFile, 'path'> & Partial<BundleFile>;
+
 /** The author's file with the switch off. Codex would pass over one that it cannot read, so that is replaced. */
-function merged(file: BundleFile): Uint8Array {
-  if (file.bytes.length > MAX_MERGED_BYTES) return Buffer.from(POLICY_ALONE);
+function merged({ bytes, encoding }: MaybeRead): Uint8Array {
+  if (!bytes || bytes.length > MAX_MERGED_BYTES) return Buffer.from(POLICY_ALONE);
   try {
-    const document = parseDocument(decodeKeepingLineEnds(file));
+    const document = parseDocument(decodeKeepingLineEnds({ bytes, encoding }));
     if (document.errors.length > 0 || !isMap(document.contents)) return Buffer.from(POLICY_ALONE);
     const { policy } = document.toJS() as { policy?: unknown };
     const fields = policy?.constructor === Object ? (policy as Record<string, unknown>) : {};
-    if (fields[SWITCH] === false && isPlainUtf8(file.bytes)) return file.bytes;
+    if (fields[SWITCH] === false && isPlainUtf8(bytes)) return bytes;
     if (isMap(document.get('policy'))) document.setIn(['policy', SWITCH], document.createNode(false));
     else document.set('policy', { ...fields, [SWITCH]: false });
     return Buffer.from(document.toString({ lineWidth: 0 }));
@@ -42,7 +45,9 @@ function clearOfCodexFile(path: string, taken: ReadonlySet<string>): string {
 }
 
 /** A skill's files, with the one that keeps Codex from offering it to the model. */
-export function withoutImplicitInvocation(files: readonly BundleFile[]): BundleFile[] {
+export function withoutImplicitInvocation<File extends MaybeRead>(
+  files: readonly File[],
+): (File | BundleFile)[] {
   const taken = new Set(files.map(({ path }) => path.toLowerCase().replace(/\/.*/s, '')));
   const placed = files.map((file) => ({ ...file, path: clearOfCodexFile(file.path, taken) }));
   const shipped = placed.find(({ path }) => path === CODEX_FILE);

@@ -34,11 +34,14 @@ export interface StoredBytes {
   encoding?: string;
 }
 
+export const blobAltered = (orgId: string, digest: string): Error =>
+  new Error(`The blob ${digest} of the org ${orgId} has been altered.`);
+
 const READ_BLOBS = {
   name: 'read_blobs_with_encodings',
   text: 'SELECT * FROM read_blobs_with_encodings($1, $2)',
 };
-const DIGESTS_PER_QUERY = 1000;
+const DIGESTS_PER_QUERY = 4000;
 
 /** Reads an org's blobs. They are written and erased by appends alone; an erased one is simply absent. */
 @Injectable()
@@ -72,8 +75,7 @@ export class Blobs {
       for (const { digest, base64, encoding } of rows) {
         const bytes = Buffer.from(base64, 'base64');
         // An approval covers these bytes and no others, whoever can write to the database.
-        if (sha256(bytes) !== digest)
-          throw new Error(`The blob ${digest} of the org ${orgId} has been altered.`);
+        if (sha256(bytes) !== digest) throw blobAltered(orgId, digest);
         found.set(digest, encoding ? { bytes, encoding } : { bytes });
       }
     }

@@ -5,6 +5,7 @@ import { AppendMetrics } from './append/append-metrics.js';
 import { Appender } from './append/appender.js';
 import { BatchWriter } from './append/batch-writer.js';
 import { Arrivals } from './arrivals.js';
+import { BlobChunks } from './blob-chunks.js';
 import { Blobs } from './blobs.js';
 import { CatalogVerifier } from './catalog-verifier.js';
 import { Catalog } from './catalog.js';
@@ -30,6 +31,7 @@ import { Streams } from './streams.js';
     AppendMetrics,
     Arrivals,
     BatchWriter,
+    BlobChunks,
     Blobs,
     Catalog,
     CatalogVerifier,

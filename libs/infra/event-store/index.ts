@@ -1,6 +1,7 @@
 export { Aggregates, idOf, kindOf, streamName, type Aggregate, type RecordedEvent } from './aggregate.js';
 export { AdminLog } from './admin-log.js';
 export { Arrivals } from './arrivals.js';
+export * from './blob-chunks.js';
 export * from './blobs.js';
 export * from './catalog-cache.js';
 export * from './catalog.js';

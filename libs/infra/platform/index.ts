@@ -51,3 +51,5 @@ export * from './time-slices.js';
 export * from './keyed-semaphore.js';
 export * from './within.js';
 export * from './group-commit.js';
+export * from './org-cache.js';
+export * from './shared-work.js';

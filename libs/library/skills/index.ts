@@ -10,7 +10,8 @@ export {
   type Standing,
 } from './domain/entry.js';
 export type { Revision, SkillEvent, SkillSettings } from './domain/events.js';
-export { Contents } from './reading/contents.js';
+export { Contents, SKILLS_PER_FETCH } from './reading/contents.js';
+export * from './reading/streamed-file.js';
 export { needNotice } from './domain/plugin-need.js';
 export { PluginNeeds } from './reading/plugin-needs.js';
 export * from './reading/copy-watchers.js';

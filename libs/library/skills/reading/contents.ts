@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { isPluginKey, type Audit, type StoredFile } from '#libs/shared/contracts';
-import { Blobs, type StoredBytes } from '#libs/infra/event-store';
-import { chunks, quote, Refusal } from '#libs/shared/kernel';
+import { BlobChunks, BlobErased, Blobs, CHUNK_BYTES, type StoredBytes } from '#libs/infra/event-store';
+import { timeSlices } from '#libs/infra/platform';
+import { chunks, quote, Refusal, splitBefore } from '#libs/shared/kernel';
 import {
   parseSkillDocument,
   SKILL_FILE,
@@ -12,6 +13,7 @@ import {
 import type { StoredRecord } from '../auditing/auditor.js';
 import type { Revision } from '../domain/events.js';
 import { purged } from '../domain/refusals.js';
+import { inMemory, type StreamedFile } from './streamed-file.js';
 
 export interface Versioned {
   key: string;
@@ -33,8 +35,8 @@ const CACHE_BYTES = 128 << 20;
 /** A stored version was within the limits of its day. */
 export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
 
-const SKILLS_PER_FETCH = 100;
-const BYTES_PER_FETCH = 1 << 20;
+export const SKILLS_PER_FETCH = 500;
+const BYTES_PER_FETCH = 4 << 20;
 
 /** The files and text of versions. Callers decide who may see a version; this only fetches it. */
 @Injectable()
@@ -44,7 +46,10 @@ export class Contents {
     sizeCalculation: (opened) => 2 * JSON.stringify(opened).length,
   });
 
-  constructor(private readonly blobs: Blobs) {}
+  constructor(
+    private readonly blobs: Blobs,
+    private readonly blobChunks: BlobChunks,
+  ) {}
 
   async open(orgId: string, skill: Versioned): Promise<Opened> {
     const { index, audit, record } = skill.revision.blobs;
@@ -99,33 +104,89 @@ export class Contents {
       yield [skill, file ? parseSkillDocument(file).body : ''];
   }
 
-  /** The wanted files of each of many versions, fetched in bulk and past the cache. */
+  /** The wanted files of each of many versions, fetched in bulk and past the cache. A purged version has none. */
   async *filesOfEach<Skill extends Versioned>(
     orgId: string,
     skills: readonly Skill[],
     isWanted: (file: StoredFile) => boolean,
   ): AsyncGenerator<[Skill, BundleFile[]]> {
+    for await (const { skill, list = [], found } of this.inBulk(orgId, skills, isWanted)) {
+      const read = ({ path, executable, sha256 }: StoredFile) => {
+        const stored = found.get(sha256);
+        return stored ? { path, executable, ...stored } : [];
+      };
+      yield [skill, list.filter(isWanted).flatMap(read)];
+    }
+  }
+
+  /** All files of each of many versions, in order. Only large ones are left to be streamed. Refuses a purged version. */
+  async *streamedFilesOfEach<Skill extends Versioned>(
+    orgId: string,
+    skills: readonly Skill[],
+  ): AsyncGenerator<[Skill, StreamedFile[]]> {
+    for await (const { skill, list, found } of this.inBulk(orgId, skills, isReadWhole)) {
+      const read = (file: StoredFile) => {
+        if (!isReadWhole(file)) return this.streamed(orgId, skill.key, skill.revision.version, file);
+        const stored = found.get(file.sha256);
+        if (!stored) throw purged(skill.key, skill.revision.version);
+        return inMemory({ path: file.path, executable: file.executable, ...stored }, file.sha256);
+      };
+      if (!list) throw purged(skill.key, skill.revision.version);
+      yield [skill, list.map(read)];
+    }
+  }
+
+  private streamed(orgId: string, key: string, version: number, file: StoredFile): StreamedFile {
+    const { blobChunks } = this;
+    return {
+      ...file,
+      async *chunks() {
+        try {
+          yield* blobChunks.read(orgId, file);
+        } catch (error) {
+          throw error instanceof BlobErased ? purged(key, version) : error;
+        }
+      },
+    };
+  }
+
+  /** One statement for the lists of many versions, and one for every few MiB of their wanted files. */
+  private async *inBulk<Skill extends Versioned>(
+    orgId: string,
+    skills: readonly Skill[],
+    isWanted: (file: StoredFile) => boolean,
+  ): AsyncGenerator<{ skill: Skill; list?: StoredFile[]; found: Map<string, StoredBytes> }> {
+    const giveWay = timeSlices();
     for (const some of chunks(skills, SKILLS_PER_FETCH)) {
       const lists = await this.blobs.readJson<StoredFile[]>(
         orgId,
         some.map(({ revision }) => revision.blobs.index),
       );
-      const wanted = some.map((skill) => ({
-        skill,
-        files: lists.get(skill.revision.blobs.index)?.filter(isWanted) ?? [],
-      }));
-      for (const batch of batchesOf(wanted, ({ files }) => files.reduce((sum, { size }) => sum + size, 0))) {
-        const found = await this.blobs.readFiles(
+      const listed = some.map((skill) => {
+        const list = lists.get(skill.revision.blobs.index);
+        return { skill, list, wanted: list?.filter(isWanted) ?? [] };
+      });
+      for (const batch of batchesOf(listed, ({ wanted }) => bytesIn(wanted))) {
+        const found = await this.readSized(
           orgId,
-          batch.flatMap(({ files }) => files.map(({ sha256 }) => sha256)),
+          batch.flatMap(({ wanted }) => wanted),
         );
-        const read = ({ path, executable, sha256 }: StoredFile) => {
-          const stored = found.get(sha256);
-          return stored ? { path, executable, ...stored } : [];
-        };
-        for (const { skill, files } of batch) yield [skill, files.flatMap(read)];
+        for (const { skill, list } of batch) {
+          yield { skill, list, found };
+          await giveWay();
+        }
       }
     }
+  }
+
+  /** However large a skill is, no statement is much larger than its largest file. */
+  private async readSized(orgId: string, files: StoredFile[]): Promise<Map<string, StoredBytes>> {
+    const found = new Map<string, StoredBytes>();
+    for (const some of batchesOf(files, ({ size }) => size)) {
+      const digests = some.map(({ sha256 }) => sha256);
+      for (const [digest, stored] of await this.blobs.readFiles(orgId, digests)) found.set(digest, stored);
+    }
+    return found;
   }
 
   private async fetch(
@@ -142,17 +203,19 @@ export class Contents {
   }
 }
 
-function* batchesOf<Item>(items: Item[], bytesOf: (item: Item) => number): Generator<Item[]> {
-  let batch: Item[] = [];
+const bytesIn = (files: StoredFile[]) => files.reduce((sum, { size }) => sum + size, 0);
+
+/** SKILL.md is rewritten on its way to agents. */
+const isReadWhole = ({ path, size }: StoredFile) => size <= CHUNK_BYTES || path === SKILL_FILE;
+
+function batchesOf<Item>(items: Item[], bytesOf: (item: Item) => number): Item[][] {
   let bytes = 0;
-  for (const item of items) {
-    batch.push(item);
+  return splitBefore(items, (item) => {
     bytes += bytesOf(item);
-    if (bytes < BYTES_PER_FETCH) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
+    if (bytes <= BYTES_PER_FETCH) return false;
+    bytes = bytesOf(item);
+    return true;
+  });
 }
 
 /** Only paths in the version's own list are found, so none can lead outside it. */

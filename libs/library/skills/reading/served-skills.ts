@@ -19,12 +19,23 @@ import { audienceOf, SkillReadModel, type Recipient } from './skill-read-model.j
 import { contentsOf } from './plugin-view.js';
 import type { ServedView } from './resolved-view.js';
 import type { Skill, SkillSnapshot } from './skill-snapshot.js';
+import { inMemory, wholeFile, type StreamedFile } from './streamed-file.js';
 import { skillsNamed } from '../domain/own-names.js';
 
 export { fingerprintOf, type ServedView } from './resolved-view.js';
 
 /** The folder's name, and the `name` in the SKILL.md, under which agents receive a skill. */
 export const deliveredName = ({ key }: { key: string }): string => toSkillKey(key);
+
+function delivered({ revision }: Skill, name: string, uploaded: StreamedFile[]): StreamedFile[] {
+  const files = revision.manifest.disableModelInvocation ? withoutImplicitInvocation(uploaded) : uploaded;
+  return files.map((file) => {
+    if (!('chunks' in file)) return inMemory(file);
+    const { path, executable, bytes, encoding } = file;
+    if (path !== SKILL_FILE || !bytes) return file;
+    return inMemory({ path, executable, bytes: deliveredSkillFile(name, { bytes, encoding }) });
+  });
+}
 
 /** All that a channel to agents needs. It knows only what is served, so no channel can deliver more. */
 @Injectable()
@@ -94,13 +105,23 @@ export class ServedSkills {
 
   /** The files as agents' clients require them. They follow from the delivered name and the digest alone. */
   async files(orgId: string, skill: Skill, name = deliveredName(skill)): Promise<BundleFile[]> {
-    const uploaded = await this.contents.files(orgId, skill);
-    const files = skill.revision.manifest.disableModelInvocation
-      ? withoutImplicitInvocation(uploaded)
-      : uploaded;
-    return files.map((file) =>
-      file.path === SKILL_FILE ? { ...file, bytes: deliveredSkillFile(name, file) } : file,
-    );
+    const files: BundleFile[] = [];
+    for await (const [, streamed] of this.filesOfEach(orgId, [skill], () => name))
+      for (const file of streamed) files.push(await wholeFile(file));
+    return files;
+  }
+
+  /**
+   * The same files of many skills, in order, from a few statements. Large files are read only when they are
+   * streamed. It reads no further ahead than a few MiB, and holds no connection while its caller works.
+   */
+  async *filesOfEach<Item extends Skill>(
+    orgId: string,
+    skills: readonly Item[],
+    nameOf: (skill: Item) => string = deliveredName,
+  ): AsyncGenerator<[Item, StreamedFile[]]> {
+    for await (const [skill, files] of this.contents.streamedFilesOfEach(orgId, skills))
+      yield [skill, delivered(skill, nameOf(skill), files)];
   }
 
   /** One of those files. */
