@@ -2,18 +2,13 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { sha256 } from '#libs/shared/kernel';
 import { Database, OrgCache, SharedWork } from '#libs/infra/platform';
-import { blobAltered } from './blobs.js';
+import { blobAltered, type SizedBlob } from './blobs.js';
 
 export const CHUNK_BYTES = 1 << 20;
 const CHUNKS_BYTES = 48 << 20;
 const CHUNK_DIGESTS_BYTES = 4 << 20;
 
 const READ_CHUNK = { name: 'read_blob_chunk', text: 'SELECT * FROM read_blob_chunk($1, $2, $3, $4)' };
-
-export interface SizedBlob {
-  sha256: string;
-  size: number;
-}
 
 export class BlobErased extends Error {}
 
@@ -60,8 +55,9 @@ export class BlobChunks {
   }
 
   private async fetch(orgId: string, blob: SizedBlob, at: number): Promise<Buffer> {
-    const values = [orgId, blob.sha256, at * CHUNK_BYTES, CHUNK_BYTES];
-    const [row] = await this.database.call<{ base64: string }>(READ_CHUNK, values);
+    const [row] = await this.database.inBulk(orgId, () =>
+      this.database.call<{ base64: string }>(READ_CHUNK, [orgId, blob.sha256, at * CHUNK_BYTES, CHUNK_BYTES]),
+    );
     if (!row) throw new BlobErased();
     return Buffer.from(row.base64, 'base64');
   }

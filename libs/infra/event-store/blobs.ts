@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import type { BundleFile } from '#libs/formats/skill-format';
 import type { StoredFile } from '#libs/shared/contracts';
-import { chunks, sha256 } from '#libs/shared/kernel';
+import { chunks, sha256, splitBefore } from '#libs/shared/kernel';
 import { Database, OrgUnavailable } from '#libs/infra/platform';
 import { Arrivals } from './arrivals.js';
 import type { Tx } from './tables.js';
@@ -34,6 +34,25 @@ export interface StoredBytes {
   encoding?: string;
 }
 
+export type SizedBlob = Pick<StoredFile, 'sha256' | 'size'>;
+
+const BYTES_PER_QUERY = 4 << 20;
+const SMALL_READ_BYTES = 128 << 10;
+
+export const bytesIn = (blobs: readonly SizedBlob[]): number =>
+  blobs.reduce((sum, { size }) => sum + size, 0);
+
+/** The items in order, as many at a time as one statement should read. */
+export function inStatements<Item>(items: readonly Item[], bytesOf: (item: Item) => number): Item[][] {
+  let bytes = 0;
+  return splitBefore(items, (item) => {
+    bytes += bytesOf(item);
+    if (bytes <= BYTES_PER_QUERY) return false;
+    bytes = bytesOf(item);
+    return true;
+  });
+}
+
 export const blobAltered = (orgId: string, digest: string): Error =>
   new Error(`The blob ${digest} of the org ${orgId} has been altered.`);
 
@@ -53,15 +72,27 @@ export class Blobs {
 
   /** The files of a list with their bytes, in its order. Undefined if one has been erased. */
   async filesOf(orgId: string, list: StoredFile[]): Promise<BundleFile[] | undefined> {
-    const found = await this.readFiles(
-      orgId,
-      list.map((file) => file.sha256),
-    );
+    const found = await this.readSized(orgId, list);
     const files = list.flatMap(({ path, executable, sha256: digest }) => {
       const stored = found.get(digest);
       return stored ? { path, executable, ...stored } : [];
     });
     return files.length === list.length ? files : undefined;
+  }
+
+  /** As `readFiles`, in statements of a few MiB at most, unless one blob is larger. */
+  async readSized(orgId: string, blobs: readonly SizedBlob[]): Promise<Map<string, StoredBytes>> {
+    const found = new Map<string, StoredBytes>();
+    for (const some of inStatements(blobs, ({ size }) => size)) {
+      const read = () =>
+        this.readFiles(
+          orgId,
+          some.map((blob) => blob.sha256),
+        );
+      const batch = await (bytesIn(some) > SMALL_READ_BYTES ? this.database.inBulk(orgId, read) : read());
+      for (const [digest, stored] of batch) found.set(digest, stored);
+    }
+    return found;
   }
 
   async readFiles(orgId: string, digests: Iterable<string>): Promise<Map<string, StoredBytes>> {

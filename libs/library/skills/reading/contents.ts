@@ -1,9 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { isPluginKey, type Audit, type StoredFile } from '#libs/shared/contracts';
-import { BlobChunks, BlobErased, Blobs, CHUNK_BYTES, type StoredBytes } from '#libs/infra/event-store';
+import {
+  BlobChunks,
+  BlobErased,
+  Blobs,
+  bytesIn,
+  CHUNK_BYTES,
+  inStatements,
+  type StoredBytes,
+} from '#libs/infra/event-store';
 import { timeSlices } from '#libs/infra/platform';
-import { chunks, quote, Refusal, splitBefore } from '#libs/shared/kernel';
+import { chunks, quote, Refusal } from '#libs/shared/kernel';
 import {
   parseSkillDocument,
   SKILL_FILE,
@@ -36,7 +44,6 @@ const CACHE_BYTES = 128 << 20;
 export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
 
 export const SKILLS_PER_FETCH = 500;
-const BYTES_PER_FETCH = 4 << 20;
 
 /** The files and text of versions. Callers decide who may see a version; this only fetches it. */
 @Injectable()
@@ -81,12 +88,9 @@ export class Contents {
 
   async files(orgId: string, skill: Versioned): Promise<BundleFile[]> {
     const { files } = await this.open(orgId, skill);
-    const blob = await this.fetch(
-      orgId,
-      skill,
-      files.map(({ sha256 }) => sha256),
-    );
-    return files.map(({ path, sha256, executable }) => ({ path, executable, ...blob(sha256) }));
+    const found = await this.blobs.filesOf(orgId, files);
+    if (!found) throw purged(skill.key, skill.revision.version);
+    return found;
   }
 
   /** A purged version has none. */
@@ -166,8 +170,8 @@ export class Contents {
         const list = lists.get(skill.revision.blobs.index);
         return { skill, list, wanted: list?.filter(isWanted) ?? [] };
       });
-      for (const batch of batchesOf(listed, ({ wanted }) => bytesIn(wanted))) {
-        const found = await this.readSized(
+      for (const batch of inStatements(listed, ({ wanted }) => bytesIn(wanted))) {
+        const found = await this.blobs.readSized(
           orgId,
           batch.flatMap(({ wanted }) => wanted),
         );
@@ -177,16 +181,6 @@ export class Contents {
         }
       }
     }
-  }
-
-  /** However large a skill is, no statement is much larger than its largest file. */
-  private async readSized(orgId: string, files: StoredFile[]): Promise<Map<string, StoredBytes>> {
-    const found = new Map<string, StoredBytes>();
-    for (const some of batchesOf(files, ({ size }) => size)) {
-      const digests = some.map(({ sha256 }) => sha256);
-      for (const [digest, stored] of await this.blobs.readFiles(orgId, digests)) found.set(digest, stored);
-    }
-    return found;
   }
 
   private async fetch(
@@ -203,20 +197,8 @@ export class Contents {
   }
 }
 
-const bytesIn = (files: StoredFile[]) => files.reduce((sum, { size }) => sum + size, 0);
-
 /** SKILL.md is rewritten on its way to agents. */
 const isReadWhole = ({ path, size }: StoredFile) => size <= CHUNK_BYTES || path === SKILL_FILE;
-
-function batchesOf<Item>(items: Item[], bytesOf: (item: Item) => number): Item[][] {
-  let bytes = 0;
-  return splitBefore(items, (item) => {
-    bytes += bytesOf(item);
-    if (bytes <= BYTES_PER_FETCH) return false;
-    bytes = bytesOf(item);
-    return true;
-  });
-}
 
 /** Only paths in the version's own list are found, so none can lead outside it. */
 function fileAt(files: StoredFile[], path: string, key: string): StoredFile {
