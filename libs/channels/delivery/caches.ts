@@ -143,7 +143,7 @@ export class ViewCache<Value extends object> {
   private readonly made: SharedWork<Value>;
 
   constructor(options: CacheSize<Value>) {
-    this.made = new SharedWork(new OrgCache(options));
+    this.made = new SharedWork(options);
   }
 
   get(orgId: string, view: ServedView, make: () => Promise<Value>): Promise<Value> {

@@ -1,2 +1,2 @@
 export * from './delivery.module.js';
-export { SharedWork, SkillCache } from './caches.js';
+export { SkillCache } from './caches.js';

@@ -7,7 +7,14 @@ import {
 import { quote, Refusal, sha256 } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import { SKILL_FILE } from '#libs/formats/skill-format';
-import { deliveredName, PluginNeeds, ServedSkills, type Skill } from '#libs/library/skills';
+import {
+  deliveredName,
+  PluginNeeds,
+  ServedSkills,
+  wholeFile,
+  type Skill,
+  type StreamedFile,
+} from '#libs/library/skills';
 import { SkillCache } from '#libs/channels/delivery';
 import { parseSkillUri, skillUri } from './domain/skill-uri.js';
 import { hostedSkillFile } from './skill-file.js';
@@ -38,12 +45,11 @@ export class SkillEntries {
   private readonly entries = new SkillCache<Entry>({
     maxBytes: CACHE_BYTES,
     bytesOf: (entry) => 2 * JSON.stringify(entry).length,
-    make: (orgId, skill) => this.describe(orgId, skill),
+    makeEach: (orgId, skills) => this.describe(orgId, skills),
   });
 
   private readonly pages = new SkillPages(this.pluginNeeds, PAGE_SIZE, async (skills, needs, orgId) => {
-    const entries: Entry[] = [];
-    for await (const batch of this.entries.inBatches(orgId, skills)) entries.push(...batch);
+    const entries = await this.entries.all(orgId, skills);
     const marked = entries.map((entry, at) => withPlugin(entry, needs.get(skills[at]?.key ?? '')));
     return marked.filter(suitsEveryHost).map((entry) => JSON.stringify(entry));
   });
@@ -69,13 +75,17 @@ export class SkillEntries {
     return { skill: withPlugin(skill, await this.pluginNeeds.ofOne(caller, served)) };
   }
 
-  private async describe(orgId: string, skill: Skill): Promise<Entry> {
-    const name = deliveredName(skill);
-    const main = await hostedSkillFile(name, await this.served.file(orgId, skill, SKILL_FILE));
-    const resources = (await this.served.files(orgId, skill)).map((file) => {
-      const { bytes } = file.path === SKILL_FILE ? main : file;
-      return { uri: skillUri(name, file.path), digest: `sha256:${sha256(bytes)}`, size: bytes.length };
-    });
-    return { uri: skillUri(name, SKILL_FILE), frontmatter: main.frontmatter, resources };
+  private async *describe(orgId: string, skills: readonly Skill[]): AsyncGenerator<Entry> {
+    for await (const [skill, files] of this.served.filesOfEach(orgId, skills)) {
+      const name = deliveredName(skill);
+      const delivered = await wholeFile(files.find(({ path }) => path === SKILL_FILE) as StreamedFile);
+      const { bytes, frontmatter } = await hostedSkillFile(name, delivered.bytes);
+      const resources = files.map((file) => {
+        const { sha256: digest, size } =
+          file.path === SKILL_FILE ? { sha256: sha256(bytes), size: bytes.length } : file;
+        return { uri: skillUri(name, file.path), digest: `sha256:${digest}`, size };
+      });
+      yield { uri: skillUri(name, SKILL_FILE), frontmatter, resources };
+    }
   }
 }

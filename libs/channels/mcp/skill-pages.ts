@@ -1,8 +1,7 @@
 import { getOrInsert, sha256 } from '#libs/shared/kernel';
-import { pageOf } from '#libs/infra/platform';
+import { pageOf, SharedWork } from '#libs/infra/platform';
 import type { Caller } from '#libs/tenancy/orgs';
 import { identityOf, type PluginNeeds, type Skill } from '#libs/library/skills';
-import { SharedWork } from '#libs/channels/delivery';
 
 const CACHE_BYTES = 32 << 20;
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { sha256 } from '#libs/shared/kernel';
-import { Database, OrgCache, SharedWork } from '#libs/infra/platform';
+import { Database, SharedWork } from '#libs/infra/platform';
 import { blobAltered, type SizedBlob } from './blobs.js';
 
 export const CHUNK_BYTES = 1 << 20;
@@ -15,11 +15,14 @@ export class BlobErased extends Error {}
 /** Reads large blobs in chunks, which all readers share. No connection is held between two chunks. */
 @Injectable()
 export class BlobChunks {
-  private readonly kept = new OrgCache<Buffer>({ maxBytes: CHUNKS_BYTES, bytesOf: ({ length }) => length });
-  private readonly chunks = new SharedWork(this.kept);
-  private readonly digests = new SharedWork(
-    new OrgCache<string[]>({ maxBytes: CHUNK_DIGESTS_BYTES, bytesOf: ({ length }) => 100 * length }),
-  );
+  private readonly chunks = new SharedWork<Buffer>({
+    maxBytes: CHUNKS_BYTES,
+    bytesOf: ({ length }) => length,
+  });
+  private readonly digests = new SharedWork<string[]>({
+    maxBytes: CHUNK_DIGESTS_BYTES,
+    bytesOf: ({ length }) => 100 * length,
+  });
 
   constructor(private readonly database: Database) {}
 
@@ -48,7 +51,7 @@ export class BlobChunks {
       const digest = sha256(chunk);
       whole.update(chunk);
       digests.push(digest);
-      this.kept.set(`${orgId}/${digest}`, chunk);
+      this.chunks.made.set(`${orgId}/${digest}`, chunk);
     }
     if (whole.digest('hex') !== blob.sha256) throw blobAltered(orgId, blob.sha256);
     return digests;

@@ -1,15 +1,14 @@
 import { getOrInsert } from '#libs/shared/kernel';
+import { OrgCache, type CacheSize } from './org-cache.js';
 
-interface Store<Value> {
-  get(key: string): Value | undefined;
-  set(key: string, value: Value): unknown;
-}
-
-/** Callers who wait for one value share its making, and later ones find it in the store. A failure is not kept. */
-export class SharedWork<Value> {
+/** Callers who wait for one value share its making, and later ones find it in an `OrgCache`. A failure is not kept. */
+export class SharedWork<Value extends object> {
+  readonly made: OrgCache<Value>;
   private readonly making = new Map<string, Promise<Value>>();
 
-  constructor(private readonly made: Store<Value>) {}
+  constructor(size: CacheSize<Value>) {
+    this.made = new OrgCache(size);
+  }
 
   async get(key: string, make: () => Promise<Value>): Promise<Value> {
     const keep = async () => {
