@@ -47,6 +47,7 @@ export * from './repeat.js';
 export * from './secrets.js';
 export * from './stored-secrets.js';
 export * from './thread-pool.js';
+export * from './spare-turns.js';
 export * from './time-slices.js';
 export * from './keyed-semaphore.js';
 export * from './within.js';

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { spareTurn } from './spare-turns.js';
 
 /** How long work may hold the event loop before it lets other requests in. */
 const SLICE_MS = 5;
@@ -8,7 +8,7 @@ export function timeSlices(sliceMs = SLICE_MS): () => Promise<void> {
   let sliceEnd = performance.now() + sliceMs;
   return async () => {
     if (performance.now() < sliceEnd) return;
-    await setImmediate();
+    await spareTurn();
     sliceEnd = performance.now() + sliceMs;
   };
 }

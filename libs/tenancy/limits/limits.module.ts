@@ -9,6 +9,7 @@ import { EVENTS_PER_DAY, STORED_BYTES } from './quotas/log-meters.js';
 import { Meters } from './quotas/meters.js';
 import { Quotas } from './quotas/quotas.js';
 import { ActiveOrgs } from './rates/active-orgs.js';
+import { Admission } from './rates/admission.js';
 import { ChangePacer } from './rates/change-pacer.js';
 import { RateLimiter } from './rates/rate-limiter.js';
 import { SharedBuckets } from './rates/shared-buckets.js';
@@ -18,6 +19,7 @@ import { SharedCounts } from './rates/shared-counts.js';
   controllers: [LimitsController],
   providers: [
     ActiveOrgs,
+    Admission,
     ChangePacer,
     LimitReports,
     Meters,

@@ -21,6 +21,7 @@ export class FoldersController {
   @Get()
   @Endpoint({
     name: 'folders.index',
+    weight: 'medium',
     args: [],
     ...USE,
     summary: 'List every served skill with its digest, unpaged',
@@ -36,6 +37,7 @@ export class FoldersController {
   @Post('fetches')
   @Endpoint({
     name: 'folders.fetch',
+    weight: 'medium',
     ...USE,
     summary: 'Record the download of many skills as one',
     description: 'A download that brings its ticket on the same day is not recorded again.',
@@ -57,6 +59,7 @@ export class FoldersController {
   @Get(':key/:digest')
   @Endpoint({
     name: 'folders.getFiles',
+    weight: 'heavy',
     ...USE,
     summary: "Download a served skill's files",
     description: 'It gives 404 once that digest is no longer served.',

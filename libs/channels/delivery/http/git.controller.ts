@@ -5,7 +5,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { VIEW_PATHS, ERROR_STATUS } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Acting, originOf, type Caller } from '#libs/tenancy/orgs';
-import { Endpoint, Log, sendProblem } from '#libs/infra/platform';
+import { addRetryAfter, Endpoint, Log, sendProblem } from '#libs/infra/platform';
 import type { Base } from '../bases.js';
 import { Marketplace } from '../git/marketplace.js';
 import { advertisement, negotiate, parseFetchRequest } from '../git/protocol.js';
@@ -20,7 +20,11 @@ function sendRefusal(reply: FastifyReply, refusal: Refusal): void {
   const status = ERROR_STATUS[refusal.code];
   const isGit = reply.request.headers['user-agent']?.startsWith('git/');
   if (!isGit || status === 401) sendProblem(reply, refusal, { basic: true });
-  else void reply.status(status).type('text/plain; charset=utf-8').send(`${refusal.message}\n`);
+  else
+    void addRetryAfter(reply, refusal)
+      .status(status)
+      .type('text/plain; charset=utf-8')
+      .send(`${refusal.message}\n`);
 }
 
 export function gitControllerAt({ path, access }: Base): Type {
@@ -39,6 +43,7 @@ export function gitControllerAt({ path, access }: Base): Type {
     @Endpoint({
       summary: "Name the view's one commit, for git",
       description: access.via ? undefined : 'git sends the key as the password, with any user name.',
+      weight: 'medium',
       produces: ADVERTISEMENT_TYPE,
       ...common,
     })
@@ -62,6 +67,7 @@ export function gitControllerAt({ path, access }: Base): Type {
     @Endpoint({
       summary: 'Send that commit as a pack, for git',
       rawBody: MAX_REQUEST_BYTES,
+      weight: 'heavy',
       produces: RESULT_TYPE,
       ...common,
     })

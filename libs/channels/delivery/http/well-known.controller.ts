@@ -16,6 +16,7 @@ export function wellKnownControllerAt({ path, access }: Base): Type {
     @Get('index.json')
     @Endpoint({
       summary: "List the view's skills as a discovery index",
+      weight: 'medium',
       ...access,
     })
     async index(
@@ -30,6 +31,7 @@ export function wellKnownControllerAt({ path, access }: Base): Type {
       summary: 'Download an archive that the index names',
       description: 'The archive of a version that is no longer served gives 404.',
       lane: 'downloads',
+      weight: 'heavy',
       produces: 'application/zip',
       ...access,
     })

@@ -25,6 +25,7 @@ export class McpController {
   @Endpoint({
     ...ACCESS,
     summary: 'Speak MCP: tools, prompts, resources and skills',
+    weight: 'medium',
     description:
       'Streamable HTTP without sessions, in revision 2026-07-28 or an earlier one. A notification gets a 202. An OAuth access token for this endpoint stands in for a key.',
     produces: 'application/json',

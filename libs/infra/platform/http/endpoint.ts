@@ -25,8 +25,13 @@ export interface Access {
   lane?: Lane;
 }
 
+/** `heavy` sends skills' files, and `medium` is a list of a whole view or an MCP message. Each has its own line. */
+export type Weight = 'heavy' | 'medium';
+
 export interface RouteSettings {
   access?: Access;
+  /** Such a request waits for its turn, and gives way to those that have no weight. */
+  weight?: Weight;
   /** The JSON body holds a skill's files, and may be as large as they need. */
   upload?: 'skill';
   /** The limit of a JSON body, where that is not 1 MiB. */
@@ -104,6 +109,7 @@ export function Endpoint({
   status = 200,
   produces,
   refuses = [],
+  weight,
   upload,
   maxJsonBytes,
   rawBody,
@@ -121,7 +127,15 @@ export function Endpoint({
     return ApiResponse({ status, ...problemResponse(codes.map((code) => `\`${code}\``).join(', ')) });
   });
   return applyDecorators(
-    RouteConfig({ access, upload, maxJsonBytes, rawBody, streamsBody, sendRefusal } satisfies RouteSettings),
+    RouteConfig({
+      access,
+      weight,
+      upload,
+      maxJsonBytes,
+      rawBody,
+      streamsBody,
+      sendRefusal,
+    } satisfies RouteSettings),
     HttpCode(Math.min(...statuses)),
     ApiOperation({
       operationId: name,

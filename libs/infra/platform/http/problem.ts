@@ -58,15 +58,18 @@ export function refusalOf(error: unknown, request: FastifyRequest, log: Log): Re
 export const retryAfterOf = ({ details }: Refusal): number =>
   typeof details.retryAfter === 'number' ? details.retryAfter : 1;
 
+/** For a refusal that is sent in any form. */
+export function addRetryAfter(reply: FastifyReply, refusal: Refusal): FastifyReply {
+  const status = ERROR_STATUS[refusal.code];
+  return status === 429 || status === 503 ? reply.header('retry-after', retryAfterOf(refusal)) : reply;
+}
+
 export function sendProblem(reply: FastifyReply, refusal: Refusal, { basic = false } = {}): void {
   const problem = problemOf(refusal);
   if (problem.status === 401) {
     reply.header('www-authenticate', basic ? 'Basic realm="Skillhive"' : 'Bearer');
   }
-  if (problem.status === 429 || problem.status === 503) {
-    reply.header('retry-after', retryAfterOf(refusal));
-  }
-  reply.removeHeader('etag');
+  addRetryAfter(reply, refusal).removeHeader('etag');
   void reply.status(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem));
 }
 

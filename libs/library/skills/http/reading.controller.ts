@@ -85,6 +85,7 @@ export class ReadingController {
   @Get('skills/:key/files/*')
   @Endpoint({
     name: 'skills.getFile',
+    weight: 'heavy',
     ...USE,
     summary: 'Download a file as it was uploaded',
     produces: 'application/octet-stream',
@@ -120,6 +121,7 @@ export class ReadingController {
   @Get('listing')
   @Endpoint({
     name: 'skills.listing',
+    weight: 'medium',
     ...USE,
     summary: 'List the served skills for a system prompt, within a budget',
     produces: 'text/plain',

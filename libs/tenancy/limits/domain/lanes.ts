@@ -2,6 +2,8 @@ import { ROLE_PERMISSIONS, type Key, type Lane, type Permission } from '#libs/sh
 import type { Pace } from './bucket.js';
 
 const BURST_SECONDS = 2;
+/** A limit this high is there to stop a flood. A company's agents that start together must fit into its burst. */
+const HIGH_RATE = { from: 1000, burstSeconds: 10 };
 /** An installer fetches every skill of an index at once, and silently skips those that fail. */
 const DOWNLOAD_BURST = { seconds: 10, atLeast: 1000 };
 
@@ -9,7 +11,7 @@ export function paceOf(lane: Lane, perSecond: number): Pace {
   const burst =
     lane === 'downloads'
       ? Math.max(DOWNLOAD_BURST.seconds * perSecond, DOWNLOAD_BURST.atLeast)
-      : BURST_SECONDS * perSecond;
+      : (perSecond >= HIGH_RATE.from ? HIGH_RATE.burstSeconds : BURST_SECONDS) * perSecond;
   return { perSecond, burst };
 }
 

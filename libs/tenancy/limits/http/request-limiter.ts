@@ -2,6 +2,7 @@ import type { FastifyReply } from 'fastify';
 import { OPERATOR, RequestLimiters, type Caller } from '#libs/tenancy/orgs';
 import { Extends, onRequestEnd, type Access } from '#libs/infra/platform';
 import { makesChanges, rankOf } from '../domain/lanes.js';
+import { Admission } from '../rates/admission.js';
 import { ChangePacer } from '../rates/change-pacer.js';
 import { RateLimiter } from '../rates/rate-limiter.js';
 
@@ -19,13 +20,30 @@ export class RequestLimiter {
   constructor(
     private readonly rates: RateLimiter,
     private readonly pacer: ChangePacer,
+    private readonly admission: Admission,
   ) {}
 
-  admit({ head, actor, key, deviceId }: Caller, access: Access, reply: FastifyReply): Promise<void> {
+  admit(
+    { head, actor, key, deviceId }: Caller,
+    access: Access,
+    reply: FastifyReply,
+    identifyAgain: () => Promise<void>,
+  ): Promise<void> {
     if (actor === OPERATOR) return Promise.resolve();
     // A device that has ended can still report, and must not use up the allowance of the others.
     const rank = !key ? deviceId && 'ended' : access.lane === 'safety' ? rankOf(key) : '';
     const counted = this.rates.admit(head, access.lane, rank);
+    const { weight } = reply.request.routeOptions.config;
+    if (weight) {
+      const entrant = {
+        orgId: head.orgId,
+        weight,
+        reply,
+        isPatient: access.lane === 'downloads',
+        identifyAgain,
+      };
+      return counted.then(() => this.admission.enter(entrant));
+    }
     return isChange(reply, access) ? counted.then(() => this.pacer.enter(head, endOf(reply))) : counted;
   }
 }

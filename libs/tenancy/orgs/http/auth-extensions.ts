@@ -21,6 +21,11 @@ export class AuthSchemes extends ExtensionPoint<AuthScheme> {
 
 @Injectable()
 export class RequestLimiters extends ExtensionPoint<{
-  /** Holds an authenticated caller back, or throws, if its org is over a limit. */
-  admit(caller: Caller, access: Access, reply: FastifyReply): Promise<void>;
+  /** Holds an authenticated caller back, or throws, if its org is over a limit. `identifyAgain` renews the caller. */
+  admit(
+    caller: Caller,
+    access: Access,
+    reply: FastifyReply,
+    identifyAgain: () => Promise<void>,
+  ): Promise<void>;
 }> {}

@@ -118,11 +118,13 @@ export class AuthGuard {
       const { access, url } = request.routeOptions.config;
       if (!access || access.needs === 'public') return;
       const via = MCP_ROUTES.includes(url) ? MCP_SCHEME : access.via;
-      request.caller = await (via
-        ? this.schemes.named(via).admit(request, access)
-        : this.admit(request, access));
+      const identify = () =>
+        via ? this.schemes.named(via).admit(request, access) : this.admit(request, access);
+      request.caller = await identify();
       if (!request.caller) return;
-      await this.limiters.only.admit(request.caller, access, reply);
+      await this.limiters.only.admit(request.caller, access, reply, async () => {
+        request.caller = await identify();
+      });
       const { orgId, head, key, view, sessionId, deviceId } = request.caller;
       if (key) request.caller.confirm = this.authenticator.confirmerOf({ orgId, key, sessionId, deviceId });
       // An owner of the org may have named any team.
