@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { sql } from 'kysely';
 import { Refusal, sha256 } from '#libs/shared/kernel';
-import { Clock, Database, Secrets } from '#libs/infra/platform';
+import { anyOf, BatchedReads, Clock, Database, Secrets } from '#libs/infra/platform';
 import type { Proposal } from './append/proposal.js';
 import type { Tx } from './tables.js';
 
@@ -12,6 +12,7 @@ export interface Idempotency {
 }
 
 const KEPT_FOR_MS = 24 * 3600_000;
+const FOUND_AT_ONCE = 100;
 const RESEALED_AT_ONCE = 200;
 
 export const idempotencyMismatch = (): Refusal =>
@@ -20,6 +21,22 @@ export const idempotencyMismatch = (): Refusal =>
 /** The stored replies that make a repeated write harmless. */
 @Injectable()
 export class IdempotencyStore {
+  private readonly stored = new BatchedReads({
+    idOf: (keyDigest: string) => keyDigest,
+    maxKeys: FOUND_AT_ONCE,
+    read: async (orgId, keyDigests) => {
+      const rows = await this.database.inOrg(orgId, (tx: Tx) =>
+        tx
+          .selectFrom('replies')
+          .select(['key_digest', 'request_digest', 'sealed_reply'])
+          .where('org_id', '=', orgId)
+          .where('key_digest', '=', anyOf(keyDigests))
+          .execute(),
+      );
+      return keyDigests.map((wanted) => rows.find((row) => row.key_digest === wanted));
+    },
+  });
+
   constructor(
     private readonly database: Database,
     private readonly secrets: Secrets,
@@ -27,14 +44,7 @@ export class IdempotencyStore {
   ) {}
 
   async find(orgId: string, { key, requestDigest }: Idempotency): Promise<unknown> {
-    const row = await this.database.inOrg(orgId, (tx: Tx) =>
-      tx
-        .selectFrom('replies')
-        .select(['request_digest', 'sealed_reply'])
-        .where('org_id', '=', orgId)
-        .where('key_digest', '=', sha256(key))
-        .executeTakeFirst(),
-    );
+    const row = await this.stored.load(orgId, sha256(key));
     if (!row) return undefined;
     const reply =
       row.request_digest === requestDigest ? this.secrets.open(orgId, row.sealed_reply) : undefined;

@@ -1,11 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { DomainEvent } from '#libs/shared/kernel';
-import { Database } from '#libs/infra/platform';
+import { groupBy, type DomainEvent } from '#libs/shared/kernel';
+import { BatchedReads, Database } from '#libs/infra/platform';
 import { erased, replayOf, streamName, upcast, type Aggregate, type AnyAggregate } from './aggregate.js';
 import type { EventRow } from './tables.js';
 
 const READ_STREAM = { name: 'read_stream_page', text: 'SELECT * FROM read_stream_page($1, $2, $3, $4)' };
+const READ_STREAMS = {
+  name: 'read_stream_pages',
+  text: 'SELECT item, (event).* FROM read_stream_pages($1, $2, $3, $4)',
+};
+const STREAMS_PER_QUERY = 100;
 /** Other requests get their turn between the pages of a long stream. */
 const PAGE_SIZE = 1000;
 const CACHE_BYTES = 32 << 20;
@@ -18,6 +23,11 @@ export interface Folded<State> {
   hash: string;
 }
 
+interface Page {
+  name: string;
+  from: number;
+}
+
 /** Gives a stream's state from the log itself, which never lags. */
 @Injectable()
 export class Streams {
@@ -25,6 +35,12 @@ export class Streams {
     maxSize: CACHE_BYTES,
     // A stream too long for the cache is still kept; reading it whole for each command would cost more.
     sizeCalculation: ({ version }) => Math.min(version * BYTES_PER_EVENT, CACHE_BYTES / 2),
+  });
+
+  private readonly pages = new BatchedReads<Page, EventRow[]>({
+    idOf: ({ name, from }) => `${from} ${name}`,
+    maxKeys: STREAMS_PER_QUERY,
+    read: (orgId, pages) => this.readPages(orgId, pages),
   });
 
   constructor(private readonly database: Database) {}
@@ -47,6 +63,20 @@ export class Streams {
     return folded as Folded<State>;
   }
 
+  private async readPages(orgId: string, pages: Page[]): Promise<EventRow[][]> {
+    const [names, starts] = [pages.map(({ name }) => name), pages.map(({ from }) => from)];
+    if (pages.length === 1)
+      return [await this.database.call<EventRow>(READ_STREAM, [orgId, names[0], starts[0], PAGE_SIZE])];
+    const rows = await this.database.call<EventRow & { item: number }>(READ_STREAMS, [
+      orgId,
+      names,
+      starts,
+      PAGE_SIZE,
+    ]);
+    const byItem = groupBy(rows, ({ item }) => item);
+    return pages.map((_, index) => byItem.get(index + 1) ?? []);
+  }
+
   private async fold(
     orgId: string,
     aggregate: AnyAggregate,
@@ -57,7 +87,7 @@ export class Streams {
     const evolve = replayOf(aggregate);
     let { state, version, hash } = start;
     for (;;) {
-      const rows = await this.database.call<EventRow>(READ_STREAM, [orgId, name, version || 1, PAGE_SIZE]);
+      const rows = [...(await this.pages.load(orgId, { name, from: version || 1 }))];
       const isLastPage = rows.length < PAGE_SIZE;
       // The hash shows that the state so far belongs to this log, and not to one from before a restore.
       if (version > 0 && rows.shift()?.hash !== hash) {

@@ -1,3 +1,4 @@
+export * from './batched-reads.js';
 export * from './clock.js';
 export * from './config.js';
 export { NO_ORG, OrgUnavailable } from './database/absent-org.js';

@@ -36,6 +36,8 @@ import { Importer } from './intake/importer.js';
 import { Installer } from './intake/installer.js';
 import { RestrictedSources } from './intake/restricted-sources.js';
 import { SKILL_METER } from './intake/skill-meter.js';
+import { SkillBatches } from './intake/batch.js';
+import { StoredKeys } from './intake/stored-keys.js';
 import { Uploads } from './intake/uploads.js';
 import { RescanWorker } from './jobs/rescan-worker.js';
 import { VectorWorker } from './jobs/vector-worker.js';
@@ -126,6 +128,8 @@ import { SkillNames } from './http/skill-names.js';
     Holdouts,
     IgnoredFiles,
     Importer,
+    SkillBatches,
+    StoredKeys,
     Installer,
     LibraryTeamSelections,
     ListingCosts,

@@ -24,7 +24,7 @@ import {
   type FoundSkill,
   type TreeEntry,
 } from '#libs/formats/skill-format';
-import { callerFor, refusalOfOne } from './batch.js';
+import { callerFor, refusalOfOne, SkillBatches } from './batch.js';
 import { IgnoredFiles } from './ignored-files.js';
 import { Installer } from './installer.js';
 import type { InstallOptions } from './submit.js';
@@ -61,6 +61,7 @@ const yielding = (entry: TreeEntry): TreeEntry =>
 export class Importer {
   constructor(
     private readonly installer: Installer,
+    private readonly batches: SkillBatches,
     private readonly uploads: Uploads,
     private readonly ignoredFiles: IgnoredFiles,
     private readonly heads: Heads,
@@ -111,19 +112,23 @@ export class Importer {
     optionsFor: (skill: FoundSkill) => InstallOptions,
     onProgress?: OnProgress,
   ): Promise<ImportReceipt> {
-    const outcomes = new Map<string, Outcome>();
     const originals = found.skills.filter(({ copyOf }) => !copyOf);
     const total = originals.length + (found.plugins?.length ?? 0);
     let done = 0;
     const report = () => onProgress?.(done++, total);
-    for (const skill of originals) {
-      report();
-      const installing = this.installer.install(callerFor(caller, skill.key), skill.key, await skill.load(), {
-        ...optionsFor(skill),
-        plugins: skill.plugins,
-      });
-      outcomes.set(skill.key, outcomeOf(await installing.catch(refusalOfOne)));
-    }
+    const results = await this.batches.run(caller.orgId, originals, {
+      goesOn() {
+        report();
+        return true;
+      },
+      prepare: async (skill) =>
+        this.installer.prepare(callerFor(caller, skill.key), skill.key, await skill.load(), {
+          ...optionsFor(skill),
+          plugins: skill.plugins,
+        }),
+      refusalOf: refusalOfOne,
+    });
+    const outcomes = new Map(results.map((result, at) => [originals[at]?.key ?? '', outcomeOf(result)]));
     await this.recordSkipped(caller, found);
     const items: ImportedSkill[] = [];
     const skipped: ImportReceipt['skipped'] = found.skipped.map(({ path, reason }) => ({ path, reason }));

@@ -28,8 +28,6 @@ import { evalsRequired } from '../domain/evals/hold.js';
 import { heldOf, waivedIn } from '../domain/history.js';
 import { isHeldFor } from '../domain/hold.js';
 import { isSourceAllowed, judge } from '../domain/judgement.js';
-import { keyInPlugin } from '../domain/key-in-plugin.js';
-import { membershipsOf } from '../domain/membership.js';
 import { followsRecall, recalled } from '../domain/recall.js';
 import { noSuchSkill, unpurgedVersionOf } from '../domain/refusals.js';
 import { occupantOf } from '../domain/submission.js';
@@ -42,11 +40,11 @@ import { Contents } from '../reading/contents.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
 import { RecalledContent } from '../recall/recalled-content.js';
 import { SkillWrite, SkillWrites } from '../skill-writes.js';
+import type { Prepared } from './batch.js';
 import { BUILTIN_PREFIX, BUILTINS } from './builtins.js';
 import { recordRefusal, refusalOfAudit, submit, type Installed, type InstallOptions } from './submit.js';
 import { RestrictedSources } from './restricted-sources.js';
-import { folderNameOf, keyOfFolder } from '../domain/own-names.js';
-import { revisionOf } from '../domain/entry.js';
+import { StoredKeys } from './stored-keys.js';
 
 /** An upload that was turned away is recorded, and so travels as a result before it is thrown. */
 export type InstallOutcome = Installed | { rejection: RefusalData };
@@ -121,6 +119,7 @@ export class Installer {
     private readonly auditor: Auditor,
     private readonly recalledContent: RecalledContent,
     private readonly restrictedSources: RestrictedSources,
+    private readonly keys: StoredKeys,
     private readonly config: Config,
   ) {}
 
@@ -128,27 +127,32 @@ export class Installer {
     caller: Caller,
     asked: string,
     files: BundleFile[],
-    options: InstallOptions = {},
+    options?: InstallOptions,
   ): Promise<InstallReceipt> {
+    return (await this.prepare(caller, asked, files, options)).commit();
+  }
+
+  /** Audits the files, and gives the write that stores them. */
+  async prepare(
+    caller: Caller,
+    asked: string,
+    files: BundleFile[],
+    options: InstallOptions = {},
+  ): Promise<Prepared<InstallReceipt>> {
     assertLibraryKey(asked);
-    const key = await this.keyAmongPlugins(caller, await this.keyFor(caller, asked, options), options);
+    const key = await this.keys.amongPlugins(
+      caller,
+      await this.keys.ofFolder(caller, asked, options),
+      options,
+    );
     const vetting = await this.vet(caller, { scope: caller.view.scope, key }, files, options);
-    return this.store(caller, key, vetting, options);
+    const bytes = files.reduce((sum, file) => sum + file.bytes.length, 0);
+    return { bytes, commit: () => this.store(caller, key, vetting, options) };
   }
 
   /** The key for a skill that comes with a plugin. */
-  async keyAmongPlugins(
-    { head, view }: Caller,
-    key: string,
-    { plugins, source, formerSource }: InstallOptions,
-  ): Promise<string> {
-    if (!plugins?.length || source === undefined) return key;
-    const members = (await this.library.snapshot(head)).entriesIn([view.scope]).flatMap((entry) => {
-      const revision = entry.held ?? revisionOf(entry);
-      const own = revision ? membershipsOf(entry, revision).map(({ plugin }) => plugin) : [];
-      return revision && own.length > 0 ? [{ key: entry.key, source: revision.source, plugins: own }] : [];
-    });
-    return keyInPlugin({ key, source, plugins }, formerSource, members);
+  keyAmongPlugins(caller: Caller, key: string, options: InstallOptions): Promise<string> {
+    return this.keys.amongPlugins(caller, key, options);
   }
 
   /** For files that follow from the skill as `write` finds it. A refusal is returned, as it must commit. */
@@ -232,16 +236,6 @@ export class Installer {
         { source: BUILTIN_PREFIX + key },
       );
     }
-  }
-
-  private async keyFor(caller: Caller, asked: string, { source, force }: InstallOptions): Promise<string> {
-    if (source === undefined || !isSkillKey(asked) || folderNameOf(source) === undefined) return asked;
-    const entries = (await this.library.snapshot(caller.head)).entriesIn([caller.view.scope]);
-    const sources = entries.flatMap((entry) => {
-      const revision = entry.held ?? revisionOf(entry);
-      return revision && isSkillKey(entry.key) ? [[entry.key, revision.source] as const] : [];
-    });
-    return keyOfFolder(asked, { source, force }, new Map(sources));
   }
 
   private async vet(

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import type { ExactVersion, RecalledLines, SkillAddress } from '#libs/shared/contracts';
 import { Blobs, EventLog, type Reason } from '#libs/infra/event-store';
+import { BatchedReads } from '#libs/infra/platform';
 import { Refusal } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import type { Bundle, BundleFile, Manifest } from '#libs/formats/skill-format';
@@ -34,6 +35,13 @@ export class RecalledContent {
     maxSize: CACHE_BYTES,
     sizeCalculation: ({ change }) =>
       BYTES_PER_LINE * (10 + (change ? change.all.size + change.dropped.length : 0)),
+  });
+
+  /** The uploads of a batch share one look at the log. */
+  private readonly recalls = new BatchedReads({
+    idOf: (orgId: string) => orgId,
+    maxKeys: 1,
+    read: async (orgId) => [await this.recallsIn(orgId)],
   });
 
   constructor(
@@ -111,7 +119,7 @@ export class RecalledContent {
     files: readonly BundleFile[],
     current: Versioned | undefined,
   ): Promise<ExactVersion[]> {
-    const recalls = await this.recallsIn(orgId);
+    const recalls = await this.recalls.load(orgId, orgId);
     if (recalls.size === 0) return [];
     const candidate = await this.hash(orgId, files);
     const near: [ExactVersion, RecalledChange<number>][] = [];

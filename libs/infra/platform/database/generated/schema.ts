@@ -682,6 +682,7 @@ export const OBJECT_NAMES = [
   'read_blobs_with_encodings',
   'read_heads',
   'read_stream_page',
+  'read_stream_pages',
   'record_runs',
   'record_uses',
   'replies',
