@@ -1,31 +1,71 @@
+import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { tagOf } from '#libs/infra/platform';
-import { ServedSkills, type Skill } from '#libs/library/skills';
+import type { Download } from '#libs/infra/platform';
+import { deliveredDescription, parseSkillDocument, SKILL_FILE } from '#libs/formats/skill-format';
+import { deliveredName, ServedSkills, type Skill, type StreamedFile } from '#libs/library/skills';
 import { SkillCache } from './caches.js';
-import { reproducibleZip } from './well-known/zip.js';
+import { chunksOf, reproducibleZip, type ZipPart } from './well-known/zip.js';
 
-const ARCHIVES_BYTES = 128 << 20;
+const ARCHIVES_BYTES = 64 << 20;
+const ARCHIVE_OVERHEAD_BYTES = 2000;
 
-/** A body with its ETag, which would else be worked out again for each request. */
-export interface Tagged {
-  bytes: Buffer;
+export interface Archive extends Download {
+  /** In hex. */
+  sha256: string;
   etag: string;
+  /** As clients get it. */
+  description: string;
+  parts: ZipPart[];
 }
 
-const tagged = (bytes: Buffer): Tagged => ({ bytes, etag: `"${tagOf(bytes)}"` });
+function descriptionOf(skill: Skill, files: StreamedFile[]): string {
+  const { description } = skill.revision.manifest;
+  const bytes = description ? undefined : files.find(({ path }) => path === SKILL_FILE)?.bytes;
+  return deliveredDescription(
+    deliveredName(skill),
+    description,
+    bytes ? parseSkillDocument({ bytes }).body : '',
+  );
+}
+
+async function archiveOf(parts: ZipPart[], description: string): Promise<Archive> {
+  const hash = createHash('sha256');
+  let size = 0;
+  for await (const chunk of chunksOf(parts)) {
+    hash.update(chunk);
+    size += chunk.length;
+  }
+  const sha256 = hash.digest('hex');
+  const bytes = parts.length === 1 ? (parts[0] as Buffer) : undefined;
+  const etag = `"${sha256.slice(0, 32)}"`;
+  return { sha256, etag, description, parts, size, bytes, chunks: () => chunksOf(parts) };
+}
 
 /** Served skills as zips, with SKILL.md at the top. */
 @Injectable()
 export class Archives {
-  private readonly cache = new SkillCache<Tagged>({
+  private readonly cache = new SkillCache<Archive>({
     maxBytes: ARCHIVES_BYTES,
-    bytesOf: ({ bytes }) => bytes.buffer.byteLength,
-    make: async (orgId, skill) => tagged(await reproducibleZip(await this.served.files(orgId, skill))),
+    bytesOf: ({ parts }) =>
+      parts.reduce(
+        (sum, part) => sum + (Buffer.isBuffer(part) ? part.buffer.byteLength : 0),
+        ARCHIVE_OVERHEAD_BYTES,
+      ),
+    makeEach: (orgId, skills) => this.make(orgId, skills),
   });
 
   constructor(private readonly served: ServedSkills) {}
 
-  get(orgId: string, skill: Skill): Promise<Tagged> {
+  get(orgId: string, skill: Skill): Promise<Archive> {
     return this.cache.get(orgId, skill);
+  }
+
+  inBatches(orgId: string, skills: readonly Skill[]): AsyncIterable<Archive[]> {
+    return this.cache.inBatches(orgId, skills);
+  }
+
+  private async *make(orgId: string, skills: readonly Skill[]): AsyncGenerator<Archive> {
+    for await (const [skill, files] of this.served.filesOfEach(orgId, skills))
+      yield archiveOf(await reproducibleZip(files), descriptionOf(skill, files));
   }
 }

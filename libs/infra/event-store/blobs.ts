@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { BundleFile } from '#libs/formats/skill-format';
 import type { StoredFile } from '#libs/shared/contracts';
 import { chunks, sha256, splitBefore } from '#libs/shared/kernel';
-import { Database, OrgUnavailable } from '#libs/infra/platform';
+import { Database, GroupCommit, OrgUnavailable } from '#libs/infra/platform';
 import { Arrivals } from './arrivals.js';
 import type { Tx } from './tables.js';
 
@@ -37,7 +37,10 @@ export interface StoredBytes {
 export type SizedBlob = Pick<StoredFile, 'sha256' | 'size'>;
 
 const BYTES_PER_QUERY = 4 << 20;
-const SMALL_READ_BYTES = 128 << 10;
+export const SMALL_READ_BYTES = 128 << 10;
+const GATHERED_BYTES = 1 << 20;
+/** Stands in for a size that is not known. */
+const USUAL_BYTES = 2 << 10;
 
 export const bytesIn = (blobs: readonly SizedBlob[]): number =>
   blobs.reduce((sum, { size }) => sum + size, 0);
@@ -56,15 +59,41 @@ export function inStatements<Item>(items: readonly Item[], bytesOf: (item: Item)
 export const blobAltered = (orgId: string, digest: string): Error =>
   new Error(`The blob ${digest} of the org ${orgId} has been altered.`);
 
+interface Read {
+  digests: string[];
+  bytes: number;
+}
+
+interface Row {
+  digest: string;
+  base64: string;
+  encoding: string | null;
+}
+
 const READ_BLOBS = {
   name: 'read_blobs_with_encodings',
   text: 'SELECT * FROM read_blobs_with_encodings($1, $2)',
 };
-const DIGESTS_PER_QUERY = 4000;
+const DIGESTS_PER_QUERY = 1000;
 
 /** Reads an org's blobs. They are written and erased by appends alone; an erased one is simply absent. */
 @Injectable()
 export class Blobs {
+  /** While one of an org's small reads is under way, the next ones gather into one statement. */
+  private readonly smallReads = new GroupCommit<Read, Map<string, Row>>({
+    maxWaiting: Infinity,
+    sizeOfBatch(queue) {
+      let [count, bytes] = [0, 0];
+      for (const read of queue) {
+        bytes += read.bytes;
+        if (bytes > GATHERED_BYTES) break;
+        count++;
+      }
+      return count;
+    },
+    write: async (orgId, reads) => Array<Map<string, Row>>(reads.length).fill(await this.query(orgId, reads)),
+  });
+
   constructor(
     private readonly database: Database,
     private readonly arrivals: Arrivals,
@@ -83,34 +112,39 @@ export class Blobs {
   /** As `readFiles`, in statements of a few MiB at most, unless one blob is larger. */
   async readSized(orgId: string, blobs: readonly SizedBlob[]): Promise<Map<string, StoredBytes>> {
     const found = new Map<string, StoredBytes>();
-    for (const some of inStatements(blobs, ({ size }) => size)) {
-      const read = () =>
-        this.readFiles(
-          orgId,
-          some.map((blob) => blob.sha256),
-        );
-      const batch = await (bytesIn(some) > SMALL_READ_BYTES ? this.database.inBulk(orgId, read) : read());
-      for (const [digest, stored] of batch) found.set(digest, stored);
-    }
+    const distinct = new Map(blobs.map((blob) => [blob.sha256, blob]));
+    for (const some of inStatements([...distinct.values()], ({ size }) => size))
+      await this.read(orgId, { digests: some.map((blob) => blob.sha256), bytes: bytesIn(some) }, found);
     return found;
   }
 
   async readFiles(orgId: string, digests: Iterable<string>): Promise<Map<string, StoredBytes>> {
-    const wanted = [...new Set(digests)];
     const found = new Map<string, StoredBytes>();
-    for (const some of chunks(wanted, DIGESTS_PER_QUERY)) {
-      const rows = await this.database.call<{ digest: string; base64: string; encoding: string | null }>(
-        READ_BLOBS,
-        [orgId, some],
-      );
-      for (const { digest, base64, encoding } of rows) {
-        const bytes = Buffer.from(base64, 'base64');
-        // An approval covers these bytes and no others, whoever can write to the database.
-        if (sha256(bytes) !== digest) throw blobAltered(orgId, digest);
-        found.set(digest, encoding ? { bytes, encoding } : { bytes });
-      }
-    }
+    for (const some of chunks([...new Set(digests)], DIGESTS_PER_QUERY))
+      await this.read(orgId, { digests: some, bytes: some.length * USUAL_BYTES }, found);
     return found;
+  }
+
+  private async read(orgId: string, read: Read, found: Map<string, StoredBytes>): Promise<void> {
+    const rows = await (read.bytes <= SMALL_READ_BYTES
+      ? this.smallReads.add(orgId, read)
+      : this.query(orgId, [read]));
+    for (const digest of read.digests) {
+      const row = rows.get(digest);
+      if (!row) continue;
+      const bytes = Buffer.from(row.base64, 'base64');
+      // An approval covers these bytes and no others, whoever can write to the database.
+      if (sha256(bytes) !== digest) throw blobAltered(orgId, digest);
+      found.set(digest, row.encoding ? { bytes, encoding: row.encoding } : { bytes });
+    }
+  }
+
+  private async query(orgId: string, reads: Read[]): Promise<Map<string, Row>> {
+    const digests = [...new Set(reads.flatMap((read) => read.digests))];
+    const call = () => this.database.call<Row>(READ_BLOBS, [orgId, digests]);
+    const isLarge = reads.some(({ bytes }) => bytes > SMALL_READ_BYTES);
+    const rows = await (isLarge ? this.database.inBulk(orgId, call) : call());
+    return new Map(rows.map((row) => [row.digest, row]));
   }
 
   /** The recorded encodings of those blobs that have one. */

@@ -15,6 +15,7 @@ export * from './http/adapter.js';
 export * from './http/download.js';
 export * from './http/endpoint.js';
 export * from './http/etag.js';
+export * from './http/paced.js';
 export * from './http/fields.js';
 export * from './http/json-body.js';
 export * from './http/json-text.js';

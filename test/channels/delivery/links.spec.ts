@@ -196,7 +196,8 @@ describe('the well-known index', () => {
   it('has the same archives in every time zone, today as ever', () => {
     const module = new URL('../../../dist/libs/channels/delivery/well-known/zip.js', import.meta.url);
     const program = `const { reproducibleZip } = await import('${module}');
-      process.stdout.write(await reproducibleZip([{ path: 'SKILL.md', bytes: Buffer.from('Sort.'), executable: false }]));`;
+      const bytes = Buffer.from('Sort.');
+      process.stdout.write(...(await reproducibleZip([{ path: 'SKILL.md', bytes, size: 5, chunks: () => [bytes] }])));`;
     for (const TZ of ['UTC', 'Pacific/Kiritimati', 'America/St_Johns']) {
       const zip = execFileSync(process.execPath, ['--input-type=module', '-e', program], { env: { TZ } });
       expect(sha256(zip)).toBe('9ba9df3ec93b3026d0114e305c274077fe5254f91e5194f5571a36ae27efdffe');

@@ -54,7 +54,7 @@ export class RegistryController {
     @Param('file') file: string,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const { bytes, etag } = await this.registry.download(org, name, file);
-    await sendDownload(reply.header('etag', etag), bytes, 'application/zip');
+    const archive = await this.registry.download(org, name, file);
+    await sendDownload(reply.header('etag', archive.etag), archive, 'application/zip');
   }
 }

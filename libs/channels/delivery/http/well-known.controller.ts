@@ -41,8 +41,8 @@ export function wellKnownControllerAt({ path, access }: Base): Type {
       @Param('file') file: string,
       @Res() reply: FastifyReply,
     ): Promise<void> {
-      const { bytes, etag } = await this.discovery.download(caller, name, file);
-      await sendDownload(reply.header('etag', etag), bytes, 'application/zip');
+      const archive = await this.discovery.download(caller, name, file);
+      await sendDownload(reply.header('etag', archive.etag), archive, 'application/zip');
     }
   }
   return WellKnownController;

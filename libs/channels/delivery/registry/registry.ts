@@ -6,7 +6,7 @@ import { RateLimiter } from '#libs/tenancy/limits';
 import { Authenticator, systemCaller } from '#libs/tenancy/orgs';
 import { Ranker, SearchIndex } from '#libs/formats/search';
 import { deliveredName, PluginNeeds, ServedSkills, type Skill } from '#libs/library/skills';
-import { Archives, type Tagged } from '../archives.js';
+import { Archives, type Archive } from '../archives.js';
 import { Publications, refOf } from './publications.js';
 
 /** Whom downloads are counted for. */
@@ -74,7 +74,7 @@ export class Registry {
     return `/v1/orgs/${head.slug}/registry/archives/${deliveredName(skill)}/${archiveNameOf(skill)}`;
   }
 
-  async download(org: string, name: string, file: string): Promise<Tagged> {
+  async download(org: string, name: string, file: string): Promise<Archive> {
     const { head, skills } = await this.open(org);
     const skill = skills.find(
       (offered) => archiveNameOf(offered) === file && deliveredName(offered) === name,

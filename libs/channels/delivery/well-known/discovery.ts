@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { withNeed, type DiscoveredSkill, type DiscoveryIndex } from '#libs/shared/contracts';
-import { Refusal, sha256 } from '#libs/shared/kernel';
+import { Refusal } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import { tagOf, toJson, type TaggedJson } from '#libs/infra/platform';
 import { deliveredDescription } from '#libs/formats/skill-format';
-import { Contents, deliveredName, PluginNeeds, ServedSkills, type Skill } from '#libs/library/skills';
-import { Archives, type Tagged } from '../archives.js';
+import { deliveredName, PluginNeeds, ServedSkills, type Skill } from '#libs/library/skills';
+import { Archives, type Archive } from '../archives.js';
 import { SkillCache, ViewCache } from '../caches.js';
 import { RequestCoalescer } from './request-coalescer.js';
 
 const SCHEMA = 'https://schemas.agentskills.io/discovery/0.2.0/schema.json';
-const INDEXES_BYTES = 64 << 20;
-const ENTRIES_BYTES = 64 << 20;
+const INDEXES_BYTES = 32 << 20;
+const ENTRIES_BYTES = 32 << 20;
 
 /** Clients show no field of ours, so the description says it too. */
 function withPlugin(entry: DiscoveredSkill, needsPlugin: string | undefined): DiscoveredSkill {
@@ -34,12 +34,11 @@ export class Discovery {
   private readonly entries = new SkillCache<DiscoveredSkill>({
     maxBytes: ENTRIES_BYTES,
     bytesOf: (entry) => 2 * JSON.stringify(entry).length,
-    make: (orgId, skill) => this.describe(orgId, skill),
+    makeEach: (orgId, skills) => this.describe(orgId, skills),
   });
 
   constructor(
     private readonly served: ServedSkills,
-    private readonly contents: Contents,
     private readonly archives: Archives,
     private readonly pluginNeeds: PluginNeeds,
   ) {}
@@ -48,8 +47,7 @@ export class Discovery {
     const view = await this.served.view(caller);
     return this.indexes.get(caller.orgId, view, async () => {
       const skills = view.served;
-      const entries: DiscoveredSkill[] = [];
-      for await (const batch of this.entries.inBatches(caller.orgId, skills)) entries.push(...batch);
+      const entries = await this.entries.all(caller.orgId, skills);
       const needs = await this.pluginNeeds.of(caller, skills);
       const marked = entries.map((entry, at) => withPlugin(entry, needs.get(skills[at]?.key ?? '')));
       const json = toJson<DiscoveryIndex>({ $schema: SCHEMA, skills: marked });
@@ -58,7 +56,7 @@ export class Discovery {
   }
 
   /** Only an archive that the caller's index names now. */
-  async download(caller: Caller, name: string, file: string): Promise<Tagged> {
+  async download(caller: Caller, name: string, file: string): Promise<Archive> {
     const skill = await this.served.one(caller, name);
     const isListed = skill && (await this.served.isSelected(caller, skill.key));
     if (!isListed || (await this.entries.get(caller.orgId, skill)).url !== `${name}/${file}`) {
@@ -71,11 +69,19 @@ export class Discovery {
     return archive;
   }
 
-  private async describe(orgId: string, skill: Skill): Promise<DiscoveredSkill> {
-    const name = deliveredName(skill);
-    const hash = sha256((await this.archives.get(orgId, skill)).bytes);
-    const { body } = (await this.contents.open(orgId, skill)).document;
-    const description = deliveredDescription(name, skill.revision.manifest.description, body);
-    return { name, description, type: 'archive', url: `${name}/${hash}.zip`, digest: `sha256:${hash}` };
+  private async *describe(orgId: string, skills: readonly Skill[]): AsyncGenerator<DiscoveredSkill> {
+    let at = 0;
+    for await (const archives of this.archives.inBatches(orgId, skills)) {
+      for (const { sha256, description } of archives) {
+        const name = deliveredName(skills[at++] as Skill);
+        yield {
+          name,
+          description,
+          type: 'archive',
+          url: `${name}/${sha256}.zip`,
+          digest: `sha256:${sha256}`,
+        };
+      }
+    }
   }
 }

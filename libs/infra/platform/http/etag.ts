@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal, sha256 } from '#libs/shared/kernel';
 
@@ -45,13 +46,16 @@ export function checkPreconditions(
 function tagged(request: FastifyRequest, reply: FastifyReply, payload: unknown): unknown {
   const isRead = request.method === 'GET' || request.method === 'HEAD';
   if (!isRead || reply.statusCode !== 200) return payload;
-  if (typeof payload !== 'string' && !(payload instanceof Uint8Array)) return payload;
+  const isWhole = typeof payload === 'string' || payload instanceof Uint8Array;
+  const own = reply.getHeader('etag');
+  if (!isWhole && !(own && payload instanceof Readable)) return payload;
 
-  const etag = String(reply.getHeader('etag') ?? `"${tagOf(payload)}"`);
+  const etag = String(own ?? `"${tagOf(payload as string | Uint8Array)}"`);
   reply.header('etag', etag).header('cache-control', 'private, no-cache');
   const known = request.headers['if-none-match'];
   if (!known || !tagsIn(known).some((tag) => tag === '*' || `"${tag}"` === etag)) return payload;
-  reply.status(304);
+  if (payload instanceof Readable) payload.destroy();
+  reply.status(304).removeHeader('content-length');
   return '';
 }
 

@@ -98,8 +98,8 @@ export class ReadingController {
     @Query() query: VersionQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const { bytes, tag } = await this.skills.file(caller, key, path, query);
-    await sendDownload(reply.header('etag', variantEtag(tag, bytes)), bytes);
+    const { file, tag } = await this.skills.file(caller, key, path, query);
+    await sendDownload(reply.header('etag', variantEtag(tag, file.sha256)), file);
   }
 
   @Get('skills/:key/versions')

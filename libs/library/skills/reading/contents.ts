@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { LRUCache } from 'lru-cache';
 import { isPluginKey, type Audit, type StoredFile } from '#libs/shared/contracts';
 import {
   BlobChunks,
@@ -8,9 +7,10 @@ import {
   bytesIn,
   CHUNK_BYTES,
   inStatements,
+  SMALL_READ_BYTES,
   type StoredBytes,
 } from '#libs/infra/event-store';
-import { timeSlices } from '#libs/infra/platform';
+import { SharedWork, timeSlices } from '#libs/infra/platform';
 import { chunks, quote, Refusal } from '#libs/shared/kernel';
 import {
   parseSkillDocument,
@@ -39,7 +39,9 @@ export interface Opened {
 /** A plugin has no SKILL.md. */
 const NO_DOCUMENT: SkillDocument = { frontmatter: {}, body: '', bodyLine: 1, advice: [], strictYaml: true };
 
-const CACHE_BYTES = 128 << 20;
+const OPENED_BYTES = 64 << 20;
+const LISTS_BYTES = 16 << 20;
+const BYTES_PER_LISTED_FILE = 200;
 /** A stored version was within the limits of its day. */
 export const NO_LIMITS = { maxFiles: Infinity, maxBytes: Infinity };
 
@@ -48,9 +50,14 @@ export const SKILLS_PER_FETCH = 500;
 /** The files and text of versions. Callers decide who may see a version; this only fetches it. */
 @Injectable()
 export class Contents {
-  private readonly opened = new LRUCache<string, Opened>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: (opened) => 2 * JSON.stringify(opened).length,
+  private readonly opened = new SharedWork<Opened>({
+    maxBytes: OPENED_BYTES,
+    bytesOf: (opened) => 2 * JSON.stringify(opened).length,
+  });
+
+  private readonly lists = new SharedWork<StoredFile[]>({
+    maxBytes: LISTS_BYTES,
+    bytesOf: (files) => files.reduce((sum, { path }) => sum + 2 * path.length + BYTES_PER_LISTED_FILE, 0),
   });
 
   constructor(
@@ -58,39 +65,45 @@ export class Contents {
     private readonly blobChunks: BlobChunks,
   ) {}
 
-  async open(orgId: string, skill: Versioned): Promise<Opened> {
+  open(orgId: string, skill: Versioned): Promise<Opened> {
     const { index, audit, record } = skill.revision.blobs;
-    const cacheKey = `${orgId}/${index}/${audit}/${record ?? ''}`;
-    const cached = this.opened.get(cacheKey);
-    if (cached) return cached;
+    return this.opened.get(`${orgId}/${index}/${audit}/${record ?? ''}`, async () => {
+      const found = await this.blobs.readJson(orgId, [index, audit, ...(record ? [record] : [])]);
+      const value = (digest: string) => found.get(digest) ?? refusePurged(skill);
+      const files = value(index) as StoredFile[];
+      const main = !isPluginKey(skill.key) && fileAt(files, SKILL_FILE, skill.key);
+      return {
+        files,
+        document: main ? parseSkillDocument(await this.read(orgId, skill, main)) : NO_DOCUMENT,
+        audit: value(audit) as Audit,
+        record: record ? (value(record) as StoredRecord) : undefined,
+      };
+    });
+  }
 
-    const blob = await this.fetch(orgId, skill, [index, audit, ...(record ? [record] : [])]);
-    const files = JSON.parse(blob(index).bytes.toString()) as StoredFile[];
-    const sha256 = !isPluginKey(skill.key) && fileAt(files, SKILL_FILE, skill.key).sha256;
-    const document = sha256
-      ? parseSkillDocument((await this.fetch(orgId, skill, [sha256]))(sha256))
-      : NO_DOCUMENT;
-    const opened = {
-      files,
-      document,
-      audit: JSON.parse(blob(audit).bytes.toString()) as Audit,
-      record: record ? (JSON.parse(blob(record).bytes.toString()) as StoredRecord) : undefined,
-    };
-    this.opened.set(cacheKey, opened);
-    return opened;
+  /** The list of a version's files, for those who need neither its audit nor its frontmatter. */
+  listOf(orgId: string, skill: Versioned): Promise<StoredFile[]> {
+    const { index } = skill.revision.blobs;
+    return this.lists.get(
+      `${orgId}/${index}`,
+      async () => (await this.blobs.findJson<StoredFile[]>(orgId, index)) ?? refusePurged(skill),
+    );
   }
 
   /** The bytes as they were uploaded. */
   async file(orgId: string, skill: Versioned, path: string): Promise<StoredBytes> {
-    const { sha256 } = fileAt((await this.open(orgId, skill)).files, path, skill.key);
-    return (await this.fetch(orgId, skill, [sha256]))(sha256);
+    return this.read(orgId, skill, fileAt(await this.listOf(orgId, skill), path, skill.key));
+  }
+
+  /** The same, for a client that may be one of many. */
+  async streamedFile(orgId: string, skill: Versioned, path: string): Promise<StreamedFile> {
+    const file = fileAt(await this.listOf(orgId, skill), path, skill.key);
+    if (file.size > SMALL_READ_BYTES) return this.streamed(orgId, skill.key, skill.revision.version, file);
+    return inMemory({ ...file, ...(await this.read(orgId, skill, file)) }, file.sha256);
   }
 
   async files(orgId: string, skill: Versioned): Promise<BundleFile[]> {
-    const { files } = await this.open(orgId, skill);
-    const found = await this.blobs.filesOf(orgId, files);
-    if (!found) throw purged(skill.key, skill.revision.version);
-    return found;
+    return (await this.blobs.filesOf(orgId, await this.listOf(orgId, skill))) ?? refusePurged(skill);
   }
 
   /** A purged version has none. */
@@ -113,13 +126,13 @@ export class Contents {
     orgId: string,
     skills: readonly Skill[],
     isWanted: (file: StoredFile) => boolean,
-  ): AsyncGenerator<[Skill, BundleFile[]]> {
+  ): AsyncGenerator<[Skill, wanted: BundleFile[], all: StoredFile[]]> {
     for await (const { skill, list = [], found } of this.inBulk(orgId, skills, isWanted)) {
       const read = ({ path, executable, sha256 }: StoredFile) => {
         const stored = found.get(sha256);
         return stored ? { path, executable, ...stored } : [];
       };
-      yield [skill, list.filter(isWanted).flatMap(read)];
+      yield [skill, list.filter(isWanted).flatMap(read), list];
     }
   }
 
@@ -131,12 +144,10 @@ export class Contents {
     for await (const { skill, list, found } of this.inBulk(orgId, skills, isReadWhole)) {
       const read = (file: StoredFile) => {
         if (!isReadWhole(file)) return this.streamed(orgId, skill.key, skill.revision.version, file);
-        const stored = found.get(file.sha256);
-        if (!stored) throw purged(skill.key, skill.revision.version);
+        const stored = found.get(file.sha256) ?? refusePurged(skill);
         return inMemory({ path: file.path, executable: file.executable, ...stored }, file.sha256);
       };
-      if (!list) throw purged(skill.key, skill.revision.version);
-      yield [skill, list.map(read)];
+      yield [skill, (list ?? refusePurged(skill)).map(read)];
     }
   }
 
@@ -183,18 +194,13 @@ export class Contents {
     }
   }
 
-  private async fetch(
-    orgId: string,
-    { key, revision }: Versioned,
-    digests: string[],
-  ): Promise<(digest: string) => StoredBytes> {
-    const found = await this.blobs.readFiles(orgId, digests);
-    return (digest) => {
-      const stored = found.get(digest);
-      if (!stored) throw purged(key, revision.version);
-      return stored;
-    };
+  private async read(orgId: string, skill: Versioned, file: StoredFile): Promise<StoredBytes> {
+    return (await this.blobs.readSized(orgId, [file])).get(file.sha256) ?? refusePurged(skill);
   }
+}
+
+function refusePurged({ key, revision }: Versioned): never {
+  throw purged(key, revision.version);
 }
 
 /** SKILL.md is rewritten on its way to agents. */

@@ -1,12 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { PluginContents } from '#libs/shared/contracts';
+import type { PluginContents, StoredFile } from '#libs/shared/contracts';
 import { getOrInsert, isObject, parseJson } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import { PLUGIN_MANIFEST, SKILL_FILE, textOf, type BundleFile } from '#libs/formats/skill-format';
 import { refersToPlugin } from '../domain/plugin-need.js';
-import { Contents } from './contents.js';
+import { purged } from '../domain/refusals.js';
+import { Contents, type Versioned } from './contents.js';
 import { contentsOf } from './plugin-view.js';
 import { ServedSkills, type ServedView } from './served-skills.js';
 import type { Skill } from './skill-snapshot.js';
@@ -21,6 +22,13 @@ interface Place {
   contents: PluginContents;
   path: string;
 }
+
+/** Whether a version of a skill needs the plugin in which it has this place. */
+type Question = Versioned & Place & { id: string };
+
+const pathsIn = (files: StoredFile[]) => files.map(({ path }) => path);
+
+const mayHoldInstructions = ({ path, size }: StoredFile) => path === SKILL_FILE || size <= MOST_BYTES_READ;
 
 /** SKILL.md, and then the smallest files first. */
 function* textsOf(files: BundleFile[]): Generator<{ path: string; text: string }> {
@@ -66,11 +74,15 @@ export class PluginNeeds {
     if (members.length === 0) return needs;
     const view = await this.served.reachable(caller);
     const places = getOrInsert(this.places, view, () => placesIn(view));
-    for (const skill of members) {
-      for (const place of places.get(skill.key) ?? [])
-        if (!needs.has(skill.key) && (await this.needs(caller.orgId, skill, place)))
-          needs.set(skill.key, place.contents.name);
-    }
+    const questions = members.flatMap((skill) =>
+      (places.get(skill.key) ?? []).map((place) => {
+        const id = [caller.orgId, skill.revision.digest, place.plugin.revision.digest, place.path].join(' ');
+        return { ...place, id, key: skill.key, revision: skill.revision };
+      }),
+    );
+    const answers = await this.answersTo(caller.orgId, questions);
+    for (const [at, { key, contents }] of questions.entries())
+      if (answers[at] && !needs.has(key)) needs.set(key, contents.name);
     return needs;
   }
 
@@ -78,31 +90,53 @@ export class PluginNeeds {
     return (await this.of(caller, [skill])).get(skill.key);
   }
 
-  private needs(orgId: string, skill: Skill, place: Place): Promise<boolean> {
-    const id = [orgId, skill.revision.digest, place.plugin.revision.digest, place.path].join(' ');
-    return getOrInsert(this.answers, id, () => {
-      const answer = this.read(orgId, skill, place);
-      answer.catch(() => this.answers.delete(id));
-      return answer;
-    });
+  /** Those that nobody has asked yet are answered from one bulk read. */
+  private answersTo(orgId: string, questions: Question[]): Promise<boolean[]> {
+    const open: Question[] = [];
+    let reading: Promise<Map<string, boolean>> | undefined;
+    const ask = async (question: Question) => {
+      open.push(question);
+      try {
+        const answer = (await (reading ??= nextTurn().then(() => this.read(orgId, open)))).get(question.id);
+        if (answer === undefined) throw purged(question.key, question.revision.version);
+        return answer;
+      } catch (error) {
+        this.answers.delete(question.id);
+        throw error;
+      }
+    };
+    return Promise.all(questions.map((each) => getOrInsert(this.answers, each.id, () => ask(each))));
   }
 
-  private async read(orgId: string, skill: Skill, { plugin, contents, path }: Place): Promise<boolean> {
-    const [files, shared] = await Promise.all([
-      this.contents.files(orgId, skill),
-      this.contents.pathsOf(orgId, plugin),
-    ]);
-    const manifest = shared.includes(PLUGIN_MANIFEST)
-      ? parseJson(textOf(await this.contents.file(orgId, plugin, PLUGIN_MANIFEST)) ?? '')
-      : undefined;
-    const options = [manifest, contents.entry].flatMap((settings) =>
-      isObject(settings) && isObject(settings.userConfig) ? Object.keys(settings.userConfig) : [],
-    );
-    // Blobs may come from a cache, and a large view must not keep other requests waiting.
-    await nextTurn();
-    return refersToPlugin(
-      { path, files: files.map((file) => file.path), texts: textsOf(files) },
-      { contents, files: shared, options },
-    );
+  private async read(orgId: string, questions: Question[]): Promise<Map<string, boolean>> {
+    const plugins = new Map(questions.map(({ plugin }) => [plugin.revision.digest, plugin]));
+    const parts = new Map<string, { files: string[]; manifest: unknown }>();
+    const isManifest = ({ path }: StoredFile) => path === PLUGIN_MANIFEST;
+    for await (const [plugin, [file], all] of this.contents.filesOfEach(
+      orgId,
+      [...plugins.values()],
+      isManifest,
+    ))
+      parts.set(plugin.revision.digest, {
+        files: pathsIn(all),
+        manifest: file && parseJson(textOf(file) ?? ''),
+      });
+
+    const answers = new Map<string, boolean>();
+    for await (const [question, files, all] of this.contents.filesOfEach(
+      orgId,
+      questions,
+      mayHoldInstructions,
+    )) {
+      if (all.length === 0) continue;
+      const { id, plugin, contents, path } = question;
+      const { files: shared = [], manifest } = parts.get(plugin.revision.digest) ?? {};
+      const options = [manifest, contents.entry].flatMap((settings) =>
+        isObject(settings) && isObject(settings.userConfig) ? Object.keys(settings.userConfig) : [],
+      );
+      const skill = { path, files: pathsIn(all), texts: textsOf(files) };
+      answers.set(id, refersToPlugin(skill, { contents, files: shared, options }));
+    }
+    return answers;
   }
 }

@@ -19,6 +19,7 @@ import { Selections } from '../selection/selections.js';
 import { attributionsAt } from './attributions.js';
 import type { AudienceSnapshot } from './audience-snapshot.js';
 import { Contents } from './contents.js';
+import type { StreamedFile } from './streamed-file.js';
 import { manifestIn, toItem } from './items.js';
 import { includesOf, mayHaveSelection, type Includes } from './includes.js';
 import { ReadRights, type ReadAccess } from './read-access.js';
@@ -225,10 +226,10 @@ export class SkillQueries {
     key: string,
     path: string,
     query: VersionQuery,
-  ): Promise<{ bytes: Buffer; tag: string }> {
+  ): Promise<{ file: StreamedFile; tag: string }> {
     const skill = await this.finder.find(caller, key, query);
-    const { bytes } = await this.contents.file(caller.orgId, skill, path);
+    const file = await this.contents.streamedFile(caller.orgId, skill, path);
     await this.served.record(caller, 'download', 'rest', [skill]);
-    return { bytes, tag: skill.tag };
+    return { file, tag: skill.tag };
   }
 }

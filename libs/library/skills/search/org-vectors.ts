@@ -6,7 +6,7 @@ import { vectorIdOf, type VectorStore } from './vector-store.js';
 /** An org chooses its endpoint, and so the size of its vectors. Skills beyond this are found by their words. */
 const MAX_BYTES = 512 << 20;
 const BYTES_PER_VECTOR = 150;
-const SKILLS_PER_READ = 50;
+const SKILLS_PER_READ = 250;
 
 export interface ViewVectors {
   /** For each skill, a vector for each of its passages. */

@@ -57,12 +57,12 @@ export class VectorStore {
   }
 
   async read(orgId: string, recipe: string, ids: string[]): Promise<[string, Float32Array[]][]> {
-    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
+    const read = (tx: Tx) =>
       rowsOf(tx, orgId, recipe)
         .select(['id', 'dimensions', 'vectors'])
         .where('id', '=', anyOf(ids))
-        .execute(),
-    );
+        .execute();
+    const rows = await this.database.inBulk(orgId, () => this.database.inOrg(orgId, read));
     return rows.map(({ id, dimensions, vectors }) => [id, vectorsIn(vectors, dimensions)]);
   }
 

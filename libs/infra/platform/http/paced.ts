@@ -1,0 +1,40 @@
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+/** A socket takes this much in about a tenth of a millisecond. */
+const SLICE_BYTES = 256 << 10;
+
+const waiting: (() => void)[] = [];
+
+/** One slice in each turn of the event loop. After a long turn it is one for each millisecond, so none starves. */
+function releaseSoon(): void {
+  const since = performance.now();
+  setImmediate(() => {
+    for (const release of waiting.splice(0, Math.ceil(performance.now() - since) || 1)) release();
+    if (waiting.length > 0) releaseSoon();
+  });
+}
+
+function turn(): Promise<void> {
+  return new Promise((resolve) => {
+    if (waiting.push(resolve) === 1) releaseSoon();
+  });
+}
+
+/**
+ * The same bytes in slices, for which all large responses of this process take turns. A hundred downloads would
+ * otherwise fill their sockets in one turn of the event loop, while every small request waits.
+ */
+export async function* paced(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
+  let sinceTurn = 0;
+  for await (const chunk of chunks) {
+    for (let start = 0; start < chunk.length; start += SLICE_BYTES) {
+      const slice = chunk.subarray(start, start + SLICE_BYTES);
+      sinceTurn += slice.length;
+      if (sinceTurn >= SLICE_BYTES) {
+        sinceTurn = 0;
+        await turn();
+      }
+      yield slice;
+    }
+  }
+}
