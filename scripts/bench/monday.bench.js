@@ -90,7 +90,7 @@ async function measure(server, size, askHooks) {
   const failures = [...alone.result.failures, ...ofHooks, ...ofOthers];
   for (const failure of new Set(failures))
     console.log(`${failures.filter((each) => each === failure).length} × ${failure}`);
-  const runs = (await allOf(company.org, '/runs?', 'items')).length;
+  const runs = (await json(company.org, '/limits')).runsPerDay.used;
   if (failures.length === 0 && runs !== 2 * size.agents) throw new Error(`${runs} runs were recorded.`);
   return { alone, storm, times, failed: failures.length, recorded: await onRecord(company) };
 }

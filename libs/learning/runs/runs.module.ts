@@ -6,6 +6,7 @@ import { ReportRunTool } from './hooks/report-run.tool.js';
 import { ReportedSkills } from './hooks/reported-skills.js';
 import { TurnRecorder } from './hooks/turn-recorder.js';
 import { TurnStore } from './hooks/turn-store.js';
+import { TurnWriter } from './hooks/turn-writer.js';
 import { HooksController } from './http/hooks.controller.js';
 import { OutcomesController } from './http/outcomes.controller.js';
 import { RunsController } from './http/runs.controller.js';
@@ -57,6 +58,7 @@ import { SubjectErasure } from './subject-erasure.js';
     SubjectSums,
     TurnRecorder,
     TurnStore,
+    TurnWriter,
     TurnSweep,
     UsedVersions,
     VersionCounts,

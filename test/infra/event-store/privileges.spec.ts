@@ -63,7 +63,7 @@ describeOnServers('a database that grants new objects to another role', () => {
       await projectionsCaughtUp(org);
       await server.app
         .get(Database)
-        .call({ name: 'day', text: `SELECT add_uses_partition('2100-01-01')` }, []);
+        .callAcrossOrgs({ name: 'day', text: `SELECT add_uses_partition('2100-01-01')` }, []);
       expect(await usable()).toEqual(OF_ANOTHER_APPLICATION);
       await expect(asSuperuser(`SET ROLE ${anon}; SELECT close_org('${org.id}', now())`)).rejects.toThrow(
         'permission denied',

@@ -60,7 +60,7 @@ export class HookIntake {
     const update = { ...event.update, ...texts, ...used, visibility, features, subject };
     const { before, row } = await this.turns.add(caller, { ...event, update }, person);
 
-    const isNewLoad = (row.state.loads?.length ?? 0) > (before.loads?.length ?? 0);
+    const isNewLoad = (row.state.loads?.length ?? 0) > (before?.loads?.length ?? 0);
     if (skill && isNewLoad) await this.recordLoad(caller, skill);
     if (!isComplete(row.state)) return;
     await this.recorder.record(caller.head, [row]);

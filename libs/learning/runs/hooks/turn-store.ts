@@ -11,6 +11,7 @@ import { asRecorded, cutOff, dueAt, updateTurn, type TurnUpdate, type Turn } fro
 import type { TurnRow, Tx } from '../tables.js';
 import type { HookEvent } from './hook-event.js';
 import { label } from './texts.js';
+import { TurnWriter } from './turn-writer.js';
 
 const MAX_TURNS_AT_ONCE = 200;
 /** A turn that was taken up but not recorded is taken up again after this. */
@@ -32,8 +33,14 @@ const lastReportId = ({ agentId }: Caller) => `report ${sha256(agentId)}`;
 /** Whoever locks several turns takes them in this order. */
 const newestFirst = (turns: ReturnType<typeof turnsOf>) => turns.orderBy('opened_at', 'desc').orderBy('id');
 
-async function save(tx: Tx, row: TurnRow, state: Turn, due = dueAt(state)): Promise<TurnRow> {
-  const changes = { state, due_at: new Date(due), ...(state.recorded && { agent_id: null, person: null }) };
+const changesFor = (state: Turn, due = dueAt(state)) => ({
+  state,
+  due_at: new Date(due),
+  ...(state.recorded && { agent_id: null, person: null }),
+});
+
+async function save(tx: Tx, row: TurnRow, state: Turn, due?: number): Promise<TurnRow> {
+  const changes = changesFor(state, due);
   await tx
     .updateTable('hook_turns')
     .set(changes)
@@ -42,53 +49,36 @@ async function save(tx: Tx, row: TurnRow, state: Turn, due = dueAt(state)): Prom
   return { ...row, ...changes };
 }
 
-/** Older clients send no prompt_id. Their events belong to the session's last prompt. */
-async function idFor(tx: Tx, caller: Caller, { promptId, sessionId, update }: HookEvent): Promise<string> {
-  if (promptId) return turnIdOf(promptId);
-  if (update.prompt) return randomUUID();
-  const last = await inSession(tx, caller, sessionId)
-    .orderBy('opened_at', 'desc')
-    .limit(1)
-    .executeTakeFirst();
-  return last?.id ?? randomUUID();
-}
+const emptyTurn = ({ orgId, actor }: Caller, id: string, now: Date): TurnRow => ({
+  ...{ org_id: orgId, key_id: actor, id, session: id },
+  ...{ agent_id: null, person: null, project: null, profile: null },
+  ...{ opened_at: now, due_at: now, state: { seenAt: now.getTime() } },
+});
 
-/** Turns live in Postgres, since any node may get the next event. Each change holds its row's lock. */
+/** Turns live in Postgres, since any node may get the next event. */
 @Injectable()
 export class TurnStore {
   constructor(
     private readonly database: Database,
+    private readonly writer: TurnWriter,
     private readonly clock: Clock,
   ) {}
 
   /** Adds an event to its turn, which it opens if it is the first. */
-  add(caller: Caller, event: HookEvent, person?: string): Promise<{ before: Turn; row: TurnRow }> {
+  async add(caller: Caller, event: HookEvent, person?: string): Promise<{ before?: Turn; row: TurnRow }> {
     const now = this.clock.now();
-    return this.database.inOrg(caller.orgId, async (tx: Tx) => {
-      const row = await tx
-        .insertInto('hook_turns')
-        .values({
-          org_id: caller.orgId,
-          key_id: caller.actor,
-          id: await idFor(tx, caller, event),
-          session: sha256(event.sessionId),
-          agent_id: agentOf(caller),
-          person: caller.person ?? label(person) ?? personOfOwner(ownerOf(caller)),
-          project: caller.view.project,
-          profile: caller.view.profile,
-          opened_at: now,
-          due_at: now,
-          state: { seenAt: now.getTime() },
-        })
-        // An update, unlike doing nothing, locks the row and returns it.
-        .onConflict((conflict) => conflict.columns(['org_id', 'key_id', 'id']).doUpdateSet({ due_at: now }))
-        .returningAll()
-        .executeTakeFirstOrThrow();
-      return {
-        before: row.state,
-        row: await save(tx, row, updateTurn(row.state, event.update, now.getTime())),
-      };
-    });
+    const opened: TurnRow = {
+      ...emptyTurn(caller, await this.idFor(caller, event), now),
+      session: sha256(event.sessionId),
+      agent_id: agentOf(caller),
+      person: caller.person ?? label(person) ?? personOfOwner(ownerOf(caller)) ?? null,
+      project: caller.view.project,
+      profile: caller.view.profile,
+    };
+    return this.writer.change(opened, (row = opened) => ({
+      ...row,
+      ...changesFor(updateTurn(row.state, event.update, now.getTime())),
+    }));
   }
 
   /** Adds a verdict to the caller's turn that the hints point to, if there is one. */
@@ -106,16 +96,11 @@ export class TurnStore {
   /** Notes that what the agent has loaded so far belongs to a run that is reported. */
   async noteReport(caller: Caller): Promise<void> {
     const now = this.clock.now();
-    const state = asRecorded({ seenAt: 0 }, now.getTime());
-    const latest = { state, due_at: new Date(dueAt(state)) };
-    const id = lastReportId(caller);
-    await this.database.inOrg(caller.orgId, (tx: Tx) =>
-      tx
-        .insertInto('hook_turns')
-        .values({ org_id: caller.orgId, key_id: caller.actor, id, session: id, opened_at: now, ...latest })
-        .onConflict((conflict) => conflict.columns(['org_id', 'key_id', 'id']).doUpdateSet(latest))
-        .execute(),
-    );
+    const report = emptyTurn(caller, lastReportId(caller), now);
+    await this.writer.change(report, (row = report) => ({
+      ...row,
+      ...changesFor(asRecorded(report.state, now.getTime())),
+    }));
   }
 
   /** In epoch milliseconds, and 0 if that was over a day ago. */
@@ -151,14 +136,9 @@ export class TurnStore {
     });
   }
 
-  async markRecorded({ org_id: orgId, key_id, id }: TurnRow): Promise<void> {
-    await this.database.inOrg(orgId, async (tx: Tx) => {
-      const row = await turnsOf(tx, orgId)
-        .where((where) => where.and({ key_id, id }))
-        .forUpdate()
-        .executeTakeFirst();
-      if (row) await save(tx, row, asRecorded(row.state, this.clock.now().getTime()));
-    });
+  async markRecorded(turn: TurnRow): Promise<void> {
+    const now = this.clock.now().getTime();
+    await this.writer.change(turn, (row) => row && { ...row, ...changesFor(asRecorded(row.state, now)) }, turn);
   }
 
   /** Ends the subject's open turns. Each batch must be recorded before the next is asked for. */
@@ -172,6 +152,16 @@ export class TurnStore {
       isLast = rows.length < MAX_TURNS_AT_ONCE;
       yield rows;
     }
+  }
+
+  /** Older clients send no prompt_id. Their events belong to the session's last prompt. */
+  private async idFor(caller: Caller, { promptId, sessionId, update }: HookEvent): Promise<string> {
+    if (promptId) return turnIdOf(promptId);
+    if (update.prompt) return randomUUID();
+    const last = await this.database.inOrg(caller.orgId, (tx: Tx) =>
+      inSession(tx, caller, sessionId).orderBy('opened_at', 'desc').limit(1).executeTakeFirst(),
+    );
+    return last?.id ?? randomUUID();
   }
 
   private async takeUp(tx: Tx, rows: TurnRow[]): Promise<TurnRow[]> {

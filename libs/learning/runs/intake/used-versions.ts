@@ -17,6 +17,7 @@ import {
   SkillReadModel,
   type DescribedEntry,
   type KnownFiles,
+  type SkillSnapshot,
   type SnapshotReader,
 } from '#libs/library/skills';
 import { RecentLoads } from '#libs/library/usage';
@@ -87,6 +88,9 @@ async function ofAnyAge(entries: DescribedEntry[], servedOf: ServedOf): Promise<
 /** Finds the versions that runs name. What the library never served is left out. */
 @Injectable()
 export class UsedVersions {
+  /** A skill serves no further version without a new snapshot. */
+  private readonly histories = new WeakMap<SkillSnapshot, Map<string, ReturnType<ServedOf>>>();
+
   constructor(
     private readonly library: SkillReadModel,
     private readonly historyStore: SkillHistoryStore,
@@ -97,8 +101,9 @@ export class UsedVersions {
 
   /** The version of a copy on the caller's machine, of which only the key is known. Undefined if that has had none. */
   async ofCopy(caller: Caller, key: string): Promise<ExactVersion | undefined> {
-    const entries = (await this.library.snapshotFor(caller)).entriesOf(key, caller.view.scopes);
-    return ofAnyAge(entries, (skill) => this.historyStore.versionsEverServed(caller.orgId, skill));
+    const snapshot = await this.library.snapshot(caller.head);
+    const entries = (await this.library.snapshotFor(caller, snapshot)).entriesOf(key, caller.view.scopes);
+    return ofAnyAge(entries, this.servedIn(caller.orgId, snapshot));
   }
 
   /** The version that the server has just given the caller's agent. */
@@ -108,16 +113,12 @@ export class UsedVersions {
     return used?.version;
   }
 
-  /** For one report: it reads each skill's history at most once. */
+  /** For one report. */
   async finderFor(caller: Caller, runs: Run[], now: number): Promise<VersionFinder> {
     const loads = new ReportLoads(this.loads, caller, runs, now);
     const { orgId, head } = caller;
     const snapshot = await this.library.snapshot(head);
-    const histories = new Map<string, ReturnType<ServedOf>>();
-    const servedOf: ServedOf = ({ scope, key }) =>
-      getOrInsert(histories, `${scope}/${key}`, () =>
-        this.historyStore.versionsEverServed(orgId, { scope, key }),
-      );
+    const servedOf = this.servedIn(orgId, snapshot);
     const keyOf = async (name: string) =>
       (/[:/]/.test(name) && skillKeyOf(name, head.slug, await this.served.keysInPlugins(caller))) || name;
 
@@ -152,5 +153,16 @@ export class UsedVersions {
         used.push({ skill, version: await find(run, skill, seen, scopes) });
       return used;
     };
+  }
+
+  private servedIn(orgId: string, snapshot: SkillSnapshot): ServedOf {
+    const histories = getOrInsert(this.histories, snapshot, () => new Map<string, ReturnType<ServedOf>>());
+    return ({ scope, key }) =>
+      getOrInsert(histories, `${scope}/${key}`, () =>
+        this.historyStore.versionsEverServed(orgId, { scope, key }).catch((error: unknown) => {
+          histories.delete(`${scope}/${key}`);
+          throw error;
+        }),
+      );
   }
 }
