@@ -27,7 +27,8 @@ function listen(path) {
 
   createServer((socket) => {
     const bytes = [...sockets].reduce((sum, { bytesWritten }) => sum + bytesWritten, closedBytes);
-    socket.end(JSON.stringify({ statements, bytes }));
+    const { user, system } = process.cpuUsage();
+    socket.end(JSON.stringify({ statements, bytes, ownMs: (user + system) / 1000 }));
   })
     .listen(path)
     .unref();

@@ -19,11 +19,21 @@ function textAt(path) {
 const statOf = (pid) => textAt(`/proc/${pid}/stat`).split(') ').at(-1).split(' ').map(Number);
 const parentOf = (pid) => statOf(pid)[1];
 
-/** Of a process with its children, both those that run and those that have ended. */
-export function cpuMsOf(pid) {
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** The scheduler counts a thread's time in nanoseconds, where a process's is counted in ticks. */
+function msOf(pid, exactMs) {
+  const stat = statOf(pid);
+  const threadMs = stat[17] === 1 ? parseInt(textAt(`/proc/${pid}/schedstat`)) / 1e6 : 0;
+  return (
+    (exactMs ?? (threadMs || MS_PER_TICK * sum(stat.slice(11, 13)))) + MS_PER_TICK * sum(stat.slice(13, 15))
+  );
+}
+
+/** Of a process with its children, both those that run and those that have ended. It may have told its own time. */
+export function cpuMsOf(pid, ownMs) {
   const children = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && parentOf(name) === pid);
-  const ticks = [pid, ...children].flatMap((each) => statOf(each).slice(11, 15));
-  return MS_PER_TICK * ticks.reduce((sum, some) => sum + some, 0);
+  return Math.round(msOf(pid, ownMs) + sum(children.map((child) => msOf(child))));
 }
 
 const megabytesOf = (pid, field) =>
@@ -38,13 +48,12 @@ export async function postmasterOf(databaseUrl) {
   return textAt(`/proc/${pid}/comm`).startsWith('postgres') ? parentOf(pid) : undefined;
 }
 
-/** CPU is counted in steps of 10 ms for each process, so repeat a small call. Background work counts too. */
+/** CPU is counted in whole milliseconds, so repeat a small call. Background work counts too. */
 export async function costOf({ pid, postmaster, probe }, work) {
-  const counts = async () => ({
-    ...(await json(connect(probe))),
-    serverMs: cpuMsOf(pid),
-    postgresMs: postmaster ? cpuMsOf(postmaster) : 0,
-  });
+  async function counts() {
+    const { ownMs, ...told } = await json(connect(probe));
+    return { ...told, serverMs: cpuMsOf(pid, ownMs), postgresMs: postmaster ? cpuMsOf(postmaster) : 0 };
+  }
   const before = await counts();
   // This starts the peak over.
   writeFileSync(`/proc/${pid}/clear_refs`, '5');
