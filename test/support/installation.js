@@ -128,6 +128,8 @@ export async function startNode({ role, now, ...options }) {
     async stop() {
       ownServers.delete(node);
       if (nodesByUrl.get(url) === node) nodesByUrl.delete(url);
+      // A stop would give the test's idle connections a second to be used.
+      app.getHttpServer().closeIdleConnections();
       await stop();
       if (!options.storage) await storage.drop();
     },

@@ -66,10 +66,9 @@ export async function startServer(config: Config, role: Role, clock?: Clock): Pr
   }
   const platform = await openPlatform(config, clock);
   let app: NestFastifyApplication | undefined;
-  let listener: Listener | undefined;
   let stopping: Promise<void> | undefined;
   const close = async () => {
-    await app?.get(Shutdown).run(app, listener?.server);
+    await app?.get(Shutdown).run(app);
     await platform.close();
   };
   const stop = () => (stopping ??= close());
@@ -77,7 +76,8 @@ export async function startServer(config: Config, role: Role, clock?: Clock): Pr
     app = await (await createApp(platform, role)).init();
     if (role.name !== 'api') app.get(JobRunner).start();
     const localOrg = await app.get(LocalOrg).prepare();
-    listener = await role.listen(app, config);
+    const listener = await role.listen(app, config);
+    if (listener) app.get(Shutdown).watch(listener.server);
     const url = listener?.url;
     if (url) platform.folderLock?.announce(url);
     platform.log.info('Started', {

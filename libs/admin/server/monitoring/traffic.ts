@@ -15,7 +15,9 @@ function levelOf(method: string, status: number): LogLevel {
 export class Traffic {
   /** A count, since a Set of requests would keep them alive, in its discarded tables, until a full collection. */
   private underWay = 0;
+  private lastEndedAt = 0;
   private keepsAlive = true;
+  private hold: Promise<void> | undefined;
   private readonly requests;
   private readonly seconds;
 
@@ -39,23 +41,39 @@ export class Traffic {
     return this.underWay;
   }
 
+  /** For how long no request has been under way. */
+  get idleMs(): number {
+    return this.underWay > 0 ? 0 : performance.now() - this.lastEndedAt;
+  }
+
   readonly watch = (request: FastifyRequest, reply: FastifyReply): void => {
     const start = performance.now();
     this.underWay++;
     onRequestEnd(reply, () => {
       this.underWay--;
+      this.lastEndedAt = performance.now();
       this.record(
         request,
         reply.raw.writableFinished ? reply.statusCode : ABANDONED,
-        performance.now() - start,
+        this.lastEndedAt - start,
       );
     });
   };
 
-  readonly onSend: onSendHookHandler = (_request, reply, payload, done) => {
-    if (!this.keepsAlive) reply.header('connection', 'close');
-    done(null, payload);
+  readonly onSend: onSendHookHandler = (request, reply, payload, done) => {
+    if (this.keepsAlive && !this.hold) return done(null, payload);
+    void Promise.resolve(this.hold).then(() => {
+      // Closing on a body that is still arriving would reset the connection, and lose the response.
+      if (!this.keepsAlive && request.raw.complete) reply.header('connection', 'close');
+      done(null, payload);
+    });
   };
+
+  /** No response begins until `work` is done, so no client that waits for one opens a new connection. */
+  async holdResponses(work: () => Promise<void>): Promise<void> {
+    await (this.hold = work());
+    this.hold = undefined;
+  }
 
   /** From now on each response tells its client to open a new connection, which can go to another node. */
   endKeepAlive(): void {
