@@ -1,10 +1,8 @@
 // The people and agents of one org. Each function gives the step that its client repeats.
-import { isDeepStrictEqual } from 'node:util';
-import { COUNTED_SKILL, factOf, ON_DEMAND, skillFiles, STEADY_SKILL, WORKSPACE } from './tenant.js';
-import { describeRequest } from './traffic.js';
+import { COUNTED_SKILL, ON_DEMAND, skillFiles, STEADY_SKILL, WORKSPACE } from './tenant.js';
+import { logWriter, review, withdraw } from './writing.js';
 
 const SKILLS = ['backups', 'billing', 'deploys', 'incidents', 'releases', 'reviews'];
-const REPEATABLE_WRITES = 20;
 const READS = [
   `/skills/${STEADY_SKILL}`,
   `/skills/${STEADY_SKILL}/files/SKILL.md`,
@@ -19,53 +17,14 @@ const READS = [
   '/events/head',
 ];
 
-/** Writes to the log, and now and then sends an earlier write again, as a slow network or a queue would. */
-function logWriter({ tenant, traffic, tally, random }) {
-  const earlier = [];
-  return async (type, method, path, body, subjectOf = (receipt) => receipt) => {
-    if (earlier.length > 0 && random.odds(0.15)) {
-      const first = random.pick(earlier);
-      const again = await traffic.insist(first.request, traffic.otherThan(first.node));
-      const breach = `${describeRequest(first.request)} got another response when it was repeated`;
-      tally.observe('sameResponse', isDeepStrictEqual(again.body, first.body), breach);
-    }
-    const response = await tenant.write(method, path, body);
-    tenant.acknowledged.facts.push(factOf(type, subjectOf(response.body)));
-    if (earlier.push(response) > REPEATABLE_WRITES) earlier.shift();
-    return response;
-  };
-}
-
-/**
- * Fills every node's caches, withdraws something on one node, and asks the other straight away. A node that
- * is down or gives a 503 serves nothing, and counts neither way.
- */
-export async function withdraw({ traffic, tally }, check, { request, isServed, write }) {
-  const before = await Promise.all(traffic.nodes.map((node) => traffic.attempt(request, node)));
-  const other = traffic.otherThan((await write()).node);
-  const after = await traffic.attempt(request, other);
-  const didServe = before.some((response) => response?.node === other && isServed(response));
-  if (!after || !(didServe || isServed(after))) return;
-  tally.observe(check, !isServed(after), `${other.name} still served ${describeRequest(request)}`);
-}
-
 function author(context) {
-  const { tenant, random } = context;
+  const { random } = context;
   const write = logWriter(context);
   let edition = 0;
   return async () => {
     const key = random.pick(SKILLS);
-    const path = `/skills/${key}`;
-    const { version, digest } = (await write('SkillHeld', 'PUT', path, skillFiles(key, ++edition))).body;
-    if (random.odds(0.2)) return;
-    const subject = () => ({ key, version, digest });
-    await write('SkillApproved', 'POST', `${path}/approve`, { digest }, subject);
-    if (random.odds(0.5)) return;
-    await withdraw(context, 'recall', {
-      request: tenant.request(path, { token: tenant.agentKey }),
-      isServed: ({ body }) => body.digest === digest,
-      write: () => write('SkillRecalled', 'POST', `${path}/recall`, { version, reason: 'Outdated' }, subject),
-    });
+    const { body } = await write('SkillHeld', 'PUT', `/skills/${key}`, skillFiles(key, ++edition));
+    if (random.odds(0.8)) await review(context, write, body);
   };
 }
 
@@ -149,6 +108,9 @@ function pullRunner({ tenant, tally }) {
   };
 }
 
+/** It goes on after the others, to finish what they started. */
+export const PULL_RUNNER = { client: pullRunner, everyMs: 700, drains: true };
+
 export const CLIENTS = [
   { client: author, everyMs: 1000 },
   { client: keyHolder, everyMs: 1500 },
@@ -156,6 +118,5 @@ export const CLIENTS = [
   { client: reader, everyMs: 150, isAgents: true },
   { client: agent, everyMs: 600, isAgents: true },
   { client: operator, everyMs: 2500 },
-  // It goes on after the others, to finish what they started.
-  { client: pullRunner, everyMs: 700, drains: true },
+  PULL_RUNNER,
 ];

@@ -1,4 +1,5 @@
 // Lets an org come to rest, and gathers what Skillhive holds of it.
+import { LAPTOP } from './laptops.js';
 import { COUNTED_SKILL, PROFILE, SCHEDULED, STEADY_SKILL, TOPIC_EVENTS } from './tenant.js';
 import { until } from './until.js';
 
@@ -22,6 +23,10 @@ const READ_MODELS = {
 const COUNTERS = `SELECT
   (SELECT coalesce(sum(success + partial + failure + aborted + unknown), 0)::int
     FROM version_outcomes WHERE org_id = $1 AND key = '${STEADY_SKILL}') AS "skillRuns",
+  (SELECT coalesce(sum(failure), 0)::int
+    FROM version_outcomes WHERE org_id = $1 AND key = '${STEADY_SKILL}') AS "skillFailures",
+  (SELECT coalesce(sum(count), 0)::int
+    FROM use_totals WHERE org_id = $1 AND agent_id = '${LAPTOP}' AND kind = 'load') AS "diskLoads",
   (SELECT coalesce(sum(runs), 0)::int FROM daily_outcomes WHERE org_id = $1)
     + (SELECT count(*)::int FROM runs JOIN run_heads h USING (org_id) WHERE org_id = $1 AND runs.seq > h.summed_seq) AS "dailyRuns",
   (SELECT coalesce(sum(count), 0)::int
@@ -65,9 +70,24 @@ async function rebuildAll(tenant, cluster) {
   return models;
 }
 
+async function downloadCountsOf(tenant) {
+  const counts = new Map();
+  for (const key of new Set(tenant.acknowledged.downloads.map(({ key }) => key)))
+    for (const page of await tenant.pages(`/skills/${key}/exposure`))
+      for (const { agentId, downloads } of page.downloads) counts.set(`${key} ${agentId}`, downloads);
+  return counts;
+}
+
+async function reportsOf(tenant) {
+  const devices = (await tenant.pages('/devices')).flatMap(({ items }) => items);
+  return devices
+    .filter(({ spool }) => spool)
+    .map(({ id, holds, spool }) => `${id} ${holds} ${spool.waiting}`);
+}
+
 export async function gatherEvidence(tenant, cluster) {
   const rows = (text) => cluster.sql(text, [tenant.id]);
-  const runs = await rows('SELECT id, workspace FROM runs WHERE org_id = $1');
+  const runs = await rows('SELECT id, workspace, outcome FROM runs WHERE org_id = $1');
   const idsOf = (isAutomated) =>
     runs.filter(({ workspace }) => (workspace === `profile:${PROFILE}`) === isAutomated).map(({ id }) => id);
   const hashes = await rows('SELECT position::int, hash FROM events WHERE org_id = $1');
@@ -77,6 +97,9 @@ export async function gatherEvidence(tenant, cluster) {
     verification: await tenant.read('/events/verify'),
     reportedRunIds: idsOf(false),
     automatedRunIds: idsOf(true),
+    outcomes: new Map(runs.map(({ id, outcome }) => [id, outcome])),
+    reports: await reportsOf(tenant),
+    downloadCounts: await downloadCountsOf(tenant),
     firings: await rows(`
       SELECT id, automation_id AS automation, triggered_by = 'manual' AS "isManual", scheduled_for AS slot,
         attempt, missed_slots AS "missedSlots", status, output

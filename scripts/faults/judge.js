@@ -1,8 +1,7 @@
 // Compares what an org's clients were told with what Skillhive holds in the end.
-import { factOf, SCHEDULED, TOPIC_EVENTS } from './tenant.js';
+import { factsOf } from './facts.js';
+import { SCHEDULED, TOPIC_EVENTS } from './tenant.js';
 
-/** Only the clients' writes cause these. */
-const WRITTEN = ['SkillHeld', 'SkillApproved', 'SkillRecalled', 'KeyIssued', 'KeyRevoked'];
 const SLOT_MS = 60_000;
 
 function countsOf(items) {
@@ -20,13 +19,7 @@ function match(observe, what, expected, found, [ifMissing, ifSurplus] = ['notLos
 }
 
 function judgeLog(observe, { facts, heads }, { events, hashes, verification }) {
-  const written = events.filter(({ type }) => WRITTEN.includes(type));
-  match(
-    observe,
-    'an event',
-    facts,
-    written.map(({ type, data }) => factOf(type, data)),
-  );
+  match(observe, 'an event', facts, factsOf(events));
   observe('chain', verification.ok, `the chain is broken at ${verification.brokenAt}`);
   for (const [position, hash] of heads)
     observe('chain', hashes.get(position) === hash, `the head that was shown at ${position} has changed`);
@@ -77,12 +70,48 @@ function judgeWebhooks(observe, { events, firings, webhookIdsOf }) {
   }
 }
 
+function judgeLaptops(observe, { outcomes, loadsOnDisk, reports }, evidence) {
+  for (const [id, outcome] of outcomes) {
+    const stored = evidence.outcomes.get(id);
+    observe('outcomes', stored === outcome, `the run ${id} is stored as ${stored}, not as ${outcome}`);
+  }
+  const { skillFailures, diskLoads } = evidence.counters;
+  const failures = evidence.reportedRunIds.filter((id) => evidence.outcomes.get(id) === 'failure').length;
+  observe('outcomes', skillFailures === failures, `${skillFailures} failures were counted, of ${failures}`);
+  observe('counters', diskLoads === loadsOnDisk, `${diskLoads} loads were counted, of ${loadsOnDisk}`);
+  match(observe, "a device's report", reports, evidence.reports);
+}
+
+/** Within a step nobody changes arms, and a later step only moves people to the candidate. */
+function judgeArms(observe, { arms }) {
+  const last = new Map();
+  for (const read of arms) {
+    const { rollout, person, percent, isCandidate } = read;
+    const before = last.get(`${rollout} ${person}`);
+    last.set(`${rollout} ${person}`, read);
+    if (!before) continue;
+    const stays = before.isCandidate === isCandidate || (isCandidate && percent > before.percent);
+    observe('arms', stays, `${person} changed arms in the rollout ${rollout}, at ${percent}%`);
+  }
+}
+
+function judgeDownloads(observe, { downloads }, { downloadCounts }) {
+  for (const { key, agent, count } of downloads) {
+    const stored = downloadCounts.get(`${key} ${agent}`) ?? 0;
+    if (count === undefined) observe('onRecord', stored > 0, `${agent} got ${key} without a record`);
+    else observe('flushed', stored === count, `${stored} of the ${count} downloads of ${agent} are stored`);
+  }
+}
+
 export function judge(tally, { slug, acknowledged }, evidence) {
   const observe = (check, holds, breach) => tally.observe(check, holds, `${slug}: ${breach}`);
   judgeLog(observe, acknowledged, evidence);
   judgeRuns(observe, acknowledged, evidence);
   judgeFirings(observe, acknowledged, evidence);
   judgeWebhooks(observe, evidence);
+  judgeLaptops(observe, acknowledged, evidence);
+  judgeArms(observe, acknowledged);
+  judgeDownloads(observe, acknowledged, evidence);
   for (const { name, before, rebuilt } of evidence.readModels)
     match(observe, `a row of ${name}`, rebuilt, before, ['rebuild', 'rebuild']);
 }

@@ -1,8 +1,9 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
-import { FAULTS } from './faults.js';
+import { EMBEDDED_FAULTS, FAULTS } from './faults.js';
 
-export const USAGE = 'npm run faults -- [--seed <number>] [--faults <number>] [--only <text>] [--no-redis]';
+export const USAGE =
+  'npm run faults -- [--seed <number>] [--faults <number>] [--only <text>] [--no-redis | --embedded]';
 
 function wholeNumber(name, text) {
   if (/^\d{1,9}$/.test(text)) return Number(text);
@@ -17,10 +18,13 @@ export function readOptions() {
       faults: { type: 'string', default: '50' },
       only: { type: 'string', default: '' },
       'no-redis': { type: 'boolean' },
+      embedded: { type: 'boolean' },
     },
   });
   const hasRedis = !values['no-redis'];
-  const possible = FAULTS.filter(({ target }) => hasRedis || target !== 'redis');
+  const possible = values.embedded
+    ? EMBEDDED_FAULTS
+    : FAULTS.filter(({ target }) => hasRedis || target !== 'redis');
   const kinds = possible.filter(({ name }) => name.toLowerCase().includes(values.only.toLowerCase()));
   if (kinds.length === 0)
     throw new Error(`--only must be a part of one of: ${possible.map(({ name }) => name).join(', ')}.`);
@@ -29,5 +33,6 @@ export function readOptions() {
     count: wholeNumber('faults', values.faults),
     kinds,
     hasRedis,
+    isEmbedded: !!values.embedded,
   };
 }

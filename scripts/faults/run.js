@@ -3,12 +3,14 @@ import { mkdtempSync, openSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { hasLocalServers } from '../../test/support/services.js';
+import { SmallDisk } from '../../test/support/small-disk.js';
 import { chance } from './chance.js';
 import { Cluster } from './cluster.js';
+import { Embedded } from './embedded.js';
 import { comeToRest, gatherEvidence } from './evidence.js';
 import { planFaults } from './faults.js';
 import { judge } from './judge.js';
-import { startLoad } from './load.js';
+import { FLEET_ORG, REVIEWING_ORGS, startLoad } from './load.js';
 import { readOptions, USAGE } from './options.js';
 import { printReport } from './report.js';
 import { describeRound, playRound } from './rounds.js';
@@ -17,16 +19,26 @@ import { Traffic } from './traffic.js';
 
 const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 
-async function play({ seed, count, kinds }, cluster, traffic, tally) {
+async function play({ seed, count, kinds, scratch }, cluster, traffic, tally) {
   const { adminToken, receiver } = cluster;
-  const { tenants, quieten, stop } = await startLoad({ traffic, tally, seed, adminToken, receiver });
+  const orgs = [...REVIEWING_ORGS, FLEET_ORG];
+  const { tenants, quieten, stop } = await startLoad({
+    orgs,
+    traffic,
+    tally,
+    seed,
+    adminToken,
+    receiver,
+    scratch,
+  });
   const context = { cluster, traffic, tally, tenants, random: chance(seed, 'faults') };
 
   let done = 0;
   for (const round of planFaults(seed, count, kinds)) {
     const recoveryMs = await playRound(round, context);
     const progress = `${String((done += round.length)).padStart(3)}/${count}`;
-    console.log(`${progress}  ${describeRound(round).padEnd(48)}  recovered in ${seconds(recoveryMs)}`);
+    const at = seconds(performance.now()).padStart(7);
+    console.log(`${progress}  ${at}  ${describeRound(round)}: recovered in ${seconds(recoveryMs)}`);
     if (tally.of('recovers').breaches.length > 0) break;
   }
 
@@ -71,16 +83,28 @@ async function main() {
     console.error(`${error.message}\nUsage: ${USAGE}`);
     return 2;
   }
-  if (!hasLocalServers()) {
+  if (!options.isEmbedded && !hasLocalServers()) {
     console.error('The suite starts servers of its own. Install Postgres and Redis.');
     return 1;
   }
-  const cluster = new Cluster();
+  const disk = SmallDisk.mount();
+  const kinds = options.kinds.filter(({ needsDisk }) => disk || !needsDisk);
+  if (kinds.length < options.kinds.length)
+    console.error('A full disk is left out: it needs root on Linux, to mount a small file system.');
+  if (kinds.length === 0) return 1;
+  const scratch = mkdtempSync(join(tmpdir(), 'skillhive-faults-files-'));
+  const cluster = options.isEmbedded ? new Embedded() : new Cluster();
   const interrupted = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM'])
       process.on(signal, () => resolve(128 + constants.signals[signal]));
   });
-  return Promise.race([run(options, cluster), interrupted]).finally(() => cluster.stop());
+  try {
+    return await Promise.race([run({ ...options, kinds, disk, scratch }, cluster), interrupted]);
+  } finally {
+    await cluster.stop();
+    disk?.unmount();
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 // Clients may still be retrying.

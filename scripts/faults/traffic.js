@@ -11,7 +11,7 @@ export const describeRequest = ({ method = 'GET', path }) => `${method} ${path}`
 
 /**
  * The clients' way to the API nodes, which judges every response. It emits `attempted` after each
- * attempt, with `{request, what, status, sentAt}`.
+ * attempt, with `{request, node, what, status, body, error, sentAt}`.
  */
 export class Traffic extends EventEmitter {
   /** Attempts by their status, or `lost`. */
@@ -54,8 +54,12 @@ export class Traffic extends EventEmitter {
     this.outcomes[status] = (this.outcomes[status] ?? 0) + 1;
     const ms = performance.now() - sentAt;
     if (ms > this.slowest.ms) this.slowest = { ms, what, status };
-    this.emit('attempted', { request, what, status, sentAt });
-    this.tally.observe('noHang', error?.name !== 'TimeoutError', `${what} hung`);
+    this.emit('attempted', { request, node, what, status, body, error, sentAt });
+    this.tally.observe(
+      'noHang',
+      error?.name !== 'TimeoutError',
+      `${what} hung from ${(sentAt / 1000).toFixed(1)} s on`,
+    );
     if (error) return undefined;
     this.tally.observe('no500', status < 500 || status === 503, `${what}: ${status} ${body?.detail}`);
     if (status === 503) this.tally.observe('retryAfter', !!retryAfter, `${what}: a 503 without Retry-After`);
@@ -63,12 +67,13 @@ export class Traffic extends EventEmitter {
   }
 }
 
-async function send(url, { token, method, path, body, idempotencyKey }, hangMs) {
+async function send(url, { token, method, path, body, idempotencyKey, agent }, hangMs) {
   const response = await fetch(url + path, {
     method,
     headers: {
       ...(token && { authorization: `Bearer ${token}` }),
       ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+      ...(agent && { 'x-agent-id': agent }),
       ...(body && { 'content-type': 'application/json' }),
     },
     body: JSON.stringify(body),

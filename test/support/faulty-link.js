@@ -10,6 +10,7 @@ export class FaultyLink {
   #pairs = new Set();
   #isSilent = false;
   #losesAnswer;
+  #bytesLeft = Infinity;
 
   static async to(serverUrl) {
     const link = new FaultyLink();
@@ -36,6 +37,11 @@ export class FaultyLink {
     this.#losesAnswer = chosen;
   }
 
+  /** Ends one connection in good order once this many bytes of answers have passed, as a proxy that gives up does. */
+  endAfter(bytes) {
+    this.#bytesLeft = bytes;
+  }
+
   /** What was held back now arrives, late, even if its sender has given up. */
   async heal() {
     this.#isSilent = false;
@@ -45,18 +51,34 @@ export class FaultyLink {
       await once(this.#listener.listen(Number(new URL(this.url).port), '127.0.0.1'), 'listening');
   }
 
+  #answer([near, far], bytes) {
+    if (bytes.length <= this.#bytesLeft) {
+      this.#bytesLeft -= bytes.length;
+      return near.write(bytes);
+    }
+    near.end(bytes.subarray(0, this.#bytesLeft));
+    far.destroy();
+    this.#bytesLeft = Infinity;
+  }
+
   #join(near) {
     const far = connect({ host: this.#target.hostname, port: Number(this.#target.port), noDelay: true });
     const pair = [near, far];
     this.#pairs.add(pair);
     near.on('data', (bytes) => far.write(bytes));
-    far.on('data', (bytes) => (this.#losesAnswer?.(bytes) ? cut(pair) : near.write(bytes)));
+    far.on('data', (bytes) => (this.#losesAnswer?.(bytes) ? cut(pair) : this.#answer(pair, bytes)));
     for (const [socket, other] of [pair, pair.toReversed()]) {
       if (this.#isSilent) socket.pause();
       socket.on('error', () => {});
-      socket.on('close', () => (other.destroyed ? this.#pairs.delete(pair) : other.end()));
+      socket.on('close', () => (other.destroyed ? this.#pairs.delete(pair) : end(other, near)));
     }
   }
+}
+
+/** Node 20's fetch misses the end of its first connection if that comes before the request, and waits. */
+function end(socket, near) {
+  if (socket === near && near.bytesRead === 0) near.once('data', () => near.end());
+  else socket.end();
 }
 
 function cut([near, far]) {

@@ -47,10 +47,10 @@ function startLauncher() {
 }
 
 /** Gives the exit code, the output as bytes, and the errors as text. */
-export function launch(command, args, { cwd, env, input }) {
+export function launch(command, args, { cwd, env, input, timeout }) {
   launcher ??= startLauncher();
   launcher.channel.ref();
-  launcher.send({ id: ++lastId, command, args, cwd, env: { ...env }, input });
+  launcher.send({ id: ++lastId, command, args, cwd, env: { ...env }, input, timeout });
   return new Promise((resolve) => waiting.set(lastId, resolve));
 }
 

@@ -64,9 +64,9 @@ export function localServer({ name, url, program, args, folder, user, ping, sign
 export const hasLocalServers = () => ['initdb', 'postgres', 'redis-server'].every(findProgram);
 
 /** A new cluster, not yet started. */
-export async function localPostgres(settings = []) {
+export async function localPostgres(settings = [], parent = tmpdir()) {
   const port = await freePort();
-  const folder = mkdtempSync(join(tmpdir(), 'skillhive-postgres-'));
+  const folder = mkdtempSync(join(parent, 'skillhive-postgres-'));
   // Postgres refuses to run as root.
   const id = (flag) => Number(execFileSync('id', [flag, 'postgres']));
   const user = process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : {};

@@ -5,6 +5,8 @@ import { once } from 'node:events';
 export class Supervised {
   /** How each process that nobody had asked to end did end. */
   deaths = [];
+  /** Of the last process. Undefined while that runs, and null if a signal ended it. */
+  exitCode;
   #child;
   #exited;
   #isEnding = false;
@@ -20,9 +22,11 @@ export class Supervised {
   async start() {
     if (this.#isRetired) throw new Error(`${this.name} has been stopped for good.`);
     this.#isEnding = false;
+    this.exitCode = undefined;
     this.#child = this.spawn();
     this.#exited = once(this.#child, 'exit').then(([code, signal]) => {
       if (!this.#isEnding) this.deaths.push(signal ?? `exit code ${code}`);
+      this.exitCode = code;
     });
     const isReady = await Promise.race([this.untilReady(this.#child).then(() => true), this.#exited]);
     if (!isReady) throw new Error(`${this.name} ended while it was starting.`);
