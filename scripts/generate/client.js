@@ -61,9 +61,8 @@ function resultOf({ operationId, responses }, body) {
   if (mediaType === JSON_TYPE)
     return { read: body.streamedAs ? 'upload' : 'json', type: `wire.${nameOf(schema)}` };
   if (mediaType === 'text/plain') return { read: 'text', type: 'string' };
-  return mediaType === BYTES_TYPE
-    ? { read: 'bytes', type: 'Uint8Array' }
-    : { read: 'stream', type: 'Response' };
+  if (mediaType === BYTES_TYPE) return { read: 'bytes', type: 'Uint8Array' };
+  return { read: body && !body.isRaw ? 'download' : 'stream', type: 'Response' };
 }
 
 function wholeParameter({ name, type, fields, isRaw }) {

@@ -45,6 +45,8 @@ export async function addUnserved(org: TestOrg): Promise<void> {
   await org.put('/skills/theirs?project=other', skill('Theirs.'));
 }
 
+export const isDownload = (path: string): boolean => path.includes('/folders/archive');
+
 /** Stands before the real server, to count reads, hold them up, drop them or change their responses. */
 export class Relay {
   url = '';
@@ -53,26 +55,29 @@ export class Relay {
   isDown = false;
   /** In place of the server's answer. */
   answer?: { status: number; body: string; headers?: Record<string, string> };
-  before?: (path: string) => unknown;
+  before?: (path: string, body: string) => unknown;
   rewrite?: (body) => object;
+  rewriteArchive?: (archive: Buffer) => Buffer | Promise<Buffer>;
 
   private readonly server = createServer(async (request, response) => {
     const path = request.url!;
-    await this.before?.(path);
+    const { method } = request;
+    const body = method === 'GET' ? undefined : await buffer(request);
+    await this.before?.(path, String(body ?? ''));
     if (this.isDown) return void request.socket.destroy();
     if (this.answer)
       return void response.writeHead(this.answer.status, this.answer.headers).end(this.answer.body);
     const headers = ['authorization', 'content-type', 'if-none-match'].flatMap((name) =>
       request.headers[name] ? [[name, String(request.headers[name])] as [string, string]] : [],
     );
-    const { method } = request;
-    const body = method === 'GET' ? undefined : await buffer(request);
     if (body) this.bodies.push(body.toString());
     const upstream = await fetch(this.target + path, { method, headers, body });
-    const text = await upstream.text();
+    const bytes = Buffer.from(await upstream.arrayBuffer());
     this.requests.push(`${upstream.status} ${path}`);
     response.writeHead(upstream.status, { etag: upstream.headers.get('etag') ?? '' });
-    response.end(this.rewrite && upstream.ok ? JSON.stringify(this.rewrite(JSON.parse(text))) : text);
+    if (!upstream.ok) response.end(bytes);
+    else if (isDownload(path)) response.end((await this.rewriteArchive?.(bytes)) ?? bytes);
+    else response.end(this.rewrite ? JSON.stringify(this.rewrite(JSON.parse(bytes.toString()))) : bytes);
   });
 
   constructor(private readonly target: string) {}

@@ -1,7 +1,9 @@
 import { readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { tarEntries } from '#libs/formats/skill-format';
 import { skill } from '#test/skills.js';
-import { skillsIn, treeOf, withoutBuiltins } from './folders.js';
+import { isDownload, skillsIn, treeOf, withoutBuiltins } from './folders.js';
 import { cli, dir, edit, server, org, read, relay, statuses, sync } from './sync-setup.js';
 
 const LOCK = '.skillhive-lock.json';
@@ -23,7 +25,7 @@ it('leaves the folder as it is when the server is down or refuses the key', asyn
     detail,
   });
   await org.put('/skills/tidy', skill('Two.'));
-  relay.before = (path) => (relay.isDown ||= path.includes('/folders/tidy/'));
+  relay.before = (path) => (relay.isDown ||= isDownload(path));
   expect(await sync('', 1)).toMatchObject({ code: 'unreachable', detail });
   expect(read()).toBe(before['tidy/SKILL.md']);
   Object.assign(relay, { before: undefined, isDown: false });
@@ -34,14 +36,44 @@ it('follows a recall, and keeps an edit, that come between the index and the dow
   await org.put('/skills/late', skill('Good.'));
   await org.put('/skills/late', skill('Bad.'));
   relay.before = (path) =>
-    path.includes('/folders/late/') && org.post('/skills/late/recall', { version: 2, reason: 'Unsafe.' });
+    isDownload(path) && org.post('/skills/late/recall', { version: 2, reason: 'Unsafe.' });
   expect(await statuses()).toEqual({ late: 'added', tidy: 'added' });
   expect(read('late/SKILL.md')).toContain('Good.');
 
   await org.put('/skills/tidy', skill('Two.'));
-  relay.before = (path) => path.includes('/folders/tidy/') && edit();
+  relay.before = (path) => isDownload(path) && edit();
   expect(await statuses('', 1)).toEqual({ late: 'unchanged', tidy: 'edited' });
   expect(read()).toContain('Mine.');
+});
+
+it('goes on with what is missing when a download breaks off', async () => {
+  for (let index = 0; index < 6; index++) await org.put(`/skills/step-${index}`, skill(`Step ${index}.`));
+  relay.rewriteArchive = (archive) => archive.subarray(0, 500);
+  expect(Object.values(await statuses())).toEqual(Array(7).fill('added'));
+  const asked = relay.bodies.map((body) => JSON.parse(body).items.length);
+  expect(asked.length).toBeGreaterThan(1);
+  expect(asked).toEqual([...new Set(asked)].sort().reverse());
+  expect((await sync('--check')).inSync).toBe(true);
+});
+
+it('keeps the old copy when the new one never arrives whole, or arrives changed', async () => {
+  await sync();
+  const before = treeOf(join(dir, 'tidy'));
+  await org.put('/skills/tidy', skill('Two.', undefined, { path: 'notes.md', content: 'Notes.' }));
+  relay.rewriteArchive = (archive) => archive.subarray(0, 130);
+  expect((await sync('', 1)).code).toBe('unreachable');
+  relay.rewriteArchive = (archive) => gzipSync(gunzipSync(archive).toString().replace('Notes.', 'Other.'));
+  expect((await sync('', 1)).items).toMatchObject([{ reason: expect.stringContaining('another digest') }]);
+  relay.rewriteArchive = () => Buffer.from('<html>Sign in to the network.</html>');
+  expect(await statuses('', 1)).toEqual({ tidy: 'failed' });
+  expect(treeOf(join(dir, 'tidy'))).toEqual(before);
+  expect(readdirSync(join(dir, '.skillhive'))).toEqual([]);
+});
+
+it('needs three requests for a first sync of many skills', async () => {
+  for (let index = 0; index < 20; index++) await org.put(`/skills/step-${index}`, skill(`Step ${index}.`));
+  expect((await sync()).items).toHaveLength(21);
+  expect(relay.requests.map((line) => line.split('/').at(-1))).toEqual(['whoami', 'folders', 'archive']);
 });
 
 it('follows another server, org or scope only with --switch', async () => {
@@ -68,8 +100,10 @@ describe('nothing outside the folder is touched', () => {
       items: body.items?.map((item) => ({ ...item, name: '../outside' })),
     });
     expect((await sync('--force', 1)).code).toBe('unexpected_answer');
+    relay.rewrite = undefined;
     for (const path of ['../../../outside/new.md', join(outside(), 'new.md')]) {
-      relay.rewrite = (body) => ({ ...body, files: body.files?.concat({ path, content: 'x' }) });
+      const entry = await tarEntries([{ path: `tidy/${path}`, bytes: Buffer.from('x'), executable: false }]);
+      relay.rewriteArchive = (archive) => Buffer.concat([gzipSync(entry), archive]);
       expect(await statuses('--force', 1)).toEqual({ tidy: 'failed' });
     }
     expect(skillsIn(dir)).toEqual([]);

@@ -72,12 +72,12 @@ it('takes a recalled copy from agents even if its replacement cannot be had', as
   await org.put('/skills/tidy', skill('Harm.'));
   await sync();
   await recall(2);
-  relay.rewrite = (body) => (body.files ? { ...body, files: [] } : body);
+  relay.rewriteArchive = () => Buffer.from('No archive.');
   expect((await sync('', 1)).items).toMatchObject([
     { status: 'failed', localVersion: 2, movedTo: expect.any(String) },
   ]);
   expect(existsSync(join(dir, 'tidy'))).toBe(false);
-  relay.rewrite = undefined;
+  relay.rewriteArchive = undefined;
   expect(await statuses()).toEqual({ tidy: 'added' });
 });
 

@@ -7,7 +7,7 @@ import { readStatus } from '../../apps/cli/src/device/status.js';
 import { keepCurrent, removeSkills } from '../../apps/cli/src/device/upkeep.js';
 import { Session } from '../../apps/cli/src/session.js';
 import { skillFile } from './cli.js';
-import { treeOf } from './folders.js';
+import { isDownload, treeOf } from './folders.js';
 import {
   at,
   cli,
@@ -35,7 +35,7 @@ describe('a device', () => {
   it('downloads a skill once for all agents, and then needs one 304 and one report', async () => {
     await sync();
     expect(FOLDERS.map(listed)).toEqual(everywhere('tidy'));
-    expect(relay.requests.filter((line) => line.includes('/folders/tidy/'))).toHaveLength(1);
+    expect(relay.requests.filter(isDownload)).toHaveLength(1);
     expect(await held()).toMatchObject({ agents: ['claude-code', 'codex', 'cursor'], holds: 1 });
 
     relay.requests = [];
@@ -75,6 +75,29 @@ describe('a device', () => {
     await sync(1);
     expect((await held()).behind.edited).toBe(1);
     expect(relay.bodies.join()).not.toMatch(/job-hunt|Private|\.claude/);
+  });
+
+  it('reports unchanged copies by their hash, and still learns of a recall', async () => {
+    for (let index = 0; index < 11; index++) await org.put(`/skills/step-${index}`, skill(`Step ${index}.`));
+    const own = skillFile('Not yet uploaded.');
+    cli.write({ '.claude/skills/own/SKILL.md': own });
+    await sync();
+    const reports = async (exit = 0) => {
+      relay.bodies = [];
+      await sync(exit);
+      return relay.bodies.map((body) => JSON.parse(body).copies?.length);
+    };
+    expect(await reports()).toEqual([undefined]);
+
+    edit();
+    expect(await reports(1)).toEqual([undefined, 37]);
+    expect((await held()).behind.edited).toBe(1);
+    expect(await reports(1)).toEqual([undefined]);
+
+    await org.put('/skills/later', { files: [{ path: 'SKILL.md', content: own }] });
+    await recall('later', 1);
+    await sync(1);
+    expect(listed('.claude/skills')).not.toContain('own');
   });
 
   it('counts a recall down to zero, and tells where an edited copy went', async () => {
@@ -130,7 +153,7 @@ describe('a device', () => {
   it('lets sessions that start together take turns', async () => {
     await Promise.all([sync(), sync(), sync()]);
     expect(FOLDERS.map(listed)).toEqual(everywhere('tidy'));
-    expect(relay.requests.filter((line) => line.includes('/folders/tidy/'))).toHaveLength(1);
+    expect(relay.requests.filter(isDownload)).toHaveLength(1);
   });
 
   it('says when the installed client is not the offered one', async () => {
@@ -256,7 +279,7 @@ describe('a device that cannot reach its server', () => {
   });
 
   it('stops at its deadline when a download hangs', async () => {
-    relay.before = (path) => path.includes('/folders/tidy/') && new Promise(() => undefined);
+    relay.before = (path) => isDownload(path) && new Promise(() => undefined);
     const { folders } = await keepCurrent(session(), requireDevice(cli.dataDir), { deadlineMs: 300 });
     expect(folders.map(({ problem }) => problem?.code)).toEqual(FOLDERS.map(() => 'timed_out'));
     expect([existsSync(at('.claude/skills/tidy')), notice()]).toEqual([false, undefined]);

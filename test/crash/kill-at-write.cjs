@@ -4,6 +4,8 @@ const fs = process.getBuiltinModule('node:fs');
 let remaining = Number(process.env.KILL_AT_WRITE);
 for (const [owner, name] of [
   [fs, 'renameSync'],
+  [fs, 'writeFileSync'],
+  [fs, 'rmSync'],
   [fs.promises, 'rename'],
   [fs.promises, 'writeFile'],
   [fs.promises, 'rm'],

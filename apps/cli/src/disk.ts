@@ -1,4 +1,5 @@
-import { mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { SKILL_FILE, type BundleFile } from '#libs/formats/skill-format';
@@ -21,13 +22,13 @@ export async function readStart(path: string, length: number): Promise<Buffer> {
 export const discard = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
 
 /** The folder must be new, so it holds no link to write through. It has a SKILL.md only once it is whole. */
-export async function writeSkill(folder: string, files: readonly BundleFile[]): Promise<void> {
-  await mkdir(folder);
+export function writeSkill(folder: string, files: readonly BundleFile[]): void {
+  mkdirSync(folder);
   const rank = ({ path }: BundleFile) => Number(path === SKILL_FILE);
   for (const { path, bytes, executable } of files.toSorted((left, right) => rank(left) - rank(right))) {
     const target = join(folder, path);
-    await mkdir(dirname(target), { recursive: true });
-    await writeFile(target, bytes, { flag: 'wx', mode: executable ? 0o777 : 0o666 });
+    if (path.includes('/')) mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, bytes, { flag: 'wx', mode: executable ? 0o777 : 0o666 });
   }
 }
 

@@ -5,6 +5,7 @@ import { linkAggregate, publicationAggregate } from './aggregates.js';
 import { Archives } from './archives.js';
 import { atEveryBase } from './bases.js';
 import { CopyStatuses } from './folders/copy-statuses.js';
+import { FolderArchives } from './folders/folder-archives.js';
 import { Folders } from './folders/folders.js';
 import { FolderTrees } from './git/folder-trees.js';
 import { Marketplace } from './git/marketplace.js';
@@ -33,6 +34,7 @@ import { Discovery } from './well-known/discovery.js';
     Archives,
     CopyStatuses,
     Discovery,
+    FolderArchives,
     Folders,
     FolderTrees,
     LinkGuard,

@@ -5,6 +5,7 @@ export * from './bundle/bundle.js';
 export { type BundleLimits, DEFAULT_BUNDLE_LIMITS } from './bundle/limits.js';
 export { holdsJunk, invalidPath, isJunk, SKILL_FILE, toBundlePath } from './bundle/paths.js';
 export * from './bundle/upload.js';
+export * from './folder-archive.js';
 export * from './key.js';
 export * from './manifest/document.js';
 export * from './manifest/manifest.js';

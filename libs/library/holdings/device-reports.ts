@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { ClientFile } from '#libs/infra/client-release';
-import { Clock } from '#libs/infra/platform';
+import { Clock, tagOf } from '#libs/infra/platform';
 import { DigestIndex, ReadRights, type KnownFiles } from '#libs/library/skills';
 import type { DeviceReportReceipt, DeviceReportRequest } from '#libs/shared/contracts';
+import { Refusal } from '#libs/shared/kernel';
 import { isVisibleTo, type Caller } from '#libs/tenancy/orgs';
 import { onlyKept } from './domain/holdings.js';
 import { placesOf, WAS_VISIBLE, type Places } from './domain/places.js';
@@ -26,8 +27,23 @@ export class DeviceReports {
     request: DeviceReportRequest,
   ): Promise<DeviceReportReceipt> {
     const { orgId, head } = caller;
-    const { copies, ...report } = request;
-    const [{ byDigest }, access] = await Promise.all([this.digests.at(head), this.rights.of(caller)]);
+    const { copies, copiesDigest, ...report } = request;
+    if (!copies && !copiesDigest)
+      throw new Refusal('invalid_request', 'copies is missing. Send the list, even if it is empty.');
+    // The index grows in place, so nothing is awaited between reading its position and looking the copies up.
+    const access = await this.rights.of(caller);
+    const { byDigest, changedAt } = await this.digests.at(head);
+    // An upload may make a dropped digest known, and a recall changes the answer.
+    const stamp = caller.key
+      ? copiesDigest && tagOf(`${copiesDigest} ${head.epoch} ${changedAt}`)
+      : undefined;
+    const sender = { orgId, deviceId, at: this.clock.now(), report };
+    if (!copies) {
+      const isSame = !!stamp && (await this.store.touchIfStamped({ ...sender, stamp }));
+      const client = caller.key && (await this.client.release());
+      return { recalled: [], client, ...(!isSame && { needsCopies: true }) };
+    }
+
     const isVisible = ({ versions }: KnownFiles) =>
       versions.some((version) => isVisibleTo(caller, version.scope) && access.sees(version));
 
@@ -41,7 +57,7 @@ export class DeviceReports {
       if (files.recall) recalled.add(files);
     }
 
-    const contact = { orgId, deviceId, at: this.clock.now(), report };
+    const contact = { ...sender, stamp: recalled.size === 0 ? stamp : undefined };
     if (!caller.key) {
       await this.store.replace(contact, (before) => onlyKept(before, reported));
       return { recalled: [], client: null };

@@ -29,7 +29,9 @@ export interface Contact {
   orgId: string;
   deviceId: string;
   at: Date;
-  report: Omit<DeviceReportRequest, 'copies'>;
+  report: Omit<DeviceReportRequest, 'copies' | 'copiesDigest'>;
+  /** Stands for the copies and for all that the answer to them rests on. */
+  stamp?: string | undefined;
 }
 
 /** A time during which one device held some files. */
@@ -65,15 +67,30 @@ const columnsOf = ({ at, report: { agents, platform, client, spool } }: Contact)
 const update = (tx: Tx, { orgId, deviceId }: Contact) =>
   tx.updateTable('device_reports').where('org_id', '=', orgId).where('device_id', '=', deviceId);
 
+/** With the fingerprint in it, a stamp is void once anything else has changed the copies. */
+const storedStamp = ({ stamp }: Contact, fingerprint: string) => (stamp ? stamp + fingerprint : '');
+
 @Injectable()
 export class HoldingsStore {
   constructor(private readonly database: Database) {}
 
   /** Records a contact if its copies are those of the last one, and tells whether they were. */
   async touch(contact: Contact, reported: Reported): Promise<boolean> {
+    const fingerprint = fingerprintOf(reported);
     const { numUpdatedRows } = await this.database.inOrg(contact.orgId, (tx: Tx) =>
       update(tx, contact)
-        .where('fingerprint', '=', fingerprintOf(reported))
+        .where('fingerprint', '=', fingerprint)
+        .set({ ...columnsOf(contact), stamp: storedStamp(contact, fingerprint) })
+        .executeTakeFirstOrThrow(),
+    );
+    return numUpdatedRows > 0;
+  }
+
+  /** Records a contact if its stamp is that of the last one, and tells whether it was. */
+  async touchIfStamped(contact: Contact): Promise<boolean> {
+    const { numUpdatedRows } = await this.database.inOrg(contact.orgId, (tx: Tx) =>
+      update(tx, contact)
+        .where('stamp', '=', sql<string>`${contact.stamp} || fingerprint`)
         .set(columnsOf(contact))
         .executeTakeFirstOrThrow(),
     );
@@ -93,8 +110,13 @@ export class HoldingsStore {
         .executeTakeFirstOrThrow();
       const reported = accept(before);
       const { holdings, removals } = afterReport(before, reported, at.getTime());
+      const fingerprint = fingerprintOf(reported);
       await update(tx, contact)
-        .set({ fingerprint: fingerprintOf(reported), copies: sql`${JSON.stringify(holdings)}` })
+        .set({
+          fingerprint,
+          stamp: storedStamp(contact, fingerprint),
+          copies: sql`${JSON.stringify(holdings)}`,
+        })
         .execute();
       if (removals.length === 0) return holdings;
       const expiresAt = new Date(at.getTime() + REMOVALS_KEPT_FOR_DAYS * DAY_MS);

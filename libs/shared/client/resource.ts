@@ -44,6 +44,11 @@ export class Resource {
     return new TextDecoder().decode(await this.bytes(route, input));
   }
 
+  /** The call's signal ends only the wait for the response. Cancel its body to end the download. */
+  download(route: Route, input: Input<Call>): Promise<Response> {
+    return this.transport.download(this.locate(route, input));
+  }
+
   stream(route: Route, input: Input<StreamedCall>): Promise<Response> {
     return this.transport.stream(this.locate(route, input));
   }

@@ -50,6 +50,8 @@ export interface Call extends WriteOptions {
   body?: object;
   /** In place of `body`: sent URL-encoded, less the fields that are undefined. */
   form?: Record<string, string | undefined>;
+  /** A successful response is left unread, and the time limit ends with its headers. */
+  isStreamed?: boolean;
 }
 
 export interface StreamOptions extends Pick<CallOptions, 'signal'> {
@@ -118,6 +120,11 @@ export class Transport {
   async bytes(call: Call): Promise<Uint8Array> {
     const { response, bytes } = await this.send(call);
     return withEtag(bytes, response);
+  }
+
+  /** A request that can be repeated, for a response that is too large to hold. Its body is unread. */
+  async download(call: Call): Promise<Response> {
+    return (await this.send({ ...call, isStreamed: true })).response;
   }
 
   /** Gives a successful response with its body unread. */
@@ -243,6 +250,7 @@ export class Transport {
     const timer = setTimeout(abort, timeoutMs);
     try {
       const response = await send(url, { ...request, signal: controller.signal });
+      if (call.isStreamed && response.ok) return { response, bytes: new Uint8Array() };
       return { response, bytes: new Uint8Array(await response.arrayBuffer()) };
     } catch (cause) {
       call.signal?.throwIfAborted();

@@ -34,6 +34,9 @@ export interface FolderFiles extends ServedFolder {
 
 export const MAX_FOLDERS_PER_FETCH = 1000;
 
+export const MAX_FOLDERS_PER_ARCHIVE = 5000;
+export const FOLDER_ARCHIVE_TYPE = 'application/gzip';
+
 export interface FolderFetch {
   /** One for each of the skills that is served with that digest. */
   items: { key: string; ticket: string }[];

@@ -32,6 +32,8 @@ export interface DeviceReportReceipt {
   recalled: string[];
   /** The client that the server offers. Null if the device's access has ended. */
   client: ClientRelease | null;
+  /** Its `copiesDigest` did not do, and nothing was recorded. The device must report again, with its `copies`. */
+  needsCopies?: true;
 }
 
 /** `silent`: it has not reported for a week. `ended`: its token is refused. `written_off`: an owner has given it up. */

@@ -108,7 +108,8 @@ export class Authenticator {
     if (!isDeviceToken(token)) return this.principalOf(token, digest);
     const { head, device } = await this.devices.ofToken(token, digest);
     const ref = { orgId: head.orgId, id: device.person.id, deviceId: device.id };
-    return this.lookUpAt(head, ref, this.memberChecks.only);
+    if (device.ended) throw accessEnded(device.ended.cause);
+    return this.personAt(head, ref, this.memberChecks.only);
   }
 
   /** For a key, or the token of a CLI's login. Sessions, sockets and hive tokens start here, so a device's is refused. */
@@ -156,9 +157,14 @@ export class Authenticator {
   }
 
   private async lookUpAt(head: Head, ref: PrincipalRef, check?: MemberCheck): Promise<Principal> {
-    const { id, deviceId } = ref;
-    const ended = deviceId && (await this.devices.find(head, deviceId))?.ended;
+    const ended = ref.deviceId && (await this.devices.find(head, ref.deviceId))?.ended;
     if (ended) throw accessEnded(ended.cause);
+    return this.personAt(head, ref, check);
+  }
+
+  /** The caller has seen that the device, if there is one, has not ended. */
+  private async personAt(head: Head, ref: PrincipalRef, check?: MemberCheck): Promise<Principal> {
+    const { id, deviceId } = ref;
     const principal = await this.keyOrMember(head, id);
     if (principal.isMember && (await check?.confirm(head, id))) return this.lookUp(ref);
     return deviceId ? { ...principal, key: asAgent(principal.key, principal.isMember), deviceId } : principal;
@@ -196,8 +202,8 @@ export class Authenticator {
   }
 
   /** For a request that has taken a while: its key or session may have ended, or its member's role changed. */
-  async confirmStanding({ key, ...holder }: Holder): Promise<void> {
-    if (key) await this.standingOf({ ...holder, key });
+  async confirmStanding({ key, ...holder }: Holder): Promise<Head | undefined> {
+    return key ? (await this.standingOf({ ...holder, key })).head : undefined;
   }
 
   private async standingOf({ orgId, key, sessionId, deviceId }: Holder & { key: Key }): Promise<Principal> {

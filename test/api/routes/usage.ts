@@ -2,6 +2,7 @@ import { ALL, type Feature } from './feature.js';
 
 export default {
   routes: {
+    'POST ~/folders/archive': { who: ALL, body: () => ({ items: [] }) },
     'POST ~/folders/fetches': { who: ALL, body: () => ({ items: [] }) },
     'GET ~/folders/{key}/{digest}/status': { who: ALL },
   },

@@ -101,7 +101,7 @@ export const pluginExport: Action<'plugin export'> = async (session, input) => {
   await mkdir(dir, { recursive: true });
   const stage = await mkdtemp(join(dir, '.skillhive-export-'));
   try {
-    await writeSkill(join(stage, 'new'), createBundle([...files.values()], READ_LIMITS).files);
+    writeSkill(join(stage, 'new'), createBundle([...files.values()], READ_LIMITS).files);
     if (entryAt(target)) renameSync(target, join(stage, 'old'));
     renameSync(join(stage, 'new'), target);
   } finally {

@@ -1,16 +1,16 @@
 import { renameSync } from 'node:fs';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { allPages, type FoldersClient, type OrgClient } from '#libs/shared/client';
+import { allPages, type OrgClient } from '#libs/shared/client';
 import { describeFixed, isPluginKey, pluginNameOf, type ServedFolder } from '#libs/shared/contracts';
 import { quote } from '#libs/shared/kernel';
 import { toSkillKey } from '#libs/formats/skill-format';
 import type { Action } from '../commands/action.js';
 import { Failure, messageOf, UsageError } from '../failure.js';
-import { mapConcurrently } from '../pool.js';
 import { discard, entryAt, writeSkill } from '../disk.js';
+import { download, type Download } from '../sync/downloads.js';
 import { digestsOf } from '../sync/folder-files.js';
-import { checkIndex, download, DOWNLOADS, isFatal, ticketsFor } from '../sync/remote.js';
+import { checkIndex } from '../sync/remote.js';
 import { folderOf } from '../sync/target.js';
 import type { Style } from '../terminal/style.js';
 import { pluginNeedsView } from '../views/plugin-needs.js';
@@ -26,12 +26,10 @@ interface ExportReport {
 }
 
 interface Job {
-  folders: FoldersClient;
   dir: string;
   /** A hidden folder inside `dir`, so that a skill arrives by one rename. */
   stage: string;
   force: boolean;
-  tickets: ReadonlyMap<string, string>;
 }
 
 const IN_THE_WAY = 'Something else has its name. Move that away, or replace it with --force.';
@@ -54,26 +52,25 @@ function select(served: ServedFolder[], keys: string[]): ServedFolder[] {
   return served.filter(({ name }) => asked.has(name));
 }
 
-async function exportOne(
-  { folders, dir, stage, force, tickets }: Job,
-  skill: ServedFolder,
-): Promise<Written | Skipped> {
-  const target = join(dir, skill.name);
-  const staged = join(stage, skill.name);
-  const isInTheWay = () => !force && !!entryAt(target);
+const isInTheWay = ({ dir, force }: Job, { name }: ServedFolder) => !force && !!entryAt(join(dir, name));
+
+/** Undefined if the skill has to be downloaded. */
+function withoutDownload(job: Job, skill: ServedFolder): Written | Skipped | undefined {
+  if (digestsOf(join(job.dir, skill.name)).includes(skill.digest)) return { ...skill, status: 'unchanged' };
+  return isInTheWay(job, skill) ? { ...skill, reason: IN_THE_WAY } : undefined;
+}
+
+function write(job: Job, arrived: Download): Written | Skipped {
+  const skill = arrived.served;
+  const [target, staged] = [join(job.dir, skill.name), join(job.stage, skill.name)];
   try {
-    if (digestsOf(target).includes(skill.digest)) return { ...skill, status: 'unchanged' };
-    if (!isInTheWay())
-      await writeSkill(
-        staged,
-        await download(folders, skill, { form: 'uploaded', ticket: tickets.get(skill.key) }),
-      );
-    if (isInTheWay()) return { ...skill, reason: IN_THE_WAY };
+    if ('error' in arrived) throw arrived.error;
+    writeSkill(staged, arrived.files);
+    if (isInTheWay(job, skill)) return { ...skill, reason: IN_THE_WAY };
     if (entryAt(target)) renameSync(target, `${staged}.old`);
     renameSync(staged, target);
     return { ...skill, status: 'written' };
   } catch (error) {
-    if (isFatal(error)) throw error;
     return { ...skill, reason: messageOf(error) };
   }
 }
@@ -109,25 +106,20 @@ export const skillExport: Action<'skill export'> = async (session, input) => {
   const all = input.all ?? input.keys.length > 0;
   const skills = select(checkIndex(await folders.index({ all })).items, input.keys);
 
-  const tickets = await ticketsFor(
-    folders,
-    skills.filter(({ name }) => !entryAt(join(dir, name))),
-  );
-
   await mkdir(dir, { recursive: true });
-  const job = {
-    folders,
-    dir,
-    stage: await mkdtemp(join(dir, '.skillhive-export-')),
-    force: !!input.force,
-    tickets,
-  };
-  const results = await session.terminal
-    .progress('Exporting', skills.length, (advance) =>
-      mapConcurrently(skills, DOWNLOADS, (skill) => exportOne(job, skill).finally(advance)),
-    )
+  const job = { dir, stage: await mkdtemp(join(dir, '.skillhive-export-')), force: !!input.force };
+  const outcomes = new Map(skills.map((skill) => [skill, withoutDownload(job, skill)]));
+  const wanted = skills.filter((skill) => !outcomes.get(skill));
+  await session.terminal
+    .progress('Exporting', wanted.length, async (advance) => {
+      for await (const arrived of download(folders, wanted, { form: 'uploaded' })) {
+        outcomes.set(arrived.served, write(job, arrived));
+        advance();
+      }
+    })
     .finally(() => discard(job.stage));
 
+  const results = [...outcomes.values()].filter((outcome) => !!outcome);
   const items = results.filter((result) => 'status' in result);
   const skipped = results.filter((result) => 'reason' in result);
   session.terminal.result({ dir, items, skipped }, exportView);

@@ -13,6 +13,7 @@ import { Failure, toProblem } from '../failure.js';
 import { spoolState, type SpoolState } from '../hook/spool.js';
 import type { Session } from '../session.js';
 import { acquireLock } from '../sync/mutex.js';
+import { isLeftUndone } from '../sync/report.js';
 import type { RemovedCopy } from '../sync/set-aside.js';
 import { placesOf } from './agent-folders.js';
 import { clientPath, ownClientDigest } from './client-file.js';
@@ -51,6 +52,9 @@ export interface Upkeep {
 /** Only Skillhive's own refusal has the reason. That of a proxy or a captive portal, like an outage, may pass. */
 const endsAccess = (problem?: Problem) =>
   problem?.status === 401 && problem.code === 'unauthorized' && problem.reason === ACCESS_ENDED;
+
+const hasWritten = ({ report }: FolderOutcome) =>
+  !!report?.items.some((item) => item.status !== 'unchanged' && !isLeftUndone(item));
 
 /** Sessions often start together. They take turns, and a killed one holds up nobody. */
 async function inTurn<Result>(dataDir: string, work: () => Promise<Result>): Promise<Result> {
@@ -116,18 +120,19 @@ class UpkeepRun {
   private async reportAndClear(syncs: FolderSyncs): Promise<DeviceReportReceipt> {
     const { copies, device, session } = this;
     const { spool = spoolState(session.dataDir) } = this.options;
-    const report = async () => {
+    const report = async (mayBeKnown: boolean) => {
       const held = await copies.list();
       const receipt = await sendReport(
         session,
         device,
         reportedCopies(held, syncs.index?.items ?? []),
         spool,
+        mayBeKnown,
       );
       const recalled = new Set(receipt.recalled);
       return { receipt, recalled: held.filter(({ digest }) => recalled.has(digest)) };
     };
-    const { receipt, recalled } = await report();
+    const { receipt, recalled } = await report(!syncs.folders.some(hasWritten));
     if (recalled.length === 0) return receipt;
     await copies.removeRecalled(recalled);
     // The served version can now take the name.
@@ -135,7 +140,7 @@ class UpkeepRun {
       const { folders } = await syncFolders(session, placesOf(device), this.options);
       syncs.folders = syncs.folders.map((first, at) => followedBy(first, folders[at]));
     }
-    return (await report()).receipt;
+    return (await report(false)).receipt;
   }
 
   private statusAfter(

@@ -3,9 +3,9 @@ import type { ServedFolder } from '#libs/shared/contracts';
 import { findLocalServer, readLocalCredentials } from '#libs/shared/local';
 import { chosenServer } from '../connection/server.js';
 import { isSet } from '../host.js';
-import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
-import { checkIndex, download, DOWNLOADS, ticketsFor, unlessFatal } from '../sync/remote.js';
+import { download } from '../sync/downloads.js';
+import { checkIndex } from '../sync/remote.js';
 import type { TrialSkill } from './agent/types.js';
 
 /** Whether the user has a server, without starting one. */
@@ -28,23 +28,25 @@ export class Library {
     return (await this.index).get(key);
   }
 
-  async served(key: string, ticket?: string): Promise<TrialSkill | null> {
-    const entry = await this.entry(key);
-    if (!entry) return null;
-    return {
-      key,
-      digest: entry.digest,
-      files: await download(this.org.folders, entry, { form: 'uploaded', ticket }),
-    };
+  async served(key: string): Promise<TrialSkill | null> {
+    const [skill] = await this.read([key], (error) => {
+      throw error;
+    });
+    return skill ?? null;
   }
 
   /** Leaves out one that has been withdrawn meanwhile. */
-  async servedAmong(keys: string[]): Promise<TrialSkill[]> {
+  servedAmong(keys: string[]): Promise<TrialSkill[]> {
+    return this.read(keys, () => undefined);
+  }
+
+  private async read(keys: string[], onFailure: (error: unknown) => void): Promise<TrialSkill[]> {
     const entries = (await Promise.all(keys.map((key) => this.entry(key)))).filter((entry) => !!entry);
-    const tickets = await ticketsFor(this.org.folders, entries);
-    const skills = await mapConcurrently(entries, DOWNLOADS, ({ key }) =>
-      this.served(key, tickets.get(key)).catch(unlessFatal),
-    );
-    return skills.filter((skill) => !!skill);
+    const skills: TrialSkill[] = [];
+    for await (const { served, ...result } of download(this.org.folders, entries, { form: 'uploaded' })) {
+      if ('error' in result) onFailure(result.error);
+      else skills.push({ key: served.key, digest: served.digest, files: result.files });
+    }
+    return skills;
   }
 }

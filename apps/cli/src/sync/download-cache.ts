@@ -1,5 +1,7 @@
+import type { FoldersClient } from '#libs/shared/client';
 import type { ServedFolder } from '#libs/shared/contracts';
-import type { BundleFile } from '#libs/formats/skill-format';
+import type { Bundle } from '#libs/formats/skill-format';
+import { download, type Download } from './downloads.js';
 
 const MAX_BYTES = 128 << 20;
 
@@ -7,17 +9,31 @@ const idOf = ({ name, digest, rendition }: ServedFolder) => [name, digest, rendi
 
 /** Lets the folders that are synced together share their downloads. What does not fit is downloaded again. */
 export class DownloadCache {
-  private readonly files = new Map<string, BundleFile[]>();
-  private bytes = 0;
+  private readonly files = new Map<string, Bundle['files']>();
 
-  get(served: ServedFolder): BundleFile[] | undefined {
-    return this.files.get(idOf(served));
+  constructor(private room = MAX_BYTES) {}
+
+  async *download(
+    folders: FoldersClient,
+    skills: readonly ServedFolder[],
+    signal?: AbortSignal,
+  ): AsyncGenerator<Download> {
+    const missing: ServedFolder[] = [];
+    for (const served of skills) {
+      const files = this.files.get(idOf(served));
+      if (files) yield { served, files };
+      else missing.push(served);
+    }
+    for await (const arrived of download(folders, missing, { form: 'delivered', signal })) {
+      if ('files' in arrived) this.add(arrived.served, arrived.files);
+      yield arrived;
+    }
   }
 
-  add(served: ServedFolder, files: BundleFile[]): void {
+  private add(served: ServedFolder, files: Bundle['files']): void {
     const size = files.reduce((sum, { bytes }) => sum + bytes.length, 0);
-    if (this.bytes + size > MAX_BYTES) return;
-    this.bytes += size;
+    if (size > this.room) return;
+    this.room -= size;
     this.files.set(idOf(served), files);
   }
 }

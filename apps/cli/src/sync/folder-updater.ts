@@ -1,11 +1,9 @@
-import type { ServedFolder } from '#libs/shared/contracts';
-import type { BundleFile } from '#libs/formats/skill-format';
 import { hasCode, messageOf } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
-import type { DownloadCache } from './download-cache.js';
+import { DownloadCache } from './download-cache.js';
+import type { Download } from './downloads.js';
 import { lockOf } from './lock.js';
-import { download, DOWNLOADS, isFatal, ticketsFor } from './remote.js';
 import type { LockedSkill } from './schemas.js';
 import type { ServedIndex } from './served-index.js';
 import { SetAside } from './set-aside.js';
@@ -36,27 +34,27 @@ export class FolderUpdater {
   /** Gives each step as it ended. */
   async apply(index: ServedIndex, planned: Step[]): Promise<Step[]> {
     const { folders } = index;
-    const { signal, downloads: cache } = this.options;
+    const { signal, downloads = new DownloadCache(0) } = this.options;
     const entries: Entries = new Map(planned.flatMap(keptEntry).map((entry) => [entry.name, entry]));
     const save = () => this.folder.save(lockOf(index, [...entries.values()]));
     await save();
     try {
       const steps = await this.setAside(planned, entries);
       const work = steps.filter(isWork).sort((left, right) => urgencyOf(left) - urgencyOf(right));
-      const downloads = work.flatMap((step) => step.served ?? []).filter((served) => !cache?.get(served));
-      let tickets: Promise<Map<string, string>> | undefined;
-      // Asked for at the first download, so that no removal waits for the server.
-      const fetch = async (served: ServedFolder) => {
-        const cached = cache?.get(served);
-        if (cached) return cached;
-        const ticket = (await (tickets ??= ticketsFor(folders, downloads, { signal }))).get(served.key);
-        const files = await download(folders, served, { form: 'delivered', ticket }, { signal });
-        cache?.add(served, files);
-        return files;
-      };
-      const results = await this.session.terminal.progress('Syncing', work.length, (advance) =>
-        mapConcurrently(work, DOWNLOADS, (step) => this.applyStep(step, fetch, entries).finally(advance)),
-      );
+      const wanted = work.flatMap((step) => step.served ?? []);
+      const results = await this.session.terminal.progress('Syncing', work.length, async (advance) => {
+        const byName = new Map(work.map((step) => [step.name, step]));
+        const carryOut = (name: string, download?: Download) => {
+          const step = byName.get(name);
+          if (step) byName.set(name, this.applyStep(step, download, entries));
+          advance();
+        };
+        // No removal waits for the server.
+        for (const { name, served } of work) if (!served) carryOut(name);
+        for await (const download of downloads.download(folders, wanted, signal))
+          carryOut(download.served.name, download);
+        return [...byName.values()];
+      });
       // A download may have failed, or an edit come between. The next round brings what is served.
       const ended = (await markWithdrawn(results, this.folder, folders, { signal })).map((step, at): Step => {
         if (!step.mustGoAside || !step.served) return step;
@@ -83,15 +81,12 @@ export class FolderUpdater {
     });
   }
 
-  private async applyStep(
-    step: Step,
-    fetch: (served: ServedFolder) => Promise<BundleFile[]>,
-    entries: Entries,
-  ): Promise<Step> {
+  private applyStep(step: Step, download: Download | undefined, entries: Entries): Step {
     const { folder } = this;
-    const { name, served } = step;
+    const { name } = step;
     try {
-      const entry = served && (await folder.stage(served, await fetch(served)));
+      if (download && 'error' in download) throw download.error;
+      const entry = download && folder.stage(download.served, download.files);
       // Someone may have saved an edit since the plan was made.
       const latest = examine(folder, step, !!this.options.force);
       if (!isWork(latest)) return latest;
@@ -103,10 +98,9 @@ export class FolderUpdater {
         entries.delete(name);
       }
       this.hasChangedSkills = true;
-      await folder.dropRetired(name);
+      folder.dropRetired(name);
       return step.movedTo ? step : latest;
     } catch (error) {
-      if (isFatal(error)) throw error;
       const isOutdated = hasCode(error, 'not_found');
       return { ...step, status: 'failed', edits: [], reason: messageOf(error), isOutdated };
     }

@@ -31,19 +31,6 @@ export const folderIndex = z.object({
   items: distinct(servedFolder),
 });
 
-export const folderFiles = z.object({
-  files: z.array(
-    z.object({
-      path: z.string(),
-      content: z.string(),
-      encoding: z.enum(['utf8', 'base64']).optional(),
-      executable: z.boolean().optional(),
-    }),
-  ),
-});
-
-export const folderFetch = z.object({ items: z.array(z.object({ key: z.string(), ticket: z.string() })) });
-
 const fileMark = z.object({
   path: z.string(),
   fingerprint: digest,

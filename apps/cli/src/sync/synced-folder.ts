@@ -4,12 +4,13 @@
 //   3. the present copy is renamed to `<name>.old`;
 //   4. `<name>.new` is renamed into place.
 // An entry without its `.new` therefore proves that the folder in place is ours, before the lock file says so.
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ServedFolder } from '#libs/shared/contracts';
-import { isSkillKey, type BundleFile } from '#libs/formats/skill-format';
-import { discard, entryAt, notAFolder, readPlainFile, writeSkill } from '../disk.js';
+import { isSkillKey, type Bundle } from '#libs/formats/skill-format';
+import { discard, entryAt, notAFolder, writeSkill } from '../disk.js';
+import { readPlainFileSync } from '../disk-entry.js';
 import { marksOf } from './fingerprints.js';
 import { LOCK_FILE, partPath, WORK_FOLDER, type Part } from './layout.js';
 import { lockText, readLock } from './lock.js';
@@ -31,7 +32,7 @@ export class SyncedFolder {
   /** The lock file, with the skills that have landed since it was written. */
   async read(): Promise<Lock | undefined> {
     const unfinished = await this.unfinished();
-    const landed = await Promise.all(unfinished.map((name) => this.landed(name)));
+    const landed = unfinished.map((name) => this.landed(name));
     const lock = await readLock(this.dir);
     if (!lock) return undefined;
     const entries = [...lock.skills, ...landed.filter((entry) => !!entry)];
@@ -74,12 +75,12 @@ export class SyncedFolder {
     await rename(draft, join(this.dir, LOCK_FILE));
   }
 
-  async stage(served: ServedFolder, files: BundleFile[]): Promise<LockedSkill> {
+  stage(served: ServedFolder, files: Bundle['files']): LockedSkill {
     const { name, key, version, digest, rendition, needsPlugin } = served;
     const staged = this.part(name, 'new');
-    await writeSkill(staged, files);
+    writeSkill(staged, files);
     const entry = { name, key, version, digest, rendition, needsPlugin, files: marksOf(staged, files) };
-    await writeFile(this.part(name, 'json'), JSON.stringify(entry), { flag: 'wx' });
+    writeFileSync(this.part(name, 'json'), JSON.stringify(entry), { flag: 'wx' });
     return entry;
   }
 
@@ -94,8 +95,8 @@ export class SyncedFolder {
   }
 
   /** Deletes a retired copy, so that it does not lie about until the sync ends. */
-  dropRetired(name: string): Promise<void> {
-    return discard(this.part(name, 'old'));
+  dropRetired(name: string): void {
+    this.drop(name, 'old');
   }
 
   private async recover(): Promise<void> {
@@ -107,19 +108,23 @@ export class SyncedFolder {
       const isBetweenRenames = this.has(name, 'new') && this.has(name, 'old') && !entryAt(this.pathOf(name));
       if (isBetweenRenames) await rename(this.part(name, 'old'), this.pathOf(name));
       // The entry goes first: without its `.new`, it would claim to have landed.
-      for (const part of ['json', 'new', 'old'] as const) await discard(this.part(name, part));
+      for (const part of ['json', 'new', 'old'] as const) this.drop(name, part);
     }
   }
 
-  private async landed(name: string): Promise<LockedSkill | undefined> {
+  private landed(name: string): LockedSkill | undefined {
     if (this.has(name, 'new')) return undefined;
     try {
-      const entry = lockedSkill.parse(JSON.parse((await readPlainFile(this.part(name, 'json'))).toString()));
+      const entry = lockedSkill.parse(JSON.parse(readPlainFileSync(this.part(name, 'json')).toString()));
       return entry.name === name ? entry : undefined;
     } catch {
       // A removal writes no entry, and one that cannot be read claims no folder.
       return undefined;
     }
+  }
+
+  private drop(name: string, part: Part): void {
+    if (this.has(name, part)) rmSync(this.part(name, part), { recursive: true, force: true });
   }
 
   private has(name: string, part: Part): boolean {

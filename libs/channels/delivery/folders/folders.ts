@@ -1,17 +1,17 @@
+import type { Readable } from 'node:stream';
 import { Injectable } from '@nestjs/common';
 import type {
   FolderFetch,
   FolderFetchRequest,
-  FolderFiles,
   FolderForm,
   FolderIndex,
   FolderIndexQuery,
   ServedFolder,
+  WantedFolder,
 } from '#libs/shared/contracts';
-import { quote, Refusal } from '#libs/shared/kernel';
+import { getOrInsert, quote, Refusal } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
-import { Clock, Config, Secrets, tagOf, type TaggedJson } from '#libs/infra/platform';
-import { encodeUpload } from '#libs/formats/skill-format';
+import { Clock, Config, Secrets, streamOf, tagOf, type TaggedJson } from '#libs/infra/platform';
 import {
   Contents,
   deliveredName,
@@ -21,8 +21,14 @@ import {
   type Skill,
 } from '#libs/library/skills';
 import { ViewCache } from '../caches.js';
+import { bytesIn, encodedFolders } from './encoded-folders.js';
+import { asJson } from './encodings.js';
+import { joined } from './joined-parts.js';
 
 const LISTS_BYTES = 64 << 20;
+const FILES_BYTES = 48 << 20;
+/** A response up to this size is copied together, and a larger one streamed. */
+const WHOLE_BYTES = 256 << 10;
 
 interface EncodedList {
   text: string;
@@ -45,15 +51,20 @@ export class Folders {
     maxBytes: LISTS_BYTES,
     bytesOf: ({ text }) => text.length,
   });
+  /** A write makes new revisions of only the skills that it changes. */
+  private readonly items = new WeakMap<Skill['revision'], string>();
+  private readonly encoded;
 
   constructor(
     private readonly served: ServedSkills,
-    private readonly contents: Contents,
+    contents: Contents,
     private readonly pluginNeeds: PluginNeeds,
     private readonly secrets: Secrets,
     private readonly clock: Clock,
     private readonly config: Config,
-  ) {}
+  ) {
+    this.encoded = encodedFolders({ served, contents }, asJson, FILES_BYTES);
+  }
 
   /** Views with the same skills share a list, so only the list is cached. */
   async index(caller: Caller, { all }: FolderIndexQuery): Promise<TaggedJson<FolderIndex>> {
@@ -67,37 +78,57 @@ export class Folders {
     return { json: `${about.slice(0, -1)},"items":${list.text}}`, etag: `"${tagOf(about + list.tag)}"` };
   }
 
-  /** As with a git pack, the record comes first: a sync that breaks off may still have taken any of them. */
-  async fetch(caller: Caller, { items }: FolderFetchRequest): Promise<FolderFetch> {
-    const skills = new Map<string, Skill>();
-    for (const { key, digest } of items) {
-      const skill = await this.served.one(caller, key);
-      if (skill?.revision.digest === digest) skills.set(skill.key, skill);
-    }
-    await this.served.record(caller, 'download', 'sync', [...skills.values()]);
-    return { items: [...skills].map(([key, skill]) => ({ key, ticket: this.tokenOf(caller, skill) })) };
+  async servedAs(caller: Caller, { key, digest }: WantedFolder): Promise<Skill | undefined> {
+    const skill = await this.served.one(caller, key);
+    return skill?.revision.digest === digest ? skill : undefined;
   }
 
+  /** Those that are served. As with a git pack, the record comes first: a sync that breaks off may have taken any. */
+  async recorded(caller: Caller, items: readonly WantedFolder[]): Promise<Skill[]> {
+    const found = new Map<string, Skill>();
+    for (const item of items) {
+      const skill = await this.servedAs(caller, item);
+      if (skill) found.set(skill.key, skill);
+    }
+    const skills = [...found.values()];
+    await this.served.record(caller, 'download', 'sync', skills);
+    return skills;
+  }
+
+  async fetch(caller: Caller, { items }: FolderFetchRequest): Promise<FolderFetch> {
+    const skills = await this.recorded(caller, items);
+    return { items: skills.map((skill) => ({ key: skill.key, ticket: this.tokenOf(caller, skill) })) };
+  }
+
+  /** The JSON of `FolderFiles`. */
   async files(
     caller: Caller,
     key: string,
     digest: string,
-    { form, ticket }: { form?: FolderForm; ticket?: string },
-  ): Promise<FolderFiles> {
-    const skill = await this.served.one(caller, key);
-    if (skill?.revision.digest !== digest) {
+    { form = 'delivered', ticket }: { form?: FolderForm; ticket?: string },
+  ): Promise<{ json: Buffer | Readable; etag: string }> {
+    const skill = await this.servedAs(caller, { key, digest });
+    if (!skill) {
       throw new Refusal('not_found', `${quote(key)} is not served with that digest. Read the index again.`);
     }
-    const files = await (form === 'uploaded' ? this.contents : this.served).files(caller.orgId, skill);
+    const { parts, digest: sent } = await this.encoded.get(caller.orgId, { ...skill, form });
     if (ticket !== this.tokenOf(caller, skill)) await this.served.record(caller, 'download', 'sync', [skill]);
-    return { ...folderOf(skill, await this.pluginNeeds.ofOne(caller, skill)), files: encodeUpload(files) };
+    const about = JSON.stringify(folderOf(skill, await this.pluginNeeds.ofOne(caller, skill)));
+    const all = [Buffer.from(`${about.slice(0, -1)},"files":[`), ...parts, Buffer.from(']}')];
+    const isSmall = all.every((part) => Buffer.isBuffer(part)) && bytesIn(all) <= WHOLE_BYTES;
+    const json = isSmall ? Buffer.concat(all) : await streamOf(joined([all]));
+    return { json, etag: `"${tagOf(about + sent)}"` };
   }
 
   private listOf(caller: Caller, view: ServedView): Promise<EncodedList> {
     return this.lists.get(caller.orgId, view, async () => {
       const skills = view.served;
       const needs = await this.pluginNeeds.of(caller, skills);
-      const text = JSON.stringify(skills.map((skill) => folderOf(skill, needs.get(skill.key))));
+      const itemOf = (skill: Skill) => {
+        const encode = () => JSON.stringify(folderOf(skill, needs.get(skill.key)));
+        return needs.has(skill.key) ? encode() : getOrInsert(this.items, skill.revision, encode);
+      };
+      const text = `[${skills.map(itemOf).join()}]`;
       return { text, tag: tagOf(text) };
     });
   }

@@ -1,13 +1,30 @@
+import { PickType } from '@nestjs/swagger';
 import { ArrayMaxSize } from 'class-validator';
 import {
   DEFAULT_LINK_DAYS,
   FOLDER_FORMS,
+  MAX_FOLDERS_PER_ARCHIVE,
   MAX_FOLDERS_PER_FETCH,
   MAX_PAGE_SIZE,
   type FolderForm,
 } from '#libs/shared/contracts';
-import { DIGEST, Flag, Integer, Name, Nested, OneOf, optional, Text, Time } from '#libs/infra/platform';
+import { isObject } from '#libs/shared/kernel';
+import {
+  DIGEST,
+  Field,
+  Flag,
+  Integer,
+  Name,
+  Nested,
+  OneOf,
+  optional,
+  Text,
+  Time,
+  type Rule,
+} from '#libs/infra/platform';
 import { SCOPE_NAME, TEAM_ID } from '#libs/tenancy/orgs';
+
+const LONGEST_KEY = 200;
 
 export class FolderIndexQuery {
   @Flag('Also the skills outside the selection.', optional)
@@ -23,7 +40,7 @@ export class FolderQuery {
 }
 
 export class WantedFolder {
-  @Text("The skill's key.", { max: 200 })
+  @Text("The skill's key.", { max: LONGEST_KEY })
   key!: string;
 
   @Name('Its digest in the index.', DIGEST)
@@ -35,6 +52,26 @@ export class FolderFetchRequest {
   @ArrayMaxSize(MAX_FOLDERS_PER_FETCH, {
     message: `must be a list of at most ${MAX_FOLDERS_PER_FETCH} skills`,
   })
+  items!: WantedFolder[];
+}
+
+const isWanted = (item: unknown) =>
+  isObject(item) &&
+  typeof item.key === 'string' &&
+  item.key.length <= LONGEST_KEY &&
+  typeof item.digest === 'string' &&
+  DIGEST.pattern.test(item.digest);
+
+/** One rule for the whole list: a request class for each of its thousands of items would cost more than their files. */
+const WANTED: Rule<WantedFolder[]> = {
+  test: (value): value is WantedFolder[] =>
+    Array.isArray(value) && value.length <= MAX_FOLDERS_PER_ARCHIVE && value.every(isWanted),
+  schema: { type: WantedFolder, isArray: true, maxItems: MAX_FOLDERS_PER_ARCHIVE },
+  expects: `a list of at most ${MAX_FOLDERS_PER_ARCHIVE} skills, each with a key and a digest of ${DIGEST.expects}`,
+};
+
+export class FolderArchiveRequest extends PickType(FolderQuery, ['form']) {
+  @Field('The skills to send, in this order.', WANTED)
   items!: WantedFolder[];
 }
 

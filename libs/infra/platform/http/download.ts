@@ -4,7 +4,8 @@ import { paced, type Chunks } from './paced.js';
 
 /** Bytes that need not be in memory. */
 export interface Download {
-  size: number;
+  /** If it is known beforehand. */
+  size?: number;
   /** If they are. */
   bytes?: Uint8Array | undefined;
   chunks(): Chunks;
@@ -13,8 +14,8 @@ export interface Download {
 const SENT_AT_ONCE_BYTES = 256 << 10;
 
 /** The first chunk is read before the headers leave, so that what cannot be read at all gets a proper error. */
-async function streamOf(download: Download): Promise<Readable> {
-  const slices = paced(download.chunks());
+export async function streamOf(chunks: Chunks): Promise<Readable> {
+  const slices = paced(chunks);
   const first = await slices.next();
   const stream = Readable.from(slices, { objectMode: false });
   if (!first.done) stream.unshift(first.value);
@@ -33,15 +34,15 @@ export async function sendDownload(
       : content;
   const { size, bytes } = download;
   // Only a body in memory can be given an ETag on its way out.
-  const isWhole = bytes && (size <= SENT_AT_ONCE_BYTES || !reply.hasHeader('etag'));
+  const isWhole = bytes && (bytes.length <= SENT_AT_ONCE_BYTES || !reply.hasHeader('etag'));
   const body = isWhole
     ? bytes
     : reply.request.method === 'HEAD'
       ? Readable.from([])
-      : await streamOf(download);
+      : await streamOf(download.chunks());
+  if (size !== undefined) reply.header('content-length', size);
   await reply
     .type(type)
-    .header('content-length', size)
     .header('content-disposition', 'attachment')
     .header('x-content-type-options', 'nosniff')
     .header('content-security-policy', "sandbox; default-src 'none'")

@@ -88,8 +88,19 @@ export class DeviceReportRequest {
   @Nested('The program that reports.', ReportedClient)
   client!: ReportedClient;
 
-  @Field('Every copy that the device has. Digests that the library does not know are dropped.', COPIES)
-  copies!: ReportedCopy[];
+  @Field(
+    'Every copy that the device has. Digests that the library does not know are dropped. Required unless `copiesDigest` is given.',
+    COPIES,
+    optional,
+  )
+  copies?: ReportedCopy[];
+
+  @Name(
+    "The client's own hash of its copies. Without `copies`, it says that they are those last sent with this hash.",
+    DIGEST,
+    optional,
+  )
+  copiesDigest?: string;
 
   @Nested('The runs that wait on the device.', ReportedSpool)
   spool!: ReportedSpool;

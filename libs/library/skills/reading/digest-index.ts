@@ -26,17 +26,20 @@ export interface KnownFiles {
 export interface Digests {
   byDigest: ReadonlyMap<string, KnownFiles>;
   byNumber: ReadonlyMap<number, KnownFiles>;
+  /** The position of the last version, recall or lifted recall. */
+  changedAt: number;
 }
 
 class OrgDigests implements Digests {
   readonly byDigest = new Map<string, KnownFiles>();
   readonly byNumber = new Map<number, KnownFiles>();
   position = 0;
+  changedAt = 0;
 
   constructor(readonly epoch: number) {}
 
   apply({ event, position, at }: RecordedEvent<Versioned | RecallEvent>): void {
-    this.position = position;
+    this.position = this.changedAt = position;
     if (event.type === 'SkillHeld' || event.type === 'SkillInstalled' || event.type === 'SkillRenamed') {
       this.addVersions(event, position, at);
       return;

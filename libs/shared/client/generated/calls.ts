@@ -799,6 +799,17 @@ export class FoldersClient {
   constructor(protected readonly routes: Resource) {}
 
   /**
+   * Download many served skills as one gzipped tar.
+   *
+   * Each skill's files lie below `<name>/`, and `.digests/<name>` follows them. One that is not served with that digest is left out.
+   *
+   * Needs the permission `skill.use`.
+   */
+  archive(body: wire.FolderArchiveRequest, options?: WriteOptions): Promise<Response> {
+    return this.routes.download('POST /v1/orgs/{org}/folders/archive', { ...options, body });
+  }
+
+  /**
    * Record the download of many skills as one.
    *
    * A download that brings its ticket on the same day is not recorded again.

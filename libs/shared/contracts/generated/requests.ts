@@ -300,6 +300,11 @@ export interface FolderFetchRequest {
   items: WantedFolder[];
 }
 
+export interface FolderArchiveRequest extends Pick<FolderQuery, 'form'> {
+  /** The skills to send, in this order. */
+  items: WantedFolder[];
+}
+
 export interface LinkRequest {
   /** Who or what uses the link. */
   name?: string;
@@ -801,8 +806,10 @@ export interface DeviceReportRequest {
   platform: string;
   /** The program that reports. */
   client: ReportedClient;
-  /** Every copy that the device has. Digests that the library does not know are dropped. */
-  copies: ReportedCopy[];
+  /** Every copy that the device has. Digests that the library does not know are dropped. Required unless `copiesDigest` is given. */
+  copies?: ReportedCopy[];
+  /** The client's own hash of its copies. Without `copies`, it says that they are those last sent with this hash. */
+  copiesDigest?: string;
   /** The runs that wait on the device. */
   spool: ReportedSpool;
 }

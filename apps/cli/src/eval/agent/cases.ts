@@ -77,7 +77,7 @@ export async function runCases(harness: Harness, plan: CasesPlan): Promise<Cases
   const skillDir = join(journal.dir, 'skill');
   await discard(skillDir);
   if (cases.some(({ assertions }) => assertions.some(({ type }) => type === 'command')))
-    await writeSkill(skillDir, skill.files);
+    writeSkill(skillDir, skill.files);
 
   async function grade(slot: Slot, attempt: Attempt, folder: TrialFolder) {
     const { error, answer } = attempt;

@@ -25,7 +25,7 @@ export class TrialFolder {
     for (const place of SKILL_FOLDERS) {
       await mkdir(join(this.dir, place), { recursive: true });
       for (const { key, files } of skills)
-        await writeSkill(
+        writeSkill(
           join(this.dir, place, key),
           files.filter(({ path }) => !isEvalFile(path)),
         );

@@ -160,6 +160,7 @@ export interface Schema {
     spool_dropped: number;
     fingerprint: string;
     copies: object;
+    stamp: Generated<string>;
   };
   erased_agents: {
     org_id: string;
@@ -679,6 +680,7 @@ export const OBJECT_NAMES = [
   'pending_orgs',
   'pull_runners',
   'purge_org',
+  'read_blob_chunk',
   'read_blobs_with_encodings',
   'read_heads',
   'read_stream_page',
