@@ -88,7 +88,9 @@ if (!isCurrent || !process.argv.includes('--if-stale')) {
   ]);
   writeImports();
   copyRuntime();
-  await Promise.all([node('scripts/join-modules.js'), node('scripts/bundle-client.js')]);
+  await Promise.all(
+    ['join-modules', 'bundle-client', 'pack-empty-database'].map((step) => node(`scripts/${step}.js`)),
+  );
   chmodSync('dist/apps/cli/src/main.js', 0o755);
   writeFileSync(BUILD_STAMP, digest);
 }

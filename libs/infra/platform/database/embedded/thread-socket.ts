@@ -1,5 +1,6 @@
 import { Duplex } from 'node:stream';
 import { Worker } from 'node:worker_threads';
+import { joined } from './reply-writer.js';
 
 const TERMINATE = Buffer.from([0x58, 0, 0, 0, 4]);
 
@@ -35,9 +36,9 @@ export class ThreadSocket extends Duplex {
   }
 
   override _writev(writes: { chunk: Buffer }[], done: () => void): void {
-    const bytes = Buffer.concat(writes.map(({ chunk }) => chunk));
+    const bytes = joined(writes.map(({ chunk }) => chunk));
     // The one session outlives its clients.
-    if (!bytes.equals(TERMINATE)) this.thread?.postMessage(new Uint8Array(bytes));
+    if (!TERMINATE.equals(bytes)) this.thread?.postMessage(bytes, [bytes.buffer]);
     done();
   }
 

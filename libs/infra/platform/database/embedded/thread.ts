@@ -5,6 +5,8 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { DISK_FULL_EXIT, isDiskFull } from './disk.js';
+import { unpackEmptyDatabase } from './empty-database.js';
+import { ReplyWriter } from './reply-writer.js';
 
 interface OpenFile {
   /** The host's descriptor. A directory has none. */
@@ -20,6 +22,9 @@ interface HostFileSystem {
   convertNodeCode(error: { code?: string }): number;
   tryFSOperation<Result>(operation: () => Result): Result;
 }
+
+/** PGlite occupies all of its buffers from the start, 128 MB by default. The system's file cache holds the rest. */
+const BUFFERS = ['shared_buffers=32MB', 'wal_buffers=4MB'];
 
 /** Whether the disk has refused a write during the present work. */
 let hasRunOutOfRoom = false;
@@ -86,7 +91,7 @@ function open(folder: string): Promise<PGlite> {
   const startParams = PGlite.defaultStartParams.filter((param) => param !== '-F');
   return PGlite.create({
     fs: new DurableFS(folder),
-    startParams: [...startParams, '-c', 'wal_sync_method=fsync'],
+    startParams: [...startParams, ...['wal_sync_method=fsync', ...BUFFERS].flatMap((each) => ['-c', each])],
   });
 }
 
@@ -96,8 +101,7 @@ async function initialise(folder: string): Promise<void> {
   const discard = () => rmSync(unfinished, { recursive: true, force: true });
   discard();
   process.once('exit', discard);
-  await (await open(unfinished)).close();
-  exitIfOutOfRoom();
+  await unpackEmptyDatabase(unfinished);
   syncTree(unfinished);
   renameSync(unfinished, folder);
   syncPath(dirname(folder));
@@ -113,6 +117,8 @@ const database = await (existsSync(folder) ? Promise.resolve() : initialise(fold
     throw error;
   });
 
+const replies = new ReplyWriter((bytes) => port.postMessage(bytes, [bytes.buffer]));
+
 async function handle(message: Uint8Array | 'close'): Promise<void> {
   if (message === 'close') {
     await database.close();
@@ -120,12 +126,8 @@ async function handle(message: Uint8Array | 'close'): Promise<void> {
     return;
   }
   hasRunOutOfRoom = false;
-  // The chunks are views of memory that the next write reuses.
-  const chunks: Uint8Array[] = [];
-  await database.execProtocolRawStream(message, {
-    onRawData: (chunk) => void chunks.push(Buffer.from(chunk)),
-  });
-  if (chunks.length > 0) port?.postMessage(Buffer.concat(chunks));
+  await database.execProtocolRawStream(message, { onRawData: (chunk) => replies.write(chunk) });
+  replies.flush();
 }
 
 let previous = Promise.resolve();
