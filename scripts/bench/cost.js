@@ -1,7 +1,9 @@
 // What a piece of work costs a server and its Postgres. CPU and memory come from Linux's /proc.
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { query } from '../../test/support/services.js';
 
 const MS_PER_TICK = 10;
@@ -36,8 +38,17 @@ export function cpuMsOf(pid, ownMs) {
   return Math.round(msOf(pid, ownMs) + sum(children.map((child) => msOf(child))));
 }
 
-const megabytesOf = (pid, field) =>
+export const megabytesOf = (pid, field) =>
   Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(textAt(`/proc/${pid}/status`))[1] / 1024);
+
+/** Resident MB of the server, and of the model's processes together. Waiting for `ps` must not hold up a timed read. */
+export async function memoryOf(pid) {
+  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
+  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
+  const sum = (column) =>
+    Math.round(rows.reduce((total, row) => total + (row[column] === pid ? row[2] : 0), 0) / 1024);
+  return { server: sum(0), model: sum(1) };
+}
 
 /** Nothing, unless Postgres runs on this machine. */
 export async function postmasterOf(databaseUrl) {

@@ -1,10 +1,9 @@
 // Search with the server's own embedding model: indexing, queries, memory, and what indexing costs another org.
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { MODEL_FOLDER } from '../../test/support/model-folder.js';
+import { memoryOf } from './cost.js';
 import { orgOfSize } from './generated-skills.js';
 import { median, p95, printTable, seededRandom, timed } from './measure.js';
 import { withServerProcess } from './own-process.js';
@@ -32,15 +31,6 @@ function filesOf(words) {
   return {
     'SKILL.md': `---\ndescription: ${words(50)}.\n---\n${Array.from({ length: 4 }, section).join('')}`,
   };
-}
-
-/** Resident MB of the server, and of the model's processes together. Waiting for `ps` must not hold up a timed read. */
-async function memoryOf(pid) {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
-  const rows = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
-  const sum = (column) =>
-    Math.round(rows.reduce((total, row) => total + (row[column] === pid ? row[2] : 0), 0) / 1024);
-  return { server: sum(0), model: sum(1) };
 }
 
 async function timeReads(org, until) {
