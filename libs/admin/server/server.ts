@@ -6,6 +6,7 @@ import type { FastifyInstance } from 'fastify';
 import { AuthGuard, LocalOrg } from '#libs/tenancy/orgs';
 import { JobRunner } from '#libs/infra/jobs';
 import {
+  callDirectRoutes,
   createHttpAdapter,
   explainFullDisk,
   InputPipe,
@@ -53,6 +54,7 @@ async function createApp(platform: Platform, role: Role): Promise<NestFastifyApp
   const fastify = adapter.getInstance<FastifyInstance>().addHook('onSend', traffic.onSend);
   app.get(AuthGuard).guard(fastify);
   app.get(SkillNames).resolveIn(fastify);
+  callDirectRoutes(fastify, app);
   app.useGlobalFilters(new ProblemFilter(platform.log)).useGlobalPipes(new InputPipe());
   role.extend?.(app);
   return app;

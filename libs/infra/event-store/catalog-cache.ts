@@ -8,6 +8,8 @@ export type Snapshot<Item> = ReadonlyMap<string, Item>;
 
 interface Cached<Item> {
   items: Snapshot<Item>;
+  /** Of `items`. Every request asks several caches, and makes no promise for one that is current. */
+  ready: Promise<Snapshot<Item>>;
   position: number;
   epoch: number;
   bytes: number;
@@ -42,16 +44,18 @@ export class CatalogCache<Entry, Item> {
   }
 
   /** A snapshot that holds at least every write up to `head`. */
-  async at(head: Head): Promise<Snapshot<Item>> {
+  at(head: Head): Promise<Snapshot<Item>> {
+    const cached = this.cache.get(head.orgId);
+    return cached && !this.isOlder(cached, head) ? cached.ready : this.catchUp(head);
+  }
+
+  private async catchUp(head: Head): Promise<Snapshot<Item>> {
     const { orgId } = head;
-    let cached = this.cache.get(orgId);
-    // A refresh that is under way may have begun before this head was read.
-    while (!cached || this.isOlder(cached, head)) {
-      cached = await getOrInsert(this.refreshing, orgId, () =>
-        this.refresh(head).finally(() => this.refreshing.delete(orgId)),
-      );
-    }
-    return cached.items;
+    const cached = await getOrInsert(this.refreshing, orgId, () =>
+      this.refresh(head).finally(() => this.refreshing.delete(orgId)),
+    );
+    // A refresh that was under way may have begun before this head was read.
+    return this.isOlder(cached, head) ? this.catchUp(head) : cached.items;
   }
 
   private isOlder({ epoch, position }: Cached<Item>, head: Head): boolean {
@@ -89,7 +93,7 @@ export class CatalogCache<Entry, Item> {
       });
       items = patched;
     }
-    const refreshed = { items, position, epoch: base.epoch, bytes };
+    const refreshed = { items, ready: Promise.resolve(items), position, epoch: base.epoch, bytes };
     this.cache.set(orgId, refreshed);
     return refreshed;
   }

@@ -4,6 +4,7 @@ import { sql, type RawBuilder } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type pg from 'pg';
 import type { Org } from '#libs/shared/contracts';
+import { getOrInsert } from '#libs/shared/kernel';
 import { Database } from '#libs/infra/platform';
 import type { HeadRow, Tx } from './tables.js';
 
@@ -31,6 +32,12 @@ export interface Head {
   epoch: number;
 }
 
+/** The orgs whose heads one query will read. */
+interface Batch {
+  byOrg: Map<string, Promise<Head | undefined>>;
+  heads: Promise<Map<string, Head>>;
+}
+
 /** The position of the org's head, as a subquery for another feature's statement. */
 export const headPosition = (orgId: string): RawBuilder<number> =>
   sql`(SELECT position FROM heads WHERE org_id = ${orgId})`;
@@ -51,7 +58,7 @@ export async function allHeadSignatures(client: pg.Client): Promise<string[]> {
 export class Heads {
   private readonly seen = new LRUCache<string, { row: ReadRow; epoch: number }>({ max: REMEMBERED_HEADS });
   private lastEpoch = 0;
-  private next: { orgIds: Set<string>; heads: Promise<Map<string, Head>> } | undefined;
+  private next: Batch | undefined;
   private running: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly database: Database) {}
@@ -60,27 +67,9 @@ export class Heads {
    * The head, by a query that begins after this call, so it shows every write acknowledged before it
    * on any node. All callers who wait share one query.
    */
-  async read(orgId: string): Promise<Head | undefined> {
-    if (!this.next) {
-      const orgIds = new Set<string>();
-      const heads = this.running.then(async () => {
-        // The requests that have arrived with this one are still being read, and can share the query.
-        await setImmediate();
-        this.next = undefined;
-        return this.query([...orgIds]);
-      });
-      this.running = new Promise((resolve) => {
-        const timer = setTimeout(resolve, PATIENCE_MS);
-        const done = () => {
-          clearTimeout(timer);
-          resolve(undefined);
-        };
-        heads.then(done, done);
-      });
-      this.next = { orgIds, heads };
-    }
-    this.next.orgIds.add(orgId);
-    return (await this.next.heads).get(orgId);
+  read(orgId: string): Promise<Head | undefined> {
+    const { byOrg, heads } = (this.next ??= this.nextBatch());
+    return getOrInsert(byOrg, orgId, async () => (await heads).get(orgId));
   }
 
   /** For a command that may have waited for others since its request read `head`. */
@@ -107,6 +96,25 @@ export class Heads {
         .limit(limit)
         .execute(),
     );
+  }
+
+  private nextBatch(): Batch {
+    const byOrg: Batch['byOrg'] = new Map();
+    const heads = this.running.then(async () => {
+      // The requests that have arrived with this one are still being read, and can share the query.
+      await setImmediate();
+      this.next = undefined;
+      return this.query([...byOrg.keys()]);
+    });
+    this.running = new Promise((resolve) => {
+      const timer = setTimeout(resolve, PATIENCE_MS);
+      const done = () => {
+        clearTimeout(timer);
+        resolve(undefined);
+      };
+      heads.then(done, done);
+    });
+    return { byOrg, heads };
   }
 
   private async query(orgIds: string[]): Promise<Map<string, Head>> {

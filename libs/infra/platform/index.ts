@@ -12,6 +12,7 @@ export * from './database/probe.js';
 export { extend, Extends, ExtensionPoint } from './extensions.js';
 export * from './feature.js';
 export * from './http/adapter.js';
+export * from './http/direct-routes.js';
 export * from './http/download.js';
 export * from './http/endpoint.js';
 export * from './http/etag.js';

@@ -1,8 +1,15 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
-const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
+export const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
 /** Gauges that are named like counters, which Prometheus's linter refuses. */
 const MISNAMED = ['handles', 'requests', 'resources'].map((what) => `nodejs_active_${what}_total`);
+
+/** One line of a metric. A histogram's have the suffixes `_bucket`, `_sum` and `_count`. */
+export interface Sample {
+  suffix?: string;
+  labels: Record<string, string | number>;
+  value: number;
+}
 
 let ofProcess: Registry | undefined;
 
@@ -35,6 +42,15 @@ export class Metrics {
     buckets = SECONDS,
   ): Histogram<Label> {
     return new Histogram({ ...this.common(name, help), labelNames, buckets });
+  }
+
+  /** For what its owner counts, and gives at each scrape. */
+  collected(type: 'counter' | 'histogram', shortName: string, help: string, samples: () => Sample[]): void {
+    const { name } = this.common(shortName, help);
+    const values = () =>
+      samples().map(({ suffix = '', ...sample }) => ({ ...sample, metricName: name + suffix }));
+    const get = () => ({ name, help, type, values: values() });
+    this.registry.registerMetric({ name, get } as unknown as Counter);
   }
 
   async text(): Promise<string> {

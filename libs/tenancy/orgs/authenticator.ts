@@ -23,7 +23,7 @@ import { canIn, isOrgOwner, notForDevices, teamsWith, type Caller } from './call
 import { isDeviceToken } from './device-token.js';
 import { accessEnded, Devices } from './devices.js';
 import { asAgent } from './domain/device.js';
-import { Keys } from './keys.js';
+import { Keys, type KnownKey } from './keys.js';
 import { asKey, Members } from './members.js';
 import { UUID } from './names.js';
 import { MemberChecks, SessionSources, type MemberCheck, type Session } from './session-source.js';
@@ -36,7 +36,7 @@ export interface Principal {
   head: Head;
   key: Key;
   /** The key stands for a person who signed in through the org's provider. */
-  isMember?: boolean;
+  isMember?: boolean | undefined;
   session?: Session;
   deviceId?: string;
 }
@@ -104,12 +104,17 @@ export class Authenticator {
   ) {}
 
   /** For one request, which a device's token can make too. */
-  async principalOfBearer(token: string, digest: string): Promise<Principal> {
-    if (!isDeviceToken(token)) return this.principalOf(token, digest);
+  principalOfBearer(token: string, digest: string): Promise<Principal> {
+    if (isDeviceToken(token)) return this.principalOfDevice(token, digest);
+    const ref = this.refs.get(digest);
+    return ref ? this.principalOfId(ref) : this.principalOf(token, digest);
+  }
+
+  private async principalOfDevice(token: string, digest: string): Promise<Principal> {
     const { head, device } = await this.devices.ofToken(token, digest);
-    const ref = { orgId: head.orgId, id: device.person.id, deviceId: device.id };
     if (device.ended) throw accessEnded(device.ended.cause);
-    return this.personAt(head, ref, this.memberChecks.only);
+    const ref = { orgId: head.orgId, id: device.person.id, deviceId: device.id };
+    return this.lookUpAt(head, ref, this.memberChecks.only);
   }
 
   /** For a key, or the token of a CLI's login. Sessions, sockets and hive tokens start here, so a device's is refused. */
@@ -153,26 +158,24 @@ export class Authenticator {
     const session = ref?.sessionId ? await this.sessions.only.ofId(ref.orgId, ref.sessionId) : undefined;
     const head = ref && (await this.heads.read(ref.orgId));
     if (!head) throw unknownKey();
+    const ended = ref.deviceId && (await this.devices.find(head, ref.deviceId))?.ended;
+    if (ended) throw accessEnded(ended.cause);
     return through(session, await this.lookUpAt(head, ref, check));
   }
 
+  /** The caller has checked the device, if there is one. */
   private async lookUpAt(head: Head, ref: PrincipalRef, check?: MemberCheck): Promise<Principal> {
-    const ended = ref.deviceId && (await this.devices.find(head, ref.deviceId))?.ended;
-    if (ended) throw accessEnded(ended.cause);
-    return this.personAt(head, ref, check);
-  }
-
-  /** The caller has seen that the device, if there is one, has not ended. */
-  private async personAt(head: Head, ref: PrincipalRef, check?: MemberCheck): Promise<Principal> {
     const { id, deviceId } = ref;
-    const principal = await this.keyOrMember(head, id);
+    const known = (await this.keys.known(head)).get(id);
+    const principal = known
+      ? this.principalOfKey(head, known)
+      : principalOfMember(head, (await this.members.at(head)).find(id));
     if (principal.isMember && (await check?.confirm(head, id))) return this.lookUp(ref);
-    return deviceId ? { ...principal, key: asAgent(principal.key, principal.isMember), deviceId } : principal;
+    const { key, isMember } = principal;
+    return deviceId ? { head, key: asAgent(key, isMember), isMember, deviceId } : principal;
   }
 
-  private async keyOrMember(head: Head, id: string): Promise<Principal> {
-    const known = (await this.keys.known(head)).get(id);
-    if (!known) return principalOfMember(head, (await this.members.at(head)).find(id));
+  private principalOfKey(head: Head, known: KnownKey): Principal {
     if (known.revoked) throw unknownKey();
     if (known.key.expiresAt && hasExpired(known.key, this.clock.now().toISOString())) {
       throw new Refusal(
@@ -202,8 +205,8 @@ export class Authenticator {
   }
 
   /** For a request that has taken a while: its key or session may have ended, or its member's role changed. */
-  async confirmStanding({ key, ...holder }: Holder): Promise<Head | undefined> {
-    return key ? (await this.standingOf({ ...holder, key })).head : undefined;
+  async confirmStanding({ key, ...holder }: Holder): Promise<void> {
+    if (key) await this.standingOf({ ...holder, key });
   }
 
   private async standingOf({ orgId, key, sessionId, deviceId }: Holder & { key: Key }): Promise<Principal> {

@@ -6,7 +6,7 @@ import { deviceAggregate } from './aggregates.js';
 import type { Caller } from './caller.js';
 import { idsInDeviceToken } from './device-token.js';
 import type { DeviceState } from './domain/device.js';
-import { Keys } from './keys.js';
+import { Keys, type KnownKey } from './keys.js';
 import { Members } from './members.js';
 import { SubjectNames } from './subject-names.js';
 
@@ -93,11 +93,11 @@ export class Devices {
 
   private async describerAt(head: Head): Promise<(device: StoredDevice) => KnownDevice> {
     const [keys, members] = await Promise.all([this.keys.known(head), this.members.at(head)]);
-    const now = this.clock.now().toISOString();
+    const now = this.clock.now();
+    const isExpired = ({ key }: KnownKey) => !!key.expiresAt && hasExpired(key, now.toISOString());
     const standingOf = (id: string): { name: string; cause?: DeviceEndCause | false } => {
       const known = keys.get(id);
-      if (known)
-        return { name: known.key.name, cause: (known.revoked || hasExpired(known.key, now)) && 'key_ended' };
+      if (known) return { name: known.key.name, cause: (known.revoked || isExpired(known)) && 'key_ended' };
       const member = members.find(id);
       const cause = member?.suspended ? 'suspended' : !member?.role && 'no_role';
       return { name: member?.name ?? '(erased)', cause };

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest, onSendHookHandler } from 'fastify';
 import { onRequestEnd, type Log, type LogLevel, type Metrics } from '#libs/infra/platform';
+import { RequestMetrics } from './request-metrics.js';
 
 /** As nginx has it: the client left before its response was sent. */
 const ABANDONED = 499;
@@ -19,22 +20,12 @@ export class Traffic {
   private keepsAlive = true;
   private hold: Promise<void> | undefined;
   private readonly requests;
-  private readonly seconds;
 
   constructor(
     private readonly log: Log,
     metrics: Metrics,
   ) {
-    this.requests = metrics.counter('http_requests_total', 'Requests that have ended.', [
-      'method',
-      'route',
-      'status',
-    ]);
-    this.seconds = metrics.histogram(
-      'http_request_duration_seconds',
-      "From a request's headers to the end of its answer.",
-      ['method', 'route'],
-    );
+    this.requests = new RequestMetrics(metrics);
   }
 
   get count(): number {
@@ -83,8 +74,7 @@ export class Traffic {
   private record(request: FastifyRequest, status: number, ms: number): void {
     const { method } = request;
     const route = request.routeOptions.url ?? 'unmatched';
-    this.requests.inc({ method, route, status });
-    this.seconds.observe({ method, route }, ms / 1000);
+    this.requests.add(method, route, status, ms / 1000);
 
     const level = levelOf(method, status);
     if (!this.log.isOn(level)) return;

@@ -37,6 +37,20 @@ function parseBodies(fastify: FastifyInstance, config: Config): void {
   });
 }
 
+/** Nest adds an `onResponse` hook that has nothing to do, for which Fastify would watch and time every response. */
+class LeanAdapter extends FastifyAdapter {
+  override setInstance<Instance>(instance: Instance): void {
+    super.setInstance(instance);
+    const fastify = instance as { addHook: (name: string, hook: unknown) => unknown };
+    const { addHook } = fastify;
+    fastify.addHook = (name, hook) => {
+      if (name !== 'onResponse') return addHook.call(fastify, name, hook);
+      fastify.addHook = addHook;
+      return fastify;
+    };
+  }
+}
+
 /** Cross-cutting work lives in Fastify hooks, which cost far less per request than Nest interceptors. */
 export function createHttpAdapter(
   config: Config,
@@ -45,7 +59,7 @@ export function createHttpAdapter(
   const begin = (request: FastifyRequest, reply: FastifyReply) => {
     watch(request, reply.header(REQUEST_ID_HEADER, request.id));
   };
-  const adapter = new FastifyAdapter({
+  const adapter = new LeanAdapter({
     bodyLimit: MIB,
     skipMiddie: true,
     trustProxy: config.trustedProxies.length > 0 && config.trustedProxies,

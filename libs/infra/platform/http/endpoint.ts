@@ -1,10 +1,11 @@
 import { STATUS_CODES } from 'node:http';
-import { applyDecorators, HttpCode } from '@nestjs/common';
+import { applyDecorators, HttpCode, type Type } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiExtension, ApiOperation, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Refusal } from '#libs/shared/kernel';
 import { ERROR_STATUS, type ErrorCode, type Lane, type Permission } from '#libs/shared/contracts';
+import type { DirectHandler } from './direct-routes.js';
 import { PROBLEM_TYPE } from './problem.js';
 
 /** Who may call a route. The server refuses to start with an API route that does not say. */
@@ -42,6 +43,7 @@ export interface RouteSettings {
   streamsBody?: boolean;
   /** Sends a refusal in another protocol's form, in place of a problem. */
   sendRefusal?: (reply: FastifyReply, refusal: Refusal) => void;
+  direct?: DirectHandler;
 }
 
 declare module 'fastify' {
@@ -64,7 +66,7 @@ export interface ClientCall {
   timeoutMs?: number;
 }
 
-export interface EndpointOptions extends Access, ClientCall, Omit<RouteSettings, 'access'> {
+export interface EndpointOptions extends Access, ClientCall, Omit<RouteSettings, 'access' | 'direct'> {
   summary: string;
   description?: string;
   /** Default: 200. Of several, the lowest is sent unless the handler sets another. */
@@ -73,6 +75,11 @@ export interface EndpointOptions extends Access, ClientCall, Omit<RouteSettings,
   produces?: `${string}/${string}`;
   /** The codes that only this route gives. */
   refuses?: readonly ErrorCode[];
+  /**
+   * The handler is called without Nest's pipeline, which spends a dozen promises on a request. It gets only the
+   * reply, validates its own input, and responds with 200.
+   */
+  direct?: boolean;
 }
 
 /** The return type of a handler whose statuses have bodies of different types. */
@@ -115,6 +122,7 @@ export function Endpoint({
   rawBody,
   streamsBody,
   sendRefusal,
+  direct,
   ...access
 }: EndpointOptions) {
   const statuses = [status].flat();
@@ -126,8 +134,8 @@ export function Endpoint({
     const codes = refuses.filter((code) => ERROR_STATUS[code] === status);
     return ApiResponse({ status, ...problemResponse(codes.map((code) => `\`${code}\``).join(', ')) });
   });
-  return applyDecorators(
-    RouteConfig({
+  const Configured: MethodDecorator = (target, method, descriptor) => {
+    const settings: RouteSettings = {
       access,
       weight,
       upload,
@@ -135,7 +143,12 @@ export function Endpoint({
       rawBody,
       streamsBody,
       sendRefusal,
-    } satisfies RouteSettings),
+    };
+    if (direct) settings.direct = { controller: target.constructor as Type, method };
+    RouteConfig(settings)(target, method, descriptor);
+  };
+  return applyDecorators(
+    Configured,
     HttpCode(Math.min(...statuses)),
     ApiOperation({
       operationId: name,

@@ -68,10 +68,9 @@ export class ReadingController {
   }
 
   @Get('skills/:key')
-  @Endpoint({ name: 'skills.get', ...USE, summary: 'Read a skill', refuses: ['purged'] })
+  @Endpoint({ name: 'skills.get', ...USE, summary: 'Read a skill', refuses: ['purged'], direct: true })
   @ApiQuery({ type: SkillDetailQuery })
-  async get(@Res({ passthrough: true }) reply: FastifyReply): Promise<Json<SkillDetail>> {
-    // The busiest route takes its own input: Nest spends several promises on each decorated parameter.
+  async get(reply: FastifyReply): Promise<Json<SkillDetail>> {
     const { caller, params, query: asked } = reply.request;
     if (!caller) throw new Error('This route admits callers who belong to no org.');
     const { key } = params as { key: string };

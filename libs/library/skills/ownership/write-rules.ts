@@ -50,7 +50,7 @@ const ownOwnerOf = ({ scope, layers }: Place) => layers.find((layer) => layer.sc
 /** Its own owner, or else those of all that it shadows. A profile can shadow the skills of several projects. */
 export function ownersOf(place: Place): SkillOwner[] {
   const own = ownOwnerOf(place);
-  return own ? [own] : place.layers.flatMap(({ owner }) => owner ?? []);
+  return own ? [own] : place.layers.map(({ owner }) => owner).filter((owner) => !!owner);
 }
 
 /** A project outside the caller's view hides nothing that a profile has. */

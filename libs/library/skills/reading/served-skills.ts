@@ -133,18 +133,17 @@ export class ServedSkills {
   }
 
   /** A load put the skill before a model; a download only made a copy. Await it before the response is sent. */
-  async record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): Promise<void> {
+  record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): Promise<void> {
     const versions = skills.map(({ key, entry: { scope }, revision: { version, digest } }) => ({
       scope,
       key,
       version,
       digest,
     }));
-    const watchers = channel === 'sync' || channel === 'git' ? this.watchers.all : [];
-    await Promise.all([
-      this.usage.record(caller, kind, channel, versions),
-      ...watchers.map((watcher) => watcher.noteCopies(caller, versions)),
-    ]);
+    const recorded = this.usage.record(caller, kind, channel, versions);
+    if (channel !== 'sync' && channel !== 'git') return recorded;
+    const noted = this.watchers.all.map((watcher) => watcher.noteCopies(caller, versions));
+    return Promise.all([recorded, ...noted]).then(() => undefined);
   }
 
   private async includesOf({ head, view }: Recipient): Promise<Includes> {

@@ -55,10 +55,14 @@ interface LabelText {
 }
 
 /** Who asks for one team's view gets what that team gets, and no restricted skill that only they may read. */
-export const audienceOf = (caller: Pick<Caller, 'view' | 'key'>): Audience => ({
+export const audienceOf = (
+  caller: Pick<Caller, 'view' | 'key'>,
+  assigned?: Audience['assigned'],
+): Audience => ({
   teams: caller.view.teams,
   project: caller.view.project,
   readsAll: isOrgOwner(caller) && !caller.view.team,
+  assigned,
 });
 
 export const assignedOf = (caller: Recipient): Audience['assigned'] => ({ subject: subjectOf(caller) });
@@ -108,7 +112,7 @@ export class SkillReadModel {
   async snapshotFor(caller: Recipient, known?: SkillSnapshot): Promise<AudienceSnapshot> {
     const { head } = caller;
     const snapshot = known ?? (await this.snapshot(head));
-    const audience: Audience = { ...audienceOf(caller), assigned: assignedOf(caller) };
+    const audience = audienceOf(caller, assignedOf(caller));
     const writers = ownActors(caller);
     if (snapshot.hasWritesOf(writers) && !(await this.settings.read(head)).policy.requireApproval)
       audience.writers = writers;
@@ -119,7 +123,7 @@ export class SkillReadModel {
   async libraryFor(caller: Caller, known?: SkillSnapshot): Promise<AudienceSnapshot> {
     if (!can(caller, 'history.read')) return this.snapshotFor(caller, known);
     const assigned = actsAsAgent(caller) ? assignedOf(caller) : undefined;
-    return (known ?? (await this.snapshot(caller.head))).seenBy({ ...audienceOf(caller), assigned });
+    return (known ?? (await this.snapshot(caller.head))).seenBy(audienceOf(caller, assigned));
   }
 
   /** The org's skills as they are, less those that are restricted to others. */

@@ -29,11 +29,8 @@ export function projectOf(scope: Scope): string | undefined {
 }
 
 function scopesOf({ project, profile }: Selection): Scope[] {
-  return [
-    ...(profile ? [`profile:${profile}`] : []),
-    ...(project ? [`project:${project}`] : []),
-    GLOBAL_SCOPE,
-  ];
+  const wider = project ? [`project:${project}`, GLOBAL_SCOPE] : [GLOBAL_SCOPE];
+  return profile ? [`profile:${profile}`, ...wider] : wider;
 }
 
 export const describeBinding = (binding: Selection): string => scopesOf(binding).slice(0, -1).join(' and ');
@@ -65,8 +62,10 @@ export const inScopesOf = ({ teams, team }: View, other: View): View => ({
 });
 
 /** The same scopes, as one team alone sees them. */
-export const asTeam = (view: View, team: string | null | undefined): View =>
-  team ? { ...view, teams: [team], team } : view;
+export function asTeam(view: View, team: string | null | undefined): View {
+  const { project, profile, scopes, scope } = view;
+  return team ? { project, profile, scopes, scope, teams: [team], team } : view;
+}
 
 /** The scope of what is bound to a project, a profile or both. The project comes first. */
 export const boundScopeOf = ({ project, profile }: Selection): Scope | null =>
