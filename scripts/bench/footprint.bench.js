@@ -12,6 +12,7 @@ import { withServices } from './server.js';
 
 const REST_MS = 2000;
 const POLL_MS = 250;
+const PNG = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 
 /** The model's processes come and go, so their peak is sampled. */
 async function peakOf(server, work) {
@@ -28,7 +29,7 @@ async function searchWhenIndexed(org) {
 }
 
 async function storeAndFetch(org, bytes) {
-  const file = { path: 'assets/data.bin', content: bytes.toString('base64'), encoding: 'base64' };
+  const file = { path: 'assets/large.png', content: bytes.toString('base64'), encoding: 'base64' };
   await org.call('/skills/large', 'PUT', { files: [{ path: 'SKILL.md', content: skillText() }, file] });
   const response = await org.send(`/skills/large/files/${file.path}?version=1`);
   if (!bytes.equals(Buffer.from(await response.arrayBuffer())))
@@ -47,8 +48,8 @@ async function measure(server, { skills, mebibytes }) {
   await server.restart();
   await searchWhenIndexed(org);
   figures['idle after a restart and a search'] = await atRest();
-  figures[`storing and fetching a file of ${mebibytes} MiB, peak`] = await peakOf(server, () =>
-    storeAndFetch(org, randomBytes(mebibytes << 20)),
+  figures[`storing and fetching an image of ${mebibytes} MiB, peak`] = await peakOf(server, () =>
+    storeAndFetch(org, Buffer.concat([PNG, randomBytes(mebibytes << 20)])),
   );
   return figures;
 }
