@@ -162,9 +162,12 @@ export class ReportService {
       const listing = await this.listings.ofTeams(head, teams);
       byListing.set(listing, (byListing.get(listing) ?? 0) + sumOf(sums, (sum) => sum.runs));
     }
-    const bySkill = new Map<string, number>();
+    // Listings share their items, so an id is spelled once for a skill and not once for each team.
+    const byItem = new Map<SkillAddress, number>();
     for (const [{ skills }, count] of byListing)
-      for (const id of skills.map(idOf)) bySkill.set(id, (bySkill.get(id) ?? 0) + count);
+      for (const skill of skills) byItem.set(skill, (byItem.get(skill) ?? 0) + count);
+    const bySkill = new Map<string, number>();
+    for (const [skill, count] of byItem) bySkill.set(idOf(skill), (bySkill.get(idOf(skill)) ?? 0) + count);
     return bySkill;
   }
 }

@@ -48,8 +48,8 @@ export class RetirementAdvisor {
       const { pinned, observation, writes } = facts;
       const from = Math.max(span.from, writes.createdAt);
       const evidence: Evidence = {
-        ...candidate,
         pinned,
+        ...candidate,
         isAutomated: naming(candidate) !== undefined,
         ageDays: (now - writes.createdAt) / DAY_MS,
         idleDays: idleDaysOf(facts, now),

@@ -9,9 +9,20 @@ const SUMMARY_LENGTH_PENALTY = 0.75;
 const GRAIN = 2 ** -24;
 
 /** What one occurrence counts for in each text, given the lengths of them all. */
-function worthOf(lengths: number[], weight: number, penalty: number): Float32Array {
-  const usual = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
-  return new Float32Array(lengths.map((length) => weight / (1 - penalty + (penalty * length) / usual)));
+function worthOf(
+  documents: readonly (readonly number[])[],
+  lengthOf: (lengths: readonly number[]) => number,
+  weight: number,
+  penalty: number,
+): Float32Array {
+  // It holds the lengths first. Each view of a library pays for this, so no list is made in between.
+  const worth = new Float32Array(documents.length);
+  let sum = 0;
+  for (let at = 0; at < worth.length; at++) sum += worth[at] = lengthOf(documents[at] ?? []);
+  const usual = sum / worth.length || 1;
+  for (let at = 0; at < worth.length; at++)
+    worth[at] = weight / (1 - penalty + (penalty * (worth[at] ?? 0)) / usual);
+  return worth;
 }
 
 /** Which of the chosen documents hold a term, and how strongly. It is loaded with one term after another. */
@@ -49,10 +60,10 @@ export class Matches {
       return document?.lengths ?? [];
     });
     this.fields = FIELDS.map(({ shift, maxCount, weight, lengthPenalty }, field) => {
-      const ofField = lengths.map((ofDocument) => ofDocument[field] ?? 0);
-      return { shift, maxCount, worth: worthOf(ofField, weight, lengthPenalty) };
+      const worth = worthOf(lengths, (ofDocument) => ofDocument[field] ?? 0, weight, lengthPenalty);
+      return { shift, maxCount, worth };
     });
-    this.summaryWorth = worthOf(lengths.map(summaryLength), 1, SUMMARY_LENGTH_PENALTY);
+    this.summaryWorth = worthOf(lengths, summaryLength, 1, SUMMARY_LENGTH_PENALTY);
   }
 
   load(term: string): void {

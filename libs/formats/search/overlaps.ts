@@ -60,7 +60,7 @@ function weigh<Item>(
 ): Weighed<Item> {
   const rarities = heaviestFirst([...text.words.keys()].map((term) => [term, rarityOf(term)] as const));
   const length = Math.hypot(...rarities.map(([, rarity]) => rarity));
-  return { ...text, weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])) };
+  return { weights: new Map(rarities.map(([term, rarity]) => [term, rarity / length])), ...text };
 }
 
 /** Among a few texts every word is common, so they are weighed as if among more. */
@@ -129,6 +129,8 @@ export interface Summary {
   description: string;
 }
 
+const wordsOfSummaries = new WeakMap<Summary, Map<string, string>>();
+
 /** For each candidate, the skills under other keys whose descriptions it nearly copies, closest first. It misses none. */
 export function* nearCopiesOf(
   candidates: readonly Summary[],
@@ -143,7 +145,7 @@ export function* nearCopiesOf(
   const read = (skill: Summary): Text =>
     getOrInsert(texts, skill, () => ({
       item: skill.key,
-      words: wordsByTerm(skill.description, terms),
+      words: getOrInsert(wordsOfSummaries, skill, () => wordsByTerm(skill.description, terms)),
       vector: vectorOf(skill.description),
     }));
   const holders = new Map<string, Text[]>();

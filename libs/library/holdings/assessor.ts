@@ -5,6 +5,7 @@ import {
   DigestIndex,
   ReadRights,
   ServedSkills,
+  SkillReadModel,
   type ReadAccess,
   type ServedView,
   type Skill,
@@ -16,24 +17,30 @@ import type { ListedDevice } from './device-directory.js';
 import {
   assess,
   NO_ENTITLEMENT,
-  summarise,
+  summaryOf,
   type AssessedCopy,
   type Entitlement,
   type Files,
   type NamedVersion,
 } from './domain/assessment.js';
-import type { Holdings } from './domain/holdings.js';
 import { HoldingsStore } from './holdings-store.js';
 
 /** Other requests get their turn between these. */
 const DEVICES_PER_READ = 25;
 
-export type Summary = ReturnType<typeof summarise>;
+export type Summary = ReturnType<typeof summaryOf>;
 
-const named = (version: ExactVersion): NamedVersion => ({ ...version, name: toLibraryKey(version.key) });
+const named = (version: ExactVersion): NamedVersion => ({ name: toLibraryKey(version.key), ...version });
 
-const versionOf = ({ key, entry: { scope }, revision: { version, digest } }: Skill) =>
-  named({ scope, key, version, digest });
+const versions = new WeakMap<Skill['revision'], NamedVersion>();
+
+/** Remembered, since each team's view asks for that of every skill. */
+const versionOf = ({ key, entry: { scope }, revision }: Skill) =>
+  getOrInsert(versions, revision, () =>
+    named({ scope, key, version: revision.version, digest: revision.digest }),
+  );
+
+const agentsOf = ({ report }: ListedDevice) => report?.agents ?? [];
 
 /** Works out what is behind on devices, as far as the caller may see the skills. */
 @Injectable()
@@ -41,20 +48,21 @@ export class Assessor {
   constructor(
     private readonly store: HoldingsStore,
     private readonly served: ServedSkills,
+    private readonly library: SkillReadModel,
     private readonly digests: DigestIndex,
     private readonly rights: ReadRights,
     private readonly keys: Keys,
   ) {}
 
   async copiesOf(caller: Caller, device: ListedDevice): Promise<AssessedCopy[]> {
-    const { judge, entitlementOf } = await this.contextFor(caller);
+    const { filesOf, entitlementOf } = await this.contextFor(caller);
     const held = (await this.store.holdingsOf(caller.orgId, [device.id])).get(device.id);
-    return held ? judge(device, held.copies, await entitlementOf(device)) : [];
+    return held ? assess(held.copies, agentsOf(device), await entitlementOf(device), filesOf) : [];
   }
 
   /** By device. Most hold the same and are served the same, and are assessed once. */
   async summariesOf(caller: Caller, devices: ListedDevice[]): Promise<Map<string, Summary>> {
-    const { judge, entitlementOf } = await this.contextFor(caller);
+    const { filesOf, entitlementOf } = await this.contextFor(caller);
     const alike = groupBy(devices, ({ id, report }) =>
       report ? `${report.fingerprint} ${report.agents.join()}` : id,
     );
@@ -75,7 +83,7 @@ export class Assessor {
           const entitlement = await entitlementOf(device);
           if (known.size > 0 && !known.has(entitlement)) await nextTurn();
           const summary = getOrInsert(known, entitlement, () =>
-            summarise(judge(device, copies, entitlement)),
+            summaryOf(copies, agentsOf(device), entitlement, filesOf),
           );
           summaries.set(device.id, summary);
         }
@@ -94,11 +102,7 @@ export class Assessor {
         const shown = versions.map(({ scope, key, version }) => named({ scope, key, version, digest }));
         return { versions: shown.filter(isShown), isRecalled: !!recall };
       });
-    return {
-      entitlementOf: await this.entitlementsFor(caller, access, isShown),
-      judge: ({ report }: ListedDevice, holdings: Holdings, entitlement: Entitlement) =>
-        assess(holdings, report?.agents ?? [], entitlement, filesOf),
-    };
+    return { filesOf, entitlementOf: await this.entitlementsFor(caller, access, isShown) };
   }
 
   /** It asks the code that serves, as the device would. People who are served the same share one answer. */
@@ -110,7 +114,21 @@ export class Assessor {
     const actorOf = await this.keys.actorsAt(head);
     const reaches = new Map<ServedView, Entitlement['reachable']>();
     const known = new Map<ServedView, Map<ServedView, Entitlement>>();
-    const shownOf = (skills: readonly Skill[]) => skills.map(versionOf).filter(isShown);
+    const judged = new Map<Skill, NamedVersion | null>();
+    const ifShown = (skill: Skill) =>
+      getOrInsert(judged, skill, () => (isShown(versionOf(skill)) ? versionOf(skill) : null));
+    const shownOf = (skills: readonly Skill[]) => skills.map(ifShown).filter((version) => version !== null);
+    // Each team and each arm of a rollout reaches another library, so only what a device holds is looked up.
+    const reachIn = ({ plugins }: ServedView, servedAs: (name: string) => Skill | undefined) => {
+      const found = new Map<string, NamedVersion | null>(
+        shownOf(plugins).map((plugin) => [plugin.name, plugin]),
+      );
+      const lookUp = (name: string) => {
+        const skill = servedAs(name);
+        return skill && isShown(versionOf(skill)) ? versionOf(skill) : null;
+      };
+      return { get: (name: string) => getOrInsert(found, name, () => lookUp(name)) ?? undefined };
+    };
     return async ({ id: deviceId, person: { id }, ended }) => {
       const person = ended ? undefined : actorOf(id);
       if (!person) return NO_ENTITLEMENT;
@@ -125,10 +143,9 @@ export class Assessor {
       const recipient = { ...who, head, view: withTeamsOf(key, viewOf(key)) };
       const all = await this.served.reachable(recipient, snapshot);
       const selected = await this.served.view(recipient, snapshot);
-      const reachable = getOrInsert(
-        reaches,
-        all,
-        () => new Map(shownOf([...all.served, ...all.plugins]).map((version) => [version.name, version])),
+      const reader = await this.library.snapshotFor(recipient, snapshot);
+      const reachable = getOrInsert(reaches, all, () =>
+        reachIn(all, (name) => reader.served(name, recipient.view.scopes)),
       );
       const bySelection = getOrInsert(known, all, () => new Map());
       return getOrInsert(bySelection, selected, () => ({ reachable, selected: shownOf(selected.served) }));

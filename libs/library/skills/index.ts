@@ -38,7 +38,7 @@ export { FourEyes, provenanceOf, type Provenance } from './four-eyes.js';
 export * from './selection/listing-costs.js';
 export { Listings } from './reading/listings.js';
 export { Embeddings, type Meaning } from './search/embeddings.js';
-export { listedOf } from './search/listed.js';
+export { listedAs } from './search/listed.js';
 export * from './search/search-extensions.js';
 export { Meanings } from './search/meanings.js';
 export { SkillSearch } from './search/skill-search.js';

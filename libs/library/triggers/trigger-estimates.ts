@@ -10,7 +10,7 @@ import { Refusal } from '#libs/shared/kernel';
 import { estimateTriggers, nearCopiesOf, queriesAtRisk } from '#libs/formats/search';
 import { inSlices, KeyedSemaphore } from '#libs/infra/platform';
 import type { Caller } from '#libs/tenancy/orgs';
-import { listedOf, Meanings, ServedSkills } from '#libs/library/skills';
+import { listedAs, Meanings, ServedSkills } from '#libs/library/skills';
 import { ServedQueries } from './served-queries.js';
 
 const MAX_WAITING = 32;
@@ -41,8 +41,8 @@ export class TriggerEstimates {
       const { served } = await this.served.reachable(caller);
       const queriesOf = await this.queries.of(caller.orgId, served);
       const library = served.flatMap((skill) => {
-        const listed = listedOf(skill.key, skill.revision.manifest);
-        return listed ? { ...listed, queries: queriesOf.get(skill) ?? [] } : [];
+        const listed = listedAs(skill);
+        return listed ? { queries: queriesOf.get(skill) ?? [], ...listed } : [];
       });
       const contest = {
         candidate: { key, name, description: summaryOf(request) },
@@ -61,7 +61,7 @@ export class TriggerEstimates {
   nearCopies(caller: Caller, { skills }: NearCopyRequest): Promise<NearCopyPage> {
     return this.turns.take(caller.orgId, async () => {
       const { served } = await this.served.reachable(caller);
-      const library = served.flatMap((skill) => listedOf(skill.key, skill.revision.manifest) ?? []);
+      const library = served.flatMap((skill) => listedAs(skill) ?? []);
       const descriptions = skills.map(({ description }) => description);
       const vectorOf = await this.meanings.of(caller.head, descriptions, served);
       const found = await inSlices(nearCopiesOf(skills, library, vectorOf));

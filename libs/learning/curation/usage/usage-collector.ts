@@ -67,10 +67,16 @@ export class UsageCollector {
     const histories = await this.histories.at(head);
     const skills = new Map<string, Facts>();
     const observation = { ...ALWAYS, gaps: await this.unrecorded(orgId) };
-    const unused = { loadCount: 0, writeErrorCount: 0, lastLoadedAt: null, observation };
     for (const entry of snapshot.entriesIn(scope ? [scope] : snapshot.scopes())) {
       const standing = standingOf(entry, histories.get(idOf(entry)));
-      if (standing) skills.set(idOf(entry), { ...standing, ...unused });
+      if (standing)
+        skills.set(idOf(entry), {
+          loadCount: 0,
+          writeErrorCount: 0,
+          lastLoadedAt: null,
+          observation,
+          ...standing,
+        });
     }
     const ownerOf = (counted: VersionAddress) => {
       const skill = skills.get(idOf(counted));

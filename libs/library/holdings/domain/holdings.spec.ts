@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { COPY_PLACES, DEVICE_AGENTS } from '#libs/shared/contracts';
-import { assess } from './assessment.js';
+import { assess, summarise, summaryOf } from './assessment.js';
 import { afterReport, entriesOf, fingerprintOf } from './holdings.js';
 import { locationsIn, placesOf, WAS_VISIBLE } from './places.js';
 
@@ -74,4 +74,34 @@ describe('an old version', () => {
   it('does not stand in for the copy of an agent that has none', () => {
     expect(statesOf(cache, cache, ['claude-code', 'codex'])).toEqual(['replaced', 'current', 'missing']);
   });
+});
+
+it('counts what a device lacks as the full assessment does', () => {
+  // Skills a and b have the same files.
+  const versions = ['a1', 'b1', 'a2', 'c3', 'c4', 'd5'].map(([key = '', files]) => ({
+    ...{ scope: 'global', key, name: key },
+    ...{ version: Number(files), digest: `d${files}` },
+  }));
+  const filesOf = (number: number) => ({
+    versions: versions.filter(({ version }) => version === number),
+    isRecalled: number === 4,
+  });
+  const places = fc.subarray(LOCATIONS).map((some) => some.reduce((all, one) => all | placesOf(one), 0));
+  const held = fc.dictionary(fc.constantFrom(...'12345'), fc.tuple(places, fc.constant(0)));
+  fc.assert(
+    fc.property(
+      held,
+      fc.subarray([...DEVICE_AGENTS]),
+      fc.subarray(versions),
+      fc.nat(2),
+      (holdings, agents, served, unselected) => {
+        const reachable = new Map(served.map((version) => [version.name, version]));
+        const entitlement = { reachable, selected: [...reachable.values()].slice(unselected) };
+        expect(summaryOf(holdings, agents, entitlement, filesOf)).toEqual(
+          summarise(assess(holdings, agents, entitlement, filesOf)),
+        );
+      },
+    ),
+    SEEDED,
+  );
 });

@@ -37,7 +37,9 @@ export const isPlaced = (places: Places): boolean => !!(places & EVERYWHERE);
 
 export const isEdited = (places: Places): boolean => !!(places & (EVERYWHERE << 1));
 
-export const hasAgent = (places: Places, agent: DeviceAgent): boolean =>
-  !!(places & (BITS[agent].skills | BITS[agent]['plugin-cache']));
+export function hasEveryAgent(agents: readonly DeviceAgent[]): (places: Places) => boolean {
+  const ofEach = agents.map((agent) => BITS[agent].skills | BITS[agent]['plugin-cache']);
+  return (places) => ofEach.every((bits) => places & bits);
+}
 
 export const covers = (places: Places, others: Places): boolean => !(others & EVERYWHERE & ~places);

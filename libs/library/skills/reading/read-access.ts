@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SkillAddress } from '#libs/shared/contracts';
-import { GLOBAL_SCOPE, isVisibleTo, type Caller } from '#libs/tenancy/orgs';
+import { can, GLOBAL_SCOPE, isVisibleTo, type Caller } from '#libs/tenancy/orgs';
+import { toLibraryKey } from '#libs/formats/skill-format';
 import { ownerOf } from '../domain/entry.js';
 import type { Ownership } from '../domain/events.js';
 import { mayRead, maySee, readClosed, type ReadPermission } from './read-rules.js';
@@ -21,9 +22,11 @@ export class ReadAccess {
   }
 
   /** False for a skill that is restricted to others. A key that holds no skill hides nothing. */
-  readonly sees = (address: SkillAddress): boolean => maySee(this.caller, this.ownerOf(address));
+  readonly sees = (address: SkillAddress): boolean =>
+    this.isOpen(address) || maySee(this.caller, this.ownerOf(address));
 
   may(permission: ReadPermission, address: SkillAddress): boolean {
+    if (can(this.caller, permission) && this.isOpen(address)) return true;
     return mayRead(this.caller, permission, this.ownerOf(address));
   }
 
@@ -45,6 +48,11 @@ export class ReadAccess {
   /** What is restricted to others, in every scope. */
   hidden(): DescribedEntry[] {
     return this.snapshot.underRestrictedKeys().filter((entry) => !this.sees(entry));
+  }
+
+  /** Lists ask about every skill, and for most no owner has to be looked up. */
+  private isOpen(address: SkillAddress): boolean {
+    return !this.snapshot.mayBeRestricted(toLibraryKey(address.key));
   }
 }
 

@@ -176,7 +176,7 @@ export class SkillSnapshot implements SnapshotReader {
     return getOrInsert(this.views, id, make);
   }
 
-  private mayBeRestricted(name: string): boolean {
+  mayBeRestricted(name: string): boolean {
     return this.audiences.restrictedNames.has(name);
   }
 

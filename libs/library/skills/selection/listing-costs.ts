@@ -3,7 +3,7 @@ import type { SkillAddress } from '#libs/shared/contracts';
 import { getOrInsert } from '#libs/shared/kernel';
 import type { Head } from '#libs/infra/event-store';
 import { GLOBAL_SCOPE } from '#libs/tenancy/orgs';
-import { tokensOf } from '../domain/client-budgets.js';
+import { tokensOf, type Advertised } from '../domain/client-budgets.js';
 import { includesOf } from '../reading/includes.js';
 import type { ServedView } from '../reading/resolved-view.js';
 import { SkillReadModel } from '../reading/skill-read-model.js';
@@ -23,6 +23,7 @@ export interface ListingCost {
 @Injectable()
 export class ListingCosts {
   private readonly costs = new WeakMap<ServedView, ListingCost>();
+  private readonly ofSkills = new WeakMap<Advertised, ListedCost>();
 
   constructor(
     private readonly library: SkillReadModel,
@@ -47,11 +48,13 @@ export class ListingCosts {
 
   private costOf(view: ServedView, { slug }: Head): ListingCost {
     return getOrInsert(this.costs, view, () => {
-      const skills = [...advertisedIn(view, slug)].map(([{ key, entry }, advertised]) => ({
-        scope: entry.scope,
-        key,
-        tokens: tokensOf(advertised),
-      }));
+      const skills = Array.from(advertisedIn(view, slug), ([{ key, entry }, advertised]) =>
+        getOrInsert(this.ofSkills, advertised, () => ({
+          scope: entry.scope,
+          key,
+          tokens: tokensOf(advertised),
+        })),
+      );
       return { skills, tokens: skills.reduce((sum, { tokens }) => sum + tokens, 0) };
     });
   }

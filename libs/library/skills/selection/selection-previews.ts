@@ -28,14 +28,22 @@ export function advertisedIn({ served, plugins }: ServedView, org: string): Map<
       skills.map(({ skill, name }) => [skill.key, `${contents.namespace}:${name}`] as const),
     ),
   );
-  return new Map(
-    served.flatMap((skill) => {
-      const { manifest } = skill.revision;
-      if (manifest.disableModelInvocation) return [];
-      const name = namesInPlugins.get(skill.key) ?? `${org}:${deliveredName(skill)}`;
-      return [[skill, { name, description: manifest.description, summary: summaryOf(manifest) }] as const];
-    }),
-  );
+  const all = new Map<Skill, Advertised>();
+  for (const skill of served)
+    if (!skill.revision.manifest.disableModelInvocation)
+      all.set(skill, advertisedAs(skill, namesInPlugins.get(skill.key) ?? `${org}:${deliveredName(skill)}`));
+  return all;
+}
+
+const adverts = new WeakMap<Skill['revision'], Advertised>();
+
+/** Remembered, since a report asks for every skill in each team's view. */
+function advertisedAs({ revision }: Skill, name: string): Advertised {
+  const known = adverts.get(revision);
+  if (known?.name === name) return known;
+  const made = { name, description: revision.manifest.description, summary: summaryOf(revision.manifest) };
+  adverts.set(revision, made);
+  return made;
 }
 
 /** Tells what a selection would serve and cost, by the code that serves it. */
