@@ -205,8 +205,8 @@ export class Authenticator {
   }
 
   /** For a request that has taken a while: its key or session may have ended, or its member's role changed. */
-  async confirmStanding({ key, ...holder }: Holder): Promise<void> {
-    if (key) await this.standingOf({ ...holder, key });
+  async confirmStanding({ key, ...holder }: Holder): Promise<Head | undefined> {
+    return key ? (await this.standingOf({ ...holder, key })).head : undefined;
   }
 
   private async standingOf({ orgId, key, sessionId, deviceId }: Holder & { key: Key }): Promise<Principal> {
