@@ -83,19 +83,20 @@ async function measure(server, size, askHooks) {
   await askHooks('ready?');
   await server.restart();
   const alone = await server.costOf(hooks);
+  const warm = await hooks();
   await server.restart();
   const storm = await server.costOf(() => Promise.all([hooks(), startAll(company)]));
 
   const [{ times, failures: ofHooks }, ofOthers] = storm.result;
-  const failures = [...alone.result.failures, ...ofHooks, ...ofOthers];
+  const failures = [...alone.result.failures, ...warm.failures, ...ofHooks, ...ofOthers];
   for (const failure of new Set(failures))
     console.log(`${failures.filter((each) => each === failure).length} × ${failure}`);
   const runs = (await json(company.org, '/limits')).runsPerDay.used;
-  if (failures.length === 0 && runs !== 2 * size.agents) throw new Error(`${runs} runs were recorded.`);
-  return { alone, storm, times, failed: failures.length, recorded: await onRecord(company) };
+  if (failures.length === 0 && runs !== 3 * size.agents) throw new Error(`${runs} runs were recorded.`);
+  return { alone, warm, storm, times, failed: failures.length, recorded: await onRecord(company) };
 }
 
-function rowOf(setting, { agents }, { alone, storm, times, failed, recorded }) {
+function rowOf(setting, { agents }, { alone, warm, storm, times, failed, recorded }) {
   const slowdown = p95(times) / p95(alone.result.times);
   const both = (values) => `${median(values).toFixed(0)}, ${p95(values).toFixed(0)}`;
   const verdict = (isMet) => (isMet ? 'met' : 'MISSED');
@@ -104,6 +105,7 @@ function rowOf(setting, { agents }, { alone, storm, times, failed, recorded }) {
     'failed (0)': `${failed} ${verdict(failed === 0)}`,
     [`on record (${agents})`]: `${recorded} ${verdict(recorded === agents)}`,
     'hooks alone': both(alone.result.times),
+    'alone, warm': both(warm.times),
     'in the storm': both(times),
     [`p95 ratio (${MAX_SLOWDOWN})`]: `${slowdown.toFixed(1)} ${verdict(slowdown <= MAX_SLOWDOWN)}`,
     'statements a turn': (alone.statements / agents).toFixed(1),

@@ -159,7 +159,7 @@ describe('failures', () => {
 
   it('does not wait out a long Retry-After', async () => {
     const { client } = clientFacing([refusal(429, 'queue_full', { 'retry-after': '3600' })]);
-    expect((await failureOf(client.health())).code).toBe('queue_full');
+    expect(await failureOf(client.health())).toMatchObject({ code: 'queue_full', retryAfterMs: 3_600_000 });
   });
 
   it('times out once', async () => {

@@ -3,6 +3,8 @@ import type { Problem } from '#libs/shared/contracts';
 /** Every failure of a call. Those that arise on this side of the wire have a `status` of 0. */
 export class ApiError extends Error {
   override readonly name: string = 'ApiError';
+  /** The pause that the response's `Retry-After` asked for, or 0. */
+  retryAfterMs = 0;
 
   constructor(
     readonly problem: Problem,

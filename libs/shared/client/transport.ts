@@ -1,3 +1,4 @@
+import { retryAfterMs } from '#libs/shared/backoff';
 import type { FlagName } from '#libs/shared/contracts';
 import { ApiError, isProblem, isUnanswered, problemOf, UnreachableError } from './errors.js';
 import { newIdempotencyKey, pause, retryDelay } from './retry.js';
@@ -265,7 +266,9 @@ export class Transport {
 
   private refusal({ response, bytes }: Reply): ApiError {
     const problem = parseJson(bytes);
-    return isProblem(problem) ? new ApiError(problem) : this.unexpected(response);
+    const error = isProblem(problem) ? new ApiError(problem) : this.unexpected(response);
+    error.retryAfterMs = retryAfterMs(response.headers.get('retry-after'), Date.now()) ?? 0;
+    return error;
   }
 
   private unexpected({ status, headers }: Response): ApiError {

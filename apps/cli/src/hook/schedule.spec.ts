@@ -1,10 +1,18 @@
-import { needsSender, type Occasion } from './schedule.js';
+import { mayEndPause, needsSender, type Occasion } from './schedule.js';
 
 const NOW = 1e12;
 const ago = (minutes: number) => NOW - minutes * 60_000;
 const synced = (minutes: number) => ({ syncedAt: new Date(ago(minutes)).toISOString() });
 
-const calm = { triedAt: ago(1), upkeepAt: ago(5), failures: 0, failedAt: 0, pauseMs: 0, isLimited: false };
+const calm = {
+  triedAt: ago(1),
+  upkeepAt: ago(5),
+  failures: 0,
+  failedAt: 0,
+  pauseMs: 0,
+  askedMs: 0,
+  isLimited: false,
+};
 const offline = { ...calm, upkeepAt: ago(1), failures: 6, failedAt: ago(1), pauseMs: 300_000 };
 
 it.each<[string, Partial<Occasion>, boolean]>([
@@ -27,4 +35,9 @@ it.each<[string, Partial<Occasion>, boolean]>([
 ])('decides whether %s starts a sender', (_, occasion, starts) => {
   const usual = { spooled: 0, state: calm, status: synced(5), wasKilled: false, now: NOW };
   expect(needsSender({ ...usual, ...occasion })).toBe(starts);
+});
+
+it('lets a new session end a pause, but not before the time that the server asked for', () => {
+  expect(mayEndPause({ ...offline, askedMs: 10_000 }, NOW)).toBe(true);
+  expect(mayEndPause({ ...offline, askedMs: 120_000 }, NOW)).toBe(false);
 });

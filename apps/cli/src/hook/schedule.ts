@@ -23,7 +23,9 @@ export interface SenderState {
   failedAt: number;
   /** How long to wait after `failedAt`. */
   pauseMs: number;
-  /** The server asked for that pause. */
+  /** The part of it that `Retry-After` asked for. */
+  askedMs: number;
+  /** The org is over a limit, so a new session does not end the pause. */
   isLimited: boolean;
 }
 
@@ -40,6 +42,7 @@ export function readState(dataDir: string): SenderState {
     failures: number('failures'),
     failedAt: number('failedAt'),
     pauseMs: number('pauseMs'),
+    askedMs: number('askedMs'),
     isLimited: stored.isLimited === true,
   };
 }
@@ -49,6 +52,10 @@ export const hasPassed = (ms: number, since: number, now: number): boolean => Ma
 
 export const isPaused = ({ pauseMs, failedAt }: SenderState, now: number): boolean =>
   !hasPassed(pauseMs, failedAt, now);
+
+/** A new session may mean a new network, and ends a pause unless the server has asked for it. */
+export const mayEndPause = ({ isLimited, askedMs, failedAt }: SenderState, now: number): boolean =>
+  !isLimited && hasPassed(askedMs, failedAt, now);
 
 const isSyncOld = ({ syncedAt }: DeviceStatus, now: number): boolean =>
   hasPassed(SYNC_EVERY_MS, Date.parse(syncedAt ?? '') || 0, now);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '#libs/shared/backoff';
+import { ApiError } from '#libs/shared/client';
 import { ACCESS_ENDED, type Problem, type RevisionResult, type Run } from '#libs/shared/contracts';
 import { writePrivateJson } from '#libs/shared/local';
 import { requireDevice, type DeviceFile } from '../device/device-file.js';
@@ -12,7 +13,7 @@ import { acquireLock } from '../sync/mutex.js';
 import { Collector, type Collected } from './collect.js';
 import { Delivery, type DeliveryCounts } from './delivery.js';
 import { RunQueue } from './run-queue.js';
-import { isPaused, isUpkeepDue, readState, statePath, type SenderState } from './schedule.js';
+import { isPaused, isUpkeepDue, mayEndPause, readState, statePath, type SenderState } from './schedule.js';
 import { ownerOf, spoolDir, spoolState, type SpoolState } from './spool.js';
 import { loadsSoFar } from './used-skills.js';
 
@@ -86,7 +87,10 @@ export class Sender {
     this.runningIds = new Set(collected.running.map(({ id }) => id));
     this.result.fault = collected.fault;
 
-    const mayTry = this.isUrgent || !isPaused(this.state, Date.now()) || (hasOpened && !this.state.isLimited);
+    const mayTry =
+      this.isUrgent ||
+      !isPaused(this.state, Date.now()) ||
+      (hasOpened && mayEndPause(this.state, Date.now()));
     if (mayTry && !this.result.problem) await this.deliver(device, loadsSoFar(collected.running));
     if (hasOpened || this.needsUpkeep()) await this.keepCurrent(device);
     return collected;
@@ -123,13 +127,20 @@ export class Sender {
         for (const { id, status } of delivery.revisions) this.revised.set(id, status);
         this.result.refusals.push(...delivery.refusals);
       }
-      if (this.state.failures > 0) this.save({ failures: 0, pauseMs: 0, isLimited: false });
+      if (this.state.failures > 0) this.save({ failures: 0, pauseMs: 0, askedMs: 0, isLimited: false });
     } catch (error) {
       const problem = (this.result.problem = toProblem(error));
       const { failures } = this.state;
-      const askedMs = Math.min(1000 * Number(problem.retryAfter) || 0, LONGEST_LIMIT_MS);
+      const inHeader = error instanceof ApiError ? error.retryAfterMs : 0;
+      const askedMs = Math.min(inHeader || 1000 * Number(problem.retryAfter) || 0, LONGEST_LIMIT_MS);
       const pauseMs = askedMs + backoffMs(BACKOFF, failures, Math.random());
-      this.save({ failures: failures + 1, failedAt: Date.now(), pauseMs, isLimited: problem.status === 429 });
+      this.save({
+        failures: failures + 1,
+        failedAt: Date.now(),
+        pauseMs,
+        askedMs,
+        isLimited: problem.status === 429,
+      });
     }
   }
 
