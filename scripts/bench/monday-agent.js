@@ -1,9 +1,14 @@
 // What an agent's programs ask for as it starts, each on its own connection and in its own protocol.
 import { createHash } from 'node:crypto';
+import { promisify } from 'node:util';
+import zlib from 'node:zlib';
+import { MAX_FOLDERS_PER_ARCHIVE } from '../../dist/libs/shared/contracts/index.js';
+import { chunks } from '../../dist/libs/shared/kernel/index.js';
 import { withConnection, withKey } from './lean-http.js';
 
 const MCP_REVISION = '2025-06-18';
 const SHA1_BYTES = 20;
+const gunzip = promisify(zlib.gunzip);
 
 function check(isRight, fault) {
   if (!isRight) throw new Error(fault);
@@ -62,10 +67,14 @@ export const fetchGit = (base, { apiKey, commit: known }, { wantsPack = () => tr
     return commit;
   });
 
-/** A sync of a folder that is one version behind. */
-export const syncFolder = (base, { apiKey }, { key, digest }) =>
+/** A sync of a folder that is one version behind, or empty for an agent that has no clone either. */
+export const syncFolder = (base, { apiKey, commit }, changed) =>
   withConnection(`${base}/folders`, async (send) => {
-    check((await send('', withKey(apiKey))).includes(digest), 'the index lacks the change');
-    const { files } = JSON.parse(await send(`/${key}/${digest}?form=delivered`, withKey(apiKey)));
-    check(files.length > 0, 'the skill has no files');
+    const index = await send('', withKey(apiKey));
+    check(index.includes(changed.digest), 'the index lacks the change');
+    const wanted = (commit ? [changed] : JSON.parse(index).items).map(({ key, digest }) => ({ key, digest }));
+    for (const items of chunks(wanted, MAX_FOLDERS_PER_ARCHIVE)) {
+      const archive = await gunzip(await send('/archive', withKey(apiKey, { items })));
+      check(archive.includes(items.at(-1).digest), 'the archive lacks a skill');
+    }
   });

@@ -5,11 +5,10 @@ import { fetchGit, startMcp, syncFolder } from './monday-agent.js';
 import { withChild, withServerProcess } from './own-process.js';
 import { withServices } from './server.js';
 import { inBatches, newVersion, upTo } from './teamed-orgs.js';
-import { cliOf } from '../support/server-process.js';
 
 const FULL = { agents: 500, teams: 30, postgres: [400, 5000], embedded: [400] };
 const SMALL = { agents: 200, teams: 30, postgres: [400], embedded: [] };
-/** One agent in so many has no clone yet. */
+/** One agent in so many has neither a clone nor a synced folder yet. */
 const NEWCOMERS = 20;
 const MAX_SLOWDOWN = 5;
 
@@ -88,7 +87,11 @@ async function measure(server, size, askHooks) {
   const storm = await server.costOf(() => Promise.all([hooks(), startAll(company)]));
 
   const [{ times, failures: ofHooks }, ofOthers] = storm.result;
-  const failures = [...alone.result.failures, ...warm.failures, ...ofHooks, ...ofOthers];
+  const failures = [
+    ...[...alone.result.failures, ...warm.failures].map((each) => `${each}, alone`),
+    ...ofHooks,
+    ...ofOthers,
+  ];
   for (const failure of new Set(failures))
     console.log(`${failures.filter((each) => each === failure).length} × ${failure}`);
   const runs = (await json(company.org, '/limits')).runsPerDay.used;
@@ -116,14 +119,12 @@ function rowOf(setting, { agents }, { alone, warm, storm, times, failed, recorde
   };
 }
 
-/** With `--baseline`, the storm hits that checkout's server instead. */
-export async function run({ small, baseline }) {
+export async function run({ small }) {
   const { postgres, embedded, ...company } = small ? SMALL : FULL;
-  const options = baseline ? { cli: cliOf(baseline) } : {};
   const rows = [];
   const storm = async (name, services, skills) => {
     const result = await withChild('monday-hooks.js', (ask) =>
-      withServerProcess(services, {}, (server) => measure(server, { ...company, skills }, ask), options),
+      withServerProcess(services, {}, (server) => measure(server, { ...company, skills }, ask)),
     );
     rows.push(rowOf(`${name}, ${skills} skills`, company, result));
     if (result.failed > 0 || result.recorded < company.agents) process.exitCode = 1;

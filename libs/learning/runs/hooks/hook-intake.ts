@@ -76,7 +76,9 @@ export class HookIntake {
 
   /** Over MCP the agent has just been given it by this server. Any other use is of a copy on its machine. */
   private async versionOf(caller: Caller, { name, overMcp }: SkillUse): Promise<ExactVersion | undefined> {
-    const key = skillKeyOf(name, caller.head.slug, await this.served.keysInPlugins(caller));
+    // Only a name with a plugin's prefix needs the caller's whole view, which is costly to make.
+    const inPlugins = name.includes(':') ? await this.served.keysInPlugins(caller) : undefined;
+    const key = skillKeyOf(name, caller.head.slug, inPlugins);
     if (!key) return undefined;
     return overMcp
       ? this.versions.ofRead(caller, key, this.clock.now().getTime())

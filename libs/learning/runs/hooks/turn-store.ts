@@ -138,7 +138,11 @@ export class TurnStore {
 
   async markRecorded(turn: TurnRow): Promise<void> {
     const now = this.clock.now().getTime();
-    await this.writer.change(turn, (row) => row && { ...row, ...changesFor(asRecorded(row.state, now)) }, turn);
+    await this.writer.change(
+      turn,
+      (row) => row && { ...row, ...changesFor(asRecorded(row.state, now)) },
+      turn,
+    );
   }
 
   /** Ends the subject's open turns. Each batch must be recorded before the next is asked for. */
