@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { Download } from '#libs/infra/platform';
-import { deliveredDescription, parseSkillDocument, SKILL_FILE } from '#libs/formats/skill-format';
+import { deliveredDescription, SKILL_FILE, skillBodyOf } from '#libs/formats/skill-format';
 import { deliveredName, ServedSkills, type Skill, type StreamedFile } from '#libs/library/skills';
 import { SkillCache } from './caches.js';
 import { chunksOf, reproducibleZip, type ZipPart } from './well-known/zip.js';
@@ -21,11 +21,7 @@ export interface Archive extends Download {
 function descriptionOf(skill: Skill, files: StreamedFile[]): string {
   const { description } = skill.revision.manifest;
   const bytes = description ? undefined : files.find(({ path }) => path === SKILL_FILE)?.bytes;
-  return deliveredDescription(
-    deliveredName(skill),
-    description,
-    bytes ? parseSkillDocument({ bytes }).body : '',
-  );
+  return deliveredDescription(deliveredName(skill), description, bytes ? skillBodyOf({ bytes }) : '');
 }
 
 async function archiveOf(parts: ZipPart[], description: string): Promise<Archive> {

@@ -38,3 +38,48 @@ it('shares a build between views that give the same, and repeats one that failed
   const built = await Promise.all(views.map((view, at) => cache.get('o', view, async () => [at])));
   expect(built.flat()).toEqual([0, 0, 2, 3]);
 });
+
+describe('values that are made in bulk', () => {
+  function bulkCache() {
+    const reads: string[] = [];
+    async function* makeEach(_orgId, skills) {
+      reads.push(skills.map(({ key }) => key).join(' '));
+      for (const { key } of skills) {
+        if (key === 'broken') throw new Error('Out of reach.');
+        yield { key };
+      }
+    }
+    const cache = new SkillCache<{ key: string }>({ maxBytes: 1e6, bytesOf: () => 0, makeEach });
+    const keysOf = async (keys: string) =>
+      (
+        await cache.all(
+          'o',
+          keys.split(' ').map((key) => skill(key)),
+        )
+      )
+        .map(({ key }) => key)
+        .join(' ');
+    return { reads, cache, keysOf };
+  }
+
+  it('come from one read of what is missing, which overlapping views share', async () => {
+    const { reads, keysOf } = bulkCache();
+    await keysOf('b');
+    expect(await Promise.all([keysOf('a b c d'), keysOf('d a e f')])).toEqual(['a b c d', 'd a e f']);
+    expect(reads).toEqual(['b', 'a c d', 'e f']);
+  });
+
+  it("do not fail with another caller's skill", async () => {
+    const { keysOf } = bulkCache();
+    const [first, second] = await Promise.allSettled([keysOf('broken a'), keysOf('a')]);
+    expect([first.status, second]).toEqual(['rejected', { status: 'fulfilled', value: 'a' }]);
+  });
+
+  it('do not wait for a caller that has stopped reading', async () => {
+    const { reads, cache, keysOf } = bulkCache();
+    const many = Array.from({ length: 100 }, (_, number) => skill(`s${number}`));
+    await cache.inBatches('o', many).next();
+    expect(await keysOf('s99')).toBe('s99');
+    expect(reads).toHaveLength(1);
+  });
+});

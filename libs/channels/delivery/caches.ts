@@ -1,11 +1,5 @@
 import { OrgCache, SharedWork, timeSlices, type CacheSize } from '#libs/infra/platform';
-import {
-  deliveredName,
-  fingerprintOf,
-  SKILLS_PER_FETCH,
-  type ServedView,
-  type Skill,
-} from '#libs/library/skills';
+import { fingerprintOf, SKILLS_PER_FETCH, type ServedView, type Skill } from '#libs/library/skills';
 
 const VALUES_PER_BATCH = 16;
 
@@ -78,7 +72,7 @@ export class SkillCache<Value extends object, Item extends Skill = Skill> {
   }
 
   private keyOf(orgId: string, skill: Item): string {
-    return `${orgId}/${deliveredName(skill)}/${skill.revision.digest}/${this.options.variantOf?.(skill) ?? ''}`;
+    return `${orgId}/${skill.key}/${skill.revision.digest}/${this.options.variantOf?.(skill) ?? ''}`;
   }
 
   private async obtain(key: string, start: () => Making<Value>): Promise<Value> {

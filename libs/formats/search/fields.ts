@@ -1,3 +1,4 @@
+import { getOrInsert } from '#libs/shared/kernel';
 import { headingsOf } from '#libs/formats/skill-format';
 import { termsOf, wordsOf } from './words.js';
 
@@ -10,6 +11,9 @@ export interface SearchDocument {
 
 const MAX_FIELD_CHARS = 200_000;
 const MAX_TERMS = 20_000;
+const MAX_KNOWN_WORDS = 100_000;
+/** V8 copies a substring up to this length. A longer one would keep its whole text in memory. */
+const LONGEST_KNOWN_WORD = 12;
 
 interface Field {
   textOf: (document: SearchDocument) => string;
@@ -54,12 +58,19 @@ function tally(words: string[]): Map<string, number> {
   return times;
 }
 
-export function analyse(document: SearchDocument): Analysis {
+/** The terms of words that have been seen. Documents that are added together share most of their words. */
+export type KnownWords = Map<string, string[]>;
+
+const termsIn = (known: KnownWords, word: string) =>
+  word.length > LONGEST_KNOWN_WORD ? termsOf(word) : getOrInsert(known, word, () => termsOf(word));
+
+export function analyse(document: SearchDocument, known: KnownWords = new Map()): Analysis {
+  if (known.size > MAX_KNOWN_WORDS) known.clear();
   const counts = new Map<string, number>();
   const lengths = FIELDS.map(({ textOf, shift, maxCount }) => {
     let length = 0;
     for (const [word, times] of tally(wordsOf(textOf(document), MAX_FIELD_CHARS))) {
-      for (const term of termsOf(word)) {
+      for (const term of termsIn(known, word)) {
         const packed = counts.get(term) ?? 0;
         if (packed === 0 && counts.size >= MAX_TERMS) continue;
         const added = Math.min(times, maxCount - ((packed >> shift) & maxCount));

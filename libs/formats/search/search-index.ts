@@ -1,5 +1,5 @@
 import { compareText, getOrInsert } from '#libs/shared/kernel';
-import { analyse, COUNTS_RANGE, type SearchDocument } from './fields.js';
+import { analyse, COUNTS_RANGE, type KnownWords, type SearchDocument } from './fields.js';
 
 export interface Indexed {
   /** The number by which postings name the document. */
@@ -57,8 +57,8 @@ export class SearchIndex {
   }
 
   /** Replaces any document of this id. */
-  add(id: string, document: SearchDocument): void {
-    const { counts, lengths } = analyse(document);
+  add(id: string, document: SearchDocument, known?: KnownWords): void {
+    const { counts, lengths } = analyse(document, known);
     this.remove(id);
     const slot = this.freeSlots.pop() ?? this.slots;
     for (const [term, packed] of counts) this.post(term, slot * COUNTS_RANGE + packed);

@@ -16,11 +16,14 @@ const CLITIC = /['’](?:s|t|d|m|re|ll|ve)\b/gi;
 const PILE_OF_MARKS = /[\p{M}\uff9e\uff9f]{16,}/gu;
 const ACCENT_OR_INVISIBLE = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu;
 
+const OUTSIDE_ASCII = /[\u0080-\uffff]/;
+
 /** Letters that Unicode does not take apart, as people type them without the key. */
 const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
 const NOT_PLAIN = new RegExp(`[${Object.keys(PLAIN).join('')}]`, 'g');
 
 function withoutAccents(text: string): string {
+  if (!OUTSIDE_ASCII.test(text)) return text;
   return text.replace(PILE_OF_MARKS, '').normalize('NFKD').replace(ACCENT_OR_INVISIBLE, '').normalize('NFC');
 }
 

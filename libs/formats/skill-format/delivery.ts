@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'yaml';
 import { isObject, oneLine, truncate } from '#libs/shared/kernel';
-import { parseSkillDocument, type SkillDocument } from './manifest/document.js';
+import { parseSkillText, type SkillDocument } from './manifest/document.js';
 import { readManifest } from './manifest/manifest.js';
 import { fieldId } from './manifest/values.js';
-import { decodeKeepingLineEnds, type Encoded } from './text.js';
+import { decodeKeepingLineEnds, withLineFeeds, type Encoded } from './text.js';
 
 /** Clients skip a skill whose description is longer, counted in UTF-16 units. */
 const MAX_DELIVERED_DESCRIPTION = 1024;
@@ -21,9 +21,13 @@ const NEEDS_ESCAPE = /(?![\t\n\r])[\p{Cc}\u2028\u2029]/gu;
 
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+type Field = [key: string, value: unknown];
+
 /** The fields as clients know them. A flag restricts, so it must arrive as it was read here, however it is spelled. */
-function clientFields(document: SkillDocument): [string, unknown][] {
-  const { disableModelInvocation, userInvocable } = readManifest(document);
+function clientFields(
+  document: SkillDocument,
+  { disableModelInvocation, userInvocable }: ReturnType<typeof readManifest>,
+): Field[] {
   const flags = new Map<string, [string, boolean]>([
     ['disable_model_invocation', ['disable-model-invocation', disableModelInvocation]],
     ['user_invocable', ['user-invocable', userInvocable]],
@@ -51,19 +55,20 @@ export function deliveredDescription(name: string, description: string, body: st
   return `${text.slice(0, MAX_DELIVERED_DESCRIPTION - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
-/** Splits after the line that closes the frontmatter, whatever the line ends. */
-function split(text: string, { bodyLine }: SkillDocument): { head: string; body: string } {
+/** Up to the end of the line that closes the frontmatter, whatever the line ends. */
+function headOf(text: string, { bodyLine }: SkillDocument): string {
   const lineEnd = /\r\n?|\n/g;
   let end = 0;
   for (let line = 1; line < bodyLine; line++) end = lineEnd.test(text) ? lineEnd.lastIndex : text.length;
-  return { head: text.slice(0, end), body: text.slice(end) };
+  return text.slice(0, end);
 }
 
 /** Judged by a strict parser, as the clients use one. */
-function suitsClients(head: string, name: string, document: SkillDocument): boolean {
+function suitsClients(head: string, name: string, document: SkillDocument, known: Field[]): boolean {
+  if (document.frontmatter.name !== name) return false;
   const source = /^---\r?\n(.*\n)---(\r?\n)?$/s.exec(head)?.[1];
   if (!document.strictYaml || source === undefined || source.search(NEEDS_ESCAPE) >= 0) return false;
-  if (!isDeepStrictEqual(clientFields(document), Object.entries(document.frontmatter))) return false;
+  if (!isDeepStrictEqual(known, Object.entries(document.frontmatter))) return false;
   try {
     const fields = parse(source, { logLevel: 'error' }) as Record<string, unknown>;
     const { description } = fields;
@@ -77,14 +82,9 @@ function suitsClients(head: string, name: string, document: SkillDocument): bool
   }
 }
 
-function rewriteHead(name: string, document: SkillDocument): string {
-  const { description } = readManifest(document);
-  const others = clientFields(document).filter(([key]) => key !== 'name' && key !== 'description');
-  const fields = new Map([
-    ['name', name],
-    ['description', deliveredDescription(name, description, document.body)],
-    ...others,
-  ]);
+function rewriteHead(name: string, description: string, known: Field[]): string {
+  const others = known.filter(([key]) => key !== 'name' && key !== 'description');
+  const fields = new Map([['name', name], ['description', description], ...others]);
   // Without block scalars, no line of a value can pass for the closing fence.
   const options = {
     compat: 'yaml-1.1',
@@ -99,13 +99,34 @@ function rewriteHead(name: string, document: SkillDocument): string {
   return `---\n${quoted.replace(NEEDS_ESCAPE, escaped)}---\n`;
 }
 
+/** What takes the place of the first `length` characters of a SKILL.md. Without a `head`, nothing does. */
+export interface HeadChange {
+  length: number;
+  head?: string;
+}
+
+/** The costly part of `deliveredSkillFile`, which is small enough to be kept. */
+export function headChangeOf(name: string, file: Encoded): HeadChange {
+  const text = decodeKeepingLineEnds(file);
+  const document = parseSkillText(withLineFeeds(text));
+  const manifest = readManifest(document);
+  const known = clientFields(document, manifest);
+  const head = headOf(text, document);
+  if (suitsClients(head, name, document, known)) return { length: 0 };
+  const description = deliveredDescription(name, manifest.description, document.body);
+  // A copy, as a string that was built from substrings would keep the whole text in memory.
+  return { length: head.length, head: Buffer.from(rewriteHead(name, description, known)).toString() };
+}
+
 /**
  * SKILL.md as agents' clients require it: UTF-8 without a BOM, in strict YAML, with `name` equal to its
  * folder. A file that is so already comes back as it is. In any other, only the encoding and the
  * frontmatter change, the same way each time.
  */
-export function deliveredSkillFile(name: string, file: Encoded): Uint8Array {
-  const document = parseSkillDocument(file);
-  const { head, body } = split(decodeKeepingLineEnds(file), document);
-  return Buffer.from((suitsClients(head, name, document) ? head : rewriteHead(name, document)) + body);
+export function deliveredSkillFile(
+  name: string,
+  file: Encoded,
+  { length, head = '' } = headChangeOf(name, file),
+): Uint8Array {
+  return Buffer.from(head + decodeKeepingLineEnds(file).slice(length));
 }

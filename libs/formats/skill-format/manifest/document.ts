@@ -27,7 +27,15 @@ export function parseSkillDocument(file: Encoded): SkillDocument {
   return parseSkillText(decodeText({ path: SKILL_FILE, ...asFile(file) }));
 }
 
-/** The same, for what `decodeText` gave. */
+/** The body of a file that is known to parse. Its frontmatter is read only if that decides where the body starts. */
+export function skillBodyOf(file: Encoded): string {
+  const text = decodeText({ path: SKILL_FILE, ...asFile(file) });
+  const fenced = orRefusal(() => splitAtFences(text));
+  const isPlain = !(fenced instanceof Refusal) && fenced.exactFences && !fenced.source.includes('---');
+  return (isPlain ? fenced : parseSkillText(text)).body;
+}
+
+/** As `parseSkillDocument`, for what `decodeText` gave. */
 export function parseSkillText(text: string): SkillDocument {
   const document = orRefusal(() => read(splitAtFences(text)));
   if (!(document instanceof Refusal)) return document;

@@ -15,6 +15,7 @@ import { chunks, quote, Refusal } from '#libs/shared/kernel';
 import {
   parseSkillDocument,
   SKILL_FILE,
+  skillBodyOf,
   type BundleFile,
   type SkillDocument,
 } from '#libs/formats/skill-format';
@@ -118,7 +119,7 @@ export class Contents {
     skills: readonly Skill[],
   ): AsyncGenerator<[Skill, string]> {
     for await (const [skill, [file]] of this.filesOfEach(orgId, skills, ({ path }) => path === SKILL_FILE))
-      yield [skill, file ? parseSkillDocument(file).body : ''];
+      yield [skill, file ? skillBodyOf(file) : ''];
   }
 
   /** The wanted files of each of many versions, fetched in bulk and past the cache. A purged version has none. */

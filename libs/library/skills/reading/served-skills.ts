@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { isOutsideAscii, skillKeysIn, type Channel, type SkillAddress } from '#libs/shared/contracts';
 import { oneLine, truncate, getOrInsert } from '#libs/shared/kernel';
+import { OrgCache } from '#libs/infra/platform';
 import type { Caller } from '#libs/tenancy/orgs';
 import {
   CODEX_FILE,
   deliveredSkillFile,
+  headChangeOf,
   SKILL_FILE,
   toSkillKey,
   withoutImplicitInvocation,
   type BundleFile,
+  type HeadChange,
 } from '#libs/formats/skill-format';
 import { UsageRecorder, type UseKind } from '#libs/library/usage';
 import { Selections } from '../selection/selections.js';
@@ -27,20 +30,17 @@ export { fingerprintOf, type ServedView } from './resolved-view.js';
 /** The folder's name, and the `name` in the SKILL.md, under which agents receive a skill. */
 export const deliveredName = ({ key }: { key: string }): string => toSkillKey(key);
 
-function delivered({ revision }: Skill, name: string, uploaded: StreamedFile[]): StreamedFile[] {
-  const files = revision.manifest.disableModelInvocation ? withoutImplicitInvocation(uploaded) : uploaded;
-  return files.map((file) => {
-    if (!('chunks' in file)) return inMemory(file);
-    const { path, executable, bytes, encoding } = file;
-    if (path !== SKILL_FILE || !bytes) return file;
-    return inMemory({ path, executable, bytes: deliveredSkillFile(name, { bytes, encoding }) });
-  });
-}
+const HEADS_BYTES = 16 << 20;
 
 /** All that a channel to agents needs. It knows only what is served, so no channel can deliver more. */
 @Injectable()
 export class ServedSkills {
   private readonly namesInPlugins = new WeakMap<ServedView, Map<string, string>>();
+  /** Parsing YAML is most of what a delivery costs, so the channels share the result. */
+  private readonly heads = new OrgCache<HeadChange>({
+    maxBytes: HEADS_BYTES,
+    bytesOf: ({ head = '' }) => 2 * head.length,
+  });
 
   constructor(
     private readonly library: SkillReadModel,
@@ -121,7 +121,7 @@ export class ServedSkills {
     nameOf: (skill: Item) => string = deliveredName,
   ): AsyncGenerator<[Item, StreamedFile[]]> {
     for await (const [skill, files] of this.contents.streamedFilesOfEach(orgId, skills))
-      yield [skill, delivered(skill, nameOf(skill), files)];
+      yield [skill, this.delivered(orgId, skill, nameOf(skill), files)];
   }
 
   /** One of those files. */
@@ -144,6 +144,25 @@ export class ServedSkills {
     if (channel !== 'sync' && channel !== 'git') return recorded;
     const noted = this.watchers.all.map((watcher) => watcher.noteCopies(caller, versions));
     return Promise.all([recorded, ...noted]).then(() => undefined);
+  }
+
+  private delivered(
+    orgId: string,
+    { revision }: Skill,
+    name: string,
+    uploaded: StreamedFile[],
+  ): StreamedFile[] {
+    const files = revision.manifest.disableModelInvocation ? withoutImplicitInvocation(uploaded) : uploaded;
+    return files.map((file) => {
+      if (!('chunks' in file)) return inMemory(file);
+      const { path, executable, bytes, encoding } = file;
+      if (path !== SKILL_FILE || !bytes) return file;
+      const source = { bytes, encoding };
+      const change = getOrInsert(this.heads, `${orgId}/${name}/${file.sha256}`, () =>
+        headChangeOf(name, source),
+      );
+      return inMemory({ path, executable, bytes: deliveredSkillFile(name, source, change) });
+    });
   }
 
   private async includesOf({ head, view }: Recipient): Promise<Includes> {

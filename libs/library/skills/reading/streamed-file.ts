@@ -12,7 +12,8 @@ export interface StreamedFile extends StoredFile {
 }
 
 export function inMemory(file: BundleFile, digest = sha256(file.bytes)): StreamedFile {
-  return { ...file, size: file.bytes.length, sha256: digest, chunks: () => [file.bytes] };
+  const { path, executable, bytes, encoding } = file;
+  return { path, executable, bytes, encoding, size: bytes.length, sha256: digest, chunks: () => [bytes] };
 }
 
 /** For the rare reader that needs even a large file in one piece. */

@@ -97,8 +97,9 @@ export class OrgIndex {
       this.index.remove(id);
       await giveWay();
     }
+    const known = new Map<string, string[]>();
     for await (const [skill, body] of this.contents.bodies(this.orgId, [...wanted.values()])) {
-      this.index.add(idOf(skill), documentOf(skill, body));
+      this.index.add(idOf(skill), documentOf(skill, body), known);
       await giveWay();
     }
     this.snapshot = new WeakRef(snapshot);
