@@ -1,8 +1,9 @@
 // What the first request after a restart costs, and what one large skill costs everyone else.
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ZipFile } from 'yazl';
+import { sha256 } from '../../dist/libs/shared/kernel/index.js';
 import { request } from '../support/request.js';
 import { cliOf } from '../support/server-process.js';
 import { orgOfSize, skillText, words } from './generated-skills.js';
@@ -113,16 +114,17 @@ async function largeDownloads(server, { agents, mebibytes }, askAgents) {
   const rows = [];
   for (const [route, path, expected] of [
     ['archive', `/.well-known/agent-skills/${url}`, digest.replace('sha256:', '')],
-    ['raw file', '/skills/tour/files/assets/tour.mp4', createHash('sha256').update(video).digest('hex')],
+    ['raw file', '/skills/tour/files/assets/tour.mp4', sha256(video)],
   ]) {
     await server.restart();
     await p95During(other, sleep(IDLE_MS / 2));
     const idle = await p95During(other, sleep(IDLE_MS));
-    const cost = await server.costOf(() =>
-      p95During(other, askAgents({ url: org.base + path, apiKey, agents })),
-    );
-    const wrong = cost.result.outcome.find((outcome) => outcome !== expected);
-    if (wrong) throw new Error(`An agent got ${wrong} for the ${route}.`);
+    const calls = upTo(agents).map(() => ({ url: org.base + path, token: apiKey }));
+    const cost = await server.costOf(() => p95During(other, askAgents(calls)));
+    const body = await buffer((await org.send(path)).body);
+    const wrong = cost.result.outcome.find((outcome) => outcome !== body.length);
+    if (wrong !== undefined || sha256(body) !== expected)
+      throw new Error(`A wrong ${route}: ${wrong ?? 'its digest'}.`);
     rows.push({
       route: `${server.databaseUrl ? 'Postgres' : 'embedded'}, ${route}`,
       'MB: idle, peak': `${cost.startMb}, ${cost.peakMb}`,
