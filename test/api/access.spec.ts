@@ -603,6 +603,10 @@ describe('row-level security', () => {
       for (const { fill } of FEATURES) await fill(each, server);
       await each.drain();
       await server.sql(`INSERT INTO skill_vectors VALUES ($1, 'model', 'skill', 1, '')`, [each.id]);
+      const [commit] = /\w{40}(?= HEAD)/.exec(
+        (await each.get('/hive.git/info/refs?service=git-upload-pack')).text,
+      );
+      await each.post('/hive.git/git-upload-pack', `0032want ${commit}\n00000009done\n`);
       // The drain has taken the org out of the table of those with pending work.
       await each.put('/profiles/last', {});
     }

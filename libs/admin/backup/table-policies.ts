@@ -87,6 +87,8 @@ export const LEFT_OUT: Record<Exclude<TableName, keyof typeof POLICIES>, string>
   activity: 'Workers replay it.',
   review_queue: 'Workers replay it.',
   skill_vectors: 'Workers make them again.',
+  git_commits: 'Without them, a fetch gets the whole pack once.',
+  git_pages: 'They belong to `git_commits`.',
   pending_orgs: 'A new head marks its org.',
   replies: 'They last a day, and would vouch for writes that the restore has undone.',
   install_jobs: 'What they have installed is in the log, and a restore must not run them again.',

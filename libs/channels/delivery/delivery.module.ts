@@ -7,14 +7,20 @@ import { atEveryBase } from './bases.js';
 import { CopyStatuses } from './folders/copy-statuses.js';
 import { FolderArchives } from './folders/folder-archives.js';
 import { Folders } from './folders/folders.js';
+import { CommitStore } from './git/commit-store.js';
+import { FetchesUnderWay } from './git/fetches-under-way.js';
 import { FolderTrees } from './git/folder-trees.js';
 import { Marketplace } from './git/marketplace.js';
+import { Packs } from './git/packs.js';
+import { ServedCommits } from './git/served-commits.js';
+import { UploadPack } from './git/upload-pack.js';
 import { FoldersController } from './http/folders.controller.js';
 import { gitControllerAt } from './http/git.controller.js';
 import { LinksController } from './http/links.controller.js';
 import { PublicationsController } from './http/publications.controller.js';
 import { RegistryController } from './http/registry.controller.js';
 import { wellKnownControllerAt } from './http/well-known.controller.js';
+import { CommitExpiry } from './jobs/commit-expiry.js';
 import { LinkGuard } from './links/link-guard.js';
 import { Links } from './links/links.js';
 import { Publications } from './registry/publications.js';
@@ -32,16 +38,22 @@ import { Discovery } from './well-known/discovery.js';
   ],
   providers: [
     Archives,
+    CommitExpiry,
+    CommitStore,
     CopyStatuses,
     Discovery,
+    FetchesUnderWay,
     FolderArchives,
     Folders,
     FolderTrees,
     LinkGuard,
     Links,
     Marketplace,
+    Packs,
     Publications,
     Registry,
+    ServedCommits,
+    UploadPack,
     extend(Aggregates, linkAggregate, publicationAggregate),
     extend(
       TeamDependants,

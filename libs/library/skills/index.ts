@@ -42,7 +42,7 @@ export { listedAs } from './search/listed.js';
 export * from './search/search-extensions.js';
 export { Meanings } from './search/meanings.js';
 export { SkillSearch } from './search/skill-search.js';
-export { SkillReadModel } from './reading/skill-read-model.js';
+export { audienceOf, SkillReadModel } from './reading/skill-read-model.js';
 export { BundleRemovers } from './purges.js';
 export { DigestIndex, type Digests, type KnownFiles } from './reading/digest-index.js';
 export { Commits } from './commits.js';

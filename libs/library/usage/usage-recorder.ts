@@ -34,6 +34,8 @@ export class UsageRecorder implements OnApplicationBootstrap, OnApplicationShutd
     maxSize: MAX_CACHED_SET_MEMBERS,
     sizeCalculation: ({ versions }) => versions.length,
   });
+  /** Everyone who downloads one view brings the same list, which is hashed once. */
+  private readonly setsOfLists = new WeakMap<readonly ExactVersion[], UseSet>();
   private loops: Repeating[] = [];
 
   constructor(
@@ -145,9 +147,11 @@ export class UsageRecorder implements OnApplicationBootstrap, OnApplicationShutd
   }
 
   private setOf(versions: readonly ExactVersion[]): UseSet {
-    const lines = versions.map((version) => `${nameOf(version)} ${version.digest}`);
-    const digest = sha256(lines.sort().join('\n'));
-    return getOrInsert(this.sets, digest, () => ({ digest, versions }));
+    return getOrInsert(this.setsOfLists, versions, () => {
+      const lines = versions.map((version) => `${nameOf(version)} ${version.digest}`);
+      const digest = sha256(lines.sort().join('\n'));
+      return getOrInsert(this.sets, digest, () => ({ digest, versions }));
+    });
   }
 }
 

@@ -11,6 +11,7 @@ import { UsageGaps } from './usage-gaps.js';
 import { UsageQueries } from './usage-queries.js';
 import { UsageRecorder } from './usage-recorder.js';
 import { UseCounts } from './use-counts.js';
+import { UseSetStore } from './use-set-store.js';
 import { UseStore } from './use-store.js';
 
 @Feature({
@@ -27,6 +28,7 @@ import { UseStore } from './use-store.js';
     UsageQueries,
     UsageRecorder,
     UseCounts,
+    UseSetStore,
     UseStore,
   ],
 })

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { sql } from 'kysely';
 import { Database } from '#libs/infra/platform';
 import { addUsePartitions } from './partitions.js';
+import { UseSetStore } from './use-set-store.js';
 import { isSet, type Use } from './use.js';
 
 const RECORD = { name: 'record_uses', text: 'SELECT record_uses($1, $2)' };
-const STORE_SET = { name: 'store_use_set', text: 'SELECT store_use_set($1, $2, $3)' };
 
 const rowOf = ({ id, of, kind, channel, agentId, actor, position, count, firstAt, lastAt }: Use) => ({
   ...(isSet(of) ? { digest: of.digest, size: of.versions.length } : of),
@@ -25,7 +24,10 @@ const rowOf = ({ id, of, kind, channel, agentId, actor, position, count, firstAt
 export class UseStore {
   private readonly daysReady = new Set<string>();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly sets: UseSetStore,
+  ) {}
 
   /** After a failure the same uses may be sent again, and count once. */
   async add(orgId: string, uses: readonly Use[]): Promise<void> {
@@ -45,24 +47,12 @@ export class UseStore {
         await addUsePartitions(this.database, [day]);
         this.daysReady.add(day);
       }
-      await this.addSets(orgId, uses);
+      await this.sets.add(orgId, uses.map(({ of }) => of).filter(isSet));
       return await send(JSON.stringify(rows));
     } catch (error) {
       // A failover may have lost a partition.
       this.daysReady.clear();
       throw error;
     }
-  }
-
-  /** It asks each time, as a restore can take away a set that was stored. */
-  private async addSets(orgId: string, uses: readonly Use[]): Promise<void> {
-    const sets = new Map(uses.flatMap(({ of }) => (isSet(of) ? [[of.digest, of.versions] as const] : [])));
-    if (sets.size === 0) return;
-    const stored = sql<{ digest: string }>`
-      SELECT digest FROM use_sets WHERE org_id = ${orgId} AND digest = ANY (${[...sets.keys()]})`;
-    for (const { digest } of (await this.database.inOrg(orgId, (tx) => stored.execute(tx))).rows)
-      sets.delete(digest);
-    for (const [digest, versions] of sets)
-      await this.database.call(STORE_SET, [orgId, digest, JSON.stringify(versions)]);
   }
 }

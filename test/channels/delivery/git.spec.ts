@@ -141,15 +141,15 @@ describe('a clone', () => {
   it("costs one skill's work after one skill has changed", async () => {
     await clone();
     await publish('tidy', skill());
-    const files = jest.spyOn(server.app.get(ServedSkills), 'files');
+    const files = jest.spyOn(server.app.get(ServedSkills), 'filesOfEach');
     await Promise.all([clone(), clone(), clone()]);
-    expect(files.mock.calls.map(([, { key }]) => key)).toEqual(['tidy']);
+    expect(files.mock.calls.flatMap(([, skills]) => skills.map(({ key }) => key))).toEqual(['tidy']);
   });
 
   it('fails while the database is out of reach, and works once it is back', async () => {
-    jest
-      .spyOn(server.app.get(ServedSkills), 'files')
-      .mockRejectedValueOnce(Object.assign(new Error('down'), { code: 'ECONNREFUSED' }));
+    jest.spyOn(server.app.get(ServedSkills), 'filesOfEach').mockImplementationOnce(() => {
+      throw Object.assign(new Error('down'), { code: 'ECONNREFUSED' });
+    });
     await expect(clone()).rejects.toThrow(/503/);
     expect((await clone()).names()).toEqual(BUILTIN_KEYS);
   });

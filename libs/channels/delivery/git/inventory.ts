@@ -1,5 +1,5 @@
-import { foldPath } from '#libs/shared/contracts';
-import { sha256, withParents } from '#libs/shared/kernel';
+import { foldPath, type StoredFile } from '#libs/shared/contracts';
+import { withParents } from '#libs/shared/kernel';
 import {
   checksumOfFiles,
   inventoryText,
@@ -7,15 +7,8 @@ import {
   type InventoryItem,
   type PluginInventory,
 } from '#libs/formats/skill-copy';
-import type { BundleFile } from '#libs/formats/skill-format';
 import type { Skill } from '#libs/library/skills';
 import { isSafeName, safeName } from './safe-names.js';
-
-/** A skill in a plugin's folder. */
-export interface PlacedSkill {
-  path: string;
-  item: InventoryItem;
-}
 
 export const itemOf = ({ key, revision }: Skill, checksum?: string): InventoryItem => ({
   key,
@@ -24,9 +17,9 @@ export const itemOf = ({ key, revision }: Skill, checksum?: string): InventoryIt
 });
 
 /** Undefined if a file must be renamed on its way. */
-export function checksumOf(files: readonly BundleFile[]): string | undefined {
+export function checksumOf(files: readonly StoredFile[]): string | undefined {
   if (!files.every(({ path }) => path.split('/').every(isSafeName))) return undefined;
-  return checksumOfFiles(files.map(({ path, bytes }) => ({ path, sha256: sha256(bytes) })));
+  return checksumOfFiles(files.map(({ path, sha256 }) => ({ path, sha256 })));
 }
 
 /** Whether a file would take the inventory's place on some file system. */
@@ -35,10 +28,14 @@ export function displacesInventory(path: string): boolean {
   return withParents(PLUGIN_INVENTORY).includes(folded) || folded.startsWith(`${PLUGIN_INVENTORY}/`);
 }
 
-export function inventoryOf(about: Omit<PluginInventory, 'skills'>, skills: readonly PlacedSkill[]): string {
-  const asCheckedOut = (path: string) => (path === '.' ? path : path.split('/').map(safeName).join('/'));
-  return inventoryText({
-    ...about,
-    skills: Object.fromEntries(skills.map(({ path, item }) => [asCheckedOut(path), item])),
-  });
+const asCheckedOut = (path: string) => (path === '.' ? path : path.split('/').map(safeName).join('/'));
+
+/** A skill's member of the inventory's `skills`. It is written once, for all the views that have the skill. */
+export const inventoryLine = (path: string, item: InventoryItem): string =>
+  `${JSON.stringify(asCheckedOut(path))}:${JSON.stringify(item)}`;
+
+export function inventoryOf(about: Omit<PluginInventory, 'skills'>, lines: readonly string[]): string {
+  const empty = inventoryText({ ...about, skills: {} });
+  const at = empty.lastIndexOf('{}') + 1;
+  return empty.slice(0, at) + lines.join(',') + empty.slice(at);
 }

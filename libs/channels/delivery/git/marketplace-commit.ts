@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { MARKETPLACE_NAME, PLUGIN_INVENTORY, type InventoryItem } from '#libs/formats/skill-copy';
+import { MARKETPLACE_NAME, PLUGIN_INVENTORY } from '#libs/formats/skill-copy';
 import { PLUGIN_FOLDER } from '#libs/formats/skill-format';
 import { inventoryOf } from './inventory.js';
-import { folderEntry, ObjectWriter, type PackedObjects, type TreeEntry } from './objects.js';
+import { folderEntry, ObjectWriter, type TreeEntry, type WrittenObjects } from './objects.js';
 import { safeName } from './safe-names.js';
 
 /** Codex prefers a manifest in this folder to Claude Code's. */
@@ -10,24 +10,26 @@ export const CODEX_FOLDER = '.codex-plugin';
 
 export const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export interface NamedTree {
+interface NamedTree {
   name: string;
   tree: string;
 }
 
-interface SkillFolder extends NamedTree {
-  item: InventoryItem;
+/** How a `skills` folder and its inventory name a skill. */
+export interface SkillLines {
+  entry: TreeEntry;
+  inventoryLine: string;
 }
 
 interface Layout {
   slug: string;
   /** The skills of the org's own plugin. */
-  loose: SkillFolder[];
+  loose: SkillLines[];
   /**
    * The other skills, by key. The `skills` CLI keeps one skill of each name, and plugins share names such as
    * `configure`. It looks in `skills/` first, where no client of plugins does.
    */
-  others: SkillFolder[];
+  others: SkillLines[];
   plugins: (NamedTree & { entry: Record<string, unknown> })[];
   renames: Record<string, string>;
   /** The names of the plugins that are no longer offered. */
@@ -48,14 +50,14 @@ async function writeCodexMarketplace(
 ): Promise<TreeEntry[]> {
   const folders: TreeEntry[] = [];
   for (const name of withdrawn) {
-    const manifest = await writer.file(
+    const manifest = await writer.text(
       'plugin.json',
       json({ name, description: 'This plugin was withdrawn.' }),
     );
     folders.push(await writer.folder(safeName(name), [await writer.folder(CODEX_FOLDER, [manifest])]));
   }
   const empty = withdrawn.map((name) => ({ name, source: `./withdrawn/${safeName(name)}` }));
-  const list = await writer.file(
+  const list = await writer.text(
     'marketplace.json',
     json({ ...marketplace, plugins: [...marketplace.plugins, ...empty] }),
   );
@@ -76,13 +78,20 @@ export async function writeMarketplace({
   plugins,
   renames,
   withdrawn,
-}: Layout): Promise<{ commit: string; objects: PackedObjects }> {
-  const writer = new ObjectWriter();
-  const skillsFolder = async (skills: NamedTree[]) =>
-    skills.length > 0 ? [await writer.folder('skills', entriesOf(skills))] : [];
-  const inventory = (skills: SkillFolder[]) => {
-    const placed = skills.map(({ name, item }) => ({ path: `skills/${name}`, item }));
-    return writer.file(posix.basename(PLUGIN_INVENTORY), inventoryOf({ org: slug }, placed));
+}: Layout): Promise<WrittenObjects & { commit: string }> {
+  const writer = new ObjectWriter({ hasListings: true });
+  const skillsFolder = async (skills: SkillLines[]) =>
+    skills.length > 0
+      ? [
+          await writer.folder(
+            'skills',
+            skills.map(({ entry }) => entry),
+          ),
+        ]
+      : [];
+  const inventory = (skills: SkillLines[]) => {
+    const lines = skills.map(({ inventoryLine }) => inventoryLine);
+    return writer.text(posix.basename(PLUGIN_INVENTORY), inventoryOf({ org: slug }, lines));
   };
   const marketplace = {
     name: MARKETPLACE_NAME,
@@ -96,21 +105,21 @@ export async function writeMarketplace({
   };
   const own = await writer.folder(safeName(slug), [
     await writer.folder(PLUGIN_FOLDER, [
-      await writer.file('plugin.json', json({ name: slug })),
+      await writer.text('plugin.json', json({ name: slug })),
       await inventory(loose),
     ]),
     ...(await skillsFolder(loose)),
   ]);
   const root = await writer.tree([
     // Else a client's `core.autocrlf` would change approved bytes.
-    await writer.file('.gitattributes', '* -text\n'),
+    await writer.text('.gitattributes', '* -text\n'),
     await writer.folder(PLUGIN_FOLDER, [
-      await writer.file('marketplace.json', json(marketplace)),
+      await writer.text('marketplace.json', json(marketplace)),
       await inventory(others),
     ]),
     await writer.folder('plugins', [own, ...entriesOf(plugins)]),
     ...(await skillsFolder(others)),
     ...(withdrawn.length > 0 ? await writeCodexMarketplace(writer, marketplace, withdrawn) : []),
   ]);
-  return { commit: await writer.parentlessCommit(root, `Skills of ${slug}`), objects: writer.packed };
+  return { commit: await writer.parentlessCommit(root, `Skills of ${slug}`), ...writer.written };
 }

@@ -1,110 +1,79 @@
 import { Injectable } from '@nestjs/common';
 import type { Head } from '#libs/infra/event-store';
-import type { Caller } from '#libs/tenancy/orgs';
-import { deliveredName, ServedSkills, type ServedView, type Skill } from '#libs/library/skills';
+import { getOrInsert } from '#libs/shared/kernel';
+import type { ServedView, Skill } from '#libs/library/skills';
 import { ViewCache } from '../caches.js';
-import { FolderTrees, type Folder, type Outline } from './folder-trees.js';
-import { itemOf } from './inventory.js';
+import { FolderTrees, type Outline } from './folder-trees.js';
 import { writeMarketplace } from './marketplace-commit.js';
-import { packOf, type PackedObjects } from './objects.js';
-import { entryOf, offersOf, renamesOf, withdrawnIn, type PluginOffer } from './plugin-offers.js';
+import type { WrittenObjects } from './objects.js';
+import { entryOf, offersOf, renamesOf, withdrawnIn } from './plugin-offers.js';
 
 const COMMITS_BYTES = 16 << 20;
-const CONTENTS_BYTES = 64 << 20;
-const FRAME_BYTES = 8 << 10;
-const BYTES_PER_FOLDER = 500;
+const REPOSITORIES_BYTES = 64 << 20;
+const BYTES_PER_FOLDER = 32;
 
-/** One state of a view. */
+/** One state of a view. It holds no skill's files. */
 export interface Repository {
   commit: string;
-  contents: () => Promise<RepositoryContents>;
-}
-
-/** It holds no skill's files, which are streamed from the cache. */
-interface RepositoryContents {
-  commit: string;
-  /** The skills and plugins that a clone receives. */
-  versions: readonly Skill[];
-  folders: readonly Folder[];
+  folders: readonly Outline[];
   /** The objects above those folders. */
-  frame: PackedObjects;
-  objectCount: number;
+  frame: WrittenObjects;
 }
 
+/** A listing may come to be held compressed as well. */
+const bytesOf = ({ frame, folders }: Repository) =>
+  frame.objects.reduce((sum, { size }) => sum + Math.ceil(1.5 * size), BYTES_PER_FOLDER * folders.length);
+
+const versions = new WeakMap<ServedView, readonly Skill[]>();
+
+/** The skills and plugins in a view's repository. */
+export const versionsOf = (view: ServedView): readonly Skill[] =>
+  view.plugins.length === 0
+    ? view.served
+    : getOrInsert(versions, view, () => [...view.served, ...view.plugins]);
+
+/** Views as git repositories. */
 @Injectable()
 export class Marketplace {
-  /** Most requests ask only for the commit, which is kept for far more views than their contents can be. */
+  /** Most requests ask only for the commit, which is kept for far more views than their repositories can be. */
   private readonly commits = new ViewCache<{ commit: string }>({
     maxBytes: COMMITS_BYTES,
     bytesOf: ({ commit }) => commit.length,
   });
 
-  private readonly contents = new ViewCache<RepositoryContents>({
-    maxBytes: CONTENTS_BYTES,
-    bytesOf: ({ folders }) => FRAME_BYTES + BYTES_PER_FOLDER * folders.length,
-  });
+  private readonly repositories = new ViewCache<Repository>({ maxBytes: REPOSITORIES_BYTES, bytesOf });
 
-  constructor(
-    private readonly served: ServedSkills,
-    private readonly trees: FolderTrees,
-  ) {}
+  constructor(private readonly trees: FolderTrees) {}
 
-  /** The caller's view, at least as new as its head. */
-  async repository(caller: Caller): Promise<Repository> {
-    const view = await this.served.view(caller);
-    const contents = () => this.contents.get(caller.orgId, view, () => this.build(caller.head, view));
-    const { commit } = await this.commits.get(caller.orgId, view, async () => ({
-      commit: (await contents()).commit,
-    }));
-    return { commit, contents };
+  async commitOf(head: Head, view: ServedView): Promise<string> {
+    const make = async () => ({ commit: (await this.repositoryOf(head, view)).commit });
+    return (await this.commits.get(head.orgId, view, make)).commit;
   }
 
-  /** The download is recorded first: a transfer that breaks off may still have delivered a skill. */
-  async pack(caller: Caller, repository: Repository): Promise<AsyncGenerator<Buffer>> {
-    const contents = await repository.contents();
-    await this.served.record(caller, 'download', 'git', contents.versions);
-    return packOf(contents.objectCount, this.objectsOf(caller.orgId, contents));
+  repositoryOf(head: Head, view: ServedView): Promise<Repository> {
+    return this.repositories.get(head.orgId, view, () => this.build(head, view));
   }
 
-  private async *objectsOf(
-    orgId: string,
-    { frame, folders }: RepositoryContents,
-  ): AsyncGenerator<PackedObjects[]> {
-    yield [frame];
-    yield* this.trees.objectsOf(orgId, folders);
-  }
-
-  private async build(head: Head, view: ServedView): Promise<RepositoryContents> {
+  private async build(head: Head, view: ServedView): Promise<Repository> {
     const { orgId, slug } = head;
     const offers = offersOf(view, slug);
-    const plugins: { offer: PluginOffer; folder: Folder; linked: Folder[] }[] = [];
-    for (const offer of offers) plugins.push({ offer, ...(await this.trees.ofPlugin(head, offer)) });
-    const skills = view.served.map((skill) => this.trees.ofSkill(skill));
-    const folders = [...skills, ...plugins.flatMap(({ folder, linked }) => [...linked, folder])];
+    const skills = await this.trees.ofSkills(orgId, view.served);
+    const { own, linked } = await this.trees.ofPlugins(head, offers);
 
-    const outlines = await this.trees.outlinesOf(orgId, folders);
-    const treeOf = (folder: Folder) => (outlines.get(folder) as Outline).tree;
-    const named = (folder: Folder) => ({
-      name: deliveredName(folder),
-      tree: treeOf(folder),
-      item: itemOf(folder, outlines.get(folder)?.checksum),
-    });
-    const loose = new Set(view.loose.map(({ key }) => key));
-    const { commit, objects: frame } = await writeMarketplace({
+    const looseKeys = view.loose.length < skills.length && new Set(view.loose.map(({ key }) => key));
+    const isLoose = ({ folder }: Outline) => !looseKeys || looseKeys.has(folder.key);
+    const { commit, ...frame } = await writeMarketplace({
       slug,
-      loose: skills.filter(({ key }) => loose.has(key)).map(named),
-      others: skills.filter(({ key }) => !loose.has(key)).map(named),
-      plugins: plugins.map(({ offer, folder }) => ({
+      loose: skills.filter(isLoose),
+      others: skills.filter((skill) => !isLoose(skill)),
+      plugins: offers.map((offer, at) => ({
         name: offer.name,
-        tree: treeOf(folder),
+        tree: (own[at] as Outline).tree,
         entry: entryOf(offer),
       })),
       renames: renamesOf(offers, view, slug),
       withdrawn: withdrawnIn(view, slug),
     });
-
-    const ids = new Set(frame.keys());
-    for (const { objectIds } of outlines.values()) for (const id of objectIds) ids.add(id);
-    return { commit, versions: [...view.served, ...view.plugins], folders, frame, objectCount: ids.size };
+    return { commit, folders: [...skills, ...linked, ...own], frame };
   }
 }

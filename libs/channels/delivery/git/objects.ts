@@ -1,54 +1,88 @@
-import { createHash } from 'node:crypto';
-import { promisify } from 'node:util';
-import { deflate } from 'node:zlib';
-
-const TYPE_CODES = { commit: 1, tree: 2, blob: 3 };
+import { timeSlices } from '#libs/infra/platform';
+import type { StreamedFile } from '#libs/library/skills';
+import { signatureOf } from './delta.js';
+import { hashOf, largeBlobOf, wholeEntry, type LargeBlob, type ObjectType } from './pack-entries.js';
 
 /** Nothing here varies, so the same tree is the same commit on every node. */
 const SIGNATURE = 'Skillhive <hive@skillhive.invalid> 946684800 +0000';
+/** A delta would save too little of a shorter list. */
+const MIN_LISTING_BYTES = 2048;
 
+/** `order` and `bytes` hold a byte in each character. Such strings sort and join faster than buffers. */
 export interface TreeEntry {
   name: string;
-  mode: '100644' | '100755' | '40000';
+  order: string;
+  bytes: string;
+}
+
+function treeEntry(mode: '100644' | '100755' | '40000', name: string, id: string): TreeEntry {
+  const spelt = Buffer.from(name).toString('latin1');
+  const bytes = `${mode} ${spelt}\0${Buffer.from(id, 'hex').toString('latin1')}`;
+  // git orders by bytes, and as if each folder's name ended in a slash.
+  return { name, order: mode === '40000' ? `${spelt}/` : spelt, bytes };
+}
+
+export const folderEntry = (name: string, id: string): TreeEntry => treeEntry('40000', name, id);
+
+/** A long tree or a list that Skillhive writes. One change rewrites it, so a fetch gets it as a delta. */
+export class Listing {
+  private signed?: Buffer;
+  private packed?: Promise<Buffer>;
+
+  constructor(
+    readonly type: ObjectType,
+    readonly content: Buffer,
+  ) {}
+
+  get signature(): Buffer {
+    return (this.signed ??= signatureOf(this.content));
+  }
+
+  /** Most views are only ever fetched, so it is compressed for the first clone. */
+  entry(): Promise<Buffer> {
+    return (this.packed ??= wholeEntry(this.type, this.content));
+  }
+}
+
+/** It holds no file's bytes. Unless it is a listing or large, its entry of `size` bytes is in `entries`. */
+export interface GitObject {
   id: string;
+  size: number;
+  listing?: Listing;
+  large?: LargeBlob;
 }
 
-export const folderEntry = (name: string, id: string): TreeEntry => ({ name, mode: '40000', id });
-
-/** The type and the size's low 4 bits, then 7 bits a byte. A set top bit announces one more byte. */
-function entryHeader(typeCode: number, size: number): Buffer {
-  const bytes = [(typeCode << 4) | (size & 0x0f)];
-  for (let rest = size >>> 4; rest > 0; rest >>>= 7) bytes.push(rest & 0x7f);
-  return Buffer.from(bytes.map((byte, index) => (index < bytes.length - 1 ? byte | 0x80 : byte)));
-}
-
-/** Unlike `Buffer.concat`, it takes no slice of the shared pool, all of which a cached slice would keep alive. */
-function join(head: Buffer, tail: Buffer): Buffer {
-  const joined = Buffer.allocUnsafeSlow(head.length + tail.length);
-  joined.set(head);
-  joined.set(tail, head.length);
-  return joined;
+export interface WrittenObjects {
+  objects: readonly GitObject[];
+  entries: ReadonlyMap<string, Buffer>;
 }
 
 /** Collects git objects in the form that a pack holds them. */
 export class ObjectWriter {
-  readonly packed = new Map<string, Buffer>();
+  private readonly objects = new Map<string, GitObject>();
+  private readonly entries = new Map<string, Buffer>();
+  private readonly giveWay = timeSlices();
 
-  async file(name: string, content: Uint8Array | string, executable = false): Promise<TreeEntry> {
-    const id = await this.add('blob', typeof content === 'string' ? Buffer.from(content) : content);
-    return { name, mode: executable ? '100755' : '100644', id };
+  /** Nothing of a skill's own folder is a listing, so no version of a skill is ever a delta's base. */
+  constructor(private readonly options: { hasListings: boolean }) {}
+
+  get written(): WrittenObjects {
+    return { objects: [...this.objects.values()], entries: this.entries };
+  }
+
+  /** A file that Skillhive writes. */
+  async text(name: string, text: string): Promise<TreeEntry> {
+    return treeEntry('100644', name, await this.add('blob', Buffer.from(text), true));
+  }
+
+  async file(name: string, file: StreamedFile): Promise<TreeEntry> {
+    const id = file.bytes ? await this.add('blob', file.bytes, false) : await this.addLarge(file);
+    return treeEntry(file.executable ? '100755' : '100644', name, id);
   }
 
   tree(entries: TreeEntry[]): Promise<string> {
-    // git orders by bytes, and as if each folder's name ended in a slash.
-    const sorted = entries
-      .map((entry) => ({ entry, order: Buffer.from(entry.mode === '40000' ? `${entry.name}/` : entry.name) }))
-      .sort((left, right) => Buffer.compare(left.order, right.order));
-    const parts = sorted.flatMap(({ entry: { mode, name, id } }) => [
-      Buffer.from(`${mode} ${name}\0`),
-      Buffer.from(id, 'hex'),
-    ]);
-    return this.add('tree', Buffer.concat(parts));
+    const sorted = entries.toSorted((left, right) => (left.order < right.order ? -1 : 1));
+    return this.add('tree', Buffer.from(sorted.map(({ bytes }) => bytes).join(''), 'latin1'), true);
   }
 
   async folder(name: string, entries: TreeEntry[]): Promise<TreeEntry> {
@@ -56,44 +90,28 @@ export class ObjectWriter {
   }
 
   parentlessCommit(tree: string, message: string): Promise<string> {
-    return this.add(
-      'commit',
-      Buffer.from(`tree ${tree}\nauthor ${SIGNATURE}\ncommitter ${SIGNATURE}\n\n${message}\n`),
-    );
+    const text = `tree ${tree}\nauthor ${SIGNATURE}\ncommitter ${SIGNATURE}\n\n${message}\n`;
+    return this.add('commit', Buffer.from(text), false);
   }
 
-  private async add(type: keyof typeof TYPE_CODES, content: Uint8Array): Promise<string> {
-    const id = createHash('sha1').update(`${type} ${content.length}\0`).update(content).digest('hex');
-    if (!this.packed.has(id)) {
-      const compressed = await promisify(deflate)(content);
-      this.packed.set(id, join(entryHeader(TYPE_CODES[type], content.length), compressed));
+  private async add(type: ObjectType, content: Uint8Array, isList: boolean): Promise<string> {
+    const id = hashOf(type, content.length).update(content).digest('hex');
+    if (this.objects.has(id)) return id;
+    if (isList && this.options.hasListings && content.length >= MIN_LISTING_BYTES) {
+      const listing = new Listing(type, Buffer.from(content.buffer, content.byteOffset, content.length));
+      this.objects.set(id, { id, size: content.length, listing });
+    } else {
+      const entry = await wholeEntry(type, content);
+      this.entries.set(id, entry);
+      this.objects.set(id, { id, size: entry.length });
     }
+    await this.giveWay();
     return id;
   }
-}
 
-export type PackedObjects = ReadonlyMap<string, Buffer>;
-
-/** A pack of `count` distinct objects. One that several groups hold is sent once, as a strict client requires. */
-export async function* packOf(
-  count: number,
-  batches: AsyncIterable<PackedObjects[]>,
-): AsyncGenerator<Buffer> {
-  const header = Buffer.alloc(12, 'PACK');
-  header.writeUInt32BE(2, 4);
-  header.writeUInt32BE(count, 8);
-  const checksum = createHash('sha1').update(header);
-  yield header;
-
-  const sent = new Set<string>();
-  for await (const groups of batches) {
-    for (const group of groups) {
-      const fresh = [...group].filter(([id]) => !sent.has(id));
-      for (const [id] of fresh) sent.add(id);
-      const chunk = Buffer.concat(fresh.map(([, bytes]) => bytes));
-      checksum.update(chunk);
-      yield chunk;
-    }
+  private async addLarge(file: StreamedFile): Promise<string> {
+    const large = await largeBlobOf(file);
+    this.objects.set(large.id, { id: large.id, size: file.size, large });
+    return large.id;
   }
-  yield checksum.digest();
 }

@@ -1,7 +1,13 @@
 import { offeredName, pluginNameOf } from '#libs/shared/contracts';
 import { isObject, parseJson, sha256 } from '#libs/shared/kernel';
 import { PLUGIN_MANIFEST, textFile, textOf, toPluginKey, type BundleFile } from '#libs/formats/skill-format';
-import type { PluginView, ServedPlugin } from '#libs/library/skills';
+import {
+  inMemory,
+  wholeFile,
+  type PluginView,
+  type ServedPlugin,
+  type StreamedFile,
+} from '#libs/library/skills';
 import { offeredFields, type Offer } from '../domain/offered-manifest.js';
 import { CODEX_FOLDER, json } from './marketplace-commit.js';
 
@@ -67,10 +73,11 @@ function fieldsIn(file: BundleFile | undefined): Record<string, unknown> | undef
 }
 
 /** The plugin's own files. A manifest is written anew only if one of its fields has to change. */
-export function offeredFiles(uploaded: BundleFile[], offer: PluginOffer): BundleFile[] {
+export async function offeredFiles(uploaded: StreamedFile[], offer: PluginOffer): Promise<StreamedFile[]> {
   const files = new Map(uploaded.map((file) => [file.path, file]));
-  const put = (path: string, fields: object) => files.set(path, textFile(path, json(fields)));
-  const written = fieldsIn(files.get(PLUGIN_MANIFEST));
+  const put = (path: string, fields: object) => files.set(path, inMemory(textFile(path, json(fields))));
+  const manifest = files.get(PLUGIN_MANIFEST);
+  const written = fieldsIn(manifest && (await wholeFile(manifest)));
   const offered = written && offeredFields(written, offer);
   if (offered && json(offered) !== json(written)) put(PLUGIN_MANIFEST, offered);
   const { namespace } = offer.plugin.contents;

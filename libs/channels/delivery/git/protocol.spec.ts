@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { Refusal } from '#libs/shared/kernel';
-import { negotiate, parseFetchRequest, pktLine } from './protocol.js';
+import { acknowledgements, parseFetchRequest, pktLine } from './protocol.js';
 import { decodeBody, MAX_REQUEST_BYTES } from './request-body.js';
 
 const SEEDED = { seed: 7, numRuns: 300 };
@@ -26,7 +26,8 @@ const requests = fc
       ...haves.map((have) => line(`have ${have}`)),
       done ? line('done') : '0000',
     ];
-    return { body: Buffer.from(lines.join('')), meaning: { wants, deepen, have: haves.length > 0, done } };
+    const capabilities = wants.length > 0 ? ['thin-pack', 'agent=git/2'] : [];
+    return { body: Buffer.from(lines.join('')), meaning: { wants, haves, capabilities, deepen, done } };
   });
 
 describe('a fetch request', () => {
@@ -82,20 +83,18 @@ describe('a fetch request', () => {
 });
 
 describe('the answer', () => {
-  const answer = (request: object) =>
-    negotiate({ wants: [COMMIT], deepen: false, have: false, done: false, ...request }, COMMIT);
+  const haves = [OTHER];
+  const capabilities = ['multi_ack_detailed'];
 
   it.each([
-    [{ deepen: true }, '0000', false],
-    [{ have: true }, '0008NAK\n', false],
-    [{ deepen: true, have: true, done: true }, '00000008NAK\n', true],
-    [{ wants: [], done: true }, '', false],
-  ])('to %j is %j', (request, lines, sendsPack) => expect(answer(request)).toEqual({ lines, sendsPack }));
-
-  it('is an error if any want is not the commit', () => {
-    expect(answer({ wants: [COMMIT, OTHER], done: true })).toEqual({
-      lines: expect.stringMatching(/^[0-9a-f]{4}ERR b{40} /),
-      sendsPack: false,
-    });
+    [{ deepen: true }, [], '0000'],
+    [{ haves }, [], '0008NAK\n'],
+    [{ deepen: true, haves, done: true }, [], '00000008NAK\n'],
+    [{ haves }, haves, `0031ACK ${OTHER}\n`],
+    [{ haves, capabilities }, haves, `0038ACK ${OTHER} common\n0037ACK ${OTHER} ready\n0008NAK\n`],
+    [{ haves, capabilities, done: true }, haves, `0031ACK ${OTHER}\n`],
+  ])('to %j, with %j in common, is %j', (request, common, lines) => {
+    const plain = { wants: [COMMIT], haves: [], capabilities: [], deepen: false, done: false };
+    expect(acknowledgements({ ...plain, ...request }, common)).toBe(lines);
   });
 });

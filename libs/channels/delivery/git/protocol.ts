@@ -5,11 +5,15 @@ const FLUSH = '0000';
 const LENGTH_DIGITS = 4;
 const MAX_LINE_BYTES = 65_520;
 const BRANCH = 'refs/heads/main';
+/** Over HTTP, only with this does git repeat in its last request the commits that were acknowledged. */
+const MULTI_ACK = 'multi_ack_detailed';
+export const THIN_PACK = 'thin-pack';
 
 export interface FetchRequest {
   wants: string[];
+  haves: string[];
+  capabilities: string[];
   deepen: boolean;
-  have: boolean;
   done: boolean;
 }
 
@@ -38,13 +42,13 @@ function* linesOf(body: Buffer): Generator<{ offset: number; text: string }> {
 }
 
 export function parseFetchRequest(body: Buffer): FetchRequest {
-  const request: FetchRequest = { wants: [], deepen: false, have: false, done: false };
+  const request: FetchRequest = { wants: [], haves: [], capabilities: [], deepen: false, done: false };
   for (const { offset, text } of linesOf(body)) {
-    // The first want is followed by the client's capabilities, none of which changes the response.
-    const [word = '', operand = ''] = text.trimEnd().split(' ', 2);
+    const [word = '', operand = '', ...rest] = text.trimEnd().split(' ');
+    if (word === 'want' && request.wants.length === 0) request.capabilities = rest;
     const namesAnObject = /^[0-9a-f]{40}$/i.test(operand);
     if (word === 'want' && namesAnObject) request.wants.push(operand.toLowerCase());
-    else if (word === 'have' && namesAnObject) request.have = true;
+    else if (word === 'have' && namesAnObject) request.haves.push(operand.toLowerCase());
     else if (word === 'deepen' && /^\d+$/.test(operand)) request.deepen = true;
     else if (word === 'done') request.done = true;
     else if (word !== 'shallow' || !namesAnObject) {
@@ -58,23 +62,25 @@ export function advertisement(commit: string): string {
   return [
     pktLine('# service=git-upload-pack\n'),
     FLUSH,
-    pktLine(`${commit} HEAD\0shallow symref=HEAD:${BRANCH}\n`),
+    pktLine(`${commit} HEAD\0${MULTI_ACK} ${THIN_PACK} shallow symref=HEAD:${BRANCH}\n`),
     pktLine(`${commit} ${BRANCH}\n`),
     FLUSH,
   ].join('');
 }
 
-/** The lines that answer a request, and whether the whole pack follows them. */
-export function negotiate(
-  { wants, deepen, have, done }: FetchRequest,
-  commit: string,
-): { lines: string; sendsPack: boolean } {
-  if (wants.length === 0) return { lines: '', sendsPack: false };
-  const stale = wants.find((want) => want !== commit);
-  if (stale) {
-    const error = `ERR ${stale} is not the current commit, and no other is served. Fetch again.\n`;
-    return { lines: pktLine(error), sendsPack: false };
-  }
-  // A commit without parents has no shallow boundary, and shares no history with the client.
-  return { lines: (deepen ? FLUSH : '') + (have || done ? pktLine('NAK\n') : ''), sendsPack: done };
+export const staleWant = (want: string): string =>
+  pktLine(`ERR ${want} is not the current commit, and no other is served. Fetch again.\n`);
+
+/** The lines that answer a request, given those of its haves that are known. After `done` the pack follows them. */
+export function acknowledgements(
+  { haves, capabilities, deepen, done }: FetchRequest,
+  common: string[],
+): string {
+  const isDetailed = capabilities.includes(MULTI_ACK);
+  const [first] = common;
+  let lines = haves.length > 0 || done ? ['NAK'] : [];
+  if (first && (done || !isDetailed)) lines = [`ACK ${first}`];
+  else if (first) lines = [...common.map((id) => `ACK ${id} common`), `ACK ${first} ready`, 'NAK'];
+  // A commit without parents has no shallow boundary.
+  return (deepen ? FLUSH : '') + lines.map((line) => pktLine(`${line}\n`)).join('');
 }

@@ -1,6 +1,6 @@
 import { getOrInsert } from '#libs/shared/kernel';
-import type { BundleFile } from '#libs/formats/skill-format';
-import { folderEntry, ObjectWriter, type PackedObjects, type TreeEntry } from './objects.js';
+import type { StreamedFile } from '#libs/library/skills';
+import { folderEntry, ObjectWriter, type TreeEntry, type WrittenObjects } from './objects.js';
 import { isSafeName, nameSource, safeName } from './safe-names.js';
 
 const RENAMED_NOTE = 'SKILLHIVE-RENAMED.txt';
@@ -11,12 +11,11 @@ export interface Subtree {
   tree: string;
 }
 
-type Leaf = BundleFile | Subtree;
+type Leaf = StreamedFile | Subtree | { path: string; text: string };
 type Folder = Map<string, Folder | Leaf>;
 
-export interface SkillTree {
+export interface SkillTree extends WrittenObjects {
   id: string;
-  objects: PackedObjects;
 }
 
 function nest(files: Leaf[]): Folder {
@@ -32,8 +31,8 @@ function nest(files: Leaf[]): Folder {
 }
 
 /** Writes a skill's or a plugin's folder. What git would refuse or obey gets another name, and a note in the folder says so. */
-export async function writeSkillTree(files: Leaf[]): Promise<SkillTree> {
-  const writer = new ObjectWriter();
+export async function writeSkillTree(files: Leaf[], options = { hasListings: false }): Promise<SkillTree> {
+  const writer = new ObjectWriter(options);
   const renames: string[] = [];
 
   async function entriesOf(folder: Folder, path: string): Promise<TreeEntry[]> {
@@ -45,7 +44,8 @@ export async function writeSkillTree(files: Leaf[]): Promise<SkillTree> {
       if (child instanceof Map)
         entries.push(await writer.folder(name, await entriesOf(child, `${path}${name}/`)));
       else if ('tree' in child) entries.push(folderEntry(name, child.tree));
-      else entries.push(await writer.file(name, child.bytes, child.executable));
+      else if ('text' in child) entries.push(await writer.text(name, child.text));
+      else entries.push(await writer.file(name, child));
     }
     return entries;
   }
@@ -53,7 +53,7 @@ export async function writeSkillTree(files: Leaf[]): Promise<SkillTree> {
   const entries = await entriesOf(nest(files), '');
   if (renames.length > 0) {
     const note = `git would refuse or obey these names, so this copy uses others. The content is the same.\n\n${renames.join('')}`;
-    entries.push(await writer.file(nameSource(entries.map(({ name }) => name))(RENAMED_NOTE), note));
+    entries.push(await writer.text(nameSource(entries.map(({ name }) => name))(RENAMED_NOTE), note));
   }
-  return { id: await writer.tree(entries), objects: writer.packed };
+  return { id: await writer.tree(entries), ...writer.written };
 }

@@ -5,11 +5,11 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { VIEW_PATHS, ERROR_STATUS } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Acting, originOf, type Caller } from '#libs/tenancy/orgs';
-import { addRetryAfter, Endpoint, Log, sendProblem } from '#libs/infra/platform';
+import { addRetryAfter, Endpoint, Log, paced, sendProblem } from '#libs/infra/platform';
 import type { Base } from '../bases.js';
-import { Marketplace } from '../git/marketplace.js';
-import { advertisement, negotiate, parseFetchRequest } from '../git/protocol.js';
+import { parseFetchRequest } from '../git/protocol.js';
 import { decodeBody, MAX_REQUEST_BYTES } from '../git/request-body.js';
+import { UploadPack } from '../git/upload-pack.js';
 
 const SERVICE = 'git-upload-pack';
 const ADVERTISEMENT_TYPE = `application/x-${SERVICE}-advertisement`;
@@ -34,7 +34,7 @@ export function gitControllerAt({ path, access }: Base): Type {
   @Controller(`${path}/${VIEW_PATHS.git}`)
   class GitController {
     constructor(
-      private readonly marketplace: Marketplace,
+      private readonly uploads: UploadPack,
       private readonly log: Log,
     ) {}
 
@@ -58,14 +58,13 @@ export function gitControllerAt({ path, access }: Base): Type {
           `This repository is read-only, and speaks only ${SERVICE}. Publish with "skillhive skill install".`,
         );
       }
-      const { commit } = await this.marketplace.repository(caller);
-      await reply.type(ADVERTISEMENT_TYPE).send(Buffer.from(advertisement(commit)));
+      await reply.type(ADVERTISEMENT_TYPE).send(Buffer.from(await this.uploads.advertise(caller)));
     }
 
     @Post(SERVICE)
     @ApiConsumes(`application/x-${SERVICE}-request`)
     @Endpoint({
-      summary: 'Send that commit as a pack, for git',
+      summary: 'Send what the client lacks of that commit as a pack, for git',
       rawBody: MAX_REQUEST_BYTES,
       weight: 'heavy',
       produces: RESULT_TYPE,
@@ -78,12 +77,9 @@ export function gitControllerAt({ path, access }: Base): Type {
     ): Promise<void> {
       const sent = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
       const wanted = parseFetchRequest(await decodeBody(sent, request.headers['content-encoding']));
-      const repository = await this.marketplace.repository(caller);
-      const { lines, sendsPack } = negotiate(wanted, repository.commit);
-      const response = sendsPack
-        ? Readable.from(this.chunksOf(caller, lines, await this.marketplace.pack(caller, repository)), {
-            objectMode: false,
-          })
+      const { lines, pack } = await this.uploads.answer(caller, wanted);
+      const response = pack
+        ? Readable.from(this.chunksOf(caller, lines, pack), { objectMode: false })
         : Buffer.from(lines);
       await reply.type(RESULT_TYPE).header('cache-control', 'no-store').send(response);
     }
@@ -93,10 +89,10 @@ export function gitControllerAt({ path, access }: Base): Type {
       caller: Caller,
       lines: string,
       pack: AsyncIterable<Buffer>,
-    ): AsyncGenerator<Buffer> {
+    ): AsyncGenerator<Uint8Array> {
       yield Buffer.from(lines);
       try {
-        yield* pack;
+        yield* paced(pack);
       } catch (error) {
         this.log.warn('A pack was broken off', error, originOf(caller));
         throw error;

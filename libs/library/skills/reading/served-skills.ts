@@ -1,5 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { isOutsideAscii, skillKeysIn, type Channel, type SkillAddress } from '#libs/shared/contracts';
+import {
+  isOutsideAscii,
+  skillKeysIn,
+  type Channel,
+  type ExactVersion,
+  type SkillAddress,
+} from '#libs/shared/contracts';
 import { oneLine, truncate, getOrInsert } from '#libs/shared/kernel';
 import { OrgCache } from '#libs/infra/platform';
 import type { Caller } from '#libs/tenancy/orgs';
@@ -31,6 +37,18 @@ export { fingerprintOf, type ServedView } from './resolved-view.js';
 export const deliveredName = ({ key }: { key: string }): string => toSkillKey(key);
 
 const HEADS_BYTES = 16 << 20;
+
+/** The recorder knows a list or a version again by its identity, so a view's second download costs nothing. */
+const exactLists = new WeakMap<readonly Skill[], ExactVersion[]>();
+const exactVersions = new WeakMap<Skill['revision'], ExactVersion>();
+
+const exactVersionOf = ({ key, entry: { scope }, revision }: Skill): ExactVersion =>
+  getOrInsert(exactVersions, revision, () => ({
+    scope,
+    key,
+    version: revision.version,
+    digest: revision.digest,
+  }));
 
 /** All that a channel to agents needs. It knows only what is served, so no channel can deliver more. */
 @Injectable()
@@ -134,12 +152,8 @@ export class ServedSkills {
 
   /** A load put the skill before a model; a download only made a copy. Await it before the response is sent. */
   record(caller: Caller, kind: UseKind, channel: Channel, skills: readonly Skill[]): Promise<void> {
-    const versions = skills.map(({ key, entry: { scope }, revision: { version, digest } }) => ({
-      scope,
-      key,
-      version,
-      digest,
-    }));
+    const list = () => skills.map(exactVersionOf);
+    const versions = skills.length > 1 ? getOrInsert(exactLists, skills, list) : list();
     const recorded = this.usage.record(caller, kind, channel, versions);
     if (channel !== 'sync' && channel !== 'git') return recorded;
     const noted = this.watchers.all.map((watcher) => watcher.noteCopies(caller, versions));

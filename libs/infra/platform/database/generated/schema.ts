@@ -196,6 +196,19 @@ export interface Schema {
     is_pushed: Generated<boolean>;
     pushed_at: Date | null;
   };
+  git_commits: {
+    org_id: string;
+    id: string;
+    pages: string[];
+    readers: string[];
+    added_bytes: number;
+    served_at: Date;
+  };
+  git_pages: {
+    org_id: string;
+    digest: string;
+    bytes: Buffer;
+  };
   heads: {
     org_id: string;
     slug: string;
@@ -653,7 +666,10 @@ export const OBJECT_NAMES = [
   'enter_org',
   'erased_agents',
   'events',
+  'find_git_commits',
   'follow_polls',
+  'git_commits',
+  'git_pages',
   'hash_of_agent',
   'heads',
   'holdout_runs',
@@ -674,6 +690,7 @@ export const OBJECT_NAMES = [
   'memory_notes',
   'note_late_change',
   'note_lost_run',
+  'number_use_versions',
   'oauth_tokens',
   'org_removals',
   'org_tables',
@@ -682,6 +699,7 @@ export const OBJECT_NAMES = [
   'purge_org',
   'read_blob_chunk',
   'read_blobs_with_encodings',
+  'read_git_pages',
   'read_heads',
   'read_stream_page',
   'read_stream_pages',
@@ -699,11 +717,15 @@ export const OBJECT_NAMES = [
   'settle_orgs',
   'sign_in_codes',
   'skill_vectors',
+  'store_changed_use_set',
+  'store_git_commit',
   'store_use_set',
+  'stored_use_sets',
   'sum_new_runs',
   'synthesis_passes',
   'take_org',
   'tie_to_org',
+  'trim_git_commits',
   'unlearn_run',
   'unsettle_orgs',
   'upgrade_catalogs',

@@ -1,0 +1,200 @@
+// Real git against the marketplace: a clone's CPU against git's own server, and a fetch's bytes against a clone's.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { orgOfSize, skillText, words } from './generated-skills.js';
+import { printTable } from './measure.js';
+import { withServerProcess } from './own-process.js';
+import { withServices } from './server.js';
+import { inBatches, newVersion, upTo } from './teamed-orgs.js';
+
+const TEAMS = 30;
+const CLONES = 30;
+const SHAPES = {
+  tiny: () => ({ 'SKILL.md': `---\ndescription: ${words(4)}.\n---\n${words(4)}.\n` }),
+  'one file': () => ({ 'SKILL.md': skillText() }),
+  'five files': () => ({
+    'SKILL.md': skillText(),
+    ...Object.fromEntries(upTo(4).map((n) => [`references/${n}.md`, words(500)])),
+  }),
+};
+
+const verdict = (figure, most) => (figure <= most ? 'met' : 'MISSED');
+const round = (value, digits = 1) => +value.toFixed(digits);
+const pktLine = (text) => (text.length + 4).toString(16).padStart(4, '0') + text;
+
+/** The real git, which asks without the key first, as agents' clients do. `git` gives the size of the pack it got. */
+function clientIn(home) {
+  const helper = 'credential.helper=!f() { echo username=any; echo "password=$KEY"; }; f';
+  const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
+  return async (key, ...args) => {
+    const trace = join(home, 'pack');
+    const options = { cwd: home, env: { ...env, KEY: key, GIT_TRACE_PACKFILE: trace } };
+    const { stdout } = await promisify(execFile)('git', ['-c', helper, ...args], options);
+    const bytes = statSync(trace, { throwIfNoEntry: false })?.size;
+    rmSync(trace, { force: true });
+    return { bytes, text: stdout.trim() };
+  };
+}
+
+/** The CPU of the children that this process has waited for, with theirs. */
+function childrenCpuMs() {
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13, 15);
+  return 10 * (Number(user) + Number(system));
+}
+
+/** The two runs that serve one clone over HTTP, without the web server that would start them. */
+async function uploadPackMs(folder, commit) {
+  const run = async (input, ...flags) => {
+    const child = spawn('git', ['upload-pack', '--stateless-rpc', ...flags, folder]);
+    child.stdout.resume();
+    child.stdin.end(input);
+    if ((await once(child, 'close'))[0] !== 0) throw new Error('git upload-pack failed.');
+  };
+  const before = childrenCpuMs();
+  for (let clone = 0; clone < CLONES; clone++) {
+    await run(undefined, '--advertise-refs');
+    await run(`${pktLine(`want ${commit} side-band-64k ofs-delta no-progress\n`)}0000${pktLine('done\n')}`);
+  }
+  return (childrenCpuMs() - before) / CLONES;
+}
+
+const keyOf = async (org, more) =>
+  JSON.parse(await org.call('/keys', 'POST', { name: 'agent', role: 'agent', ...more })).apiKey;
+
+/** Each clone is a new agent's, so each waits for its record. */
+async function measureClones(server, git, home, org) {
+  const keys = [];
+  for (let clone = 0; clone < CLONES; clone++) keys.push(await keyOf(org));
+  const clone = (key, folder) => git(key, 'clone', '--bare', '--depth=1', `${org.base}/hive.git`, folder);
+  const copy = mkdtempSync(join(home, 'copy-'));
+  const cold = await server.costOf(() => git(org.apiKey, 'ls-remote', `${org.base}/hive.git`));
+  const { bytes } = await clone(org.apiKey, copy);
+  await git('', '-C', copy, 'fsck', '--strict');
+  await git('', '-C', copy, 'repack', '-adf');
+  const { cpuMs } = await server.costOf(async () => {
+    for (const key of keys) {
+      if ((await clone(key, 'again')).bytes !== bytes) throw new Error('Two clones differ.');
+      rmSync(join(home, 'again'), { recursive: true });
+    }
+  });
+  const [ours, gits] = [cpuMs / CLONES, await uploadPackMs(copy, cold.result.text.slice(0, 40))];
+  return {
+    'cold refs, statements': cold.statements,
+    'pack, kB': Math.round(bytes / 1000),
+    'Skillhive, ms': round(ours),
+    'git, ms': round(gits),
+    ratio: round(ours / gits, 2),
+    'target 0.5': verdict(ours / gits, 0.5),
+  };
+}
+
+async function measureFetches(server, git, home, org) {
+  const copy = mkdtempSync(join(home, 'copy-'));
+  const clone = await git(org.apiKey, 'clone', '--no-checkout', '--depth=1', `${org.base}/hive.git`, copy);
+  const fetched = async (key) => {
+    const { bytes } = await git(org.apiKey, '-C', copy, 'fetch', '--depth=1');
+    await git('', '-C', copy, 'fsck', '--strict');
+    const { text } = await git(
+      '',
+      '-C',
+      copy,
+      'show',
+      `origin/main:plugins/${org.slug}/skills/${key}/SKILL.md`,
+    );
+    if (!text.includes('\n## ')) throw new Error('A fetch did not bring the change.');
+    return bytes;
+  };
+  await newVersion(org, 'skill-100');
+  const warm = await fetched('skill-100');
+  await newVersion(org, 'skill-101');
+  await server.restart({}, { role: 'api' });
+  const restarted = await fetched('skill-101');
+  const share = Math.max(warm, restarted) / clone.bytes;
+  return {
+    'clone, bytes': clone.bytes,
+    'fetch, bytes': warm,
+    'after a restart': restarted,
+    '%': round(100 * share, 2),
+    'target 3%': verdict(share, 0.03),
+  };
+}
+
+/** Each team stays at the first version of another skill, so no two have the same view. */
+async function measureViews(server, org) {
+  await inBatches(upTo(TEAMS), (n) =>
+    org.call(`/teams/team-${n}`, 'PUT', { versions: { [`skill-${n}`]: 1 } }),
+  );
+  await inBatches(upTo(TEAMS), (n) => newVersion(org, `skill-${n}`));
+  const teams = [];
+  for (const n of upTo(TEAMS)) teams.push({ key: await keyOf(org, { team: `team-${n}` }) });
+  const fetchAll = async () => {
+    for (const team of teams) {
+      const send = async (path, init) =>
+        (
+          await fetch(`${org.base}/hive.git/${path}`, {
+            ...init,
+            headers: { authorization: `Bearer ${team.key}` },
+          })
+        ).text();
+      const [commit] = /\w{40}(?= HEAD)/.exec(await send('info/refs?service=git-upload-pack'));
+      const have = team.commit ? pktLine(`have ${team.commit}\n`) : '';
+      const body = `${pktLine(`want ${commit} thin-pack\n`)}0000${have}${pktLine('done\n')}`;
+      const answer = await send('git-upload-pack', { method: 'POST', body });
+      if (!answer.includes(have ? `ACK ${team.commit}\nPACK` : 'NAK\nPACK'))
+        throw new Error('A fetch failed.');
+      team.commit = commit;
+    }
+  };
+  await fetchAll();
+  let cost;
+  for (const n of upTo(3)) {
+    await newVersion(org, `skill-${200 + n}`);
+    cost = await server.costOf(fetchAll);
+  }
+  return { 'CPU for a view, ms': round(cost.cpuMs / TEAMS), statements: round(cost.statements / TEAMS) };
+}
+
+export async function run({ small }) {
+  const orgs = small
+    ? [
+        [400, 'one file'],
+        [400, 'tiny'],
+      ]
+    : [
+        [400, 'five files'],
+        [2000, 'tiny'],
+        [5000, 'one file'],
+      ];
+  const home = mkdtempSync(join(tmpdir(), 'skillhive-bench-git-'));
+  const git = clientIn(home);
+  const [clones, fetches, views] = [[], [], []];
+  try {
+    await withServices((services) =>
+      withServerProcess(
+        services,
+        {},
+        async (server) => {
+          for (const [skills, shape] of orgs) {
+            const slug = `git-${clones.length}`;
+            const org = { ...(await orgOfSize(server, skills, slug, SHAPES[shape])), slug };
+            const row = { skills, shape };
+            await server.restart({}, { role: 'api' });
+            clones.push({ ...row, ...(await measureClones(server, git, home, org)) });
+            if (shape === 'tiny') fetches.push({ ...row, ...(await measureFetches(server, git, home, org)) });
+            if (shape === 'one file') views.push({ ...row, ...(await measureViews(server, org)) });
+          }
+        },
+        { role: 'api' },
+      ),
+    );
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+  printTable("A clone's CPU, server plus Postgres, against git upload-pack on a repacked copy", clones);
+  printTable('A fetch after one skill has changed', fetches);
+  printTable(`Refs and a fetch for each of ${TEAMS} views, after one skill has changed`, views);
+}
