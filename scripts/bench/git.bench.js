@@ -1,10 +1,11 @@
 // Real git against the marketplace: a clone's CPU against git's own server, and a fetch's bytes against a clone's.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { startPackRecorder } from '../../test/support/pack-recorder.js';
 import { orgOfSize, skillText, words } from './generated-skills.js';
 import { printTable } from './measure.js';
 import { withServerProcess } from './own-process.js';
@@ -26,18 +27,19 @@ const verdict = (figure, most) => (figure <= most ? 'met' : 'MISSED');
 const round = (value, digits = 1) => +value.toFixed(digits);
 const pktLine = (text) => (text.length + 4).toString(16).padStart(4, '0') + text;
 
-/** The real git, which asks without the key first, as agents' clients do. `git` gives the size of the pack it got. */
-function clientIn(home) {
+/** The real git, which asks without the key first, as agents' clients do. */
+function clientIn(home, recorder) {
   const helper = 'credential.helper=!f() { echo username=any; echo "password=$KEY"; }; f';
   const env = { PATH: process.env.PATH, HOME: home, GIT_CONFIG_NOSYSTEM: '1' };
-  return async (key, ...args) => {
-    const trace = join(home, 'pack');
-    const options = { cwd: home, env: { ...env, KEY: key, GIT_TRACE_PACKFILE: trace } };
-    const { stdout } = await promisify(execFile)('git', ['-c', helper, ...args], options);
-    const bytes = statSync(trace, { throwIfNoEntry: false })?.size;
-    rmSync(trace, { force: true });
-    return { bytes, text: stdout.trim() };
+  const git = async (key, ...args) => {
+    const options = { cwd: home, env: { ...env, KEY: key } };
+    return (await promisify(execFile)('git', ['-c', helper, ...args], options)).stdout.trim();
   };
+  const packBytes = async (key, ...args) => {
+    await git(key, '-c', recorder.setting, ...args);
+    return recorder.lastPack().length;
+  };
+  return { git, packBytes };
 }
 
 /** The CPU of the children that this process has waited for, with theirs. */
@@ -66,22 +68,25 @@ const keyOf = async (org, more) =>
   JSON.parse(await org.call('/keys', 'POST', { name: 'agent', role: 'agent', ...more })).apiKey;
 
 /** Each clone is a new agent's, so each waits for its record. */
-async function measureClones(server, git, home, org) {
+async function measureClones(server, { git, packBytes }, home, org) {
   const keys = [];
   for (let clone = 0; clone < CLONES; clone++) keys.push(await keyOf(org));
-  const clone = (key, folder) => git(key, 'clone', '--bare', '--depth=1', `${org.base}/hive.git`, folder);
+  const clone = ['clone', '--bare', '--depth=1', `${org.base}/hive.git`];
   const copy = mkdtempSync(join(home, 'copy-'));
   const cold = await server.costOf(() => git(org.apiKey, 'ls-remote', `${org.base}/hive.git`));
-  const { bytes } = await clone(org.apiKey, copy);
+  const commit = cold.result.slice(0, 40);
+  const bytes = await packBytes(org.apiKey, ...clone, copy);
   await git('', '-C', copy, 'fsck', '--strict');
   await git('', '-C', copy, 'repack', '-adf');
   const { cpuMs } = await server.costOf(async () => {
     for (const key of keys) {
-      if ((await clone(key, 'again')).bytes !== bytes) throw new Error('Two clones differ.');
+      await git(key, ...clone, 'again');
+      if ((await git('', '-C', 'again', 'rev-parse', 'HEAD')) !== commit)
+        throw new Error('Two clones differ.');
       rmSync(join(home, 'again'), { recursive: true });
     }
   });
-  const [ours, gits] = [cpuMs / CLONES, await uploadPackMs(copy, cold.result.text.slice(0, 40))];
+  const [ours, gits] = [cpuMs / CLONES, await uploadPackMs(copy, commit)];
   return {
     'cold refs, statements': cold.statements,
     'pack, kB': Math.round(bytes / 1000),
@@ -92,19 +97,20 @@ async function measureClones(server, git, home, org) {
   };
 }
 
-async function measureFetches(server, git, home, org) {
+async function measureFetches(server, { git, packBytes }, home, org) {
   const copy = mkdtempSync(join(home, 'copy-'));
-  const clone = await git(org.apiKey, 'clone', '--no-checkout', '--depth=1', `${org.base}/hive.git`, copy);
+  const cloned = await packBytes(
+    org.apiKey,
+    'clone',
+    '--no-checkout',
+    '--depth=1',
+    `${org.base}/hive.git`,
+    copy,
+  );
   const fetched = async (key) => {
-    const { bytes } = await git(org.apiKey, '-C', copy, 'fetch', '--depth=1');
+    const bytes = await packBytes(org.apiKey, '-C', copy, 'fetch', '--depth=1');
     await git('', '-C', copy, 'fsck', '--strict');
-    const { text } = await git(
-      '',
-      '-C',
-      copy,
-      'show',
-      `origin/main:plugins/${org.slug}/skills/${key}/SKILL.md`,
-    );
+    const text = await git('', '-C', copy, 'show', `origin/main:plugins/${org.slug}/skills/${key}/SKILL.md`);
     if (!text.includes('\n## ')) throw new Error('A fetch did not bring the change.');
     return bytes;
   };
@@ -113,9 +119,9 @@ async function measureFetches(server, git, home, org) {
   await newVersion(org, 'skill-101');
   await server.restart({}, { role: 'api' });
   const restarted = await fetched('skill-101');
-  const share = Math.max(warm, restarted) / clone.bytes;
+  const share = Math.max(warm, restarted) / cloned;
   return {
-    'clone, bytes': clone.bytes,
+    'clone, bytes': cloned,
     'fetch, bytes': warm,
     'after a restart': restarted,
     '%': round(100 * share, 2),
@@ -170,7 +176,8 @@ export async function run({ small }) {
         [5000, 'one file'],
       ];
   const home = mkdtempSync(join(tmpdir(), 'skillhive-bench-git-'));
-  const git = clientIn(home);
+  const recorder = await startPackRecorder();
+  const client = clientIn(home, recorder);
   const [clones, fetches, views] = [[], [], []];
   try {
     await withServices((services) =>
@@ -183,8 +190,9 @@ export async function run({ small }) {
             const org = { ...(await orgOfSize(server, skills, slug, SHAPES[shape])), slug };
             const row = { skills, shape };
             await server.restart({}, { role: 'api' });
-            clones.push({ ...row, ...(await measureClones(server, git, home, org)) });
-            if (shape === 'tiny') fetches.push({ ...row, ...(await measureFetches(server, git, home, org)) });
+            clones.push({ ...row, ...(await measureClones(server, client, home, org)) });
+            if (shape === 'tiny')
+              fetches.push({ ...row, ...(await measureFetches(server, client, home, org)) });
             if (shape === 'one file') views.push({ ...row, ...(await measureViews(server, org)) });
           }
         },
@@ -192,6 +200,7 @@ export async function run({ small }) {
       ),
     );
   } finally {
+    recorder.stop();
     rmSync(home, { recursive: true, force: true });
   }
   printTable("A clone's CPU, server plus Postgres, against git upload-pack on a repacked copy", clones);

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, existsSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, existsSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestOrg } from '#test/http.js';
@@ -26,28 +26,21 @@ export class GitClient {
       GIT_CONFIG_NOSYSTEM: '1',
       GIT_TERMINAL_PROMPT: '0',
       KEY: key,
-      GIT_TRACE_PACKFILE: `${folder}.pack`,
     };
     const git = async (...args: string[]) =>
       (await outputOf('git', [...SETTINGS, ...args], { cwd: folder, env })).trim();
     await git('clone', ...options, `${base}/hive.git`, '.');
-    const packBytes = () => statSync(env.GIT_TRACE_PACKFILE, { throwIfNoEntry: false })?.size ?? 0;
     const skills = join(folder, 'plugins', readdirSync(join(folder, 'plugins'))[0], 'skills');
     return {
       git,
       folder,
       skills,
-      cloneBytes: packBytes(),
       useKey: (other: string) => void (env.KEY = other),
       names: () => (existsSync(skills) ? readdirSync(skills).sort() : []),
       read: (path: string) => readFileSync(join(skills, path), 'utf8'),
-      /** Gives the pack that it was sent. */
       async update(...fetchOptions: string[]) {
-        const before = packBytes();
         await git('fetch', ...fetchOptions);
         await git('reset', '--hard', 'origin/main');
-        await git('fsck', '--strict');
-        return readFileSync(env.GIT_TRACE_PACKFILE).subarray(before);
       },
     };
   }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { DAY_MS } from '#libs/shared/kernel';
 import { enrolDevice } from '#test/devices.js';
 import type { TestOrg } from '#test/http.js';
+import { startPackRecorder } from '#test/pack-recorder.js';
 import { sharedServer, startOwnServer } from '#test/server.js';
 import { skill } from '#test/skills.js';
 import { describeOnServers } from '#test/storage.js';
@@ -16,16 +17,30 @@ import { manifest, page, uploadApproved } from './sample-plugins.js';
 const OBJECTS_OF_ONE_CHANGE = 9;
 
 const client = new GitClient();
+const recorder = await startPackRecorder();
 const server = await sharedServer();
 let org: TestOrg;
 let agent: TestOrg;
-afterAll(() => client.remove());
+afterAll(() => {
+  client.remove();
+  recorder.stop();
+});
 beforeEach(async () => {
   org = await server.createOrg();
   agent = await org.as({ role: 'agent', agentId: 'builder' });
 });
 
-const clone = (who = agent, ...options: string[]) => client.clone(who.base, who.apiKey, ...options);
+/** Its `update` checks the repository, and gives the pack that it was sent. */
+async function clone(who = agent, ...options: string[]) {
+  const copy = await client.clone(who.base, who.apiKey, '--config', recorder.setting, ...options);
+  const update = async (...fetchOptions: string[]) => {
+    await copy.update(...fetchOptions);
+    await copy.git('fsck', '--strict');
+    return recorder.lastPack();
+  };
+  return { ...copy, update, cloneBytes: recorder.lastPack().length };
+}
+
 const objectsIn = (pack: Buffer) => pack.readUInt32BE(8);
 const publish = async (key: string, body: string, ...files: object[]) =>
   succeeded(await org.put(`/skills/${key}`, skill(body, undefined, ...files)));
@@ -93,7 +108,7 @@ describe('a fetch', () => {
       if (state === 'pending') await post(`/skills/${key}/approve`, { digest });
     };
     await release('heavy', 'One.');
-    const [copy, twin] = await Promise.all([clone(), clone()]);
+    const [copy, twin] = [await clone(), await clone()];
     expect(readFileSync(join(twin.skills, 'heavy/data.bin')).equals(bytes)).toBe(true);
     await release('heavy', 'Two.');
     await release('other', 'Three.');
