@@ -1,8 +1,11 @@
+import { pathToFileURL } from 'node:url';
 import type { OnApplicationShutdown } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { Piscina } from 'piscina';
 import { packagePath } from './package-files.js';
 import { KeyedMutex } from './keyed-semaphore.js';
+import { CpuLimit } from './thread-cpu.js';
+import type { ThreadTask } from './thread-entry.js';
 
 interface ThreadPoolOptions {
   /** The built module whose exports are the tasks, from the package's root. */
@@ -23,13 +26,15 @@ type Output<Task> = Task extends (input: never) => infer Result ? Awaited<Result
 export class ThreadPool<Tasks> implements OnApplicationShutdown {
   private readonly mutex: KeyedMutex;
   private readonly whenThreadIsFree: LimitFunction;
+  private readonly module: string;
   private readonly pool: Piscina;
 
   constructor({ module, threads, idleMs, maxWaitingPerOrg }: ThreadPoolOptions) {
     this.mutex = new KeyedMutex(maxWaitingPerOrg);
     this.whenThreadIsFree = pLimit(threads);
+    this.module = pathToFileURL(packagePath(module)).href;
     this.pool = new Piscina({
-      filename: packagePath(module),
+      filename: packagePath('dist/libs/infra/platform/thread-entry.js'),
       minThreads: 0,
       maxThreads: threads,
       idleTimeout: idleMs,
@@ -40,7 +45,7 @@ export class ThreadPool<Tasks> implements OnApplicationShutdown {
     return this.runWithin(undefined, orgId, name, input) as Promise<Output<Tasks[Name]>>;
   }
 
-  /** Ends the task's thread once it has run for `limitMs`, and then gives undefined. Waiting does not count. */
+  /** Ends the task's thread once it has used `limitMs` of CPU, and then gives undefined. */
   runWithin<Name extends keyof Tasks & string>(
     limitMs: number | undefined,
     orgId: string,
@@ -50,12 +55,15 @@ export class ThreadPool<Tasks> implements OnApplicationShutdown {
     return this.mutex.take(orgId, async () => {
       const given: unknown = typeof input === 'function' ? await (input as () => unknown)() : input;
       return this.whenThreadIsFree(async () => {
-        const signal = limitMs === undefined ? undefined : AbortSignal.timeout(limitMs);
+        const limit = limitMs === undefined ? undefined : new CpuLimit(limitMs);
+        const task: ThreadTask = { module: this.module, name, input: given, meter: limit?.meter };
         try {
-          return (await this.pool.run(given, { name, signal })) as Output<Tasks[Name]>;
+          return (await this.pool.run(task, { signal: limit?.signal })) as Output<Tasks[Name]>;
         } catch (error) {
-          if (signal?.aborted) return undefined;
+          if (limit?.isExceeded) return undefined;
           throw error;
+        } finally {
+          limit?.end();
         }
       });
     });

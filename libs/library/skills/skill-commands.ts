@@ -10,9 +10,11 @@ import { entryOf, resolve, type SkillEntry } from './domain/entry.js';
 import type { Revision } from './domain/events.js';
 import { rolloutNoteOf } from './domain/rollout-start.js';
 import { FourEyes } from './four-eyes.js';
+import type { Prepared } from './intake/batch.js';
 import { wishOf } from './rollouts/default-rollouts.js';
 import { SkillWrites, type SkillWrite } from './skill-writes.js';
 
+type Verb = 'approve' | 'reject';
 type Outcome = Omit<SkillReceipt, 'position'>;
 
 function receipt({ address }: SkillWrite, entries: SkillEntry[], concerned?: Revision): Outcome {
@@ -57,16 +59,20 @@ export class SkillCommands {
     private readonly rescans: Rescans,
   ) {}
 
-  async review(
+  async review(caller: Caller, key: string, type: Verb, decision: Approval): Promise<SkillReceipt> {
+    return (await this.prepareReview(caller, key, type, decision)).commit();
+  }
+
+  async prepareReview(
     caller: Caller,
     key: string,
-    type: 'approve' | 'reject',
+    type: Verb,
     { digest, reason, rollout: asked, overrideEvals }: Approval,
-  ): Promise<SkillReceipt> {
+  ): Promise<Prepared<SkillReceipt>> {
     if (overrideEvals) assertMayOverride(caller, reason);
     if (type === 'reject')
       await this.rescans.auditFallback(caller.head, { scope: caller.view.scope, key }, digest);
-    return this.writes.run(caller, key, 'skill.approve', async (write) => {
+    const decide = async (write: SkillWrite) => {
       const barred = await this.fourEyes.barredVersions(write);
       const kept = reason ? keepReason(write, reason) : null;
       const wish = wishOf(asked);
@@ -83,7 +89,8 @@ export class SkillCommands {
       );
       const rollout = type === 'approve' ? rolloutNoteOf(version, wish, decision) : undefined;
       return { ...(await receiptOf(write, version)), ...(rollout && { rollout }) };
-    });
+    };
+    return { bytes: 0, commit: () => this.writes.run(caller, key, 'skill.approve', decide) };
   }
 
   flip(caller: Caller, key: string, type: SkillSwitch): Promise<SkillReceipt> {

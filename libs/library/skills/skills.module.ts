@@ -24,6 +24,7 @@ import { AuditingController } from './http/auditing.controller.js';
 import { IntakeController } from './http/intake.controller.js';
 import { LifecycleController } from './http/lifecycle.controller.js';
 import { OwnersController } from './http/owners.controller.js';
+import { BatchController } from './http/batch.controller.js';
 import { ReadingController } from './http/reading.controller.js';
 import { RecallController } from './http/recall.controller.js';
 import { ReviewController } from './http/review.controller.js';
@@ -65,6 +66,7 @@ import { Regressions } from './review/regressions.js';
 import { Rejections } from './review/rejections.js';
 import { ReviewDetails } from './review/review-details.js';
 import { reviewProjection } from './review/review-projection.js';
+import { ReviewSummaryQueries } from './review/review-summaries.js';
 import { ReviewQueue } from './review/review-queue.js';
 import { DefaultRollouts } from './rollouts/default-rollouts.js';
 import { Holdouts } from './rollouts/holdouts.js';
@@ -97,6 +99,7 @@ import { SkillNames } from './http/skill-names.js';
     AuditingController,
     EvalResultsController,
     IntakeController,
+    BatchController,
     ReadingController,
     RecallController,
     ReviewController,
@@ -128,6 +131,7 @@ import { SkillNames } from './http/skill-names.js';
     Holdouts,
     IgnoredFiles,
     Importer,
+    ReviewSummaryQueries,
     SkillBatches,
     StoredKeys,
     Installer,

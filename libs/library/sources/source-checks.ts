@@ -27,8 +27,9 @@ export class SourceChecks {
   async page(caller: Caller, query: PageQuery): Promise<SkillCheckPage> {
     const page = pageOf(await this.installed.allInView(caller), query, ({ key }) => key);
     const offers = await this.ask(caller, page.items);
-    const items: SkillCheck[] = [];
-    for (const skill of page.items) items.push(await this.compare(caller, skill, offers.get(skill)));
+    const items = await Promise.all(
+      page.items.map((skill) => this.compare(caller, skill, offers.get(skill))),
+    );
     return { ...page, items };
   }
 

@@ -1,6 +1,7 @@
 export * from './access.js';
 export * from './addresses.js';
 export * from './audit.js';
+export * from './batches.js';
 export type * from './commits.js';
 export * from './common.js';
 export * from './errors.js';

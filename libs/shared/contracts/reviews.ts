@@ -48,8 +48,8 @@ export interface Rejection extends VersionAddress {
   reason: string | null;
 }
 
-/** What a reviewer is shown of one version. Once it waits no longer, all is as it was when the wait ended. */
-export interface ReviewDetail extends ExactVersion {
+/** Why a version came before a reviewer, and what approving it would do. */
+export interface ReviewSummary extends ExactVersion {
   /** Today's. Absent if no team owns the skill. */
   owner?: SkillOwner;
   /** What the caller may do to the skill today. */
@@ -58,32 +58,36 @@ export interface ReviewDetail extends ExactVersion {
   kind: 'held' | 'flagged' | null;
   /** Why it came before a reviewer. */
   heldFor: HoldReason[];
+  /** Whether it needs a decision now. */
+  waits: boolean;
+  audit: Audit;
+  /** What it can reach that the version it replaces cannot. */
+  newCapabilities: Capabilities | null;
+  /** What the gate holds it for, with files and lines. */
+  gate?: Reach;
+  /** Agents get it only if this is `active`. */
+  stateIfApproved: SkillState;
+  /** The narrower scopes that do not get it, as they have their own version or have switched the key off. */
+  shadowedIn: Scope[];
+  /** Earlier ones of these same files, oldest first. */
+  rejections: Rejection[];
+}
+
+/** What a reviewer is shown of one version. Once it waits no longer, all is as it was when the wait ended. */
+export interface ReviewDetail extends ReviewSummary {
   /** With `after_recall`: what it keeps of each recalled version. */
   recalled: RecalledLines[];
   /** An agent wrote it, and is the only one that gets it while it waits. */
   servedToWriter: boolean;
   /** Of a followed version. */
   lastCommit?: LastCommit;
-  /** Whether it needs a decision now. */
-  waits: boolean;
   /** The version that it replaces. Null for a new skill, and for a flagged version. */
   base: (ScopedVersion & { purged: boolean }) | null;
   /** Against `base`, or against nothing if that is purged. Of a flagged version: the files with findings, whole. */
   files: FileChange[];
-  audit: Audit;
-  /** What it can reach that `base` cannot. */
-  newCapabilities: Capabilities | null;
-  /** What the gate holds it for, with files and lines. */
-  gate?: Reach;
   evals: ReviewEvals;
-  /** Agents get it only if this is `active`. */
-  stateIfApproved: SkillState;
-  /** The narrower scopes that do not get it, as they have their own version or have switched the key off. */
-  shadowedIn: Scope[];
   /** The skills served beside it whose descriptions it nearly copies. */
   nearCopies: NearCopy[];
-  /** Earlier ones of these same files, oldest first. */
-  rejections: Rejection[];
 }
 
 /** The runs with a known outcome that used a version, or another version with its bytes. */

@@ -128,14 +128,11 @@ export interface Requirements {
 /** `change` covers new content, switches and removal. `propose`: new content would wait for those who may approve it. */
 export type SkillRight = 'change' | 'propose' | 'approve' | 'recall' | 'setOwner';
 
-export interface SkillDetail extends SkillItem {
+export interface SkillSummary extends SkillItem {
   /** What the caller may do to the skill today. */
   allowed: SkillRight[];
   /** The status of the version shown. */
   status: VersionStatus;
-  frontmatter: Record<string, unknown>;
-  body: string;
-  files: StoredFile[];
   audit: Audit;
   /** Null for a built-in skill. */
   capabilities: Capabilities | null;
@@ -148,6 +145,12 @@ export interface SkillDetail extends SkillItem {
   missingBins: string[];
   missingEnvVars: string[];
   missingTools: string[];
+}
+
+export interface SkillDetail extends SkillSummary {
+  frontmatter: Record<string, unknown>;
+  body: string;
+  files: StoredFile[];
 }
 
 export interface SkillVersion extends Attribution {

@@ -1,5 +1,12 @@
 import { allPages, type SkillsClient } from '#libs/shared/client';
-import type { SkillCheck, SkillDetail } from '#libs/shared/contracts';
+import type {
+  KeyedAbilities,
+  SkillCheck,
+  SkillDetail,
+  SkillItem,
+  SkillSummary,
+} from '#libs/shared/contracts';
+import { sendInBatches } from '../batches.js';
 import type { Action } from '../commands/action.js';
 import { ignoring, toProblem } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
@@ -12,15 +19,35 @@ import { listVisible } from './skill-catalog.js';
 
 /** Empty for a key that may not ask the sources. */
 type Freshness = Partial<Pick<SkillCheck, 'drift' | 'upstream' | 'code' | 'reason'>>;
-type Check = Omit<SkillDetail, 'body' | 'frontmatter' | 'files'> & Freshness;
+type Check = SkillSummary & Freshness;
 
 const CHECKS_AT_ONCE = 8;
 
+const needsAnything = ({ requirements: { platforms, bins, envVars } }: SkillSummary) =>
+  platforms.length + bins.length + envVars.length > 0;
+
 async function judge(skills: SkillsClient, key: string, env: NodeJS.ProcessEnv): Promise<SkillDetail> {
   const skill = await skills.get(key);
-  const { platforms, bins, envVars } = skill.requirements;
-  if (platforms.length + bins.length + envVars.length === 0) return skill;
-  return skills.get(key, abilitiesFor(skill.requirements, env));
+  return needsAnything(skill) ? skills.get(key, abilitiesFor(skill.requirements, env)) : skill;
+}
+
+async function judgeAll(
+  skills: SkillsClient,
+  listed: SkillItem[],
+  env: NodeJS.ProcessEnv,
+): Promise<SkillSummary[]> {
+  const read = async (asked: KeyedAbilities[]) =>
+    (await sendInBatches(asked, (items) => skills.getSummaries({ items }))).map(([, result]) => {
+      if (result instanceof Error) throw result;
+      return result;
+    });
+  const all = await read(listed.map(({ key }) => ({ key })));
+  const needy = all.filter(needsAnything);
+  const again = await read(
+    needy.map(({ key, requirements }) => ({ key, ...abilitiesFor(requirements, env) })),
+  );
+  const judged = new Map(again.map((skill) => [skill.key, skill]));
+  return all.map((skill) => judged.get(skill.key) ?? skill);
 }
 
 /** The server cannot see a `local:` source, so it is compared here. */
@@ -107,11 +134,12 @@ export const skillCheck: Action<'skill check'> = async (session, { key }) => {
     allPages((page) => sources.checkAll(page)).catch(ignoring('forbidden')),
   );
   const checks = new Map(compared?.items.map((item) => [item.key, item]));
-  const items = await terminal.progress('Checking', listed.length, (advance) =>
-    mapConcurrently(listed, CHECKS_AT_ONCE, async (item): Promise<Check> => {
-      const { body, frontmatter, files, ...result } = await judge(skills, item.key, env);
+  const judged = await judgeAll(skills, listed, env);
+  const items = await terminal.progress('Checking', judged.length, (advance) =>
+    mapConcurrently(judged, CHECKS_AT_ONCE, async (skill): Promise<Check> => {
+      const fresh = await freshness(checks.get(skill.key), disk);
       advance();
-      return { ...result, ...(await freshness(checks.get(item.key), disk)) };
+      return { ...skill, ...fresh };
     }),
   );
   terminal.result({ items, nextCursor: null }, checksView);

@@ -6,12 +6,10 @@ import {
   type ImportedPlugin,
   type ImportReport,
   type InstallReceipt,
-  type SkillUpload,
 } from '#libs/shared/contracts';
 import { leftOutField } from '#libs/formats/files';
 import { byText, quote, Refusal, truncate } from '#libs/shared/kernel';
 import {
-  encodeUpload,
   isSkillKey,
   pluginFolderOf,
   storedSkillsOf,
@@ -21,10 +19,10 @@ import {
 } from '#libs/formats/skill-format';
 import type { Action, InputOf } from '../commands/action.js';
 import { concernsOneRequest, messageOf, UsageError } from '../failure.js';
-import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
 import { nameOfArchive, openLocalSource, READ_LIMITS, type LocalSource } from '../sources/local-source.js';
 import { isRemote } from '../sources/remote-source.js';
+import { uploadAll, type Uploaded } from '../sources/upload.js';
 import { accountView } from '../views/account.js';
 import { installView, type InstalledSkill } from '../views/install.js';
 import { rolloutWishOf } from './rollout-wish.js';
@@ -33,7 +31,6 @@ type InstallInput = InputOf<'skill install'>;
 type Outcome = InstalledSkill | ImportReport['skipped'][number];
 type Report = ImportReport & { copies: string[] };
 
-const UPLOADS_AT_ONCE = 4;
 const MAX_REASON_LENGTH = 1000;
 
 function itemOf(
@@ -53,23 +50,17 @@ async function reportRefusal(skills: SkillsClient, key: string, code: string, re
     });
 }
 
-async function upload(
+async function outcomeOf(
   skills: SkillsClient,
-  skill: FoundSkill,
-  options: Omit<SkillUpload, 'files'>,
+  { path, key, note }: FoundSkill,
+  result: Uploaded,
 ): Promise<Outcome> {
-  const { path, key, note } = skill;
-  try {
-    const files = encodeUpload(await skill.load());
-    return { ...itemOf(path, await skills.upload(key, { files, ...options })), note };
-  } catch (error) {
-    if (!(error instanceof Refusal) && !concernsOneRequest(error)) throw error;
-    // A refusal that was recorded has a position in the log.
-    if (error instanceof Refusal || error.problem.position === undefined)
-      await reportRefusal(skills, key, error.code, error.message);
-    if (error instanceof Refusal || error.code !== 'audit_blocked') return { path, reason: error.message };
-    return { path, key, state: 'blocked', audit: error.problem.audit as Audit, note };
-  }
+  if (!(result instanceof Error)) return { ...itemOf(path, result), note };
+  // A refusal that was recorded has a position in the log.
+  if (result instanceof Refusal || result.problem.position === undefined)
+    await reportRefusal(skills, key, result.code, result.message);
+  if (result instanceof Refusal || result.code !== 'audit_blocked') return { path, reason: result.message };
+  return { path, key, state: 'blocked', audit: result.problem.audit as Audit, note };
 }
 
 function withChosenKey(source: LocalSource, key: string | undefined): LocalSource {
@@ -115,19 +106,23 @@ async function installPlugins(
   if (source.plugins.length === 0) return { plugins, refused };
   const skills = await session.skills();
   await session.terminal.progress('Installing plugins', source.plugins.length, (advance) =>
-    mapConcurrently(source.plugins, UPLOADS_AT_ONCE, async (plugin) => {
-      const { name, path } = plugin;
-      const options = {
+    uploadAll(
+      skills,
+      source.plugins,
+      (plugin) => ({
         source: source.sourceOf(plugin),
         force,
         replaceLatest,
         skills: storedSkillsOf(plugin, stored),
-      };
-      const outcome = await upload(skills, plugin, options);
-      if ('reason' in outcome) refused.push(outcome);
-      else plugins.push({ ...outcome, name, path: pluginFolderOf(path) ?? path });
-      advance();
-    }),
+      }),
+      async (plugin, result) => {
+        const { name, path } = plugin;
+        const outcome = await outcomeOf(skills, plugin, result);
+        if ('reason' in outcome) refused.push(outcome);
+        else plugins.push({ ...outcome, name, path: pluginFolderOf(path) ?? path });
+        advance();
+      },
+    ),
   );
   return { plugins: plugins.sort(byText(({ path, key }) => `${path}/ ${key}`)), refused };
 }
@@ -154,19 +149,21 @@ async function installLocal(session: Session, input: InstallInput): Promise<Repo
   if (originals.length > 0) {
     const skills = await session.skills();
     await terminal.progress('Installing', originals.length, (advance) =>
-      mapConcurrently(originals, UPLOADS_AT_ONCE, async (skill) => {
-        outcomes.set(
-          skill.path,
-          await upload(skills, skill, {
-            source: source.sourceOf(skill),
-            force: input.force,
-            replaceLatest: input.replaceLatest,
-            plugins: skill.plugins,
-            rollout,
-          }),
-        );
-        advance();
-      }),
+      uploadAll(
+        skills,
+        originals,
+        (skill) => ({
+          source: source.sourceOf(skill),
+          force: input.force,
+          replaceLatest: input.replaceLatest,
+          plugins: skill.plugins,
+          rollout,
+        }),
+        async (skill, result) => {
+          outcomes.set(skill.path, await outcomeOf(skills, skill, result));
+          advance();
+        },
+      ),
     );
   }
   const stored = new Map<string, string>();

@@ -15,6 +15,7 @@ import { choice, flag, integer, list, requiredReason, text, version, yes } from 
 
 const reading = () => import('../actions/skill-read.js');
 const reviewing = () => import('../actions/skill-review.js');
+const deciding = () => import('../actions/skill-decide.js');
 const changing = () => import('../actions/skill-change.js');
 
 export const asOf = () => text('--as-of <when>', 'as it was at this position in the log, or this time');
@@ -159,14 +160,14 @@ const REVIEW = [
       'skill approve deploy --rollout',
       'skill approve --all',
     ],
-    load: reviewing,
+    load: deciding,
   },
   {
     usage: 'reject [keys...]',
     summary: 'Discard held versions; served ones stay',
     options: [...decisionOptions(), yes()],
     examples: ['skill reject deploy --reason "Pipes a download into sh"'],
-    load: reviewing,
+    load: deciding,
   },
 ] as const satisfies Spec[];
 

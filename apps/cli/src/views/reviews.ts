@@ -11,6 +11,7 @@ import {
   type Review,
   type ReviewDetail,
   type ReviewPage,
+  type ReviewSummary,
   type SkillDiff,
   type TimelineItem,
 } from '#libs/shared/contracts';
@@ -57,7 +58,7 @@ export function rejectionLines(rejections: Rejection[], style: Style): string[] 
 }
 
 /** Who does not get a version though it is approved. */
-export function leftOutLines({ stateIfApproved, shadowedIn }: ReviewDetail): string[] {
+export function leftOutLines({ stateIfApproved, shadowedIn }: ReviewSummary): string[] {
   if (stateIfApproved !== 'active')
     return [`The skill is ${stateIfApproved}, so no agent gets this version until that changes.`];
   return shadowedIn.length > 0

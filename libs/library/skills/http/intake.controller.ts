@@ -8,7 +8,6 @@ import { decodeUpload } from '#libs/formats/skill-format';
 import { Importer } from '../intake/importer.js';
 import { Installer } from '../intake/installer.js';
 import { Uploads } from '../intake/uploads.js';
-import { wishOf } from '../rollouts/default-rollouts.js';
 import { FilesRequest, ImportQuery, RefusalReport, RollbackRequest, SkillUpload } from './requests.js';
 
 export const MAX_ARCHIVE_BYTES = 64 << 20;
@@ -71,18 +70,7 @@ export class IntakeController {
     @Body() body: SkillUpload,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<InstallReceipt> {
-    const { files, source, plugins, skills, force, supersede, replaceLatest } = body;
-    const knowsLatest = replaceLatest === true || (caller.ifMatch ?? '*') !== '*';
-    const options = {
-      source,
-      plugins,
-      skills,
-      force,
-      supersede,
-      rollout: wishOf(body.rollout),
-      madeIn: knowsLatest ? undefined : caller.view,
-    };
-    return withStatus(reply, await this.uploads.install(caller, key, decodeUpload(files), options));
+    return withStatus(reply, await this.uploads.install(caller, key, body));
   }
 
   @Post('skills/:key/refusals')

@@ -1,10 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { redact } from '#libs/formats/audit';
-import { isPluginKey, pluginNameOf, type InstallReceipt, type Receipt } from '#libs/shared/contracts';
+import {
+  isPluginKey,
+  pluginNameOf,
+  type InstallReceipt,
+  type Receipt,
+  type SkillUpload,
+} from '#libs/shared/contracts';
 import { leftOutField } from '#libs/formats/files';
 import { oneLine, Refusal, storable } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
 import {
+  decodeUpload,
   descriptorFile,
   PLUGIN_DESCRIPTOR,
   PLUGIN_MANIFEST,
@@ -14,7 +21,9 @@ import {
 import { occupantOf } from '../domain/submission.js';
 import { Contents } from '../reading/contents.js';
 import { SkillFinder } from '../reading/skill-finder.js';
+import { wishOf } from '../rollouts/default-rollouts.js';
 import { SkillWrites, type SkillWrite } from '../skill-writes.js';
+import type { Prepared } from './batch.js';
 import { IgnoredFiles } from './ignored-files.js';
 import { assertLibraryKey, Installer } from './installer.js';
 import { recordRefusal, type InstallOptions } from './submit.js';
@@ -34,6 +43,13 @@ function withDescriptor(key: string, files: BundleFile[]): BundleFile[] {
   return [...files, descriptorFile({ name: pluginNameOf(key), aliases: [], skills: [], entry: {} })];
 }
 
+function optionsOf(caller: Caller, upload: SkillUpload): InstallOptions {
+  const { source, plugins, skills, force, supersede, replaceLatest, rollout } = upload;
+  const knowsLatest = replaceLatest === true || (caller.ifMatch ?? '*') !== '*';
+  const madeIn = knowsLatest ? undefined : caller.view;
+  return { source, plugins, skills, force, supersede, rollout: wishOf(rollout), madeIn };
+}
+
 /** One skill's files as a client sends them, or word of why they could not be sent. */
 @Injectable()
 export class Uploads {
@@ -45,29 +61,31 @@ export class Uploads {
     private readonly writes: SkillWrites,
   ) {}
 
-  async install(
-    caller: Caller,
-    key: string,
-    sent: BundleFile[],
-    options: InstallOptions,
-  ): Promise<InstallReceipt> {
+  async install(caller: Caller, key: string, upload: SkillUpload): Promise<InstallReceipt> {
+    return (await this.prepare(caller, key, upload)).commit();
+  }
+
+  /** Audits the upload, and gives the write that stores it. */
+  async prepare(caller: Caller, key: string, upload: SkillUpload): Promise<Prepared<InstallReceipt>> {
+    const sent = decodeUpload(upload.files);
+    const options = optionsOf(caller, upload);
     assertLibraryKey(key);
     const files = withDescriptor(key, sent);
     const { kept, leftOut } = await this.ignoredFiles.apply(caller.orgId, files);
-    if (leftOut.length === 0) return this.installer.install(caller, key, files, options);
+    if (leftOut.length === 0) return this.installer.prepare(caller, key, files, options);
 
     // An edit sends every file again, and must not lose one that the skill has had all along.
     const had = options.source === undefined ? await this.pathsOf(caller, key) : new Set<string>();
     const isKept = new Set(kept);
     const dropped = new Set(files.filter((file) => !isKept.has(file) && !had.has(file.path)));
-    const receipt = await this.installer.install(
+    const { bytes, commit } = await this.installer.prepare(
       caller,
       key,
       files.filter((file) => !dropped.has(file)),
       options,
     );
     const reported = dropped.size === 0 ? [] : leftOut.filter(({ path }) => !had.has(path));
-    return { ...receipt, ...leftOutField(reported) };
+    return { bytes, commit: async () => ({ ...(await commit()), ...leftOutField(reported) }) };
   }
 
   /** Puts a skill that was refused before it reached the installer among the skipped, and in the history. */

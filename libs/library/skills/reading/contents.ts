@@ -91,6 +91,15 @@ export class Contents {
     );
   }
 
+  /** What its audit found. It reads none of its files. */
+  async audited(orgId: string, { key, revision }: Versioned): Promise<Pick<Opened, 'audit' | 'record'>> {
+    const { audit, record } = revision.blobs;
+    const digests = record ? [audit, record] : [audit];
+    const texts = await this.blobs.readJson<unknown>(orgId, digests);
+    if (!digests.every((digest) => texts.has(digest))) throw purged(key, revision.version);
+    return { audit: texts.get(audit) as Audit, record: texts.get(record ?? '') as StoredRecord | undefined };
+  }
+
   /** The bytes as they were uploaded. */
   async file(orgId: string, skill: Versioned, path: string): Promise<StoredBytes> {
     return this.read(orgId, skill, fileAt(await this.listOf(orgId, skill), path, skill.key));

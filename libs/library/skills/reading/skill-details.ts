@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import type { Abilities, SkillDetail, VersionQuery } from '#libs/shared/contracts';
+import type { Abilities, SkillDetail, SkillSummary, VersionQuery } from '#libs/shared/contracts';
 import { GLOBAL_SCOPE, OrgSettings, type Caller, type Features } from '#libs/tenancy/orgs';
 import { toJson, variantEtag, type TaggedJson } from '#libs/infra/platform';
 import { Commits } from '../commits.js';
 import { assess, requirementsOf } from '../domain/readiness.js';
 import { allowedIn, allowedOn } from '../ownership/allowed.js';
-import { Contents } from './contents.js';
+import { Contents, type Opened } from './contents.js';
 import { manifestIn, toItem, toOwner } from './items.js';
 import { ServedSkills } from './served-skills.js';
 import { SkillFinder, type Found } from './skill-finder.js';
@@ -21,6 +21,25 @@ const isSame = (left: Found, right: Found) =>
   left.state === right.state &&
   left.status === right.status &&
   left.tag === right.tag;
+
+function summaryOf(
+  skill: Found,
+  features: Features,
+  { audit, record }: Pick<Opened, 'audit' | 'record'>,
+  abilities: Abilities,
+): Omit<SkillSummary, 'allowed'> {
+  const requirements = requirementsOf(manifestIn(features, skill));
+  return {
+    ...toItem(skill, features, { showHeld: skill.showsHeld }),
+    owner: toOwner(skill.owner),
+    status: skill.status,
+    audit,
+    capabilities: record?.capabilities ?? null,
+    commit: skill.revision.fetched?.commit ?? null,
+    requirements,
+    ...assess(skill.state, requirements, abilities),
+  };
+}
 
 /** The response to reading a skill. Each request finds its skill anew; only encoding and hashing are saved. */
 @Injectable()
@@ -44,17 +63,7 @@ export class SkillDetails {
     const skill = await this.finder.find(caller, key, query);
     const features = await this.settings.features(caller);
     const showHeld = skill.showsHeld;
-    const isMember = !!skill.entry.memberships && query.asOf === undefined;
-    const plugins = isMember
-      ? (await this.served.reachable(caller)).pluginsOf.get(skill.key)?.slice()
-      : undefined;
-    // It is read each time, since an erasure takes it without changing the skill.
-    const lastCommit = showHeld ? await this.commits.lastOf(caller.orgId, skill.revision) : undefined;
-    const { scope } = skill.entry;
-    const allowed =
-      scope === GLOBAL_SCOPE
-        ? allowedOn(caller, [{ scope, owner: skill.owner }], scope)
-        : allowedIn(caller, await this.library.snapshot(caller.head), skill.entry);
+    const { allowed, lastCommit, plugins } = await this.standingOf(caller, skill, query);
     const variant = JSON.stringify([
       allowed,
       !!lastCommit?.author,
@@ -68,8 +77,18 @@ export class SkillDetails {
 
     let response = this.rendered.get(cacheKey);
     if (!response || !isSame(response.skill, skill)) {
-      const detail = await this.describe(caller.orgId, skill, features, showHeld, query);
-      const json = toJson({ ...detail, allowed, lastCommit, plugins });
+      const opened = await this.contents.open(caller.orgId, skill);
+      const { frontmatter, body } = opened.document;
+      const summary = summaryOf(skill, features, opened, query);
+      const json = toJson({
+        ...summary,
+        frontmatter,
+        body,
+        files: opened.files,
+        allowed,
+        lastCommit,
+        plugins,
+      });
       response = { skill, json, etag: variantEtag(skill.tag, json) };
       this.rendered.set(cacheKey, response);
     }
@@ -77,27 +96,27 @@ export class SkillDetails {
     return response;
   }
 
-  private async describe(
-    orgId: string,
-    skill: Found,
-    features: Features,
-    showHeld: boolean,
-    abilities: Abilities,
-  ): Promise<Omit<SkillDetail, 'allowed'>> {
-    const { files, document, audit, record } = await this.contents.open(orgId, skill);
-    const requirements = requirementsOf(manifestIn(features, skill));
-    return {
-      ...toItem(skill, features, { showHeld }),
-      owner: toOwner(skill.owner),
-      status: skill.status,
-      frontmatter: document.frontmatter,
-      body: document.body,
-      files,
-      audit,
-      capabilities: record?.capabilities ?? null,
-      commit: skill.revision.fetched?.commit ?? null,
-      requirements,
-      ...assess(skill.state, requirements, abilities),
-    };
+  /** It has none of the skill's text, so it is no download. */
+  async summary(caller: Caller, key: string, abilities: Abilities): Promise<SkillSummary> {
+    const skill = await this.finder.find(caller, key, {});
+    const audited = await this.contents.audited(caller.orgId, skill);
+    const summary = summaryOf(skill, await this.settings.features(caller), audited, abilities);
+    return { ...summary, ...(await this.standingOf(caller, skill, {})) };
+  }
+
+  /** What can change while the skill does not. */
+  private async standingOf(caller: Caller, skill: Found, { asOf }: VersionQuery) {
+    const isMember = !!skill.entry.memberships && asOf === undefined;
+    const plugins = isMember
+      ? (await this.served.reachable(caller)).pluginsOf.get(skill.key)?.slice()
+      : undefined;
+    // It is read each time, since an erasure takes it without changing the skill.
+    const lastCommit = skill.showsHeld ? await this.commits.lastOf(caller.orgId, skill.revision) : undefined;
+    const { scope } = skill.entry;
+    const allowed =
+      scope === GLOBAL_SCOPE
+        ? allowedOn(caller, [{ scope, owner: skill.owner }], scope)
+        : allowedIn(caller, await this.library.snapshot(caller.head), skill.entry);
+    return { allowed, lastCommit, plugins };
   }
 }

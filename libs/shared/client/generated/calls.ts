@@ -2314,6 +2314,17 @@ export class SkillsClient {
   }
 
   /**
+   * Approve several held versions, each by its digest.
+   *
+   * Takes up to 100 items. Each has its own `result` or `problem`, as if it had been sent alone.
+   *
+   * Needs the permission `skill.approve`.
+   */
+  approveMany(body: wire.ApprovalsRequest, options?: WriteOptions): Promise<wire.DecisionResults> {
+    return this.routes.json('POST /v1/orgs/{org}/batch/approvals', { ...options, body });
+  }
+
+  /**
    * Stop serving a skill that is no longer used.
    *
    * Needs the permission `ai_skill.set.mtd`.
@@ -2426,6 +2437,28 @@ export class SkillsClient {
    */
   getReview(key: string, query?: wire.ReviewQuery, options?: CallOptions): Promise<wire.ReviewDetail> {
     return this.routes.json('GET /v1/orgs/{org}/skills/{key}/review', { ...options, params: { key }, query });
+  }
+
+  /**
+   * Read why several versions wait, without their files.
+   *
+   * Takes up to 100 items. Each has its own `result` or `problem`, as if it had been sent alone.
+   *
+   * Needs the permission `history.read`.
+   */
+  getReviews(body: wire.ReviewsRequest, options?: WriteOptions): Promise<wire.ReviewSummaries> {
+    return this.routes.json('POST /v1/orgs/{org}/batch/reviews', { ...options, body });
+  }
+
+  /**
+   * Read the details and the readiness of several skills, without their text and files.
+   *
+   * Takes up to 100 items. Each has its own `result` or `problem`, as if it had been sent alone.
+   *
+   * Needs the permission `skill.use`.
+   */
+  getSummaries(body: wire.SummariesRequest, options?: WriteOptions): Promise<wire.SkillSummaries> {
+    return this.routes.json('POST /v1/orgs/{org}/batch/summaries', { ...options, body });
   }
 
   /**
@@ -2580,6 +2613,17 @@ export class SkillsClient {
   }
 
   /**
+   * Reject several held versions, each by its digest.
+   *
+   * Takes up to 100 items. Each has its own `result` or `problem`, as if it had been sent alone.
+   *
+   * Needs the permission `skill.approve`.
+   */
+  rejectMany(body: wire.RejectionsRequest, options?: WriteOptions): Promise<wire.DecisionResults> {
+    return this.routes.json('POST /v1/orgs/{org}/batch/rejections', { ...options, body });
+  }
+
+  /**
    * Remove a skill, and keep its history.
    *
    * Needs the permission `ai_skill.del`.
@@ -2711,6 +2755,17 @@ export class SkillsClient {
    */
   upload(key: string, body: wire.SkillUpload, options?: WriteOptions): Promise<wire.InstallReceipt> {
     return this.routes.json('PUT /v1/orgs/{org}/skills/{key}', { ...options, params: { key }, body });
+  }
+
+  /**
+   * Install or update several skills from their files.
+   *
+   * Takes up to 100 items. Each has its own `result` or `problem`, as if it had been sent alone.
+   *
+   * Needs the permission `ai_skill.set`.
+   */
+  uploadMany(body: wire.UploadsRequest, options?: WriteOptions): Promise<wire.UploadResults> {
+    return this.routes.json('POST /v1/orgs/{org}/batch/uploads', { ...options, body });
   }
 
   /**

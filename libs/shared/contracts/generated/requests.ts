@@ -842,6 +842,68 @@ export interface IncidentQuery extends Pick<SkillPageQuery, 'scope'>, ScopeQuery
   version: number;
 }
 
+export interface KeyedUpload extends SkillUpload {
+  /** The skill's key, or a plugin's. */
+  key: string;
+}
+
+export interface UploadsRequest {
+  /** The skills and plugins, each as it would be uploaded alone. */
+  items: KeyedUpload[];
+}
+
+export interface KeyedApproval extends Approval {
+  /** The skill's key, or a plugin's. */
+  key: string;
+}
+
+export interface ApprovalsRequest {
+  /** The held versions. */
+  items: KeyedApproval[];
+}
+
+export interface KeyedDecision extends Decision {
+  /** The skill's key, or a plugin's. */
+  key: string;
+}
+
+export interface RejectionsRequest {
+  /** The held versions. */
+  items: KeyedDecision[];
+}
+
+export interface KeyedVersion {
+  /** The skill's key, or a plugin's. */
+  key: string;
+  /** Default: the one that waits. */
+  version?: number;
+}
+
+export interface ReviewsRequest {
+  /** The versions that wait. */
+  items: KeyedVersion[];
+  /** One scope of the view alone, such as `global` or `project:web`. */
+  scope?: string;
+}
+
+export interface KeyedAbilities {
+  /** The skill's key, or a plugin's. */
+  key: string;
+  /** The caller's platform. */
+  platform?: Platform;
+  /** The tools that the caller has. */
+  tools?: string[];
+  /** The programs that the caller has. */
+  bins?: string[];
+  /** The names of the environment variables that the caller has. */
+  env?: string[];
+}
+
+export interface SummariesRequest {
+  /** The skills. What an item leaves unsaid of the caller counts as met. */
+  items: KeyedAbilities[];
+}
+
 export interface TrialErrorRequest {
   /** What went wrong. */
   code: TrialError;
