@@ -124,10 +124,10 @@ async function compareCommands(services, { title, write, baseline }) {
 }
 
 /** A domain that no skill names makes the gate read all that the org has approved. */
-async function measureGate(server, size) {
+async function measureGate(server, size, origin = '') {
   const org = await orgOfSize(server, size);
   await settle(server);
-  await server.restart({}, { role: 'api' });
+  await server.restart({}, { role: 'api', cli: CLI });
   const update = (number, text) =>
     server.costOf(async () =>
       JSON.parse(
@@ -149,7 +149,7 @@ async function measureGate(server, size) {
     );
     rows.push({ update: name, 'CPU, ms': cpuMs, statements });
   }
-  printTable(`An update that names a new domain, among ${size} skills`, rows);
+  printTable(`An update that names a new domain, among ${size} skills${origin}`, rows);
 }
 
 export async function run({ small, corpus, baseline }) {
@@ -161,6 +161,11 @@ export async function run({ small, corpus, baseline }) {
         ? { title: 'skills of the corpus', write: (folder) => copyCorpus(folder, size, corpus), baseline }
         : { title: 'generated skills', write: (folder) => writeGenerated(folder, size), baseline },
     );
-    if (!corpus) await withServerProcess(services, {}, (server) => measureGate(server, 5 * size));
+    if (corpus) return;
+    await withServerProcess(services, {}, (server) => measureGate(server, 5 * size));
+    if (!baseline) return;
+    // Its audits did not record domains, so the gate reads the files.
+    const upgraded = (server) => measureGate(server, 2 * size, ' that the baseline stored');
+    await withServerProcess(services, {}, upgraded, { cli: cliOf(baseline) });
   });
 }

@@ -191,6 +191,11 @@ const ROUTES: Record<string, RouteRule> = {
   'GET ~/registry/skills/{namespace}/{key}': { who: 'anyone', prepare: published },
   'GET ~/registry/archives/{name}/{file}': { who: 'anyone', prepare: published },
   'POST ~/imports': { who: WRITERS, body: () => zipOf({ 'packed/SKILL.md': skillText() }) },
+  'POST ~/batch/uploads': { who: WRITERS, body: () => ({ items: [{ key: 'batched', ...skill() }] }) },
+  'POST ~/batch/approvals': { who: REVIEWERS, body: ({ key, digest }) => ({ items: [{ key, digest }] }) },
+  'POST ~/batch/rejections': { who: REVIEWERS, body: ({ key, digest }) => ({ items: [{ key, digest }] }) },
+  'POST ~/batch/reviews': { who: READERS, body: ({ key }) => ({ items: [{ key }] }) },
+  'POST ~/batch/summaries': { who: ALL, body: ({ key }) => ({ items: [{ key }] }) },
   'POST ~/audit': { who: ALL, body: () => heldSkill() },
   ...Object.assign({}, ...VIEWS.map((base) => at(base, { ...CHANNELS, ...MCP }, ALL))),
   'POST ~/links': { who: OWNER, body: () => ({}) },
@@ -360,7 +365,7 @@ it('resolves every reference in the document', () => {
 
 /** Other routes leave the fixture's skill, link and key as they are, and so share one. */
 const SPOILS_FIXTURE =
-  /^(?!GET).*(\/skills|\/plugins|\/keys\/|\/links\/|\/follows|\/imports|\/hive\/)|registry|follows/;
+  /^(?!GET).*(\/skills|\/plugins|\/keys\/|\/links\/|\/follows|\/imports|\/batch|\/hive\/)|registry|follows/;
 let shared;
 const fixtureFor = (route: string) =>
   !SPOILS_FIXTURE.test(route)

@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { BundleFile } from '#libs/formats/skill-format';
 import type { StoredFile } from '#libs/shared/contracts';
 import { chunks, sha256, splitBefore } from '#libs/shared/kernel';
-import { BatchedReads, Database, GroupCommit, OrgUnavailable } from '#libs/infra/platform';
+import { Database, GroupCommit, OrgUnavailable } from '#libs/infra/platform';
 import { Arrivals } from './arrivals.js';
 import type { Tx } from './tables.js';
 
@@ -74,21 +74,11 @@ const READ_BLOBS = {
   name: 'read_blobs_with_encodings',
   text: 'SELECT * FROM read_blobs_with_encodings($1, $2)',
 };
-const LISTS_PER_QUERY = 200;
 const DIGESTS_PER_QUERY = 1000;
 
 /** Reads an org's blobs. They are written and erased by appends alone; an erased one is simply absent. */
 @Injectable()
 export class Blobs {
-  private readonly texts = new BatchedReads({
-    idOf: (digests: string[]) => digests.join(),
-    maxKeys: LISTS_PER_QUERY,
-    read: async (orgId, lists) => {
-      const found = await this.readFiles(orgId, lists.flat());
-      return lists.map(() => found);
-    },
-  });
-
   /** While one of an org's small reads is under way, the next ones gather into one statement. */
   private readonly smallReads = new GroupCommit<Read, Map<string, Row>>({
     maxWaiting: Infinity,
@@ -191,14 +181,7 @@ export class Blobs {
 
   /** The caller names the type that it stored with `jsonBlob`. */
   async readJson<Value>(orgId: string, digests: Iterable<string>): Promise<Map<string, Value>> {
-    const wanted = [...new Set(digests)];
-    const values = new Map<string, Value>();
-    if (wanted.length === 0) return values;
-    const found = await this.texts.load(orgId, wanted);
-    for (const digest of wanted) {
-      const stored = found.get(digest);
-      if (stored) values.set(digest, JSON.parse(stored.bytes.toString()) as Value);
-    }
-    return values;
+    const found = await this.readFiles(orgId, digests);
+    return new Map([...found].map(([digest, { bytes }]) => [digest, JSON.parse(bytes.toString()) as Value]));
   }
 }

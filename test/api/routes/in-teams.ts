@@ -88,6 +88,11 @@ export const TEAM_RULES: Record<string, TeamRule> = {
     'POST ~/selections/preview',
     'POST ~/gradings',
   ),
+  // Each item is checked, and refused, by itself.
+  ...each(
+    { other: 'admitted' },
+    ...['uploads', 'approvals', 'rejections', 'reviews'].map((end) => `POST ~/batch/${end}`),
+  ),
   // What is new here goes to the writer's team.
   ...each(
     { other: 'admitted' },
