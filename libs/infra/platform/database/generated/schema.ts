@@ -722,6 +722,7 @@ export const OBJECT_NAMES = [
   'store_use_set',
   'stored_use_sets',
   'sum_new_runs',
+  'swap_turns',
   'synthesis_passes',
   'take_org',
   'tie_to_org',
