@@ -59,7 +59,7 @@ export const fetchGit = (base, { apiKey, commit: known }, { wantsPack = () => tr
     const haves = known ? pktLine(`have ${known}\n`) : '';
     const response = await send('/git-upload-pack', {
       headers: { ...headers, 'content-type': 'application/x-git-upload-pack-request' },
-      body: `${pktLine(`want ${commit}\n`)}0000${haves}${pktLine('done\n')}`,
+      body: `${pktLine(`want ${commit} thin-pack ofs-delta\n`)}0000${haves}${pktLine('done\n')}`,
     });
     const pack = response.subarray(response.indexOf('PACK'));
     const sum = createHash('sha1').update(pack.subarray(0, -SHA1_BYTES)).digest();
@@ -75,6 +75,6 @@ export const syncFolder = (base, { apiKey, commit }, changed) =>
     const wanted = (commit ? [changed] : JSON.parse(index).items).map(({ key, digest }) => ({ key, digest }));
     for (const items of chunks(wanted, MAX_FOLDERS_PER_ARCHIVE)) {
       const archive = await gunzip(await send('/archive', withKey(apiKey, { items })));
-      check(archive.includes(items.at(-1).digest), 'the archive lacks a skill');
+      check(archive.includes(`.digests/${items.at(-1).key}`), 'the archive lacks a skill');
     }
   });
