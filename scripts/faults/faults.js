@@ -8,7 +8,7 @@ import { uploadUntilRefused } from './full-disk.js';
 import { stop, stopUnderLoad } from './graceful-stop.js';
 import { STEADY_SKILL } from './tenant.js';
 
-const OVERLAP_ODDS = 0.35;
+const OVERLAP_ODDS = 0.6;
 /** While such a fault lasts, there is time for others. */
 const LONG_MS = 6000;
 const MOST_IN_ROUND = 4;

@@ -21,9 +21,8 @@ const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 
 async function play({ seed, count, kinds, scratch }, cluster, traffic, tally) {
   const { adminToken, receiver } = cluster;
-  const orgs = [...REVIEWING_ORGS, FLEET_ORG];
   const { tenants, quieten, stop } = await startLoad({
-    orgs,
+    orgs: [...REVIEWING_ORGS, FLEET_ORG],
     traffic,
     tally,
     seed,
@@ -94,7 +93,9 @@ async function main() {
   if (kinds.length === 0) return 1;
   const scratch = mkdtempSync(join(tmpdir(), 'skillhive-faults-files-'));
   const cluster = options.isEmbedded ? new Embedded() : new Cluster();
-  const interrupted = new Promise((resolve) => {
+  const interrupted = new Promise((resolve, reject) => {
+    // The servers and the disk must not outlast a crash of the suite itself.
+    process.on('uncaughtException', reject);
     for (const signal of ['SIGINT', 'SIGTERM'])
       process.on(signal, () => resolve(128 + constants.signals[signal]));
   });
@@ -108,4 +109,4 @@ async function main() {
 }
 
 // Clients may still be retrying.
-process.exit(await main());
+process.exit(await main().catch((error) => (console.error(error), 1)));

@@ -1,11 +1,18 @@
 import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { withdraw } from '../../scripts/faults/clients.js';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { judgeCopy, LARGE_FILE } from '../../scripts/faults/downloaders.js';
 import { FAULTS, planFaults } from '../../scripts/faults/faults.js';
+import { uploadUntilRefused } from '../../scripts/faults/full-disk.js';
+import { stop, stopUnderLoad } from '../../scripts/faults/graceful-stop.js';
 import { judge } from '../../scripts/faults/judge.js';
 import { Tally } from '../../scripts/faults/tally.js';
+import { skillFiles } from '../../scripts/faults/tenant.js';
 import { Traffic } from '../../scripts/faults/traffic.js';
+import { withdraw } from '../../scripts/faults/writing.js';
 import { Supervised } from '#test/supervised.js';
 
 const firing = (id: string, minute: number, more = {}) => ({
@@ -19,17 +26,46 @@ const firing = (id: string, minute: number, more = {}) => ({
   ...more,
 });
 
+const EVENTS: [type: string, data: object, fact: string][] = [
+  ['KeyRevoked', { keyId: 'k1' }, 'k1'],
+  ['DeviceEnrolled', { deviceId: 'd1' }, 'd1'],
+  ['TeamCreated', { team: 'ops' }, 'ops'],
+  ['SkillOwnerChanged', { key: 'payroll', owner: { team: 'ops' } }, 'payroll ops'],
+  ['SkillApproved', { key: 'plugin:kit', version: 1, digest: 'a' }, 'plugin:kit v1 a'],
+  ['SettingsChanged', { policy: { trustedDomains: ['example.com'] } }, 'trusting example.com'],
+  ['SkillInstalled', { key: 'links', version: 2, digest: 'b' }, 'links v2 b'],
+  ['SkillEvalRecorded', { key: 'links', id: 1, digest: 'b' }, 'links #1 b'],
+  ['SkillRolloutAdvanced', { id: 'o1', percent: 50 }, 'o1 at 50%'],
+  ['SkillRolloutRolledBack', { id: 'o1', percent: 0 }, 'o1'],
+];
+
+const arm = (percent: number, isCandidate: boolean) => ({ rollout: 'o1', person: 'p', percent, isCandidate });
+
 function soundOrg() {
   return {
     acknowledged: {
-      facts: ['KeyRevoked k1'],
+      facts: EVENTS.map(([type, , fact]) => `${type} ${fact}`),
       heads: new Map([[7, 'h7']]),
       runIds: ['r1'],
       mostLoads: 2,
       manualRunIds: ['m1'],
       results: new Map([['m1', 'Done.']]),
+      outcomes: new Map([['r1', 'failure']]),
+      loadsOnDisk: 1,
+      reports: ['d1 1 0'],
+      arms: [arm(20, false), arm(20, false), arm(50, true)],
+      downloads: [
+        { key: 'atlas', agent: 'git-1' },
+        { key: 'atlas', agent: 'busy', count: 9 },
+      ],
     },
-    events: [{ position: 7, type: 'KeyRevoked', data: { keyId: 'k1' } }],
+    events: EVENTS.map(([type, data], index) => ({ position: 7 + index, type, data })),
+    outcomes: new Map([['r1', 'failure']]),
+    reports: ['d1 1 0'],
+    downloadCounts: new Map([
+      ['atlas git-1', 1],
+      ['atlas busy', 9],
+    ]),
     hashes: new Map([[7, 'h7']]),
     verification: { ok: true },
     reportedRunIds: ['r1'],
@@ -39,17 +75,37 @@ function soundOrg() {
       firing('s1', 1),
       firing('s2', 3, { missedSlots: 1 }),
     ],
-    counters: { skillRuns: 1, dailyRuns: 4, countedLoads: 2, loads: 5, dailyLoads: 5 },
+    counters: {
+      skillRuns: 1,
+      skillFailures: 1,
+      diskLoads: 1,
+      dailyRuns: 4,
+      countedLoads: 2,
+      loads: 5,
+      dailyLoads: 5,
+    },
     webhookIdsOf: () => new Set(['w1']),
     readModels: [{ name: 'activity', before: ['a'], rebuilt: ['a'] }],
   };
 }
 
-it.each<[string, string[], (org) => unknown]>([
+type Corruption = [what: string, breached: string[], spoil: (org) => unknown];
+
+it.each<Corruption>([
   ['nothing', [], () => undefined],
-  ['a lost event', ['notLost'], (org) => org.events.pop()],
-  ['a repeated event', ['notTwice'], (org) => org.events.push(org.events[0])],
-  ['a lost run', ['notLost'], (org) => org.reportedRunIds.pop()],
+  ...EVENTS.flatMap(([type], index): Corruption[] => [
+    [`a lost ${type}`, ['notLost'], (org) => org.events.splice(index, 1)],
+    [`a repeated ${type}`, ['notTwice'], (org) => org.events.push(org.events[index])],
+  ]),
+  ["a device's lost report", ['notLost'], (org) => org.reports.pop()],
+  ['a lost revision', ['outcomes'], (org) => org.acknowledged.outcomes.set('r1', 'partial')],
+  ['a revision counted twice', ['outcomes'], (org) => org.counters.skillFailures++],
+  ["a batch's load counted twice", ['counters'], (org) => org.counters.diskLoads++],
+  ['a change of arms within a step', ['arms'], (org) => (org.acknowledged.arms[1].isCandidate = true)],
+  ['a return to the stable arm', ['arms'], (org) => org.acknowledged.arms.push(arm(80, false))],
+  ['a download without a record', ['onRecord'], (org) => org.downloadCounts.delete('atlas git-1')],
+  ['counts that a stop lost', ['flushed'], (org) => org.downloadCounts.set('atlas busy', 8)],
+  ['a lost run', ['notLost', 'outcomes'], (org) => org.reportedRunIds.pop()],
   ['a run under a second id', ['notTwice'], (org) => org.reportedRunIds.push('r2')],
   ['a replaced result', ['notLost', 'notTwice'], (org) => (org.firings[0].output = 'Other.')],
   ['a broken chain', ['chain'], (org) => (org.verification.ok = false)],
@@ -67,6 +123,41 @@ it.each<[string, string[], (org) => unknown]>([
   const tally = new Tally();
   judge(tally, org, org);
   expect(tally.breached).toEqual(breached);
+});
+
+const WHOLE = {
+  'atlas/assets/map.png': LARGE_FILE,
+  'handbook/SKILL.md': skillFiles('handbook', 0).files[0].content,
+};
+
+it.each<[string, object, boolean, string[]]>([
+  ['a whole download', WHOLE, true, []],
+  ['a failed download that left nothing', {}, false, []],
+  ['a success that lacks skills', {}, true, ['whole']],
+  ['a part of a file', { ...WHOLE, 'atlas/assets/map.png': LARGE_FILE.subarray(0, -1) }, false, ['whole']],
+  ['a restricted skill', { ...WHOLE, 'vault/SKILL.md': '' }, true, ['restriction']],
+])('judges the folder of %s', (_what, files, hasSucceeded, breached) => {
+  const folder = mkdtempSync(join(tmpdir(), 'skillhive-copy-'));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  const tally = new Tally();
+  judgeCopy({ tenant: { acknowledged: { downloads: [] } }, tally }, { agent: 'a', folder, hasSucceeded });
+  rmSync(folder, { recursive: true });
+  expect(tally.breached).toEqual(breached);
+});
+
+it('finds a stop that cuts a request off, and one that fails', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const node = { name: 'a', url, exitCode: 0, end: () => server.close().closeAllConnections() };
+  const [cut, failed] = [new Tally(), new Tally()];
+  await stopUnderLoad(node, { path: '/', token: 't', agent: 'a' }, cut);
+  await stop({ ...node, exitCode: 1 }, failed);
+  expect(cut.breached).toEqual(['noReset']);
+  expect(failed.breaches).toEqual(['a exited with 1']);
 });
 
 describe('on nodes that misbehave', () => {
@@ -93,6 +184,13 @@ describe('on nodes that misbehave', () => {
     const tally = new Tally();
     await new Traffic(nodes, tally, hangMs).attempt({ path }, nodes[0]);
     expect(tally.breached).toEqual(breached);
+  });
+
+  it.each(['/200', '/503'])('finds a full disk that is met with a bare %s', async (path) => {
+    const tally = new Tally();
+    const tenant = { request: () => ({ path }), expect: () => undefined };
+    await uploadUntilRefused({ tenant, traffic: new Traffic(nodes, new Tally()), tally }, async () => false);
+    expect(tally.breached).toEqual(['fullDisk']);
   });
 
   it('finds what is still served after its withdrawal', async () => {

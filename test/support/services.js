@@ -135,7 +135,8 @@ export async function startServices({ env = process.env, fsync = true } = {}) {
 }
 
 export async function query(connectionString, text, values) {
-  const client = new pg.Client({ connectionString });
+  // If the server dies, the query fails with the same error.
+  const client = new pg.Client({ connectionString }).on('error', () => {});
   await client.connect();
   try {
     return (await client.query(text, values)).rows;
