@@ -16,6 +16,9 @@ const FOLDERS = [
   'dist/libs/formats/skill-format',
 ];
 const HOOK = 'dist/apps/cli/src/hook/entry.js';
+const SYNC = 'dist/apps/cli/src/actions/sync.js';
+/** None of these defines a class of error that other modules test for. */
+const IN_SYNC = /\/(cli\/src\/(sync|device)|libs\/formats\/skill-(format|copy)|node_modules\/zod)\//;
 
 /** Puts the folder's modules into its index.js. What lies outside it is still imported, and no sooner than before. */
 async function join(folder) {
@@ -40,25 +43,40 @@ async function join(folder) {
   rmSync(`${entry}.map`, { force: true });
 }
 
-/** A hook may take only as long again as Node's own start, so all that it uses goes into its one module. */
-async function joinHook() {
+/** Puts into a module what it uses of the modules that are not `external`. */
+async function inline(entry, plugins, external) {
   const { output } = await build({
     configFile: false,
     logLevel: 'warn',
-    plugins: [quickBuiltins, noGrammars],
+    plugins,
     ssr: { noExternal: true },
     build: {
-      ssr: HOOK,
+      ssr: entry,
       write: false,
       minify: false,
       target: 'es2023',
-      rolldownOptions: { treeshake: { moduleSideEffects: false } },
+      rolldownOptions: {
+        treeshake: { moduleSideEffects: false },
+        external,
+        makeAbsoluteExternalsRelative: false,
+      },
     },
   });
-  writeFileSync(HOOK, output[0].code);
-  rmSync(`${HOOK}.map`, { force: true });
+  writeFileSync(entry, output[0].code);
+  rmSync(`${entry}.map`, { force: true });
 }
 
-// First, while it can still take single modules from these folders.
-await joinHook();
+/** The folders of the CLI that are inlined lie as deep as `actions`, so what they import keeps its path. */
+function isOutsideSync(id, importer, isResolved) {
+  if (!importer || isResolved) return false;
+  const path = id.startsWith('.')
+    ? resolve(dirname(importer), id).replaceAll(sep, '/')
+    : `/${id.startsWith('#') ? id.slice(1) : `node_modules/${id}`}/`;
+  return !IN_SYNC.test(path);
+}
+
+// First, while they can still take single modules from these folders. A hook may take only as long again as Node's
+// own start, so all that it uses goes into its one module. A sync with nothing new is mostly loading too.
+await inline(HOOK, [quickBuiltins, noGrammars]);
+await inline(SYNC, [], isOutsideSync);
 await Promise.all(FOLDERS.map(join));

@@ -1,4 +1,5 @@
 // A company's laptops: what their reports cost, how quick the reads about them are, and what Postgres stores.
+import { createHash } from 'node:crypto';
 import { query } from '../../test/support/services.js';
 import { requestJson } from '../support/request.js';
 import { orgOfSize } from './generated-skills.js';
@@ -18,6 +19,7 @@ const reportOf = (digests) => ({
   platform: 'linux',
   client: { version: '1.0.0' },
   spool: { waiting: 0, dropped: 0 },
+  copiesDigest: createHash('sha256').update(digests.join()).digest('hex'),
   copies: AGENTS.flatMap((agent) => digests.map((digest) => ({ agent, place: 'skills', digest }))),
 });
 
@@ -34,11 +36,15 @@ async function measure(server, count) {
 
   const rows = [];
   const note = (what, times) => rows.push({ what, 'median, ms': median(times).toFixed(1) });
-  async function reportAll(digestsOf) {
+  async function reportAll(digestsOf, without) {
     const times = [];
     for (const [number, { id, token }] of devices.entries()) {
-      const body = reportOf(digestsOf(number));
-      times.push(await timed(() => requestJson(`${base}/devices/${id}/report`, token, 'PUT', body)));
+      const body = { ...reportOf(digestsOf(number)), ...without };
+      const send = async () => {
+        const { needsCopies } = await requestJson(`${base}/devices/${id}/report`, token, 'PUT', body);
+        if (needsCopies) throw new Error('The hash of unchanged copies was not accepted.');
+      };
+      times.push(await timed(send));
     }
     return times;
   }
@@ -51,6 +57,7 @@ async function measure(server, count) {
   let digests = await served();
   note('a first report', await reportAll(() => digests));
   note('an unchanged report', await reportAll(() => digests));
+  note('the same, by its hash', await reportAll(() => digests, { copies: undefined }));
   const changed = [];
   for (let update = 0; update < UPDATES; update++) {
     const content = `---\ndescription: Sorts log files.\n---\nStep ${update}.\n`;

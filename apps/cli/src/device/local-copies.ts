@@ -8,7 +8,7 @@ import { placesOf, type AgentPlace } from './agent-folders.js';
 import type { DeviceFile } from './device-file.js';
 import type { HeldCopy } from './held-copy.js';
 import { PluginCache } from './plugin-cache.js';
-import { userCopies } from './user-copies.js';
+import { userCopies, type Intact } from './user-copies.js';
 
 /** The copies on this machine. What cannot be removed is noted in `faults`, and stops nothing else. */
 export class LocalCopies {
@@ -27,8 +27,8 @@ export class LocalCopies {
   }
 
   /** It fails rather than leave out a place, which the server would take for a removal. */
-  async list(): Promise<HeldCopy[]> {
-    const own = await Promise.all(this.places.map((place) => userCopies(place, this.dataDir)));
+  async list(intact: Intact = new Map()): Promise<HeldCopy[]> {
+    const own = await Promise.all(this.places.map((place) => userCopies(place, this.dataDir, intact)));
     return [...own.flat(), ...this.caches.flatMap((cache) => cache.copies())];
   }
 

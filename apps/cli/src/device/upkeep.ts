@@ -24,6 +24,7 @@ import { reportedCopies, sendReport } from './holdings-report.js';
 import { LocalCopies } from './local-copies.js';
 import { isRecent, noticeOf } from './notice.js';
 import { readStatus, statusPath, type DeviceStatus } from './status.js';
+import type { Intact } from './user-copies.js';
 
 export type { FolderOutcome, RemovedCopy };
 
@@ -55,6 +56,15 @@ const endsAccess = (problem?: Problem) =>
 
 const hasWritten = ({ report }: FolderOutcome) =>
   !!report?.items.some((item) => item.status !== 'unchanged' && !isLeftUndone(item));
+
+const intactAfter = ({ folders }: FolderSyncs): Intact =>
+  new Map(
+    folders.flatMap(({ dir, report }) =>
+      (report?.items ?? []).flatMap((item) =>
+        isLeftUndone(item) ? [] : [[join(dir, item.name), item.digest]],
+      ),
+    ),
+  );
 
 /** Sessions often start together. They take turns, and a killed one holds up nobody. */
 async function inTurn<Result>(dataDir: string, work: () => Promise<Result>): Promise<Result> {
@@ -121,7 +131,7 @@ class UpkeepRun {
     const { copies, device, session } = this;
     const { spool = spoolState(session.dataDir) } = this.options;
     const report = async (mayBeKnown: boolean) => {
-      const held = await copies.list();
+      const held = await copies.list(intactAfter(syncs));
       const receipt = await sendReport(
         session,
         device,

@@ -11,6 +11,9 @@ import type { AgentPlace } from './agent-folders.js';
 import type { HeldCopy } from './held-copy.js';
 import { skillFoldersIn } from './skill-folders.js';
 
+/** The digests of the copies that a sync has just written or found unedited, by path. They need no second reading. */
+export type Intact = ReadonlyMap<string, string | null>;
+
 /** Whoever put it there, it is moved and never deleted. What lies behind a link may be a checkout, and is left. */
 function moveAside(folder: SyncedFolder, path: string, dataDir: string): Promise<RemovedCopy[]> {
   return folder.exclusively(async () => {
@@ -22,8 +25,9 @@ function moveAside(folder: SyncedFolder, path: string, dataDir: string): Promise
   });
 }
 
-function versionsAt(folder: SyncedFolder, path: string, locked: LockedSkill | undefined) {
+function versionsAt(folder: SyncedFolder, path: string, locked: LockedSkill | undefined, intact: Intact) {
   if (locked) {
+    if (intact.get(path) === locked.digest) return [{ digest: locked.digest }];
     const { edits } = examine(folder, { name: locked.name, locked }, false);
     return [{ digest: locked.digest, ...(edits.length > 0 && { edited: true }) }];
   }
@@ -36,7 +40,11 @@ function versionsAt(folder: SyncedFolder, path: string, locked: LockedSkill | un
 }
 
 /** The skills in an agent's user folders: those that sync wrote, and by their content all others. */
-export async function userCopies({ agent, home, skills }: AgentPlace, dataDir: string): Promise<HeldCopy[]> {
+export async function userCopies(
+  { agent, home, skills }: AgentPlace,
+  dataDir: string,
+  intact: Intact,
+): Promise<HeldCopy[]> {
   const copies: HeldCopy[] = [];
   // Codex reads the folder in its own home too.
   for (const dir of new Set([skills, join(home, 'skills')])) {
@@ -45,7 +53,7 @@ export async function userCopies({ agent, home, skills }: AgentPlace, dataDir: s
     const locked = new Map(lock?.skills.map((skill) => [folder.pathOf(skill.name), skill]));
     for (const path of skillFoldersIn(dir)) {
       const remove = () => moveAside(folder, path, dataDir);
-      for (const version of versionsAt(folder, path, locked.get(path)))
+      for (const version of versionsAt(folder, path, locked.get(path), intact))
         copies.push({ agent, place: 'skills', ...version, path, remove });
     }
   }

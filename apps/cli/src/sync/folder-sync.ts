@@ -29,7 +29,8 @@ interface Reading {
 /** How often a sync starts over because a version was withdrawn between the index and its download. */
 const ROUNDS = 3;
 
-const textOf = (lock?: Lock) => lock && lockText(lock);
+const isSame = (one?: Lock, other?: Lock) =>
+  one === other || (!!one && !!other && lockText(one) === lockText(other));
 
 /** One sync of one folder: it reads the index, plans, and has the plan carried out, in rounds. */
 export class FolderSync {
@@ -65,7 +66,10 @@ export class FolderSync {
       await folder.exclusively(() => aside.carryWaiting(), signal);
     const index = await this.readIndex(lock, this.options.earlier);
     const steps = await this.plan(index, lock);
-    const isSettled = !steps.some(isWork) && textOf(lock) === textOf(lockOf(index, steps.flatMap(keptEntry)));
+    // After a 304, the index is the lock's own list.
+    const isCurrent = () =>
+      index.items === lock?.skills || isSame(lock, lockOf(index, steps.flatMap(keptEntry)));
+    const isSettled = !steps.some(isWork) && isCurrent();
     if (check || isSettled) return reportOf(folder.dir, index.origin, steps, check);
     return this.converge({ index, lock });
   }
@@ -100,7 +104,7 @@ export class FolderSync {
   private async readIndex(lock: Lock | undefined, earlier?: Reading): Promise<ServedIndex> {
     // If another sync went first, it may have seen a newer index than ours.
     const index =
-      earlier && textOf(lock) === textOf(earlier.lock)
+      earlier && isSame(lock, earlier.lock)
         ? earlier.index
         : await readServedIndex(this.session, lock, { signal: this.options.signal });
     const { isLocal } = await this.session.server();

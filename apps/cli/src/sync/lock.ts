@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ServedFolder } from '#libs/shared/contracts';
-import { byText, sha256 } from '#libs/shared/kernel';
+import { byText, getOrInsert, sha256 } from '#libs/shared/kernel';
 import { decodeText } from '#libs/formats/skill-format';
 import { Failure } from '../failure.js';
 import { entryAt, readPlainFile } from '../disk.js';
@@ -17,8 +17,16 @@ export const lockOf = ({ origin, seen }: Pick<Lock, 'origin' | 'seen'>, skills: 
   skills,
 });
 
-export const lockText = ({ format, origin, seen, skills }: Lock): string =>
-  `${JSON.stringify({ format, origin, seen, skills: byName(skills) }, null, 2)}\n`;
+const texts = new WeakMap<Lock, string>();
+
+export function lockText(lock: Lock): string {
+  const { format, origin, seen, skills } = lock;
+  const write = () => `${JSON.stringify({ format, origin, seen, skills: byName(skills) }, null, 2)}\n`;
+  return getOrInsert(texts, lock, write);
+}
+
+/** By folder. A sync reads its lock file before each step that another sync may have come before, and parses it once. */
+const parsed = new Map<string, { bytes: Buffer; lock: Lock }>();
 
 export async function readLock(dir: string): Promise<Lock | undefined> {
   const path = join(dir, LOCK_FILE);
@@ -26,7 +34,12 @@ export async function readLock(dir: string): Promise<Lock | undefined> {
   if (!entry) return undefined;
   try {
     if (!entry.isFile()) throw new Error('not a plain file');
-    return lockFile.parse(JSON.parse(decodeText(await readPlainFile(path))));
+    const bytes = await readPlainFile(path);
+    const known = parsed.get(dir);
+    if (known?.bytes.equals(bytes)) return known.lock;
+    const lock = lockFile.parse(JSON.parse(decodeText(bytes)));
+    parsed.set(dir, { bytes, lock });
+    return lock;
   } catch (error) {
     throw new Failure(
       'invalid_lock',

@@ -34,7 +34,7 @@ export class SyncedFolder {
     const unfinished = await this.unfinished();
     const landed = unfinished.map((name) => this.landed(name));
     const lock = await readLock(this.dir);
-    if (!lock) return undefined;
+    if (!lock || landed.length === 0) return lock;
     const entries = [...lock.skills, ...landed.filter((entry) => !!entry)];
     return { ...lock, skills: [...new Map(entries.map((entry) => [entry.name, entry])).values()] };
   }
