@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { parse } from 'yaml';
-import { deliveredSkillFile } from './delivery.js';
+import { deliveredSkillFile, headChangeOf, parsedHeadChange } from './delivery.js';
 
 const OK = '---\nname: tidy-logs\n# A comment.\ndescription: Sorts log files.\n---\nSort by date.\n';
 const deliver = (content, name = 'tidy-logs') =>
@@ -85,4 +85,40 @@ it('gives what parsers of YAML 1.1 and 1.2 read alike, and what needs no second 
     expect(deliver(delivered, name)).toBe(delivered);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+it('gives for plain frontmatter what parsing it gives', () => {
+  const unit = fc.constantFrom(...'aeZ019 !"$%&\'()*+,-./;<=>?@[\\]^_`{|}~é×—“', '---', 'true', 'null');
+  const words = fc.array(fc.string({ unit, minLength: 1, maxLength: 3 }), { minLength: 2, maxLength: 4 });
+  const sentence = words.map((each) => `A${each.join(' ')}`);
+  const names = fc.constantFrom(
+    'tidy-logs',
+    'sorter',
+    'e12345',
+    'e-1234',
+    '123456',
+    'false',
+    'no',
+    'a-1-2-3',
+  );
+  const line = (key, value) =>
+    fc.option(
+      value.map((text) => `${key}: ${text}\n`),
+      { nil: '', freq: 2 },
+    );
+  const body = fc.constantFrom('', 'Sort.\r\n', '\n---\nname: other\n---\n');
+  fc.assert(
+    fc.property(
+      names,
+      line('name', names),
+      sentence,
+      line('license', sentence),
+      body,
+      (name, first, text, last, rest) => {
+        const content = `---\n${first}description: ${text}\n${last}---\n${rest}`;
+        expect(headChangeOf(name, Buffer.from(content))).toEqual(parsedHeadChange(name, content));
+      },
+    ),
+    { seed: 1, numRuns: 1500 },
+  );
 });

@@ -105,9 +105,32 @@ export interface HeadChange {
   head?: string;
 }
 
+/** Two or more words that YAML can take for nothing but text, and writes back as they are. */
+const LETTER = String.raw`[!"$-9;-~À-ſ–—‘’“”]`;
+const WORDS = `[A-Za-z]${LETTER}*(?: ${LETTER}+)+`;
+const PLAIN_HEAD = new RegExp(
+  `^---\n(?:name: ([a-z0-9-]+)\n)?(description: (${WORDS})\n(?:license: ${WORDS}\n)?---\n)`,
+);
+/** No version of YAML reads it as a number, a flag or null. */
+const PLAIN_NAME = /^(?!e-?\d+$)[a-z][a-z0-9-]{5,}$/;
+const PLAIN_HEAD_LENGTH = 2048;
+
+/** For the commonest frontmatter, what parsing it gives. Parsing is most of the cost of a cold library. */
+function plainHeadChange(name: string, text: string): HeadChange | undefined {
+  const [head, given, rest, description] = PLAIN_HEAD.exec(text.slice(0, PLAIN_HEAD_LENGTH)) ?? [];
+  if (!head || !description || description.length > MAX_DELIVERED_DESCRIPTION || !PLAIN_NAME.test(name))
+    return undefined;
+  if (given === name) return { length: 0 };
+  return { length: head.length, head: Buffer.from(`---\nname: ${name}\n${rest}`).toString() };
+}
+
 /** The costly part of `deliveredSkillFile`, which is small enough to be kept. */
 export function headChangeOf(name: string, file: Encoded): HeadChange {
   const text = decodeKeepingLineEnds(file);
+  return plainHeadChange(name, text) ?? parsedHeadChange(name, text);
+}
+
+export function parsedHeadChange(name: string, text: string): HeadChange {
   const document = parseSkillText(withLineFeeds(text));
   const manifest = readManifest(document);
   const known = clientFields(document, manifest);

@@ -41,7 +41,8 @@ class Link {
         headers,
         body: body || undefined,
       });
-      return { status: reply.status, body: await reply.text() };
+      const bytes = Buffer.from(await reply.arrayBuffer());
+      return { status: reply.status, body: isDownload(request.url!) ? bytes : bytes.toString() };
     };
     const isReport = request.url!.endsWith('/runs') && this.reports.push(body);
     const reply = await (isReport ? this.onReport(body, forward) : forward());

@@ -30,7 +30,7 @@ export class FolderArchives {
   }
 
   async open(caller: Caller, { items, form = 'delivered' }: FolderArchiveRequest): Promise<Download> {
-    const skills = (await this.folders.recorded(caller, items)).map((skill) => ({ ...skill, form }));
+    const skills = (await this.folders.recorded(caller, items)).map((skill) => ({ form, ...skill }));
     return { chunks: () => joined(this.partsOf(caller, skills)) };
   }
 

@@ -9,9 +9,9 @@ import type {
   ServedFolder,
   WantedFolder,
 } from '#libs/shared/contracts';
-import { getOrInsert, quote, Refusal } from '#libs/shared/kernel';
+import { chunks, getOrInsert, quote, Refusal } from '#libs/shared/kernel';
 import type { Caller } from '#libs/tenancy/orgs';
-import { Clock, Config, Secrets, streamOf, tagOf, type TaggedJson } from '#libs/infra/platform';
+import { Clock, Config, Secrets, streamOf, tagOf, timeSlices, type TaggedJson } from '#libs/infra/platform';
 import {
   Contents,
   deliveredName,
@@ -26,6 +26,7 @@ import { asJson } from './encodings.js';
 import { joined } from './joined-parts.js';
 
 const LISTS_BYTES = 64 << 20;
+const ITEMS_PER_STEP = 250;
 const FILES_BYTES = 48 << 20;
 /** A response up to this size is copied together, and a larger one streamed. */
 const WHOLE_BYTES = 256 << 10;
@@ -86,7 +87,9 @@ export class Folders {
   /** Those that are served. As with a git pack, the record comes first: a sync that breaks off may have taken any. */
   async recorded(caller: Caller, items: readonly WantedFolder[]): Promise<Skill[]> {
     const found = new Map<string, Skill>();
+    const giveWay = timeSlices();
     for (const item of items) {
+      await giveWay();
       const skill = await this.servedAs(caller, item);
       if (skill) found.set(skill.key, skill);
     }
@@ -111,7 +114,7 @@ export class Folders {
     if (!skill) {
       throw new Refusal('not_found', `${quote(key)} is not served with that digest. Read the index again.`);
     }
-    const { parts, digest: sent } = await this.encoded.get(caller.orgId, { ...skill, form });
+    const { parts, digest: sent } = await this.encoded.get(caller.orgId, { form, ...skill });
     if (ticket !== this.tokenOf(caller, skill)) await this.served.record(caller, 'download', 'sync', [skill]);
     const about = JSON.stringify(folderOf(skill, await this.pluginNeeds.ofOne(caller, skill)));
     const all = [Buffer.from(`${about.slice(0, -1)},"files":[`), ...parts, Buffer.from(']}')];
@@ -128,7 +131,13 @@ export class Folders {
         const encode = () => JSON.stringify(folderOf(skill, needs.get(skill.key)));
         return needs.has(skill.key) ? encode() : getOrInsert(this.items, skill.revision, encode);
       };
-      const text = `[${skills.map(itemOf).join()}]`;
+      const giveWay = timeSlices();
+      const runs: string[] = [];
+      for (const some of chunks(skills, ITEMS_PER_STEP)) {
+        runs.push(some.map(itemOf).join());
+        await giveWay();
+      }
+      const text = `[${runs.join()}]`;
       return { text, tag: tagOf(text) };
     });
   }
