@@ -14,11 +14,11 @@ import { eventOf } from '../../../apps/cli/src/hook/payload.js';
 import { claimPath } from '../../../apps/cli/src/hook/schedule.js';
 import { ownerOf, spoolEvent } from '../../../apps/cli/src/hook/spool.js';
 import { Cli } from '../cli.js';
-import { withoutBuiltins } from '../folders.js';
+import { isDownload, withoutBuiltins } from '../folders.js';
 
 export const server = await sharedServer();
 
-type Reply = { status: number; body: string };
+type Reply = { status: number; body: string | Buffer };
 
 /** Stands before the real server. */
 class Link {
