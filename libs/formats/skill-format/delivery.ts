@@ -105,8 +105,8 @@ export interface HeadChange {
   head?: string;
 }
 
-/** Two or more words that YAML can take for nothing but text, and writes back as they are. */
 const LETTER = String.raw`[!"$-9;-~À-ſ–—‘’“”]`;
+/** Two or more words that YAML can take for nothing but text, and writes back as they are. */
 const WORDS = `[A-Za-z]${LETTER}*(?: ${LETTER}+)+`;
 const PLAIN_HEAD = new RegExp(
   `^---\n(?:name: ([a-z0-9-]+)\n)?(description: (${WORDS})\n(?:license: ${WORDS}\n)?---\n)`,

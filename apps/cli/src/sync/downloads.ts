@@ -65,6 +65,8 @@ async function* archiveOf(
   const items = [...missing.values()].map(({ key, digest }) => ({ key, digest }));
   const { body } = await folders.archive({ items, form }, { signal });
   const source = body ? Readable.fromWeb(body as ReadableStream) : new PassThrough().end();
+  // It may break before it is read. Reading it then throws that error.
+  source.on('error', () => undefined);
   const silence = setTimeout(() => source.destroy(new Error('The server fell silent.')), SILENCE_MS);
   let broken: BrokenOff | undefined;
   let current: ServedFolder | undefined;
