@@ -16,6 +16,7 @@ export { needNotice } from './domain/plugin-need.js';
 export { PluginNeeds } from './reading/plugin-needs.js';
 export * from './reading/copy-watchers.js';
 export * from './reading/identity.js';
+export { findByKey } from './reading/keyed-lists.js';
 export * from './reading/served-skills.js';
 export type {
   Described,

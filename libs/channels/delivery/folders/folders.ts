@@ -15,6 +15,7 @@ import { Clock, Config, Secrets, streamOf, tagOf, timeSlices, type TaggedJson } 
 import {
   Contents,
   deliveredName,
+  findByKey,
   PluginNeeds,
   ServedSkills,
   type ServedView,
@@ -87,11 +88,15 @@ export class Folders {
   /** Those that are served. As with a git pack, the record comes first: a sync that breaks off may have taken any. */
   async recorded(caller: Caller, items: readonly WantedFolder[]): Promise<Skill[]> {
     const found = new Map<string, Skill>();
+    // Most of a long list comes from the index, whose view is at hand.
+    const listed = items.length > ITEMS_PER_STEP ? (await this.served.view(caller)).served : [];
     const giveWay = timeSlices();
-    for (const item of items) {
+    for (const some of chunks(items, ITEMS_PER_STEP)) {
+      for (const { key, digest } of some) {
+        const skill = findByKey(listed, key) ?? (await this.served.one(caller, key));
+        if (skill?.revision.digest === digest) found.set(skill.key, skill);
+      }
       await giveWay();
-      const skill = await this.servedAs(caller, item);
-      if (skill) found.set(skill.key, skill);
     }
     const skills = [...found.values()];
     await this.served.record(caller, 'download', 'sync', skills);
