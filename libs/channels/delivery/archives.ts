@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Download } from '#libs/infra/platform';
+import { paced, type Download } from '#libs/infra/platform';
 import { deliveredDescription, SKILL_FILE, skillBodyOf } from '#libs/formats/skill-format';
 import { deliveredName, ServedSkills, type Skill, type StreamedFile } from '#libs/library/skills';
 import { SkillCache } from './caches.js';
@@ -27,7 +27,7 @@ function descriptionOf(skill: Skill, files: StreamedFile[]): string {
 async function archiveOf(parts: ZipPart[], description: string): Promise<Archive> {
   const hash = createHash('sha256');
   let size = 0;
-  for await (const chunk of chunksOf(parts)) {
+  for await (const chunk of paced(chunksOf(parts))) {
     hash.update(chunk);
     size += chunk.length;
   }

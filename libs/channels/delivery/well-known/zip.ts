@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import { paced } from '#libs/infra/platform';
 import type { StreamedFile } from '#libs/library/skills';
 
 const LOCAL_HEADER = 0x04034b50;
@@ -17,7 +18,7 @@ const long = (value: number) => [...short(value), ...short(value >>> 16)];
 
 async function checksumOf(file: StreamedFile): Promise<number> {
   let checksum = 0;
-  for await (const chunk of file.chunks()) checksum = crc32(chunk, checksum);
+  for await (const chunk of paced(file.chunks())) checksum = crc32(chunk, checksum);
   return checksum;
 }
 
