@@ -39,7 +39,7 @@ function parseBodies(fastify: FastifyInstance, config: Config): void {
 
 /** Nest adds an `onResponse` hook that has nothing to do, for which Fastify would watch and time every response. */
 class LeanAdapter extends FastifyAdapter {
-  override setInstance<Instance>(instance: Instance): void {
+  override setInstance(instance: unknown): void {
     super.setInstance(instance);
     const fastify = instance as { addHook: (name: string, hook: unknown) => unknown };
     const { addHook } = fastify;

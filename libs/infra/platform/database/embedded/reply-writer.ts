@@ -23,7 +23,10 @@ export class ReplyWriter {
 
   /** The chunk's memory may be reused once this returns. */
   write(chunk: Uint8Array): void {
-    if (this.length + chunk.length > this.held.length) return this.flush(chunk);
+    if (this.length + chunk.length > this.held.length) {
+      this.flush(chunk);
+      return;
+    }
     this.held.set(chunk, this.length);
     this.length += chunk.length;
   }
