@@ -82,11 +82,11 @@ export async function* readFolderArchive(
 ): AsyncGenerator<ArchivedFolder> {
   const extract = (await tar()).extract();
   const fed = feed(extract);
-  fed.catch((error: Error) => extract.destroy(error));
+  fed.catch((error: unknown) => extract.destroy(error as Error));
   let open: { name: string; files: BundleFile[]; size: number; fault?: unknown } | undefined;
 
   for await (const entry of extract) {
-    const { name: path, type, mode = 0, size = 0 } = entry.header;
+    const { name: path, type, mode, size } = entry.header;
     const isSeal = path.startsWith(SEALS) && size === DIGEST_BYTES;
     const name = isSeal ? path.slice(SEALS.length) : path.slice(0, Math.max(path.indexOf('/'), 0));
     if (open?.name !== name) {
@@ -94,7 +94,7 @@ export async function* readFolderArchive(
       open = { name, files: [], size: 0 };
     }
     try {
-      if (type !== 'file') throw new Error(`it has a ${type ?? 'strange entry'}`);
+      if (type !== 'file') throw new Error('it has an entry that is no file');
       if (!isSeal) assertWithinLimits(open.files.length + 1, (open.size += size), limits);
     } catch (fault) {
       open.fault ??= fault;

@@ -1,6 +1,5 @@
 import { PassThrough, Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { ReadableStream } from 'node:stream/web';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createGunzip } from 'node:zlib';
 import { backoffMs } from '#libs/shared/backoff';
@@ -64,7 +63,7 @@ async function* archiveOf(
 ): AsyncGenerator<Download> {
   const items = [...missing.values()].map(({ key, digest }) => ({ key, digest }));
   const { body } = await folders.archive({ items, form }, { signal });
-  const source = body ? Readable.fromWeb(body as ReadableStream) : new PassThrough().end();
+  const source = body ? Readable.fromWeb(body) : new PassThrough().end();
   // It may break before it is read. Reading it then throws that error.
   source.on('error', () => undefined);
   const silence = setTimeout(() => source.destroy(new Error('The server fell silent.')), SILENCE_MS);
