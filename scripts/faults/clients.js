@@ -3,6 +3,7 @@ import { COUNTED_SKILL, ON_DEMAND, skillFiles, STEADY_SKILL, WORKSPACE } from '.
 import { logWriter, review, withdraw } from './writing.js';
 
 const SKILLS = ['backups', 'billing', 'deploys', 'incidents', 'releases', 'reviews'];
+const MOST_IN_BATCH = 40;
 const READS = [
   `/skills/${STEADY_SKILL}`,
   `/skills/${STEADY_SKILL}/files/SKILL.md`,
@@ -25,6 +26,28 @@ function author(context) {
     const key = random.pick(SKILLS);
     const { body } = await write('SkillHeld', 'PUT', `/skills/${key}`, skillFiles(key, ++edition));
     if (random.odds(0.8)) await review(context, write, body);
+  };
+}
+
+/** A batch takes several commits, so a fault can leave a part of it written for the retry to finish. */
+function bulkAuthor(context) {
+  const write = logWriter(context);
+  let edition = 0;
+  const resultOf = ({ key, result, problem }) => {
+    if (!result) throw new Error(`A batch refused ${key}: ${problem.detail}`);
+    return result;
+  };
+  return async () => {
+    edition++;
+    const keys = Array.from(
+      { length: 1 + context.random.below(MOST_IN_BATCH) },
+      (_, index) => `bulk-${index}`,
+    );
+    const uploads = { items: keys.map((key) => ({ key, ...skillFiles(key, edition) })) };
+    const resultsOf = ({ items }) => items.map(resultOf);
+    const held = resultsOf((await write('SkillHeld', 'POST', '/batch/uploads', uploads, resultsOf)).body);
+    const approvals = { items: held.map(({ key, digest }) => ({ key, digest })) };
+    await write('SkillApproved', 'POST', '/batch/approvals', approvals, () => held);
   };
 }
 
@@ -110,6 +133,8 @@ function pullRunner({ tenant, tally }) {
 
 /** It goes on after the others, to finish what they started. */
 export const PULL_RUNNER = { client: pullRunner, everyMs: 700, drains: true };
+
+export const BULK_AUTHOR = { client: bulkAuthor, everyMs: 4000 };
 
 export const CLIENTS = [
   { client: author, everyMs: 1000 },

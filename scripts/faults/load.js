@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chance } from './chance.js';
-import { CLIENTS, PULL_RUNNER } from './clients.js';
+import { BULK_AUTHOR, CLIENTS, PULL_RUNNER } from './clients.js';
 import { DOWNLOADERS, stockLibrary } from './downloaders.js';
 import { GOVERNORS } from './governors.js';
 import { LAPTOPS } from './laptops.js';
@@ -8,15 +8,19 @@ import { Tenant } from './tenant.js';
 
 export const ORGS = ['acme', 'globex', 'initech'];
 
-export const REVIEWING_ORGS = ORGS.map((slug) => ({ slug, requireApproval: true, clients: CLIENTS }));
+const REVIEWING_ORGS = ORGS.map((slug) => ({ slug, requireApproval: true, clients: CLIENTS }));
 
 /** It has the default policy, under which the gate and rollouts decide what is served. */
-export const FLEET_ORG = {
+const FLEET_ORG = {
   slug: 'fleet',
   requireApproval: false,
   furnish: stockLibrary,
   clients: [...GOVERNORS, ...LAPTOPS, ...DOWNLOADERS, PULL_RUNNER],
 };
+
+const BULK_ORG = { slug: 'bulk', requireApproval: true, clients: [BULK_AUTHOR, PULL_RUNNER] };
+
+export const ALL_ORGS = [...REVIEWING_ORGS, FLEET_ORG, BULK_ORG];
 
 /**
  * Makes the orgs and starts their clients, each at a steady rate. `quieten` ends all but the pull runners,

@@ -10,7 +10,7 @@ import { Embedded } from './embedded.js';
 import { comeToRest, gatherEvidence } from './evidence.js';
 import { planFaults } from './faults.js';
 import { judge } from './judge.js';
-import { FLEET_ORG, REVIEWING_ORGS, startLoad } from './load.js';
+import { ALL_ORGS, startLoad } from './load.js';
 import { readOptions, USAGE } from './options.js';
 import { printReport } from './report.js';
 import { describeRound, playRound } from './rounds.js';
@@ -22,7 +22,7 @@ const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 async function play({ seed, count, kinds, scratch }, cluster, traffic, tally) {
   const { adminToken, receiver } = cluster;
   const { tenants, quieten, stop } = await startLoad({
-    orgs: [...REVIEWING_ORGS, FLEET_ORG],
+    orgs: ALL_ORGS,
     traffic,
     tally,
     seed,
