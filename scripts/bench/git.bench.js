@@ -13,13 +13,14 @@ import { withServices } from './server.js';
 import { inBatches, newVersion, upTo } from './teamed-orgs.js';
 
 const TEAMS = 30;
-const CLONES = 30;
+const CLONES = 32;
+const WARM_UP_CLONES = 200;
 const SHAPES = {
   tiny: () => ({ 'SKILL.md': `---\ndescription: ${words(4)}.\n---\n${words(4)}.\n` }),
   'one file': () => ({ 'SKILL.md': skillText() }),
-  'five files': () => ({
+  'nine files': () => ({
     'SKILL.md': skillText(),
-    ...Object.fromEntries(upTo(4).map((n) => [`references/${n}.md`, words(500)])),
+    ...Object.fromEntries(upTo(8).map((n) => [`references/${n}.md`, words(500)])),
   }),
 };
 
@@ -67,6 +68,21 @@ async function uploadPackMs(folder, commit) {
 const keyOf = async (org, more) =>
   JSON.parse(await org.call('/keys', 'POST', { name: 'agent', role: 'agent', ...more })).apiKey;
 
+/** git's requests without its cost. The client remembers its `commit`. */
+async function fetchByHttp(org, client) {
+  const headers = { authorization: `Bearer ${client.key}`, 'x-agent-id': client.agent ?? 'agent' };
+  const send = async (path, init) => {
+    const response = await fetch(`${org.base}/hive.git/${path}`, { ...init, headers });
+    return Buffer.from(await response.arrayBuffer()).toString('latin1', 0, 200);
+  };
+  const [commit] = /\w{40}(?= HEAD)/.exec(await send('info/refs?service=git-upload-pack'));
+  const have = client.commit ? pktLine(`have ${client.commit}\n`) : '';
+  const body = `${pktLine(`want ${commit} thin-pack\n`)}0000${have}${pktLine('done\n')}`;
+  const answer = await send('git-upload-pack', { method: 'POST', body });
+  if (!answer.includes(have ? `ACK ${client.commit}\nPACK` : 'NAK\nPACK')) throw new Error('A fetch failed.');
+  client.commit = commit;
+}
+
 /** Each clone is a new agent's, so each waits for its record. */
 async function measureClones(server, { git, packBytes }, home, org) {
   const keys = [];
@@ -78,19 +94,21 @@ async function measureClones(server, { git, packBytes }, home, org) {
   const bytes = await packBytes(org.apiKey, ...clone, copy);
   await git('', '-C', copy, 'fsck', '--strict');
   await git('', '-C', copy, 'repack', '-adf');
-  const { cpuMs } = await server.costOf(async () => {
-    for (const key of keys) {
-      await git(key, ...clone, 'again');
-      if ((await git('', '-C', 'again', 'rev-parse', 'HEAD')) !== commit)
-        throw new Error('Two clones differ.');
-      rmSync(join(home, 'again'), { recursive: true });
-    }
-  });
+  await inBatches(upTo(WARM_UP_CLONES), (n) => fetchByHttp(org, { key: org.apiKey, agent: `warm-${n}` }));
+  const copies = keys.map(() => mkdtempSync(join(home, 'copy-')));
+  const { cpuMs, postgresMs } = await server.costOf(() =>
+    inBatches(upTo(CLONES), (n) => git(keys[n], ...clone, copies[n])),
+  );
+  for (const each of copies) {
+    if ((await git('', '-C', each, 'rev-parse', 'HEAD')) !== commit) throw new Error('Two clones differ.');
+    rmSync(each, { recursive: true });
+  }
   const [ours, gits] = [cpuMs / CLONES, await uploadPackMs(copy, commit)];
   return {
     'cold refs, statements': cold.statements,
     'pack, kB': Math.round(bytes / 1000),
     'Skillhive, ms': round(ours),
+    'of it Postgres': round(postgresMs / CLONES),
     'git, ms': round(gits),
     ratio: round(ours / gits, 2),
     'target 0.5': verdict(ours / gits, 0.5),
@@ -137,24 +155,7 @@ async function measureViews(server, org) {
   await inBatches(upTo(TEAMS), (n) => newVersion(org, `skill-${n}`));
   const teams = [];
   for (const n of upTo(TEAMS)) teams.push({ key: await keyOf(org, { team: `team-${n}` }) });
-  const fetchAll = async () => {
-    for (const team of teams) {
-      const send = async (path, init) =>
-        (
-          await fetch(`${org.base}/hive.git/${path}`, {
-            ...init,
-            headers: { authorization: `Bearer ${team.key}` },
-          })
-        ).text();
-      const [commit] = /\w{40}(?= HEAD)/.exec(await send('info/refs?service=git-upload-pack'));
-      const have = team.commit ? pktLine(`have ${team.commit}\n`) : '';
-      const body = `${pktLine(`want ${commit} thin-pack\n`)}0000${have}${pktLine('done\n')}`;
-      const answer = await send('git-upload-pack', { method: 'POST', body });
-      if (!answer.includes(have ? `ACK ${team.commit}\nPACK` : 'NAK\nPACK'))
-        throw new Error('A fetch failed.');
-      team.commit = commit;
-    }
-  };
+  const fetchAll = () => inBatches(teams, (team) => fetchByHttp(org, team));
   await fetchAll();
   let cost;
   for (const n of upTo(3)) {
@@ -171,7 +172,7 @@ export async function run({ small }) {
         [400, 'tiny'],
       ]
     : [
-        [400, 'five files'],
+        [400, 'nine files'],
         [2000, 'tiny'],
         [5000, 'one file'],
       ];

@@ -43,9 +43,9 @@ export class ClientObjects {
   }
 
   /** Its listings of one type, but for those that are still in use. */
-  basesOf(type: ObjectType, unchanged: ReadonlySet<string>): DeltaBase[] {
+  basesOf(type: ObjectType, current: ReadonlySet<string>): DeltaBase[] {
     return this.listings
-      .filter(({ typeCode, id }) => typeCode === TYPE_CODES[type] && !unchanged.has(id))
+      .filter(({ typeCode, id }) => typeCode === TYPE_CODES[type] && !current.has(id))
       .map(({ id, signature }) => new DeltaBase(id, signature));
   }
 

@@ -50,12 +50,10 @@ export async function planPack(
   isThin: boolean,
 ): Promise<PackPart[]> {
   const sent = new Set<string>();
-  const unchanged = new Set<string>();
   const listings: Listing[] = [];
   const parts: PackPart[] = [];
   /** Whether the object is left for the caller to send. */
   const take = ({ id, listing, large }: GitObject): boolean => {
-    if (listing && client.ids.has(id)) unchanged.add(id);
     if (client.ids.has(id) || sent.has(id)) return false;
     sent.add(id);
     if (listing) listings.push(listing);
@@ -69,7 +67,8 @@ export async function planPack(
     if (block.ids.length > 0) parts.push({ ...block, key: hash('sha256', block.ids.join('')) });
     block = { ids: [], folders: [], bytes: 0 };
   };
-  for (const { folder, objects } of folders) {
+  for (const { folder, tree, objects } of folders) {
+    if (client.ids.has(tree)) continue;
     for (const object of objects) {
       if (!take(object)) continue;
       block.ids.push(object.id);
@@ -80,11 +79,14 @@ export async function planPack(
   }
   endBlock();
 
+  const current = new Set<string>();
+  for (const { objects } of [frame, ...folders])
+    for (const { id, listing } of objects) if (listing) current.add(id);
   const giveWay = timeSlices();
   const bases = new Map<ObjectType, DeltaBase[]>();
   for (const listing of listings) {
     const { type } = listing;
-    const candidates = isThin ? getOrInsert(bases, type, () => client.basesOf(type, unchanged)) : [];
+    const candidates = isThin ? getOrInsert(bases, type, () => client.basesOf(type, current)) : [];
     parts.push(await listingEntry(listing, candidates.slice(0, MAX_BASES)));
     await giveWay();
   }
