@@ -17,7 +17,22 @@ export interface Batch<Result> {
   items: BatchItem<Result>[];
 }
 
-export interface UploadResults extends Batch<InstallReceipt> {}
-export interface DecisionResults extends Batch<SkillReceipt> {}
-export interface ReviewSummaries extends Batch<ReviewSummary> {}
-export interface SkillSummaries extends Batch<SkillSummary> {}
+export interface UploadResult extends BatchItem<InstallReceipt> {}
+export interface UploadResults {
+  items: UploadResult[];
+}
+
+export interface DecisionResult extends BatchItem<SkillReceipt> {}
+export interface DecisionResults {
+  items: DecisionResult[];
+}
+
+export interface ReviewSummaryResult extends BatchItem<ReviewSummary> {}
+export interface ReviewSummaries {
+  items: ReviewSummaryResult[];
+}
+
+export interface SkillSummaryResult extends BatchItem<SkillSummary> {}
+export interface SkillSummaries {
+  items: SkillSummaryResult[];
+}
