@@ -48,11 +48,8 @@ export class McpController {
     const splice = new JsonSplice();
     const server = await this.servers.create(caller, (error) => refusalOf(error, request, this.log), splice);
     try {
-      const response = await respond(server, request);
-      await reply
-        .status(response.status)
-        .type(response.headers.get('content-type') ?? 'text/plain')
-        .send(splice.into(await response.text()));
+      const { status, type, text } = await respond(server, request);
+      await reply.status(status).type(type).send(splice.into(text));
     } finally {
       await server.close();
     }
