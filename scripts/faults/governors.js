@@ -15,7 +15,7 @@ const WORKERS_MS = 120_000;
 const jsonFile = (path, value) => ({ path, content: JSON.stringify(value) });
 
 function teamOwner(context) {
-  const { tenant } = context;
+  const { tenant, traffic, tally } = context;
   const write = logWriter(context);
   const key = 'payroll';
   const own = (owner) =>
@@ -26,7 +26,8 @@ function teamOwner(context) {
   let edition = 0;
   return async () => {
     const team = `team-${++edition}`;
-    await write('TeamCreated', 'PUT', `/teams/${team}`, { name: team }, () => ({ team }));
+    const created = await tenant.write('PUT', `/teams/${team}`, { name: team });
+    tenant.expect('TeamCreated', { team });
     await write('SkillInstalled', 'PUT', `/skills/${key}`, skillFiles(key, edition));
     await withdraw(context, 'restriction', {
       request: tenant.request(`/skills/${key}`, { token: tenant.agentKey }),
@@ -35,6 +36,9 @@ function teamOwner(context) {
     });
     await own({ team: null, restricted: false });
     await write('TeamRemoved', 'DELETE', `/teams/${team}`, undefined, () => ({ team }));
+    // Its response describes the team as it is now. Repeated this late, it must not bring the team back.
+    const { status } = await traffic.insist(created.request, traffic.otherThan(created.node));
+    tally.observe('sameResponse', status === 404, `The repeated PUT of the removed ${team} got ${status}`);
   };
 }
 

@@ -11,7 +11,10 @@ export type CpuMeter = Float64Array;
 function statOf(thread: string): { id: number; cpuMs: number } {
   try {
     const stat = readFileSync(`/proc/${thread}/stat`, 'latin1');
-    const [user, system] = stat.slice(stat.lastIndexOf(') ') + 2).split(' ').slice(11, 13);
+    const [user, system] = stat
+      .slice(stat.lastIndexOf(') ') + 2)
+      .split(' ')
+      .slice(11, 13);
     return { id: parseInt(stat), cpuMs: (Number(user) + Number(system)) * MS_PER_TICK };
   } catch {
     const { user, system } = process.cpuUsage();

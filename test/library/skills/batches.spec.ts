@@ -105,8 +105,8 @@ it('reads what the routes for one skill do, less the text and the files', async 
   expect((await org.get('/skills/again/review')).body).toMatchObject(reviews[0].result);
 
   for (const { key, result } of await send('summaries', [{ key: 'other' }, { key: 'commit-message' }])) {
-    const { body, frontmatter, files, ...summary } = (await org.get(`/skills/${key}`)).body;
-    expect(result).toEqual(summary);
+    const { body: whole } = await org.get(`/skills/${key}`);
+    expect(result).toEqual({ ...whole, body: undefined, frontmatter: undefined, files: undefined });
   }
 });
 
@@ -115,7 +115,7 @@ it('shares statements between the skills that it imports, checks, reviews and ap
   const archive = await zipOf(Object.fromEntries(keys.map((key) => [`${key}/SKILL.md`, skillText(key)])));
   await org.patch('/settings', { policy: { requireApproval: true } });
   const { pool } = server.app.get(Database) as unknown as { pool: EventEmitter };
-  async function cheaply(work: () => Promise<any[]>) {
+  async function cheaply<Item>(work: () => Promise<Item[]>) {
     let calls = 0;
     const count = () => calls++;
     pool.on('acquire', count);

@@ -1,5 +1,10 @@
 import { ApiError, type SkillsClient } from '#libs/shared/client';
-import { MAX_BATCH_ITEMS, type InstallReceipt, type KeyedUpload, type SkillUpload } from '#libs/shared/contracts';
+import {
+  MAX_BATCH_ITEMS,
+  type InstallReceipt,
+  type KeyedUpload,
+  type SkillUpload,
+} from '#libs/shared/contracts';
 import { chunks, Refusal } from '#libs/shared/kernel';
 import { encodeUpload, type FoundSkill } from '#libs/formats/skill-format';
 import { sendInBatches } from '../batches.js';
@@ -32,8 +37,13 @@ function sendAlone(skills: SkillsClient, { key, ...upload }: KeyedUpload): Promi
 async function* send<Skill>(skills: SkillsClient, batch: Loaded<Skill>[]): AsyncGenerator<[Skill, Uploaded]> {
   const [first, second] = batch;
   if (!first) return;
-  if (!second) return yield [first.skill, await sendAlone(skills, first.upload)];
-  const answered = await sendInBatches(batch, (some) => skills.uploadMany({ items: some.map(({ upload }) => upload) }));
+  if (!second) {
+    yield [first.skill, await sendAlone(skills, first.upload)];
+    return;
+  }
+  const answered = await sendInBatches(batch, (some) =>
+    skills.uploadMany({ items: some.map(({ upload }) => upload) }),
+  );
   const errors = answered.map(([, result]) => result);
   for (const [{ skill, upload }, result] of answered) {
     if (result instanceof ApiError && !concernsOneRequest(result)) throw result as ApiError;

@@ -52,7 +52,10 @@ export class Traffic {
   };
 
   readonly onSend: onSendHookHandler = (request, reply, payload, done) => {
-    if (this.keepsAlive && !this.hold) return done(null, payload);
+    if (this.keepsAlive && !this.hold) {
+      done(null, payload);
+      return;
+    }
     void Promise.resolve(this.hold).then(() => {
       // Closing on a body that is still arriving would reset the connection, and lose the response.
       if (!this.keepsAlive && request.raw.complete) reply.header('connection', 'close');

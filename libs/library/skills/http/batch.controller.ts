@@ -78,7 +78,11 @@ export class BatchController {
   }
 
   @Post('approvals')
-  @Endpoint({ name: 'skills.approveMany', ...DECIDES, summary: 'Approve several held versions, each by its digest' })
+  @Endpoint({
+    name: 'skills.approveMany',
+    ...DECIDES,
+    summary: 'Approve several held versions, each by its digest',
+  })
   approve(
     @Acting() caller: Caller,
     @Body() { items }: ApprovalsRequest,
@@ -90,7 +94,11 @@ export class BatchController {
   }
 
   @Post('rejections')
-  @Endpoint({ name: 'skills.rejectMany', ...DECIDES, summary: 'Reject several held versions, each by its digest' })
+  @Endpoint({
+    name: 'skills.rejectMany',
+    ...DECIDES,
+    summary: 'Reject several held versions, each by its digest',
+  })
   reject(
     @Acting() caller: Caller,
     @Body() { items }: RejectionsRequest,
@@ -115,7 +123,9 @@ export class BatchController {
     @Body() { items, scope }: ReviewsRequest,
     @Req() request: FastifyRequest,
   ): Promise<ReviewSummaries> {
-    return this.read(request, items, ({ key, version }) => this.reviews.ofWaiting(caller, key, { version, scope }));
+    return this.read(request, items, ({ key, version }) =>
+      this.reviews.ofWaiting(caller, key, { version, scope }),
+    );
   }
 
   @Post('summaries')
