@@ -28,6 +28,51 @@ it('fails a task that has waited too long', async () => {
   await expect(semaphore.take('org', never)).rejects.toThrow('Too late.');
 });
 
+describe('with a timeout of 10 s', () => {
+  let semaphore: KeyedSemaphore;
+  beforeEach(() => {
+    jest.useFakeTimers({ now: 0 });
+    semaphore = new KeyedSemaphore({ permits: 1, timeout: { ms: 10_000, message: 'Too late.' } });
+  });
+  afterEach(() => jest.useRealTimers());
+
+  const run = (ms: number) =>
+    semaphore
+      .take('org', () => new Promise((resolve) => setTimeout(resolve, ms)))
+      .then(
+        () => 'served',
+        () => `refused at ${Date.now()}`,
+      );
+  const runMany = (count: number, ms: number) => Promise.all(Array.from({ length: count }, () => run(ms)));
+
+  it('serves a storm that can be served in time, even after a slow start', async () => {
+    const storm = Promise.all([run(2000), runMany(500, 10)]);
+    await jest.runAllTimersAsync();
+    expect(new Set((await storm).flat())).toEqual(new Set(['served']));
+  });
+
+  it('refuses after half of it those who stand too far back, and then newcomers at once', async () => {
+    const storm = runMany(300, 99);
+    await jest.advanceTimersByTimeAsync(5001);
+    const late = runMany(200, 99);
+    await jest.runAllTimersAsync();
+    expect(new Set((await storm).slice(0, 99))).toEqual(new Set(['served']));
+    expect(new Set((await storm).slice(101))).toEqual(new Set(['refused at 5000']));
+    expect([(await late)[0], (await late)[60]]).toEqual(['served', 'refused at 5001']);
+  });
+
+  it('refuses at once while a line stands still, and no longer once it moves', async () => {
+    const first = Promise.all([run(20_000), run(1)]);
+    await jest.advanceTimersByTimeAsync(6000);
+    expect(await run(1)).toBe('refused at 6000');
+    await jest.runAllTimersAsync();
+    const later = runMany(50, 1);
+    await jest.runAllTimersAsync();
+    expect(await first).toEqual(['served', 'refused at 5000']);
+    expect(new Set(await later)).toEqual(new Set(['served']));
+  });
+});
+
 it('as a mutex, runs tasks one by one in their order, and refuses a line that is full', async () => {
   const mutex = new KeyedMutex(3);
   const steps: string[] = [];

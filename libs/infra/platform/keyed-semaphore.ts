@@ -16,14 +16,24 @@ interface Limits {
   maxTasks?: number;
   /** Default: `queueFull`. */
   refusal?: () => Refusal;
-  /** A task that has waited this long fails. */
+  /**
+   * No task waits longer. From half of this time on, one fails as soon as its line has moved too slowly for it to
+   * be served in time. A task that would stand as far back then fails at once.
+   */
   timeout?: { ms: number; message: string };
 }
 
 interface Line {
   running: number;
   waiting: Set<() => void>;
+  /** How many tasks have ended. */
+  ended: number;
+  /** How many can wait and be served in time. It grows again with each task that ends. */
+  room: number;
 }
+
+/** The parts of the timeout. A waiting task is looked at after each part of the second half. */
+const STEPS = 10;
 
 /** The one queue in which work waits for its turn. Each key, usually an org, has a line of its own. */
 export class KeyedSemaphore {
@@ -36,7 +46,7 @@ export class KeyedSemaphore {
 
   async take<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
     const { permits, totalPermits = Infinity, maxTasks = Infinity, refusal = queueFull } = this.limits;
-    const line = this.lines.get(key) ?? { running: 0, waiting: new Set() };
+    const line = this.lines.get(key) ?? { running: 0, waiting: new Set(), ended: 0, room: Infinity };
     if (line.running + line.waiting.size >= maxTasks) throw refusal();
     this.lines.set(key, line);
     if (line.running < permits && this.running < totalPermits) this.count(line, 1);
@@ -45,6 +55,8 @@ export class KeyedSemaphore {
       return await task();
     } finally {
       this.count(line, -1);
+      line.ended++;
+      line.room++;
       const [grant] = (totalPermits === Infinity ? line : this.nextContender())?.waiting ?? [];
       grant?.();
       this.forgetIfIdle(key, line);
@@ -72,19 +84,29 @@ export class KeyedSemaphore {
 
   private awaitPermit(key: string, line: Line): Promise<void> {
     const { timeout, totalPermits } = this.limits;
+    if (timeout && line.waiting.size >= line.room) return Promise.reject(new Error(timeout.message));
+    const [place, endedBefore] = [line.waiting.size + 1, line.ended];
     return new Promise((resolve, reject) => {
+      let timer: NodeJS.Timeout | undefined;
       const leave = () => {
         clearTimeout(timer);
         line.waiting.delete(grant);
         if (line.waiting.size === 0) this.contenders.delete(line);
       };
-      const timer =
-        timeout &&
-        setTimeout(() => {
+      if (timeout) {
+        const look = (step: number) => {
+          const servedInTime = Math.floor(((line.ended - endedBefore) * STEPS) / step);
+          if (servedInTime >= place && step < STEPS) {
+            timer = setTimeout(look, timeout.ms / STEPS, step + 1);
+            return;
+          }
+          line.room = servedInTime;
           leave();
           this.forgetIfIdle(key, line);
           reject(new Error(timeout.message));
-        }, timeout.ms);
+        };
+        timer = setTimeout(look, timeout.ms / 2, STEPS / 2);
+      }
       const grant = () => {
         leave();
         this.count(line, 1);
