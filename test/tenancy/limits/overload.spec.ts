@@ -3,9 +3,11 @@ import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jest } from '@jest/globals';
 import { Database } from '#libs/infra/platform';
-import { eventually, type TestOrg } from '#test/http.js';
+import { eventually, Http, type TestOrg } from '#test/http.js';
 import { startOwnServer, type TestServer } from '#test/server.js';
 import { skill } from '#test/skills.js';
+import { Archives } from '../../../libs/channels/delivery/archives.js';
+import { RequestCoalescer } from '../../../libs/channels/delivery/well-known/request-coalescer.js';
 import { SkillQueries } from '../../../libs/library/skills/reading/skill-queries.js';
 import { Backlog } from '../../../libs/tenancy/limits/domain/backlog.js';
 
@@ -84,6 +86,45 @@ describe('heavy requests', () => {
 
     expect((await Promise.all(waiting)).map(({ status }) => status)).toEqual([401, 404]);
     await Promise.all(ahead);
+  });
+
+  it("include the public registry's archives, which wait apart from the org's own", async () => {
+    await org.post('/skills/tidy/publish', {});
+    const registry = new Http(`${org.base}/registry`);
+    const { url } = (await registry.get(`/skills/${org.slug}/tidy`)).body;
+    const download = () => new Http(url).get('');
+    const held = gate();
+    const archives = server.app.get(Archives);
+    const get = archives.get.bind(archives);
+    jest.spyOn(archives, 'get').mockImplementation(async (...args) => {
+      held.waiting++;
+      await held.opened;
+      return get(...args);
+    });
+    const joined = jest.spyOn(Backlog.prototype, 'join');
+    const downloads = times(PLACES + 2, download);
+    await eventually(() => expect([joined.mock.calls.length, held.waiting]).toEqual([PLACES + 2, PLACES]));
+
+    expect((await org.get(FILE)).status).toBe(200);
+    await org.post('/skills/tidy/disable');
+    await sleep(60);
+    held.open();
+    const statuses = (await Promise.all(downloads)).map(({ status }) => status);
+    expect(statuses.sort()).toEqual([...times(PLACES, () => 200), 404, 404]);
+  });
+
+  it("give up their places while they wait for the rest of an installer's burst", async () => {
+    const link = new Http(`${(await org.post('/links', {})).body.url}/.well-known/agent-skills`);
+    const [{ url }] = (await link.get('/index.json')).body.skills;
+    const held = gate();
+    const gathered = jest.spyOn(RequestCoalescer.prototype, 'add').mockReturnValue(held.opened);
+    const downloads = times(3 * PLACES, () => link.get(`/${url}`));
+    const placed = jest.spyOn(Backlog.prototype, 'noteWork');
+    await eventually(() => expect(gathered).toHaveBeenCalledTimes(downloads.length));
+    held.open();
+    await Promise.all(downloads);
+    // A place that is not given up is taken away after five seconds.
+    expect(Math.max(...placed.mock.calls.map(([, ms]) => ms))).toBeLessThan(5000);
   });
 
   it('give up their places while their clients are slow', async () => {

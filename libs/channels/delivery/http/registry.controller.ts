@@ -2,6 +2,7 @@ import { Controller, Get, Param, Query, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { MAX_PAGE_SIZE, type RegistryDownload, type RegistryResults } from '#libs/shared/contracts';
+import { Admission } from '#libs/tenancy/limits';
 import { Config, Endpoint, publicUrlOf, sendDownload } from '#libs/infra/platform';
 import { Registry } from '../registry/registry.js';
 import { RegistrySearchQuery } from './requests.js';
@@ -12,6 +13,7 @@ export class RegistryController {
   constructor(
     private readonly registry: Registry,
     private readonly config: Config,
+    private readonly admission: Admission,
   ) {}
 
   @Get('search')
@@ -54,7 +56,15 @@ export class RegistryController {
     @Param('file') file: string,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const archive = await this.registry.download(org, name, file);
+    const archive = await this.registry.download(org, name, file, (orgId, identifyAgain) =>
+      this.admission.enter({
+        party: `${orgId}/registry`,
+        weight: 'heavy',
+        reply,
+        isPatient: false,
+        identifyAgain,
+      }),
+    );
     await sendDownload(reply.header('etag', archive.etag), archive, 'application/zip');
   }
 }

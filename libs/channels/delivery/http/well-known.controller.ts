@@ -2,6 +2,7 @@ import { Controller, Get, Param, Res, type Type } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { DiscoveryIndex } from '#libs/shared/contracts';
+import { Admission } from '#libs/tenancy/limits';
 import { Acting, type Caller } from '#libs/tenancy/orgs';
 import { Endpoint, sendDownload, withJsonHeaders, type Json } from '#libs/infra/platform';
 import type { Base } from '../bases.js';
@@ -11,7 +12,10 @@ export function wellKnownControllerAt({ path, access }: Base): Type {
   @ApiTags('Well-known index')
   @Controller(`${path}/.well-known/agent-skills`)
   class WellKnownController {
-    constructor(private readonly discovery: Discovery) {}
+    constructor(
+      private readonly discovery: Discovery,
+      private readonly admission: Admission,
+    ) {}
 
     @Get('index.json')
     @Endpoint({
@@ -41,7 +45,9 @@ export function wellKnownControllerAt({ path, access }: Base): Type {
       @Param('file') file: string,
       @Res() reply: FastifyReply,
     ): Promise<void> {
-      const archive = await this.discovery.download(caller, name, file);
+      const archive = await this.discovery.download(caller, name, file, () =>
+        this.admission.stepAside(reply),
+      );
       await sendDownload(reply.header('etag', archive.etag), archive, 'application/zip');
     }
   }

@@ -74,12 +74,24 @@ export class Registry {
     return `/v1/orgs/${head.slug}/registry/archives/${deliveredName(skill)}/${archiveNameOf(skill)}`;
   }
 
-  async download(org: string, name: string, file: string): Promise<Archive> {
+  /** `awaitTurn` calls `lookAgain` after a long wait, so that a withdrawal meanwhile applies. */
+  async download(
+    org: string,
+    name: string,
+    file: string,
+    awaitTurn: (orgId: string, lookAgain: () => Promise<void>) => Promise<void>,
+  ): Promise<Archive> {
+    const among = (skills: readonly Skill[]) => {
+      const found = skills.find((each) => archiveNameOf(each) === file && deliveredName(each) === name);
+      if (!found) throw notOffered();
+      return found;
+    };
     const { head, skills } = await this.open(org);
-    const skill = skills.find(
-      (offered) => archiveNameOf(offered) === file && deliveredName(offered) === name,
-    );
-    if (!skill) throw notOffered();
+    let skill = among(skills);
+    await awaitTurn(head.orgId, async () => {
+      const latest = await this.authenticator.headOf(head.orgId);
+      skill = among(latest ? await this.publications.offered(latest) : []);
+    });
     const archive = await this.archives.get(head.orgId, skill);
     await this.served.record({ ...systemCaller(head), agentId: AGENT_ID }, 'download', 'rest', [skill]);
     return archive;

@@ -55,14 +55,15 @@ export class Discovery {
     });
   }
 
-  /** Only an archive that the caller's index names now. */
-  async download(caller: Caller, name: string, file: string): Promise<Archive> {
+  /** Only an archive that the caller's index names now. After `onMade` it waits for the client's other requests. */
+  async download(caller: Caller, name: string, file: string, onMade: () => void): Promise<Archive> {
     const skill = await this.served.one(caller, name);
     const isListed = skill && (await this.served.isSelected(caller, skill.key));
     if (!isListed || (await this.entries.get(caller.orgId, skill)).url !== `${name}/${file}`) {
       throw new Refusal('not_found', 'That archive is not served, or no longer. Read the index again.');
     }
     const archive = await this.archives.get(caller.orgId, skill);
+    onMade();
     await this.downloads.add(`${caller.orgId} ${caller.actor} ${caller.agentId}`, name, skill, (skills) =>
       this.served.record(caller, 'download', 'well-known', skills),
     );

@@ -36,7 +36,7 @@ export class RequestLimiter {
     const { weight } = reply.request.routeOptions.config;
     if (weight) {
       const entrant = {
-        orgId: head.orgId,
+        party: head.orgId,
         weight,
         reply,
         isPatient: access.lane === 'downloads',

@@ -16,7 +16,8 @@ const LONGEST_SILENCE_MS = 120_000;
 const STALE_AFTER_MS = 50;
 
 export interface Entrant {
-  orgId: string;
+  /** Whose turn it takes: the org's id, or a name for callers who must not crowd out the org's own. */
+  party: string;
   weight: Weight;
   reply: FastifyReply;
   /** Its client sends thousands at once and repeats none, so only a full line refuses it. */
@@ -29,21 +30,21 @@ const hasLeft = ({ request }: FastifyReply) => request.socket.destroyed;
 const waitsForClient = ({ raw, request }: FastifyReply) =>
   !request.raw.complete || (raw.headersSent && raw.writableLength > 0);
 
-/** Resolves when the server no longer works for the request: it has ended, or goes at its client's pace. */
-function workOn(reply: FastifyReply, longestMs: number): Promise<void> {
+/** Calls `leave` when the server no longer works for the request: it has ended, or goes at its client's pace. */
+function watch(reply: FastifyReply, longestMs: number, leave: () => void): void {
   const deadline = performance.now() + longestMs;
-  return new Promise((resolve) => {
-    const leave = () => {
-      clearInterval(look);
-      resolve();
-    };
-    const look = setInterval(() => {
-      if (waitsForClient(reply)) reply.raw.setTimeout(LONGEST_SILENCE_MS);
-      else if (performance.now() < deadline) return;
-      leave();
-    }, LOOK_EVERY_MS);
-    onRequestEnd(reply, leave);
-  });
+  const stop = () => {
+    clearInterval(look);
+    leave();
+  };
+  const look = setInterval(() => {
+    // Past the deadline it is still watched, as its client may fall silent later.
+    if (performance.now() >= deadline) leave();
+    if (!waitsForClient(reply)) return;
+    reply.raw.setTimeout(LONGEST_SILENCE_MS);
+    stop();
+  }, LOOK_EVERY_MS);
+  onRequestEnd(reply, stop);
 }
 
 const lineOf = (weight: Weight) => ({
@@ -58,26 +59,35 @@ const lineOf = (weight: Weight) => ({
 @Injectable()
 export class Admission {
   private readonly lines = { heavy: lineOf('heavy'), medium: lineOf('medium') };
+  private readonly leavers = new WeakMap<FastifyReply, () => void>();
 
   /** Resolves when the request may start. */
-  enter({ orgId, weight, reply, isPatient, identifyAgain }: Entrant): Promise<void> {
+  enter({ party, weight, reply, isPatient, identifyAgain }: Entrant): Promise<void> {
     const { places, backlog } = this.lines[weight];
     const arrivedAt = performance.now();
-    backlog.join(orgId, isPatient);
+    backlog.join(party, isPatient);
     return new Promise((start, refuse) => {
       const serve = async () => {
         const placedAt = performance.now();
         if (hasLeft(reply)) throw new Refusal('invalid_request', 'The client left while its request waited.');
         if (placedAt - arrivedAt > STALE_AFTER_MS) await identifyAgain();
-        await spareTurn(orgId);
+        await spareTurn(party);
         start();
-        await workOn(reply, PLACES[weight].longestMs);
-        backlog.noteWork(orgId, performance.now() - placedAt);
+        await new Promise<void>((leave) => {
+          this.leavers.set(reply, leave);
+          watch(reply, PLACES[weight].longestMs, leave);
+        });
+        backlog.noteWork(party, performance.now() - placedAt);
       };
       void places
-        .take(orgId, serve)
+        .take(party, serve)
         .catch(refuse)
-        .finally(() => backlog.leave(orgId));
+        .finally(() => backlog.leave(party));
     });
+  }
+
+  /** Gives up the place of a request whose work is done, and which now waits for others that are still in line. */
+  stepAside(reply: FastifyReply): void {
+    this.leavers.get(reply)?.();
   }
 }
