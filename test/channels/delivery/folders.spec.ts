@@ -94,6 +94,17 @@ it('leaves out a skill that was altered in the database, and sends the others', 
   expect(await namesIn({ items: await wanted('one', 'two', 'three') })).toEqual(['one', 'three']);
 });
 
+it('leaves out a skill whose large file was altered, and sends the others', async () => {
+  const files = [file('SKILL.md', Buffer.from(skillText())), file('large.png', image(MIB + 1))];
+  await org.put('/skills/large', { files: encodeUpload(files) });
+  for (const key of ['one', 'two']) await org.put(`/skills/${key}`, skill(`Step ${key}.`));
+  await server.sql(
+    `UPDATE blobs SET bytes = set_byte(bytes, 0, 0) WHERE org_id = $1 AND length(bytes) = $2`,
+    [org.id, MIB + 1],
+  );
+  expect(await namesIn({ items: await wanted('one', 'large', 'two') })).toEqual(['one', 'two']);
+});
+
 it('keeps a skill that is recalled during a slow download out of it', async () => {
   for (const key of ['late', 'last']) await org.put(`/skills/${key}`, skill(`Step ${key}.`));
   const served = server.app.get(ServedSkills);

@@ -38,6 +38,8 @@ export class FolderArchives {
     let [present, checkedAt] = [caller, this.clock.now().getTime()];
     for await (const batch of this.readable(caller, skills)) {
       for (const [{ key, revision }, { parts }] of batch) {
+        const isStreamed = parts.some((part) => typeof part === 'function');
+        if (isStreamed && !(await this.unlessDamaged(caller, checkLargeFiles(parts)))) continue;
         if (this.clock.now().getTime() - checkedAt >= RECHECK_MS) {
           present = await this.asOfNow(caller);
           checkedAt = this.clock.now().getTime();
@@ -69,15 +71,26 @@ export class FolderArchives {
         if (stopsAll(error)) throw error;
       }
       for (const skill of waiting) {
-        const folder = await this.encoded.get(caller.orgId, skill).catch((error: unknown) => {
-          if (stopsAll(error)) throw error;
-          if (!(error instanceof Refusal))
-            this.log.error('A skill was left out of an archive', error, originOf(caller));
-        });
+        const folder = await this.unlessDamaged(caller, this.encoded.get(caller.orgId, skill));
         if (folder) yield [[skill, folder]];
       }
     }
   }
+
+  private unlessDamaged<Value>(caller: Caller, read: Promise<Value>): Promise<Value | undefined> {
+    return read.catch((error: unknown) => {
+      if (stopsAll(error)) throw error;
+      if (!(error instanceof Refusal))
+        this.log.error('A skill was left out of an archive', error, originOf(caller));
+      return undefined;
+    });
+  }
+}
+
+/** A large file is checked as a whole before its first chunk. Once its header is out, it cannot be left out. */
+async function checkLargeFiles(parts: Part[]): Promise<true> {
+  for (const part of parts) if (typeof part === 'function') await part()[Symbol.asyncIterator]().next();
+  return true;
 }
 
 const stopsAll = (error: unknown) =>
