@@ -65,9 +65,26 @@ it('keeps the old copy when the new one never arrives whole, or arrives changed'
   relay.rewriteArchive = (archive) => gzipSync(gunzipSync(archive).toString().replace('Notes.', 'Other.'));
   expect((await sync('', 1)).items).toMatchObject([{ reason: expect.stringContaining('another digest') }]);
   relay.rewriteArchive = () => Buffer.from('<html>Sign in to the network.</html>');
-  expect(await statuses('', 1)).toEqual({ tidy: 'failed' });
+  expect((await sync('', 1)).items).toMatchObject([
+    { status: 'failed', reason: expect.stringMatching(/A proxy .* NO_PROXY/) },
+  ]);
   expect(treeOf(join(dir, 'tidy'))).toEqual(before);
   expect(readdirSync(join(dir, '.skillhive'))).toEqual([]);
+});
+
+it('takes an archive without its end for a broken one, and not for the last word on what is served', async () => {
+  await org.put('/skills/other', skill('Other.'));
+  relay.rewriteArchive = (archive) => gzipSync(gunzipSync(archive).subarray(0, 1024));
+  expect(await sync('', 1)).toMatchObject({ code: 'unreachable', detail: expect.stringContaining('proxy') });
+  expect(skillsIn(dir)).toEqual([]);
+});
+
+it('says that a server without archives is too old', async () => {
+  const { text } = await org.post('/folders/no-such-route', {});
+  relay.before = (path) => (relay.answer = isDownload(path) ? { status: 404, body: text } : undefined);
+  expect((await sync('', 1)).items).toMatchObject([
+    { reason: expect.stringContaining('Upgrade the server') },
+  ]);
 });
 
 it('needs three requests for a first sync of many skills', async () => {

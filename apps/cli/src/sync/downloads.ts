@@ -9,12 +9,13 @@ import { chunks, quote } from '#libs/shared/kernel';
 import {
   createBundle,
   DEFAULT_BUNDLE_LIMITS,
+  END_OF_TAR,
   readFolderArchive,
   SKILL_FILE,
   type ArchivedFolder,
   type Bundle,
 } from '#libs/formats/skill-format';
-import { Failure } from '../failure.js';
+import { Failure, hasCode } from '../failure.js';
 import { isFatal, unusable } from './remote.js';
 
 /** Delivery may add a file to a skill that is at the limits, and lengthen another. */
@@ -27,6 +28,12 @@ const ATTEMPTS = 3;
 const BACKOFF = { firstMs: 100, longestMs: 2000, jitter: -0.5 };
 const SILENCE_MS = 120_000;
 
+const LET_THROUGH = 'pass POST …/folders/archive unchanged, or list the server in NO_PROXY.';
+const CHANGED = `A proxy or a virus scanner may have changed it. Have it ${LET_THROUGH}`;
+const TOO_OLD =
+  'The server is older than this CLI, and cannot send skills as one archive. ' +
+  "Upgrade the server, or use a CLI of the server's version.";
+
 /** Every path in `files` stays inside the folder that it is joined to. */
 export type Download = { served: ServedFolder } & ({ files: Bundle['files'] } | { error: unknown });
 
@@ -36,8 +43,8 @@ interface Options {
 }
 
 class BrokenOff extends ApiError {
-  constructor(cause: unknown) {
-    const detail = 'The download from the server broke off. Check the network, and try again.';
+  constructor(cause?: unknown) {
+    const detail = `The download from the server broke off. Check the network, and try again. If a proxy cuts it short, have it ${LET_THROUGH}`;
     super(problemOf('unreachable', detail), { cause });
   }
 }
@@ -51,7 +58,7 @@ function checked(served: ServedFolder, folder: ArchivedFolder, form: FolderForm)
       throw new Error('it has another digest');
     return { served, files };
   } catch (error) {
-    return { served, error: unusable(`copy of ${served.name}`, error) };
+    return { served, error: unusable(`copy of ${served.name}`, error, CHANGED) };
   }
 }
 
@@ -62,7 +69,10 @@ async function* archiveOf(
   { form, signal }: Options,
 ): AsyncGenerator<Download> {
   const items = [...missing.values()].map(({ key, digest }) => ({ key, digest }));
-  const { body } = await folders.archive({ items, form }, { signal });
+  const { body } = await folders.archive({ items, form }, { signal }).catch((error: unknown) => {
+    // The index has just come from the same org, so it is the route that is missing.
+    throw hasCode(error, 'not_found') ? new ApiError(problemOf('unexpected_answer', TOO_OLD)) : error;
+  });
   const source = body ? Readable.fromWeb(body) : new PassThrough().end();
   // It may break before it is read. Reading it then throws that error.
   source.on('error', () => undefined);
@@ -80,8 +90,18 @@ async function* archiveOf(
       throw (broken = new BrokenOff(cause));
     }
   }
+  // A proxy may end a body early without a sign of it, even between two gzip members.
+  let lacksEnd = false as boolean;
+  async function* watched(tar: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let tail = Buffer.alloc(0);
+    for await (const chunk of tar) {
+      tail = Buffer.concat([tail, chunk.subarray(-END_OF_TAR.length)]).subarray(-END_OF_TAR.length);
+      yield chunk;
+    }
+    lacksEnd = !tail.equals(END_OF_TAR);
+  }
   const feed = (sink: NodeJS.WritableStream) =>
-    pipeline(received, createGunzip({ chunkSize: 1 << 16 }), sink, { signal });
+    pipeline(received, createGunzip({ chunkSize: 1 << 16 }), watched, sink, { signal });
   const onBegin = (name: string) => {
     if (!(current = missing.get(name))) throw new Error(`it has ${quote(name)}, which was not asked for`);
     // It goes last, so a skill at which every download breaks holds up no other.
@@ -96,13 +116,13 @@ async function* archiveOf(
     }
   } catch (error) {
     signal?.throwIfAborted();
-    // A proxy may end a body early without a sign of it.
-    const isCut = (error as NodeJS.ErrnoException).code === 'Z_BUF_ERROR';
-    throw broken ?? (isCut ? new BrokenOff(error) : unusable('archive', error));
+    const isCut = lacksEnd || (error as NodeJS.ErrnoException).code === 'Z_BUF_ERROR';
+    throw broken ?? (isCut ? new BrokenOff(error) : unusable('archive', error, CHANGED));
   } finally {
     clearTimeout(silence);
     source.destroy();
   }
+  if (lacksEnd && missing.size > 0) throw new BrokenOff();
 }
 
 async function* resumed(

@@ -6,8 +6,12 @@ import { faultOf, folderIndex } from './schemas.js';
 /** How many small requests are sent at once. */
 export const DOWNLOADS = 6;
 
-export function unusable(what: string, error: unknown): ApiError {
-  const detail = `The server's ${what} cannot be used (${faultOf(error)}). Check the server's address and version.`;
+export function unusable(
+  what: string,
+  error: unknown,
+  fix = "Check the server's address and version.",
+): ApiError {
+  const detail = `The server's ${what} cannot be used (${faultOf(error)}). ${fix}`;
   return new ApiError(problemOf('unexpected_answer', detail));
 }
 
