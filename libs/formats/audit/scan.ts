@@ -21,7 +21,7 @@ import { Examples } from './text/examples.js';
 import { Page } from './text/page.js';
 
 /** Raise it with any change to how commands are found or followed. */
-export const READERS_VERSION = 6;
+export const READERS_VERSION = 7;
 
 const READERS: Host['readers'] = {
   shell: readShell,
@@ -74,7 +74,12 @@ export function scan(
     scanContent(file, content, findings);
     for (const text of content.readings) {
       capabilities.reach.domains.noteText(path, text, content.isText || content.raws.length > 0);
-      namesakes.push({ path, text, executable, whole: content.whole });
+      namesakes.push({
+        path,
+        text,
+        executable,
+        whole: text === content.readings[0] ? content.whole : undefined,
+      });
       if (content.isText) flows.add({ path, text });
       const read = () => {
         const passages = passagesOf(path, text, file, declared?.get(path));

@@ -24,17 +24,17 @@ export function isBinary(bytes: Uint8Array, text?: string): boolean {
   if (isSigned && !isPlainUtf8(bytes)) return true;
   const characters = text ?? latin1(bytes);
   const allowed = isSigned ? 0 : Math.max(Math.min(4, characters.length / 4), characters.length / 32);
-  return countControls(characters) > allowed;
+  return hasMoreControls(characters, allowed);
 }
 
-function countControls(text: string): number {
+function hasMoreControls(text: string, allowed: number): boolean {
   let count = 0;
-  for (let at = text.search(CONTROL); at >= 0 && at < text.length; at++) {
+  for (let at = text.search(CONTROL); at >= 0 && at < text.length && count <= allowed; at++) {
     const code = text.charCodeAt(at);
     // Lone NULs are strays or UTF-16; binary formats have them in runs.
     if (code === 0 ? text.charCodeAt(at + 1) === 0 : code < 32 && !ORDINARY_CONTROLS.has(code)) count++;
   }
-  return count;
+  return count > allowed;
 }
 
 /** The byte order mark of UTF-16 or UTF-32. */

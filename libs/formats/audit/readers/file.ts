@@ -1,10 +1,4 @@
-import {
-  decodeText,
-  isBinary,
-  wideMarkOf,
-  withLineFeeds,
-  type EncodedFile,
-} from '#libs/formats/skill-format';
+import { decodeText, isBinary, wideMarkOf, type EncodedFile } from '#libs/formats/skill-format';
 import type { Passage } from '../model/command.js';
 import { formatOf } from '../model/formats.js';
 import { languageOfFile } from '../model/languages.js';
@@ -15,6 +9,7 @@ import { codePassages } from './code.js';
 import { hookPassages } from './hooks.js';
 import { instructionPassages } from './instructions.js';
 import { markdownPassages } from './markdown.js';
+import { legibleAscii, legibleUtf16, legibleUtf8, narrowTextOf } from './noise.js';
 import { auditedText } from './source.js';
 
 const MARKDOWN = /\.(?:md|mdx|mdc|markdown)$/i;
@@ -24,16 +19,14 @@ const TEST_DATA = /(?:^|\/)(?:(?:__)?fixtures(?:__)?|testdata)\/(?:.*\/)?(?!pack
 /** What two pairs of ASCII bytes become when they are read as UTF-16. */
 const PAIRED_BYTES = /[\u0900-\u7e7e]{2}/;
 const UNPRINTABLE = /[^\t\n -~]+/g;
-/** A line that is all printable, has ten such characters in a row, or has a word and an argument. */
-const LEGIBLE = /^[\t -~]*$|[\t -~]{10}|\b[a-z]{2,8}[\t ][\t -~]/i;
 
 export interface Content {
   /** Whether it is text that hides nothing from an editor. */
   isText: boolean;
-  /** Its text with every character in place, in each way that it may be read. A binary file has none. */
+  /** Its text with every character in place, in each way that it may be read. A known binary format has none. */
   raws: string[];
   readings: string[];
-  /** All that a shell would make of a binary file, whose reading leaves out the noise. */
+  /** All that a shell would make of a binary file, whose first reading is that without the noise. */
   whole?: () => string;
 }
 
@@ -47,35 +40,28 @@ export function contentOf(file: EncodedFile): Content {
     return { isText: true, raws: [text], readings };
   }
   // Commands may lie between the bytes of a binary file, or behind a header that makes it look like one.
-  const isData =
-    encoding === 'binary' ||
-    (isBinary(bytes) && formatOf(file.path ?? '', viewOf(bytes), false) !== 'unknown');
-  if (isData) {
-    let whole: string | undefined;
-    const readings = [asAscii(bytes, withoutNoise)];
-    return { isText: false, raws: [], readings, whole: () => (whole ??= asAscii(bytes)) };
-  }
+  const isData = encoding === 'binary' || isBinary(bytes);
+  let all: string | undefined;
+  const whole = () => (all ??= asAscii(bytes));
+  if (encoding === 'binary' || (isData && formatOf(file.path ?? '', viewOf(bytes), false) !== 'unknown'))
+    return { isText: false, raws: [], readings: [printable(legibleAscii(bytes))], whole };
+
   // Nothing says how this file is encoded, so it is read in every way that a tool might.
-  const encodings = bytes.includes(0) || wideMarkOf(bytes) ? ['utf-8', 'utf-16le', 'utf-16be'] : ['utf-8'];
-  const raws = encodings.map((each) => decodeText({ bytes, encoding: each }));
-  return { isText: false, raws, readings: [...new Set([...raws.map(asSeen), asAscii(bytes)])] };
+  const narrow = isData ? legibleUtf8(bytes) : bytes;
+  const wide = (bytes.includes(0) || wideMarkOf(bytes) ? ['utf-16le', 'utf-16be'] : []).map((each) =>
+    isData ? legibleUtf16(bytes, each) : decodeText({ bytes, encoding: each }),
+  );
+  const raws = [decodeText({ bytes: narrow, encoding: 'utf-8' }), ...wide];
+  const [seen, ascii] = [raws.map(asSeen), asAscii(narrow)];
+  if (isData) return { isText: false, raws, readings: [...new Set([ascii, ...seen])], whole };
+  return { isText: false, raws, readings: [...new Set([...seen, ascii])] };
 }
 
 const viewOf = ({ buffer, byteOffset, length }: Uint8Array) => Buffer.from(buffer, byteOffset, length);
 
-/** Shells skip a NUL, so one inside a word does not split it. */
-function asAscii(bytes: Uint8Array, sift = (text: string) => text): string {
-  const text = withLineFeeds(viewOf(bytes).toString('latin1').replaceAll('\0', ''));
-  return sift(text).replace(UNPRINTABLE, ' ; ');
-}
+const printable = (text: string) => text.replace(UNPRINTABLE, ' ; ');
 
-/** Empties the lines that hold no text, as nearly all of compressed data do. The others stay whole and in place. */
-function withoutNoise(text: string): string {
-  return text
-    .split('\n')
-    .map((line) => (LEGIBLE.test(line) ? line : ''))
-    .join('\n');
-}
+const asAscii = (bytes: Uint8Array) => printable(narrowTextOf(bytes));
 
 /** Text without the characters that a reader does not see, or takes for others. */
 function asSeen(text: string): string {
