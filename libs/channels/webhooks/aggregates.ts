@@ -1,6 +1,6 @@
 import type { WebhookEvent } from '#libs/shared/contracts';
 import type { Aggregate } from '#libs/infra/event-store';
-import type { Dependant } from '#libs/tenancy/orgs';
+import { dependant } from '#libs/tenancy/orgs';
 import { endpointRules, type OrgEndpoints } from './domain/endpoints.js';
 
 export const STREAM_ID = 'all';
@@ -23,11 +23,8 @@ export const webhooksAggregate: Aggregate<OrgEndpoints, WebhookEvent, WebhookEve
   entry: (state) => state,
 };
 
-export const TEAM_WEBHOOKS: Dependant = {
-  noun: 'webhook',
-  kind: webhooksAggregate.kind,
-  async countIn(catalog, orgId, id) {
-    const [row] = await catalog.changedSince(orgId, webhooksAggregate, 0);
-    return row?.entry?.endpoints.filter(({ team }) => team === id).length ?? 0;
-  },
-};
+export const TEAM_WEBHOOKS = dependant(
+  'webhook',
+  webhooksAggregate,
+  ({ endpoints }, id) => endpoints.filter(({ team }) => team === id).length,
+);

@@ -26,18 +26,12 @@ export class Catalog {
   constructor(private readonly database: Database) {}
 
   /** The current entries that took effect after `position`. A null entry is a removal. */
-  async changedSince<Entry>(
+  changedSince<Entry>(
     orgId: string,
-    { kind }: CatalogKind<Entry>,
+    kind: CatalogKind<Entry>,
     position: number,
   ): Promise<Catalogued<Entry | null>[]> {
-    const rows = await this.database.inOrg(orgId, (tx: Tx) =>
-      entriesOf(tx, orgId, kind)
-        .where('to_position', 'is', null)
-        .where('from_position', '>', position)
-        .execute(),
-    );
-    return rows.map(toCatalogued<Entry | null>);
+    return this.database.inOrg(orgId, (tx) => entriesSince(tx, orgId, kind, position));
   }
 
   async asOf<Entry>(
@@ -105,6 +99,20 @@ export class Catalog {
     );
     return row && { orgId: row.org_id, id: idOf(row.stream) };
   }
+}
+
+/** As `Catalog.changedSince`, in the caller's transaction. */
+export async function entriesSince<Entry>(
+  tx: AnyTx,
+  orgId: string,
+  { kind }: CatalogKind<Entry>,
+  position: number,
+): Promise<Catalogued<Entry | null>[]> {
+  const rows = await entriesOf(tx as Tx, orgId, kind)
+    .where('to_position', 'is', null)
+    .where('from_position', '>', position)
+    .execute();
+  return rows.map(toCatalogued<Entry | null>);
 }
 
 /** Each entry that these streams had from one position until another, oldest first, in the caller's transaction. */

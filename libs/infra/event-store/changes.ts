@@ -3,6 +3,7 @@ import type { DomainEvent, Stamp } from '#libs/shared/kernel';
 import { erased, streamName, type Aggregate } from './aggregate.js';
 import type { Proposal, ReadStream, SideWrite } from './append/proposal.js';
 import type { Blob } from './blobs.js';
+import { entriesSince, type CatalogKind } from './catalog.js';
 import type { Streams } from './streams.js';
 
 /** Another write has come between a command's reading and its commit. */
@@ -76,6 +77,17 @@ export class Changes {
           AND stream <> ALL (${this.proposal.events.map(({ stream }) => stream.name)})
         LIMIT 1`.execute(tx);
       if (rows.length > 0) throw new ConcurrencyConflict();
+    });
+  }
+
+  /**
+   * For a decision that rests on there being no such entry, as at `position`. Unlike `restOnAll`, it lets the kind's
+   * other streams move, so it ends however busy they are. It then shares no batch.
+   */
+  restOnNone<Entry>(kind: CatalogKind<Entry>, position: number, isSuch: (entry: Entry) => boolean): void {
+    this.alongside(async (tx) => {
+      const changed = await entriesSince(tx, this.orgId, kind, position);
+      if (changed.some(({ entry }) => entry !== null && isSuch(entry))) throw new ConcurrencyConflict();
     });
   }
 

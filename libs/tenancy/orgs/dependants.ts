@@ -5,8 +5,9 @@ import { Refusal } from '#libs/shared/kernel';
 
 export interface Dependant {
   noun: string;
-  kind: string;
-  countIn: (catalog: Catalog, orgId: string, id: string) => Promise<number>;
+  kind: CatalogKind<unknown>;
+  /** How many of them one entry of that kind holds. */
+  countIn: (entry: unknown, id: string) => number;
 }
 
 /** What keeps something from being removed. */
@@ -26,10 +27,12 @@ abstract class Dependants extends ExtensionPoint<Dependant> {
     id: string,
     explain: (left: string) => string,
   ): Promise<void> {
-    changes.restOnAll(this.all, (await this.heads.latest(head)).position);
+    const { position } = await this.heads.latest(head);
     const left: string[] = [];
-    for (const { noun, countIn } of this.all) {
-      const count = await countIn(this.catalog, head.orgId, id);
+    for (const { noun, kind, countIn } of this.all) {
+      changes.restOnNone(kind, position, (entry) => countIn(entry, id) > 0);
+      const rows = await this.catalog.changedSince(head.orgId, kind, 0);
+      const count = rows.reduce((sum, { entry }) => sum + (entry === null ? 0 : countIn(entry, id)), 0);
       if (count > 0) left.push(`${count} ${noun}${count > 1 ? 's' : ''}`);
     }
     if (left.length > 0) throw new Refusal('conflict', explain(left.join(', ')));
@@ -42,18 +45,11 @@ export class ProfileDependants extends Dependants {}
 @Injectable()
 export class TeamDependants extends Dependants {}
 
-/** The catalog's entries of one kind for which `belongs` holds. `noun` takes an "s". */
+/** `belongs` tells whether an entry of the catalog is one, or how many it holds. `noun` takes an "s". */
 export function dependant<Entry>(
   noun: string,
   kind: CatalogKind<Entry>,
-  belongs: (entry: Entry, id: string) => boolean,
+  belongs: (entry: Entry, id: string) => boolean | number,
 ): Dependant {
-  return {
-    noun,
-    kind: kind.kind,
-    async countIn(catalog, orgId, id) {
-      const rows = await catalog.changedSince(orgId, kind, 0);
-      return rows.filter(({ entry }) => entry !== null && belongs(entry, id)).length;
-    },
-  };
+  return { noun, kind, countIn: (entry, id) => Number(belongs(entry as Entry, id)) };
 }

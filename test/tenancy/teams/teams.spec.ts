@@ -1,3 +1,5 @@
+import { jest } from '@jest/globals';
+import { Catalog } from '#libs/infra/event-store';
 import { TEAM_LIMITS } from '#libs/shared/contracts';
 import { tablesHolding } from '#test/dump.js';
 import { Http, type TestOrg } from '#test/http.js';
@@ -134,6 +136,27 @@ describe('a team', () => {
     expect((await org.post(`/keys/${keyId}/rotate`, {})).status).toBe(404);
     expect(await tablesHolding(server, 'unheard-of')).toEqual([]);
     expect((await org.put('/teams/pay', {})).body).toMatchObject({ groups: [], members: [], include: null });
+  });
+
+  it.each([
+    ['another skill changes', 200, (turn: number) => org.put('/skills/busy', skill(`Step ${turn}.`))],
+    ['it is given a skill', 409, () => org.put('/skills/busy/owner', { team: 'pay' })],
+  ])('decides again on its removal only if it must: where %s meanwhile', async (_, status, write) => {
+    await org.put('/teams/pay', {});
+    await org.put('/skills/busy', skill());
+    const catalog = server.app.get(Catalog);
+    const read = catalog.changedSince.bind(catalog);
+    let [turns, isWriting] = [0, false];
+    const spy = jest.spyOn(catalog, 'changedSince').mockImplementation(async (orgId, kind, position) => {
+      const rows = await read(orgId, kind, position);
+      if (isWriting || kind.kind !== 'skill' || position > 0) return rows;
+      isWriting = true;
+      await write(turns++);
+      isWriting = false;
+      return rows;
+    });
+    const removed = await org.delete('/teams/pay').finally(() => spy.mockRestore());
+    expect([removed.status, turns]).toEqual([status, status === 200 ? 1 : 2]);
   });
 
   it('never leaves a key behind that was issued while it was removed', async () => {
