@@ -3,7 +3,7 @@ import { Database } from '#libs/infra/platform';
 import { zipOf } from '#test/archives.js';
 import type { TestOrg } from '#test/http.js';
 import { sharedServer } from '#test/server.js';
-import { blockedSkill, heldSkill, skill, skillText } from '#test/skills.js';
+import { blockedSkill, BUILTIN_KEYS, heldSkill, skill, skillText } from '#test/skills.js';
 
 const server = await sharedServer();
 let org: TestOrg;
@@ -42,6 +42,30 @@ it('gives each upload its own result, in order, and lets a bad one fail alone', 
   ]);
   expect((await org.get('/skills/good')).body).toMatchObject({ version: 2, body: 'Again.\n' });
   expect((await org.get('/skills')).body.skipped).toMatchObject([{ key: 'wipe' }]);
+});
+
+it('lets a key that no skill can have fail alone', async () => {
+  const [{ digest }] = await hold(['fine']);
+  const keys = ['a\0b', '\ud800', 'a/b', 'plugin:', 'fine'];
+  for (const [route, more] of Object.entries({ summaries: {}, reviews: {}, rejections: { digest } })) {
+    const items = await send(
+      route,
+      keys.map((key) => ({ key, ...more })),
+    );
+    expect([route, items.map(({ problem }) => problem?.status)]).toEqual([
+      route,
+      [404, 404, 404, 404, undefined],
+    ]);
+  }
+});
+
+it('counts each upload of a batch against the quota', async () => {
+  await server.operator.patch(`/v1/orgs/${org.slug}/limits`, { skills: BUILTIN_KEYS.length + 10 });
+  const items = await send(
+    'uploads',
+    keysOf(30).map((key) => ({ key, ...skill() })),
+  );
+  expect(outcomes(items).sort()).toEqual([...Array(10).fill('active'), ...Array(20).fill('limit_reached')]);
 });
 
 it('refuses more than 100 items, and writes none of them', async () => {
