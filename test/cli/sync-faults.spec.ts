@@ -79,6 +79,17 @@ it('takes an archive without its end for a broken one, and not for the last word
   expect(skillsIn(dir)).toEqual([]);
 });
 
+it('takes a recalled copy away even if every download breaks off', async () => {
+  await org.put('/skills/tidy', skill('Bad.'));
+  await sync();
+  await org.post('/skills/tidy/recall', { version: 2, reason: 'Unsafe.' });
+  relay.rewriteArchive = (archive) => archive.subarray(0, 130);
+  expect((await sync('', 1)).code).toBe('unreachable');
+  expect(skillsIn(dir)).toEqual([]);
+  relay.rewriteArchive = undefined;
+  expect(await statuses()).toEqual({ tidy: 'added' });
+});
+
 it('says that a server without archives is too old', async () => {
   const { text } = await org.post('/folders/no-such-route', {});
   relay.before = (path) => (relay.answer = isDownload(path) ? { status: 404, body: text } : undefined);

@@ -42,7 +42,7 @@ interface Options {
   signal?: AbortSignal;
 }
 
-class BrokenOff extends ApiError {
+export class BrokenOff extends ApiError {
   constructor(cause?: unknown) {
     const detail = `The download from the server broke off. Check the network, and try again. If a proxy cuts it short, have it ${LET_THROUGH}`;
     super(problemOf('unreachable', detail), { cause });

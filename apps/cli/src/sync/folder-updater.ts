@@ -2,7 +2,7 @@ import { hasCode, messageOf } from '../failure.js';
 import { mapConcurrently } from '../pool.js';
 import type { Session } from '../session.js';
 import { DownloadCache } from './download-cache.js';
-import type { Download } from './downloads.js';
+import { BrokenOff, type Download } from './downloads.js';
 import { lockOf } from './lock.js';
 import type { LockedSkill } from './schemas.js';
 import type { ServedIndex } from './served-index.js';
@@ -41,7 +41,8 @@ export class FolderUpdater {
     try {
       const steps = await this.setAside(planned, entries);
       const work = steps.filter(isWork).sort((left, right) => urgencyOf(left) - urgencyOf(right));
-      const wanted = work.flatMap((step) => step.served ?? []);
+      const wanted = new Set(work.flatMap((step) => step.served ?? []));
+      let broken: BrokenOff | undefined;
       const results = await this.session.terminal.progress('Syncing', work.length, async (advance) => {
         const byName = new Map(work.map((step) => [step.name, step]));
         const carryOut = (name: string, download?: Download) => {
@@ -51,8 +52,17 @@ export class FolderUpdater {
         };
         // No removal waits for the server.
         for (const { name, served } of work) if (!served) carryOut(name);
-        for await (const download of downloads.download(folders, wanted, signal))
-          carryOut(download.served.name, download);
+        try {
+          for await (const download of downloads.download(folders, [...wanted], signal)) {
+            wanted.delete(download.served);
+            carryOut(download.served.name, download);
+          }
+        } catch (error) {
+          // Small requests may still get through, and withdrawn copies must go even so.
+          if (!(error instanceof BrokenOff)) throw error;
+          broken = error;
+          for (const served of wanted) carryOut(served.name, { served, error });
+        }
         return [...byName.values()];
       });
       // A download may have failed, or an edit come between. The next round brings what is served.
@@ -61,7 +71,9 @@ export class FolderUpdater {
         const reason = results[at]?.reason ?? 'It was edited during the sync. Sync again.';
         return { ...step, status: 'failed', reason, isOutdated: true };
       });
-      return [...steps.filter((step) => !isWork(step)), ...(await this.setAside(ended, entries))];
+      const done = await this.setAside(ended, entries);
+      if (broken) throw broken;
+      return [...steps.filter((step) => !isWork(step)), ...done];
     } finally {
       await save();
     }
