@@ -123,6 +123,23 @@ describe('a fetch', () => {
     expect(objectsIn(await copy.update())).toBe(OBJECTS_OF_ONE_CHANGE);
   });
 
+  it('leaves a whole repository when it returns to an earlier commit, which the client may have pruned', async () => {
+    await uploadApproved(org, manySkills(80));
+    const [keeper, pruner] = [await clone(), await clone(agent, '--depth=1')];
+    const first = await keeper.git('rev-parse', 'HEAD');
+    await publish('s7', 'New.');
+    await keeper.update();
+    await pruner.update('--depth=1');
+    await pruner.git('reflog', 'expire', '--expire=now', '--all');
+    await pruner.git('gc', '--prune=now');
+    await post('/skills/s7/recall', { version: 2, reason: 'Harmful.' });
+    await expect(keeper.update()).rejects.toThrow('held no pack');
+    expect(objectsIn(await pruner.update('--depth=1'))).toBe(OBJECTS_OF_ONE_CHANGE);
+    for (const copy of [keeper, pruner]) expect(await copy.git('rev-parse', 'HEAD')).toBe(first);
+    // With a depth, git asks even when it is up to date.
+    expect(objectsIn(await pruner.update('--depth=1'))).toBe(0);
+  });
+
   it('follows a member into another team', async () => {
     const directory = await startDirectory();
     try {
@@ -169,6 +186,15 @@ describe('a fetch', () => {
       ],
       [[1, 3]],
     ]);
+  });
+
+  it('is on record even if the database has lost its set of versions', async () => {
+    await uploadApproved(org, manySkills(10));
+    await clone();
+    await server.sql('DELETE FROM use_sets WHERE org_id = $1', [org.id]);
+    for (const agentId of ['second', 'third']) await clone(await org.as({ role: 'agent', agentId }));
+    const { downloads } = (await org.get('/skills/s1/exposure')).body;
+    expect(downloads.reduce((sum, each) => sum + each.downloads, 0)).toBe(3);
   });
 
   it('gets the whole pack once its commit has expired, or a page of it was altered', async () => {
@@ -239,6 +265,11 @@ describe('a fetch that a change overtakes', () => {
     ['half a minute', () => server.clock.advance(31_000)],
     ['a recall of its version', () => post('/skills/tidy/recall', { version: 1, reason: 'Harmful.' })],
     ['a purge of its version', () => post('/skills/tidy/purge', { version: 1, reason: 'A leak.' })],
+    [
+      'a recall of its bytes under another key',
+      () =>
+        publish('twin', 'One.').then(() => post('/skills/twin/recall', { version: 1, reason: 'Harmful.' })),
+    ],
     ['a skill is disabled', () => post('/skills/tidy/disable')],
     [
       'a skill is removed and comes back',
@@ -251,6 +282,25 @@ describe('a fetch that a change overtakes', () => {
   ])('is refused after %s', async (_, change) => {
     await change();
     expect(await ask(agent, told)).toMatch(REFUSED);
+  });
+
+  it('is refused after a rollback, even one that an update has followed', async () => {
+    const regretted = await commitOf(agent);
+    await post('/skills/tidy/rollback', { version: 1 });
+    expect(await ask(agent, regretted)).toMatch(REFUSED);
+    await publish('tidy', 'Four.');
+    expect(await ask(agent, regretted)).toMatch(REFUSED);
+  });
+
+  it('is refused after its rollout was rolled back, even if an update has followed', async () => {
+    const trial = await new Trial(server).open();
+    await trial.put(2, HALF);
+    const tester = await trial.org.as({ role: 'agent', agentId: (await trial.arms()).candidate });
+    const candidate = await commitOf(tester);
+    await trial.decide('roll_back');
+    expect(await ask(tester, candidate)).toMatch(REFUSED);
+    await trial.put(3, false);
+    expect(await ask(tester, candidate)).toMatch(REFUSED);
   });
 });
 

@@ -79,6 +79,9 @@ export class FetchesUnderWay {
       const version = versions[revision.version - 1];
       if (version?.status !== 'approved' || version.flagged || revision.version <= removedThrough)
         return false;
+      // A rollback has a higher number too, and leaves the version that it gives up approved.
+      if (versions.slice(revision.version).some((later) => later.revision.operation === 'rollback'))
+        return false;
     }
     return true;
   }
