@@ -44,6 +44,20 @@ it('gives each upload its own result, in order, and lets a bad one fail alone', 
   expect((await org.get('/skills')).body.skipped).toMatchObject([{ key: 'wipe' }]);
 });
 
+it('gives folders that ask for one key a key each, as it does one by one', async () => {
+  const folders = ['café', 'cafè'].map((name) => ({
+    source: `local:/skills/${name}`,
+    force: true,
+    ...skill(name),
+  }));
+  const items = await send(
+    'uploads',
+    folders.map((folder) => ({ key: 'cafe', ...folder })),
+  );
+  expect(items.map(({ result }) => result.change)).toEqual(['created', 'created']);
+  expect((await org.get('/skills/cafe')).body.body).toBe('café\n');
+});
+
 it('lets a key that no skill can have fail alone', async () => {
   const [{ digest }] = await hold(['fine']);
   const keys = ['a\0b', '\ud800', 'a/b', 'plugin:', 'fine'];

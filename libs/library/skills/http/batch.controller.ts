@@ -11,6 +11,7 @@ import {
 } from '#libs/shared/contracts';
 import { Refusal } from '#libs/shared/kernel';
 import { Acting, type Caller } from '#libs/tenancy/orgs';
+import { Heads } from '#libs/infra/event-store';
 import { Endpoint, Log, problemOf, refusalOf } from '#libs/infra/platform';
 import { callerFor, refusalOfItem, SkillBatches, type Prepared } from '../intake/batch.js';
 import { Uploads } from '../intake/uploads.js';
@@ -48,6 +49,17 @@ const batchOf = <Result>(items: Keyed[], results: (Result | Refusal)[]): Batch<R
   }),
 });
 
+/** The items with their places, cut before each one whose key is in its run already. */
+function distinctRuns<Item extends Keyed>(items: Item[]): [number, Item][][] {
+  const runs: [number, Item][][] = [];
+  for (const [at, item] of items.entries()) {
+    const run = runs.at(-1);
+    if (run?.every(([, { key }]) => key !== item.key)) run.push([at, item]);
+    else runs.push([[at, item]]);
+  }
+  return runs;
+}
+
 @ApiTags('Skills')
 @Controller('v1/orgs/:org/batch')
 export class BatchController {
@@ -57,6 +69,7 @@ export class BatchController {
     private readonly commands: SkillCommands,
     private readonly reviews: ReviewSummaryQueries,
     private readonly details: SkillDetails,
+    private readonly heads: Heads,
     private readonly log: Log,
   ) {}
 
@@ -151,11 +164,17 @@ export class BatchController {
     prepare: (writer: Caller, item: Item) => Promise<Prepared<Result>>,
   ): Promise<Batch<Result>> {
     const lastStart = performance.now() + BEGINS_FOR_MS;
-    const results = await this.batches.run(caller.orgId, [...items.entries()], {
-      prepare: ([at, item]) => prepare(callerFor(caller, String(at)), item),
-      refusalOf: (error) => refusalOfItem(refusalOf(error, request, this.log)),
-      goesOn: () => performance.now() < lastStart,
-    });
+    const results: (Result | Refusal)[] = [];
+    for (const run of distinctRuns(items)) {
+      // What is prepared for a key that comes again rests on what became of it before.
+      const head = results.length > 0 ? await this.heads.latest(caller.head) : caller.head;
+      const outcomes = await this.batches.run(caller.orgId, run, {
+        prepare: ([at, item]) => prepare(callerFor({ ...caller, head }, String(at)), item),
+        refusalOf: (error) => refusalOfItem(refusalOf(error, request, this.log)),
+        goesOn: () => performance.now() < lastStart,
+      });
+      results.push(...outcomes);
+    }
     return batchOf(items, results);
   }
 
