@@ -32,10 +32,10 @@ describeOnServers('on two nodes', () => {
       let release: () => void;
       const released = new Promise<void>((resolve) => (release = resolve));
       for (const installer of [front, back].map(({ app }) => app.get(Installer))) {
-        const install = installer.install.bind(installer);
-        import.meta.jest.spyOn(installer, 'install').mockImplementation(async (caller, key, ...rest) => {
+        const prepare = installer.prepare.bind(installer);
+        import.meta.jest.spyOn(installer, 'prepare').mockImplementation(async (caller, key, ...rest) => {
           if (key === held) await released;
-          return install(caller, key, ...rest);
+          return prepare(caller, key, ...rest);
         });
       }
       return release;

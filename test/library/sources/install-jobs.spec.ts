@@ -36,21 +36,26 @@ const finished = async (job, by = org) => {
 /** Runs `step` in place of the wait before the org's skill `b` is installed, once. */
 function beforeSkillB(step: () => Promise<unknown>) {
   const installer = server.app.get(Installer);
-  const install = installer.install.bind(installer);
+  const prepare = installer.prepare.bind(installer);
   let isDone = false;
   const spy = import.meta.jest
-    .spyOn(installer, 'install')
+    .spyOn(installer, 'prepare')
     .mockImplementation(async (caller, key, ...rest) => {
       if (caller.orgId === org.id && key === 'b' && !isDone) {
         isDone = true;
         await step();
       }
-      return install(caller, key, ...rest);
+      return prepare(caller, key, ...rest);
     });
-  spies.push(spy);
+  spies.push({ spy, wasReached: () => isDone });
 }
 const spies = [];
-afterEach(() => spies.splice(0).forEach((spy) => spy.mockRestore()));
+afterEach(() => {
+  for (const { spy, wasReached } of spies.splice(0)) {
+    spy.mockRestore();
+    expect(wasReached()).toBe(true);
+  }
+});
 
 it('answers at once, and ends with the receipt of the synchronous call', async () => {
   const { status, body: job } = await org.post('/installs?project=web', { source: repo.url });
@@ -190,10 +195,10 @@ it('writes no more once its key is revoked', async () => {
   beforeSkillB(() => org.delete(`/keys/${author.keyId}`));
   const { id } = await start(author);
   await org.drain();
-  expect((await org.get('/skills/b')).status).toBe(404);
+  for (const key of ['b', 'c']) expect((await org.get(`/skills/${key}`)).status).toBe(404);
   expect(
-    await server.sql('SELECT done FROM install_jobs WHERE id = $1 AND ended_at IS NOT NULL', [id]),
-  ).toEqual([{ done: 1 }]);
+    await server.sql('SELECT FROM install_jobs WHERE id = $1 AND ended_at IS NOT NULL', [id]),
+  ).toHaveLength(1);
 });
 
 it('gives up on a source that keeps killing its worker', async () => {
