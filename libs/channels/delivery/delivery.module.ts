@@ -13,6 +13,7 @@ import { FolderTrees } from './git/folder-trees.js';
 import { Marketplace } from './git/marketplace.js';
 import { Packs } from './git/packs.js';
 import { ServedCommits } from './git/served-commits.js';
+import { SlowPacks } from './git/slow-packs.js';
 import { UploadPack } from './git/upload-pack.js';
 import { FoldersController } from './http/folders.controller.js';
 import { gitControllerAt } from './http/git.controller.js';
@@ -53,6 +54,7 @@ import { Discovery } from './well-known/discovery.js';
     Publications,
     Registry,
     ServedCommits,
+    SlowPacks,
     UploadPack,
     extend(Aggregates, linkAggregate, publicationAggregate),
     extend(

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { jest } from '@jest/globals';
 import { DAY_MS } from '#libs/shared/kernel';
+import { Packs } from '../../../libs/channels/delivery/git/packs.js';
 import { enrolDevice } from '#test/devices.js';
 import type { TestOrg } from '#test/http.js';
 import { startPackRecorder } from '#test/pack-recorder.js';
@@ -301,6 +303,42 @@ describe('a fetch that a change overtakes', () => {
     expect(await ask(tester, candidate)).toMatch(REFUSED);
     await trial.put(3, false);
     expect(await ask(tester, candidate)).toMatch(REFUSED);
+  });
+});
+
+describe('a slow pack', () => {
+  /** The change comes after the pack's first chunk. */
+  function cloneDuring(change: () => Promise<unknown>, base = agent.base, key = agent.apiKey) {
+    const packs = server.app.get(Packs);
+    const open = packs.open.bind(packs);
+    async function* slowed(pack: AsyncGenerator<Buffer>) {
+      yield (await pack.next()).value;
+      await change();
+      server.clock.advance(2000);
+      yield* pack;
+    }
+    jest.spyOn(packs, 'open').mockImplementationOnce(async (...args) => slowed(await open(...args)));
+    return client.clone(base, key);
+  }
+  const BROKEN_OFF = /early EOF|transfer closed|hung up/;
+  const recall = (version: number) => post('/skills/tidy/recall', { version, reason: 'Harmful.' });
+  beforeEach(() => publish('tidy', 'One.'));
+
+  it('outlasts an update, but not a recall', async () => {
+    expect((await cloneDuring(() => publish('tidy', 'Two.'))).read('tidy/SKILL.md')).toContain('One.');
+    await expect(cloneDuring(() => recall(2))).rejects.toThrow(BROKEN_OFF);
+  });
+
+  it('does the same through a link', async () => {
+    const { url: base } = await post('/links', {});
+    await cloneDuring(() => publish('tidy', 'Two.'), base);
+    await expect(cloneDuring(() => recall(2), base)).rejects.toThrow(BROKEN_OFF);
+  });
+
+  it('ends with its key', async () => {
+    const { keyId, apiKey } = await org.as('agent');
+    const revoke = async () => succeeded(await org.delete(`/keys/${keyId}`));
+    await expect(cloneDuring(revoke, agent.base, apiKey)).rejects.toThrow(BROKEN_OFF);
   });
 });
 

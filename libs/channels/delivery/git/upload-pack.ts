@@ -8,6 +8,7 @@ import { planPack } from './pack-plan.js';
 import { Packs } from './packs.js';
 import { acknowledgements, advertisement, staleWant, THIN_PACK, type FetchRequest } from './protocol.js';
 import { ServedCommits } from './served-commits.js';
+import { SlowPacks } from './slow-packs.js';
 
 /** The server's side of a fetch. Each request is checked against the caller's view as it is now. */
 @Injectable()
@@ -18,6 +19,7 @@ export class UploadPack {
     private readonly commits: ServedCommits,
     private readonly underWay: FetchesUnderWay,
     private readonly packs: Packs,
+    private readonly slowPacks: SlowPacks,
   ) {}
 
   async advertise(caller: Caller): Promise<string> {
@@ -58,6 +60,6 @@ export class UploadPack {
       this.commits.note(caller, want, repository),
     ]);
     this.underWay.end(caller, want);
-    return { lines, pack };
+    return { lines, pack: this.slowPacks.watched(caller, versionsOf(view), pack) };
   }
 }
