@@ -14,7 +14,7 @@ const LEGIBLE_UTF8 = legibleWith(
 // eslint-disable-next-line no-control-regex -- they are what marks noise
 const SHORT_LINE = /^[^\0-\x08\x0b-\x1f]{0,1000}$/;
 /** Latin, Greek and Cyrillic, and the wide or invisible characters that may disguise them. */
-const WIDE_WORDS = /[\t -~\xa0-\u052f\u2000-\u206f\ufe00-\ufe0f\ufeff-\uff5e\udb40\udc00-\udc7f]{6}/g;
+const WIDE_WORDS = /[\ufe00-\ufe0f\t -~\xa0-\u052f\u2000-\u206f\ufeff-\uff5e\udc00-\udc7f\udb40]{6}/g;
 /** So much is kept on either side of the words in a long line. */
 const MARGIN = 200;
 
