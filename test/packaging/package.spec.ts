@@ -50,7 +50,7 @@ it('holds no test, source, map or hidden file', () => {
   const belongs = (path: string) =>
     /^(package\.json|README\.md|CHANGELOG\.md|LICENSE)$|^(migrations|builtins|examples|dist\/console)\//.test(
       path,
-    ) || /^dist\/.+\.(m?js|json|wasm|d\.ts)$/.test(path);
+    ) || /^dist\/.+\.(m?js|json|wasm|d\.ts|tar\.br)$/.test(path);
   const isStray = (path: string) => /(^|\/)\.|\.spec\.|\.map$/.test(path);
   expect(packed.filter((path) => !belongs(path) || isStray(path))).toEqual([]);
 });
