@@ -3,15 +3,28 @@ export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 /** A socket takes this much in about a tenth of a millisecond. */
 const SLICE_BYTES = 256 << 10;
 
-const waiting: (() => void)[] = [];
+const GIVES_WAY_MS = 1000;
 
-/** One slice in each turn of the event loop. After a long turn it is one for each millisecond, so none starves. */
+const waiting: (() => void)[] = [];
+let givesWayUntil = 0;
+
+/** Downloads at full speed keep a core busy, and small calls then wait for the machine itself. */
+export function giveWayToSmallCalls(): void {
+  givesWayUntil = performance.now() + GIVES_WAY_MS;
+}
+
+/**
+ * One slice in each turn of the event loop, or in each millisecond while they give way. After a long turn it is one
+ * for each millisecond that has passed, so none starves.
+ */
 function releaseSoon(): void {
   const since = performance.now();
-  setImmediate(() => {
-    for (const release of waiting.splice(0, Math.ceil(performance.now() - since) || 1)) release();
+  const releaseNow = () => {
+    for (const release of waiting.splice(0, Math.floor(performance.now() - since) || 1)) release();
     if (waiting.length > 0) releaseSoon();
-  });
+  };
+  if (since < givesWayUntil) setTimeout(releaseNow, 1);
+  else setImmediate(releaseNow);
 }
 
 function turn(): Promise<void> {

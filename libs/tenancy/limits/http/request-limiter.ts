@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { OPERATOR, RequestLimiters, type Caller } from '#libs/tenancy/orgs';
-import { Extends, onRequestEnd, type Access } from '#libs/infra/platform';
+import { giveWayToSmallCalls, Extends, onRequestEnd, type Access } from '#libs/infra/platform';
 import { makesChanges, rankOf } from '../domain/lanes.js';
 import { Admission } from '../rates/admission.js';
 import { ChangePacer } from '../rates/change-pacer.js';
@@ -44,6 +44,7 @@ export class RequestLimiter {
       };
       return counted.then(() => this.admission.enter(entrant));
     }
+    giveWayToSmallCalls();
     return isChange(reply, access) ? counted.then(() => this.pacer.enter(head, endOf(reply))) : counted;
   }
 }
