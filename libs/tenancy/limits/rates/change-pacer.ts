@@ -5,7 +5,7 @@ import { KeyedMutex, queueFull, within } from '#libs/infra/platform';
 import { OrgLimits } from '../org-limits.js';
 import { ActiveOrgs } from './active-orgs.js';
 
-/** So many at once, as `skill install` sends, never wait. */
+/** So many at once never wait. */
 const FREE = 4;
 const MAX_UNDER_WAY = 1000;
 /** The line rests for so many times as long as a change took, which fits any machine and any kind of change. */
