@@ -10,7 +10,7 @@ import { orgOfSize, skillText, words } from './generated-skills.js';
 import { p95, printTable, timed } from './measure.js';
 import { withChild, withServerProcess } from './own-process.js';
 import { withServices } from './server.js';
-import { inBatches, newVersion, upTo } from './teamed-orgs.js';
+import { inBatches, json, newVersion, upTo } from './teamed-orgs.js';
 
 const FULL = { skills: 5000, plugins: 20, teams: 30, agents: 100, mebibytes: 20 };
 const SMALL = { skills: 500, plugins: 5, teams: 10, agents: 40, mebibytes: 20 };
@@ -20,7 +20,6 @@ const MAX_RATIO = 2;
 const IDLE_MS = 1500;
 const INDEX = '/.well-known/agent-skills/index.json';
 
-const json = async (org, ...call) => JSON.parse(await org.call(...call));
 const judged = (value, most, digits = 0) => `${value.toFixed(digits)} ${value <= most ? 'met' : 'MISSED'}`;
 
 const severalFiles = () => ({

@@ -38,6 +38,12 @@ export function cpuMsOf(pid, ownMs) {
   return Math.round(msOf(pid, ownMs) + sum(children.map((child) => msOf(child))));
 }
 
+/** Of this process's children that have ended. */
+export function childrenCpuMs() {
+  const [user, system] = statOf('self').slice(13);
+  return MS_PER_TICK * (user + system);
+}
+
 export const megabytesOf = (pid, field) =>
   Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(textAt(`/proc/${pid}/status`))[1] / 1024);
 

@@ -1,11 +1,12 @@
 // Real git against the marketplace: a clone's CPU against git's own server, and a fetch's bytes against a clone's.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { startPackRecorder } from '../../test/support/pack-recorder.js';
+import { childrenCpuMs } from './cost.js';
 import { orgOfSize, skillText, words } from './generated-skills.js';
 import { printTable } from './measure.js';
 import { withServerProcess } from './own-process.js';
@@ -41,12 +42,6 @@ function clientIn(home, recorder) {
     return recorder.lastPack().length;
   };
   return { git, packBytes };
-}
-
-/** The CPU of the children that this process has waited for, with theirs. */
-function childrenCpuMs() {
-  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1].split(' ').slice(13, 15);
-  return 10 * (Number(user) + Number(system));
 }
 
 /** The two runs that serve one clone over HTTP, without the web server that would start them. */

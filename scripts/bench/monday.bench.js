@@ -4,15 +4,13 @@ import { median, p95, printTable } from './measure.js';
 import { fetchGit, startMcp, syncFolder } from './monday-agent.js';
 import { withChild, withServerProcess } from './own-process.js';
 import { withServices } from './server.js';
-import { inBatches, newVersion, upTo } from './teamed-orgs.js';
+import { inBatches, json, newVersion, upTo } from './teamed-orgs.js';
 
 const FULL = { agents: 500, teams: 30, postgres: [400, 5000], embedded: [400] };
 const SMALL = { agents: 200, teams: 30, postgres: [400], embedded: [] };
 /** One agent in so many has neither a clone nor a synced folder yet. */
 const NEWCOMERS = 20;
 const MAX_SLOWDOWN = 5;
-
-const json = async (org, ...call) => JSON.parse(await org.call(...call));
 
 /** Each team stays at an old version of one skill and keeps another to itself, and a rollout splits every team. */
 async function companyOf(server, { skills, teams, agents: count }) {

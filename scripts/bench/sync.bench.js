@@ -1,10 +1,11 @@
 // What `skillhive sync` costs the server and the laptop: a first sync, one with nothing new, and a large skill.
 import { execFile } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { CLI, cliOf } from '../support/server-process.js';
+import { childrenCpuMs } from './cost.js';
 import { orgOfSize } from './generated-skills.js';
 import { median, printTable } from './measure.js';
 import { withServerProcess } from './own-process.js';
@@ -14,12 +15,6 @@ import { largeSkillOn } from './sync-large.js';
 const MIB = 1 << 20;
 const IDLE_SYNCS = 3;
 const CASES = ['first, cold', 'first, warm', 'nothing new'];
-
-/** Of the children that have ended, from Linux's /proc. */
-function childrenCpuMs() {
-  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ').slice(13);
-  return 10 * (Number(user) + Number(system));
-}
 
 async function syncsOf(server, org, cli, home) {
   await server.restart({}, { role: 'api', cli });

@@ -8,6 +8,7 @@ const AT_ONCE = 8;
 
 const teamOf = (number) => `team-${number}`;
 export const upTo = (count) => Array.from({ length: count }, (_, number) => number);
+export const json = async (org, ...call) => JSON.parse(await org.call(...call));
 export const newVersion = (org, key) =>
   org.call(`/skills/${key}`, 'PUT', { files: [{ path: 'SKILL.md', content: skillText() }] });
 

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { FolderArchiveRequest, WantedFolder } from '#libs/shared/contracts';
 import { chunks, Refusal } from '#libs/shared/kernel';
 import { Authenticator, originOf, type Caller } from '#libs/tenancy/orgs';
-import { Clock, isOutage, Log, OrgUnavailable, type Download } from '#libs/infra/platform';
+import { Clock, Log, OrgUnavailable, type Download } from '#libs/infra/platform';
 import { Contents, ServedSkills, SKILLS_PER_FETCH } from '#libs/library/skills';
+import { isPassing } from '../passing-failure.js';
 import { encodedFolders, type EncodedFolder, type SkillInForm } from './encoded-folders.js';
 import { asArchive, END_OF_ARCHIVE, type Part } from './encodings.js';
 import { Folders } from './folders.js';
@@ -93,7 +94,4 @@ async function checkLargeFiles(parts: Part[]): Promise<true> {
   return true;
 }
 
-const stopsAll = (error: unknown) =>
-  isOutage(error) ||
-  error instanceof OrgUnavailable ||
-  (error instanceof Refusal && ['unavailable', 'rate_limited'].includes(error.code));
+const stopsAll = (error: unknown) => isPassing(error) || error instanceof OrgUnavailable;

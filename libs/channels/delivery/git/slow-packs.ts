@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Heads } from '#libs/infra/event-store';
-import { Clock, isOutage } from '#libs/infra/platform';
+import { Clock } from '#libs/infra/platform';
 import { Refusal } from '#libs/shared/kernel';
 import { Authenticator, type Caller } from '#libs/tenancy/orgs';
 import { DigestIndex, type Skill } from '#libs/library/skills';
+import { isPassing } from '../passing-failure.js';
 
 const RECHECK_MS = 1000;
 
@@ -44,6 +45,5 @@ export class SlowPacks {
 
 /** The pack was granted and is on record, so a database that is away or busy does not end it. */
 function ignoreIfPassing(error: unknown): void {
-  const isBusy = error instanceof Refusal && ['unavailable', 'rate_limited'].includes(error.code);
-  if (!isOutage(error) && !isBusy) throw error;
+  if (!isPassing(error)) throw error;
 }
