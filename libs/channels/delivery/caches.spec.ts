@@ -4,12 +4,12 @@ const skill = (key: string, digest = 'd1') => ({ key, revision: { digest } }) as
 
 function countingCache() {
   const made: string[] = [];
-  const make = async (orgId, { key }) => {
+  async function* makeEach(orgId, [{ key }]) {
     made.push(`${orgId}/${key}`);
     if (key === 'broken') throw new Error('Out of reach.');
-    return {};
-  };
-  return { made, cache: new SkillCache({ maxBytes: 25_000, bytesOf: () => 10_000, make }) };
+    yield {};
+  }
+  return { made, cache: new SkillCache({ maxBytes: 25_000, bytesOf: () => 10_000, makeEach }) };
 }
 
 it('makes one value for each org, name and digest, however many wait', async () => {

@@ -3,16 +3,12 @@ import { fingerprintOf, SKILLS_PER_FETCH, type ServedView, type Skill } from '#l
 
 const VALUES_PER_BATCH = 16;
 
-type SkillCacheOptions<Value, Item> = CacheSize<Value> & {
+interface SkillCacheOptions<Value, Item> extends CacheSize<Value> {
   /** Whatever else the value follows from. */
   variantOf?: (skill: Item) => string;
-} & (
-    | { make: (orgId: string, skill: Item) => Promise<Value> }
-    | {
-        /** A value for each skill, in order, from one bulk read such as `ServedSkills.filesOfEach`. */
-        makeEach: (orgId: string, skills: readonly Item[]) => AsyncIterable<Value>;
-      }
-  );
+  /** A value for each skill, in order, from one bulk read such as `ServedSkills.filesOfEach`. */
+  makeEach: (orgId: string, skills: readonly Item[]) => AsyncIterable<Value>;
+}
 
 /** The values that one bulk read makes. Whoever waits for one drives it on, so a slow client holds up nobody. */
 interface Making<Value> {
@@ -44,7 +40,6 @@ export class SkillCache<Value extends object, Item extends Skill = Skill> {
   /** In order, a few at a time. Other requests get their turn in between, even when all is cached. */
   async *inBatches(orgId: string, skills: readonly Item[]): AsyncGenerator<Value[]> {
     const giveWay = timeSlices();
-    const ahead = 'makeEach' in this.options ? SKILLS_PER_FETCH : 1;
     let own: Making<Value> | undefined;
     let batch: Value[] = [];
     try {
@@ -52,7 +47,7 @@ export class SkillCache<Value extends object, Item extends Skill = Skill> {
         const key = this.keyOf(orgId, skill);
         const start = () => {
           this.abandon(own);
-          return (own = this.start(orgId, skills.slice(at), ahead));
+          return (own = this.start(orgId, skills.slice(at)));
         };
         batch.push(this.made.get(key) ?? (await this.obtain(key, start)));
         if (batch.length < VALUES_PER_BATCH && at < skills.length - 1) continue;
@@ -106,12 +101,12 @@ export class SkillCache<Value extends object, Item extends Skill = Skill> {
   }
 
   /** For the first skill, and for the next that nobody has made or is making. */
-  private start(orgId: string, skills: readonly Item[], most = 1): Making<Value> {
+  private start(orgId: string, skills: readonly Item[]): Making<Value> {
     const missing = new Map<string, Item>();
     for (const skill of skills) {
       const key = this.keyOf(orgId, skill);
       if (missing.size === 0 || !(this.makings.has(key) || this.made.get(key))) missing.set(key, skill);
-      if (missing.size === most) break;
+      if (missing.size === SKILLS_PER_FETCH) break;
     }
     const making = { keys: new Set(missing.keys()), values: this.valuesOf(orgId, [...missing.values()]) };
     for (const key of making.keys) this.makings.set(key, making);
@@ -119,8 +114,7 @@ export class SkillCache<Value extends object, Item extends Skill = Skill> {
   }
 
   private async *valuesOf(orgId: string, skills: Item[]): AsyncGenerator<Value> {
-    if ('makeEach' in this.options) yield* this.options.makeEach(orgId, skills);
-    else for (const skill of skills) yield await this.options.make(orgId, skill);
+    yield* this.options.makeEach(orgId, skills);
   }
 
   /** Those who have joined it go on. Once they are done, nothing holds what it has read. */
